@@ -1,0 +1,55 @@
+import { RouterProvider } from "@tanstack/react-router";
+import { type ReactElement, useCallback, useState } from "react";
+import { I18nProvider } from "react-aria-components";
+
+import type { Session } from "@/backend";
+import { Entry } from "@/features/entry/Entry";
+import { useLanguage } from "@/i18n";
+import { router } from "@/router";
+import { QueryScope } from "@/session/QueryScope";
+import { type Departure, type LeaveReason, SessionProvider } from "@/session/SessionProvider";
+
+/** The token lives here and nowhere else, so forgetting the session is signing out. */
+export function App(): ReactElement {
+  const language = useLanguage();
+  const [session, setSession] = useState<Session | null>(null);
+  const [departure, setDeparture] = useState<Departure | null>(null);
+
+  const leave = useCallback(
+    (reason: LeaveReason): void => {
+      if (session === null) return;
+      // A late reply to an earlier sign-in must not end the present one.
+      setSession((current) => (current === session ? null : current));
+      setDeparture({ reason, tenant: session.site.tenant, user: session.account.user });
+    },
+    [session],
+  );
+
+  function enter(next: Session): void {
+    if (departure !== null && !resumes(departure, next)) router.history.replace("/");
+    setSession(next);
+  }
+
+  return (
+    <I18nProvider locale={language}>
+      <QueryScope key={session?.token}>
+        {session === null ? (
+          <Entry departure={departure} onEnter={enter} />
+        ) : (
+          <SessionProvider session={session} leave={leave}>
+            <RouterProvider router={router} />
+          </SessionProvider>
+        )}
+      </QueryScope>
+    </I18nProvider>
+  );
+}
+
+/** Someone who was interrupted comes back to what they were reading. */
+function resumes(departure: Departure, session: Session): boolean {
+  return (
+    departure.reason !== "chosen" &&
+    departure.tenant === session.site.tenant &&
+    departure.user === session.account.user
+  );
+}

@@ -1,0 +1,59 @@
+import { currentLanguage, i18next } from "@/i18n";
+
+import type { ErrorCode, Request, Response } from "./generated";
+import { send } from "./transport";
+
+const ANSWERED_BY = {
+  sites: "sites",
+  startDemo: "site",
+  createSite: "site",
+  signIn: "session",
+  verify: "verification",
+  inbox: "inbox",
+  check: "execution",
+  show: "execution",
+  sign: "execution",
+  cancel: "execution",
+  accounts: "accounts",
+  addAccount: "accounts",
+  changeAccount: "accounts",
+  changePassphrase: "accounts",
+  changes: "changes",
+} as const satisfies Record<Request["type"], Response["type"]>;
+
+type Values = { [R in Response as R["type"]]: R["value"] };
+type Answer<R extends Request> = Values[(typeof ANSWERED_BY)[R["type"]]];
+
+export type Ask = <R extends Request>(request: R, signal?: AbortSignal) => Promise<Answer<R>>;
+
+/** A refusal by the API, or `NO_ANSWER`, after which the request may or may not have been done. */
+export class CallError extends Error {
+  readonly code: ErrorCode | "NO_ANSWER";
+
+  constructor(code: ErrorCode | "NO_ANSWER", message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export async function ask<R extends Request>(
+  request: R,
+  token: string | null = null,
+  signal?: AbortSignal,
+): Promise<Answer<R>> {
+  const call = { id: newCallId(), token, language: currentLanguage(), request };
+  const response = await send(call, signal).catch((cause: unknown) => {
+    throw new CallError("NO_ANSWER", i18next.t("common.noAnswer"), { cause });
+  });
+  if (response.type === "error") throw new CallError(response.value.code, response.value.message);
+  if (response.type !== ANSWERED_BY[request.type]) {
+    throw new CallError("INTERNAL", i18next.t("common.wrongAnswer"));
+  }
+  return response.value as Answer<R>;
+}
+
+/** `crypto.randomUUID` would do, but exists only on secure origins. */
+function newCallId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,2 @@
+export { ask, CallError, type Ask } from "./client";
+export type * from "./generated";

@@ -1,0 +1,26 @@
+import type { ReactElement } from "react";
+
+const PATHS = {
+  check: "m3 8.5 3.5 3.5L13 4.5",
+  cross: "m4 4 8 8m0-8-8 8",
+  question: "M5.2 5.6a2.8 2.8 0 1 1 4.3 2.4C8.6 8.6 8 9 8 10m0 3v.1",
+  diamond: "M8 2l6 6-6 6-6-6z",
+  warning: "M8 2.2 14.5 13.5h-13zM8 6.8v2.4m0 2.1v.1",
+  clock: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zm0 3v3.2l2 1.3",
+  info: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zm0 5.8V11m0-5.8v.1",
+  dash: "M4 8h8",
+  chevron: "m6 4 4 4-4 4",
+  search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zm3.4 7.9 3.1 3.1",
+  inbox: "M2 9l2-6h8l2 6v4H2zm0 0h3.5l1 1.5h3l1-1.5H14",
+} as const;
+
+export type IconName = keyof typeof PATHS;
+
+/** Always beside a word, so screen readers skip it. */
+export function Icon({ name }: { name: IconName }): ReactElement {
+  return (
+    <svg className="icon" data-icon={name} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactElement, ReactNode } from "react";
+import { Modal as AriaModal, Dialog, Heading, ModalOverlay } from "react-aria-components";
+
+interface Props {
+  title: string;
+  /** Beside the title. The frame is dimmed, so what it says may need saying again. */
+  badge?: ReactNode;
+  wide?: boolean;
+  /** While a request is under way, closing would hide its outcome. */
+  busy?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function Modal({ title, badge, wide, busy, onClose, children }: Props): ReactElement {
+  return (
+    <ModalOverlay className="scrim" isOpen isKeyboardDismissDisabled={busy} onOpenChange={onClose}>
+      <AriaModal className="modal card" data-wide={wide}>
+        <Dialog className="dialog">
+          <div className="dialog-title">
+            <Heading slot="title">{title}</Heading>
+            {badge}
+          </div>
+          {children}
+        </Dialog>
+      </AriaModal>
+    </ModalOverlay>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactElement } from "react";
+import { Button } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+
+import type { Credentials, DemoView } from "@/backend";
+
+const ROLES = ["officer", "approver", "auditor", "developer", "admin"] as const;
+
+interface Props {
+  demo: DemoView;
+  busy: boolean;
+  onPick: (credentials: Credentials) => void;
+}
+
+export function DemoPeople({ demo, busy, onPick }: Props): ReactElement {
+  const { t } = useTranslation();
+  const { people, passphrase } = demo;
+
+  function roleName(role: string): string {
+    const known = ROLES.find((each) => each === role);
+    return known === undefined ? role : t(`entry.role.${known}`);
+  }
+
+  return (
+    <section className="demo-people">
+      <h2 className="eyebrow">{t("entry.demoPeople")}</h2>
+      <ul className="columns">
+        {people.map(({ user, name, roles }) => (
+          <li key={user}>
+            <Button
+              className="choice"
+              isPending={busy}
+              onPress={() => onPick({ user, passphrase })}
+            >
+              <span>
+                <strong>{name}</strong> <span className="soft small">{user}</span>
+              </span>
+              <span className="soft small">{roles.map(roleName).join(" · ")}</span>
+            </Button>
+          </li>
+        ))}
+      </ul>
+      <p className="soft small">{t("entry.demoPassphrase", { passphrase })}</p>
+    </section>
+  );
+}

@@ -1,0 +1,38 @@
+import type { UseMutationResult } from "@tanstack/react-query";
+import type { ReactElement } from "react";
+import { Button } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+
+import type { SiteView } from "@/backend";
+import { ErrorNotice } from "@/components/Notice";
+
+export interface WaysIn {
+  demo: UseMutationResult<SiteView, Error, void>;
+  onSetUp: () => void;
+}
+
+export function FirstRun({ demo, onSetUp }: WaysIn): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <>
+      <div>
+        <h1>{t("entry.welcome")}</h1>
+        <p className="soft">{t("entry.tagline")}</p>
+      </div>
+      <Button
+        className="choice"
+        data-primary
+        isPending={demo.isPending}
+        onPress={() => demo.mutate()}
+      >
+        <strong>{demo.isPending ? t("entry.startingDemo") : t("entry.tryDemo")}</strong>
+        <span className="soft">{t("entry.tryDemoHint")}</span>
+      </Button>
+      <Button className="choice" isDisabled={demo.isPending} onPress={onSetUp}>
+        <strong>{t("entry.setUp")}</strong>
+        <span className="soft">{t("entry.setUpHint")}</span>
+      </Button>
+      <ErrorNotice error={demo.error} />
+    </>
+  );
+}

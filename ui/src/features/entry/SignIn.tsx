@@ -1,0 +1,87 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactElement, useState } from "react";
+import { Form } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+
+import { ask, type Credentials, type Session, type SiteView } from "@/backend";
+import { Button } from "@/components/Button";
+import { Field } from "@/components/Field";
+import { ModeLabel } from "@/components/ModeLabel";
+import { ErrorNotice, Notice } from "@/components/Notice";
+import type { Departure } from "@/session/SessionProvider";
+import { IDLE_LOCK_MINUTES } from "@/session/useIdleLock";
+
+import { DemoPeople } from "./DemoPeople";
+import { StaleDemo } from "./StaleDemo";
+
+interface Props {
+  site: SiteView;
+  departure: Departure | null;
+  onEnter: (session: Session) => void;
+  onDemoRestarted: () => void;
+}
+
+export function SignIn({ site, departure, onEnter, onDemoRestarted }: Props): ReactElement {
+  const { t } = useTranslation();
+  const interrupted = departure !== null && departure.reason !== "chosen";
+  const [user, setUser] = useState(interrupted ? departure.user : "");
+  const [passphrase, setPassphrase] = useState("");
+
+  const signIn = useMutation({
+    mutationFn: (credentials: Credentials) =>
+      ask({ type: "signIn", tenant: site.tenant, credentials }),
+    onSuccess: onEnter,
+    onError: () => setPassphrase(""),
+  });
+
+  return (
+    <>
+      <div className="entry-title">
+        <h1>{t("entry.signInTo", { site: site.name })}</h1>
+        <ModeLabel mode={site.demo === null ? "live" : "demo"} />
+      </div>
+      {interrupted && (
+        <Notice tone="NORMAL" role="status">
+          {departure.reason === "idle"
+            ? t("entry.locked", { minutes: IDLE_LOCK_MINUTES })
+            : t("entry.expired")}
+        </Notice>
+      )}
+      {site.demo !== null && (
+        <>
+          <StaleDemo demo={site.demo} onRestarted={onDemoRestarted} />
+          <DemoPeople demo={site.demo} busy={signIn.isPending} onPick={signIn.mutate} />
+        </>
+      )}
+      <Form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!signIn.isPending) signIn.mutate({ user: user.trim(), passphrase });
+        }}
+      >
+        <div className="columns">
+          <Field
+            label={t("entry.user")}
+            autoComplete="username"
+            autoFocus={site.demo === null && !interrupted}
+            value={user}
+            onChange={setUser}
+          />
+          <Field
+            label={t("common.passphrase")}
+            type="password"
+            autoComplete="off"
+            autoFocus={interrupted}
+            value={passphrase}
+            onChange={setPassphrase}
+          />
+        </div>
+        <ErrorNotice error={signIn.error} />
+        <Button type="submit" variant="primary" isPending={signIn.isPending}>
+          {t("entry.signIn")}
+        </Button>
+      </Form>
+    </>
+  );
+}

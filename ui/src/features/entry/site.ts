@@ -1,0 +1,19 @@
+/** Suggests a tenant id for a site's name. The API decides whether it will do. */
+export function shortName(siteName: string): string {
+  return siteName
+    .normalize("NFD")
+    .replace(/\p{Mark}/gu, "")
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-|-$/g, "");
+}
+
+export function localTimeZone(): string {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+export function timeZoneOptions(): { value: string; label: string }[] {
+  // The list can lack the machine's own zone, as it does for UTC.
+  const zones = new Set([...Intl.supportedValuesOf("timeZone"), localTimeZone()]);
+  return [...zones].sort().map((value) => ({ value, label: value.replaceAll("_", " ") }));
+}

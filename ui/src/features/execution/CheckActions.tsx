@@ -1,0 +1,76 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ExecutionView } from "@/backend";
+import { Button } from "@/components/Button";
+import { Confirm } from "@/components/Confirm";
+import { ErrorNotice } from "@/components/Notice";
+
+import { useCheck, useDecision } from "./queries";
+
+/** The ways to drop a check that has not ended. Both lose its signatures, so both ask first. */
+export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
+  const { t } = useTranslation();
+  const { permitId: permit, executionId, actions } = view;
+  const [asking, setAsking] = useState<"recheck" | "cancel" | null>(null);
+  const check = useCheck(permit);
+  const cancel = useDecision();
+
+  function close(): void {
+    setAsking(null);
+    check.reset();
+    cancel.reset();
+  }
+
+  return (
+    <>
+      {actions.checkAgain && view.endedAt === null && (
+        <Button variant="link" onPress={() => setAsking("recheck")}>
+          {t("execution.recheck.offer")}
+        </Button>
+      )}
+      {actions.cancel && (
+        <Button variant="link" onPress={() => setAsking("cancel")}>
+          {t("execution.cancel.offer")}
+        </Button>
+      )}
+      {asking === "recheck" && (
+        <Confirm
+          title={t("execution.recheck.title", { permit })}
+          consequence={t("execution.recheck.consequence")}
+          action={t("execution.checkAgain")}
+          progress={check}
+          onConfirm={() => check.mutate()}
+          onClose={close}
+        />
+      )}
+      {asking === "cancel" && (
+        <Confirm
+          title={t("execution.cancel.title", { permit })}
+          consequence={t("execution.cancel.consequence")}
+          action={t("execution.cancel.action")}
+          progress={cancel}
+          onConfirm={() =>
+            cancel.mutate({ type: "cancel", execution: executionId }, { onSuccess: close })
+          }
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}
+
+/** The next action on a check that has ended. */
+export function CheckAgain({ view }: { view: ExecutionView }): ReactElement | null {
+  const { t } = useTranslation();
+  const check = useCheck(view.permitId);
+  if (!view.actions.checkAgain || view.endedAt === null) return null;
+  return (
+    <>
+      <Button isPending={check.isPending} onPress={() => check.mutate()}>
+        {t("execution.checkAgain")}
+      </Button>
+      <ErrorNotice error={check.error} />
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import { Link, useParams } from "@tanstack/react-router";
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ExecutionView } from "@/backend";
+import { Notice } from "@/components/Notice";
+import { Failure, Loading } from "@/components/States";
+import { useInbox } from "@/features/inbox/InboxProvider";
+import { standingExecution } from "@/features/inbox/rows";
+import { SigningActions } from "@/features/signing/SigningActions";
+
+import { CheckActions, CheckAgain } from "./CheckActions";
+import { Execution } from "./Execution";
+import { useExecution } from "./queries";
+
+/** A live execution, with what the person may do about it. */
+export function ExecutionScreen(): ReactElement {
+  const { executionId } = useParams({ from: "/inbox/executions/$executionId" });
+  const query = useExecution(executionId);
+
+  // A verdict that could not be refreshed is taken down rather than left looking current.
+  if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />;
+  if (query.isPending) return <Loading />;
+
+  const view = query.data;
+  return (
+    <Execution
+      view={view}
+      tools={<CheckActions view={view} />}
+      actions={
+        <>
+          <SigningActions view={view} />
+          <CheckAgain view={view} />
+        </>
+      }
+      notices={<Superseded view={view} />}
+    />
+  );
+}
+
+function Superseded({ view }: { view: ExecutionView }): ReactElement | null {
+  const { t } = useTranslation();
+  const { items } = useInbox();
+  const { endedAt } = view;
+  if (endedAt === null) return null;
+
+  const later = items.find(
+    ({ permitId, executionId, at }) =>
+      permitId === view.permitId &&
+      executionId !== view.executionId &&
+      at !== null &&
+      Date.parse(at) >= Date.parse(endedAt),
+  );
+  const executionId = later === undefined ? null : standingExecution(later);
+  if (executionId === null) return null;
+  return (
+    <Notice tone="UNKNOWN">
+      {t("execution.superseded")}{" "}
+      <Link to="/inbox/executions/$executionId" params={{ executionId }}>
+        {t("execution.openLatest")}
+      </Link>
+    </Notice>
+  );
+}

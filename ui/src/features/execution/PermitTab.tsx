@@ -1,0 +1,23 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ExecutionView } from "@/backend";
+
+import { GasTests } from "./checks/GasTests";
+import { PermitFacts } from "./PermitFacts";
+
+export function PermitTab({ view }: { view: ExecutionView }): ReactElement {
+  const { t } = useTranslation();
+  const tests = view.atmosphere?.tests ?? [];
+  return (
+    <div className="sections">
+      <PermitFacts view={view} />
+      {tests.length > 0 && (
+        <section>
+          <h3 className="eyebrow">{t("checks.tests.title")}</h3>
+          <GasTests tests={tests} />
+        </section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactElement, ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ExecutionView } from "@/backend";
+import { Icon } from "@/components/Icon";
+import { Notice } from "@/components/Notice";
+import { TONE_ICONS } from "@/components/Status";
+import { Signatures } from "@/features/signing/Signatures";
+
+interface Props {
+  view: ExecutionView;
+  children: ReactNode;
+}
+
+export function VerdictBar({ view, children }: Props): ReactElement {
+  const { t } = useTranslation();
+  const { state, tone, actions } = view;
+  const icon = TONE_ICONS[tone] ?? (state === "WAITING_APPROVAL" ? "check" : "dash");
+
+  return (
+    <section className="verdict card" data-tone={tone} aria-label={t("execution.verdict")}>
+      <div className="verdict-text" role="status">
+        <h2>
+          {state === "RUNNING" ? (
+            <span className="spinner" aria-hidden="true" />
+          ) : (
+            <Icon name={icon} />
+          )}
+          {view.headline}
+        </h2>
+        <p>{view.summary}</p>
+      </div>
+      <Signatures view={view} />
+      {children}
+      {view.tooFewSigners && (
+        <Notice tone="UNKNOWN" role="alert">
+          <strong>{t("signing.tooFew")}</strong> {t("signing.tooFewAdvice")}
+        </Notice>
+      )}
+      {/* Someone who has signed can see that they have. */}
+      {actions.whyNot !== null && actions.whyNot.code !== "ALREADY_VOTED" && (
+        <Notice tone="NORMAL">{actions.whyNot.message}</Notice>
+      )}
+    </section>
+  );
+}

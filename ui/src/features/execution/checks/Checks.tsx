@@ -1,0 +1,58 @@
+import "./checks.css";
+
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ExecutionView } from "@/backend";
+import { Empty } from "@/components/States";
+import { Conflict } from "@/features/conflict/Conflict";
+import { Cautions } from "@/features/signing/Cautions";
+
+import { findingId, type Selecting } from "../selection";
+import { CrewMatrix } from "./CrewMatrix";
+import { FindingRow } from "./FindingRow";
+import { crewTables, problemGroups } from "./findings";
+import { Gauges } from "./Gauges";
+import { Problems } from "./Problems";
+
+const PEOPLE_PER_TABLE = 3;
+
+/** In order of importance: what stops the release, what to weigh, and then what passes. */
+export function Checks({ view, ...selecting }: Selecting & { view: ExecutionView }): ReactElement {
+  const { t } = useTranslation();
+  const { findings, permitId, atmosphere } = view;
+  if (findings.length === 0) {
+    return <Empty>{view.state === "RUNNING" ? t("checks.running") : t("checks.none")}</Empty>;
+  }
+
+  const problems = problemGroups(findings);
+  const personal = findings.filter(({ subject }) => subject !== permitId);
+  const tables = crewTables(personal, view.permit?.crew ?? [], PEOPLE_PER_TABLE);
+  const passing = findings.filter(
+    ({ subject, verdict }) => subject === permitId && verdict === "PASS",
+  );
+
+  return (
+    <div className="sections">
+      {problems.length > 0 && <Problems groups={problems} {...selecting} />}
+      <Cautions view={view} />
+      <Conflict view={view} />
+      {atmosphere !== null && atmosphere.gauges.length > 0 && (
+        <Gauges gauges={atmosphere.gauges} findings={findings} {...selecting} />
+      )}
+      {tables.length > 0 && <CrewMatrix tables={tables} {...selecting} />}
+      {passing.length > 0 && (
+        <section>
+          <h3 className="eyebrow">{t("checks.passing")}</h3>
+          <ul className="findings">
+            {passing.map((finding) => (
+              <li key={findingId(finding)}>
+                <FindingRow finding={finding} {...selecting} />
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+    </div>
+  );
+}

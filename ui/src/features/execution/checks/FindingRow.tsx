@@ -1,0 +1,31 @@
+import type { ReactElement } from "react";
+
+import type { FindingView } from "@/backend";
+import { VerdictStatus } from "@/components/Status";
+
+import type { Selecting } from "../selection";
+import { Basis } from "./Basis";
+import { FindingButton } from "./FindingButton";
+
+interface Props extends Selecting {
+  finding: FindingView;
+  /** In a group, the message has been said once for all. */
+  brief?: boolean;
+}
+
+export function FindingRow({ finding, brief, ...selecting }: Props): ReactElement {
+  return (
+    <FindingButton className="finding" finding={finding} {...selecting}>
+      <span className="finding-top">
+        <VerdictStatus verdict={finding.verdict} />
+        <strong>{findingTitle(finding)}</strong>
+        <Basis finding={finding} />
+      </span>
+      {brief !== true && <span>{finding.message}</span>}
+    </FindingButton>
+  );
+}
+
+export function findingTitle({ title, subjectName }: FindingView): string {
+  return subjectName === null ? title : `${title} · ${subjectName}`;
+}

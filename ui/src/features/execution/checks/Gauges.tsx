@@ -1,0 +1,68 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { FindingView, Gauge } from "@/backend";
+import { VerdictStatus } from "@/components/Status";
+import { useFormat } from "@/time/useFormat";
+
+import type { Selecting } from "../selection";
+import { FindingButton } from "./FindingButton";
+import { GASES, gaugeGeometry, UNITS } from "./gas";
+
+interface Props extends Selecting {
+  gauges: Gauge[];
+  findings: FindingView[];
+}
+
+export function Gauges({ gauges, findings, ...selecting }: Props): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <section>
+      <h3 className="eyebrow">{t("checks.atmosphere")}</h3>
+      <div className="gauges">
+        {gauges.map((gauge) => {
+          const finding = findings.find(({ rule }) => rule === gauge.rule);
+          return finding === undefined ? (
+            <div key={gauge.gas} className="gauge">
+              <Dial gauge={gauge} />
+            </div>
+          ) : (
+            <FindingButton key={gauge.gas} className="gauge" finding={finding} {...selecting}>
+              <Dial gauge={gauge} />
+            </FindingButton>
+          );
+        })}
+      </div>
+    </section>
+  );
+}
+
+function Dial({ gauge }: { gauge: Gauge }): ReactElement {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const gas = GASES.find((each) => each === gauge.gas);
+  const unit = gas === undefined ? "" : UNITS[gas];
+  const { safeFrom, safeTo, needle } = gaugeGeometry(gauge);
+
+  return (
+    <>
+      <strong>
+        {gas === undefined ? gauge.gas : t(`checks.gas.${gas}`)}{" "}
+        {gauge.worst === null ? t("checks.noReading") : format.number(gauge.worst) + unit}
+      </strong>
+      <span className="gauge-track" data-empty={needle === null} aria-hidden="true">
+        {needle !== null && (
+          <>
+            <span
+              className="gauge-safe"
+              style={{ left: `${safeFrom * 100}%`, right: `${(1 - safeTo) * 100}%` }}
+            />
+            <span className="gauge-needle" style={{ left: `${needle * 100}%` }} />
+          </>
+        )}
+      </span>
+      <span className="soft small">{gauge.limits}</span>
+      {gauge.verdict !== "PASS" && <VerdictStatus verdict={gauge.verdict} />}
+    </>
+  );
+}

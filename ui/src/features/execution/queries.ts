@@ -1,0 +1,46 @@
+import {
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+  useQueryClient,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+
+import type { ExecutionView, Request } from "@/backend";
+import { useLanguage } from "@/i18n";
+import { useSession } from "@/session/SessionProvider";
+
+export function useExecution(executionId: string): UseQueryResult<ExecutionView> {
+  const { ask } = useSession();
+  const language = useLanguage();
+  return useQuery({
+    queryKey: ["execution", executionId, language],
+    queryFn: () => ask({ type: "show", execution: executionId }),
+    // The same execution may stay up while its other language loads. Another one never may.
+    placeholderData: (previous) => (previous?.executionId === executionId ? previous : undefined),
+  });
+}
+
+/** Starts a check and opens it at once, so that it is watched as it runs. */
+export function useCheck(permit: string): UseMutationResult<ExecutionView, Error, void> {
+  const { ask } = useSession();
+  const navigate = useNavigate();
+  return useMutation({
+    mutationFn: () => ask({ type: "check", permit, wait: false }),
+    onSuccess: ({ executionId }) =>
+      navigate({ to: "/inbox/executions/$executionId", params: { executionId } }),
+  });
+}
+
+type Decision = Extract<Request, { type: "sign" | "cancel" }>;
+
+/** Signs or cancels. It is pending until the screen shows the outcome, whatever that was. */
+export function useDecision(): UseMutationResult<ExecutionView, Error, Decision> {
+  const { ask } = useSession();
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (request: Decision) => ask(request),
+    onSettled: () => queries.invalidateQueries(),
+  });
+}

@@ -1,0 +1,67 @@
+import type { EvidenceView, FindingView, TaskView } from "@/backend";
+
+// Inputs for the tests of this feature's pure functions.
+
+export function at(ms: number): string {
+  return new Date(ms).toISOString();
+}
+
+export function task(taskId: string, fields: Partial<TaskView> = {}): TaskView {
+  return {
+    taskId,
+    parentTaskId: null,
+    agentId: `agent.${taskId}`,
+    agentVersion: "1.0.0",
+    agentName: taskId,
+    taskType: taskId,
+    status: "COMPLETED",
+    result: "SUCCESS",
+    check: 1,
+    after: [],
+    delegationId: "d",
+    capabilities: [],
+    resources: [],
+    startedAt: at(0),
+    endedAt: at(10),
+    ...fields,
+  };
+}
+
+export function call(evidenceId: string, taskId: string | null, startMs = 0): EvidenceView {
+  return {
+    evidenceId,
+    taskId,
+    capability: "training.search",
+    title: evidenceId,
+    arguments: null,
+    source: null,
+    official: true,
+    startedAt: at(startMs),
+    endedAt: at(startMs + 1),
+    problem: null,
+    records: [],
+    data: null,
+    readBy: null,
+    onBehalfOf: [],
+  };
+}
+
+export function finding(
+  rule: string,
+  subject: string,
+  fields: Partial<FindingView> = {},
+): FindingView {
+  return {
+    rule,
+    title: rule,
+    subject,
+    subjectName: null,
+    verdict: "PASS",
+    message: `${rule} of ${subject}`,
+    evidenceIds: [],
+    law: null,
+    siteRule: true,
+    taskId: "t",
+    ...fields,
+  };
+}

@@ -1,0 +1,19 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { useInbox } from "./InboxProvider";
+
+export function InboxBadge(): ReactElement | null {
+  const { t } = useTranslation();
+  const { items } = useInbox();
+  const total = items.filter(
+    ({ section }) => section === "ALERTS" || section === "NEEDS_YOU",
+  ).length;
+  if (total === 0) return null;
+  return (
+    <span className="badge">
+      <span aria-hidden="true">{total}</span>
+      <span className="visually-hidden">{t("inbox.waitingCount", { total })}</span>
+    </span>
+  );
+}

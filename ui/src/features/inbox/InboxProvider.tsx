@@ -1,0 +1,44 @@
+import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { createContext, type ReactElement, type ReactNode, use, useState } from "react";
+
+import type { Inbox, InboxItem } from "@/backend";
+import { useLanguage } from "@/i18n";
+import { useSession } from "@/session/SessionProvider";
+
+const PAGE_SIZE = 50;
+/** A permit can be requested in another system, which the journal does not hear of. */
+const REFRESH_MS = 60_000;
+
+interface SharedInbox {
+  query: UseQueryResult<Inbox>;
+  items: InboxItem[];
+  showMore: () => void;
+}
+
+const InboxContext = createContext<SharedInbox | null>(null);
+
+/** One inbox for the list, the badge and the search box. */
+export function InboxProvider({ children }: { children: ReactNode }): ReactElement {
+  const { ask, mayRead } = useSession();
+  const language = useLanguage();
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const query = useQuery({
+    queryKey: ["inbox", language, limit],
+    queryFn: () => ask({ type: "inbox", limit }),
+    enabled: mayRead,
+    placeholderData: keepPreviousData,
+    refetchInterval: REFRESH_MS,
+  });
+  const inbox: SharedInbox = {
+    query,
+    items: query.data?.items ?? [],
+    showMore: () => setLimit(limit + PAGE_SIZE),
+  };
+  return <InboxContext value={inbox}>{children}</InboxContext>;
+}
+
+export function useInbox(): SharedInbox {
+  const inbox = use(InboxContext);
+  if (inbox === null) throw new Error("useInbox needs an InboxProvider");
+  return inbox;
+}

@@ -1,0 +1,62 @@
+import "./inbox.css";
+
+import { Outlet, useLocation } from "@tanstack/react-router";
+import { type ReactElement, useEffect, useRef } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Empty } from "@/components/States";
+import { useSession } from "@/session/SessionProvider";
+
+import { InboxList } from "./InboxList";
+
+export function InboxScreen(): ReactElement {
+  const { t } = useTranslation();
+  const { mayRead } = useSession();
+  const pane = useRef<HTMLDivElement>(null);
+  const opened = useLocation({
+    select: ({ pathname }) => (pathname === "/inbox" ? null : pathname),
+  });
+
+  // The focus follows what was opened, so its next action is a Tab away and not a list away.
+  useEffect(() => {
+    if (opened !== null) pane.current?.focus();
+  }, [opened]);
+
+  if (!mayRead) return <NoAccess />;
+  return (
+    <div className="inbox">
+      <nav className="inbox-list" aria-label={t("inbox.title")}>
+        <InboxList />
+      </nav>
+      <div className="inbox-pane" ref={pane} tabIndex={-1}>
+        <Outlet />
+      </div>
+    </div>
+  );
+}
+
+export function NothingOpen(): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <Empty>
+      <h1>{t("inbox.nothingOpen")}</h1>
+      <p>{t("inbox.nothingOpenHint")}</p>
+    </Empty>
+  );
+}
+
+function NoAccess(): ReactElement {
+  const { t } = useTranslation();
+  const { mayAdminister } = useSession();
+  return (
+    <Empty>
+      <h1>{t("inbox.noAccess")}</h1>
+      <p>{t("inbox.noAccessHint")}</p>
+      {mayAdminister && (
+        <p>
+          {t("inbox.adminHint")} <code>aval user --help</code>
+        </p>
+      )}
+    </Empty>
+  );
+}

@@ -1,0 +1,32 @@
+import { Link, type LinkProps } from "@tanstack/react-router";
+import type { ReactElement, ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Icon, type IconName } from "@/components/Icon";
+import { InboxBadge } from "@/features/inbox/InboxBadge";
+
+export function Navigation(): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <nav className="rail" aria-label={t("shell.screens")}>
+      <Screen to="/inbox" icon="inbox" label={t("inbox.title")} badge={<InboxBadge />} />
+    </nav>
+  );
+}
+
+interface ScreenProps {
+  to: LinkProps["to"];
+  icon: IconName;
+  label: string;
+  badge?: ReactNode;
+}
+
+function Screen({ to, icon, label, badge }: ScreenProps): ReactElement {
+  return (
+    <Link to={to}>
+      <Icon name={icon} />
+      {label}
+      {badge}
+    </Link>
+  );
+}

@@ -1,0 +1,61 @@
+import "./shell.css";
+
+import { Outlet } from "@tanstack/react-router";
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Brand } from "@/components/Brand";
+import { Button } from "@/components/Button";
+import { type Mode, ModeLabel } from "@/components/ModeLabel";
+import { Notice } from "@/components/Notice";
+import { Preferences } from "@/components/Preferences";
+import { StaleDemo } from "@/features/entry/StaleDemo";
+import { GoToPermit } from "@/features/inbox/GoToPermit";
+import { InboxProvider } from "@/features/inbox/InboxProvider";
+import { useSession } from "@/session/SessionProvider";
+import { useLiveUpdates } from "@/session/useLiveUpdates";
+
+import { JournalStatus } from "./JournalStatus";
+import { Navigation } from "./Navigation";
+
+/** The frame around every screen. */
+export function Shell(): ReactElement {
+  const { t } = useTranslation();
+  const { site, account, mayRead, leave } = useSession();
+  const connected = useLiveUpdates();
+  const mode: Mode = site.demo === null ? "live" : "demo";
+
+  return (
+    <InboxProvider>
+      <div className="shell" data-mode={mode}>
+        <header className="top-bar">
+          <Brand />
+          {mayRead && <GoToPermit />}
+          <div className="who">
+            <ModeLabel mode={mode} />
+            <span>
+              {site.name} · <strong>{account.name}</strong>
+            </span>
+            <Button variant="link" onPress={() => leave("chosen")}>
+              {t("shell.signOut")}
+            </Button>
+          </div>
+        </header>
+        <Navigation />
+        <main>
+          {!connected && (
+            <Notice tone="FAILED" role="alert">
+              {t("shell.disconnected")}
+            </Notice>
+          )}
+          {site.demo !== null && <StaleDemo demo={site.demo} onRestarted={() => leave("chosen")} />}
+          <Outlet />
+        </main>
+        <footer className="status-bar">
+          <JournalStatus />
+          <Preferences />
+        </footer>
+      </div>
+    </InboxProvider>
+  );
+}

@@ -1,0 +1,116 @@
+import { type ReactElement, useRef, useState } from "react";
+import { Form } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+
+import type { Credentials, ExecutionView, Meaning } from "@/backend";
+import { Button } from "@/components/Button";
+import { Field } from "@/components/Field";
+import { ErrorNotice, Notice } from "@/components/Notice";
+import { Select } from "@/components/Select";
+import { useSession } from "@/session/SessionProvider";
+
+import { possibleSigners } from "./signers";
+
+export interface Signature {
+  signer: Credentials;
+  reason: string | null;
+}
+
+interface Props {
+  view: ExecutionView;
+  meaning: Meaning;
+  /** Whether this is the signature that releases the permit. */
+  releases: boolean;
+  outdated: boolean;
+  progress: { isPending: boolean; error: Error | null };
+  onSign: (signature: Signature) => void;
+  onClose: () => void;
+}
+
+export function SigningForm(props: Props): ReactElement {
+  const { view, meaning, releases, outdated, progress, onSign, onClose } = props;
+  const { t } = useTranslation();
+  const { account, site } = useSession();
+  const people = possibleSigners(view, meaning, account);
+  const [user, setUser] = useState(people[0]?.user ?? "");
+  const [reason, setReason] = useState("");
+  const [passphrase, setPassphrase] = useState("");
+  const passphraseInput = useRef<HTMLInputElement>(null);
+  const act = releases ? "RELEASE" : meaning;
+  const needsReason = meaning !== "APPROVE";
+
+  return (
+    <Form
+      className="signing-form stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (progress.isPending || outdated) return;
+        onSign({ signer: { user, passphrase }, reason: needsReason ? reason.trim() : null });
+        // Each attempt takes the passphrase afresh.
+        setPassphrase("");
+        passphraseInput.current?.focus();
+      }}
+    >
+      <div className="stack tight">
+        <h3 className="eyebrow">{t("signing.meaningTitle")}</h3>
+        <strong>{t(`signing.meaning.${meaning}`)}</strong>
+        <p>{t(`signing.effect.${act}`)}</p>
+      </div>
+      <Select
+        label={t("signing.signer")}
+        value={user}
+        options={people.map((person) => ({ value: person.user, label: person.name }))}
+        onChange={(picked) => {
+          setUser(picked);
+          setPassphrase("");
+        }}
+      />
+      {needsReason && (
+        <Field
+          multiline
+          autoFocus
+          label={t("signing.reason")}
+          value={reason}
+          onChange={setReason}
+          validate={(text) => (text.trim() === "" ? t("common.required") : null)}
+        />
+      )}
+      <Field
+        label={t("signing.passphraseOf", {
+          name: people.find((person) => person.user === user)?.name,
+        })}
+        hint={
+          site.demo === null
+            ? undefined
+            : t("signing.demoPassphrase", { passphrase: site.demo.passphrase })
+        }
+        type="password"
+        autoComplete="off"
+        autoFocus={!needsReason}
+        inputRef={passphraseInput}
+        value={passphrase}
+        onChange={setPassphrase}
+      />
+      <ErrorNotice error={progress.error} />
+      {outdated && (
+        <Notice tone="UNKNOWN" role="alert">
+          {t("signing.outdated")}
+        </Notice>
+      )}
+      <div className="row end">
+        <Button isDisabled={progress.isPending} onPress={onClose}>
+          {t("common.back")}
+        </Button>
+        <Button
+          type="submit"
+          variant={meaning === "REJECT" ? "danger" : "primary"}
+          isDisabled={outdated}
+          isPending={progress.isPending}
+        >
+          {t(`signing.submit.${act}`)}
+        </Button>
+      </div>
+      <p className="soft small">{t("signing.legal")}</p>
+    </Form>
+  );
+}

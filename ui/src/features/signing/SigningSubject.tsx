@@ -1,0 +1,54 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ExecutionView, SignatureView } from "@/backend";
+import { Details } from "@/components/Details";
+import { Fact, Facts } from "@/components/Facts";
+import { Conflict } from "@/features/conflict/Conflict";
+import { PermitFacts } from "@/features/execution/PermitFacts";
+
+import { Cautions } from "./Cautions";
+
+interface Props {
+  view: ExecutionView;
+  votes: SignatureView[];
+}
+
+/** Everything that a signature binds, in words, under whatever should give a signer pause. */
+export function SigningSubject({ view, votes }: Props): ReactElement {
+  const { t } = useTranslation();
+  const passing = view.findings.filter(({ verdict }) => verdict === "PASS").length;
+  return (
+    <section className="signing-subject sections" aria-label={t("signing.subject")} tabIndex={0}>
+      <Cautions view={view} />
+      <Conflict view={view} />
+      <div className="stack tight">
+        <h3 className="eyebrow">{t("signing.subject")}</h3>
+        <PermitFacts view={view} />
+        <Facts>
+          <Fact label={t("signing.checks")}>
+            {t("signing.checksPassing", { passing, total: view.findings.length })}
+          </Fact>
+          {votes.length > 0 && (
+            <Fact label={t("signing.alreadySigned")}>
+              {votes.map(({ by }) => by.name).join(", ")}
+            </Fact>
+          )}
+        </Facts>
+      </div>
+      <Details>
+        <Facts>
+          <Fact label={t("execution.history.execution")}>
+            <code>{view.executionId}</code>
+          </Fact>
+          <Fact label={t("execution.history.bundle")}>
+            <code>{view.bundle}</code>
+          </Fact>
+          <Fact label={t("execution.history.binding")}>
+            <code>{view.binding}</code>
+          </Fact>
+        </Facts>
+      </Details>
+    </section>
+  );
+}

@@ -1,0 +1,126 @@
+export const en = {
+  signatures: "Signatures",
+  signedAt: "signed {{when}}",
+  slot: "Signature {{place}} of {{total}}",
+  youMaySign: "you may sign",
+  awaited: "awaited",
+  tooFew: "Too few people may sign this.",
+  tooFewAdvice:
+    "It needs approvers who neither requested the permit nor are on its crew. Ask an administrator.",
+  offer: {
+    APPROVE: "Approve…",
+    RELEASE: "Approve and release…",
+    REJECT: "Reject…",
+    RESOLVE: "Resolve conflict…",
+    other: "Someone else signs…",
+  },
+  title: {
+    APPROVE: "Approve the release of {{permit}}",
+    REJECT: "Reject the release of {{permit}}",
+    RESOLVE: "Resolve the conflict on {{permit}}",
+  },
+  submit: {
+    APPROVE: "Sign approval",
+    RELEASE: "Sign and release",
+    REJECT: "Sign rejection",
+    RESOLVE: "Sign resolution",
+  },
+  subject: "What you are signing",
+  meaningTitle: "What your signature means",
+  meaning: {
+    APPROVE: "I have reviewed this permit and its checks, and approve its release as shown here.",
+    REJECT: "I refuse the release of this permit, for the reason I give.",
+    RESOLVE:
+      "I have weighed both claims, and the permit may go on to approval for the reason I give.",
+  },
+  effect: {
+    APPROVE: "Nothing is released until another person signs too.",
+    RELEASE:
+      "This is the last signature. Aval checks everything again and, if it all still holds, releases the permit.",
+    REJECT: "One rejection ends this check. Whoever signs this permit later will see your reason.",
+    RESOLVE: "This releases nothing. The permit still needs its approvals.",
+  },
+  signer: "Who is signing",
+  reason: "Reason",
+  passphraseOf: "Passphrase of {{name}}",
+  demoPassphrase: "In the demo it is “{{passphrase}}”.",
+  legal: "This is an internal approval record, not an ICP-Brasil signature.",
+  outdated: "This check changed after you opened it. Go back and read it again.",
+  checks: "Checks",
+  checksPassing: "{{passing}} of {{total}} pass",
+  alreadySigned: "Signed so far",
+  voided: "The earlier signatures no longer count.",
+  changed: { field: "What changed", before: "Before", after: "Now" },
+  rejected: "Rejected by {{name}} ({{when}}):",
+  deadline: {
+    gas: "The gas test at “{{point}}” holds until {{time}}. Sign by then, or test again.",
+    gasOver: "The gas test at “{{point}}” ran out at {{time}}. Test again before signing.",
+    round: "Sign by {{time}}, or the permit must be checked again.",
+    roundOver: "The time to sign ran out at {{time}}. Check the permit again.",
+  },
+  badTests: "Some gas tests failed or were voided.",
+};
+
+export const ptBR: typeof en = {
+  signatures: "Assinaturas",
+  signedAt: "assinou {{when}}",
+  slot: "Assinatura {{place}} de {{total}}",
+  youMaySign: "você pode assinar",
+  awaited: "pendente",
+  tooFew: "Não há pessoas suficientes que possam assinar.",
+  tooFewAdvice:
+    "É preciso ter aprovadores que não solicitaram a permissão nem estão na equipe. Fale com a administração.",
+  offer: {
+    APPROVE: "Aprovar…",
+    RELEASE: "Aprovar e liberar…",
+    REJECT: "Rejeitar…",
+    RESOLVE: "Resolver conflito…",
+    other: "Outra pessoa assina…",
+  },
+  title: {
+    APPROVE: "Aprovar a liberação de {{permit}}",
+    REJECT: "Rejeitar a liberação de {{permit}}",
+    RESOLVE: "Resolver o conflito de {{permit}}",
+  },
+  submit: {
+    APPROVE: "Assinar aprovação",
+    RELEASE: "Assinar e liberar",
+    REJECT: "Assinar rejeição",
+    RESOLVE: "Assinar resolução",
+  },
+  subject: "O que você está assinando",
+  meaningTitle: "O que sua assinatura significa",
+  meaning: {
+    APPROVE: "Revisei esta permissão e sua verificação, e aprovo a liberação tal como está aqui.",
+    REJECT: "Recuso a liberação desta permissão, pelo motivo que informo.",
+    RESOLVE:
+      "Avaliei as duas posições, e a permissão pode seguir para aprovação pelo motivo que informo.",
+  },
+  effect: {
+    APPROVE: "Nada é liberado até que outra pessoa também assine.",
+    RELEASE:
+      "Esta é a última assinatura. O Aval verifica tudo de novo e, se tudo continuar em ordem, libera a permissão.",
+    REJECT:
+      "Uma rejeição encerra esta verificação. Quem assinar esta permissão depois verá o motivo.",
+    RESOLVE: "Isto não libera nada. A permissão ainda precisa das aprovações.",
+  },
+  signer: "Quem assina",
+  reason: "Motivo",
+  passphraseOf: "Senha de {{name}}",
+  demoPassphrase: "Na demonstração é “{{passphrase}}”.",
+  legal: "Este é um registro interno de aprovação, e não uma assinatura ICP-Brasil.",
+  outdated: "Esta verificação mudou depois que você a abriu. Volte e leia de novo.",
+  checks: "Regras",
+  checksPassing: "{{passing}} de {{total}} atendidas",
+  alreadySigned: "Já assinaram",
+  voided: "As assinaturas anteriores deixaram de valer.",
+  changed: { field: "O que mudou", before: "Antes", after: "Agora" },
+  rejected: "Rejeitada por {{name}} ({{when}}):",
+  deadline: {
+    gas: "O teste de gás em “{{point}}” vale até {{time}}. Assine até lá, ou teste de novo.",
+    gasOver: "O teste de gás em “{{point}}” venceu às {{time}}. Teste de novo antes de assinar.",
+    round: "Assine até {{time}}, ou a permissão terá de ser verificada de novo.",
+    roundOver: "O prazo para assinar acabou às {{time}}. Verifique a permissão de novo.",
+  },
+  badTests: "Há testes de gás reprovados ou anulados.",
+};

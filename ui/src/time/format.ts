@@ -1,0 +1,53 @@
+import type { Language } from "@/backend";
+
+export interface Format {
+  /** The time alone if it is today at the site, and otherwise with its date. */
+  moment: (iso: string, nowMs: number) => string;
+  time: (iso: string) => string;
+  dateTime: (iso: string) => string;
+  /** To the second, for the record. */
+  exact: (iso: string) => string;
+  period: (from: string, to: string) => string;
+  number: (value: number) => string;
+  duration: (ms: number) => string;
+}
+
+// English spells the month, because 03/04 is read both ways.
+const STYLES: Record<Language, { locale: string; date: Intl.DateTimeFormatOptions }> = {
+  en: { locale: "en-GB", date: { day: "numeric", month: "short", year: "numeric" } },
+  "pt-BR": { locale: "pt-BR", date: { day: "2-digit", month: "2-digit", year: "numeric" } },
+};
+
+/** Dates follow the language. Times are the site's, wherever the reader is. */
+export function createFormat(language: Language, timeZone: string): Format {
+  const style = STYLES[language];
+  const formatter = (options: Intl.DateTimeFormatOptions): ((at: string | number) => string) => {
+    const format = new Intl.DateTimeFormat(style.locale, { ...options, timeZone });
+    return (at) => format.format(new Date(at));
+  };
+  const date = formatter(style.date);
+  const time = formatter({ timeStyle: "short", hourCycle: "h23" });
+  const seconds = formatter({ timeStyle: "medium", hourCycle: "h23" });
+  const dateTime = (iso: string): string => `${date(iso)} ${time(iso)}`;
+
+  // A reading is never rounded: 19.49 must not look like 19.5.
+  const unrounded = new Intl.NumberFormat(style.locale, { maximumFractionDigits: 20 });
+  const tenths = new Intl.NumberFormat(style.locale, { maximumFractionDigits: 1 });
+
+  return {
+    time,
+    dateTime,
+    moment: (iso, nowMs) => (date(iso) === date(nowMs) ? time(iso) : dateTime(iso)),
+    exact: (iso) => `${date(iso)} ${seconds(iso)}`,
+    period: (from, to) =>
+      date(from) === date(to)
+        ? `${dateTime(from)}–${time(to)}`
+        : `${dateTime(from)} – ${dateTime(to)}`,
+    number: (value) => unrounded.format(value),
+    duration: (ms) => {
+      if (ms < 1_000) return `${Math.round(ms)} ms`;
+      if (ms < 60_000) return `${tenths.format(ms / 1_000)} s`;
+      return `${Math.round(ms / 60_000)} min`;
+    },
+  };
+}
