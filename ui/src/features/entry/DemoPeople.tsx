@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import type { Credentials, DemoView } from "@/backend";
+import { Button } from "@/components/Button";
 
 const ROLES = ["officer", "approver", "auditor", "developer", "admin"] as const;
 
@@ -27,11 +27,7 @@ export function DemoPeople({ demo, busy, onPick }: Props): ReactElement {
       <ul className="columns">
         {people.map(({ user, name, roles }) => (
           <li key={user}>
-            <Button
-              className="choice"
-              isPending={busy}
-              onPress={() => onPick({ user, passphrase })}
-            >
+            <Button variant="choice" isPending={busy} onPress={() => onPick({ user, passphrase })}>
               <span>
                 <strong>{name}</strong> <span className="soft small">{user}</span>
               </span>

@@ -1,9 +1,9 @@
 import type { UseMutationResult } from "@tanstack/react-query";
 import type { ReactElement } from "react";
-import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import type { SiteView } from "@/backend";
+import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/Notice";
 
 export interface WaysIn {
@@ -20,7 +20,7 @@ export function FirstRun({ demo, onSetUp }: WaysIn): ReactElement {
         <p className="soft">{t("entry.tagline")}</p>
       </div>
       <Button
-        className="choice"
+        variant="choice"
         data-primary
         isPending={demo.isPending}
         onPress={() => demo.mutate()}
@@ -28,7 +28,7 @@ export function FirstRun({ demo, onSetUp }: WaysIn): ReactElement {
         <strong>{demo.isPending ? t("entry.startingDemo") : t("entry.tryDemo")}</strong>
         <span className="soft">{t("entry.tryDemoHint")}</span>
       </Button>
-      <Button className="choice" isDisabled={demo.isPending} onPress={onSetUp}>
+      <Button variant="choice" isDisabled={demo.isPending} onPress={onSetUp}>
         <strong>{t("entry.setUp")}</strong>
         <span className="soft">{t("entry.setUpHint")}</span>
       </Button>

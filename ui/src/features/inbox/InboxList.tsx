@@ -9,6 +9,7 @@ import { Empty, Failure, Loading } from "@/components/States";
 import { InboxLink } from "./InboxLink";
 import { useInbox } from "./InboxProvider";
 import { type InboxRow, inboxRows } from "./rows";
+import { useScrollAnchor } from "./useScrollAnchor";
 
 const ESTIMATED_HEIGHT_PX = { heading: 36, item: 76 };
 
@@ -48,6 +49,10 @@ function Rows({ rows }: { rows: InboxRow[] }): ReactElement {
     estimateSize: (index) => ESTIMATED_HEIGHT_PX[rows[index]?.kind ?? "item"],
     overscan: 10,
   });
+  useScrollAnchor(
+    virtualizer,
+    rows.map(({ key }) => key),
+  );
 
   return (
     <div className="inbox-scroller" ref={scroller} onKeyDown={moveWithArrows}>
