@@ -1,0 +1,20 @@
+permit (principal, action in [Action::"check", Action::"cancel"], resource)
+when { principal.roles.contains("officer") };
+
+permit (principal, action in [Action::"approve", Action::"reject", Action::"resolve"], resource)
+when { principal.roles.contains("approver") };
+
+permit (principal, action == Action::"read", resource)
+when { principal.roles.containsAny(["officer", "approver", "auditor"]) };
+
+permit (principal, action == Action::"administer", resource)
+when { principal.roles.contains("admin") };
+
+// An agent reads only for someone who could have read it themselves.
+permit (principal, action == Action::"call", resource)
+when { context.person.roles.containsAny(["officer", "approver", "auditor"]) };
+
+// Health records reach only the agent that judges fitness, and the one that checks on it.
+forbid (principal is Agent, action == Action::"call", resource)
+when { resource.restricted }
+unless { [Agent::"agent.employee", Agent::"agent.validator"].contains(principal) };

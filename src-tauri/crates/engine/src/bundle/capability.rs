@@ -1,0 +1,73 @@
+//! A capability's definition, and the screening of what it returns.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::shape::Shape;
+use crate::expr::Origin;
+use crate::{Answer, Cause, Failure, Fields, Query};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Kind {
+    Get,
+    Search,
+    Mutation,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Capability {
+    pub kind: Kind,
+    pub record: String,
+    resource: String,
+    pub about: Option<String>,
+    named_by: Option<String>,
+    #[serde(skip)]
+    pub(super) shape: Shape,
+}
+
+impl Capability {
+    /// What a delegation must reach for this call.
+    pub fn resource(&self, args: &Value) -> String {
+        match (&self.about, args["id"].as_str()) {
+            (Some(_), Some(id)) => format!("{}:{id}", self.resource),
+            _ => self.resource.clone(),
+        }
+    }
+
+    pub fn all_fields(&self) -> Fields {
+        self.shape.names().collect()
+    }
+
+    pub(crate) fn is_restricted(&self, fields: &Fields) -> bool {
+        self.shape.is_restricted(fields)
+    }
+
+    pub(crate) fn origin(&self) -> Origin<'_> {
+        Origin { kind: &self.record, named_by: self.named_by.as_deref().unwrap_or("id") }
+    }
+
+    /// Turns a source's reply into an answer that holds only declared fields that fit their schema.
+    pub fn screen(&self, query: &Query, reply: &Value) -> Answer {
+        let screened = match (self.kind, reply) {
+            (Kind::Search, Value::Array(records)) => {
+                records.iter().map(|record| self.record(query, record)).collect()
+            }
+            (Kind::Get | Kind::Mutation, Value::Object(_)) => self.record(query, reply),
+            _ => Err(Failure::because(Cause::Malformed, "not the kind of value that was asked for")),
+        };
+        screened.map_or_else(Answer::Failed, |data| Answer::Data(query.fields.cut(&data)))
+    }
+
+    fn record(&self, query: &Query, raw: &Value) -> Result<Value, Failure> {
+        let record = self.shape.screen(raw);
+        let Some(about) = &self.about else { return Ok(record) };
+        match &record[about] {
+            whose if *whose == query.args["id"] => Ok(record),
+            // It might be anyone's, so nothing in it can be relied on.
+            Value::Null => Ok(self.shape.screen(&Value::Null)),
+            _ => Err(Cause::WrongSubject.into()),
+        }
+    }
+}

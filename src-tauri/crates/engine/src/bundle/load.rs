@@ -1,0 +1,170 @@
+//! Reads a bundle's files, reporting every problem with its file and line.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::shape::Shape;
+use super::{Agent, Bundle, Capability, FORMAT, Files, Manifest, Plan, Problem, review};
+use crate::expr::{Helpers, Item, Library, Origin};
+use crate::policy::Policy;
+use crate::{CapabilityId, Hash, Language};
+
+const MANIFEST: &str = "bundle.toml";
+const CAPABILITIES: &str = "capabilities.toml";
+const RECORDS: &str = "records.schema.json";
+const HELPERS: &str = "helpers.toml";
+
+/// Where in a file a problem lies.
+pub(crate) enum Place<'a> {
+    Offset(usize),
+    /// The first place where this text stands in quotes.
+    Quoted(&'a str),
+    Nowhere,
+}
+
+pub(crate) struct Loader<'a> {
+    pub files: &'a Files,
+    problems: BTreeSet<Problem>,
+}
+
+impl<'a> Loader<'a> {
+    pub(crate) fn report(&mut self, file: &str, place: Place<'_>, message: impl ToString) {
+        let text = self.files.get(file).map_or("", String::as_str);
+        let offset = match place {
+            Place::Offset(offset) => Some(offset),
+            Place::Quoted(needle) => text.find(&format!("\"{needle}\"")),
+            Place::Nowhere => None,
+        };
+        let line = offset.map(|offset| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1);
+        self.problems.insert(Problem { file: file.to_owned(), line, message: message.to_string() });
+    }
+
+    pub(crate) fn text(&mut self, file: &str) -> Option<&'a str> {
+        let text = self.files.get(file);
+        if text.is_none() {
+            self.report(file, Place::Nowhere, "this file is missing");
+        }
+        text.map(String::as_str)
+    }
+
+    pub(crate) fn named(&self, folder: &'a str, ending: &'a str) -> Vec<&'a str> {
+        self.files
+            .keys()
+            .map(String::as_str)
+            .filter(|file| file.starts_with(folder) && file.ends_with(ending))
+            .collect()
+    }
+
+    fn toml<T: DeserializeOwned>(&mut self, file: &str) -> Option<T> {
+        let parsed = toml::from_str(self.text(file)?);
+        let place =
+            |error: &toml::de::Error| error.span().map_or(Place::Nowhere, |span| Place::Offset(span.start));
+        parsed.map_err(|error| self.report(file, place(&error), error.message())).ok()
+    }
+
+    fn folder<T: DeserializeOwned>(&mut self, folder: &'a str) -> Vec<(&'a str, T)> {
+        self.named(folder, ".toml").into_iter().filter_map(|file| Some((file, self.toml(file)?))).collect()
+    }
+
+    fn capabilities(&mut self) -> Option<BTreeMap<CapabilityId, Capability>> {
+        let capabilities: Option<BTreeMap<CapabilityId, Capability>> = self.toml(CAPABILITIES);
+        let schema = serde_json::from_str::<Value>(self.text(RECORDS)?);
+        let schema = schema
+            .map_err(|error| {
+                let (file, line) = (RECORDS.to_owned(), Some(error.line()));
+                self.problems.insert(Problem { file, line, message: error.to_string() })
+            })
+            .ok()?;
+        let mut capabilities = capabilities?;
+        for capability in capabilities.values_mut() {
+            let name = &capability.record;
+            match Shape::compile(&schema["$defs"][name], &schema["$defs"]) {
+                Ok(shape) => capability.shape = shape,
+                Err(error) => {
+                    self.report(RECORDS, Place::Quoted(name), format!("the record `{name}`: {error}"))
+                }
+            }
+        }
+        Some(capabilities)
+    }
+
+    fn library(&mut self, file: &str, shared: &Helpers, own: &Helpers) -> Library {
+        for (file, helpers) in [(HELPERS, shared), (file, own)] {
+            for body in helpers.bodies() {
+                if let Some(error) = body.syntax_error() {
+                    self.report(file, Place::Offset(body.offset), error);
+                }
+            }
+        }
+        Library::new(shared, own).unwrap_or_else(|name| {
+            self.report(
+                file,
+                Place::Nowhere,
+                format!("the name `{name}` is taken, so a helper cannot have it"),
+            );
+            Library::default()
+        })
+    }
+
+    fn bundle(&mut self) -> Option<Bundle> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let Versioned { format } = self.toml(MANIFEST)?;
+        if !(1..=FORMAT).contains(&format) {
+            self.report(
+                MANIFEST,
+                Place::Nowhere,
+                format!("it has format {format}; this version of Aval reads up to {FORMAT}"),
+            );
+            return None;
+        }
+        let manifest = self.toml::<Manifest>(MANIFEST);
+        let settings = self.toml::<Value>("settings.toml");
+        let shared = self.toml::<Helpers>(HELPERS).unwrap_or_default();
+        let capabilities = self.capabilities();
+        let policy = Policy::load(self);
+        let messages = Language::ALL
+            .into_iter()
+            .filter_map(|l| Some((l, self.toml(&review::messages_file(l))?)))
+            .collect();
+        let mut agents = self.folder::<Agent>("agents/");
+        let mut plans = self.folder::<Plan>("plans/");
+        for (file, agent) in &mut agents {
+            agent.library = self.library(file, &shared, &agent.helpers);
+        }
+        for (file, plan) in &mut plans {
+            plan.library = self.library(file, &shared, &plan.helpers);
+            review::sort_steps(self, file, plan);
+        }
+        let agent_files = agents.iter().map(|(file, agent)| (*file, agent.id.clone())).collect::<Vec<_>>();
+        let plan_files = plans.iter().map(|(file, plan)| (*file, plan.id.clone())).collect::<Vec<_>>();
+        let settings = settings?;
+        let bundle = Bundle {
+            hash: Hash::of_json(&json!(self.files)),
+            files: self.files.clone(),
+            manifest: manifest?,
+            settings_item: Item::new(&settings, Origin { kind: "settings.toml", named_by: "id" }),
+            settings,
+            capabilities: capabilities?,
+            agents: agents.into_iter().map(|(_, agent)| (agent.id.clone(), agent)).collect(),
+            plans: plans.into_iter().map(|(_, plan)| (plan.id.clone(), plan)).collect(),
+            messages,
+            policy: policy?,
+        };
+        review::review(self, &bundle, &agent_files, &plan_files);
+        Some(bundle)
+    }
+}
+
+impl Bundle {
+    pub fn load(files: &Files) -> Result<Self, Vec<Problem>> {
+        let mut loader = Loader { files, problems: BTreeSet::new() };
+        let bundle = loader.bundle().filter(|_| loader.problems.is_empty());
+        bundle.ok_or_else(|| loader.problems.into_iter().collect())
+    }
+}

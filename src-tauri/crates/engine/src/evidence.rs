@@ -1,0 +1,165 @@
+//! A question to a capability, and the record of its answer.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{CapabilityId, Instant, Phrase};
+
+/// Field names, with a dot for those inside a list of records: `absences.from`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Fields(pub BTreeSet<String>);
+
+impl Fields {
+    pub fn covers(&self, field: &str) -> bool {
+        self.0.contains(field) || field.split_once('.').is_some_and(|(list, _)| self.0.contains(list))
+    }
+
+    pub fn covers_all(&self, other: &Self) -> bool {
+        other.0.iter().all(|field| self.covers(field))
+    }
+
+    /// A record or a list of records with nothing but these fields and their ids.
+    pub fn cut(&self, data: &Value) -> Value {
+        self.cut_under("", data)
+    }
+
+    fn cut_under(&self, prefix: &str, data: &Value) -> Value {
+        match data {
+            Value::Array(items) => items.iter().map(|item| self.cut_under(prefix, item)).collect(),
+            Value::Object(record) => Value::Object(
+                record
+                    .iter()
+                    .filter_map(|(name, value)| {
+                        let path = format!("{prefix}{name}");
+                        if path == "id" || self.0.contains(&path) {
+                            return Some((name.clone(), value.clone()));
+                        }
+                        let inside = path + ".";
+                        let wanted = self.0.iter().any(|field| field.starts_with(&inside));
+                        wanted.then(|| (name.clone(), self.cut_under(&inside, value)))
+                    })
+                    .collect(),
+            ),
+            other => other.clone(),
+        }
+    }
+}
+
+impl<T: Into<String>> FromIterator<T> for Fields {
+    fn from_iter<I: IntoIterator<Item = T>>(fields: I) -> Self {
+        Self(fields.into_iter().map(Into::into).collect())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Query {
+    pub capability: CapabilityId,
+    pub args: Value,
+    pub fields: Fields,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub name: String,
+    pub official: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Answer {
+    /// A record or a list of them. A field that was missing is left out; one that was unreadable is null.
+    Data(Value),
+    NotFound,
+    Failed(Failure),
+}
+
+impl Answer {
+    pub fn data(&self) -> Option<&Value> {
+        match self {
+            Self::Data(data) => Some(data),
+            _ => None,
+        }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Failed(failure) => Some(failure),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub cause: Cause,
+    /// Ours, never the source's own text, which could hold anything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+}
+
+impl Failure {
+    pub fn because(cause: Cause, detail: impl Into<String>) -> Self {
+        Self { cause, detail: Some(detail.into()) }
+    }
+
+    /// Why a rule that needed this answer cannot be judged.
+    pub fn doubt(&self, capability: &CapabilityId, source: Option<&str>) -> Phrase {
+        let code = if source.is_some() { "doubt.source" } else { "doubt.unasked" };
+        Phrase::new(code).with("capability", capability).with("source", source).with("cause", self.phrase())
+    }
+
+    pub fn phrase(&self) -> Phrase {
+        let cause = Phrase::new(format!("cause.{:?}", self.cause));
+        match &self.detail {
+            Some(detail) => Phrase::new("cause.detailed").with("cause", cause).with("detail", detail),
+            None => cause,
+        }
+    }
+}
+
+impl From<Cause> for Failure {
+    fn from(cause: Cause) -> Self {
+        Self { cause, detail: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Cause {
+    Unavailable,
+    Timeout,
+    /// The process stopped while the call was under way.
+    Interrupted,
+    Malformed,
+    /// The reply is about something other than what was asked for.
+    WrongSubject,
+    /// The source understood the request and turned it down.
+    Refused,
+    /// The gateway did not allow the call.
+    Denied,
+    /// The register saw that something the mutation rests on had changed, and did nothing.
+    Stale,
+    /// An agent was to be given evidence that nobody had read.
+    NotRead,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// None if the call never reached a source.
+    pub source: Option<Source>,
+    pub at: Instant,
+    /// A token from the source that differs whenever its answer would.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+    #[serde(rename = "sealed")]
+    pub answer: Answer,
+}
+
+impl Evidence {
+    pub fn unanswered(failure: impl Into<Failure>, at: Instant) -> Self {
+        Self { source: None, at, revision: None, answer: Answer::Failed(failure.into()) }
+    }
+}

@@ -1,0 +1,196 @@
+//! The only place where an execution changes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    Call, Caller, Check, Event, Execution, ExecutionState, Intent, Origin, Phase, Round, Task, TaskStatus,
+};
+use crate::{EvidenceId, Hash, Instant, TaskId};
+
+impl Execution {
+    pub(super) fn new(origin: Origin, at: Instant) -> Self {
+        Self {
+            origin,
+            started_at: at,
+            updated_at: at,
+            phase: Phase::Checking,
+            checks: Vec::new(),
+            tasks: BTreeMap::new(),
+            calls: Vec::new(),
+            round: None,
+            voided: None,
+            rejection: None,
+            locks: None,
+            intent: None,
+            requests: BTreeSet::new(),
+            unanswered: BTreeSet::new(),
+            live: BTreeSet::new(),
+        }
+    }
+
+    /// None unless the events begin with the execution's start.
+    pub fn replay<'a>(events: impl IntoIterator<Item = (Instant, &'a Event)>) -> Option<Self> {
+        let mut events = events.into_iter();
+        let (at, Event::ExecutionStarted(origin)) = events.next()? else { return None };
+        let mut execution = Self::new(origin.clone(), at);
+        events.for_each(|(at, event)| execution.apply(at, event));
+        Some(execution)
+    }
+
+    pub fn apply(&mut self, at: Instant, event: &Event) {
+        self.updated_at = at;
+        match event {
+            Event::ExecutionStarted(_) => {}
+            Event::CheckStarted { on_behalf_of, evaluator } => {
+                self.phase = Phase::Checking;
+                self.checks.push(Check {
+                    number: self.checks.len() + 1,
+                    started_at: at,
+                    on_behalf_of: on_behalf_of.clone(),
+                    evaluator: *evaluator,
+                    tasks: Vec::new(),
+                    calls: Vec::new(),
+                    conclusion: None,
+                });
+            }
+            Event::AgentTaskCreated(spec) => {
+                self.change(spec.parent.as_ref(), |parent| {
+                    parent.children.push(spec.id.clone());
+                    parent.awaiting += 1;
+                });
+                self.checks.last_mut().into_iter().for_each(|check| check.tasks.push(spec.id.clone()));
+                self.live.insert(spec.id.clone());
+                let task = Task {
+                    spec: spec.clone(),
+                    check: self.checks.len(),
+                    started_at: None,
+                    deadline: None,
+                    ended: None,
+                    result: None,
+                    calls: Vec::new(),
+                    children: Vec::new(),
+                    denied: BTreeSet::new(),
+                    timed_out: false,
+                    awaiting: 0,
+                };
+                self.tasks.insert(spec.id.clone(), task);
+            }
+            Event::AgentDelegationDenied { task, name, .. } => {
+                self.change(Some(task), |task| _ = task.denied.insert(name.clone()))
+            }
+            Event::AgentTaskStarted { task, deadline } => self.change(Some(task), |task| {
+                task.started_at = Some(at);
+                task.deadline = Some(*deadline);
+            }),
+            Event::AgentTaskTimedOut { task } => self.change(Some(task), |task| task.timed_out = true),
+            Event::AgentTaskCompleted { task, sealed } => {
+                self.change(Some(task), |task| task.result = Some(sealed.clone()));
+                self.end_task(task, TaskStatus::Completed, at);
+            }
+            Event::AgentTaskFailed { task, .. } => self.end_task(task, TaskStatus::Failed, at),
+            Event::AgentTaskCancelled { task } => self.end_task(task, TaskStatus::Cancelled, at),
+            Event::CapabilityRequested { caller, query } => {
+                let id = EvidenceId(self.calls.len() + 1);
+                self.calls.push(Call {
+                    id,
+                    caller: caller.clone(),
+                    query: query.clone(),
+                    started_at: at,
+                    evidence: None,
+                });
+                self.unanswered.insert(id);
+                match caller {
+                    Caller::Subject | Caller::Task(_) => {
+                        self.checks.last_mut().into_iter().for_each(|check| check.calls.push(id))
+                    }
+                    Caller::Mutation | Caller::ReadBack => self.phase = Phase::Releasing,
+                }
+                match caller {
+                    Caller::Task(task) => self.change(Some(task), |task| {
+                        task.calls.push(id);
+                        task.awaiting += 1;
+                    }),
+                    Caller::Mutation => self.intent.iter_mut().for_each(|intent| intent.attempts.push(id)),
+                    Caller::Subject | Caller::ReadBack => {}
+                }
+            }
+            Event::EvidenceRecorded { id, evidence } => {
+                if self.unanswered.remove(id) {
+                    let call = &mut self.calls[id.0 - 1];
+                    call.evidence = Some(evidence.clone());
+                    if let Caller::Task(task) = call.caller.clone() {
+                        self.change(Some(&task), |task| task.awaiting -= 1);
+                    }
+                }
+            }
+            Event::CheckConcluded(conclusion) => {
+                self.checks
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|check| check.conclusion = Some(conclusion.clone()));
+            }
+            Event::AgentConflictDetected { round, binding, until } => {
+                self.open(Phase::Review, *round, *binding, *until)
+            }
+            Event::RoundOpened { round, binding, until } => {
+                self.open(Phase::Approval, *round, *binding, *until)
+            }
+            Event::ConflictResolved { signed, request } => {
+                self.round.iter_mut().for_each(|round| round.resolution = Some(signed.clone()));
+                self.requests.insert(request.clone());
+            }
+            Event::VoteCast { signed, request } => {
+                self.round.iter_mut().for_each(|round| round.votes.push(signed.clone()));
+                self.requests.insert(request.clone());
+            }
+            Event::Rejected { signed, request } => {
+                self.rejection = Some(signed.clone());
+                self.requests.insert(request.clone());
+            }
+            Event::CancelRequested { request, .. } => _ = self.requests.insert(request.clone()),
+            Event::VotesVoided { why } => {
+                self.voided = self.round.take().map(|round| (round, why.clone()));
+                self.locks = None;
+                self.intent = None;
+            }
+            Event::LocksWanted => {
+                self.phase = Phase::Locking;
+                self.locks = None;
+            }
+            Event::LocksTaken(keys) => self.locks = Some(keys.clone()),
+            Event::MutationIntended { key } => {
+                self.intent = Some(Intent { key: key.clone(), attempts: Vec::new(), stopped: None })
+            }
+            Event::SendingStopped { reason } => {
+                self.intent.iter_mut().for_each(|intent| intent.stopped = Some(reason.clone()))
+            }
+            Event::ExecutionEnded(ending) => {
+                self.phase = Phase::Ended(ending.clone());
+                if ending.state != ExecutionState::Unverified {
+                    self.locks = None;
+                }
+            }
+        }
+    }
+
+    fn change(&mut self, task: Option<&TaskId>, change: impl FnOnce(&mut Task)) {
+        if let Some(task) = task.and_then(|id| self.tasks.get_mut(id)) {
+            change(task);
+        }
+    }
+
+    fn end_task(&mut self, id: &TaskId, status: TaskStatus, at: Instant) {
+        if self.live.remove(id) {
+            self.change(Some(id), |task| task.ended = Some((status, at)));
+            let parent = self.tasks[id].spec.parent.clone();
+            self.change(parent.as_ref(), |parent| parent.awaiting -= 1);
+        }
+    }
+
+    fn open(&mut self, phase: Phase, number: usize, binding: Hash, until: Instant) {
+        let resolution = self.round.take().and_then(|review| review.resolution);
+        self.round =
+            Some(Round { number, check: self.checks.len(), binding, until, resolution, votes: Vec::new() });
+        self.phase = phase;
+    }
+}

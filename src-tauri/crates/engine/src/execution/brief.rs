@@ -1,0 +1,117 @@
+//! What an agent is shown: only what its contract declares and the policies allow.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use super::{Call, Caller, Check, Execution, Task, World};
+use crate::bundle::Plan;
+use crate::expr::Scope;
+use crate::{Answer, Brief, Fields, Query, Reading, TaskId};
+
+impl Execution {
+    pub fn brief(&self, id: &TaskId, world: World<'_>) -> Option<Brief> {
+        let task = self.tasks.get(id)?;
+        let agent = world.bundle.agents.get(&task.spec.agent)?;
+        let earlier = task.spec.after.iter().chain(&task.children).filter(|_| agent.sees_results);
+        Some(Brief {
+            task: id.clone(),
+            agent: agent.id.clone(),
+            plan: self.origin.plan.clone(),
+            subject: self.origin.subject.clone(),
+            now: self.check(task.check)?.started_at,
+            zone: world.tenant.profile.time_zone,
+            readings: self
+                .visible_to(task, world)
+                .into_iter()
+                .filter_map(|(call, fields)| call.reading(fields))
+                .collect(),
+            results: earlier
+                .filter_map(|id| Some((id.name().to_owned(), self.tasks.get(id)?.result.clone()?)))
+                .collect(),
+            delegated: task
+                .children
+                .iter()
+                .map(|id| id.name().to_owned())
+                .chain(task.denied.iter().cloned())
+                .collect(),
+        })
+    }
+
+    /// The task's own calls, then those that it is given: of the subject, and of the tasks before it.
+    pub(super) fn visible_to<'a>(&'a self, task: &'a Task, world: World<'a>) -> Vec<(&'a Call, &'a Fields)> {
+        let mut visible: Vec<_> = task
+            .calls
+            .iter()
+            .filter_map(|id| self.call(*id))
+            .map(|call| (call, &call.query.fields))
+            .collect();
+        let (Some(agent), Some(check)) = (world.bundle.agents.get(&task.spec.agent), self.check(task.check))
+        else {
+            return visible;
+        };
+        let Some(person) = world.tenant.accounts.get(&check.on_behalf_of) else { return visible };
+        let before = self.tasks_before(task);
+        for read in agent.reads.iter().filter(|read| read.given) {
+            let query =
+                Query { capability: read.capability.clone(), args: json!({}), fields: read.fields.clone() };
+            if world.bundle.grant_read(person, Some(agent), query).is_none() {
+                continue;
+            }
+            let given = self.calls_of(check).filter(|call| {
+                call.query.capability == read.capability
+                    && call.query.fields.covers_all(&read.fields)
+                    && match &call.caller {
+                        Caller::Task(reader) => before.contains(reader),
+                        other => *other == Caller::Subject,
+                    }
+            });
+            visible.extend(given.map(|call| (call, &read.fields)));
+        }
+        visible
+    }
+
+    fn tasks_before<'a>(&'a self, task: &'a Task) -> BTreeSet<&'a TaskId> {
+        let mut found = BTreeSet::new();
+        let mut queue: Vec<_> = task.spec.after.iter().collect();
+        while let Some(id) = queue.pop() {
+            if let (true, Some(task)) = (found.insert(id), self.tasks.get(id)) {
+                queue.extend(task.spec.after.iter().chain(&task.children));
+            }
+        }
+        found
+    }
+
+    /// What the plan's own expressions see of a check: to begin with, its subject.
+    pub(super) fn plan_scope<'a>(&self, check: &Check, world: World<'a>, plan: &'a Plan) -> Scope<'a> {
+        let zone = world.tenant.profile.time_zone;
+        let mut scope = Scope::new(&plan.library, world.bundle, &self.origin.subject, check.started_at, zone);
+        if let Some(call) = self.calls_of(check).next() {
+            call.show(&plan.subject.name, &mut scope, world);
+        }
+        scope
+    }
+}
+
+impl Call {
+    fn reading(&self, fields: &Fields) -> Option<Reading> {
+        let evidence = self.evidence.as_ref()?;
+        Some(Reading {
+            id: self.id,
+            capability: self.query.capability.clone(),
+            args: self.query.args.clone(),
+            source: evidence.source.as_ref().map(|source| source.name.clone()),
+            answer: match &evidence.answer {
+                Answer::Data(data) => Answer::Data(fields.cut(data)),
+                other => other.clone(),
+            },
+        })
+    }
+
+    pub(super) fn show(&self, name: &str, scope: &mut Scope<'_>, world: World<'_>) {
+        let capability = world.bundle.capabilities.get(&self.query.capability);
+        if let (Some(reading), Some(capability)) = (self.reading(&self.query.fields), capability) {
+            scope.set_reading(name, &reading, capability.origin());
+        }
+    }
+}

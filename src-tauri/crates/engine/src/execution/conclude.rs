@@ -1,0 +1,247 @@
+//! The end of a check. The engine decides here; the agents' results can only block.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+use super::decide::Turn;
+use super::{Assertion, Check, Conclusion, Dispute, Event, Execution, LockKeys, Task, Terms};
+use crate::bundle::Role;
+use crate::expr::Scope;
+use crate::policy::Proposal;
+use crate::{Bundle, Decision, EvidenceId, Finding, Hash, Phrase, ResultStatus, Risk, TaskId, Verdict};
+
+/// The most people that a policy can ask to sign.
+const MOST_APPROVALS: usize = 8;
+
+impl Execution {
+    /// What a check found, each with the task that found it. A validator's findings are not among
+    /// them: they only test the others'.
+    pub fn findings_of<'a>(
+        &'a self,
+        check: &'a Check,
+        bundle: &'a Bundle,
+    ) -> impl Iterator<Item = (&'a Task, &'a Finding)> {
+        let reported =
+            self.tasks_of(check).filter(|task| !task.is(Role::Validator, bundle)).flat_map(Task::findings);
+        let own = self.tasks_of(check).next().zip(check.conclusion.as_ref());
+        reported.chain(
+            own.into_iter().flat_map(|(root, conclusion)| conclusion.findings.iter().map(move |f| (root, f))),
+        )
+    }
+}
+
+impl Task {
+    fn is(&self, role: Role, bundle: &Bundle) -> bool {
+        bundle.agents.get(&self.spec.agent).is_some_and(|agent| agent.is(role))
+    }
+
+    fn findings(&self) -> impl Iterator<Item = (&Self, &Finding)> {
+        self.result.iter().flat_map(|result| &result.findings).map(move |finding| (self, finding))
+    }
+}
+
+impl Turn<'_> {
+    pub(super) fn conclude(&mut self) {
+        let Some(check) = self.it.checks.last() else { return };
+        let conclusion = self.conclusion(check);
+        self.emit(Event::CheckConcluded(conclusion));
+        self.after_check();
+    }
+
+    fn conclusion(&self, check: &Check) -> Conclusion {
+        let (it, bundle) = (&*self.it, self.world.bundle);
+        let reported: Vec<_> = it.findings_of(check, bundle).map(|(_, finding)| finding).collect();
+        let mut own = self.validate(check, &reported);
+        let validated = own.is_empty();
+        let distrust = it.distrust(check, &reported);
+        let trusted = distrust.is_empty();
+        own.extend(self.finding("trust.evidence", Verdict::Unknown, distrust));
+
+        let mut scope = it.plan_scope(check, self.world, self.plan);
+        let results: BTreeMap<_, _> =
+            self.steps(check).filter_map(|(name, task)| Some((name, task?.result.as_ref()?))).collect();
+        scope.set("results", &json!(results));
+        let risk: Option<Risk> = scope.eval(&self.plan.risk).ok().flatten();
+
+        let mut terms = None;
+        if own.is_empty() && !reported.is_empty() && reported.iter().all(|finding| finding.passes()) {
+            match self.recommended(check).and_then(|()| self.terms(check, &scope, risk)) {
+                Ok(offered) => terms = Some(offered),
+                Err((verdict, why)) => own.extend(self.finding(
+                    "plan.conclusion",
+                    verdict,
+                    vec![(why, check.calls.first().copied())],
+                )),
+            }
+        }
+        let decision = if terms.is_some() { Decision::ReadyForRelease } else { Decision::Blocked };
+        Conclusion { decision, risk, validated, trusted, findings: own, terms }
+    }
+
+    /// Each step of the plan, with the task that the right agent ran for it.
+    fn steps<'a>(&'a self, check: &Check) -> impl Iterator<Item = (&'a str, Option<&'a Task>)> {
+        let root = TaskId::from(check.number.to_string());
+        self.plan.steps.iter().map(move |step| {
+            (
+                step.name.as_str(),
+                self.it.tasks.get(&root.child(&step.name)).filter(|task| task.spec.task_type == step.task),
+            )
+        })
+    }
+
+    /// Holds the findings against the validator's, and the tasks against the plan.
+    fn validate(&self, check: &Check, reported: &[&Finding]) -> Vec<Finding> {
+        let bundle = self.world.bundle;
+        let validators = || self.it.tasks_of(check).filter(|task| task.is(Role::Validator, bundle));
+        let same = |a: &Finding, b: &Finding| a.rule == b.rule && a.subject == b.subject;
+        let about = |code: &str, f: &Finding| {
+            (Phrase::new(code).with("rule", &f.rule).with("subject", &f.subject), f.evidence.first().copied())
+        };
+        let mut own = Vec::new();
+        let mut disagreements = Vec::new();
+        for (task, due) in validators().flat_map(Task::findings) {
+            let rule = bundle.agents.get(&task.spec.agent).and_then(|agent| agent.rule(&due.rule));
+            let derived = rule.is_some_and(|rule| !rule.require.is_empty());
+            match reported.iter().find(|finding| same(finding, due)) {
+                None => own.push(Finding {
+                    verdict: Verdict::Unknown,
+                    says: vec![Phrase::new("doubt.noFinding")],
+                    evidence: Vec::new(),
+                    ..due.clone()
+                }),
+                Some(found) if found.passes() != due.passes() && (derived || found.passes()) => {
+                    disagreements.push(about("validation.differs", found))
+                }
+                Some(_) => {}
+            }
+        }
+        if validators().any(|task| task.result.is_some()) {
+            let undue = reported.iter().filter(|f| {
+                f.passes() && !validators().flat_map(Task::findings).any(|(_, due)| same(f, due))
+            });
+            disagreements.extend(undue.map(|finding| about("validation.notDue", finding)));
+        }
+        own.extend(self.finding("validation.agrees", Verdict::Fail, disagreements));
+
+        let unfinished = self.steps(check).filter(|(_, task)| task.is_none_or(|task| task.result.is_none()));
+        let unfinished =
+            unfinished.map(|(name, _)| (Phrase::new("plan.unfinished").with("step", name), None));
+        own.extend(self.finding("plan.steps", Verdict::Unknown, unfinished.collect()));
+        own
+    }
+
+    fn recommended(&self, check: &Check) -> Result<(), (Verdict, Phrase)> {
+        for task in self.it.tasks_of(check) {
+            let result = task.result.as_ref().filter(|result| result.status == ResultStatus::Success);
+            let Some(result) = result else {
+                return Err((
+                    Verdict::Unknown,
+                    Phrase::new("plan.unfinished").with("step", task.spec.id.name()),
+                ));
+            };
+            if task.is(Role::Decision, self.world.bundle)
+                && result.data.get("decision") != Some(&json!(Decision::ReadyForRelease))
+            {
+                return Err((Verdict::Fail, Phrase::new("plan.notRecommended")));
+            }
+        }
+        Ok(())
+    }
+
+    fn terms(
+        &self,
+        check: &Check,
+        scope: &Scope<'_>,
+        risk: Option<Risk>,
+    ) -> Result<Terms, (Verdict, Phrase)> {
+        let unknown = |doubt: Phrase| (Verdict::Unknown, doubt);
+        let mutation = &self.plan.mutation;
+        let known = self
+            .plan
+            .facts
+            .iter()
+            .filter_map(|(name, expr)| Some((name.clone(), scope.eval::<Value>(expr).ok()?)));
+        let facts: Map<_, _> = known.chain(risk.map(|risk| ("risk".to_owned(), json!(risk)))).collect();
+        let facts = Value::Object(facts);
+        let person = self.world.tenant.accounts.get(&check.on_behalf_of);
+        let enough = |approvals: &usize| {
+            let capability = mutation.capability.as_str();
+            let proposal = Proposal {
+                capability,
+                facts: &facts,
+                ready: true,
+                validated: true,
+                trusted: true,
+                resolved: true,
+                approvals: *approvals,
+            };
+            person.is_some_and(|person| self.world.bundle.allows_mutation(person, &proposal))
+        };
+        Ok(Terms {
+            content: Hash::of_json(
+                self.it.subject_of(check).ok_or_else(|| unknown(Phrase::new("plan.noSubject")))?,
+            ),
+            args: scope.eval(&mutation.args).map_err(unknown)?,
+            locks: LockKeys {
+                holds: scope.eval(&mutation.holds).map_err(unknown)?,
+                avoids: scope.eval(&mutation.avoids).map_err(unknown)?,
+            },
+            round_minutes: scope.eval(&mutation.round_minutes).map_err(unknown)?,
+            conflict: self.dispute(check, scope).map_err(unknown)?,
+            // Never fewer than one: no policy can release without a person.
+            approvals: (1..=MOST_APPROVALS)
+                .find(enough)
+                .ok_or((Verdict::Fail, Phrase::new("plan.noPolicy")))?,
+            facts,
+        })
+    }
+
+    fn dispute(&self, check: &Check, scope: &Scope<'_>) -> Result<Option<Dispute>, Phrase> {
+        for conflict in &self.plan.conflicts {
+            if !scope.eval::<bool>(&conflict.when)? {
+                continue;
+            }
+            let mut claims = Vec::new();
+            for claim in &conflict.claims {
+                let Some((_, Some(task))) = self.steps(check).find(|(name, _)| *name == claim.step) else {
+                    continue;
+                };
+                let backing =
+                    task.findings().filter(|(_, f)| claim.rules.is_empty() || claim.rules.contains(&f.rule));
+                let evidence: std::collections::BTreeSet<_> =
+                    backing.flat_map(|(_, f)| f.evidence.iter().copied()).collect();
+                claims.push(Assertion {
+                    task: task.spec.id.clone(),
+                    says: scope.eval(&claim.says)?,
+                    evidence: evidence.into_iter().collect(),
+                });
+            }
+            return Ok(Some(Dispute { rule: conflict.id.clone(), claims }));
+        }
+        Ok(None)
+    }
+
+    /// One finding of the engine's own, if there is anything to say.
+    fn finding(
+        &self,
+        rule: &str,
+        verdict: Verdict,
+        reasons: Vec<(Phrase, Option<EvidenceId>)>,
+    ) -> Option<Finding> {
+        let mut finding = Finding {
+            rule: rule.to_owned(),
+            subject: self.it.origin.subject.clone(),
+            verdict,
+            says: Vec::new(),
+            evidence: Vec::new(),
+        };
+        for (phrase, evidence) in reasons {
+            finding.evidence.extend(evidence.filter(|id| !finding.evidence.contains(id)));
+            if !finding.says.contains(&phrase) {
+                finding.says.push(phrase);
+            }
+        }
+        (!finding.says.is_empty()).then_some(finding)
+    }
+}

@@ -1,0 +1,199 @@
+//! Turns one input into events. Each event is applied as it is made, and a refusal comes before any.
+
+use std::collections::BTreeMap;
+
+use super::{Caller, Ending, Event, Execution, ExecutionState, Holder, Origin, Phase};
+use crate::bundle::Plan;
+use crate::tenant::Refusal;
+use crate::{
+    Action, Bundle, Cause, Evidence, EvidenceId, ExecutionId, Instant, Phrase, Signed, Step, TaskId, Tenant,
+    UserId,
+};
+
+const LONGEST_SUBJECT_BYTES: usize = 200;
+
+/// Everything outside the execution that a decision may depend on.
+#[derive(Clone, Copy)]
+pub struct World<'a> {
+    pub now: Instant,
+    pub tenant: &'a Tenant,
+    /// The bundle that the execution pinned.
+    pub bundle: &'a Bundle,
+    /// The executions that hold locks.
+    pub holders: &'a BTreeMap<ExecutionId, Holder>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    Stepped {
+        task: TaskId,
+        step: Step,
+    },
+    Answered {
+        id: EvidenceId,
+        evidence: Evidence,
+    },
+    /// `shown` is the binding that the signer was looking at, if they said.
+    Sign {
+        signed: Signed,
+        shown: Option<String>,
+        request: String,
+    },
+    Cancel {
+        by: UserId,
+        request: String,
+    },
+    /// A newer execution has the same subject.
+    Superseded,
+    /// Time has passed, or another execution's locks have changed.
+    Tick,
+    /// The process has just started, so nothing that was under way still is.
+    Recovered,
+}
+
+pub(super) struct Turn<'a> {
+    pub it: &'a mut Execution,
+    pub world: World<'a>,
+    pub plan: &'a Plan,
+    events: Vec<Event>,
+}
+
+impl Execution {
+    pub fn start(
+        id: ExecutionId,
+        plan: &str,
+        subject: &str,
+        by: UserId,
+        world: World<'_>,
+    ) -> Result<(Self, Vec<Event>), Refusal> {
+        let plan = world.bundle.plans.get(plan).ok_or(Refusal::NotFound)?;
+        world.tenant.permitted(world.bundle, &by, Action::Check)?;
+        let subject = subject.trim();
+        if subject.is_empty() || subject.len() > LONGEST_SUBJECT_BYTES {
+            return Err(Refusal::Invalid(Phrase::new("input.subject").with("most", LONGEST_SUBJECT_BYTES)));
+        }
+        let tenant = world.tenant.profile.id.clone();
+        let origin = Origin {
+            id,
+            tenant,
+            plan: plan.id.clone(),
+            subject: subject.to_owned(),
+            bundle: world.bundle.hash,
+            by: by.clone(),
+        };
+        let mut execution = Self::new(origin.clone(), world.now);
+        let mut turn =
+            Turn { it: &mut execution, world, plan, events: vec![Event::ExecutionStarted(origin)] };
+        turn.start_check(by);
+        let events = turn.events;
+        Ok((execution, events))
+    }
+
+    pub fn decide(&mut self, input: Input, world: World<'_>) -> Result<Vec<Event>, Refusal> {
+        let plan = world.bundle.plans.get(&self.origin.plan).ok_or(Refusal::NotFound)?;
+        let mut turn = Turn { it: self, world, plan, events: Vec::new() };
+        match input {
+            Input::Sign { request, .. } | Input::Cancel { request, .. }
+                if turn.it.requests.contains(&request) => {}
+            Input::Sign { signed, shown, request } => turn.sign(signed, shown, request)?,
+            Input::Cancel { by, request } => {
+                turn.it.may_cancel(world, &by)?;
+                turn.emit(Event::CancelRequested { by, request });
+                turn.end(Ending::plain(ExecutionState::Cancelled));
+            }
+            Input::Superseded if turn.it.can_be_stopped() => {
+                turn.end(Ending::because(ExecutionState::Cancelled, "SUPERSEDED"))
+            }
+            Input::Superseded => {}
+            Input::Stepped { task, step } => turn.stepped(&task, step),
+            Input::Answered { id, evidence } => turn.answered(id, evidence),
+            Input::Tick => turn.tick(),
+            Input::Recovered => turn.recover(),
+        }
+        turn.advance();
+        Ok(turn.events)
+    }
+
+    pub fn may_cancel(&self, world: World<'_>, by: &UserId) -> Result<(), Refusal> {
+        world.tenant.permitted(world.bundle, by, Action::Cancel)?;
+        if self.can_be_stopped() && !self.has_run_out(world.now) { Ok(()) } else { Err(Refusal::NotWaiting) }
+    }
+
+    /// Once the intent to mutate is recorded, only reading back decides the outcome.
+    pub(super) fn can_be_stopped(&self) -> bool {
+        self.ending().is_none() && self.intent.is_none()
+    }
+
+    pub(super) fn has_run_out(&self, now: Instant) -> bool {
+        self.round.as_ref().is_some_and(|round| now >= round.until)
+    }
+}
+
+impl Turn<'_> {
+    pub(super) fn emit(&mut self, event: Event) {
+        self.it.apply(self.world.now, &event);
+        self.events.push(event);
+    }
+
+    pub(super) fn end(&mut self, ending: Ending) {
+        self.abandon_check();
+        self.emit(Event::ExecutionEnded(ending));
+    }
+
+    /// A second answer to a call, or one that comes after its task has ended, changes nothing.
+    pub(super) fn answered(&mut self, id: EvidenceId, evidence: Evidence) {
+        let Some(call) = self.it.call(id).filter(|call| call.evidence.is_none()) else { return };
+        let caller = call.caller.clone();
+        self.emit(Event::EvidenceRecorded { id, evidence });
+        match caller {
+            Caller::Subject => self.subject_read(),
+            Caller::Task(_) => {}
+            Caller::Mutation => self.read_back(),
+            Caller::ReadBack => self.judge_read_back(id),
+        }
+    }
+
+    fn tick(&mut self) {
+        if self.it.can_be_stopped() && self.it.has_run_out(self.world.now) {
+            self.end(Ending::plain(ExecutionState::Expired));
+        }
+        self.time_out_tasks();
+    }
+
+    fn recover(&mut self) {
+        if self.it.can_be_stopped() && self.it.has_run_out(self.world.now) {
+            return self.end(Ending::plain(ExecutionState::Expired));
+        }
+        let sent = self
+            .it
+            .unanswered
+            .iter()
+            .copied()
+            .find(|id| self.it.call(*id).is_some_and(|c| c.caller == Caller::Mutation));
+        if let Some(id) = sent {
+            self.answered(id, Evidence::unanswered(Cause::Interrupted, self.world.now));
+        } else if self.it.phase == Phase::Checking {
+            // What it had read may be hours old, and its deadlines have passed through no fault of its own.
+            self.abandon_check();
+            self.check_again();
+        }
+    }
+
+    /// Does whatever the input has made possible.
+    fn advance(&mut self) {
+        if self.it.phase == Phase::Checking {
+            self.start_ready_tasks();
+            let planned = self
+                .it
+                .checks
+                .last()
+                .is_some_and(|check| !check.tasks.is_empty() && check.conclusion.is_none());
+            if planned && self.it.live.is_empty() {
+                self.conclude();
+            }
+        }
+        if self.it.phase == Phase::Locking {
+            self.take_locks();
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What the journal records of an execution. A field called `sealed` is kept beside the chain.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Caller, Conclusion, Ending, LockKeys, TaskSpec};
+use crate::{
+    Evidence, EvidenceId, ExecutionId, Hash, Instant, Phrase, Query, Signed, TaskId, TaskResult, TenantId,
+    UserId,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub id: ExecutionId,
+    pub tenant: TenantId,
+    pub plan: String,
+    pub subject: String,
+    pub bundle: Hash,
+    pub by: UserId,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all_fields = "camelCase")]
+pub enum Event {
+    ExecutionStarted(Origin),
+    CheckStarted {
+        on_behalf_of: UserId,
+        evaluator: u32,
+    },
+    AgentTaskCreated(TaskSpec),
+    AgentDelegationDenied {
+        task: TaskId,
+        name: String,
+        why: String,
+    },
+    AgentTaskStarted {
+        task: TaskId,
+        deadline: Instant,
+    },
+    AgentTaskTimedOut {
+        task: TaskId,
+    },
+    AgentTaskCompleted {
+        task: TaskId,
+        sealed: TaskResult,
+    },
+    AgentTaskFailed {
+        task: TaskId,
+        reason: String,
+    },
+    AgentTaskCancelled {
+        task: TaskId,
+    },
+    /// Calls are numbered in the order of these events.
+    CapabilityRequested {
+        caller: Caller,
+        query: Query,
+    },
+    EvidenceRecorded {
+        id: EvidenceId,
+        evidence: Evidence,
+    },
+    CheckConcluded(Conclusion),
+    AgentConflictDetected {
+        round: usize,
+        binding: Hash,
+        until: Instant,
+    },
+    ConflictResolved {
+        signed: Signed,
+        request: String,
+    },
+    RoundOpened {
+        round: usize,
+        binding: Hash,
+        until: Instant,
+    },
+    VoteCast {
+        signed: Signed,
+        request: String,
+    },
+    Rejected {
+        signed: Signed,
+        request: String,
+    },
+    CancelRequested {
+        by: UserId,
+        request: String,
+    },
+    VotesVoided {
+        why: Phrase,
+    },
+    /// Gives up any locks that it held.
+    LocksWanted,
+    LocksTaken(LockKeys),
+    MutationIntended {
+        key: String,
+    },
+    SendingStopped {
+        reason: String,
+    },
+    ExecutionEnded(Ending),
+}
+
+impl Event {
+    pub fn signed(&self) -> Option<&Signed> {
+        match self {
+            Self::ConflictResolved { signed, .. }
+            | Self::VoteCast { signed, .. }
+            | Self::Rejected { signed, .. } => Some(signed),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The gateway's check of a call, made at the moment when it would be sent.
+
+use super::{Call, Caller, Execution, World};
+use crate::{Cause, EvidenceId, Failure, Grant};
+
+impl Execution {
+    pub fn grant(&self, id: EvidenceId, world: World<'_>) -> Result<Grant, Failure> {
+        let call = self.call(id).filter(|call| call.evidence.is_none()).ok_or("the call is not pending");
+        call.and_then(|call| self.check_call(call, world)).map_err(|why| Failure::because(Cause::Denied, why))
+    }
+
+    fn check_call(&self, call: &Call, world: World<'_>) -> Result<Grant, &'static str> {
+        const NO_POLICY: &str = "no policy permits it";
+        let (bundle, query) = (world.bundle, call.query.clone());
+        if self.origin.tenant != world.tenant.profile.id {
+            return Err("the execution belongs to another tenant");
+        }
+        let check = self.checks.last().ok_or("no check is under way")?;
+        let person = world.tenant.accounts.get(&check.on_behalf_of).ok_or("the person has no account")?;
+        match &call.caller {
+            Caller::Subject | Caller::ReadBack => bundle.grant_read(person, None, query).ok_or(NO_POLICY),
+            Caller::Mutation => {
+                let proposal = self.proposal_to_send(world)?;
+                bundle.grant_mutation(person, &proposal, query).ok_or(NO_POLICY)
+            }
+            Caller::Task(task) => {
+                let spec = &self.tasks.get(task).ok_or("there is no such task")?.spec;
+                let agent = bundle.agents.get(&spec.agent).ok_or("there is no such agent")?;
+                let capability =
+                    bundle.capabilities.get(&query.capability).ok_or("there is no such capability")?;
+                let authority = &spec.delegation.authority;
+                if !agent.capabilities().contains(&query.capability) {
+                    Err("the agent's contract does not declare the capability")
+                } else if !authority.capabilities.contains(&query.capability) {
+                    Err("the delegation does not cover the capability")
+                } else if !authority.reaches(&capability.resource(&query.args)) {
+                    Err("the delegation does not cover the record")
+                } else if world.now >= spec.delegation.expires_at {
+                    Err("the delegation has expired")
+                } else {
+                    bundle.grant_read(person, Some(agent), query).ok_or(NO_POLICY)
+                }
+            }
+        }
+    }
+}

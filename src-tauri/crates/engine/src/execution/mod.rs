@@ -1,0 +1,36 @@
+//! One execution of a plan.
+//!
+//! | Phase     | On                                         | Goes to                          |
+//! |-----------|--------------------------------------------|----------------------------------|
+//! | Checking  | the subject does not exist                 | FAILED                           |
+//! | Checking  | anything does not pass                     | BLOCKED                          |
+//! | Checking  | ready, with no votes or with void ones     | Review if in conflict, Approval  |
+//! | Checking  | ready, votes stand, the lock keys differ   | Locking                          |
+//! | Checking  | ready, votes stand                         | Releasing                        |
+//! | Review    | resolved                                   | Approval                         |
+//! | Approval  | the last vote                              | Locking                          |
+//! | Locking   | nothing clashes                            | Checking                         |
+//! | Locking   | an unverified mutation clashes             | BLOCKED                          |
+//! | Releasing | read back, unchanged, after an error       | Releasing, or Checking if stale  |
+//! | Releasing | read back otherwise                        | COMPLETED, FAILED or UNVERIFIED  |
+//! | any       | rejected, cancelled or out of time, before | REJECTED, CANCELLED or EXPIRED   |
+//! |           | the intent to mutate is recorded           |                                  |
+
+mod apply;
+mod brief;
+mod conclude;
+mod decide;
+mod event;
+mod grant;
+mod mutation;
+mod pending;
+mod state;
+mod tasks;
+mod trust;
+mod votes;
+
+pub use decide::{Input, World};
+pub use event::{Event, Origin};
+pub use mutation::Holder;
+pub use pending::Pending;
+pub use state::*;

@@ -1,0 +1,215 @@
+//! Sending the mutation at most once in effect, and believing it only when it is read back.
+//!
+//! | Attempts so far               | Reading back shows | Then                            |
+//! |-------------------------------|--------------------|---------------------------------|
+//! | one may have taken effect     | the mutation       | COMPLETED                       |
+//! | only errors, fewer than three | no change          | send again, on fresh reads      |
+//! | none left this process        | anything           | check again                     |
+//! | the first was refused         | not the mutation   | FAILED                          |
+//! | anything else                 | anything else      | UNVERIFIED, keeping its locks   |
+
+use chrono::TimeDelta;
+use serde_json::{Value, json};
+
+use super::decide::Turn;
+use super::{Call, Caller, Ending, Event, Execution, ExecutionState, LockKeys, World};
+use crate::policy::Proposal;
+use crate::{Answer, Cause, Decision, EvidenceId, Hash};
+
+const MOST_ATTEMPTS: usize = 3;
+
+/// An execution that holds locks, as the others see it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Holder {
+    pub subject: String,
+    pub keys: LockKeys,
+    /// Its mutation is unverified, so waiting for it would be waiting for a person.
+    pub stuck: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Attempt {
+    /// It certainly did nothing.
+    Unsent,
+    Refused,
+    Accepted,
+    Unknown,
+}
+
+impl Call {
+    fn attempt(&self) -> Attempt {
+        match self.evidence.as_ref().map(|evidence| &evidence.answer) {
+            None => Attempt::Unknown,
+            Some(Answer::Data(_)) => Attempt::Accepted,
+            Some(Answer::NotFound) => Attempt::Refused,
+            Some(Answer::Failed(failure)) => match failure.cause {
+                Cause::Denied | Cause::Stale | Cause::NotRead => Attempt::Unsent,
+                Cause::Refused => Attempt::Refused,
+                // The source said yes, whatever was wrong with the way it said it.
+                Cause::Malformed | Cause::WrongSubject => Attempt::Accepted,
+                Cause::Unavailable | Cause::Timeout | Cause::Interrupted => Attempt::Unknown,
+            },
+        }
+    }
+}
+
+impl Execution {
+    pub fn holder(&self) -> Option<Holder> {
+        let keys = self.locks.clone()?;
+        Some(Holder {
+            subject: self.origin.subject.clone(),
+            keys,
+            stuck: self.state() == ExecutionState::Unverified,
+        })
+    }
+
+    fn sent(&self) -> Vec<Attempt> {
+        let attempts = self.intent.iter().flat_map(|intent| &intent.attempts).filter_map(|id| self.call(*id));
+        attempts.map(Call::attempt).filter(|attempt| *attempt != Attempt::Unsent).collect()
+    }
+
+    pub(super) fn may_have_mutated(&self) -> bool {
+        self.sent().iter().any(|attempt| matches!(attempt, Attempt::Accepted | Attempt::Unknown))
+    }
+
+    /// The reads that the mutation rests on.
+    pub fn grounds(&self) -> impl Iterator<Item = &Call> {
+        self.checks.last().into_iter().flat_map(|check| self.calls_of(check))
+    }
+
+    /// What to put to the policies, unless the reads or the votes have run out.
+    pub(super) fn proposal_to_send<'a>(&'a self, world: World<'a>) -> Result<Proposal<'a>, &'static str> {
+        let mutation = &world.bundle.plans.get(&self.origin.plan).ok_or("there is no such plan")?.mutation;
+        let check = self.checks.last().ok_or("nothing was checked")?;
+        let conclusion = check.conclusion.as_ref().ok_or("the check has not ended")?;
+        let (Some(round), Some(terms)) = (&self.round, &conclusion.terms) else {
+            return Err("nothing was approved");
+        };
+        if world.now - check.started_at > TimeDelta::seconds(mutation.send_within_seconds.into()) {
+            return Err("the reads are too old");
+        }
+        if self.has_run_out(world.now) || self.void_because(world).is_some() {
+            return Err("the votes no longer stand");
+        }
+        Ok(Proposal {
+            capability: mutation.capability.as_str(),
+            facts: &terms.facts,
+            ready: conclusion.decision == Decision::ReadyForRelease,
+            validated: conclusion.validated,
+            trusted: conclusion.trusted,
+            resolved: round.resolution.is_some(),
+            approvals: round.votes.len(),
+        })
+    }
+}
+
+impl Turn<'_> {
+    /// All at once or not at all, so that no two executions can wait for each other.
+    pub(super) fn take_locks(&mut self) {
+        let Some(keys) = self
+            .it
+            .concluded()
+            .and_then(|(_, conclusion)| conclusion.terms.as_ref())
+            .map(|terms| terms.locks.clone())
+        else {
+            return;
+        };
+        let clashing = self
+            .world
+            .holders
+            .iter()
+            .filter(|(id, holder)| **id != self.it.origin.id && holder.keys.clashes_with(&keys));
+        match clashing.max_by_key(|(_, holder)| holder.stuck) {
+            Some((id, holder)) if holder.stuck => {
+                self.end(
+                    Ending::because(ExecutionState::Blocked, "CLASHES_WITH_UNVERIFIED")
+                        .with("execution", id)
+                        .with("subject", &holder.subject),
+                );
+            }
+            Some(_) => {}
+            None => {
+                self.emit(Event::LocksTaken(keys));
+                self.check_again();
+            }
+        }
+    }
+
+    /// Sends the mutation, or first makes the reads again if they are no longer fresh.
+    pub(super) fn send(&mut self) {
+        if self.it.has_run_out(self.world.now) {
+            return self.give_up(Ending::plain(ExecutionState::Expired));
+        }
+        let (Ok(_), Some(round), Some(terms)) =
+            (self.it.proposal_to_send(self.world), &self.it.round, self.it.terms())
+        else {
+            return self.check_again();
+        };
+        let mut args = terms.args.as_object().cloned().unwrap_or_default();
+        args.insert("executionId".to_owned(), json!(self.it.origin.id));
+        args.insert("approvedBy".to_owned(), json!(self.it.voters().collect::<Vec<_>>()));
+        if self.it.intent.is_none() {
+            self.emit(Event::MutationIntended { key: format!("{}-{}", self.it.origin.id, round.number) });
+        }
+        let query = self.whole_query(&self.plan.mutation.capability, Value::Object(args));
+        self.emit(Event::CapabilityRequested { caller: Caller::Mutation, query });
+    }
+
+    pub(super) fn read_back(&mut self) {
+        self.read_subject(Caller::ReadBack);
+    }
+
+    /// Ends the execution, unless an attempt may have taken effect: then reading back has the last word.
+    pub(super) fn give_up(&mut self, ending: Ending) {
+        if !self.it.may_have_mutated() {
+            return self.end(ending);
+        }
+        self.abandon_check();
+        let reason =
+            ending.reason.unwrap_or_else(|| json!(ending.state).as_str().unwrap_or_default().to_owned());
+        self.emit(Event::SendingStopped { reason });
+        self.read_back();
+    }
+
+    pub(super) fn judge_read_back(&mut self, id: EvidenceId) {
+        let unverified = |reason: &str| Ending::because(ExecutionState::Unverified, reason);
+        let approved = self.it.round.as_ref().and_then(|round| self.it.check(round.check));
+        let (Some(check), Some(call), Some(intent)) = (approved, self.it.call(id), &self.it.intent) else {
+            return;
+        };
+        let before = self.it.subject_of(check);
+        let after = call.evidence.as_ref().and_then(|evidence| evidence.answer.data());
+        let mut scope = self.it.plan_scope(check, self.world, self.plan);
+        call.show("after", &mut scope, self.world);
+        let rest = |record: Option<&Value>| {
+            let mut rest = record?.as_object()?.clone();
+            rest.retain(|field, _| !self.plan.mutation.changes.contains(field));
+            Some(Hash::of_json(&Value::Object(rest)))
+        };
+        let confirmed = scope.eval(&self.plan.mutation.confirms) == Ok(true) && rest(before) == rest(after);
+        let unchanged = before.map(Hash::of_json) == after.map(Hash::of_json);
+
+        let sent = self.it.sent();
+        let only_errors = sent.iter().all(|attempt| *attempt == Attempt::Unknown);
+        match sent.first() {
+            None => self.check_again(),
+            Some(Attempt::Refused) if confirmed || after.is_none() => {
+                self.end(unverified("REFUSED_BUT_IN_DOUBT"))
+            }
+            Some(Attempt::Refused) => self.end(Ending::because(ExecutionState::Failed, "REFUSED")),
+            Some(_) if confirmed => self.end(Ending::plain(ExecutionState::Completed)),
+            Some(_) if after.is_none() => self.end(unverified("READ_BACK_FAILED")),
+            Some(_) if !unchanged => self.end(unverified("READ_BACK_DIFFERS")),
+            Some(_) if only_errors && sent.len() < MOST_ATTEMPTS && intent.stopped.is_none() => {
+                // An attempt that was held back shows that the reads behind it are not to be used again.
+                let held_back = intent
+                    .attempts
+                    .last()
+                    .and_then(|id| self.it.call(*id))
+                    .is_some_and(|call| call.attempt() == Attempt::Unsent);
+                if held_back { self.check_again() } else { self.send() }
+            }
+            Some(_) => self.end(unverified("READ_BACK_UNCHANGED")),
+        }
+    }
+}

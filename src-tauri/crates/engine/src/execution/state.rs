@@ -1,0 +1,302 @@
+//! What an execution's events add up to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::Origin;
+use crate::{
+    AgentId, Decision, Delegation, Evidence, EvidenceId, Finding, Hash, Instant, Phrase, Query, Risk, Signed,
+    TaskId, TaskResult, UserId,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum ExecutionState {
+    Running,
+    WaitingReview,
+    WaitingApproval,
+    Completed,
+    Blocked,
+    Rejected,
+    Expired,
+    Cancelled,
+    Failed,
+    Unverified,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum TaskStatus {
+    Created,
+    Running,
+    Waiting,
+    Completed,
+    Failed,
+    Cancelled,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Execution {
+    pub origin: Origin,
+    pub started_at: Instant,
+    pub updated_at: Instant,
+    pub phase: Phase,
+    pub checks: Vec<Check>,
+    pub tasks: BTreeMap<TaskId, Task>,
+    pub calls: Vec<Call>,
+    pub round: Option<Round>,
+    /// The latest round whose votes were voided, and why.
+    pub voided: Option<(Round, Phrase)>,
+    pub rejection: Option<Signed>,
+    pub locks: Option<LockKeys>,
+    pub intent: Option<Intent>,
+    /// The ids of the requests that it has acted on, so that a repeat does nothing.
+    pub requests: BTreeSet<String>,
+    pub(super) unanswered: BTreeSet<EvidenceId>,
+    pub(super) live: BTreeSet<TaskId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Phase {
+    Checking,
+    Review,
+    Approval,
+    Locking,
+    Releasing,
+    Ended(Ending),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ending {
+    pub state: ExecutionState,
+    pub reason: Option<String>,
+    /// Arguments for the sentence that explains the reason.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub about: BTreeMap<String, Value>,
+}
+
+impl Ending {
+    pub(super) fn plain(state: ExecutionState) -> Self {
+        Self { state, reason: None, about: BTreeMap::new() }
+    }
+
+    pub(super) fn because(state: ExecutionState, reason: &str) -> Self {
+        Self { reason: Some(reason.to_owned()), ..Self::plain(state) }
+    }
+
+    pub(super) fn with(mut self, name: &str, value: impl Serialize) -> Self {
+        self.about.insert(name.to_owned(), serde_json::json!(value));
+        self
+    }
+}
+
+/// One run of the plan's tasks. Each revalidation is another.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Check {
+    pub number: usize,
+    /// The clock that its rules see.
+    pub started_at: Instant,
+    pub on_behalf_of: UserId,
+    pub evaluator: u32,
+    /// In the order of their creation; the root is first.
+    pub tasks: Vec<TaskId>,
+    /// The read of the subject is first.
+    pub calls: Vec<EvidenceId>,
+    pub conclusion: Option<Conclusion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Conclusion {
+    pub decision: Decision,
+    pub risk: Option<Risk>,
+    pub validated: bool,
+    pub trusted: bool,
+    /// The engine's own findings, beside the agents'.
+    #[serde(rename = "sealed")]
+    pub findings: Vec<Finding>,
+    /// Only when ready.
+    pub terms: Option<Terms>,
+}
+
+/// What a ready check proposes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Terms {
+    /// The hash of the subject's whole content.
+    pub content: Hash,
+    pub facts: Value,
+    pub args: Value,
+    pub locks: LockKeys,
+    pub approvals: usize,
+    pub round_minutes: u32,
+    pub conflict: Option<Dispute>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dispute {
+    pub rule: String,
+    pub claims: Vec<Assertion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Assertion {
+    pub task: TaskId,
+    pub says: Phrase,
+    pub evidence: Vec<EvidenceId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LockKeys {
+    pub holds: BTreeSet<String>,
+    pub avoids: BTreeSet<String>,
+}
+
+impl LockKeys {
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        !self.holds.is_disjoint(&other.avoids) || !other.holds.is_disjoint(&self.avoids)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TaskSpec {
+    pub id: TaskId,
+    pub parent: Option<TaskId>,
+    pub agent: AgentId,
+    pub agent_version: String,
+    pub task_type: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<TaskId>,
+    pub delegation: Delegation,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    pub spec: TaskSpec,
+    pub check: usize,
+    pub started_at: Option<Instant>,
+    pub deadline: Option<Instant>,
+    pub ended: Option<(TaskStatus, Instant)>,
+    pub result: Option<TaskResult>,
+    pub calls: Vec<EvidenceId>,
+    pub children: Vec<TaskId>,
+    /// The names of subtasks that it asked for and was denied.
+    pub denied: BTreeSet<String>,
+    pub timed_out: bool,
+    /// Its unanswered calls and unfinished children.
+    pub(super) awaiting: usize,
+}
+
+impl Task {
+    pub fn status(&self) -> TaskStatus {
+        match (self.ended, self.started_at) {
+            (Some((status, _)), _) => status,
+            (None, None) => TaskStatus::Created,
+            (None, Some(_)) if self.awaiting > 0 => TaskStatus::Waiting,
+            (None, Some(_)) => TaskStatus::Running,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Caller {
+    /// The engine, reading the plan's subject for the person.
+    Subject,
+    Task(TaskId),
+    Mutation,
+    ReadBack,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub id: EvidenceId,
+    pub caller: Caller,
+    pub query: Query,
+    pub started_at: Instant,
+    pub evidence: Option<Evidence>,
+}
+
+/// A review, or a round of votes. The two share a number when one leads to the other.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Round {
+    pub number: usize,
+    /// The check that it was opened on.
+    pub check: usize,
+    pub binding: Hash,
+    pub until: Instant,
+    pub resolution: Option<Signed>,
+    pub votes: Vec<Signed>,
+}
+
+/// The recorded intent to mutate.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Intent {
+    /// The same for every attempt.
+    pub key: String,
+    pub attempts: Vec<EvidenceId>,
+    /// Why nothing more will be sent, though an attempt is in doubt.
+    pub stopped: Option<String>,
+}
+
+impl Execution {
+    pub fn state(&self) -> ExecutionState {
+        match &self.phase {
+            Phase::Checking | Phase::Locking | Phase::Releasing => ExecutionState::Running,
+            Phase::Review => ExecutionState::WaitingReview,
+            Phase::Approval => ExecutionState::WaitingApproval,
+            Phase::Ended(ending) => ending.state,
+        }
+    }
+
+    pub fn ending(&self) -> Option<&Ending> {
+        match &self.phase {
+            Phase::Ended(ending) => Some(ending),
+            _ => None,
+        }
+    }
+
+    /// Whether it must stay in memory: it has not ended, or it still holds its locks.
+    pub fn is_live(&self) -> bool {
+        self.ending().is_none() || self.locks.is_some()
+    }
+
+    pub fn call(&self, id: EvidenceId) -> Option<&Call> {
+        self.calls.get(id.0.checked_sub(1)?)
+    }
+
+    pub fn check(&self, number: usize) -> Option<&Check> {
+        self.checks.get(number.checked_sub(1)?)
+    }
+
+    /// The latest check that reached a conclusion.
+    pub fn concluded(&self) -> Option<(&Check, &Conclusion)> {
+        self.checks.iter().rev().find_map(|check| Some((check, check.conclusion.as_ref()?)))
+    }
+
+    /// The terms that the open round was offered.
+    pub fn terms(&self) -> Option<&Terms> {
+        self.check(self.round.as_ref()?.check)?.conclusion.as_ref()?.terms.as_ref()
+    }
+
+    pub fn tasks_of<'a>(&'a self, check: &'a Check) -> impl Iterator<Item = &'a Task> {
+        check.tasks.iter().filter_map(|id| self.tasks.get(id))
+    }
+
+    pub fn calls_of<'a>(&'a self, check: &'a Check) -> impl Iterator<Item = &'a Call> {
+        check.calls.iter().filter_map(|id| self.call(*id))
+    }
+
+    /// The subject as this check read it.
+    pub fn subject_of<'a>(&'a self, check: &'a Check) -> Option<&'a Value> {
+        self.calls_of(check).next()?.evidence.as_ref()?.answer.data()
+    }
+
+    pub fn voters(&self) -> impl Iterator<Item = &UserId> {
+        self.round.iter().flat_map(|round| &round.votes).map(Signed::user)
+    }
+}

@@ -1,0 +1,169 @@
+//! Reviews, rounds and votes: who may sign, what a signature binds, and when it stops counting.
+
+use chrono::TimeDelta;
+use serde_json::json;
+
+use super::decide::Turn;
+use super::{Conclusion, Ending, Event, Execution, ExecutionState, Phase, World};
+use crate::tenant::Refusal;
+use crate::{Account, Action, Hash, Meaning, Phrase, Signed, UserId};
+
+const LONGEST_REASON_CHARS: usize = 2000;
+
+impl From<Meaning> for Action {
+    fn from(meaning: Meaning) -> Self {
+        match meaning {
+            Meaning::Approve => Self::Approve,
+            Meaning::Reject => Self::Reject,
+            Meaning::Resolve => Self::Resolve,
+        }
+    }
+}
+
+impl Execution {
+    /// The hash that is signed in a round, were it opened on this conclusion.
+    pub fn binding(&self, round: usize, conclusion: &Conclusion, resolution: Option<&Signed>) -> Hash {
+        let terms = conclusion.terms.as_ref();
+        Hash::of_json(&json!({
+            "tenant": self.origin.tenant,
+            "execution": self.origin.id,
+            "round": round,
+            "operation": self.origin.plan,
+            "content": terms.map(|terms| terms.content),
+            "risk": conclusion.risk,
+            "conflict": terms.and_then(|terms| terms.conflict.as_ref()).map(|conflict| &conflict.rule),
+            "resolution": resolution,
+            "bundle": self.origin.bundle,
+        }))
+    }
+
+    pub fn may_sign<'a>(
+        &self,
+        world: World<'a>,
+        user: &UserId,
+        meaning: Meaning,
+    ) -> Result<&'a Account, Refusal> {
+        let account = world.tenant.permitted(world.bundle, user, meaning.into())?;
+        let waiting = match meaning {
+            Meaning::Approve => self.phase == Phase::Approval,
+            Meaning::Resolve => self.phase == Phase::Review,
+            // Stopping is safe, so it is allowed for as long as it is possible.
+            Meaning::Reject => self.round.is_some() && self.can_be_stopped(),
+        };
+        let terms =
+            self.terms().filter(|_| waiting && !self.has_run_out(world.now)).ok_or(Refusal::NotWaiting)?;
+        if meaning != Meaning::Reject && !world.bundle.stands_apart(account, &terms.facts) {
+            return Err(Refusal::SegregationOfDuties);
+        }
+        if meaning == Meaning::Approve && self.voters().any(|voter| voter == user) {
+            return Err(Refusal::AlreadyVoted);
+        }
+        Ok(account)
+    }
+
+    /// Why the round's signatures no longer count, given the latest check.
+    pub(super) fn void_because(&self, world: World<'_>) -> Option<Phrase> {
+        let changed = Some(Phrase::new("void.changed"));
+        let (Some(round), Some((_, conclusion))) = (&self.round, self.concluded()) else { return changed };
+        let Some(terms) = &conclusion.terms else { return changed };
+        if self.binding(round.number, conclusion, round.resolution.as_ref()) != round.binding
+            || round.votes.len() < terms.approvals
+            || round.votes.iter().any(|vote| {
+                vote.statement.binding != round.binding || vote.statement.meaning != Meaning::Approve
+            })
+        {
+            return changed;
+        }
+        let stands = |signed: &Signed| {
+            let account =
+                world.tenant.permitted(world.bundle, signed.user(), signed.statement.meaning.into());
+            account.is_ok_and(|account| {
+                signed.is_by(&account.key) && world.bundle.stands_apart(account, &terms.facts)
+            })
+        };
+        let fallen = round.votes.iter().chain(&round.resolution).find(|signed| !stands(signed))?;
+        Some(Phrase::new("void.standing").with("user", fallen.user()))
+    }
+}
+
+impl Turn<'_> {
+    pub(super) fn sign(
+        &mut self,
+        signed: Signed,
+        shown: Option<String>,
+        request: String,
+    ) -> Result<(), Refusal> {
+        let statement = &signed.statement;
+        let account = self.world.tenant.accounts.get(&statement.user);
+        account.filter(|account| signed.is_by(&account.key)).ok_or(Refusal::AuthenticationFailed)?;
+        self.it.may_sign(self.world, &statement.user, statement.meaning)?;
+        let binding = self.it.round.as_ref().ok_or(Refusal::NotWaiting)?.binding;
+        if statement.binding != binding
+            || shown.is_some_and(|shown| !shown.eq_ignore_ascii_case(&binding.to_string()))
+        {
+            return Err(Refusal::BindingChanged);
+        }
+        let reason = statement.reason.as_deref().unwrap_or_default().trim();
+        if (reason.is_empty() && statement.meaning != Meaning::Approve)
+            || reason.chars().count() > LONGEST_REASON_CHARS
+        {
+            return Err(Refusal::Invalid(Phrase::new("input.reason").with("most", LONGEST_REASON_CHARS)));
+        }
+        match statement.meaning {
+            Meaning::Reject => {
+                self.emit(Event::Rejected { signed, request });
+                self.end(Ending::plain(ExecutionState::Rejected));
+            }
+            Meaning::Resolve => {
+                self.emit(Event::ConflictResolved { signed, request });
+                self.open_round();
+            }
+            Meaning::Approve => {
+                self.emit(Event::VoteCast { signed, request });
+                if self.it.terms().is_some_and(|terms| self.it.voters().count() >= terms.approvals) {
+                    self.emit(Event::LocksWanted);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens a review if the latest check has an unresolved conflict, and a round of votes otherwise.
+    fn open_round(&mut self) {
+        let Some((_, conclusion @ Conclusion { terms: Some(terms), .. })) = self.it.concluded() else {
+            return;
+        };
+        let (round, resolution) = match &self.it.round {
+            Some(review) => (review.number, review.resolution.as_ref()),
+            None => (self.it.voided.as_ref().map_or(1, |(earlier, _)| earlier.number + 1), None),
+        };
+        let binding = self.it.binding(round, conclusion, resolution);
+        let until = self.world.now + TimeDelta::minutes(terms.round_minutes.into());
+        self.emit(match (&terms.conflict, resolution) {
+            (Some(_), None) => Event::AgentConflictDetected { round, binding, until },
+            _ => Event::RoundOpened { round, binding, until },
+        });
+    }
+
+    pub(super) fn after_check(&mut self) {
+        let Some(terms) = self.it.concluded().and_then(|(_, conclusion)| conclusion.terms.as_ref()) else {
+            return self.give_up(Ending::plain(ExecutionState::Blocked));
+        };
+        if self.it.round.is_none() {
+            return self.open_round();
+        }
+        let same_locks = self.it.locks.as_ref() == Some(&terms.locks);
+        match self.it.void_because(self.world) {
+            _ if self.it.has_run_out(self.world.now) => self.give_up(Ending::plain(ExecutionState::Expired)),
+            None if same_locks => self.send(),
+            _ if self.it.may_have_mutated() => {
+                self.give_up(Ending::because(ExecutionState::Failed, "CHANGED_SINCE_APPROVAL"))
+            }
+            None => self.emit(Event::LocksWanted),
+            Some(why) => {
+                self.emit(Event::VotesVoided { why });
+                self.open_round();
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What Aval adds to CEL.
+
+use std::sync::{Arc, LazyLock};
+
+use cel::common::ast::{CallExpr, Expr, IdedExpr, operators};
+use cel::common::types::{CelBool, CelDuration, CelInt, CelString, CelTimestamp};
+use cel::common::value::Val;
+use cel::parser::Macro;
+use cel::{Env, ExecutionError, extensions};
+use chrono::{Months, NaiveDate, TimeDelta};
+use chrono_tz::Tz;
+use serde_json::json;
+
+use super::value::{Origin, text, to_cel, to_json, wrong_type};
+use crate::Phrase;
+
+type Outcome = Result<Box<dyn Val>, ExecutionError>;
+type Builtin = fn(&[&dyn Val]) -> Outcome;
+
+pub(super) const BUILTINS: [(&str, Builtin); 7] = [
+    ("known", |_| Ok(Box::new(CelBool::from(true)))),
+    ("say", |args| Ok(to_cel(&json!(phrase(args)?), Origin { kind: "phrase", named_by: "code" }))),
+    ("doubt", |args| Err(raise(&phrase(args)?))),
+    ("dayIn", day_in),
+    ("addMonths", add_months),
+    ("daysBetween", days_between),
+    ("minutes", minutes),
+];
+
+pub(super) static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
+    // A record's `?.` would read an unreadable field as an absent one.
+    let mut env = Env::stdlib().with_optional_support(false);
+    let declared = [
+        env.add_extension(extensions::lists),
+        env.add_extension(extensions::strings),
+        env.add_macro(wrapping("maybe", &[operators::NOT_STRICTLY_FALSE])),
+        env.add_macro(wrapping(
+            "surely",
+            &[operators::LOGICAL_NOT, operators::NOT_STRICTLY_FALSE, operators::LOGICAL_NOT],
+        )),
+    ];
+    debug_assert!(declared.iter().all(Result::is_ok));
+    Arc::new(env)
+});
+
+/// A macro that applies these operators to its argument. A function would never see a doubt.
+fn wrapping(name: &str, operators: &'static [&str]) -> Macro {
+    Macro::global(name, 1, move |helper, _, args| {
+        let wrap = |inner: IdedExpr, operator: &&str| {
+            helper.next_expr(Expr::Call(CallExpr {
+                func_name: (*operator).to_owned(),
+                target: None,
+                args: vec![inner],
+            }))
+        };
+        Ok(args.pop().map(|argument| operators.iter().fold(argument, wrap)))
+    })
+}
+
+const DOUBT: &str = "doubt";
+
+pub(super) fn raise(doubt: &Phrase) -> ExecutionError {
+    ExecutionError::function_error(DOUBT, json!(doubt))
+}
+
+pub(super) fn raised(error: &ExecutionError) -> Option<Phrase> {
+    match error {
+        ExecutionError::FunctionError { function, message } if function == DOUBT => {
+            serde_json::from_str(message).ok()
+        }
+        _ => None,
+    }
+}
+
+fn phrase(args: &[&dyn Val]) -> Result<Phrase, ExecutionError> {
+    let (code, with) = match args {
+        [code] => (code, json!({})),
+        [code, with] => (code, to_json(*with)?),
+        _ => return Err(ExecutionError::invalid_argument_count(2, args.len())),
+    };
+    let args = serde_json::from_value(with).map_err(|error| ExecutionError::function_error("say", error))?;
+    Ok(Phrase { code: text(*code)?.to_owned(), args })
+}
+
+fn exactly<'a, const N: usize>(args: &[&'a dyn Val]) -> Result<[&'a dyn Val; N], ExecutionError> {
+    args.try_into().map_err(|_| ExecutionError::invalid_argument_count(N, args.len()))
+}
+
+fn day(value: &dyn Val) -> Result<NaiveDate, ExecutionError> {
+    text(value)?.parse().map_err(|_| wrong_type(value, "a day"))
+}
+
+/// Days are compared as text, which orders them only while years have four digits.
+fn from_day(day: Option<NaiveDate>) -> Outcome {
+    let text = day.map(|day| day.to_string()).filter(|text| text.len() == "2026-01-01".len());
+    Ok(Box::new(CelString::from(text.ok_or_else(|| ExecutionError::function_error("day", "out of range"))?)))
+}
+
+fn day_in(args: &[&dyn Val]) -> Outcome {
+    let [instant, zone] = exactly(args)?;
+    let instant = instant.downcast_ref::<CelTimestamp>().ok_or_else(|| wrong_type(instant, "a timestamp"))?;
+    let zone: Tz = text(zone)?.parse().map_err(|_| wrong_type(zone, "a time zone"))?;
+    from_day(Some(instant.inner().with_timezone(&zone).date_naive()))
+}
+
+/// The same day that many months later, or that month's last.
+fn add_months(args: &[&dyn Val]) -> Outcome {
+    let [start, months] = exactly(args)?;
+    let count = months.downcast_ref::<CelInt>().and_then(|count| u32::try_from(*count.inner()).ok());
+    from_day(
+        day(start)?.checked_add_months(Months::new(count.ok_or_else(|| wrong_type(months, "whole months"))?)),
+    )
+}
+
+fn days_between(args: &[&dyn Val]) -> Outcome {
+    let [first, last] = exactly(args)?;
+    Ok(Box::new(CelInt::from((day(last)? - day(first)?).num_days())))
+}
+
+fn minutes(args: &[&dyn Val]) -> Outcome {
+    let [count] = exactly(args)?;
+    let span =
+        to_json(count)?.as_f64().and_then(|count| TimeDelta::try_milliseconds((count * 60_000.0) as i64));
+    Ok(Box::new(CelDuration::from(span.ok_or_else(|| wrong_type(count, "minutes"))?)))
+}

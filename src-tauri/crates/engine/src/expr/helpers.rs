@@ -1,0 +1,100 @@
+//! A bundle's own named expressions, callable like functions.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use cel::common::value::CowVal;
+use cel::{Context, ExecutionError, FunctionContext};
+use serde::{Deserialize, Deserializer};
+
+use super::Expr;
+use super::builtins::{BUILTINS, ENV};
+
+type Function = Box<
+    dyn for<'c, 'v> Fn(&mut FunctionContext<'c, 'v>) -> Result<CowVal<'c, 'v>, ExecutionError> + Send + Sync,
+>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Helper {
+    pub params: Vec<String>,
+    pub body: Expr,
+}
+
+/// Written `"name(a, b)" = "body"`.
+#[derive(Clone, Debug, Default)]
+pub struct Helpers(pub(super) BTreeMap<String, Helper>);
+
+impl<'de> Deserialize<'de> for Helpers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let helper = |(head, body): (String, Expr)| {
+            let (name, params) = head
+                .strip_suffix(')')
+                .and_then(|head| head.split_once('('))
+                .ok_or_else(|| serde::de::Error::custom(format!("`{head}` should look like `name(a, b)`")))?;
+            let params =
+                params.split(',').map(str::trim).filter(|p| !p.is_empty()).map(str::to_owned).collect();
+            Ok((name.trim().to_owned(), Helper { params, body }))
+        };
+        BTreeMap::deserialize(deserializer)?.into_iter().map(helper).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl Helpers {
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = &Expr> {
+        self.0.values().map(|helper| &helper.body)
+    }
+}
+
+/// The functions that one agent's or plan's expressions may call.
+pub(crate) struct Library {
+    pub(super) helpers: Helpers,
+    pub(super) context: Context<'static, 'static>,
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        Self { helpers: Helpers::default(), context: Context::with_env(Arc::clone(&ENV)) }
+    }
+}
+
+impl Library {
+    /// Fails with the name of a helper that is already taken.
+    pub(crate) fn new(shared: &Helpers, own: &Helpers) -> Result<Self, String> {
+        let mut library = Self::default();
+        for (name, builtin) in BUILTINS {
+            let function: Function = Box::new(move |call| {
+                let args: Vec<_> = call.args.iter().map(|arg| arg.as_ref()).collect();
+                builtin(&args).map(CowVal::Owned)
+            });
+            library.context.add_function(name, function).map_err(|_| name)?;
+        }
+        for (name, helper) in shared.0.iter().chain(&own.0) {
+            let builtin = BUILTINS.iter().any(|(taken, _)| taken == name);
+            if builtin || library.helpers.0.insert(name.clone(), helper.clone()).is_some() {
+                return Err(name.clone());
+            }
+            let helper = helper.clone();
+            let function: Function = Box::new(move |call| helper.call(call));
+            library.context.add_function(name, function).map_err(|_| name)?;
+        }
+        Ok(library)
+    }
+}
+
+impl Helper {
+    fn call<'c, 'v>(&self, call: &mut FunctionContext<'c, 'v>) -> Result<CowVal<'c, 'v>, ExecutionError> {
+        // A body sees its parameters and the task's variables, which are the scope just under the
+        // root, and none of its caller's.
+        let mut task = call.ptx;
+        while let Context::Child { parent: parent @ Context::Child { .. }, .. } = task {
+            task = parent;
+        }
+        let mut scope = task.new_inner_scope();
+        for (param, arg) in self.params.iter().zip(call.args.drain(..)) {
+            scope.add_variable_as_val(param, arg.into_owned());
+        }
+        let body =
+            self.body.tree.as_ref().map_err(|error| ExecutionError::function_error(call.name, error))?;
+        Ok(CowVal::Owned(cel::Value::resolve_val(body, &scope)?.into_owned()))
+    }
+}

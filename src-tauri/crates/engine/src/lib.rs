@@ -1,0 +1,35 @@
+//! The pure core of Aval. Time, ids and identity arrive as arguments; what happened leaves as events.
+
+mod agent;
+pub mod bundle;
+mod delegation;
+mod evidence;
+pub mod execution;
+mod expr;
+mod finding;
+mod hash;
+mod ids;
+mod phrase;
+mod policy;
+mod rule_agent;
+mod signature;
+pub mod tenant;
+
+pub use agent::{Brief, Reading, Request, ResultStatus, Step, Subtask, TaskResult};
+pub use bundle::Bundle;
+pub use delegation::{Authority, Delegation};
+pub use evidence::{Answer, Cause, Evidence, Failure, Fields, Query, Source};
+pub use execution::{Execution, ExecutionState, TaskStatus};
+pub use finding::{Decision, Finding, Risk, Verdict};
+pub use hash::Hash;
+pub use ids::{AgentId, CapabilityId, EvidenceId, ExecutionId, TaskId, TenantId, UserId};
+pub use phrase::{Language, Messages, Phrase, Speech};
+pub use policy::{Action, Grant};
+pub use rule_agent::step as rule_agent_step;
+pub use signature::{Meaning, PublicKey, Signed, Statement};
+pub use tenant::{Account, Tenant};
+
+pub type Instant = chrono::DateTime<chrono::Utc>;
+
+/// Recorded with each check. Raise it when the same evidence and bundle could be judged differently.
+pub const EVALUATOR_VERSION: u32 = 1;

@@ -1,0 +1,121 @@
+//! A message is recorded as a code and arguments, and put into words when it is shown.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, NaiveDate};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+pub enum Language {
+    #[serde(rename = "en")]
+    English,
+    #[serde(rename = "pt-BR")]
+    Portuguese,
+}
+
+impl Language {
+    pub const ALL: [Self; 2] = [Self::English, Self::Portuguese];
+
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Portuguese => "pt-BR",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Phrase {
+    pub code: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub args: BTreeMap<String, Value>,
+}
+
+impl Phrase {
+    pub fn new(code: impl Into<String>) -> Self {
+        Self { code: code.into(), args: BTreeMap::new() }
+    }
+
+    pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
+        self.args.insert(name.to_owned(), json!(value));
+        self
+    }
+}
+
+/// One language's file.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Messages {
+    pub phrases: BTreeMap<String, String>,
+    pub words: BTreeMap<String, String>,
+}
+
+/// All that is needed to put a phrase into words for one reader.
+pub struct Speech<'a> {
+    pub language: Language,
+    pub zone: Tz,
+    /// Searched in order.
+    pub messages: Vec<&'a Messages>,
+    /// Names by id, for `{x:name}`.
+    pub names: BTreeMap<String, String>,
+}
+
+impl Speech<'_> {
+    pub fn say(&self, phrase: &Phrase) -> String {
+        let Some(template) = self.messages.iter().find_map(|m| m.phrases.get(&phrase.code)) else {
+            return phrase.code.clone();
+        };
+        let mut pieces = template.split('{');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (slot, rest) = piece.split_once('}').unwrap_or((piece, ""));
+            let (name, style) = slot.split_once(':').unwrap_or((slot, ""));
+            text += &self.value(phrase.args.get(name).unwrap_or(&Value::Null), style);
+            text += rest;
+        }
+        text
+    }
+
+    /// The word for a key, or the key itself where the messages have none.
+    pub fn word(&self, key: &str) -> String {
+        self.messages.iter().find_map(|m| m.words.get(key)).map_or(key, String::as_str).to_owned()
+    }
+
+    pub fn value(&self, value: &Value, style: &str) -> String {
+        match value {
+            Value::Null => "?".to_owned(),
+            Value::Bool(truth) => self.word(&truth.to_string()),
+            Value::Number(number) => {
+                let digits = number.as_f64().unwrap_or_default().to_string();
+                match self.language {
+                    Language::English => digits,
+                    Language::Portuguese => digits.replace('.', ","),
+                }
+            }
+            Value::String(text) => self.text(text, style).unwrap_or_else(|| text.clone()),
+            Value::Array(items) => {
+                items.iter().map(|item| self.value(item, style)).collect::<Vec<_>>().join(", ")
+            }
+            Value::Object(_) => {
+                Phrase::deserialize(value).map_or_else(|_| value.to_string(), |inner| self.say(&inner))
+            }
+        }
+    }
+
+    fn text(&self, text: &str, style: &str) -> Option<String> {
+        match style {
+            "day" => Some(text.parse::<NaiveDate>().ok()?.format("%d/%m/%Y").to_string()),
+            "time" => {
+                let local = DateTime::parse_from_rfc3339(text).ok()?.with_timezone(&self.zone);
+                Some(local.format("%d/%m/%Y %H:%M").to_string())
+            }
+            "word" => Some(self.word(text)),
+            "name" => self.names.get(text).cloned(),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The bundle's Cedar policies, and the `Grant` that only they can give.
+
+use cedar_policy::{
+    Authorizer, Context, Decision as CedarDecision, Entities, Entity, EntityId, EntityUid,
+    Policy as CedarPolicy, PolicyId, PolicySet, Request, RestrictedExpression, Schema, ValidationMode,
+    Validator,
+};
+use miette::Diagnostic;
+use serde_json::{Value, json};
+
+use crate::bundle::load::{Loader, Place};
+use crate::bundle::{Agent, Kind};
+use crate::{Account, Bundle, Query};
+
+const SCHEMA: &str = "policy/schema.cedarschema";
+
+/// What a person may be allowed to do to their tenant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    Check,
+    Cancel,
+    Read,
+    Approve,
+    Reject,
+    Resolve,
+    Administer,
+}
+
+/// Leave to make one call. Its field is private, so only this module can make one:
+///
+/// ```compile_fail
+/// fn forge(query: aval_engine::Query) -> aval_engine::Grant {
+///     aval_engine::Grant { query }
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Grant {
+    query: Query,
+}
+
+impl Grant {
+    pub fn query(&self) -> &Query {
+        &self.query
+    }
+}
+
+/// What the policies are told when a mutation is proposed.
+pub(crate) struct Proposal<'a> {
+    pub capability: &'a str,
+    pub facts: &'a Value,
+    pub ready: bool,
+    pub validated: bool,
+    pub trusted: bool,
+    pub resolved: bool,
+    pub approvals: usize,
+}
+
+pub(crate) struct Policy(PolicySet);
+
+impl Policy {
+    /// Cedar skips a policy that fails to evaluate, even a `forbid`, so each is validated here.
+    pub(crate) fn load(loader: &mut Loader<'_>) -> Option<Self> {
+        fn place<'a>(error: &dyn Diagnostic) -> Place<'a> {
+            error
+                .labels()
+                .and_then(|mut labels| labels.next())
+                .map_or(Place::Nowhere, |label| Place::Offset(label.offset()))
+        }
+        let schema = Schema::from_cedarschema_str(loader.text(SCHEMA)?);
+        let (schema, _) = schema.map_err(|error| loader.report(SCHEMA, place(&error), &error)).ok()?;
+        let validator = Validator::new(schema);
+        let mut all = PolicySet::new();
+        for file in loader.named("policy/", ".cedar") {
+            let policies = match loader.text(file)?.parse::<PolicySet>() {
+                Ok(policies) => policies,
+                Err(errors) => {
+                    errors.iter().for_each(|error| loader.report(file, place(error), error));
+                    continue;
+                }
+            };
+            for error in validator.validate(&policies, ValidationMode::Strict).validation_errors() {
+                loader.report(file, place(error), error);
+            }
+            if policies.templates().next().is_some() {
+                loader.report(file, Place::Nowhere, "a template would never apply: write the policy out");
+            }
+            let renamed =
+                |policy: &CedarPolicy| policy.new_id(PolicyId::new(format!("{file}#{}", policy.id())));
+            for policy in policies.policies().map(renamed) {
+                all.add(policy).unwrap_or_else(|error| loader.report(file, Place::Nowhere, error));
+            }
+        }
+        Some(Self(all))
+    }
+
+    /// Anything that goes wrong denies.
+    fn permits(&self, question: Question<'_>) -> bool {
+        let ask = || {
+            let Question { person, agent, action, resource, context } = question;
+            if !person.enabled {
+                return None;
+            }
+            let mut attributes = json!({ "roles": person.roles });
+            if let Some(id) = person.employee_tag() {
+                attributes["employeeId"] = json!(id);
+            }
+            let user = entity("User", person.user.as_str(), &attributes)?;
+            let mut context = pairs(&context)?;
+            context.push(("person".to_owned(), RestrictedExpression::new_entity_uid(user.uid())));
+            let agent = match agent {
+                Some(agent) => Some(entity("Agent", agent.id.as_str(), &json!({ "roles": agent.roles }))?),
+                None => None,
+            };
+            let resource = resource?;
+            let principal = agent.as_ref().unwrap_or(&user).uid();
+            let context = Context::from_pairs(context).ok()?;
+            let request =
+                Request::new(principal, uid("Action", action)?, resource.uid(), context, None).ok()?;
+            let entities = Entities::from_entities([user, resource].into_iter().chain(agent), None).ok()?;
+            let response = Authorizer::new().is_authorized(&request, &self.0, &entities);
+            Some(
+                response.decision() == CedarDecision::Allow
+                    && response.diagnostics().errors().next().is_none(),
+            )
+        };
+        ask() == Some(true)
+    }
+}
+
+struct Question<'a> {
+    person: &'a Account,
+    agent: Option<&'a Agent>,
+    action: &'a str,
+    resource: Option<Entity>,
+    context: Value,
+}
+
+impl Bundle {
+    pub fn allows(&self, person: &Account, action: Action) -> bool {
+        self.on_tenant(person, json!(action).as_str().unwrap_or_default(), json!({}))
+    }
+
+    pub(crate) fn stands_apart(&self, person: &Account, facts: &Value) -> bool {
+        self.on_tenant(person, "standApart", json!({ "facts": facts }))
+    }
+
+    fn on_tenant(&self, person: &Account, action: &str, context: Value) -> bool {
+        let resource = entity("Tenant", "this", &json!({}));
+        self.policy.permits(Question { person, agent: None, action, resource, context })
+    }
+
+    /// A read by a person, or by an agent on their behalf.
+    pub fn grant_read(&self, person: &Account, agent: Option<&Agent>, query: Query) -> Option<Grant> {
+        let capability = self.capabilities.get(&query.capability).filter(|c| c.kind != Kind::Mutation)?;
+        let attributes = json!({ "restricted": capability.is_restricted(&query.fields) });
+        let resource = entity("Capability", query.capability.as_str(), &attributes);
+        self.policy
+            .permits(Question { person, agent, action: "call", resource, context: json!({}) })
+            .then_some(Grant { query })
+    }
+
+    pub(crate) fn allows_mutation(&self, person: &Account, proposal: &Proposal<'_>) -> bool {
+        let context = json!({
+            "facts": proposal.facts,
+            "decision": if proposal.ready { crate::Decision::ReadyForRelease } else { crate::Decision::Blocked },
+            "validated": proposal.validated,
+            "trusted": proposal.trusted,
+            "resolved": proposal.resolved,
+            "approvals": proposal.approvals,
+        });
+        let resource = entity("Capability", proposal.capability, &json!({ "restricted": false }));
+        self.policy.permits(Question { person, agent: None, action: "mutate", resource, context })
+    }
+
+    pub(crate) fn grant_mutation(
+        &self,
+        person: &Account,
+        proposal: &Proposal<'_>,
+        query: Query,
+    ) -> Option<Grant> {
+        (query.capability.as_str() == proposal.capability && self.allows_mutation(person, proposal))
+            .then_some(Grant { query })
+    }
+}
+
+fn uid(kind: &str, id: &str) -> Option<EntityUid> {
+    use std::collections::BTreeMap;
+    use std::sync::LazyLock;
+
+    use cedar_policy::EntityTypeName;
+
+    // Parsing a type's name costs more than a decision does.
+    static KINDS: LazyLock<BTreeMap<&str, EntityTypeName>> = LazyLock::new(|| {
+        ["User", "Agent", "Tenant", "Capability", "Action"]
+            .into_iter()
+            .filter_map(|kind| Some((kind, kind.parse().ok()?)))
+            .collect()
+    });
+    Some(EntityUid::from_type_name_and_id(KINDS.get(kind)?.clone(), EntityId::new(id)))
+}
+
+fn entity(kind: &str, id: &str, attributes: &Value) -> Option<Entity> {
+    Entity::new_with_tags(uid(kind, id)?, pairs(attributes)?, [], []).ok()
+}
+
+fn pairs(record: &Value) -> Option<Vec<(String, RestrictedExpression)>> {
+    record.as_object()?.iter().map(|(name, value)| Some((name.clone(), expression(value)?))).collect()
+}
+
+/// Built by hand because Cedar's JSON reader would take some records for entities.
+fn expression(value: &Value) -> Option<RestrictedExpression> {
+    match value {
+        Value::Null => None,
+        Value::Bool(truth) => Some(RestrictedExpression::new_bool(*truth)),
+        Value::Number(number) => number.as_i64().map(RestrictedExpression::new_long),
+        Value::String(text) => Some(RestrictedExpression::new_string(text.clone())),
+        Value::Array(items) => {
+            items.iter().map(expression).collect::<Option<Vec<_>>>().map(RestrictedExpression::new_set)
+        }
+        Value::Object(_) => RestrictedExpression::new_record(pairs(value)?).ok(),
+    }
+}

@@ -1,0 +1,260 @@
+//! The tenant's stream: its accounts, its key, and the bundle in force.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::TimeDelta;
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Bundle, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
+
+/// Failures in a row before sign-ins are delayed. The delay then doubles with each one.
+const FREE_FAILURES: u32 = 5;
+const FIRST_DELAY_SECONDS: i64 = 5;
+const LONGEST_DELAY_SECONDS: i64 = 300;
+
+#[derive(Clone, Debug)]
+pub struct Tenant {
+    pub profile: Profile,
+    pub bundle: Hash,
+    pub accounts: BTreeMap<UserId, Account>,
+    failures: BTreeMap<UserId, (u32, Instant)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Profile {
+    pub id: TenantId,
+    pub name: String,
+    pub time_zone: Tz,
+    /// Signs the journal's head.
+    pub key: PublicKey,
+    /// Only a demo has this: when its dates stop making sense.
+    pub demo_until: Option<Instant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Account {
+    pub user: UserId,
+    pub name: String,
+    pub roles: BTreeSet<String>,
+    pub employee_id: Option<String>,
+    pub enabled: bool,
+    pub key: PublicKey,
+    /// Kept off the chain: with it, a passphrase could be guessed at from an audit pack.
+    #[serde(rename = "sealed")]
+    pub recipe: KeyRecipe,
+}
+
+impl Account {
+    /// The employee id in the form in which ids are compared.
+    pub fn employee_tag(&self) -> Option<String> {
+        self.employee_id.as_ref().map(|id| id.trim().to_ascii_uppercase())
+    }
+}
+
+/// How Argon2id turns the person's passphrase into their signing key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KeyRecipe {
+    #[serde(with = "hex")]
+    pub salt: [u8; 16],
+    pub memory_kib: u32,
+    pub passes: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all_fields = "camelCase")]
+pub enum Event {
+    TenantCreated {
+        profile: Profile,
+        bundle: Hash,
+    },
+    /// `by` is none for the accounts that a tenant starts with, and in a simulation.
+    AccountCreated {
+        account: Account,
+        by: Option<UserId>,
+    },
+    AccountChanged {
+        account: Account,
+        by: Option<UserId>,
+    },
+    ProfileChanged {
+        profile: Profile,
+    },
+    SignInFailed {
+        user: UserId,
+    },
+    /// The first success after a failure. Other sign-ins write nothing.
+    SignInRecovered {
+        user: UserId,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    AddAccount {
+        account: Account,
+        by: UserId,
+    },
+    ChangeAccount {
+        user: UserId,
+        roles: Option<BTreeSet<String>>,
+        enabled: Option<bool>,
+        by: UserId,
+    },
+    /// Only for the person themselves, who has just proved the old passphrase.
+    ReplaceKey {
+        user: UserId,
+        key: PublicKey,
+        recipe: KeyRecipe,
+    },
+    SignInTried {
+        user: UserId,
+        succeeded: bool,
+    },
+}
+
+impl Input {
+    /// Who is acting as an administrator, and on what.
+    pub fn administers(&self) -> Option<(&UserId, &str)> {
+        match self {
+            Self::AddAccount { account, by } => Some((by, account.user.as_str())),
+            Self::ChangeAccount { user, by, .. } => Some((by, user.as_str())),
+            Self::ReplaceKey { .. } | Self::SignInTried { .. } => None,
+        }
+    }
+}
+
+/// Why something was not done. Listed in the order in which they are tested.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Refusal {
+    AuthenticationFailed,
+    NotFound,
+    NotPermitted,
+    NotWaiting,
+    SegregationOfDuties,
+    AlreadyVoted,
+    BindingChanged,
+    Invalid(Phrase),
+}
+
+impl Tenant {
+    pub fn new(profile: Profile, bundle: Hash) -> Self {
+        Self { profile, bundle, accounts: BTreeMap::new(), failures: BTreeMap::new() }
+    }
+
+    pub fn replay<'a>(events: impl IntoIterator<Item = (Instant, &'a Event)>) -> Option<Self> {
+        let mut events = events.into_iter();
+        let (_, Event::TenantCreated { profile, bundle }) = events.next()? else { return None };
+        let mut tenant = Self::new(profile.clone(), *bundle);
+        events.for_each(|(at, event)| tenant.apply(at, event));
+        Some(tenant)
+    }
+
+    pub fn apply(&mut self, at: Instant, event: &Event) {
+        match event {
+            Event::TenantCreated { .. } => {}
+            Event::ProfileChanged { profile } => self.profile = profile.clone(),
+            Event::AccountCreated { account, .. } | Event::AccountChanged { account, .. } => {
+                self.accounts.insert(account.user.clone(), account.clone());
+            }
+            Event::SignInFailed { user } => {
+                let count = self.failures.get(user).map_or(0, |(count, _)| *count);
+                self.failures.insert(user.clone(), (count + 1, at));
+            }
+            Event::SignInRecovered { user } => _ = self.failures.remove(user),
+        }
+    }
+
+    /// The earliest time at which this person's passphrase will be looked at again.
+    pub fn delayed_until(&self, user: &UserId) -> Option<Instant> {
+        let (count, last) = self.failures.get(user)?;
+        let doublings = count.checked_sub(FREE_FAILURES)?.min(16);
+        Some(*last + TimeDelta::seconds((FIRST_DELAY_SECONDS << doublings).min(LONGEST_DELAY_SECONDS)))
+    }
+
+    /// The person's account, if the policies let them do this.
+    pub fn permitted(&self, bundle: &Bundle, user: &UserId, action: Action) -> Result<&Account, Refusal> {
+        self.accounts.get(user).filter(|account| bundle.allows(account, action)).ok_or(Refusal::NotPermitted)
+    }
+
+    pub fn decide(&self, bundle: &Bundle, input: Input) -> Result<Option<Event>, Refusal> {
+        let existing = |user: &UserId| self.accounts.get(user).cloned().ok_or(Refusal::NotFound);
+        Ok(match input {
+            Input::AddAccount { account, by } => {
+                self.permitted(bundle, &by, Action::Administer)?;
+                self.admit(bundle, &account)?;
+                Some(Event::AccountCreated { account, by: Some(by) })
+            }
+            Input::ChangeAccount { user, roles, enabled, by } => {
+                self.permitted(bundle, &by, Action::Administer)?;
+                let old = existing(&user)?;
+                let account = Account {
+                    roles: roles.unwrap_or(old.roles),
+                    enabled: enabled.unwrap_or(old.enabled),
+                    ..old
+                };
+                known_roles(bundle, &account)?;
+                let others = self.accounts.values().filter(|other| other.user != user);
+                if !others.chain([&account]).any(|anyone| bundle.allows(anyone, Action::Administer)) {
+                    return Err(Refusal::Invalid(Phrase::new("account.lastAdmin")));
+                }
+                Some(Event::AccountChanged { account, by: Some(by) })
+            }
+            Input::ReplaceKey { user, key, recipe } => Some(Event::AccountChanged {
+                account: Account { key, recipe, ..existing(&user)? },
+                by: Some(user),
+            }),
+            Input::SignInTried { user, succeeded: false } => {
+                existing(&user).ok().map(|_| Event::SignInFailed { user })
+            }
+            Input::SignInTried { user, succeeded: true } => {
+                self.failures.contains_key(&user).then_some(Event::SignInRecovered { user })
+            }
+        })
+    }
+
+    /// Whether a new account may join the others.
+    pub fn admit(&self, bundle: &Bundle, account: &Account) -> Result<(), Refusal> {
+        let invalid = |code: &str, value: &str| Err(Refusal::Invalid(Phrase::new(code).with("value", value)));
+        let user = account.user.as_str();
+        if !is_handle(user) {
+            return invalid("account.badName", user);
+        }
+        if account.name.trim().is_empty() || account.employee_tag().is_some_and(|id| id.is_empty()) {
+            return invalid("account.blank", user);
+        }
+        if self.accounts.contains_key(user) {
+            return invalid("account.taken", user);
+        }
+        // With two accounts, one person could give both signatures.
+        if let Some(id) = account.employee_tag()
+            && self.accounts.values().any(|other| other.employee_tag().as_ref() == Some(&id))
+        {
+            return invalid("account.employeeTaken", &id);
+        }
+        known_roles(bundle, account)
+    }
+}
+
+/// Fit to name an account or a tenant, on any file system.
+pub fn is_handle(text: &str) -> bool {
+    let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    text.len() <= 40
+        && text.starts_with(plain)
+        && text.ends_with(plain)
+        && text.chars().all(|c| plain(c) || "._-".contains(c))
+}
+
+fn known_roles(bundle: &Bundle, account: &Account) -> Result<(), Refusal> {
+    let roles = &bundle.manifest.roles;
+    match account.roles.iter().find(|role| !roles.contains(role)) {
+        Some(role) => {
+            Err(Refusal::Invalid(Phrase::new("account.badRole").with("value", role).with("roles", roles)))
+        }
+        None => Ok(()),
+    }
+}
