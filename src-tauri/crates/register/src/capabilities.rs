@@ -1,0 +1,105 @@
+//! What each capability means, whichever way the records are kept.
+
+use aval_engine::{Cause, Failure, Query};
+use serde_json::{Value, json};
+
+pub(crate) const STATUSES: [&str; 8] =
+    ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK", "CLOSED", "CANCELLED"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Areas,
+    Employees,
+    Exams,
+    Trainings,
+    Permits,
+    RiskAnalyses,
+    GasTests,
+    Isolations,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Areas,
+        Self::Employees,
+        Self::Exams,
+        Self::Trainings,
+        Self::Permits,
+        Self::RiskAnalyses,
+        Self::GasTests,
+        Self::Isolations,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Areas => "areas",
+            Self::Employees => "employees",
+            Self::Exams => "exams",
+            Self::Trainings => "trainings",
+            Self::Permits => "permits",
+            Self::RiskAnalyses => "riskAnalyses",
+            Self::GasTests => "gasTests",
+            Self::Isolations => "isolations",
+        }
+    }
+
+    /// The key that a search finds this record by. A permit whose status is none of the known ones is
+    /// filed under nothing, which every search includes: it might be open.
+    pub(crate) fn filed_under(self, record: &Value) -> &str {
+        let key = match self {
+            Self::Areas | Self::Employees => None,
+            Self::Exams | Self::Trainings => record["employeeId"].as_str(),
+            Self::RiskAnalyses | Self::GasTests | Self::Isolations => record["permitId"].as_str(),
+            Self::Permits => record["status"].as_str().filter(|status| STATUSES.contains(status)),
+        };
+        key.unwrap_or_default()
+    }
+}
+
+pub(crate) enum Operation<'a> {
+    Get(Kind, &'a str),
+    /// Whatever is filed under any of these.
+    Search(Kind, Vec<&'a str>),
+    Release(&'a str),
+}
+
+impl<'a> Operation<'a> {
+    pub(crate) fn of(query: &'a Query) -> Result<Self, Failure> {
+        let id = query.args["id"].as_str().unwrap_or_default();
+        Ok(match query.capability.as_str() {
+            "workPermit.get" => Self::Get(Kind::Permits, id),
+            "employee.get" => Self::Get(Kind::Employees, id),
+            "workPermit.search" => {
+                let asked = query.args["status"]
+                    .as_array()
+                    .map(|statuses| statuses.iter().filter_map(Value::as_str).collect());
+                Self::Search(Kind::Permits, [asked.unwrap_or(STATUSES.to_vec()), vec![""]].concat())
+            }
+            "area.search" => Self::Search(Kind::Areas, vec![""]),
+            "employee.search" => Self::Search(Kind::Employees, vec![""]),
+            "exam.search" => Self::Search(Kind::Exams, vec![id]),
+            "training.search" => Self::Search(Kind::Trainings, vec![id]),
+            "riskAnalysis.search" => Self::Search(Kind::RiskAnalyses, vec![id]),
+            "gasTest.search" => Self::Search(Kind::GasTests, vec![id]),
+            "isolation.search" => Self::Search(Kind::Isolations, vec![id]),
+            "workPermit.release" => Self::Release(id),
+            _ => return Err(Failure::because(Cause::Refused, "it has no such capability")),
+        })
+    }
+}
+
+/// The permit once released, provided that it is still at the approved version.
+pub(crate) fn released(permit: Option<Value>, args: &Value) -> Result<Value, Failure> {
+    let refused = |why: &str| Failure::because(Cause::Refused, why);
+    let mut permit = permit.ok_or_else(|| refused("there is no such permit"))?;
+    let version = permit["version"].as_i64().filter(|_| permit["version"] == args["version"]);
+    let next = version
+        .and_then(|version| version.checked_add(1))
+        .ok_or_else(|| refused("the permit has changed"))?;
+    if !matches!(permit["status"].as_str(), Some("REQUESTED" | "SUSPENDED")) {
+        return Err(refused("the permit's status does not allow it"));
+    }
+    permit["status"] = json!("RELEASED");
+    permit["version"] = json!(next);
+    Ok(permit)
+}

@@ -1,0 +1,12 @@
+//! The site's records, behind the capabilities that a remote site system would offer.
+
+mod capabilities;
+mod demo;
+mod register;
+mod simulated;
+mod site;
+
+pub use demo::{DEMO_PASSPHRASE, demo_site};
+pub use register::{Register, seed};
+pub use simulated::SimulatedSite;
+pub use site::{SiteFile, SiteUser};

@@ -1,0 +1,53 @@
+//! A whole site as one JSON document: the form that scenarios and the demo use.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::capabilities::Kind;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SiteFile {
+    pub tenant: String,
+    pub time_zone: Tz,
+    pub users: BTreeMap<String, SiteUser>,
+    /// Each kind of record, by id, as written: they stand for a remote system's, faults and all.
+    #[serde(flatten)]
+    pub(crate) records: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SiteUser {
+    pub name: String,
+    pub roles: BTreeSet<String>,
+    pub employee_id: Option<String>,
+}
+
+impl SiteFile {
+    /// The error names the place.
+    pub fn read(document: Value) -> Result<Self, String> {
+        let site: Self = serde_path_to_error::deserialize(document).map_err(|error| error.to_string())?;
+        // A misspelt kind would silently hold records that nothing reads.
+        let kinds = Kind::ALL.map(Kind::name);
+        match site.records.iter().find(|(key, value)| !kinds.contains(&key.as_str()) || !value.is_object()) {
+            Some((key, _)) => {
+                Err(format!("{key}: expected records by id, under one of {}", kinds.join(", ")))
+            }
+            None => Ok(site),
+        }
+    }
+
+    pub(crate) fn all(&self, kind: Kind) -> impl Iterator<Item = (&String, Value)> {
+        self.records.get(kind.name()).and_then(Value::as_object).into_iter().flatten().map(|(id, record)| {
+            let mut record = record.clone();
+            if let Some(fields) = record.as_object_mut() {
+                fields.insert("id".to_owned(), id.as_str().into());
+            }
+            (id, record)
+        })
+    }
+}

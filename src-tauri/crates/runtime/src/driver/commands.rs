@@ -1,0 +1,159 @@
+//! Turns what people ask for into the engine's inputs.
+
+use std::sync::Arc;
+
+use aval_engine::execution::Input;
+use aval_engine::tenant::{self, Refusal};
+use aval_engine::{Action, Execution, ExecutionId, PublicKey, Statement, UserId};
+
+use super::core::Core;
+use super::{Act, Command, DriverError, Refused, Reply};
+
+const LONGEST_TARGET_CHARS: usize = 200;
+
+impl Core {
+    pub(super) async fn obey(&mut self, command: Command) {
+        match command {
+            Command::Start { id, plan, subject, by, wait, reply } => {
+                let outcome = self.start(&id, &plan, &subject, &by).await;
+                let outcome = self.noting(outcome, &by, Action::Check, &subject);
+                self.reply_with(&id, outcome, wait, reply);
+            }
+            Command::Act { id, by, act, request, reply } => {
+                let action = match &act {
+                    Act::Sign { meaning, .. } => (*meaning).into(),
+                    Act::Cancel => Action::Cancel,
+                };
+                let outcome = self.act(&id, &by, act, request).await;
+                let outcome = self.noting(outcome, &by, action, id.as_str());
+                self.reply_with(&id, outcome, true, reply);
+            }
+            Command::Tenant { input, reply } => {
+                let who = input.administers().map(|(by, target)| (by.clone(), target.to_owned()));
+                let mut outcome = self.administer(input).await;
+                if let Some((by, target)) = who {
+                    outcome = self.noting(outcome, &by, Action::Administer, &target);
+                }
+                self.reply_after_commit(reply, outcome);
+            }
+            Command::Refused { refused, reply } => {
+                self.note(refused);
+                self.reply_after_commit(reply, Ok(()));
+            }
+            Command::Settle { reply } => self.settlers.push(reply),
+        }
+    }
+
+    async fn start(
+        &mut self,
+        id: &ExecutionId,
+        plan: &str,
+        subject: &str,
+        by: &UserId,
+    ) -> Result<(), DriverError> {
+        if self.load(id).await? {
+            return Ok(());
+        }
+        let bundle = self.bundles.get(self.tenant.bundle).await?;
+        let (execution, events) =
+            Execution::start(id.clone(), plan, subject, by.clone(), self.world(&bundle))
+                .map_err(DriverError::Refused)?;
+        let same =
+            |other: &Execution| other.origin.plan == plan && other.origin.subject == execution.origin.subject;
+        let earlier: Vec<_> = self
+            .running
+            .iter()
+            .filter(|(_, running)| same(&running.execution))
+            .map(|(id, _)| id.clone())
+            .collect();
+        earlier.iter().for_each(|earlier| self.inform(earlier, Input::Superseded));
+        self.adopt(execution, bundle, 0, events);
+        Ok(())
+    }
+
+    async fn act(
+        &mut self,
+        id: &ExecutionId,
+        by: &UserId,
+        act: Act,
+        request: String,
+    ) -> Result<(), DriverError> {
+        self.load(id).await?;
+        let input = match act {
+            Act::Cancel => Input::Cancel { by: by.clone(), request },
+            Act::Sign { key, meaning, reason, shown } => {
+                let round = self.running.get(id).and_then(|running| running.execution.round.as_ref());
+                let statement = Statement {
+                    version: Statement::VERSION,
+                    meaning,
+                    binding: round.map(|round| round.binding).unwrap_or_default(),
+                    user: by.clone(),
+                    key_id: PublicKey::of(&key).id(),
+                    at: self.now,
+                    reason,
+                };
+                Input::Sign { signed: statement.sign(&key), shown, request }
+            }
+        };
+        self.decide(id, input).map_err(DriverError::Refused)
+    }
+
+    async fn administer(&mut self, input: tenant::Input) -> Result<(), DriverError> {
+        let bundle = self.bundles.get(self.tenant.bundle).await?;
+        if let Some(event) = self.tenant.decide(&bundle, input).map_err(DriverError::Refused)? {
+            Arc::make_mut(&mut self.tenant).apply(self.now, &event);
+            self.tenant_events.push(event);
+        }
+        Ok(())
+    }
+
+    /// Journals the outcome if it is a refusal. Input that makes no sense is not one.
+    fn noting(
+        &mut self,
+        outcome: Result<(), DriverError>,
+        by: &UserId,
+        action: Action,
+        target: &str,
+    ) -> Result<(), DriverError> {
+        if let Err(DriverError::Refused(refusal)) = &outcome
+            && !matches!(refusal, Refusal::Invalid(_))
+        {
+            self.note(Refused {
+                user: Some(by.clone()),
+                action: Some(action),
+                target: Some(target.to_owned()),
+                refusal: refusal.clone(),
+            });
+        }
+        outcome
+    }
+
+    fn note(&mut self, mut refused: Refused) {
+        refused.target = refused.target.map(|target| target.chars().take(LONGEST_TARGET_CHARS).collect());
+        self.refusals.push(refused);
+    }
+
+    fn reply_with(
+        &mut self,
+        id: &ExecutionId,
+        outcome: Result<(), DriverError>,
+        wait: bool,
+        reply: Reply<Execution>,
+    ) {
+        match (outcome, self.running.get_mut(id)) {
+            (Ok(()), Some(running)) => {
+                running.waiters.push((wait, reply));
+                self.touched.insert(id.clone());
+            }
+            (outcome, _) => self.reply_after_commit(reply, Err(outcome.err().unwrap_or(DriverError::Closed))),
+        }
+    }
+
+    fn reply_after_commit<T: Send + Sync + 'static>(
+        &mut self,
+        reply: Reply<T>,
+        outcome: Result<T, DriverError>,
+    ) {
+        self.replies.push(Box::new(move |committed| _ = reply.send(committed.and(outcome))));
+    }
+}

@@ -1,0 +1,291 @@
+//! The driver's loop. A turn takes every input that is ready and commits their events together.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use aval_engine::execution::{Event, Holder, Input, World};
+use aval_engine::tenant::{self, Refusal};
+use aval_engine::{Bundle, Evidence, EvidenceId, Execution, ExecutionId, ExecutionState, Instant, Tenant};
+use tokio::sync::{mpsc, watch};
+use tokio::task::{AbortHandle, JoinError, JoinSet};
+
+use super::bundles::Bundles;
+use super::{Command, DriverError, Parts, Refused, Reply};
+use crate::StoreError;
+use crate::store::{ExecutionRow, Stream};
+
+const MOST_INPUTS_PER_TURN: usize = 512;
+
+/// A machine that slept must not oversleep its deadlines as well.
+const LONGEST_NAP: Duration = Duration::from_secs(10);
+
+pub(super) type Answered = (ExecutionId, EvidenceId, Evidence);
+
+/// A reply that waits for the commit, and is told how it went.
+type HeldReply = Box<dyn FnOnce(Result<(), DriverError>) + Send + Sync>;
+
+/// An execution in memory.
+pub(super) struct Running {
+    pub execution: Execution,
+    pub bundle: Arc<Bundle>,
+    pub last_seq: u64,
+    pub uncommitted: Vec<Event>,
+    pub in_flight: BTreeMap<EvidenceId, AbortHandle>,
+    pub wake_at: Option<Instant>,
+    /// Each is answered after the next commit, or with `true` once the execution stops running.
+    pub waiters: Vec<(bool, Reply<Execution>)>,
+}
+
+pub(super) struct Core {
+    pub parts: Parts,
+    pub bundles: Bundles,
+    /// Never earlier than the journal's last entry.
+    pub now: Instant,
+    pub tenant: Arc<Tenant>,
+    pub running: BTreeMap<ExecutionId, Running>,
+    pub holders: BTreeMap<ExecutionId, Holder>,
+    pub locks_changed: bool,
+    pub touched: BTreeSet<ExecutionId>,
+    pub calls: JoinSet<Answered>,
+    pub tenant_events: Vec<tenant::Event>,
+    pub refusals: Vec<Refused>,
+    pub replies: Vec<HeldReply>,
+    pub settlers: Vec<Reply<()>>,
+    tenant_seq: u64,
+    publish: watch::Sender<Arc<Tenant>>,
+}
+
+impl Core {
+    pub(super) async fn recover(
+        parts: Parts,
+        bundles: Bundles,
+        publish: watch::Sender<Arc<Tenant>>,
+    ) -> Result<Self, StoreError> {
+        let read =
+            parts.store.reader().read(|db| Ok((db.tenant()?, db.last_entry()?, db.live_executions()?)));
+        let ((tenant, tenant_seq), last, live) = read.await?;
+        let mut core = Self {
+            now: last.map_or(Instant::MIN_UTC, |entry| entry.header.at),
+            parts,
+            bundles,
+            tenant: Arc::new(tenant),
+            running: BTreeMap::new(),
+            holders: BTreeMap::new(),
+            locks_changed: false,
+            touched: BTreeSet::new(),
+            calls: JoinSet::new(),
+            tenant_events: Vec::new(),
+            refusals: Vec::new(),
+            replies: Vec::new(),
+            settlers: Vec::new(),
+            tenant_seq,
+            publish,
+        };
+        core.read_clock();
+        // Every lock must be known before anything is decided.
+        for row in &live {
+            core.load(&row.id).await?;
+        }
+        for row in &live {
+            core.inform(&row.id, Input::Recovered);
+        }
+        Ok(core)
+    }
+
+    /// Brings an execution into memory, and says whether it exists.
+    pub(super) async fn load(&mut self, id: &ExecutionId) -> Result<bool, StoreError> {
+        if !self.running.contains_key(id) {
+            let wanted = id.clone();
+            let Some((execution, history)) =
+                self.parts.store.reader().read(move |db| db.execution(&wanted)).await?
+            else {
+                return Ok(false);
+            };
+            let bundle = self.bundles.get(execution.origin.bundle).await?;
+            self.adopt(execution, bundle, history.last_seq, Vec::new());
+        }
+        Ok(true)
+    }
+
+    pub(super) fn adopt(
+        &mut self,
+        execution: Execution,
+        bundle: Arc<Bundle>,
+        last_seq: u64,
+        uncommitted: Vec<Event>,
+    ) {
+        let id = execution.origin.id.clone();
+        self.holders.extend(execution.holder().map(|holder| (id.clone(), holder)));
+        self.touched.insert(id.clone());
+        self.running.insert(
+            id,
+            Running {
+                execution,
+                bundle,
+                last_seq,
+                uncommitted,
+                in_flight: BTreeMap::new(),
+                wake_at: None,
+                waiters: Vec::new(),
+            },
+        );
+    }
+
+    pub(super) fn world<'a>(&'a self, bundle: &'a Bundle) -> World<'a> {
+        World { now: self.now, tenant: &self.tenant, bundle, holders: &self.holders }
+    }
+
+    pub(super) fn decide(&mut self, id: &ExecutionId, input: Input) -> Result<(), Refusal> {
+        let running = self.running.get_mut(id).ok_or(Refusal::NotFound)?;
+        let world =
+            World { now: self.now, tenant: &self.tenant, bundle: &running.bundle, holders: &self.holders };
+        let events = running.execution.decide(input, world)?;
+        running.uncommitted.extend(events);
+        let holder = running.execution.holder();
+        if holder.as_ref() != self.holders.get(id) {
+            self.locks_changed = true;
+            self.holders.remove(id);
+            self.holders.extend(holder.map(|holder| (id.clone(), holder)));
+        }
+        self.touched.insert(id.clone());
+        Ok(())
+    }
+
+    /// For inputs that come from no person, and so have nobody to be refused to.
+    pub(super) fn inform(&mut self, id: &ExecutionId, input: Input) {
+        _ = self.decide(id, input);
+    }
+
+    pub(super) fn read_clock(&mut self) {
+        self.now = self.now.max(self.parts.clock.now());
+    }
+
+    /// Returns when the driver's handle is gone, or the store fails.
+    pub(super) async fn run(
+        &mut self,
+        mut command: Option<Command>,
+        inbox: &mut mpsc::Receiver<Command>,
+    ) -> Result<(), StoreError> {
+        let mut answer = None;
+        loop {
+            self.read_clock();
+            let due =
+                self.running.iter().filter(|(_, running)| running.wake_at.is_some_and(|at| at <= self.now));
+            for id in due.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
+                self.inform(&id, Input::Tick);
+            }
+            for _ in 0..MOST_INPUTS_PER_TURN {
+                if let Some(answer) = answer.take().or_else(|| self.calls.try_join_next()) {
+                    self.answered(answer)?;
+                } else if let Some(command) = command.take().or_else(|| inbox.try_recv().ok()) {
+                    self.obey(command).await;
+                } else {
+                    break;
+                }
+            }
+            self.work();
+            let touched = self.commit().await?;
+            self.finish_turn(touched);
+
+            if command.is_none() && self.touched.is_empty() {
+                let wake_at = self.running.values().filter_map(|running| running.wake_at).min();
+                let nap = wake_at
+                    .map(|at| (at - self.parts.clock.now()).to_std().unwrap_or_default().min(LONGEST_NAP));
+                tokio::select! {
+                    biased;
+                    Some(joined) = self.calls.join_next() => answer = Some(joined),
+                    received = inbox.recv() => match received {
+                        Some(received) => command = Some(received),
+                        None => return Ok(()),
+                    },
+                    () = tokio::time::sleep(nap.unwrap_or_default()), if nap.is_some() => {}
+                }
+            }
+        }
+    }
+
+    fn answered(&mut self, answer: Result<Answered, JoinError>) -> Result<(), StoreError> {
+        match answer {
+            Ok((execution, id, evidence)) => self.inform(&execution, Input::Answered { id, evidence }),
+            Err(error) if error.is_panic() => return Err(StoreError::other(error)),
+            Err(_aborted) => {}
+        }
+        Ok(())
+    }
+
+    async fn commit(&mut self) -> Result<BTreeSet<ExecutionId>, StoreError> {
+        let touched = std::mem::take(&mut self.touched);
+        let mut entries = Vec::new();
+        for id in &touched {
+            if let Some(running) = self.running.get_mut(id).filter(|running| !running.uncommitted.is_empty())
+            {
+                entries.push((
+                    ExecutionRow::from(&running.execution),
+                    running.last_seq,
+                    std::mem::take(&mut running.uncommitted),
+                ));
+            }
+        }
+        let (tenant_events, refusals) =
+            (std::mem::take(&mut self.tenant_events), std::mem::take(&mut self.refusals));
+        if entries.is_empty() && tenant_events.is_empty() && refusals.is_empty() {
+            return Ok(touched);
+        }
+        let (now, mut tenant_seq) = (self.now, self.tenant_seq);
+        let write = self.parts.store.write(move |tx| {
+            let mut written = Vec::new();
+            for (row, after, events) in entries {
+                let seq = tx.append(&Stream::Execution(row.id.clone()), Some(after), now, &events)?;
+                tx.project(&row, seq)?;
+                written.push((row.id, seq));
+            }
+            if !tenant_events.is_empty() {
+                tenant_seq = tx.append(&Stream::Tenant, Some(tenant_seq), now, &tenant_events)?;
+            }
+            if !refusals.is_empty() {
+                tx.append(&Stream::Refusals, None, now, &refusals)?;
+            }
+            Ok((written, tenant_seq))
+        });
+        let (written, tenant_seq) = write.await?;
+        for (id, seq) in written {
+            self.running.entry(id).and_modify(|running| running.last_seq = seq);
+        }
+        if std::mem::replace(&mut self.tenant_seq, tenant_seq) != tenant_seq {
+            self.publish.send_replace(Arc::clone(&self.tenant));
+        }
+        Ok(touched)
+    }
+
+    /// Everything here waited for the commit.
+    fn finish_turn(&mut self, touched: BTreeSet<ExecutionId>) {
+        self.replies.drain(..).for_each(|reply| reply(Ok(())));
+        for id in touched {
+            let Some(running) = self.running.get_mut(&id) else { continue };
+            let busy = running.execution.state() == ExecutionState::Running;
+            for (_, reply) in running.waiters.extract_if(.., |(wait, _)| !(*wait && busy)) {
+                _ = reply.send(Ok(running.execution.clone()));
+            }
+            if running.execution.is_live() {
+                self.read_clock();
+                self.dispatch(&id, true);
+            } else {
+                self.running.remove(&id);
+            }
+        }
+        if !self.settlers.is_empty()
+            && self.running.values().all(|running| running.execution.state() != ExecutionState::Running)
+        {
+            self.settlers.drain(..).for_each(|reply| _ = reply.send(Ok(())));
+        }
+    }
+
+    pub(super) fn fail(mut self, error: &DriverError) {
+        self.replies.drain(..).for_each(|reply| reply(Err(error.clone())));
+        self.settlers.drain(..).for_each(|reply| _ = reply.send(Err(error.clone())));
+        for (_, reply) in self.running.into_values().flat_map(|running| running.waiters) {
+            _ = reply.send(Err(error.clone()));
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! The one task that runs a tenant's executions: it feeds the engine, commits, and only then acts.
+
+mod bundles;
+mod commands;
+mod core;
+mod work;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use aval_engine::tenant::{self, Refusal};
+use aval_engine::{Action, Brief, Bundle, Execution, ExecutionId, Hash, Meaning, Step, Tenant, UserId};
+use ed25519_dalek::SigningKey;
+use serde::{Deserialize, Serialize};
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio_util::task::AbortOnDropHandle;
+
+use self::bundles::Bundles;
+use self::core::Core;
+use crate::{Clock, Gateway, Store, StoreError};
+
+const QUEUED_COMMANDS: usize = 1024;
+const RETRY_STORE_AFTER: Duration = Duration::from_secs(5);
+
+/// Runs one step of whichever agent a brief is for.
+pub type AgentHost = Arc<dyn Fn(&Bundle, &Brief) -> Step + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Parts {
+    pub store: Store,
+    pub gateway: Arc<Gateway>,
+    pub clock: Clock,
+    pub agents: AgentHost,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum DriverError {
+    #[error("refused: {0:?}")]
+    Refused(Refusal),
+    #[error(transparent)]
+    Store(#[from] Arc<StoreError>),
+    #[error("the site has been closed")]
+    Closed,
+}
+
+impl From<StoreError> for DriverError {
+    fn from(error: StoreError) -> Self {
+        Self::Store(Arc::new(error))
+    }
+}
+
+/// What a person does to an execution.
+pub enum Act {
+    Sign { key: Box<SigningKey>, meaning: Meaning, reason: Option<String>, shown: Option<String> },
+    Cancel,
+}
+
+/// The journal's record of a refusal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type")]
+pub struct Refused {
+    /// None for a name that has no account: it could be a passphrase typed in the wrong box.
+    pub user: Option<UserId>,
+    /// None for signing in.
+    pub action: Option<Action>,
+    pub target: Option<String>,
+    pub refusal: Refusal,
+}
+
+type Reply<T> = oneshot::Sender<Result<T, DriverError>>;
+
+enum Command {
+    Start { id: ExecutionId, plan: String, subject: String, by: UserId, wait: bool, reply: Reply<Execution> },
+    Act { id: ExecutionId, by: UserId, act: Act, request: String, reply: Reply<Execution> },
+    Tenant { input: tenant::Input, reply: Reply<()> },
+    Refused { refused: Refused, reply: Reply<()> },
+    Settle { reply: Reply<()> },
+}
+
+impl Command {
+    fn fail(self, error: DriverError) {
+        match self {
+            Self::Start { reply, .. } | Self::Act { reply, .. } => _ = reply.send(Err(error)),
+            Self::Tenant { reply, .. } | Self::Refused { reply, .. } | Self::Settle { reply } => {
+                _ = reply.send(Err(error))
+            }
+        }
+    }
+}
+
+/// Dropping it stops the work at once, as a crash would.
+pub struct Driver {
+    commands: mpsc::Sender<Command>,
+    tenant: watch::Receiver<Arc<Tenant>>,
+    bundles: Bundles,
+    task: AbortOnDropHandle<()>,
+}
+
+impl Driver {
+    /// Takes up whatever the journal shows to be outstanding. `loaded` saves parsing a bundle again.
+    pub async fn start(parts: Parts, loaded: Option<Arc<Bundle>>) -> Result<Self, StoreError> {
+        let bundles = Bundles::new(parts.store.reader().clone(), loaded);
+        let (tenant, _) = parts.store.reader().read(|db| db.tenant()).await?;
+        let (publish, tenant) = watch::channel(Arc::new(tenant));
+        let core = Core::recover(parts.clone(), bundles.clone(), publish.clone()).await?;
+        let (commands, inbox) = mpsc::channel(QUEUED_COMMANDS);
+        let task = tokio::spawn(supervise(core, inbox, parts, bundles.clone(), publish));
+        Ok(Self { commands, tenant, bundles, task: AbortOnDropHandle::new(task) })
+    }
+
+    /// Stops at once, as a crash would, and returns when the loop has let go of the store.
+    pub async fn stop(&self) {
+        self.task.abort();
+        self.commands.closed().await;
+    }
+
+    /// As committed.
+    pub fn tenant(&self) -> Arc<Tenant> {
+        Arc::clone(&self.tenant.borrow())
+    }
+
+    pub async fn bundle(&self, hash: Hash) -> Result<Arc<Bundle>, StoreError> {
+        self.bundles.get(hash).await
+    }
+
+    /// With `wait`, returns when the execution ends or needs a person. An id that exists is not started again.
+    pub async fn begin(
+        &self,
+        id: ExecutionId,
+        plan: &str,
+        subject: String,
+        by: UserId,
+        wait: bool,
+    ) -> Result<Execution, DriverError> {
+        self.ask(|reply| Command::Start { id, plan: plan.to_owned(), subject, by, wait, reply }).await
+    }
+
+    /// Returns when the execution ends or needs a person.
+    pub async fn act(
+        &self,
+        id: ExecutionId,
+        by: UserId,
+        act: Act,
+        request: String,
+    ) -> Result<Execution, DriverError> {
+        self.ask(|reply| Command::Act { id, by, act, request, reply }).await
+    }
+
+    pub async fn administer(&self, input: tenant::Input) -> Result<(), DriverError> {
+        self.ask(|reply| Command::Tenant { input, reply }).await
+    }
+
+    /// Journals a refusal that was made before the engine was asked.
+    pub async fn record(&self, refused: Refused) -> Result<(), DriverError> {
+        self.ask(|reply| Command::Refused { refused, reply }).await
+    }
+
+    /// Returns once no execution is running: each has ended or waits for a person.
+    pub async fn settle(&self) -> Result<(), DriverError> {
+        self.ask(|reply| Command::Settle { reply }).await
+    }
+
+    async fn ask<T>(&self, command: impl FnOnce(Reply<T>) -> Command) -> Result<T, DriverError> {
+        let (reply, answer) = oneshot::channel();
+        self.commands.send(command(reply)).await.map_err(|_| DriverError::Closed)?;
+        answer.await.map_err(|_| DriverError::Closed)?
+    }
+}
+
+/// When a commit fails, memory is ahead of the disk. So memory is dropped and read again, as after a crash.
+async fn supervise(
+    mut core: Core,
+    mut inbox: mpsc::Receiver<Command>,
+    parts: Parts,
+    bundles: Bundles,
+    publish: watch::Sender<Arc<Tenant>>,
+) {
+    let mut first = None;
+    while let Err(error) = core.run(first.take(), &mut inbox).await {
+        tracing::error!(%error, "the store failed; work has stopped");
+        core.fail(&error.into());
+        core = loop {
+            let command = match tokio::time::timeout(RETRY_STORE_AFTER, inbox.recv()).await {
+                Ok(None) => return,
+                waited => waited.ok().flatten(),
+            };
+            match Core::recover(parts.clone(), bundles.clone(), publish.clone()).await {
+                Ok(core) => {
+                    first = command;
+                    break core;
+                }
+                Err(error) => {
+                    command.into_iter().zip([error]).for_each(|(command, error)| command.fail(error.into()))
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,97 @@
+//! Where secrets live: the system's keyring, or a private file that someone asked for by name.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use secrecy::{ExposeSecret, SecretString};
+
+const SERVICE: &str = "aval";
+const FILE_VARIABLE: &str = "AVAL_KEY_FILE";
+
+/// Its methods block, since a keyring may be asking a person to unlock it.
+#[derive(Clone, Debug)]
+pub enum Vault {
+    Keyring,
+    File(PathBuf),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum VaultError {
+    #[error("the keyring cannot be used: {0}. Unlock it, or set {FILE_VARIABLE} to a private file")]
+    Keyring(String),
+    #[error("the key file {}: {error}", path.display())]
+    File { path: PathBuf, error: io::Error },
+    #[error("{place} has no `{name}`. Use the keyring or the {FILE_VARIABLE} that the site was set up with")]
+    Missing { place: String, name: String },
+}
+
+impl Vault {
+    pub fn get(&self, name: &str) -> Result<SecretString, VaultError> {
+        let (found, place) = match self {
+            Self::Keyring => match entry(name)?.get_password() {
+                Err(keyring::Error::NoEntry) => (None, "the keyring".to_owned()),
+                other => {
+                    (Some(other.map_err(|error| VaultError::Keyring(error.to_string()))?), String::new())
+                }
+            },
+            Self::File(path) => {
+                let mut secrets =
+                    read(path).map_err(|error| VaultError::File { path: path.clone(), error })?;
+                (secrets.remove(name), path.display().to_string())
+            }
+        };
+        found.map(Into::into).ok_or_else(|| VaultError::Missing { place, name: name.to_owned() })
+    }
+
+    pub fn set(&self, name: &str, secret: &SecretString) -> Result<(), VaultError> {
+        match self {
+            Self::Keyring => entry(name)?
+                .set_password(secret.expose_secret())
+                .map_err(|error| VaultError::Keyring(error.to_string())),
+            Self::File(path) => {
+                write(path, name, secret).map_err(|error| VaultError::File { path: path.clone(), error })
+            }
+        }
+    }
+}
+
+fn entry(name: &str) -> Result<keyring::Entry, VaultError> {
+    if let Err(why) = keyring::Entry::store_status() {
+        return Err(VaultError::Keyring(why.to_string()));
+    }
+    keyring::Entry::new(SERVICE, name).map_err(|error| VaultError::Keyring(error.to_string()))
+}
+
+fn read(path: &Path) -> io::Result<BTreeMap<String, String>> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        other => other?,
+    };
+    if bytes.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    #[cfg(unix)]
+    if std::os::unix::fs::PermissionsExt::mode(&fs::metadata(path)?.permissions()) & 0o077 != 0 {
+        return Err(io::Error::other("other users can open it; run `chmod 600` on it"));
+    }
+    serde_json::from_slice(&bytes).map_err(|_| io::Error::other("it is not one of Aval's key files"))
+}
+
+fn write(path: &Path, name: &str, secret: &SecretString) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    // Two sites may share the file, and neither may lose the other's key.
+    let turn = File::create(path.with_added_extension("lock"))?;
+    turn.lock()?;
+    let mut secrets = read(&path)?;
+    secrets.insert(name.to_owned(), secret.expose_secret().to_owned());
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(&serde_json::to_vec_pretty(&secrets)?)?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    #[cfg(unix)]
+    File::open(folder)?.sync_all()?;
+    Ok(())
+}
