@@ -1,0 +1,134 @@
+//! A data folder, as one process uses it. The first process to need a tenant owns its store; the others
+//! send their calls to the owner, and one of them takes over when it exits.
+
+mod creation;
+mod folder;
+mod owner;
+mod socket;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aval_engine::Phrase;
+use aval_runtime::Vault;
+use tokio::sync::Mutex;
+
+use self::folder::{DataFolder, TenantFolder};
+use self::owner::Owner;
+use crate::problem::{Outcome, Problem};
+use crate::protocol::{Call, ErrorCode, Request, Response, SiteView};
+use crate::views::site_view;
+
+const DEMO: &str = "demo";
+const LONGEST_CALL_ID_BYTES: usize = 64;
+
+/// An owner that is leaving finishes its releases first, which can take minutes against a silent source.
+const PATIENCE_WITH_OWNER: Duration = Duration::from_secs(300);
+const ASK_AGAIN_AFTER: Duration = Duration::from_millis(20);
+
+pub struct Host {
+    data: DataFolder,
+    vault: Vault,
+    owned: Mutex<BTreeMap<String, Arc<Owner>>>,
+}
+
+impl Host {
+    /// `data` defaults to the platform's data folder. Secrets go to the keyring, unless `key_file` names a
+    /// private file for them. Nothing is opened before a call needs it.
+    pub fn new(data: Option<PathBuf>, key_file: Option<PathBuf>) -> Self {
+        let data = data.unwrap_or_else(|| dirs::data_dir().unwrap_or_default().join("aval"));
+        Self {
+            data: DataFolder(data),
+            vault: key_file.map_or(Vault::Keyring, Vault::File),
+            owned: Mutex::default(),
+        }
+    }
+
+    /// As [`Host::new`], with `AVAL_DATA` and `AVAL_KEY_FILE`.
+    pub fn from_environment(data: Option<PathBuf>) -> Self {
+        let path = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+        Self::new(data.or_else(|| path("AVAL_DATA")), path("AVAL_KEY_FILE"))
+    }
+
+    pub async fn call(&self, call: Call) -> Response {
+        let language = call.language;
+        self.answer(call).await.unwrap_or_else(|problem| Response::Error(problem.told(language)))
+    }
+
+    /// Finishes the work under way, and hands each store to whichever process wants it next.
+    pub async fn close(&self) {
+        for owner in std::mem::take(&mut *self.owned.lock().await).into_values() {
+            owner.close().await;
+        }
+    }
+
+    async fn answer(&self, call: Call) -> Outcome<Response> {
+        if !(1..=LONGEST_CALL_ID_BYTES).contains(&call.id.len()) {
+            return Err(Problem::invalid(Phrase::new("input.callId").with("most", LONGEST_CALL_ID_BYTES)));
+        }
+        let folder = match &call.request {
+            Request::Sites => return self.sites().await.map(Response::Sites),
+            Request::Verify { tenant } => {
+                let folder = self.data.existing(tenant.as_deref())?;
+                let verified = folder.reader()?.read(move |db| aval_runtime::verify(db, &folder.id)).await;
+                return Ok(Response::Verification(verified?));
+            }
+            Request::StartDemo { .. } => self.data.make(DEMO)?,
+            Request::CreateSite { tenant, .. } => self.data.make(creation::short_name(tenant)?)?,
+            Request::SignIn { tenant, .. } => self.data.existing(tenant.as_deref())?,
+            // This only routes the call. The site checks that the token is its own.
+            _ => {
+                let named = call.token.as_deref().and_then(|token| token.split_once(':'));
+                named
+                    .and_then(|(tenant, _)| self.data.existing(Some(tenant)).ok())
+                    .ok_or(ErrorCode::SignedOut)?
+            }
+        };
+        tokio::select! {
+            answer = self.deliver(&folder, &call) => answer,
+            () = tokio::time::sleep(PATIENCE_WITH_OWNER) => Err(Problem { code: ErrorCode::Internal, phrase: Phrase::new("site.busy") }),
+        }
+    }
+
+    /// A call that an owner died on is sent again under the same id, so that it happens once.
+    async fn deliver(&self, folder: &TenantFolder, call: &Call) -> Outcome<Response> {
+        loop {
+            if let Some(owner) = self.own(folder).await? {
+                return Ok(owner.call(call.clone()).await);
+            }
+            match socket::send(folder, call).await {
+                Ok(response) => return Ok(response),
+                Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
+                    return Err(Problem::internal(error));
+                }
+                Err(_) => tokio::time::sleep(ASK_AGAIN_AFTER).await,
+            }
+        }
+    }
+
+    /// None while another process owns the store.
+    async fn own(&self, folder: &TenantFolder) -> Outcome<Option<Arc<Owner>>> {
+        let mut owned = self.owned.lock().await;
+        if !owned.contains_key(&folder.id) {
+            owned.extend(Owner::take(folder, &self.vault)?.map(|owner| (folder.id.clone(), owner)));
+        }
+        Ok(owned.get(&folder.id).cloned())
+    }
+
+    async fn sites(&self) -> Outcome<Vec<SiteView>> {
+        let mut sites = Vec::new();
+        for folder in self.data.tenants()? {
+            // One that cannot be read is still listed: signing in to it says what is wrong.
+            let unread = |_| SiteView {
+                tenant: folder.id.clone(),
+                name: folder.id.clone(),
+                time_zone: "UTC".to_owned(),
+                demo: None,
+            };
+            sites.push(folder.tenant().await.map_or_else(unread, |tenant| site_view(&tenant)));
+        }
+        Ok(sites)
+    }
+}

@@ -1,0 +1,108 @@
+//! Why a call was not done, before it is put into the caller's language.
+
+use aval_engine::tenant::Refusal;
+use aval_engine::{Language, Phrase};
+use aval_runtime::keys::KeyError;
+use aval_runtime::{DriverError, StoreError, VaultError};
+use chrono_tz::Tz;
+
+use crate::protocol::{ApiError, ErrorCode};
+use crate::words::speech;
+
+pub(crate) type Outcome<T> = Result<T, Problem>;
+
+#[derive(Debug)]
+pub(crate) struct Problem {
+    pub code: ErrorCode,
+    pub phrase: Phrase,
+}
+
+impl Problem {
+    pub(crate) fn invalid(phrase: Phrase) -> Self {
+        Self { code: ErrorCode::InvalidInput, phrase }
+    }
+
+    pub(crate) fn internal(cause: impl ToString) -> Self {
+        Self::caused(ErrorCode::Internal, cause)
+    }
+
+    fn caused(code: ErrorCode, cause: impl ToString) -> Self {
+        let plain = Self::from(code);
+        Self { phrase: plain.phrase.with("cause", cause.to_string()), ..plain }
+    }
+
+    pub(crate) fn told(&self, language: Language) -> ApiError {
+        ApiError { code: self.code, message: speech(language, Tz::UTC, None).say(&self.phrase) }
+    }
+}
+
+impl From<ErrorCode> for Problem {
+    fn from(code: ErrorCode) -> Self {
+        Self { code, phrase: Phrase::new(format!("error.{code:?}")) }
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        Self::from(match refusal {
+            Refusal::AuthenticationFailed => ErrorCode::AuthenticationFailed,
+            Refusal::NotFound => ErrorCode::NotFound,
+            Refusal::NotPermitted => ErrorCode::NotPermitted,
+            Refusal::NotWaiting => ErrorCode::NotWaiting,
+            Refusal::SegregationOfDuties => ErrorCode::SegregationOfDuties,
+            Refusal::AlreadyVoted => ErrorCode::AlreadyVoted,
+            Refusal::BindingChanged => ErrorCode::BindingChanged,
+            Refusal::Invalid(phrase) => return Self::invalid(phrase),
+        })
+    }
+}
+
+impl From<&StoreError> for Problem {
+    fn from(error: &StoreError) -> Self {
+        let too_new = matches!(error, StoreError::TooNew(_));
+        Self::caused(if too_new { ErrorCode::StoreTooNew } else { ErrorCode::StorageFailed }, error)
+    }
+}
+
+impl From<StoreError> for Problem {
+    fn from(error: StoreError) -> Self {
+        Self::from(&error)
+    }
+}
+
+impl From<DriverError> for Problem {
+    fn from(error: DriverError) -> Self {
+        match error {
+            DriverError::Refused(refusal) => refusal.into(),
+            DriverError::Store(error) => Self::from(&*error),
+            DriverError::Closed => Self::internal(error),
+        }
+    }
+}
+
+impl From<VaultError> for Problem {
+    fn from(error: VaultError) -> Self {
+        Self::caused(ErrorCode::KeyringUnavailable, error)
+    }
+}
+
+impl From<KeyError> for Problem {
+    fn from(error: KeyError) -> Self {
+        Self::internal(error)
+    }
+}
+
+impl From<std::io::Error> for Problem {
+    fn from(error: std::io::Error) -> Self {
+        Self::caused(ErrorCode::StorageFailed, error)
+    }
+}
+
+/// Runs work that blocks, such as hashing a passphrase or waiting for the keyring, off the async threads.
+pub(crate) async fn blocking<T, E>(work: impl FnOnce() -> Result<T, E> + Send + 'static) -> Outcome<T>
+where
+    T: Send + 'static,
+    E: Into<Problem> + Send + 'static,
+{
+    tokio::task::spawn_blocking(work).await.map_err(Problem::internal)?.map_err(Into::into)
+}

@@ -1,0 +1,60 @@
+//! What waits for one person.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::ExecutionState;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Inbox {
+    /// Section by section, most urgent first.
+    pub items: Vec<InboxItem>,
+    /// Whether a larger limit would show more.
+    pub more: bool,
+    /// Why the requested permits could not be listed, if they could not.
+    pub source_problem: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Section {
+    Alerts,
+    NeedsYou,
+    /// Running, or waiting for someone else.
+    Waiting,
+    Blocked,
+    /// Requested, with no check that still says anything about it.
+    NotChecked,
+    /// Released or rejected in the last day.
+    Recent,
+}
+
+/// How much attention something asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Tone {
+    Normal,
+    Done,
+    Conflict,
+    Unknown,
+    Failed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct InboxItem {
+    pub section: Section,
+    pub permit_id: String,
+    pub title: Option<String>,
+    pub execution_id: Option<String>,
+    pub state: Option<ExecutionState>,
+    /// One line on where it stands.
+    pub message: String,
+    pub tone: Tone,
+    /// The execution's last event, or when an unchecked permit starts.
+    pub at: Option<DateTime<Utc>>,
+    /// When the round or a gas test runs out, whichever is first.
+    pub runs_out_at: Option<DateTime<Utc>>,
+}

@@ -1,0 +1,226 @@
+//! What crosses between Aval and its clients. Tauri, the local socket and HTTP only carry these.
+
+mod execution;
+mod inbox;
+mod site;
+
+use secrecy::{ExposeSecret, SecretString};
+use serde::{Deserialize, Serialize, Serializer};
+use ts_rs::TS;
+
+pub use aval_engine::{Decision, ExecutionState, Language, Meaning, ResultStatus, Risk, TaskStatus, Verdict};
+
+pub use aval_runtime::{Tampering, Verification};
+pub use execution::*;
+pub use inbox::*;
+pub use site::*;
+
+/// One request with who makes it.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Call {
+    /// Chosen by the client. A check, signature or cancellation repeated under one id happens once.
+    pub id: String,
+    /// From `signIn`. It alone says which tenant and which person is calling.
+    pub token: Option<String>,
+    pub language: Language,
+    pub request: Request,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+pub enum Request {
+    /// Needs no token. Answered by `sites`.
+    Sites,
+    /// Needs no token. Answered by `site`.
+    StartDemo {
+        reset: bool,
+    },
+    /// Needs no token. Answered by `site`.
+    CreateSite {
+        tenant: String,
+        name: String,
+        time_zone: String,
+        admin: NewAccount,
+    },
+    /// Needs no token. Answered by `session`.
+    SignIn {
+        tenant: Option<String>,
+        credentials: Credentials,
+    },
+    /// Needs no token, and writes nothing. Answered by `verification`.
+    Verify {
+        tenant: Option<String>,
+    },
+    /// Answered by `inbox`, with at most `limit` items in each section.
+    Inbox {
+        limit: u32,
+    },
+    /// Answered by `execution`: at once, or with `wait` when it ends or needs a person.
+    Check {
+        permit: String,
+        wait: bool,
+    },
+    /// Answered by `execution`.
+    Show {
+        execution: String,
+    },
+    /// Approves, rejects or resolves, as whoever `signer` proves to be, who need not be the person
+    /// signed in. Answered by `execution`, when it ends or needs a person again.
+    Sign {
+        execution: String,
+        meaning: Meaning,
+        reason: Option<String>,
+        binding: Option<String>,
+        signer: Credentials,
+    },
+    /// Answered by `execution`.
+    Cancel {
+        execution: String,
+    },
+    /// Answered by `accounts`. So are the three that follow, with the one that changed.
+    Accounts,
+    AddAccount {
+        account: NewAccount,
+    },
+    ChangeAccount {
+        user: String,
+        roles: Option<Vec<String>>,
+        enabled: Option<bool>,
+    },
+    ChangePassphrase {
+        current: Secret,
+        new: Secret,
+    },
+    /// Answered by `changes` once the journal has grown past `afterSeq`, or after 20 seconds.
+    Changes {
+        after_seq: u64,
+    },
+}
+
+/// Declares the responses, and lets a client ask for the one that it expects with `try_into`.
+macro_rules! responses {
+    ($($name:ident($value:ty)),* $(,)?) => {
+        #[derive(Clone, Debug, Serialize, Deserialize, TS)]
+        #[serde(tag = "type", content = "value", rename_all = "camelCase")]
+        pub enum Response {
+            $($name($value),)*
+            Error(ApiError),
+        }
+
+        $(impl TryFrom<Response> for $value {
+            type Error = ApiError;
+
+            fn try_from(response: Response) -> Result<Self, ApiError> {
+                match response {
+                    Response::$name(value) => Ok(value),
+                    Response::Error(error) => Err(error),
+                    _ => Err(ApiError { code: ErrorCode::Internal, message: "the answer is to another question".to_owned() }),
+                }
+            }
+        })*
+    };
+}
+
+responses! {
+    Sites(Vec<SiteView>),
+    Site(SiteView),
+    Session(Session),
+    Verification(Verification),
+    Inbox(Inbox),
+    Execution(Box<ExecutionView>),
+    Accounts(Vec<AccountView>),
+    Changes(Changes),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Changes {
+    /// The journal's head: the next `afterSeq`.
+    pub seq: u64,
+}
+
+/// Clients branch on the code. The message is a sentence in the call's language.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{message}")]
+pub struct ApiError {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum ErrorCode {
+    AuthenticationFailed,
+    NotFound,
+    NotPermitted,
+    NotWaiting,
+    SegregationOfDuties,
+    AlreadyVoted,
+    BindingChanged,
+    /// The token is missing, forged or too old: sign in again.
+    SignedOut,
+    InvalidInput,
+    StoreTooNew,
+    KeyringUnavailable,
+    StorageFailed,
+    Internal,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Credentials {
+    pub user: String,
+    pub passphrase: Secret,
+}
+
+/// A passphrase or token: left out of debug output, and wiped when dropped.
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct Secret(#[ts(type = "string")] pub(crate) SecretString);
+
+impl From<String> for Secret {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+impl Serialize for Secret {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0.expose_secret())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use ts_rs::{Config, TypeVisitor};
+
+    use super::*;
+
+    struct Declarations(Config, BTreeMap<String, String>);
+
+    impl TypeVisitor for Declarations {
+        fn visit<T: TS + 'static + ?Sized>(&mut self) {
+            if T::output_path().is_some() && self.1.insert(T::ident(&self.0), T::decl(&self.0)).is_none() {
+                T::visit_dependencies(self);
+            }
+        }
+    }
+
+    /// It rewrites the file, so a second run passes.
+    #[test]
+    fn the_screens_types_are_current() {
+        let mut all = Declarations(Config::new().with_large_int("number"), BTreeMap::new());
+        all.visit::<Call>();
+        all.visit::<Response>();
+        let exports: Vec<_> = all.1.values().map(|declaration| format!("export {declaration}\n")).collect();
+        let fresh =
+            format!("// Generated by ts-rs from the API's protocol. Do not edit.\n\n{}", exports.concat());
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/backend/generated.ts");
+        if std::fs::read_to_string(path).unwrap() != fresh {
+            std::fs::write(path, fresh).unwrap();
+            panic!("{path} was stale and has been rewritten: commit it");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Sites, accounts and sign-ins.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Secret;
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SiteView {
+    pub tenant: String,
+    pub name: String,
+    /// An IANA name. Every time is shown in it.
+    pub time_zone: String,
+    pub demo: Option<DemoView>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DemoView {
+    pub people: Vec<AccountView>,
+    /// Everyone's passphrase.
+    pub passphrase: String,
+    /// From then on its gas tests are too old, and it is worth starting again.
+    pub stale_at: DateTime<Utc>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AccountView {
+    pub user: String,
+    pub name: String,
+    /// Of `officer`, `approver`, `auditor`, `developer` and `admin`.
+    pub roles: Vec<String>,
+    pub employee_id: Option<String>,
+    pub enabled: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct NewAccount {
+    pub user: String,
+    pub name: String,
+    pub roles: Vec<String>,
+    pub employee_id: Option<String>,
+    /// At least eight characters.
+    pub passphrase: Secret,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Session {
+    pub token: String,
+    pub account: AccountView,
+    pub site: SiteView,
+    pub may_check: bool,
+    pub may_read: bool,
+    pub may_administer: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Person {
+    pub user: String,
+    pub name: String,
+}

@@ -1,0 +1,92 @@
+//! Starting, signing, cancelling and showing executions.
+
+use aval_engine::tenant::Refusal;
+use aval_engine::{Account, Action, Execution, ExecutionId, ExecutionState, Language, Meaning};
+use aval_runtime::store::{Db, Stream};
+use aval_runtime::{Act, StoreError, keys};
+
+use super::{Caller, Site};
+use crate::problem::Outcome;
+use crate::protocol::{Credentials, ExecutionView};
+use crate::views::{Past, Scene};
+
+const RELEASE_PLAN: &str = "workPermit.release";
+
+/// How far back a permit's executions are searched for rejections to show to a signer.
+const EARLIER_EXECUTIONS: usize = 200;
+
+impl Site {
+    pub(super) async fn check(&self, caller: &Caller, permit: String, wait: bool) -> Outcome<ExecutionView> {
+        // From the request, so that a repeat of it finds the execution that it started.
+        let digest = keys::mac(&self.token_key, format!("execution:{}:{permit}", caller.request).as_bytes());
+        let id = format!("EX-{}", hex::encode_upper(&digest[..8])).into();
+        self.shown_to(
+            caller,
+            self.driver.begin(id, RELEASE_PLAN, permit, caller.account.user.clone(), wait).await?,
+        )
+        .await
+    }
+
+    pub(super) async fn show(&self, caller: &Caller, id: ExecutionId) -> Outcome<ExecutionView> {
+        let Some(execution) = self.load(&id).await? else {
+            return Err(self.refuse(caller, Action::Read, id.as_str(), Refusal::NotFound).await);
+        };
+        self.require(caller, Action::Read, id.as_str()).await?;
+        self.shown_to(caller, execution).await
+    }
+
+    pub(super) async fn sign(
+        &self,
+        caller: &Caller,
+        id: ExecutionId,
+        signer: Credentials,
+        meaning: Meaning,
+        reason: Option<String>,
+        shown: Option<String>,
+    ) -> Outcome<ExecutionView> {
+        let (signer, key) = self.authenticate(signer).await?;
+        if signer.user != caller.account.user {
+            // The answer goes to whoever is signed in at the desk.
+            self.require(caller, Action::Read, id.as_str()).await?;
+        }
+        let reason = reason.map(|reason| reason.trim().to_owned()).filter(|reason| !reason.is_empty());
+        let request = format!("{}:{meaning:?}:{}", caller.request, signer.user);
+        let act = Act::Sign { key: Box::new(key), meaning, reason, shown };
+        self.shown_to(caller, self.driver.act(id, signer.user, act, request).await?).await
+    }
+
+    pub(super) async fn cancel(&self, caller: &Caller, id: ExecutionId) -> Outcome<ExecutionView> {
+        let cancelled = self.driver.act(id, caller.account.user.clone(), Act::Cancel, caller.request.clone());
+        self.shown_to(caller, cancelled.await?).await
+    }
+
+    pub(crate) async fn load(&self, id: &ExecutionId) -> Outcome<Option<Execution>> {
+        let id = id.clone();
+        Ok(self.parts.store.reader().read(move |db| db.execution(&id)).await?.map(|(execution, _)| execution))
+    }
+
+    async fn shown_to(&self, caller: &Caller, execution: Execution) -> Outcome<ExecutionView> {
+        self.view(&execution, Some(&caller.account), caller.language).await
+    }
+
+    pub(crate) async fn view(
+        &self,
+        execution: &Execution,
+        viewer: Option<&Account>,
+        language: Language,
+    ) -> Outcome<ExecutionView> {
+        let (id, subject) = (execution.origin.id.clone(), execution.origin.subject.clone());
+        let past = self.parts.store.reader().read(move |db| past(db, id, &subject)).await?;
+        let (tenant, bundle) = (self.driver.tenant(), self.driver.bundle(execution.origin.bundle).await?);
+        Ok(Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), language).view(viewer, &past))
+    }
+}
+
+fn past(db: Db<'_>, id: ExecutionId, subject: &str) -> Result<Past, StoreError> {
+    let mut rejections = Vec::new();
+    let so_far = db.executions_of(subject, EARLIER_EXECUTIONS)?.into_iter().skip_while(|row| row.id != id);
+    for row in so_far.filter(|row| row.state == ExecutionState::Rejected) {
+        rejections.extend(db.execution(&row.id)?.and_then(|(execution, _)| execution.rejection));
+    }
+    Ok(Past { events: db.history(&Stream::Execution(id))?.events, rejections })
+}

@@ -1,0 +1,40 @@
+//! A tenant's first entries.
+
+use std::sync::Arc;
+
+use aval_engine::tenant::{Event, Profile};
+use aval_engine::{Account, Bundle, Instant, Tenant};
+use aval_register::SiteFile;
+use aval_runtime::Store;
+use aval_runtime::store::Stream;
+
+use crate::problem::Outcome;
+
+pub(crate) struct Founding {
+    bundle: Arc<Bundle>,
+    events: Vec<Event>,
+    /// What the register starts with.
+    pub records: Option<SiteFile>,
+}
+
+impl Founding {
+    pub(crate) fn new(profile: Profile, bundle: Arc<Bundle>, accounts: Vec<Account>) -> Outcome<Self> {
+        let mut tenant = Tenant::new(profile.clone(), bundle.hash);
+        let mut events = vec![Event::TenantCreated { profile, bundle: bundle.hash }];
+        for account in accounts {
+            tenant.admit(&bundle, &account)?;
+            tenant.accounts.insert(account.user.clone(), account.clone());
+            events.push(Event::AccountCreated { account, by: None });
+        }
+        Ok(Self { bundle, events, records: None })
+    }
+
+    pub(crate) async fn write(self, store: &Store, now: Instant) -> Outcome<()> {
+        let written = store.write(move |tx| {
+            tx.keep_bundle(&self.bundle)?;
+            tx.append(&Stream::Tenant, Some(0), now, &self.events)?;
+            self.records.map_or(Ok(()), |site| aval_register::seed(tx, now, &site))
+        });
+        Ok(written.await?)
+    }
+}

@@ -1,0 +1,96 @@
+//! What waits for one person.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use aval_engine::{Action, Bundle, Cause, Evidence, Phrase, Query};
+use aval_runtime::Order;
+use chrono::TimeDelta;
+use serde_json::{Value, json};
+
+use super::{Caller, Site};
+use crate::problem::Outcome;
+use crate::protocol::{Inbox, InboxItem, Section, Tone};
+use crate::views::{Scene, instant, text};
+use crate::words::speech;
+
+const SEARCH: &str = "workPermit.search";
+const RECENT: TimeDelta = TimeDelta::days(1);
+const MOST_PER_SECTION: usize = 1000;
+
+/// A silent source must not hide what Aval itself knows.
+const PATIENCE_WITH_SOURCE: Duration = Duration::from_secs(3);
+
+impl Site {
+    pub(super) async fn inbox(&self, caller: &Caller, limit: usize) -> Outcome<Inbox> {
+        let (tenant, bundle) = (self.driver.tenant(), self.bundle().await?);
+        if !bundle.allows(&caller.account, Action::Read) {
+            return Ok(Inbox::default());
+        }
+        let requested = self.requested_permits(caller, &bundle).await;
+        let (now, limit) = (self.parts.clock.now(), limit.clamp(1, MOST_PER_SECTION));
+        let read = self
+            .parts
+            .store
+            .reader()
+            .read(move |db| Ok((db.live_executions()?, db.ended_since(now - RECENT, limit + 1)?)));
+        let (live, ended) = read.await?;
+
+        let mut inbox = Inbox { more: ended.len() > limit, ..Inbox::default() };
+        for row in live.iter().chain(ended.iter().take(limit)) {
+            let Some(execution) = self.load(&row.id).await? else { continue };
+            let pinned = self.driver.bundle(execution.origin.bundle).await?;
+            inbox.items.extend(
+                Scene::new(&execution, &tenant, &pinned, now, caller.language).inbox_item(&caller.account),
+            );
+        }
+
+        let speech = speech(caller.language, tenant.profile.time_zone, Some(&bundle));
+        let source = requested.source.as_ref().map(|source| source.name.as_str());
+        inbox.source_problem =
+            requested.answer.failure().map(|failure| speech.say(&failure.doubt(&SEARCH.into(), source)));
+        let listed: BTreeSet<_> = inbox.items.iter().map(|item| item.permit_id.clone()).collect();
+        let permits = requested.answer.data().and_then(Value::as_array).into_iter().flatten();
+        inbox.items.extend(permits.filter_map(|permit| {
+            Some(InboxItem {
+                section: Section::NotChecked,
+                permit_id: text(&permit["id"]).filter(|id| !listed.contains(id))?,
+                title: text(&permit["title"]),
+                execution_id: None,
+                state: None,
+                message: speech.say(&Phrase::new("inbox.notChecked").with("status", &permit["status"])),
+                tone: Tone::Normal,
+                at: instant(&permit["startsAt"]),
+                runs_out_at: None,
+            })
+        }));
+
+        inbox.items.sort_by_cached_key(urgency);
+        let sections: Vec<_> = inbox.items.chunk_by(|a, b| a.section == b.section).collect();
+        inbox.more |= sections.iter().any(|section| section.len() > limit);
+        inbox.items = sections.into_iter().flat_map(|section| section.iter().take(limit).cloned()).collect();
+        Ok(inbox)
+    }
+
+    async fn requested_permits(&self, caller: &Caller, bundle: &Bundle) -> Evidence {
+        let query = Query {
+            capability: SEARCH.into(),
+            args: json!({ "status": ["REQUESTED", "SUSPENDED"] }),
+            fields: ["title", "status", "startsAt"].into_iter().collect(),
+        };
+        let unanswered = |cause: Cause| Evidence::unanswered(cause, self.parts.clock.now());
+        let Some(grant) = bundle.grant_read(&caller.account, None, query) else {
+            return unanswered(Cause::Denied);
+        };
+        let call = self.parts.gateway.call(bundle, grant, Order::default());
+        tokio::time::timeout(PATIENCE_WITH_SOURCE, call).await.unwrap_or_else(|_| unanswered(Cause::Timeout))
+    }
+}
+
+/// What runs out first; then what starts first, or what happened last.
+fn urgency(item: &InboxItem) -> impl Ord + use<> {
+    let at = item.at.map(|at| {
+        if item.section == Section::NotChecked { at.timestamp_millis() } else { -at.timestamp_millis() }
+    });
+    (item.section, item.runs_out_at.is_none(), item.runs_out_at, at, item.permit_id.clone())
+}

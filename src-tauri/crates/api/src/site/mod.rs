@@ -1,0 +1,127 @@
+//! One open tenant, live or simulated: it answers the calls that need a running engine.
+
+mod accounts;
+mod executions;
+mod founding;
+mod inbox;
+mod session;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use aval_engine::tenant::Refusal;
+use aval_engine::{Account, Action, Bundle, Language};
+use aval_runtime::keys::{self, SigningKey};
+use aval_runtime::{Driver, Parts, Refused};
+use tokio::sync::Mutex;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use accounts::{new_account, with_key};
+pub(crate) use founding::Founding;
+
+use crate::problem::{Outcome, Problem};
+use crate::protocol::{Call, Changes, Request, Response};
+
+const LONGEST_POLL: Duration = Duration::from_secs(20);
+
+pub(crate) struct Site {
+    pub parts: Parts,
+    pub driver: Driver,
+    token_key: [u8; 32],
+    /// Passphrases are tried one at a time, so that guesses made together are still delayed.
+    door: Mutex<()>,
+    closing: CancellationToken,
+}
+
+/// Who is calling, as their token says.
+pub(crate) struct Caller {
+    account: Account,
+    language: Language,
+    /// The call's id, which no other person's can collide with.
+    request: String,
+}
+
+impl Site {
+    /// Takes up whatever was outstanding. `key` is the installation's, and `closing` ends the waits for changes.
+    pub(crate) async fn open(
+        parts: Parts,
+        key: &SigningKey,
+        loaded: Option<Arc<Bundle>>,
+        closing: CancellationToken,
+    ) -> Outcome<Self> {
+        Ok(Self {
+            driver: Driver::start(parts.clone(), loaded).await?,
+            parts,
+            token_key: keys::mac(key.as_bytes(), b"sign-in tokens"),
+            door: Mutex::new(()),
+            closing,
+        })
+    }
+
+    /// Ends the waits for changes, so that nothing holds the site open for long.
+    pub(crate) fn stop_polls(&self) {
+        self.closing.cancel();
+    }
+
+    pub(crate) async fn answer(&self, call: Call) -> Outcome<Response> {
+        if let Request::SignIn { credentials, .. } = call.request {
+            return self.sign_in(credentials).await.map(Response::Session);
+        }
+        let account = self.bearer(call.token.as_deref().unwrap_or_default())?;
+        let caller =
+            &Caller { request: format!("{}:{}", account.user, call.id), account, language: call.language };
+        let execution = |view| Response::Execution(Box::new(view));
+        Ok(match call.request {
+            Request::Inbox { limit } => Response::Inbox(self.inbox(caller, limit as usize).await?),
+            Request::Check { permit, wait } => execution(self.check(caller, permit, wait).await?),
+            Request::Show { execution: id } => execution(self.show(caller, id.into()).await?),
+            Request::Sign { execution: id, meaning, reason, binding, signer } => {
+                execution(self.sign(caller, id.into(), signer, meaning, reason, binding).await?)
+            }
+            Request::Cancel { execution: id } => execution(self.cancel(caller, id.into()).await?),
+            Request::Accounts => Response::Accounts(self.accounts(caller).await?),
+            Request::AddAccount { account } => Response::Accounts(self.add_account(caller, account).await?),
+            Request::ChangeAccount { user, roles, enabled } => {
+                Response::Accounts(self.change_account(caller, user.into(), roles, enabled).await?)
+            }
+            Request::ChangePassphrase { current, new } => {
+                Response::Accounts(self.change_passphrase(caller, current, new).await?)
+            }
+            Request::Changes { after_seq } => Response::Changes(self.changes(after_seq).await),
+            Request::Sites
+            | Request::StartDemo { .. }
+            | Request::CreateSite { .. }
+            | Request::SignIn { .. }
+            | Request::Verify { .. } => {
+                return Err(Problem::internal("a site was asked what only its host knows"));
+            }
+        })
+    }
+
+    async fn changes(&self, after_seq: u64) -> Changes {
+        let mut head = self.parts.store.head();
+        let moved = async { _ = head.wait_for(|seq| *seq != after_seq).await };
+        _ = tokio::time::timeout(LONGEST_POLL, self.closing.run_until_cancelled(moved)).await;
+        Changes { seq: *head.borrow() }
+    }
+
+    /// The bundle in force.
+    async fn bundle(&self) -> Outcome<Arc<Bundle>> {
+        Ok(self.driver.bundle(self.driver.tenant().bundle).await?)
+    }
+
+    async fn require(&self, caller: &Caller, action: Action, target: &str) -> Outcome<()> {
+        if self.bundle().await?.allows(&caller.account, action) {
+            return Ok(());
+        }
+        Err(self.refuse(caller, action, target, Refusal::NotPermitted).await)
+    }
+
+    /// Journals a refusal that the engine was not asked about.
+    async fn refuse(&self, caller: &Caller, action: Action, target: &str, refusal: Refusal) -> Problem {
+        let (user, target) = (Some(caller.account.user.clone()), Some(target.to_owned()));
+        let recorded =
+            self.driver.record(Refused { user, action: Some(action), target, refusal: refusal.clone() });
+        recorded.await.map_or_else(Problem::from, |()| refusal.into())
+    }
+}

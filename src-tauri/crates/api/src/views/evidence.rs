@@ -1,0 +1,111 @@
+//! A capability call and its answer, in words.
+
+use aval_engine::execution::{Call, Caller, Task};
+use aval_engine::{Answer, Phrase};
+use serde_json::{Value, json};
+
+use super::{Scene, records};
+use crate::protocol::{EvidenceView, FieldView};
+
+/// Fields that a person wrote freely, which are shown exactly as written.
+const FREE_TEXT: [&str; 11] = [
+    "id",
+    "name",
+    "title",
+    "description",
+    "point",
+    "gasPoints",
+    "isolationPoints",
+    "assetIds",
+    "o2Cause",
+    "voidedBecause",
+    "hazards",
+];
+
+impl Scene<'_> {
+    pub(super) fn evidence(&self, call: &Call) -> EvidenceView {
+        let it = self.it;
+        let check = it.checks.iter().find(|check| check.calls.contains(&call.id));
+        let reader = match &call.caller {
+            Caller::Task(id) => it.tasks.get(id),
+            _ => None,
+        };
+        let task_id = reader.map(|task| &task.spec.id).or(check.and_then(|check| check.tasks.first()));
+        let parent = |task: &&Task| it.tasks.get(task.spec.parent.as_ref()?);
+        let mut on_behalf_of: Vec<_> = std::iter::successors(reader, parent)
+            .map(|task| self.speech.word(task.spec.agent.as_str()))
+            .collect();
+        on_behalf_of.extend(check.or(it.checks.last()).map(|check| self.person(&check.on_behalf_of).name));
+        on_behalf_of.reverse();
+
+        let evidence = call.evidence.as_ref();
+        let (source, answer) = (evidence.and_then(|e| e.source.as_ref()), evidence.map(|e| &e.answer));
+        let data = answer.and_then(Answer::data);
+        let title = match (&call.caller, &call.query.args["id"]) {
+            (Caller::ReadBack, _) => "evidence.readBack",
+            (_, Value::Null) => "evidence.all",
+            _ => "evidence.of",
+        };
+        EvidenceView {
+            evidence_id: call.id.to_string(),
+            task_id: task_id.map(ToString::to_string),
+            capability: call.query.capability.to_string(),
+            title: self.say(
+                Phrase::new(title).with("what", &call.query.capability).with("id", &call.query.args["id"]),
+            ),
+            arguments: call.query.args.clone(),
+            source: source.map(|source| self.speech.word(&source.name)),
+            official: source.is_some_and(|source| source.official),
+            started_at: call.started_at,
+            ended_at: evidence.map(|evidence| evidence.at),
+            problem: answer.and_then(|answer| match answer {
+                Answer::Data(_) => None,
+                Answer::NotFound => Some(self.speech.word("evidence.notFound")),
+                Answer::Failed(failure) => {
+                    Some(self.say(Phrase::new("evidence.failed").with("cause", failure.phrase())))
+                }
+            }),
+            records: data.into_iter().flat_map(records).map(|record| self.fields(record)).collect(),
+            data: json!(data),
+            read_by: reader.map(|task| format!("{}@{}", task.spec.agent, task.spec.agent_version)),
+            on_behalf_of,
+        }
+    }
+
+    fn fields(&self, record: &Value) -> Vec<FieldView> {
+        let field = |(name, value): (&String, &Value)| FieldView {
+            label: self.speech.word(name),
+            value: (!value.is_null()).then(|| self.in_words(name, value)),
+        };
+        let mut fields: Vec<_> = record.as_object().into_iter().flatten().collect();
+        fields.sort_by_key(|(name, _)| {
+            FREE_TEXT[..5].iter().position(|first| first == name).unwrap_or(usize::MAX)
+        });
+        fields.into_iter().map(field).collect()
+    }
+
+    pub(super) fn in_words(&self, field: &str, value: &Value) -> String {
+        let joined = |parts: Vec<String>, between: &str| {
+            if parts.is_empty() { self.speech.word("value.none") } else { parts.join(between) }
+        };
+        match value {
+            Value::Array(items) => {
+                let between = if items.iter().any(Value::is_object) { "; " } else { ", " };
+                joined(items.iter().map(|item| self.in_words(field, item)).collect(), between)
+            }
+            Value::Object(inner) => {
+                let part = |(name, value): (&String, &Value)| {
+                    format!("{}: {}", self.speech.word(name), self.in_words(name, value))
+                };
+                joined(inner.iter().map(part).collect(), ", ")
+            }
+            Value::String(text) if FREE_TEXT.contains(&field) => text.clone(),
+            Value::String(text) => {
+                let mut readings =
+                    ["day", "time", "name", "word"].into_iter().map(|style| self.speech.value(value, style));
+                readings.find(|reading| reading != text).unwrap_or_else(|| text.clone())
+            }
+            other => self.speech.value(other, ""),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The whole of an execution's view, with its findings and tasks.
+
+use std::cmp::Reverse;
+
+use aval_engine::execution::Task;
+use aval_engine::{Account, Decision, ExecutionState, Finding};
+
+use super::{Past, Scene, strings};
+use crate::protocol::{ExecutionView, FindingView, TaskView};
+
+impl Scene<'_> {
+    pub(crate) fn view(&self, viewer: Option<&Account>, past: &Past) -> ExecutionView {
+        let (it, state) = (self.it, self.it.state());
+        let conclusion = it.concluded().map(|(_, conclusion)| conclusion);
+        let findings = self.findings();
+        let standing = self.standing(&findings);
+        let (votes, signers) = (self.votes(), self.signers());
+        let required = it.terms().map_or(0, |terms| terms.approvals);
+        let waiting = matches!(state, ExecutionState::WaitingReview | ExecutionState::WaitingApproval);
+        ExecutionView {
+            execution_id: it.origin.id.to_string(),
+            permit_id: it.origin.subject.clone(),
+            tenant: it.origin.tenant.to_string(),
+            demo: self.world.tenant.profile.demo_until.is_some(),
+            state,
+            reason: it.ending().and_then(|ending| ending.reason.clone()),
+            decision: if state == ExecutionState::Blocked {
+                Some(Decision::Blocked)
+            } else {
+                conclusion.map(|c| c.decision)
+            },
+            risk: conclusion.and_then(|conclusion| conclusion.risk),
+            headline: standing.headline,
+            summary: standing.summary,
+            tone: standing.tone,
+            approvals_required: required as u32,
+            approved_by: votes.iter().map(|vote| vote.by.user.clone()).collect(),
+            binding: it.round.as_ref().map(|round| round.binding.to_string()),
+            too_few_signers: waiting && votes.len() + signers.len() < required,
+            votes,
+            signers,
+            actions: viewer.map(|viewer| self.actions(viewer)).unwrap_or_default(),
+            conflict: self.conflict(),
+            voided: self.voided(),
+            rejections: past.rejections.iter().map(|signed| self.signature(signed)).collect(),
+            started_by: self.person(&it.origin.by),
+            started_at: it.started_at,
+            ended_at: it.ending().map(|_| it.updated_at),
+            expires_at: it.round.as_ref().filter(|_| waiting).map(|round| round.until),
+            permit: self.permit(),
+            atmosphere: self.atmosphere(&findings),
+            findings,
+            tasks: it
+                .checks
+                .iter()
+                .flat_map(|check| it.tasks_of(check))
+                .map(|task| self.task(task))
+                .collect(),
+            evidence: it.calls.iter().map(|call| self.evidence(call)).collect(),
+            history: self.history(&past.events),
+            bundle: it.origin.bundle.to_string(),
+        }
+    }
+
+    pub(super) fn findings(&self) -> Vec<FindingView> {
+        let found = self
+            .it
+            .concluded()
+            .into_iter()
+            .flat_map(|(check, _)| self.it.findings_of(check, self.world.bundle));
+        let mut findings: Vec<_> = found.map(|(task, finding)| self.finding(task, finding)).collect();
+        findings.sort_by_key(|finding| Reverse(finding.verdict));
+        findings
+    }
+
+    fn finding(&self, task: &Task, finding: &Finding) -> FindingView {
+        let rules = self.world.bundle.agents.values().filter_map(|agent| agent.rule(&finding.rule));
+        let basis = rules.into_iter().find(|rule| rule.site || rule.law.is_some());
+        FindingView {
+            rule: finding.rule.clone(),
+            title: self.speech.word(&finding.rule),
+            subject: finding.subject.clone(),
+            subject_name: self.speech.names.get(&finding.subject).cloned(),
+            verdict: finding.verdict,
+            message: finding.says.iter().map(|phrase| self.speech.say(phrase)).collect::<Vec<_>>().join(" "),
+            evidence_ids: strings(&finding.evidence),
+            law: basis.and_then(|rule| rule.law.clone()),
+            site_rule: basis.is_some_and(|rule| rule.site),
+            task_id: task.spec.id.to_string(),
+        }
+    }
+
+    fn task(&self, task: &Task) -> TaskView {
+        let spec = &task.spec;
+        TaskView {
+            task_id: spec.id.to_string(),
+            parent_task_id: spec.parent.as_ref().map(ToString::to_string),
+            agent_id: spec.agent.to_string(),
+            agent_version: spec.agent_version.clone(),
+            agent_name: self.speech.word(spec.agent.as_str()),
+            task_type: spec.task_type.clone(),
+            status: task.status(),
+            result: task.result.as_ref().map(|result| result.status),
+            check: task.check as u32,
+            after: strings(&spec.after),
+            delegation_id: format!("{}/{}", self.it.origin.id, spec.id),
+            capabilities: strings(&spec.delegation.authority.capabilities),
+            resources: strings(&spec.delegation.authority.resources),
+            started_at: task.started_at,
+            ended_at: task.ended.map(|(_, at)| at),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The events that a person would tell. Tasks and calls are in the call tree.
+
+use aval_engine::execution::Event;
+use aval_engine::{Instant, Phrase, Signed};
+use serde_json::json;
+
+use super::{Scene, text};
+use crate::protocol::HistoryLine;
+
+impl Scene<'_> {
+    pub(super) fn history(&self, events: &[(Instant, Event)]) -> Vec<HistoryLine> {
+        let line = |(at, event): &(Instant, Event)| {
+            let phrase = self.told(event)?;
+            Some(HistoryLine { at: *at, event: text(&json!(event)["type"])?, message: self.say(phrase) })
+        };
+        events.iter().filter_map(line).collect()
+    }
+
+    fn told(&self, event: &Event) -> Option<Phrase> {
+        let line = |name: &str| Phrase::new(format!("history.{name}"));
+        let signed = |name, signed: &Signed| {
+            line(name).with("by", self.person(signed.user()).name).with("reason", &signed.statement.reason)
+        };
+        let agent = |task| self.it.tasks.get(task).map(|task| &task.spec.agent);
+        Some(match event {
+            Event::ExecutionStarted(origin) => line("started").with("by", self.person(&origin.by).name),
+            Event::AgentDelegationDenied { task, why, .. } => {
+                line("denied").with("agent", agent(task)).with("why", why)
+            }
+            Event::AgentTaskTimedOut { task } => line("timedOut").with("agent", agent(task)),
+            Event::AgentTaskFailed { task, reason } => {
+                line("taskFailed").with("agent", agent(task)).with("reason", reason)
+            }
+            Event::CheckConcluded(conclusion) => line(&format!("{:?}", conclusion.decision)),
+            Event::AgentConflictDetected { until, .. } => line("conflict").with("until", until),
+            Event::ConflictResolved { signed: resolution, .. } => signed("resolved", resolution),
+            Event::RoundOpened { round, until, .. } => {
+                line("round").with("round", round).with("until", until)
+            }
+            Event::VoteCast { signed: vote, .. } => signed("approved", vote),
+            Event::Rejected { signed: rejection, .. } => signed("rejected", rejection),
+            Event::CancelRequested { by, .. } => line("cancelled").with("by", self.person(by).name),
+            Event::VotesVoided { why } => why.clone(),
+            Event::LocksTaken(_) => line("locked"),
+            Event::MutationIntended { .. } => line("intended"),
+            Event::SendingStopped { .. } => line("stopped"),
+            Event::ExecutionEnded(ending) => {
+                let state = format!("headline.{:?}", ending.state);
+                match self.explained(ending) {
+                    Some(why) => line("endedBecause").with("state", state).with("why", why),
+                    None => line("ended").with("state", state),
+                }
+            }
+            Event::CheckStarted { .. }
+            | Event::AgentTaskCreated(_)
+            | Event::AgentTaskStarted { .. }
+            | Event::AgentTaskCompleted { .. }
+            | Event::AgentTaskCancelled { .. }
+            | Event::CapabilityRequested { .. }
+            | Event::EvidenceRecorded { .. }
+            | Event::LocksWanted => return None,
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! What people are shown, worked out from the journal alone. Nothing here reads a source or decides.
+
+mod atmosphere;
+mod evidence;
+mod execution;
+mod history;
+mod permit;
+mod signing;
+mod standing;
+
+use std::collections::BTreeMap;
+
+use aval_engine::execution::{Check, Event, Holder, World};
+use aval_engine::{
+    Account, Bundle, Execution, ExecutionId, Instant, Language, Phrase, Signed, Speech, Tenant, UserId,
+};
+use aval_register::DEMO_PASSPHRASE;
+use serde_json::Value;
+
+use crate::protocol::{AccountView, DemoView, Person, SiteView};
+use crate::words::speech;
+
+/// Locks have no bearing on what a person may do.
+static NO_HOLDERS: BTreeMap<ExecutionId, Holder> = BTreeMap::new();
+
+/// One execution, and what it takes to describe it to one reader.
+pub(crate) struct Scene<'a> {
+    it: &'a Execution,
+    world: World<'a>,
+    speech: Speech<'a>,
+}
+
+/// What the journal holds beyond an execution's state.
+pub(crate) struct Past {
+    pub events: Vec<(Instant, Event)>,
+    /// Of its permit, newest first.
+    pub rejections: Vec<Signed>,
+}
+
+impl<'a> Scene<'a> {
+    pub(crate) fn new(
+        it: &'a Execution,
+        tenant: &'a Tenant,
+        bundle: &'a Bundle,
+        now: Instant,
+        language: Language,
+    ) -> Self {
+        let mut speech = speech(language, tenant.profile.time_zone, Some(bundle));
+        let employees = tenant
+            .accounts
+            .values()
+            .filter_map(|account| Some((account.employee_id.clone()?, account.name.clone())));
+        let answers = it.calls.iter().filter_map(|call| call.evidence.as_ref()?.answer.data());
+        let on_file = answers
+            .flat_map(records)
+            .filter_map(|record| Some((text(&record["id"])?, text(&record["name"])?)));
+        speech.names = employees.chain(on_file).collect();
+        Self { it, world: World { now, tenant, bundle, holders: &NO_HOLDERS }, speech }
+    }
+
+    fn say(&self, phrase: Phrase) -> String {
+        self.speech.say(&phrase)
+    }
+
+    fn person(&self, user: &UserId) -> Person {
+        let name = self.world.tenant.accounts.get(user).map_or(user.as_str(), |account| &account.name);
+        Person { user: user.to_string(), name: name.to_owned() }
+    }
+
+    fn name(&self, id: &Value) -> Option<String> {
+        id.is_string().then(|| self.speech.value(id, "name"))
+    }
+
+    /// The check that the findings come from, or the one under way if none has ended.
+    fn shown_check(&self) -> Option<&'a Check> {
+        self.it.concluded().map(|(check, _)| check).or(self.it.checks.last())
+    }
+}
+
+/// An answer's records, whether it has one or a list.
+fn records(data: &Value) -> &[Value] {
+    data.as_array().map_or(std::slice::from_ref(data), Vec::as_slice)
+}
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+pub(crate) fn text(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
+
+pub(crate) fn instant(value: &Value) -> Option<Instant> {
+    value.as_str()?.parse().ok()
+}
+
+fn strings(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
+}
+
+pub(crate) fn account_view(account: &Account) -> AccountView {
+    AccountView {
+        user: account.user.to_string(),
+        name: account.name.clone(),
+        roles: strings(&account.roles),
+        employee_id: account.employee_id.clone(),
+        enabled: account.enabled,
+    }
+}
+
+pub(crate) fn site_view(tenant: &Tenant) -> SiteView {
+    let profile = &tenant.profile;
+    SiteView {
+        tenant: profile.id.to_string(),
+        name: profile.name.clone(),
+        time_zone: profile.time_zone.name().to_owned(),
+        demo: profile.demo_until.map(|stale_at| DemoView {
+            people: tenant.accounts.values().map(account_view).collect(),
+            passphrase: DEMO_PASSPHRASE.to_owned(),
+            stale_at,
+        }),
+    }
+}

@@ -1,0 +1,106 @@
+//! Where an execution stands, in a few words: for its own screen and for the inbox.
+
+use aval_engine::execution::{Ending, Phase};
+use aval_engine::{Account, ExecutionState, Phrase, Verdict};
+
+use super::{Scene, text};
+use crate::protocol::{FindingView, InboxItem, Section, Tone};
+
+pub(super) struct Standing {
+    pub headline: String,
+    pub summary: String,
+    pub tone: Tone,
+}
+
+impl Scene<'_> {
+    pub(super) fn standing(&self, findings: &[FindingView]) -> Standing {
+        let it = self.it;
+        let count = |verdict| findings.iter().filter(|finding| finding.verdict == verdict).count();
+        let (failed, unknown) = (count(Verdict::Fail), count(Verdict::Unknown));
+        let missing = it.terms().map_or(0, |terms| terms.approvals).saturating_sub(it.voters().count());
+        let (name, tone) = match &it.phase {
+            Phase::Checking if it.round.is_none() => ("Checking".to_owned(), Tone::Normal),
+            Phase::Checking => ("Revalidating".to_owned(), Tone::Normal),
+            Phase::Locking => ("Locking".to_owned(), Tone::Normal),
+            Phase::Releasing => ("Releasing".to_owned(), Tone::Normal),
+            Phase::Review => ("Review".to_owned(), Tone::Conflict),
+            Phase::Approval => ("Approval".to_owned(), Tone::Normal),
+            Phase::Ended(Ending { state, .. }) => {
+                let tone = match state {
+                    ExecutionState::Completed => Tone::Done,
+                    ExecutionState::Blocked if failed == 0 => Tone::Unknown,
+                    ExecutionState::Cancelled | ExecutionState::Expired => Tone::Normal,
+                    _ => Tone::Failed,
+                };
+                (format!("{state:?}"), tone)
+            }
+        };
+        let tally = [("tally.failed", failed), ("tally.unknown", unknown)]
+            .into_iter()
+            .filter(|(_, count)| *count > 0);
+        let voters: Vec<_> = it.voters().map(|user| self.person(user).name).collect();
+        let summary = Phrase::new(format!("summary.{name}"))
+            .with("checks", findings.len())
+            .with("tally", tally.map(|(code, count)| counted(code, count)).collect::<Vec<_>>())
+            .with("needed", counted("signatures.needed", missing))
+            .with(
+                "conflict",
+                it.terms().and_then(|terms| terms.conflict.as_ref()).map(|conflict| &conflict.rule),
+            )
+            .with("voters", voters)
+            .with("by", it.rejection.as_ref().map(|signed| self.person(signed.user()).name))
+            .with("reason", it.rejection.as_ref().and_then(|signed| signed.statement.reason.as_ref()));
+        let summary = it.ending().and_then(|ending| self.explained(ending)).unwrap_or(summary);
+        Standing { headline: self.speech.word(&format!("headline.{name}")), summary: self.say(summary), tone }
+    }
+
+    /// The sentence for an ending that has a reason.
+    pub(super) fn explained(&self, ending: &Ending) -> Option<Phrase> {
+        let phrase =
+            Phrase { code: format!("reason.{}", ending.reason.as_ref()?), args: ending.about.clone() };
+        Some(phrase.with("permit", &self.it.origin.subject))
+    }
+
+    /// None if it no longer says anything about its permit.
+    pub(crate) fn inbox_item(&self, viewer: &Account) -> Option<InboxItem> {
+        let (it, state, actions) = (self.it, self.it.state(), self.actions(viewer));
+        let section = match state {
+            ExecutionState::Unverified => Section::Alerts,
+            _ if actions.approve || actions.resolve => Section::NeedsYou,
+            ExecutionState::Running | ExecutionState::WaitingReview | ExecutionState::WaitingApproval => {
+                Section::Waiting
+            }
+            ExecutionState::Failed if it.ending()?.reason.as_deref() == Some("NOT_FOUND") => return None,
+            ExecutionState::Blocked | ExecutionState::Failed => Section::Blocked,
+            ExecutionState::Completed | ExecutionState::Rejected => Section::Recent,
+            ExecutionState::Cancelled | ExecutionState::Expired => return None,
+        };
+        let findings = self.findings();
+        let standing = self.standing(&findings);
+        let worst = findings
+            .first()
+            .filter(|first| state == ExecutionState::Blocked && first.verdict != Verdict::Pass);
+        let message = match (worst, &it.phase) {
+            (Some(FindingView { subject_name: Some(name), message, .. }), _) => format!("{name}: {message}"),
+            (Some(finding), _) => finding.message.clone(),
+            (None, _) => standing.summary,
+        };
+        let round = it.round.as_ref().filter(|_| it.ending().is_none());
+        let gas = self.atmosphere(&findings).and_then(|atmosphere| atmosphere.fresh_until);
+        Some(InboxItem {
+            section,
+            permit_id: it.origin.subject.clone(),
+            title: self.shown_check().and_then(|check| text(&it.subject_of(check)?["title"])),
+            execution_id: Some(it.origin.id.to_string()),
+            state: Some(state),
+            message,
+            tone: standing.tone,
+            at: Some(it.updated_at),
+            runs_out_at: round.map(|round| gas.map_or(round.until, |gas| gas.min(round.until))),
+        })
+    }
+}
+
+fn counted(code: &str, count: usize) -> Phrase {
+    Phrase::new(format!("{code}.{}", if count == 1 { "one" } else { "many" })).with("count", count)
+}

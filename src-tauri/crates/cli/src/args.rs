@@ -1,0 +1,182 @@
+//! The command line's grammar.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use aval_api::protocol::Language;
+use clap::{Parser, Subcommand, ValueEnum};
+
+const AFTER_HELP: &str = "\
+Environment:
+  AVAL_PASSPHRASE      The passphrase of --as, which is otherwise prompted for
+  AVAL_NEW_PASSPHRASE  The passphrase to set, which is otherwise prompted for
+  AVAL_KEY_FILE        A private file for secrets, where there is no keyring
+  AVAL_LOG             What to log to standard error, such as `debug`
+
+Exit status: 0, done and nothing is wrong; 1, the answer is no; 2, bad usage or input; 3, a fault.";
+
+/// Checks work permits, has people sign them, and proves later why each was released.
+#[derive(Parser)]
+#[command(name = "aval", version, after_help = AFTER_HELP)]
+pub struct Args {
+    /// The data folder [default: AVAL_DATA, or the platform's, which the console shares]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// The site, where the folder holds several
+    #[arg(long, global = true, value_name = "ID")]
+    pub tenant: Option<String>,
+    /// Who signs in
+    #[arg(long = "as", id = "as", global = true, value_name = "USER")]
+    pub user: Option<String>,
+    /// Print one JSON value per line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The language of findings and errors
+    #[arg(long, global = true, env = "AVAL_LANG", default_value = "en", ignore_case = true)]
+    pub lang: Lang,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Lang {
+    En,
+    #[value(name = "pt-BR", alias = "pt")]
+    PtBr,
+}
+
+impl From<Lang> for Language {
+    fn from(lang: Lang) -> Self {
+        match lang {
+            Lang::En => Self::English,
+            Lang::PtBr => Self::Portuguese,
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make the demo site, with its dates moved to now
+    Demo {
+        /// Throw the demo away and start it again
+        #[arg(long)]
+        reset: bool,
+    },
+    /// Make a real site, named by --tenant, with its first administrator
+    Init(Init),
+    /// Manage accounts
+    #[command(subcommand)]
+    User(User),
+    /// Check whether a permit can be released
+    Check { permit: String },
+    /// Sign a vote; the last one releases the permit
+    Approve(Signing),
+    /// End an execution, with a signed reason
+    Reject {
+        #[command(flatten)]
+        signing: Signing,
+        #[arg(long)]
+        reason: String,
+    },
+    /// Resolve a conflict, with a signed reason
+    Resolve {
+        #[command(flatten)]
+        signing: Signing,
+        #[arg(long)]
+        reason: String,
+    },
+    /// Stop an execution that has not begun to release
+    Cancel { execution: String },
+    /// List what waits for you
+    Inbox {
+        /// The most items in each section
+        #[arg(long, default_value_t = 50)]
+        limit: u32,
+    },
+    /// Show one execution, with its call tree
+    Show { execution: String },
+    /// Run scenario files or folders, offline
+    Simulate {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// Use this bundle instead of the shipped one
+        #[arg(long, value_name = "DIR")]
+        bundle: Option<PathBuf>,
+    },
+    /// Prove what happened
+    #[command(subcommand)]
+    Audit(Audit),
+    /// Offer the API, and the screens, to a browser on this machine
+    Serve {
+        /// A loopback address and port
+        #[arg(long, value_name = "ADDRESS")]
+        listen: SocketAddr,
+        /// The folder of built screens
+        #[arg(long, value_name = "DIR")]
+        ui: Option<PathBuf>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Signing {
+    pub execution: String,
+    /// Refuse unless this is the hash that would be signed
+    #[arg(long, value_name = "HASH")]
+    pub binding: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Init {
+    /// The site's name [default: its id]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// The site's time zone, such as America/Sao_Paulo
+    #[arg(long, value_name = "ZONE")]
+    pub time_zone: String,
+    /// The first administrator's user name
+    #[arg(long, value_name = "USER")]
+    pub admin: String,
+    /// Their full name [default: their user name]
+    #[arg(long, value_name = "NAME")]
+    pub admin_name: Option<String>,
+    /// Their employee id, which they need if they are ever to sign
+    #[arg(long, value_name = "ID")]
+    pub employee: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum User {
+    /// List the accounts
+    List,
+    /// Make an account; its holder should type the new passphrase
+    Add {
+        user: String,
+        /// Their full name
+        #[arg(long)]
+        name: String,
+        /// Of officer, approver, auditor, developer and admin
+        #[arg(long, alias = "role", required = true, value_delimiter = ',')]
+        roles: Vec<String>,
+        /// Their employee id: without one they cannot be told from a permit's crew, and cannot sign
+        #[arg(long, value_name = "ID")]
+        employee: Option<String>,
+    },
+    /// Replace an account's roles
+    Roles {
+        user: String,
+        #[arg(required = true, value_delimiter = ',')]
+        roles: Vec<String>,
+    },
+    /// Stop an account from signing in; its standing votes no longer count
+    Disable { user: String },
+    /// Let a disabled account sign in again
+    Enable { user: String },
+    /// Change your own passphrase; your standing votes no longer count
+    Passphrase,
+}
+
+#[derive(Subcommand)]
+pub enum Audit {
+    /// Check the journal's chain and every signature in it
+    Verify,
+}

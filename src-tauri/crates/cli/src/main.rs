@@ -1,0 +1,68 @@
+//! `aval`: reads arguments, sends calls to the API, and prints what comes back.
+
+mod accounts;
+mod args;
+mod client;
+mod executions;
+mod output;
+mod print;
+mod serve;
+mod simulate;
+mod sites;
+
+use std::process::ExitCode;
+
+use aval_api::protocol::{ApiError, Meaning};
+use clap::Parser;
+use tracing_subscriber::EnvFilter;
+
+use self::args::{Args, Audit, Command};
+use self::client::Client;
+use self::output::{Output, Status, usage};
+
+fn main() -> ExitCode {
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|arg| arg == "--json") => {
+            return Output { json: true }.error(&usage(error.render().to_string().trim())).into();
+        }
+        Err(error) => error.exit(),
+    };
+    let filter = EnvFilter::try_from_env("AVAL_LOG").unwrap_or_else(|_| EnvFilter::new("warn"));
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    let output = Output { json: args.json };
+    let outcome = match &args.command {
+        Command::Simulate { paths, bundle } => {
+            simulate::run(paths, bundle.as_deref(), args.lang.into(), output)
+        }
+        _ => tokio::runtime::Runtime::new()
+            .map_err(output::fault)
+            .and_then(|runtime| runtime.block_on(live(args, output))),
+    };
+    outcome.unwrap_or_else(|error| output.error(&error)).into()
+}
+
+async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
+    let client = Client::new(&args, output);
+    let outcome = match args.command {
+        Command::Demo { reset } => sites::demo(&client, reset).await,
+        Command::Init(init) => sites::init(&client, init).await,
+        Command::User(command) => accounts::run(&client, command).await,
+        Command::Check { permit } => executions::check(&client, permit).await,
+        Command::Approve(signing) => executions::sign(&client, Meaning::Approve, signing, None).await,
+        Command::Reject { signing, reason } => {
+            executions::sign(&client, Meaning::Reject, signing, Some(reason)).await
+        }
+        Command::Resolve { signing, reason } => {
+            executions::sign(&client, Meaning::Resolve, signing, Some(reason)).await
+        }
+        Command::Cancel { execution } => executions::cancel(&client, execution).await,
+        Command::Inbox { limit } => executions::inbox(&client, limit).await,
+        Command::Show { execution } => executions::show(&client, execution).await,
+        Command::Audit(Audit::Verify) => sites::verify(&client).await,
+        Command::Serve { listen, ui } => serve::run(&client, listen, ui).await,
+        Command::Simulate { .. } => Err(output::fault("a simulation opens no store")),
+    };
+    client.host.close().await;
+    outcome
+}

@@ -1,0 +1,165 @@
+//! Views as lines for a person.
+
+use aval_api::protocol::{
+    AccountView, ExecutionState, ExecutionView, Inbox, Section, SiteView, TaskView, Verdict,
+};
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+
+use crate::output::{code, table};
+
+/// In the site's zone.
+pub fn time(at: DateTime<Utc>, site: &SiteView) -> String {
+    at.with_timezone(&site.time_zone.parse().unwrap_or(Tz::UTC)).format("%d/%m/%Y %H:%M").to_string()
+}
+
+fn label(site: &SiteView) -> &'static str {
+    if site.demo.is_some() { "DEMO  " } else { "" }
+}
+
+pub fn accounts(accounts: &[AccountView]) -> Vec<String> {
+    table(accounts.iter().map(|account| {
+        let note = if account.enabled { "" } else { "disabled" };
+        [
+            account.user.clone(),
+            account.name.clone(),
+            account.roles.join(", "),
+            account.employee_id.clone().unwrap_or_default(),
+            note.to_owned(),
+        ]
+    }))
+}
+
+pub fn inbox(inbox: &Inbox, site: &SiteView) -> Vec<String> {
+    let mut lines = vec![format!(
+        "{}{}",
+        label(site),
+        if inbox.items.is_empty() { "Nothing waits for you." } else { "Inbox" }
+    )];
+    for items in inbox.items.chunk_by(|a, b| a.section == b.section) {
+        let heading = match items[0].section {
+            Section::Alerts => "Alerts",
+            Section::NeedsYou => "Needs you",
+            Section::Waiting => "Waiting",
+            Section::Blocked => "Blocked",
+            Section::NotChecked => "Not checked",
+            Section::Recent => "Recent",
+        };
+        lines.extend([String::new(), heading.to_owned()]);
+        lines.extend(table(items.iter().map(|item| {
+            let until = item.runs_out_at.map(|at| format!(" Until {}.", time(at, site))).unwrap_or_default();
+            let what = if item.section == Section::NotChecked {
+                item.title.clone().unwrap_or_default()
+            } else {
+                item.message.clone() + &until
+            };
+            [item.permit_id.clone(), item.execution_id.clone().unwrap_or_default(), what]
+        })));
+    }
+    lines
+}
+
+/// The verdict, what is wrong, and what to do next. `in_full` adds what passes, the calls and the history.
+pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String> {
+    let title = view.permit.as_ref().and_then(|permit| permit.title.as_deref()).unwrap_or_default();
+    let reason = view.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+    let mut lines = vec![
+        format!("{}{}  {title}", label(site), view.permit_id),
+        format!("{}. {}", view.headline, view.summary),
+        format!("Execution {}: {}{reason}", view.execution_id, code(&view.state)),
+    ];
+    let mut section =
+        |rows: Vec<String>| lines.extend((!rows.is_empty()).then(String::new).into_iter().chain(rows));
+    let findings = view.findings.iter().filter(|finding| in_full || finding.verdict != Verdict::Pass);
+    section(table(findings.map(|finding| {
+        let basis: Vec<_> =
+            finding.law.as_deref().into_iter().chain(finding.site_rule.then_some("site")).collect();
+        let basis = if basis.is_empty() { String::new() } else { format!(" [{}]", basis.join("; ")) };
+        let subject = finding.subject_name.as_ref().unwrap_or(&finding.subject).clone();
+        [code(&finding.verdict), finding.rule.clone(), subject, finding.message.clone() + &basis]
+    })));
+    if let Some(conflict) =
+        view.conflict.as_ref().filter(|_| in_full || view.state == ExecutionState::WaitingReview)
+    {
+        section(table(conflict.claims.iter().map(|claim| [claim.agent_name.clone(), claim.message.clone()])));
+    }
+    if let Some(voided) = &view.voided {
+        let changes = table(
+            voided
+                .changes
+                .iter()
+                .map(|change| [change.label.clone(), format!("{} → {}", change.before, change.after)]),
+        );
+        section([voided.message.clone()].into_iter().chain(changes).collect());
+    }
+    section(table(view.rejections.iter().chain(&view.votes).map(|signed| {
+        [
+            code(&signed.meaning),
+            signed.by.name.clone(),
+            time(signed.at, site),
+            signed.reason.clone().unwrap_or_default(),
+        ]
+    })));
+    if in_full {
+        section(call_tree(view));
+        section(table(view.history.iter().map(|line| [time(line.at, site), line.message.clone()])));
+    }
+    section(next_step(view, site));
+    lines
+}
+
+fn next_step(view: &ExecutionView, site: &SiteView) -> Vec<String> {
+    let Some(until) = view.expires_at else { return Vec::new() };
+    let verb =
+        if view.state == ExecutionState::WaitingReview { "resolve --reason REASON" } else { "approve" };
+    let signers: Vec<_> = view.signers.iter().map(|person| person.user.as_str()).collect();
+    let who = if view.too_few_signers {
+        "Too few people may sign this.".to_owned()
+    } else {
+        format!("May sign: {}.", signers.join(", "))
+    };
+    vec![
+        format!("{who} Open until {}.", time(until, site)),
+        format!("Next: aval {verb} {} --as USER", view.execution_id),
+    ]
+}
+
+fn call_tree(view: &ExecutionView) -> Vec<String> {
+    let mut rows = Vec::new();
+    for root in view.tasks.iter().filter(|task| task.parent_task_id.is_none()) {
+        branch(view, root, 0, &mut rows);
+    }
+    rows.extend(calls(view, None, 0));
+    table(rows)
+}
+
+fn branch(view: &ExecutionView, task: &TaskView, depth: usize, rows: &mut Vec<[String; 3]>) {
+    let name = format!("{}{}@{}", "  ".repeat(depth), task.agent_id, task.agent_version);
+    rows.push([name, took(task.started_at, task.ended_at), code(&task.status)]);
+    rows.extend(calls(view, Some(&task.task_id), depth + 1));
+    for child in view.tasks.iter().filter(|child| child.parent_task_id.as_ref() == Some(&task.task_id)) {
+        branch(view, child, depth + 1, rows);
+    }
+}
+
+fn calls(view: &ExecutionView, task: Option<&String>, depth: usize) -> Vec<[String; 3]> {
+    let own = view.evidence.iter().filter(|call| call.task_id.as_ref() == task);
+    own.map(|call| {
+        let name = format!(
+            "{}{} {}",
+            "  ".repeat(depth),
+            call.capability,
+            call.arguments["id"].as_str().unwrap_or_default()
+        );
+        [
+            name,
+            took(Some(call.started_at), call.ended_at),
+            format!("{} {}", call.evidence_id, call.problem.as_deref().unwrap_or_default()),
+        ]
+    })
+    .collect()
+}
+
+fn took(from: Option<DateTime<Utc>>, to: Option<DateTime<Utc>>) -> String {
+    from.zip(to).map(|(from, to)| format!("{:>5} ms", (to - from).num_milliseconds())).unwrap_or_default()
+}

@@ -1,0 +1,70 @@
+//! `demo`, `init` and `audit verify`.
+
+use aval_api::protocol::{ApiError, NewAccount, Request, SiteView, Verification};
+
+use crate::args::Init;
+use crate::client::{Client, new_passphrase};
+use crate::output::{Status, usage};
+use crate::print;
+
+pub async fn demo(client: &Client, reset: bool) -> Result<Status, ApiError> {
+    if client.tenant.as_ref().is_some_and(|tenant| tenant != "demo") {
+        return Err(usage("the demo's tenant is always `demo`"));
+    }
+    let site: SiteView = client.send(None, Request::StartDemo { reset }).await?;
+    client.output.result(&site, || {
+        let Some(demo) = &site.demo else { return Vec::new() };
+        let stale = print::time(demo.stale_at, &site);
+        let mut lines =
+            vec![format!("DEMO site, with invented people. Every passphrase is `{}`.", demo.passphrase)];
+        lines.extend(print::accounts(&demo.people));
+        lines.push(if demo.stale_at > chrono::Utc::now() {
+            format!("Its gas tests hold until {stale}. Try: aval check WP-1002 --as ana")
+        } else {
+            format!("Its gas tests went stale at {stale}. Start it again with: aval demo --reset")
+        });
+        lines
+    });
+    Ok(Status::Yes)
+}
+
+pub async fn init(client: &Client, init: Init) -> Result<Status, ApiError> {
+    let tenant =
+        client.tenant.clone().ok_or_else(|| usage("give the site a short name, with --tenant ID"))?;
+    let admin = NewAccount {
+        passphrase: new_passphrase(&init.admin)?,
+        name: init.admin_name.unwrap_or(init.admin.clone()),
+        user: init.admin.clone(),
+        roles: vec!["admin".to_owned()],
+        employee_id: init.employee,
+    };
+    let request = Request::CreateSite {
+        name: init.name.unwrap_or(tenant.clone()),
+        tenant,
+        time_zone: init.time_zone,
+        admin,
+    };
+    let site: SiteView = client.send(None, request).await?;
+    client.output.result(&site, || {
+        vec![format!("{} is set up. Add its people with: aval user add --as {}", site.name, init.admin)]
+    });
+    Ok(Status::Yes)
+}
+
+pub async fn verify(client: &Client) -> Result<Status, ApiError> {
+    let found: Verification = client.send(None, Request::Verify { tenant: client.tenant.clone() }).await?;
+    client.output.result(&found, || match &found.problem {
+        None => vec![
+            format!(
+                "The journal of {} is intact. Entries: {}. Signatures: {}.",
+                found.tenant, found.entries, found.signatures
+            ),
+            format!("Head: {}", found.head),
+        ],
+        Some(problem) => vec![format!(
+            "The journal of {} is NOT intact. Entry {}: {}.",
+            found.tenant, problem.seq, problem.message
+        )],
+    });
+    Ok(Status::yes_if(found.intact))
+}

@@ -1,0 +1,24 @@
+//! The window. It forwards calls to the API and decides nothing.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+use aval_api::Host;
+use aval_api::protocol::{Call, Response};
+use tauri::{Manager, RunEvent, State};
+
+/// Tauri asks for a `Result` of a command that borrows. Every failure is in the response.
+#[tauri::command]
+async fn call(host: State<'_, Host>, call: Call) -> Result<Response, ()> {
+    Ok(host.call(call).await)
+}
+
+fn main() -> tauri::Result<()> {
+    let builder = tauri::Builder::default().manage(Host::from_environment(None));
+    let app = builder.invoke_handler(tauri::generate_handler![call]).build(tauri::generate_context!())?;
+    app.run(|app, event| {
+        if let RunEvent::Exit = event {
+            tauri::async_runtime::block_on(app.state::<Host>().close());
+        }
+    });
+    Ok(())
+}
