@@ -9,6 +9,7 @@ import { Empty, Failure, Loading } from "@/components/States";
 import { InboxLink } from "./InboxLink";
 import { useInbox } from "./InboxProvider";
 import { type InboxRow, inboxRows } from "./rows";
+import { useRevealOpenRow } from "./useRevealOpenRow";
 import { useScrollAnchor } from "./useScrollAnchor";
 
 const ESTIMATED_HEIGHT_PX = { heading: 36, item: 76 };
@@ -53,6 +54,7 @@ function Rows({ rows }: { rows: InboxRow[] }): ReactElement {
     virtualizer,
     rows.map(({ key }) => key),
   );
+  useRevealOpenRow(virtualizer, rows);
 
   return (
     <div className="inbox-scroller" ref={scroller} onKeyDown={moveWithArrows}>

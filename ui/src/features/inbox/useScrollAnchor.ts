@@ -1,23 +1,35 @@
 import type { VirtualItem, Virtualizer } from "@tanstack/react-virtual";
 import { useLayoutEffect, useRef } from "react";
 
+type List = Virtualizer<HTMLDivElement, Element>;
+
 /**
- * Keeps the rows in view where they are when others come or go above them. At the very top it
- * lets go, so that a new alert is seen.
+ * Keeps the rows in view where they are when others come, go or change height above them. At the
+ * very top it lets go, so that a new alert is seen.
  */
-export function useScrollAnchor(list: Virtualizer<HTMLDivElement, Element>, keys: string[]): void {
-  const previous = useRef<{ order: string; rows: VirtualItem[] }>({ order: "", rows: [] });
-  const order = keys.join();
+export function useScrollAnchor(list: List, keys: string[]): void {
+  const drawn = list.getVirtualItems();
+  // Read before the rows are drawn, since a list that gets shorter drags its scroll position along.
+  const top = list.scrollElement?.scrollTop ?? 0;
+  const previous = useRef<VirtualItem[]>([]);
+
+  useLayoutEffect(() => takeOverScrolling(list), [list]);
 
   useLayoutEffect(() => {
-    const { rows, order: previousOrder } = previous.current;
-    previous.current = { order, rows: list.getVirtualItems() };
+    const before = previous.current;
+    previous.current = drawn;
 
-    const top = list.scrollElement?.scrollTop ?? 0;
-    if (order === previousOrder || top === 0) return;
-    const anchor = rows.find(({ key, end }) => end > top && keys.includes(String(key)));
-    if (anchor === undefined) return;
-    const moved = list.measurementsCache[keys.indexOf(String(anchor.key))];
-    if (moved !== undefined) list.scrollElement?.scrollBy(0, moved.start - anchor.start);
+    const anchor = before.find(({ key, end }) => end > top && keys.includes(String(key)));
+    if (top === 0 || anchor === undefined) return;
+    const index = keys.indexOf(String(anchor.key));
+    const moved = drawn.find((row) => row.index === index) ?? list.measurementsCache[index];
+    if (moved !== undefined && moved.start !== anchor.start) {
+      list.scrollElement?.scrollTo(0, top + moved.start - anchor.start);
+    }
   });
+}
+
+/** The list's own correction knows of heights but not of new rows, and the two would add up. */
+function takeOverScrolling(list: List): void {
+  list.shouldAdjustScrollPositionOnItemSizeChange = () => false;
 }

@@ -1,0 +1,29 @@
+import { useParams } from "@tanstack/react-router";
+import type { Virtualizer } from "@tanstack/react-virtual";
+import { useEffect, useRef } from "react";
+
+import { type InboxRow, standingExecution } from "./rows";
+
+/** Brings the row of what was opened into view, once, so that later updates move nothing. */
+export function useRevealOpenRow(
+  list: Virtualizer<HTMLDivElement, Element>,
+  rows: InboxRow[],
+): void {
+  const { executionId, permitId } = useParams({ strict: false });
+  const open = executionId ?? permitId;
+  const index = rows.findIndex(
+    (row) => row.kind === "item" && (standingExecution(row.item) ?? row.item.permitId) === open,
+  );
+  const revealed = useRef<string>(undefined);
+
+  useEffect(() => {
+    const row = list.measurementsCache[index];
+    const scroller = list.scrollElement;
+    if (row === undefined || scroller === null || revealed.current === open) return;
+    revealed.current = open;
+    const { scrollTop, clientHeight } = scroller;
+    // A row cut off at the bottom was just clicked, and stays under the pointer.
+    if (row.start >= scrollTop && row.start < scrollTop + clientHeight) return;
+    scroller.scrollTo(0, row.start - (clientHeight - row.size) / 2);
+  }, [list, open, index]);
+}
