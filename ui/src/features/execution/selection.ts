@@ -30,6 +30,24 @@ export function firstProblem(view: ExecutionView): Selection | null {
   return finding === undefined ? null : { kind: "finding", id: findingId(finding) };
 }
 
-export function evidenceWithIds(view: ExecutionView, ids: string[]): EvidenceView[] {
+export function evidenceWithIds(
+  view: Pick<ExecutionView, "evidence">,
+  ids: string[],
+): EvidenceView[] {
   return ids.flatMap((id) => view.evidence.find(({ evidenceId }) => evidenceId === id) ?? []);
+}
+
+/**
+ * What a finding rests on, the most particular first: the certificate before the permit, which
+ * nearly every finding cites. Between equals, the read that came later.
+ */
+export function evidenceOf(
+  view: Pick<ExecutionView, "evidence" | "findings">,
+  finding: FindingView,
+): EvidenceView[] {
+  const citations = ({ evidenceId }: EvidenceView): number =>
+    view.findings.filter(({ evidenceIds }) => evidenceIds.includes(evidenceId)).length;
+  return evidenceWithIds(view, finding.evidenceIds)
+    .reverse()
+    .sort((a, b) => citations(a) - citations(b));
 }

@@ -9,7 +9,7 @@ import { VerdictStatus } from "@/components/Status";
 
 import { Basis } from "../checks/Basis";
 import { findingTitle } from "../checks/FindingRow";
-import { evidenceWithIds, selectedFinding, type Selection } from "../selection";
+import { evidenceOf, evidenceWithIds, selectedFinding, type Selection } from "../selection";
 import { Evidence } from "./Evidence";
 import { TaskDetail } from "./TaskDetail";
 
@@ -60,7 +60,7 @@ function FindingDetail({
   finding: FindingView;
 }): ReactElement {
   const { t } = useTranslation();
-  const evidence = evidenceWithIds(view, finding.evidenceIds);
+  const evidence = evidenceOf(view, finding);
   return (
     <>
       <div>
