@@ -52,19 +52,20 @@ export function Conflict({ view }: { view: ExecutionView }): ReactElement | null
   );
 }
 
-/** A claim that rests on more reads than this would bury the other side. */
-const MOST_READS_OPEN = 2;
+/** A claim that rests on more fields than this would bury the other side. */
+const MOST_FIELDS_OPEN = 8;
 
 function Claim({ view, claim }: { view: ExecutionView; claim: ClaimView }): ReactElement {
   const { t } = useTranslation();
   const reads = evidenceWithIds(view, claim.evidenceIds);
+  const fields = reads.flatMap(({ records }) => records.flat());
   return (
     <li className="claim card">
       <h3 className="eyebrow">{claim.agentName}</h3>
       <strong>{claim.message}</strong>
       {reads.length === 0 && <p className="soft">{t("trace.evidence.none")}</p>}
       {reads.map((read) =>
-        reads.length <= MOST_READS_OPEN ? (
+        fields.length <= MOST_FIELDS_OPEN ? (
           <Evidence key={read.evidenceId} evidence={read} />
         ) : (
           <Details key={read.evidenceId} label={read.title}>
