@@ -17,7 +17,7 @@ export function PermitHeading({ view }: { view: ExecutionView }): ReactElement {
   return (
     <header>
       <h1>{permit?.title ? `${permitId} · ${permit.title}` : permitId}</h1>
-      <p className="soft">{facts.filter(Boolean).join(" · ")}</p>
+      <p className="permit-summary soft">{facts.filter(Boolean).join(" · ")}</p>
     </header>
   );
 }

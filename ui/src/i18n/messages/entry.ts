@@ -2,7 +2,7 @@ export const en = {
   welcome: "Welcome to Aval",
   tagline: "Agents check a work permit. People sign it.",
   tryDemo: "Try the demo",
-  tryDemoHint: "A made-up plant with permits to release, block and dispute. Nothing in it is real.",
+  tryDemoHint: "A made-up plant, with permits to release, block and dispute.",
   startingDemo: "Preparing the demo…",
   setUp: "Set up my site",
   setUpHint: "Name your site and create its first administrator.",
@@ -48,8 +48,7 @@ export const ptBR: typeof en = {
   welcome: "Boas-vindas ao Aval",
   tagline: "Agentes verificam a permissão de trabalho. Pessoas assinam.",
   tryDemo: "Experimentar a demonstração",
-  tryDemoHint:
-    "Uma planta fictícia, com permissões para liberar, bloquear e discutir. Nada é real.",
+  tryDemoHint: "Uma planta fictícia, com permissões para liberar, bloquear e discutir.",
   startingDemo: "Preparando a demonstração…",
   setUp: "Configurar minha unidade",
   setUpHint: "Dê um nome à unidade e crie a primeira conta de administração.",
