@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import { defineConfig } from "@playwright/test";
+
+function systemChromium(): string {
+  const found = (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
+    .find((path) => existsSync(path));
+  if (found === undefined) throw new Error("The browser tests need `chromium` on the PATH.");
+  return found;
+}
+
+export default defineConfig({
+  outputDir: "../../test-results",
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  // Only so that a hang ends. No test measures time.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: {
+    viewport: { width: 1280, height: 720 },
+    locale: "en-GB",
+    // Far from the demo's zone, so that a time shown in the reader's zone would stand out.
+    timezoneId: "Asia/Tokyo",
+    actionTimeout: 30_000,
+    screenshot: "only-on-failure",
+    launchOptions: {
+      executablePath: systemChromium(),
+      args: [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+      ],
+    },
+  },
+});

@@ -1,0 +1,81 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, type Locator, type Page } from "@playwright/test";
+
+import { PASSPHRASE } from "./installation";
+
+const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+
+/** What a person does at the console, by the roles and names that they would go by. */
+export class Desk {
+  readonly inbox: Locator;
+  readonly verdict: Locator;
+  readonly headline: Locator;
+  readonly evidence: Locator;
+  readonly calls: Locator;
+  readonly dialog: Locator;
+
+  constructor(private readonly page: Page) {
+    this.inbox = page.getByRole("navigation", { name: /^(Inbox|Entrada)$/ });
+    this.verdict = page.getByRole("region", { name: /^(Verdict|Resultado)$/ });
+    this.headline = this.verdict.getByRole("heading");
+    this.evidence = page.getByRole("region", { name: /^(Evidence|Evidência)$/ });
+    this.calls = page.getByRole("treegrid");
+    this.dialog = page.getByRole("dialog");
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  item(permit: string): Locator {
+    return this.inbox.getByRole("link", { name: permit });
+  }
+
+  async enterAs(name: string): Promise<void> {
+    await this.page.getByRole("button", { name }).click();
+    await expect(this.page.getByRole("banner")).toContainText(name);
+  }
+
+  async open(permit: string): Promise<void> {
+    await this.item(permit).click();
+    await expect(this.page.getByRole("heading", { level: 1 })).toContainText(permit);
+  }
+
+  async check(permit: string): Promise<void> {
+    await this.open(permit);
+    await this.page.getByRole("button", { name: /^(Check now|Verificar agora)$/ }).click();
+    await expect(this.verdict).toBeVisible();
+  }
+
+  /** In the open dialog. */
+  async sign(action: string, passphrase = PASSPHRASE): Promise<void> {
+    await this.dialog.getByLabel(/^(Passphrase of|Senha de)/).fill(passphrase);
+    await this.button(action).click();
+  }
+
+  /** What must hold on every screen, in both themes. */
+  async audit(): Promise<void> {
+    const { page } = this;
+    expect(await page.content()).not.toContain("PRIVATE-");
+    const overflow = await page.evaluate(() => {
+      const { scrollWidth, scrollHeight } = document.documentElement;
+      return [scrollWidth - innerWidth, scrollHeight - innerHeight];
+    });
+    expect(overflow, "the screen fits the window").toEqual([0, 0]);
+
+    for (const colorScheme of ["dark", "light"] as const) {
+      await page.emulateMedia({ colorScheme });
+      await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
+      // Legacy mode only means staying in this page, which has no frames.
+      const axe = new AxeBuilder({ page })
+        .setLegacyMode()
+        .options({ preload: false })
+        .withTags(WCAG_22_AA);
+      const { violations } = await axe.analyze();
+      const found = violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary ?? ""}`),
+      );
+      expect(found, `axe, ${colorScheme}`).toEqual([]);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import { type ChildProcess, execFile } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+
+export const ROOT = resolve(import.meta.dirname, "../../..");
+export const PASSPHRASE = "aval-demo";
+
+export function binary(name: "aval" | "aval-console"): string {
+  const { AVAL_BIN_DIR, CARGO_TARGET_DIR } = process.env;
+  return resolve(ROOT, AVAL_BIN_DIR ?? join(CARGO_TARGET_DIR ?? "target", "debug"), name);
+}
+
+/** What the tests read of an execution as the command line prints it. */
+export interface Printed {
+  executionId: string;
+  state: string;
+  approvedBy: string[];
+  binding: string | null;
+}
+
+/** A fresh data folder and key file, and the real command line pointed at them. */
+export class Installation {
+  readonly folder = mkdtempSync(join(tmpdir(), "aval-"));
+  readonly env: NodeJS.ProcessEnv = {
+    ...process.env,
+    AVAL_DATA: join(this.folder, "data"),
+    AVAL_KEY_FILE: join(this.folder, "keys"),
+  };
+
+  async startDemo(): Promise<void> {
+    await this.run(["demo"]);
+  }
+
+  /** Runs one command as one of the demo's people, in a process of its own. */
+  async as(user: string, ...command: string[]): Promise<Printed> {
+    const printed = await this.run([...command, "--as", user]);
+    const value = JSON.parse(printed) as Printed | { error: unknown };
+    if ("error" in value) throw new Error(`aval ${command.join(" ")}: ${printed}`);
+    return value;
+  }
+
+  remove(): void {
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private run(args: string[]): Promise<string> {
+    const env = { ...this.env, AVAL_PASSPHRASE: PASSPHRASE };
+    return new Promise((done, fail) => {
+      execFile(binary("aval"), ["--json", ...args], { env }, (error, stdout) => {
+        // Status 1 is the answer no, as for a blocked permit.
+        if (error === null || error.code === 1) done(stdout);
+        else fail(new Error(`${error.message}\n${stdout}`));
+      });
+    });
+  }
+}
+
+export async function stop(child: ChildProcess): Promise<void> {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  child.kill();
+  await once(child, "exit");
+}

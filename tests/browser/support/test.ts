@@ -1,0 +1,57 @@
+import { test as base, expect } from "@playwright/test";
+
+import { Desk } from "./desk";
+import { Installation } from "./installation";
+import { Server } from "./server";
+
+interface Fixtures {
+  /** Whether the data folder starts with the demo in it, or empty. */
+  demo: boolean;
+  aval: Installation;
+  server: Server;
+  desk: Desk;
+}
+
+export { expect };
+
+export const test = base.extend<Fixtures>({
+  demo: [true, { option: true }],
+
+  aval: async ({ demo }, use) => {
+    const installation = new Installation();
+    if (demo) await installation.startDemo();
+    await use(installation);
+    installation.remove();
+  },
+
+  server: async ({ aval }, use) => {
+    const server = new Server(aval);
+    await server.start();
+    await use(server);
+    await server.stop();
+  },
+
+  /** Any test fails on a script error, a breach of the security policy or a private field. */
+  desk: async ({ server, page }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(String(error)));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
+    page.on("response", (response) => {
+      if (!response.url().endsWith("/api")) return;
+      response.text().then(
+        (body) =>
+          body.includes("PRIVATE-") && faults.push(`A reply holds a private field: ${body}`),
+        // A reply cut short by signing out was not shown either.
+        () => undefined,
+      );
+    });
+
+    await page.clock.install();
+    await page.goto(server.url);
+    await use(new Desk(page));
+    await page.close();
+    expect(faults).toEqual([]);
+  },
+});

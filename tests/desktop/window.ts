@@ -1,0 +1,113 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import type { TestContext } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { remote } from "webdriverio";
+
+import { binary, Installation, PASSPHRASE, stop } from "../browser/support/installation";
+
+/** Only so that a hang ends. No test measures time. */
+const PATIENCE_MS = 60_000;
+const POLL_MS = 100;
+const LOOPBACK = "127.0.0.1";
+
+/** The real window, driven as a person would. */
+export class ConsoleWindow {
+  constructor(readonly browser: WebdriverIO.Browser) {}
+
+  async press(text: string): Promise<void> {
+    const control = this.browser.$(`//*[self::button or self::a][starts-with(., "${text}")]`);
+    await control.waitForExist();
+    await control.click();
+  }
+
+  async sign(action: string): Promise<void> {
+    const passphrase = this.browser.$("[role=dialog] input[type=password]");
+    await passphrase.waitForExist();
+    await passphrase.addValue(PASSPHRASE);
+    await this.press(action);
+    await this.browser.$("[role=dialog]").waitForExist({ reverse: true });
+  }
+
+  async texts(selector: string): Promise<string[]> {
+    return this.browser.execute(
+      (css) => Array.from(document.querySelectorAll(css), ({ textContent }) => textContent),
+      selector,
+    );
+  }
+
+  async shows(selector: string, text: string): Promise<void> {
+    await this.browser.waitUntil(
+      async () => (await this.texts(selector)).some((each) => each.includes(text)),
+      { timeoutMsg: `${selector} never showed "${text}"` },
+    );
+  }
+}
+
+/** Opens the console on an empty data folder, and closes everything when the test ends. */
+export async function openWindow(
+  t: TestContext,
+): Promise<{ aval: Installation; app: ConsoleWindow }> {
+  const aval = new Installation();
+  const [port, nativePort] = await twoFreePorts();
+  const driver = spawn("tauri-driver", ["--port", `${port}`, "--native-port", `${nativePort}`], {
+    stdio: ["ignore", "ignore", "inherit"],
+    env: {
+      ...aval.env,
+      // WebKit keeps the chosen language here, and takes the first one from the locale.
+      XDG_DATA_HOME: join(aval.folder, "xdg-data"),
+      XDG_CACHE_HOME: join(aval.folder, "xdg-cache"),
+      LC_ALL: "C.UTF-8",
+      LANGUAGE: "en",
+      WEBKIT_DISABLE_COMPOSITING_MODE: "1",
+    },
+  });
+
+  const session = once(driver, "spawn").then(() => connect(port));
+  t.after(async () => {
+    try {
+      await (await session).deleteSession();
+    } finally {
+      await stop(driver);
+      aval.remove();
+    }
+  });
+  return { aval, app: new ConsoleWindow(await session) };
+}
+
+async function connect(port: number): Promise<WebdriverIO.Browser> {
+  await driverReady(port);
+  const capabilities = {
+    "wdio:enforceWebDriverClassic": true,
+    "tauri:options": { application: binary("aval-console") },
+  };
+  return remote({
+    hostname: LOOPBACK,
+    port,
+    capabilities,
+    logLevel: "error",
+    waitforTimeout: PATIENCE_MS,
+    waitforInterval: POLL_MS,
+  });
+}
+
+async function driverReady(port: number): Promise<void> {
+  for (let waitedMs = 0; waitedMs < PATIENCE_MS; waitedMs += POLL_MS) {
+    await sleep(POLL_MS);
+    const reply = await fetch(`http://${LOOPBACK}:${port}/status`).catch(() => null);
+    if (reply?.ok === true) return;
+  }
+  throw new Error("tauri-driver did not start.");
+}
+
+/** Both are held until both are known, so that they differ. */
+async function twoFreePorts(): Promise<[number, number]> {
+  const servers = [createServer().listen(0, LOOPBACK), createServer().listen(0, LOOPBACK)];
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), "close")));
+  return ports as [number, number];
+}
