@@ -13,8 +13,8 @@ use tokio_util::task::TaskTracker;
 use super::creation::{create_demo, create_site, installation_key};
 use super::folder::{TenantFolder, at};
 use super::socket::Socket;
-use crate::problem::Outcome;
-use crate::protocol::{Call, Request, Response};
+use crate::problem::{Outcome, Problem};
+use crate::protocol::{Call, ErrorCode, Request, Response};
 use crate::site::Site;
 use crate::views::site_view;
 
@@ -65,6 +65,10 @@ impl Owner {
         match call.request {
             Request::StartDemo { reset: false } if self.folder.may_hold_store() => {}
             Request::StartDemo { reset } => {
+                // A damaged demo may be thrown away, but a newer version's is not ours to.
+                if let Err(newer @ Problem { code: ErrorCode::StoreTooNew, .. }) = self.folder.reader() {
+                    return Err(newer);
+                }
                 let _closed = self.closed_site().await;
                 if reset || !self.folder.may_hold_store() {
                     create_demo(&self.folder, &self.vault).await?;

@@ -1,0 +1,122 @@
+//! Real sites, their accounts, and where their keys are kept.
+
+use serde_json::json;
+
+use crate::support::{Installation, Ran};
+
+pub const INIT: [&str; 7] =
+    ["init", "--tenant", "acme", "--time-zone", "America/Sao_Paulo", "--admin", "rita"];
+
+#[test]
+fn a_site_and_its_accounts() {
+    let aval = Installation::empty();
+    assert_eq!(aval.run(&INIT).exited(0)["demo"], json!(null));
+    assert!(aval.run(&INIT).failed(2, "INVALID_INPUT").contains("already"));
+    let add = |user: &str, roles: &str, employee: &str| {
+        aval.by("rita", &["user", "add", user, "--name", "Ana", "--roles", roles, "--employee", employee])
+    };
+    assert_eq!(add("ana", "officer,approver", "E-1").exited(0)["roles"], json!(["approver", "officer"]));
+    for (ran, words) in [
+        (add("ana", "officer", "E-2"), "already an account"),
+        (add("ana2", "approver", " e-1"), "already has an account"),
+        (add("../ana", "officer", "E-3"), "cannot be a user name"),
+        (add("rui", "boss", "E-4"), "not a role"),
+        (aval.by("rita", &["user", "disable", "rita"]), "no administrator"),
+    ] {
+        assert!(ran.failed(2, "INVALID_INPUT").contains(words), "{ran:?}");
+    }
+    aval.by("ana", &["user", "roles", "ana", "admin"]).failed(1, "NOT_PERMITTED");
+
+    Ran::of(aval.command(&["user", "passphrase", "--as", "ana"]).env("AVAL_NEW_PASSPHRASE", "ação secreta"))
+        .exited(0);
+    aval.by("ana", &["inbox"]).failed(1, "AUTHENTICATION_FAILED");
+    let inbox = || {
+        Ran::of(aval.command(&["inbox", "--as", "ana"]).env("AVAL_PASSPHRASE", "ac\u{327}a\u{303}o secreta"))
+            .status
+    };
+    assert_eq!(inbox(), 0);
+    aval.by("rita", &["user", "disable", "ana"]).exited(0);
+    assert_eq!(inbox(), 1);
+    assert_eq!(aval.by("rita", &["user", "list"]).lines().len(), 2);
+    aval.run(&["audit", "verify"]).exited(0);
+}
+
+#[test]
+fn wrong_passphrases_are_journaled_and_delay_the_next_try() {
+    let aval = Installation::demo();
+    let wrong = |user: &str| {
+        Ran::of(aval.command(&["check", "WP-1001", "--as", user]).env("AVAL_PASSPHRASE", "guess"))
+            .failed(1, "AUTHENTICATION_FAILED")
+    };
+    assert_eq!(wrong("my secret phrase"), wrong("ana"));
+    assert!((0..8).any(|_| wrong("ana").contains("Try again in")));
+    aval.by("bruno", &["check", "WP-1001"]).exited(0);
+    let refusals = aval.events("refusals");
+    assert_eq!((&refusals[0]["user"], &refusals[1]["user"]), (&json!(null), &json!("ana")));
+}
+
+#[test]
+fn the_delay_doubles_refuses_even_the_right_passphrase_and_ends() {
+    use crate::support::{act, edit, play};
+    let refused = act("check", "WP-1004", "ana", json!({ "refused": "AUTHENTICATION_FAILED" }));
+    let wait = |seconds: f64| json!({ "do": "wait", "minutes": seconds / 60.0 });
+    let back = edit(json!({ "users": { "ana": { "name": "Ana", "roles": ["officer"] } } }));
+    let (gone, allowed) =
+        (edit(json!({ "users": { "ana": null } })), act("check", "WP-1004", "ana", json!({})));
+    play(json!([
+        gone,
+        refused,
+        refused,
+        refused,
+        refused,
+        refused,
+        wait(6.0),
+        refused,
+        back,
+        wait(9.0),
+        refused,
+        wait(2.0),
+        allowed
+    ]));
+}
+
+#[test]
+fn with_no_keyring_nothing_falls_back_to_a_file() {
+    let aval = Installation::empty();
+    let without = |args: &[&str]| Ran::of(aval.command(args).env_remove("AVAL_KEY_FILE"));
+    assert!(without(&INIT).failed(3, "KEYRING_UNAVAILABLE").contains("AVAL_KEY_FILE"));
+    assert!(!aval.path("data/tenants/acme/store.sqlite").exists());
+    without(&["demo"]).exited(0);
+    without(&["check", "WP-1001", "--as", "ana"]).exited(0);
+
+    aval.run(&INIT).exited(0);
+    std::fs::remove_file(aval.path("keys")).unwrap();
+    aval.by("rita", &["inbox", "--tenant", "acme"]).failed(3, "KEYRING_UNAVAILABLE");
+    assert!(!aval.path("keys").exists(), "a lost key is never replaced");
+}
+
+/// Runs a shell script, with `aval` defined, beside a real and unlocked Secret Service.
+pub fn with_keyring(aval: &Installation, script: &str) -> Ran {
+    let script = format!(
+        "set -e; aval() {{ \"$AVAL\" --json \"$@\"; }}
+         printf secret | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null & keyring=$!
+         trap 'kill $keyring' EXIT
+         gdbus wait --session --timeout 60 org.freedesktop.secrets
+         {script}"
+    );
+    let mut session = aval.program("dbus-run-session");
+    Ran::of(
+        session
+            .env_remove("AVAL_KEY_FILE")
+            .env("AVAL", env!("CARGO_BIN_EXE_aval"))
+            .args(["--", "sh", "-c", &script]),
+    )
+}
+
+#[test]
+fn the_installation_key_lives_in_the_keyring() {
+    let aval = Installation::empty();
+    with_keyring(&aval, &format!("aval {}", INIT.join(" "))).exited(0);
+    assert_eq!(with_keyring(&aval, "aval user list --as rita").exited(0)["user"], "rita");
+    aval.by("rita", &["user", "list"]).failed(3, "KEYRING_UNAVAILABLE");
+}
