@@ -98,6 +98,7 @@ fn a_malformed_bundle_has_every_problem_named_with_its_line() {
         ("agents/risk.toml", "that = \"tested()\"", "that = \"tested( &&\""),
         ("agents/training.toml", "\"completedOn\", \"validUntil\"", "\"completedOn\", \"expiry\""),
         ("agents/compliance.toml", "permit.status in", "permitt.status in"),
+        ("settings.toml", "coMax = 39.0", "coMax = \"39\""),
         ("plans/release.toml", "after = [\"employee\",", "after = [\"validator\","),
         ("policy/roles.cedar", "principal.roles.contains(\"admin\")", "principal.rank == 1"),
     ]);
@@ -108,7 +109,9 @@ fn a_malformed_bundle_has_every_problem_named_with_its_line() {
         bundle.path().to_str().unwrap(),
     ]);
     let message = ran.failed(2, "INVALID_INPUT");
-    for file in ["risk.toml", "training.toml", "compliance.toml", "release.toml", "roles.cedar"] {
+    for file in
+        ["risk.toml", "training.toml", "compliance.toml", "settings.toml", "release.toml", "roles.cedar"]
+    {
         let place = message.split_once(&format!("{file}:")).unwrap_or_else(|| panic!("{file}: {message}")).1;
         assert!(place.starts_with(char::is_numeric), "{message}");
     }

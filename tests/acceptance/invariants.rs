@@ -203,7 +203,8 @@ async fn i6_an_agent_sees_only_what_it_declares_and_nothing_else_is_stored() {
         "decision fitFor",
         "decision lel",
         "decision verdict",
-        "employee fitFor", "employee Ávila",
+        "employee fitFor",
+        "employee Ávila",
         "risk lel",
         "validator lel",
     ];

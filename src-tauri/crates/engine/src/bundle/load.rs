@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use toml::de::{DeTable, DeValue};
 
-use super::shape::Shape;
+use super::shape::{Shape, compile};
 use super::{Agent, Bundle, Capability, FORMAT, Files, Manifest, Plan, Problem, review};
 use crate::expr::{Helpers, Item, Library, Origin};
 use crate::policy::Policy;
@@ -16,6 +17,8 @@ const MANIFEST: &str = "bundle.toml";
 const CAPABILITIES: &str = "capabilities.toml";
 const RECORDS: &str = "records.schema.json";
 const HELPERS: &str = "helpers.toml";
+const SETTINGS: &str = "settings.toml";
+const SETTINGS_SCHEMA: &str = "settings.schema.json";
 
 /// Where in a file a problem lies.
 pub(crate) enum Place<'a> {
@@ -65,19 +68,44 @@ impl<'a> Loader<'a> {
         parsed.map_err(|error| self.report(file, place(&error), error.message())).ok()
     }
 
+    fn json(&mut self, file: &str) -> Option<Value> {
+        let problem = |error: serde_json::Error| Problem {
+            file: file.to_owned(),
+            line: Some(error.line()),
+            message: error.to_string(),
+        };
+        serde_json::from_str(self.text(file)?).map_err(|error| self.problems.insert(problem(error))).ok()
+    }
+
+    /// A misspelt or quoted figure would otherwise show only when some permit needed it.
+    fn settings(&mut self) -> Option<Value> {
+        let (settings, schema) = (self.toml::<Value>(SETTINGS)?, self.json(SETTINGS_SCHEMA)?);
+        let validator =
+            compile(&schema).map_err(|error| self.report(SETTINGS_SCHEMA, Place::Nowhere, error)).ok()?;
+        let spanned = DeValue::Table(DeTable::parse(self.text(SETTINGS)?).ok()?.into_inner());
+        for error in validator.iter_errors(&settings) {
+            let path = error.instance_path().to_string();
+            let (mut value, mut place) = (&spanned, Place::Nowhere);
+            for key in path.split('/').skip(1) {
+                let Some(inner) =
+                    key.parse::<usize>().map_or_else(|_| value.get(key), |index| value.get(index))
+                else {
+                    break;
+                };
+                (value, place) = (inner.get_ref(), Place::Offset(inner.span().start));
+            }
+            self.report(SETTINGS, place, format!("settings{}: {error}", path.replace('/', ".")));
+        }
+        Some(settings)
+    }
+
     fn folder<T: DeserializeOwned>(&mut self, folder: &'a str) -> Vec<(&'a str, T)> {
         self.named(folder, ".toml").into_iter().filter_map(|file| Some((file, self.toml(file)?))).collect()
     }
 
     fn capabilities(&mut self) -> Option<BTreeMap<CapabilityId, Capability>> {
         let capabilities: Option<BTreeMap<CapabilityId, Capability>> = self.toml(CAPABILITIES);
-        let schema = serde_json::from_str::<Value>(self.text(RECORDS)?);
-        let schema = schema
-            .map_err(|error| {
-                let (file, line) = (RECORDS.to_owned(), Some(error.line()));
-                self.problems.insert(Problem { file, line, message: error.to_string() })
-            })
-            .ok()?;
+        let schema = self.json(RECORDS)?;
         let mut capabilities = capabilities?;
         for capability in capabilities.values_mut() {
             let name = &capability.record;
@@ -124,7 +152,7 @@ impl<'a> Loader<'a> {
             return None;
         }
         let manifest = self.toml::<Manifest>(MANIFEST);
-        let settings = self.toml::<Value>("settings.toml");
+        let settings = self.settings();
         let shared = self.toml::<Helpers>(HELPERS).unwrap_or_default();
         let capabilities = self.capabilities();
         let policy = Policy::load(self);
@@ -148,7 +176,7 @@ impl<'a> Loader<'a> {
             hash: Hash::of_json(&json!(self.files)),
             files: self.files.clone(),
             manifest: manifest?,
-            settings_item: Item::new(&settings, Origin { kind: "settings.toml", named_by: "id" }),
+            settings_item: Item::new(&settings, Origin { kind: SETTINGS, named_by: "id" }),
             settings,
             capabilities: capabilities?,
             agents: agents.into_iter().map(|(_, agent)| (agent.id.clone(), agent)).collect(),

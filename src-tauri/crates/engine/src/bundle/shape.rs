@@ -20,6 +20,14 @@ enum Content {
     Records(Shape),
 }
 
+/// JSON Schema 2020-12. The library is built without the means to fetch a remote reference.
+pub(super) fn compile(schema: &Value) -> Result<Validator, String> {
+    jsonschema::draft202012::options()
+        .should_validate_formats(true)
+        .build(schema)
+        .map_err(|error| error.to_string())
+}
+
 impl Shape {
     pub(super) fn compile(record: &Value, defs: &Value) -> Result<Self, String> {
         let restricted = |schema: &Value| schema["x-sensitivity"] == "RESTRICTED";
@@ -27,9 +35,7 @@ impl Shape {
             let content = if schema["items"]["properties"].is_object() {
                 Content::Records(Self::compile(&schema["items"], defs)?)
             } else {
-                let validator = jsonschema::draft202012::options()
-                    .should_validate_formats(true)
-                    .build(&json!({ "allOf": [schema], "$defs": defs }));
+                let validator = compile(&json!({ "allOf": [schema], "$defs": defs }));
                 Content::Plain(validator.map_err(|error| format!("`{name}`: {error}"))?)
             };
             Ok((name.clone(), Field { restricted: restricted(record) || restricted(schema), content }))
