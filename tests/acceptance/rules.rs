@@ -17,9 +17,10 @@ fn judged(permit: &str, rule: &str, subject: &str, cases: Value) {
             act("check", permit, "ana", json!({ "findings": findings, "decision": decision }))
         ]));
         let findings = &report.steps[1].execution.as_ref().unwrap().findings;
-        let stray = findings
-            .iter()
-            .find(|f| f.rule == "validation.agrees" || f.message.contains("could not be worked out"));
+        let stray = findings.iter().find(|f| {
+            f.rule == "validation.agrees"
+                || ["could not be worked out", "is not met"].iter().any(|vague| f.message.contains(vague))
+        });
         assert!(stray.is_none(), "{case}: {stray:?}");
     }
 }
@@ -43,26 +44,27 @@ fn a_certificate_counts() {
         "training.height",
         "EMP-105",
         json!([
-            ["PASS", t2(json!({ "completedOn": "2024-09-10" }))],
-            ["FAIL", t2(json!({ "completedOn": "2024-09-09" }))],
-            ["PASS", t2(json!({ "completedOn": "2026-09-10" }))],
-            ["PASS", t2(json!({ "validUntil": "2026-09-10" }))],
-            ["PASS", t2(json!({ "validUntil": " " }))],
-            ["UNKNOWN", t2(json!({ "validUntil": "vencido" }))],
-            ["UNKNOWN", t2(json!({ "completedOn": "2026-02-30" }))],
-            ["FAIL", t2(json!({ "validUntil": "vencido", "hours": 7.5 }))],
-            ["UNKNOWN", t2(json!({ "hours": "8" }))],
-            ["PASS", t2(json!({ "kind": null }))],
-            ["PASS", t2(json!({ "completedOn": "2026-07-15", "delivery": null }))],
-            ["UNKNOWN", t2(json!({ "completedOn": "2026-07-16", "delivery": null }))],
-            ["FAIL", t2(json!({ "completedOn": "2026-07-16", "delivery": "BLENDED" }))],
-            ["FAIL", t2(json!({ "course": "NR-35 " }))],
-            ["UNKNOWN", t2(json!({ "course": null }))],
-            ["PASS", { "trainings": { "T-9": second } }],
-            ["PASS", away("EMP-105", "2026-03-01", "2026-08-27", false)],
-            ["FAIL", away("EMP-105", "2026-03-01", "2026-08-28", false)],
-            ["UNKNOWN", away("EMP-105", "2026-03-02", "2026-03-01", false)],
-        ]),
+                    ["PASS", t2(json!({ "completedOn": "2024-09-10" }))],
+                    ["FAIL", t2(json!({ "completedOn": "2024-09-09" }))],
+                    ["PASS", t2(json!({ "completedOn": "2026-09-10" }))],
+                    ["PASS", t2(json!({ "validUntil": "2026-09-10" }))],
+                    ["PASS", t2(json!({ "validUntil": " " }))],
+                    ["UNKNOWN", t2(json!({ "validUntil": "vencido" }))],
+                    ["UNKNOWN", t2(json!({ "completedOn": "2026-02-30" }))],
+                    ["FAIL", t2(json!({ "validUntil": "vencido", "hours": 7.5 }))],
+                    ["UNKNOWN", t2(json!({ "hours": "8" }))],
+        ["FAIL", t2(json!({ "validUntil": "vencido", "completedOn": "2024-01-01" }))],
+                    ["PASS", t2(json!({ "kind": null }))],
+                    ["PASS", t2(json!({ "completedOn": "2026-07-15", "delivery": null }))],
+                    ["UNKNOWN", t2(json!({ "completedOn": "2026-07-16", "delivery": null }))],
+                    ["FAIL", t2(json!({ "completedOn": "2026-07-16", "delivery": "BLENDED" }))],
+                    ["FAIL", t2(json!({ "course": "NR-35 " }))],
+                    ["UNKNOWN", t2(json!({ "course": null }))],
+                    ["PASS", { "trainings": { "T-9": second } }],
+                    ["PASS", away("EMP-105", "2026-03-01", "2026-08-27", false)],
+                    ["FAIL", away("EMP-105", "2026-03-01", "2026-08-28", false)],
+                    ["UNKNOWN", away("EMP-105", "2026-03-02", "2026-03-01", false)],
+                ]),
     );
     let t5 = |fields: Value| json!({ "trainings": { "T-5": fields } });
     judged(
@@ -101,14 +103,17 @@ fn the_latest_exam_decides() {
         "exam.valid",
         "EMP-107",
         json!([
-            ["PASS", second("2026-03-01", "UNFIT")],
-            ["FAIL", second("2026-03-02", "UNFIT")],
-            ["UNKNOWN", second("2026-09-11", "FIT")],
-            ["UNKNOWN", second("março", "UNFIT")],
-            ["UNKNOWN", second("2026-04-01", "APTO")],
-            ["FAIL", { "exams": { "ASO-107": null } }],
-            ["FAIL", { "exams": { "ASO-107": { "validUntil": "2026-09-09" } } }],
-        ]),
+                    ["PASS", second("2026-03-01", "UNFIT")],
+                    ["FAIL", second("2026-03-02", "UNFIT")],
+                    ["UNKNOWN", second("2026-09-11", "FIT")],
+                    ["UNKNOWN", second("março", "UNFIT")],
+                    ["UNKNOWN", second("2026-04-01", "APTO")],
+                    ["FAIL", { "exams": { "ASO-107": null } }],
+        ["FAIL", { "exams": { "ASO-107": { "date": "x", "result": "UNFIT" } } }],
+        ["UNKNOWN", { "exams": { "ASO-107": { "date": "2026-09-11" } } }],
+        ["FAIL", { "exams": { "ASO-107": { "date": "2025-01-01", "validUntil": "vencido" } } }],
+                    ["FAIL", { "exams": { "ASO-107": { "validUntil": "2026-09-09" } } }],
+                ]),
     );
     judged(
         "WP-1004",
@@ -130,6 +135,7 @@ fn gas_limits_include_their_ends() {
     let top = |fields: Value| json!({ "gasTests": { "G-1": fields } });
     let mut tie = crate::support::site()["gasTests"]["G-1"].take();
     tie["co"] = json!(40);
+    let between = |at: &str, lel: u8| json!({ "permitId": "WP-1002", "point": "mid", "at": at, "o2": 20.9, "lel": lel, "h2s": 0, "co": 0, "bumpTestedOn": "2026-09-10" });
     judged(
         "WP-1002",
         "gas.oxygen",
@@ -149,23 +155,26 @@ fn gas_limits_include_their_ends() {
         "gas.toxic",
         "",
         json!([
-            ["PASS", top(json!({ "h2s": 8, "co": 39 }))],
-            ["FAIL", top(json!({ "h2s": 8.1, "co": null }))],
-            ["UNKNOWN", top(json!({ "h2s": -1 }))],
-            ["FAIL", { "gasTests": { "G-9": tie } }],
-        ]),
+                    ["PASS", top(json!({ "h2s": 8, "co": 39 }))],
+                    ["FAIL", top(json!({ "h2s": 8.1, "co": null }))],
+                    ["UNKNOWN", top(json!({ "h2s": -1 }))],
+        ["FAIL", top(json!({ "h2s": 200, "at": "junk" }))],
+        ["FAIL", top(json!({ "h2s": 200, "point": null, "at": "2026-09-10T07:59:00-03:00" }))],
+                    ["FAIL", { "gasTests": { "G-9": tie } }],
+                ]),
     );
     judged(
         "WP-1002",
         "gas.fresh",
         "",
         json!([
-            ["PASS", top(json!({ "at": "2026-09-10T10:30:00Z" }))],
-            ["FAIL", top(json!({ "at": "2026-09-10T07:29:59-03:00" }))],
-            ["FAIL", top(json!({ "at": "2026-09-10T08:00:01-03:00" }))],
-            ["UNKNOWN", top(json!({ "at": "2026-09-10T07:50:00" }))],
-            ["FAIL", { "permits": { "WP-1002": { "gasPoints": [] } } }],
-        ]),
+                    ["PASS", top(json!({ "at": "2026-09-10T10:30:00Z" }))],
+                    ["FAIL", top(json!({ "at": "2026-09-10T07:29:59-03:00" }))],
+                    ["FAIL", top(json!({ "at": "2026-09-10T08:00:01-03:00" }))],
+                    ["UNKNOWN", top(json!({ "at": "2026-09-10T07:50:00" }))],
+                    ["FAIL", { "permits": { "WP-1002": { "gasPoints": [] } } }],
+        ["UNKNOWN", { "gasTests": { "G-8": between("2026-09-10T07:50:00-03:00", 80), "G-9": between("2026-09-10T19:00:00-03:00", 0) } }],
+                ]),
     );
     judged(
         "WP-1003",

@@ -60,7 +60,7 @@ pub(super) async fn create_demo(folder: &TenantFolder, vault: &Vault) -> Outcome
     let key = SigningKey::from_bytes(&keys::random()?);
     let profile = Profile {
         id: DEMO.into(),
-        name: "Demo".to_owned(),
+        name: "Terminal Serra Azul".to_owned(),
         time_zone: site.time_zone,
         key: PublicKey::of(&key),
         demo_until: Some(stale_at),

@@ -77,11 +77,7 @@ impl Scene<'_> {
             label: self.speech.word(name),
             value: (!value.is_null()).then(|| self.in_words(name, value)),
         };
-        let mut fields: Vec<_> = record.as_object().into_iter().flatten().collect();
-        fields.sort_by_key(|(name, _)| {
-            FREE_TEXT[..5].iter().position(|first| first == name).unwrap_or(usize::MAX)
-        });
-        fields.into_iter().map(field).collect()
+        record.as_object().into_iter().flatten().map(field).collect()
     }
 
     pub(super) fn in_words(&self, field: &str, value: &Value) -> String {
@@ -94,8 +90,9 @@ impl Scene<'_> {
                 joined(items.iter().map(|item| self.in_words(field, item)).collect(), between)
             }
             Value::Object(inner) => {
-                let part = |(name, value): (&String, &Value)| {
-                    format!("{}: {}", self.speech.word(name), self.in_words(name, value))
+                let part = |(name, value): (&String, &Value)| match value {
+                    Value::String(_) => self.in_words(name, value),
+                    _ => format!("{}: {}", self.speech.word(name), self.in_words(name, value)),
                 };
                 joined(inner.iter().map(part).collect(), ", ")
             }

@@ -84,7 +84,7 @@ impl Scene<'_> {
             verdict: finding.verdict,
             message: finding.says.iter().map(|phrase| self.speech.say(phrase)).collect::<Vec<_>>().join(" "),
             evidence_ids: strings(&finding.evidence),
-            law: basis.and_then(|rule| rule.law.clone()),
+            law: basis.and_then(|rule| rule.law.as_deref()).map(|law| self.speech.word(law)),
             site_rule: basis.is_some_and(|rule| rule.site),
             task_id: task.spec.id.to_string(),
         }
@@ -106,7 +106,13 @@ impl Scene<'_> {
             delegation_id: format!("{}/{}", self.it.origin.id, spec.id),
             capabilities: strings(&spec.delegation.authority.capabilities),
             resources: strings(&spec.delegation.authority.resources),
-            started_at: task.started_at,
+            // The read of the permit is shown under the root, so the root begins with its check.
+            started_at: self
+                .it
+                .check(task.check)
+                .filter(|_| spec.parent.is_none())
+                .map(|check| check.started_at)
+                .or(task.started_at),
             ended_at: task.ended.map(|(_, at)| at),
         }
     }

@@ -47,7 +47,7 @@ impl Scene<'_> {
                 "conflict",
                 it.terms().and_then(|terms| terms.conflict.as_ref()).map(|conflict| &conflict.rule),
             )
-            .with("voters", voters)
+            .with("voters", voters.join(&format!(" {} ", self.speech.word("and"))))
             .with("by", it.rejection.as_ref().map(|signed| self.person(signed.user()).name))
             .with("reason", it.rejection.as_ref().and_then(|signed| signed.statement.reason.as_ref()));
         let summary = it.ending().and_then(|ending| self.explained(ending)).unwrap_or(summary);

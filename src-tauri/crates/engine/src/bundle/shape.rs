@@ -1,14 +1,13 @@
 //! A record's schema, taken apart so that a fault spoils one field and not the whole record.
 
-use std::collections::BTreeMap;
-
 use jsonschema::Validator;
 use serde_json::{Value, json};
 
 use crate::Fields;
 
+/// In the schema's order, which is the order in which people are shown the fields.
 #[derive(Default)]
-pub(super) struct Shape(BTreeMap<String, Field>);
+pub(super) struct Shape(Vec<(String, Field)>);
 
 struct Field {
     restricted: bool,
@@ -45,16 +44,14 @@ impl Shape {
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &String> {
-        self.0.keys()
+        self.0.iter().map(|(name, _)| name)
     }
 
     pub(super) fn has(&self, path: &str) -> bool {
-        match path.split_once('.') {
-            None => self.0.contains_key(path),
-            Some((list, inner)) => {
-                matches!(self.0.get(list), Some(Field { content: Content::Records(shape), .. }) if shape.0.contains_key(inner))
-            }
-        }
+        self.0.iter().any(|(name, field)| match (path.split_once('.'), &field.content) {
+            (Some((list, inner)), Content::Records(shape)) => list == name && shape.has(inner),
+            _ => path == name,
+        })
     }
 
     pub(super) fn is_restricted(&self, fields: &Fields) -> bool {
@@ -73,7 +70,7 @@ impl Shape {
 
     /// Leaves out what is undeclared, null or blank, and puts null for what breaks its schema.
     pub(super) fn screen(&self, raw: &Value) -> Value {
-        let field = |(name, field): (&String, &Field)| {
+        let field = |(name, field): &(String, Field)| {
             let value = match raw.as_object() {
                 Some(record) => field.content.screen(record.get(name).filter(|value| !is_blank(value))?),
                 None => Value::Null,
