@@ -5,7 +5,7 @@ import { I18nProvider } from "react-aria-components";
 import type { Session } from "@/backend";
 import { Entry } from "@/features/entry/Entry";
 import { useLanguage } from "@/i18n";
-import { router } from "@/router";
+import { history, newRouter } from "@/router";
 import { QueryScope } from "@/session/QueryScope";
 import { type Departure, type LeaveReason, SessionProvider } from "@/session/SessionProvider";
 
@@ -26,7 +26,7 @@ export function App(): ReactElement {
   );
 
   function enter(next: Session): void {
-    if (departure !== null && !resumes(departure, next)) router.history.replace("/");
+    if (departure !== null && !resumes(departure, next)) history.replace("/");
     setSession(next);
   }
 
@@ -37,12 +37,17 @@ export function App(): ReactElement {
           <Entry departure={departure} onEnter={enter} />
         ) : (
           <SessionProvider session={session} leave={leave}>
-            <RouterProvider router={router} />
+            <Screens />
           </SessionProvider>
         )}
       </QueryScope>
     </I18nProvider>
   );
+}
+
+function Screens(): ReactElement {
+  const [router] = useState(newRouter);
+  return <RouterProvider router={router} />;
 }
 
 /** Someone who was interrupted comes back to what they were reading. */

@@ -4,22 +4,21 @@ import {
   createRoute,
   createRouter,
   Navigate,
+  type Router,
 } from "@tanstack/react-router";
 
 import { ExecutionScreen } from "@/features/execution/ExecutionScreen";
 import { InboxScreen, NothingOpen } from "@/features/inbox/InboxScreen";
 import { PermitPane } from "@/features/inbox/PermitPane";
+import { SettingsScreen } from "@/features/settings/SettingsScreen";
 import { Crash } from "@/features/shell/Crash";
+import { Home } from "@/features/shell/Home";
 import { Shell } from "@/features/shell/Shell";
 
 // A new screen is a child of `shell` here, and a line in features/shell/Navigation.tsx.
 const shell = createRootRoute({ component: Shell });
 
-const home = createRoute({
-  getParentRoute: () => shell,
-  path: "/",
-  component: () => <Navigate to="/inbox" replace />,
-});
+const home = createRoute({ getParentRoute: () => shell, path: "/", component: Home });
 
 const inbox = createRoute({ getParentRoute: () => shell, path: "inbox", component: InboxScreen });
 
@@ -39,15 +38,28 @@ const inboxPanes = [
   }),
 ] as const;
 
-export const router = createRouter({
-  routeTree: shell.addChildren([home, inbox.addChildren(inboxPanes)]),
-  history: createHashHistory(),
-  defaultErrorComponent: Crash,
-  defaultNotFoundComponent: () => <Navigate to="/inbox" replace />,
+const settings = createRoute({
+  getParentRoute: () => shell,
+  path: "settings",
+  component: SettingsScreen,
 });
+
+const routeTree = shell.addChildren([home, inbox.addChildren(inboxPanes), settings]);
+
+export const history = createHashHistory();
+
+/** Each sign-in gets its own: a router that was off screen still shows where it last was. */
+export function newRouter(): Router<typeof routeTree> {
+  return createRouter({
+    routeTree,
+    history,
+    defaultErrorComponent: Crash,
+    defaultNotFoundComponent: () => <Navigate to="/" replace />,
+  });
+}
 
 declare module "@tanstack/react-router" {
   interface Register {
-    router: typeof router;
+    router: Router<typeof routeTree>;
   }
 }

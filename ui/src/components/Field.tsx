@@ -14,17 +14,24 @@ interface Props extends Omit<TextFieldProps, "className" | "children" | "isRequi
   label: string;
   hint?: string;
   multiline?: boolean;
+  /** For text that a program reads. */
+  code?: boolean;
+  optional?: boolean;
   inputRef?: Ref<HTMLInputElement>;
 }
 
-/** A required text field. Its complaints are ours, since the browser's ignore the language. */
-export function Field({ label, hint, multiline, inputRef, ...props }: Props): ReactElement {
+/** A text field, required unless marked. Its complaints are ours, since the browser's ignore the language. */
+export function Field(allProps: Props): ReactElement {
+  const { label, hint, multiline, code, optional = false, inputRef, ...props } = allProps;
   const { t } = useTranslation();
   return (
-    <TextField {...props} className="field" isRequired>
-      <Label>{label}</Label>
+    <TextField {...props} className="field" data-code={code} isRequired={!optional}>
+      <Label>
+        {label}
+        {optional && <span className="soft"> {t("common.optional")}</span>}
+      </Label>
       {multiline === true ? (
-        <TextArea rows={3} />
+        <TextArea rows={3} spellCheck={code !== true} />
       ) : (
         <Input ref={inputRef} spellCheck={false} autoCapitalize="none" />
       )}

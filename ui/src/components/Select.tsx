@@ -2,6 +2,7 @@ import { type ReactElement, useId } from "react";
 
 interface Props<Value extends string> {
   label: string;
+  hint?: string;
   value: Value;
   options: readonly { value: Value; label: string }[];
   onChange: (value: Value) => void;
@@ -10,7 +11,7 @@ interface Props<Value extends string> {
 }
 
 export function Select<Value extends string>(props: Props<Value>): ReactElement {
-  const { label, value, options, onChange, inline } = props;
+  const { label, hint, value, options, onChange, inline } = props;
   const id = useId();
   return (
     <div className="field select" data-inline={inline}>
@@ -18,6 +19,7 @@ export function Select<Value extends string>(props: Props<Value>): ReactElement 
       <select
         id={id}
         value={value}
+        aria-describedby={hint === undefined ? undefined : `${id}-hint`}
         onChange={({ target }) => {
           const picked = options[target.selectedIndex];
           if (picked !== undefined) onChange(picked.value);
@@ -29,6 +31,11 @@ export function Select<Value extends string>(props: Props<Value>): ReactElement 
           </option>
         ))}
       </select>
+      {hint !== undefined && (
+        <span id={`${id}-hint`} slot="description">
+          {hint}
+        </span>
+      )}
     </div>
   );
 }

@@ -7,12 +7,11 @@ const RETRY_MS = 2_000;
 
 /** Reads again whatever is on screen when the journal grows. False while it cannot tell. */
 export function useLiveUpdates(): boolean {
-  const { ask, mayRead } = useSession();
+  const { ask } = useSession();
   const queries = useQueryClient();
   const [connected, setConnected] = useState(true);
 
   useEffect(() => {
-    if (!mayRead) return undefined;
     const following = new AbortController();
     const { signal } = following;
 
@@ -42,7 +41,7 @@ export function useLiveUpdates(): boolean {
 
     void follow();
     return () => following.abort();
-  }, [ask, mayRead, queries]);
+  }, [ask, queries]);
 
   return connected;
 }

@@ -12,6 +12,7 @@ import { SigningActions } from "@/features/signing/SigningActions";
 import { CheckActions, CheckAgain } from "./CheckActions";
 import { Execution } from "./Execution";
 import { useExecution } from "./queries";
+import { ReadBack } from "./ReadBack";
 
 /** A live execution, with what the person may do about it. */
 export function ExecutionScreen(): ReactElement {
@@ -29,6 +30,7 @@ export function ExecutionScreen(): ReactElement {
       tools={<CheckActions view={view} />}
       actions={
         <>
+          <ReadBack view={view} />
           <SigningActions view={view} />
           <CheckAgain view={view} />
         </>

@@ -6,6 +6,7 @@ import { Icon } from "@/components/Icon";
 import { Notice } from "@/components/Notice";
 import { TONE_ICONS } from "@/components/Status";
 import { Signatures } from "@/features/signing/Signatures";
+import { useFormat } from "@/time/useFormat";
 
 interface Props {
   view: ExecutionView;
@@ -14,11 +15,20 @@ interface Props {
 
 export function VerdictBar({ view, children }: Props): ReactElement {
   const { t } = useTranslation();
-  const { state, tone, actions } = view;
-  const icon = TONE_ICONS[tone] ?? (state === "WAITING_APPROVAL" ? "check" : "dash");
+  const format = useFormat();
+  const { state, tone, actions, settlement } = view;
+  const unverified = state === "UNVERIFIED";
+  const icon = unverified
+    ? "warning"
+    : (TONE_ICONS[tone] ?? (state === "WAITING_APPROVAL" ? "check" : "dash"));
 
   return (
-    <section className="verdict card" data-tone={tone} aria-label={t("execution.verdict")}>
+    <section
+      className="verdict card"
+      data-tone={tone}
+      data-unverified={unverified || undefined}
+      aria-label={t("execution.verdict")}
+    >
       <div className="verdict-text" role="status">
         <h2>
           {state === "RUNNING" ? (
@@ -32,6 +42,17 @@ export function VerdictBar({ view, children }: Props): ReactElement {
       </div>
       <Signatures view={view} />
       {children}
+      {settlement !== null && (
+        <Notice tone="NORMAL">
+          <strong>
+            {t("execution.settled", {
+              name: settlement.by.name,
+              when: format.dateTime(settlement.at),
+            })}
+          </strong>{" "}
+          {settlement.reason}
+        </Notice>
+      )}
       {view.tooFewSigners && (
         <Notice tone="UNKNOWN" role="alert">
           <strong>{t("signing.tooFew")}</strong> {t("signing.tooFewAdvice")}

@@ -39,6 +39,7 @@ export function call(evidenceId: string, taskId: string | null, startMs = 0): Ev
     startedAt: at(startMs),
     endedAt: at(startMs + 1),
     problem: null,
+    distrust: null,
     records: [],
     data: null,
     readBy: null,

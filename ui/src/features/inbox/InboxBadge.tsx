@@ -2,13 +2,12 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { useInbox } from "./InboxProvider";
+import { attentionCount } from "./rows";
 
 export function InboxBadge(): ReactElement | null {
   const { t } = useTranslation();
   const { items } = useInbox();
-  const total = items.filter(
-    ({ section }) => section === "ALERTS" || section === "NEEDS_YOU",
-  ).length;
+  const total = attentionCount(items);
   if (total === 0) return null;
   return (
     <span className="badge">

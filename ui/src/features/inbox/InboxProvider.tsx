@@ -17,15 +17,14 @@ interface SharedInbox {
 
 const InboxContext = createContext<SharedInbox | null>(null);
 
-/** One inbox for the list, the badge and the search box. */
+/** One inbox for the list, the badge, the search box and the alarms. */
 export function InboxProvider({ children }: { children: ReactNode }): ReactElement {
-  const { ask, mayRead } = useSession();
+  const { ask } = useSession();
   const language = useLanguage();
   const [limit, setLimit] = useState(PAGE_SIZE);
   const query = useQuery({
     queryKey: ["inbox", language, limit],
     queryFn: () => ask({ type: "inbox", limit }),
-    enabled: mayRead,
     placeholderData: keepPreviousData,
     refetchInterval: REFRESH_MS,
   });

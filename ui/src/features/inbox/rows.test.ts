@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import type { InboxItem, Section } from "@/backend";
 
-import { inboxRows, matchingPermits, standingExecution } from "./rows";
+import { attentionCount, inboxRows, matchingPermits, standingExecution } from "./rows";
 
 function item(section: Section, permitId: string, title: string | null = null): InboxItem {
   return {
@@ -27,6 +27,12 @@ test("each section gets one heading, and the order is kept", () => {
     "BLOCKED",
     "C",
   ]);
+});
+
+test("an execution in two sections has two rows, and counts once", () => {
+  const items = [item("ALERTS", "A"), item("NEEDS_YOU", "A")];
+  expect(new Set(inboxRows(items).map(({ key }) => key)).size).toBe(4);
+  expect(attentionCount(items)).toBe(1);
 });
 
 test("an unchecked permit does not open its old execution", () => {

@@ -24,6 +24,12 @@ export function standingExecution(item: InboxItem): string | null {
   return item.section === "NOT_CHECKED" ? null : item.executionId;
 }
 
+/** How many things ask for attention. An execution that is in both sections is one thing. */
+export function attentionCount(items: InboxItem[]): number {
+  const urgent = items.filter(({ section }) => section === "ALERTS" || section === "NEEDS_YOU");
+  return new Set(urgent.map(({ executionId, permitId }) => executionId ?? permitId)).size;
+}
+
 /** One item for each permit whose id or title holds the text, an exact id first. */
 export function matchingPermits(items: InboxItem[], text: string): InboxItem[] {
   const wanted = fold(text);

@@ -11,9 +11,13 @@ export function useRevealOpenRow(
 ): void {
   const { executionId, permitId } = useParams({ strict: false });
   const open = executionId ?? permitId;
-  const index = rows.findIndex(
-    (row) => row.kind === "item" && (standingExecution(row.item) ?? row.item.permitId) === open,
-  );
+  const isOpen = (row: InboxRow | undefined): boolean =>
+    row?.kind === "item" && (standingExecution(row.item) ?? row.item.permitId) === open;
+  // An execution with an alert has two rows, and either may be the one that was clicked.
+  const inView = list
+    .getVirtualItems()
+    .find(({ index, end }) => end > (list.scrollOffset ?? 0) && isOpen(rows[index]));
+  const index = inView?.index ?? rows.findIndex(isOpen);
   const revealed = useRef<string>(undefined);
 
   useEffect(() => {

@@ -4,12 +4,15 @@ import { useTranslation } from "react-i18next";
 
 import { Icon, type IconName } from "@/components/Icon";
 import { InboxBadge } from "@/features/inbox/InboxBadge";
+import { useSession } from "@/session/SessionProvider";
 
 export function Navigation(): ReactElement {
   const { t } = useTranslation();
+  const { mayAdminister } = useSession();
   return (
     <nav className="rail" aria-label={t("shell.screens")}>
       <Screen to="/inbox" icon="inbox" label={t("inbox.title")} badge={<InboxBadge />} />
+      {mayAdminister && <Screen to="/settings" icon="sliders" label={t("settings.title")} />}
     </nav>
   );
 }

@@ -9,6 +9,7 @@ import { Button } from "@/components/Button";
 import { type Mode, ModeLabel } from "@/components/ModeLabel";
 import { Notice } from "@/components/Notice";
 import { Preferences } from "@/components/Preferences";
+import { Alarms } from "@/features/alarms/Alarms";
 import { StaleDemo } from "@/features/entry/StaleDemo";
 import { GoToPermit } from "@/features/inbox/GoToPermit";
 import { InboxProvider } from "@/features/inbox/InboxProvider";
@@ -43,6 +44,7 @@ export function Shell(): ReactElement {
         </header>
         <Navigation />
         <main>
+          <Alarms />
           {!connected && (
             <Notice tone="FAILED" role="alert">
               {t("shell.disconnected")}

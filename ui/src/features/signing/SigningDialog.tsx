@@ -1,24 +1,24 @@
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ExecutionView, Meaning } from "@/backend";
+import type { ExecutionView } from "@/backend";
 import { Modal } from "@/components/Modal";
 import { ModeLabel } from "@/components/ModeLabel";
 import { useDecision } from "@/features/execution/queries";
 import { needsOneMore } from "@/features/execution/state";
 
-import { isOutdated } from "./signers";
+import { isOutdated, meaningOf, type Purpose } from "./signers";
 import { type Signature, SigningForm } from "./SigningForm";
 import { SigningSubject } from "./SigningSubject";
 
 interface Props {
-  meaning: Meaning;
+  purpose: Purpose;
   shown: ExecutionView;
   live: ExecutionView;
   onClose: () => void;
 }
 
-export function SigningDialog({ meaning, shown, live, onClose }: Props): ReactElement {
+export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactElement {
   const { t } = useTranslation();
   const sign = useDecision();
 
@@ -36,7 +36,7 @@ export function SigningDialog({ meaning, shown, live, onClose }: Props): ReactEl
         type: "sign",
         execution: shown.executionId,
         binding: shown.binding,
-        meaning,
+        meaning: meaningOf(purpose),
         reason,
         signer,
       },
@@ -47,7 +47,7 @@ export function SigningDialog({ meaning, shown, live, onClose }: Props): ReactEl
   return (
     <Modal
       wide
-      title={t(`signing.title.${meaning}`, { permit: shown.permitId })}
+      title={t(`signing.title.${purpose}`, { permit: shown.permitId })}
       badge={<ModeLabel mode={shown.demo ? "demo" : "live"} />}
       busy={sign.isPending}
       onClose={onClose}
@@ -56,8 +56,8 @@ export function SigningDialog({ meaning, shown, live, onClose }: Props): ReactEl
         <SigningSubject view={shown} votes={votes} />
         <SigningForm
           view={shown}
-          meaning={meaning}
-          releases={meaning === "APPROVE" && needsOneMore({ ...shown, votes })}
+          purpose={purpose}
+          releases={purpose === "APPROVE" && needsOneMore({ ...shown, votes })}
           outdated={outdated}
           progress={sign}
           onSign={submit}

@@ -2,14 +2,14 @@ import { type ReactElement, useRef, useState } from "react";
 import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
-import type { Credentials, ExecutionView, Meaning } from "@/backend";
+import type { Credentials, ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { Select } from "@/components/Select";
 import { useSession } from "@/session/SessionProvider";
 
-import { possibleSigners } from "./signers";
+import { possibleSigners, type Purpose } from "./signers";
 
 export interface Signature {
   signer: Credentials;
@@ -18,7 +18,7 @@ export interface Signature {
 
 interface Props {
   view: ExecutionView;
-  meaning: Meaning;
+  purpose: Purpose;
   /** Whether this is the signature that releases the permit. */
   releases: boolean;
   outdated: boolean;
@@ -28,16 +28,16 @@ interface Props {
 }
 
 export function SigningForm(props: Props): ReactElement {
-  const { view, meaning, releases, outdated, progress, onSign, onClose } = props;
+  const { view, purpose, releases, outdated, progress, onSign, onClose } = props;
   const { t } = useTranslation();
   const { account, site } = useSession();
-  const people = possibleSigners(view, meaning, account);
+  const people = possibleSigners(view, purpose, account);
   const [user, setUser] = useState(people[0]?.user ?? "");
   const [reason, setReason] = useState("");
   const [passphrase, setPassphrase] = useState("");
   const passphraseInput = useRef<HTMLInputElement>(null);
-  const act = releases ? "RELEASE" : meaning;
-  const needsReason = meaning !== "APPROVE";
+  const act = releases ? "RELEASE" : purpose;
+  const needsReason = purpose !== "APPROVE";
 
   return (
     <Form
@@ -53,7 +53,7 @@ export function SigningForm(props: Props): ReactElement {
     >
       <div className="stack tight">
         <h3 className="eyebrow">{t("signing.meaningTitle")}</h3>
-        <strong>{t(`signing.meaning.${meaning}`)}</strong>
+        <strong>{t(`signing.meaning.${purpose}`)}</strong>
         <p>{t(`signing.effect.${act}`)}</p>
       </div>
       <Select
@@ -103,7 +103,7 @@ export function SigningForm(props: Props): ReactElement {
         </Button>
         <Button
           type="submit"
-          variant={meaning === "REJECT" ? "danger" : "primary"}
+          variant={purpose === "REJECT" || purpose === "SETTLE" ? "danger" : "primary"}
           isDisabled={outdated}
           isPending={progress.isPending}
         >

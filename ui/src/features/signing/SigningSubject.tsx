@@ -4,7 +4,9 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView, SignatureView } from "@/backend";
 import { Details } from "@/components/Details";
 import { Fact, Facts } from "@/components/Facts";
+import { Notice } from "@/components/Notice";
 import { Conflict } from "@/features/conflict/Conflict";
+import { Incidents } from "@/features/execution/Incidents";
 import { PermitFacts } from "@/features/execution/PermitFacts";
 
 import { Cautions } from "./Cautions";
@@ -20,7 +22,17 @@ export function SigningSubject({ view, votes }: Props): ReactElement {
   const passing = view.findings.filter(({ verdict }) => verdict === "PASS").length;
   return (
     <section className="signing-subject sections" aria-label={t("signing.subject")} tabIndex={0}>
+      {view.state === "UNVERIFIED" && (
+        <Notice tone="FAILED">
+          <p>
+            <strong>{t("signing.lookFirst", { permit: view.permitId })}</strong>{" "}
+            {t("signing.lookFirstAdvice")}
+          </p>
+          <p>{view.summary}</p>
+        </Notice>
+      )}
       <Cautions view={view} />
+      <Incidents incidents={view.incidents} />
       <Conflict view={view} />
       <div className="stack tight">
         <h3 className="eyebrow">{t("signing.subject")}</h3>

@@ -1,13 +1,33 @@
 import type { ExecutionView, Meaning, Person } from "@/backend";
 
-export function callerMay({ actions }: ExecutionView, meaning: Meaning): boolean {
-  return { APPROVE: actions.approve, REJECT: actions.reject, RESOLVE: actions.resolve }[meaning];
+/** What a signature is for. The API takes three of these under the one meaning `RESOLVE`. */
+export type Purpose = Meaning | "RETRY" | "SETTLE";
+
+export function meaningOf(purpose: Purpose): Meaning {
+  return purpose === "RETRY" || purpose === "SETTLE" ? "RESOLVE" : purpose;
+}
+
+/** The signature that would move an execution on, whoever gives it. */
+export function awaited({
+  state,
+  conflict,
+}: Pick<ExecutionView, "state" | "conflict">): Purpose | null {
+  if (state === "WAITING_APPROVAL") return "APPROVE";
+  if (state === "WAITING_REVIEW") return conflict === null ? "RETRY" : "RESOLVE";
+  return state === "UNVERIFIED" ? "SETTLE" : null;
+}
+
+export function callerMay({ actions }: ExecutionView, purpose: Purpose): boolean {
+  const { approve, reject, resolve, retry, settle } = actions;
+  return { APPROVE: approve, REJECT: reject, RESOLVE: resolve, RETRY: retry, SETTLE: settle }[
+    purpose
+  ];
 }
 
 /** Who can be offered the pen, by the API's word: the caller first if they may, then the others. */
-export function possibleSigners(view: ExecutionView, meaning: Meaning, caller: Person): Person[] {
+export function possibleSigners(view: ExecutionView, purpose: Purpose, caller: Person): Person[] {
   const others = view.signers.filter(({ user }) => user !== caller.user);
-  return callerMay(view, meaning) ? [caller, ...others] : others;
+  return callerMay(view, purpose) ? [caller, ...others] : others;
 }
 
 /** Whether what a dialog shows is no longer what is waiting. The API would refuse to sign it. */

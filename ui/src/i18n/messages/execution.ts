@@ -10,6 +10,10 @@ export const en = {
     plan: "Plan",
     history: "History",
   },
+  incidents: "Incidents",
+  readBack: "Read it back again",
+  stillUnverified: "Read back again at {{time}}. The release is still not confirmed.",
+  settled: "Settled as not released by {{name}} ({{when}}):",
   checkAgain: "Check again",
   recheck: {
     offer: "Check again…",
@@ -62,6 +66,10 @@ export const ptBR: typeof en = {
     plan: "Plano",
     history: "Histórico",
   },
+  incidents: "Incidentes",
+  readBack: "Reler a liberação",
+  stillUnverified: "Relida às {{time}}. A liberação continua não confirmada.",
+  settled: "Encerrada como não liberada por {{name}} ({{when}}):",
   checkAgain: "Verificar de novo",
   recheck: {
     offer: "Verificar de novo…",

@@ -12,18 +12,24 @@ export const en = {
     RELEASE: "Approve and release…",
     REJECT: "Reject…",
     RESOLVE: "Resolve conflict…",
+    RETRY: "Run the checks again…",
+    SETTLE: "Settle…",
     other: "Someone else signs…",
   },
   title: {
     APPROVE: "Approve the release of {{permit}}",
     REJECT: "Reject the release of {{permit}}",
     RESOLVE: "Resolve the conflict on {{permit}}",
+    RETRY: "Run the checks of {{permit}} again",
+    SETTLE: "Settle the unconfirmed release of {{permit}}",
   },
   submit: {
     APPROVE: "Sign approval",
     RELEASE: "Sign and release",
     REJECT: "Sign rejection",
     RESOLVE: "Sign resolution",
+    RETRY: "Sign and run again",
+    SETTLE: "Sign as not released",
   },
   subject: "What you are signing",
   meaningTitle: "What your signature means",
@@ -32,6 +38,8 @@ export const en = {
     REJECT: "I refuse the release of this permit, for the reason I give.",
     RESOLVE:
       "I have weighed both claims, and the permit may go on to approval for the reason I give.",
+    RETRY: "I have read what failed, and ask for every check to run again, for the reason I give.",
+    SETTLE: "I state that this release did not take effect, for the reason I give.",
   },
   effect: {
     APPROVE: "Nothing is released until another person signs too.",
@@ -39,7 +47,13 @@ export const en = {
       "This is the last signature. Aval checks everything again and, if it all still holds, releases the permit.",
     REJECT: "One rejection ends this check. Whoever signs this permit later will see your reason.",
     RESOLVE: "This releases nothing. The permit still needs its approvals.",
+    RETRY:
+      "This releases nothing. If every check then passes, the permit still needs its approvals.",
+    SETTLE:
+      "Aval stops holding back the releases that clash with this one, and they may then go on. Nothing changes in the permit system.",
   },
+  lookFirst: "First look at {{permit}} in the permit system.",
+  lookFirstAdvice: "If it stands as released there, do not sign: go back and read it back again.",
   signer: "Who is signing",
   reason: "Reason",
   passphraseOf: "Passphrase of {{name}}",
@@ -75,18 +89,24 @@ export const ptBR: typeof en = {
     RELEASE: "Aprovar e liberar…",
     REJECT: "Rejeitar…",
     RESOLVE: "Resolver conflito…",
+    RETRY: "Refazer a verificação…",
+    SETTLE: "Encerrar…",
     other: "Outra pessoa assina…",
   },
   title: {
     APPROVE: "Aprovar a liberação de {{permit}}",
     REJECT: "Rejeitar a liberação de {{permit}}",
     RESOLVE: "Resolver o conflito de {{permit}}",
+    RETRY: "Refazer a verificação de {{permit}}",
+    SETTLE: "Encerrar a liberação não confirmada de {{permit}}",
   },
   submit: {
     APPROVE: "Assinar aprovação",
     RELEASE: "Assinar e liberar",
     REJECT: "Assinar rejeição",
     RESOLVE: "Assinar resolução",
+    RETRY: "Assinar e refazer",
+    SETTLE: "Assinar como não liberada",
   },
   subject: "O que você está assinando",
   meaningTitle: "O que sua assinatura significa",
@@ -95,6 +115,8 @@ export const ptBR: typeof en = {
     REJECT: "Recuso a liberação desta permissão, pelo motivo que informo.",
     RESOLVE:
       "Avaliei as duas posições, e a permissão pode seguir para aprovação pelo motivo que informo.",
+    RETRY: "Li o que falhou, e peço que toda a verificação seja refeita, pelo motivo que informo.",
+    SETTLE: "Declaro que esta liberação não teve efeito, pelo motivo que informo.",
   },
   effect: {
     APPROVE: "Nada é liberado até que outra pessoa também assine.",
@@ -103,7 +125,13 @@ export const ptBR: typeof en = {
     REJECT:
       "Uma rejeição encerra esta verificação. Quem assinar esta permissão depois verá o motivo.",
     RESOLVE: "Isto não libera nada. A permissão ainda precisa das aprovações.",
+    RETRY:
+      "Isto não libera nada. Se todas as regras forem atendidas, a permissão ainda precisa das aprovações.",
+    SETTLE:
+      "O Aval deixa de reter as liberações que conflitam com esta, e elas podem então seguir. Nada muda no sistema de permissões.",
   },
+  lookFirst: "Antes, consulte a {{permit}} no sistema de permissões.",
+  lookFirstAdvice: "Se lá ela constar como liberada, não assine: volte e releia a liberação.",
   signer: "Quem assina",
   reason: "Motivo",
   passphraseOf: "Senha de {{name}}",

@@ -71,6 +71,9 @@ function Outcome({ node }: { node: CallNode }): ReactElement {
   if (node.kind === "call" && node.call.problem !== null) {
     return <Status tone="UNKNOWN">{t("trace.noData")}</Status>;
   }
+  if (node.kind === "call" && node.call.distrust !== null) {
+    return <Status tone="UNKNOWN">{t("trace.distrusted")}</Status>;
+  }
   if (span === null || span.end === null) return <>{t("trace.status.RUNNING")}</>;
   return <>{format.duration(span.end - span.start)}</>;
 }

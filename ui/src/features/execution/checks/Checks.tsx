@@ -8,6 +8,7 @@ import { Empty } from "@/components/States";
 import { Conflict } from "@/features/conflict/Conflict";
 import { Cautions } from "@/features/signing/Cautions";
 
+import { Incidents } from "../Incidents";
 import { findingId, type Selecting } from "../selection";
 import { CrewMatrix } from "./CrewMatrix";
 import { FindingRow } from "./FindingRow";
@@ -21,7 +22,7 @@ const PEOPLE_PER_TABLE = 3;
 export function Checks({ view, ...selecting }: Selecting & { view: ExecutionView }): ReactElement {
   const { t } = useTranslation();
   const { findings, permitId, atmosphere } = view;
-  if (findings.length === 0) {
+  if (findings.length === 0 && view.incidents.length === 0) {
     return <Empty>{view.state === "RUNNING" ? t("checks.running") : t("checks.none")}</Empty>;
   }
 
@@ -36,6 +37,7 @@ export function Checks({ view, ...selecting }: Selecting & { view: ExecutionView
     <div className="sections">
       {problems.length > 0 && <Problems groups={problems} {...selecting} />}
       <Cautions view={view} />
+      <Incidents incidents={view.incidents} />
       <Conflict view={view} />
       {atmosphere !== null && atmosphere.gauges.length > 0 && (
         <Gauges gauges={atmosphere.gauges} findings={findings} {...selecting} />

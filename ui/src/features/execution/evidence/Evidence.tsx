@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { EvidenceView } from "@/backend";
 import { Details } from "@/components/Details";
 import { Fact, Facts } from "@/components/Facts";
+import { Notice } from "@/components/Notice";
 import { Status } from "@/components/Status";
 import { useFormat } from "@/time/useFormat";
 
@@ -15,6 +16,11 @@ export function Evidence({ evidence }: { evidence: EvidenceView }): ReactElement
   return (
     <div className="evidence">
       <h3>{evidence.title}</h3>
+      {evidence.distrust !== null && (
+        <Notice tone="UNKNOWN">
+          <strong>{t("trace.evidence.distrusted")}</strong> {evidence.distrust}
+        </Notice>
+      )}
       <Records evidence={evidence} />
       <Facts>
         {source !== null && (

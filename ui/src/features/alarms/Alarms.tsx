@@ -1,0 +1,55 @@
+import "./alarms.css";
+
+import { Link } from "@tanstack/react-router";
+import type { ReactElement, ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Icon, type IconName } from "@/components/Icon";
+import { useInbox } from "@/features/inbox/InboxProvider";
+import { useSession } from "@/session/SessionProvider";
+
+import { AcceptClock } from "./AcceptClock";
+
+/** What the whole site must know, above every screen. None of it can be dismissed. */
+export function Alarms(): ReactElement {
+  const { t } = useTranslation();
+  const { mayAdminister } = useSession();
+  const { query, items } = useInbox();
+  const clockAlarm = query.data?.clockAlarm ?? null;
+  const unverified = items.flatMap(({ state, executionId, permitId }) =>
+    state === "UNVERIFIED" && executionId !== null ? [{ executionId, permitId }] : [],
+  );
+
+  return (
+    <>
+      {unverified.length > 0 && (
+        <Alarm icon="warning">
+          <p>
+            <strong>{t("alarms.unverified", { count: unverified.length })}</strong>{" "}
+            {t("alarms.unverifiedAdvice")}
+          </p>
+          {unverified.map(({ executionId, permitId }) => (
+            <Link key={executionId} to="/inbox/executions/$executionId" params={{ executionId }}>
+              {t("alarms.open", { permit: permitId })}
+            </Link>
+          ))}
+        </Alarm>
+      )}
+      {clockAlarm !== null && (
+        <Alarm icon="clock">
+          <p>{clockAlarm}</p>
+          {mayAdminister && <AcceptClock alarm={clockAlarm} />}
+        </Alarm>
+      )}
+    </>
+  );
+}
+
+function Alarm({ icon, children }: { icon: IconName; children: ReactNode }): ReactElement {
+  return (
+    <div className="alarm" role="alert">
+      <Icon name={icon} />
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,99 @@
+import type { CapabilityView, ConnectionView, Duty, NewAuth, NewConnection } from "@/backend";
+
+/** A connection as it stands in the form. */
+export interface Draft {
+  name: string;
+  url: string;
+  duty: Duty;
+  official: boolean;
+  allowHttp: boolean;
+  auth: NewAuth["type"];
+  /** The bearer token or the client secret. */
+  secret: string;
+  tokenUrl: string;
+  clientId: string;
+  scope: string;
+  /** Null leaves the choice to the API. */
+  capabilities: string[] | null;
+  mapping: string;
+}
+
+export interface DraftProps {
+  draft: Draft;
+  onChange: (change: Partial<Draft>) => void;
+}
+
+export function draftOf(editing: ConnectionView | null): Draft {
+  const oauth = editing?.auth.type === "oauth" ? editing.auth : null;
+  const stored = editing?.auth.type === "none" ? "none" : "keep";
+  return {
+    name: editing?.name ?? "",
+    url: editing?.url ?? "",
+    duty: editing?.duty ?? "PRIMARY",
+    official: editing?.official ?? true,
+    allowHttp: editing?.allowHttp ?? false,
+    auth: editing === null ? "bearer" : stored,
+    secret: "",
+    tokenUrl: oauth?.tokenUrl ?? "",
+    clientId: oauth?.clientId ?? "",
+    scope: oauth?.scope ?? "",
+    capabilities: editing?.capabilities ?? null,
+    mapping: editing?.mapping ?? "",
+  };
+}
+
+/** A stored secret is for the address that it was given for. */
+export function canKeepSecret({ url }: Draft, editing: ConnectionView | null): boolean {
+  return (
+    editing !== null &&
+    editing.auth.type !== "none" &&
+    url.trim().replace(/\/+$/, "") === editing.url
+  );
+}
+
+/** What was picked, unless that was to keep a secret which no longer can be. */
+export function authOf(draft: Draft, editing: ConnectionView | null): NewAuth["type"] {
+  if (draft.auth !== "keep" || canKeepSecret(draft, editing)) return draft.auth;
+  return editing?.auth.type ?? "none";
+}
+
+export function offered({ duty }: Draft, all: CapabilityView[]): CapabilityView[] {
+  return all.filter(({ mutation }) => duty === "PRIMARY" || !mutation);
+}
+
+export function newConnection(
+  draft: Draft,
+  editing: ConnectionView | null,
+  all: CapabilityView[],
+): NewConnection {
+  const { duty, official, allowHttp, mapping } = draft;
+  return {
+    name: orNull(draft.name),
+    url: draft.url.trim(),
+    capabilities: offered(draft, all)
+      .map(({ capability }) => capability)
+      .filter((capability) => draft.capabilities?.includes(capability) === true),
+    duty,
+    official,
+    allowHttp,
+    auth: newAuth(draft, authOf(draft, editing)),
+    // Untrimmed, so that the line numbers of its errors are those in the form.
+    mapping: mapping.trim() === "" ? null : mapping,
+  };
+}
+
+function newAuth({ secret, tokenUrl, clientId, scope }: Draft, type: NewAuth["type"]): NewAuth {
+  if (type === "bearer") return { type, token: secret };
+  if (type !== "oauth") return { type };
+  return {
+    type,
+    tokenUrl: tokenUrl.trim(),
+    clientId: clientId.trim(),
+    clientSecret: secret,
+    scope: orNull(scope),
+  };
+}
+
+export function orNull(text: string): string | null {
+  return text.trim() === "" ? null : text.trim();
+}

@@ -1,0 +1,7 @@
+export const en = {
+  title: "Settings",
+};
+
+export const ptBR: typeof en = {
+  title: "Ajustes",
+};
