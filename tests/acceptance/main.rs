@@ -5,8 +5,13 @@
 mod accounts;
 mod approvals;
 mod bad_input;
+mod bad_replies;
+mod chaos;
+mod connections;
+mod deadlines;
 mod invariants;
 mod journal;
+mod recovery;
 mod release;
 mod rules;
 mod scenarios;

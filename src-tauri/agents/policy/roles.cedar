@@ -4,6 +4,9 @@ when { principal.roles.contains("officer") };
 permit (principal, action in [Action::"approve", Action::"reject", Action::"resolve"], resource)
 when { principal.roles.contains("approver") };
 
+permit (principal, action == Action::"readBack", resource)
+when { principal.roles.containsAny(["officer", "approver"]) };
+
 permit (principal, action == Action::"read", resource)
 when { principal.roles.containsAny(["officer", "approver", "auditor"]) };
 

@@ -7,6 +7,8 @@ use std::process::{Child, Command, Output, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use super::remote::Remote;
+
 pub const PASSPHRASE: &str = "aval-demo";
 
 pub struct Installation(pub TempDir);
@@ -67,6 +69,13 @@ impl Installation {
         let installation = Self::empty();
         installation.run(&["demo"]).exited(0);
         installation
+    }
+
+    /// The demo's people, with every capability pointed at a server called Plant.
+    pub fn connected() -> (Self, Remote) {
+        let (installation, remote) = (Self::demo(), Remote::start());
+        installation.by("edu", &["connect", &remote.url, "--name", "Plant"]).exited(0);
+        (installation, remote)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

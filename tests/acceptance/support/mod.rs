@@ -1,4 +1,5 @@
 pub mod installation;
+pub mod remote;
 pub mod rig;
 
 use std::path::{Path, PathBuf};

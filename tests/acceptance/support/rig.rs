@@ -32,7 +32,8 @@ pub fn signature(user: &str, meaning: Meaning) -> Act {
 }
 
 pub fn sample_site() -> SiteFile {
-    SiteFile::read(site()).unwrap()
+    static SITE: LazyLock<SiteFile> = LazyLock::new(|| SiteFile::read(site()).unwrap());
+    SITE.clone()
 }
 
 /// Its test must pause Tokio's clock.
@@ -82,8 +83,12 @@ impl Rig {
             })
             .await
             .unwrap();
-        let parts =
-            Parts { gateway: Arc::new(Gateway::new(connect(&store, clock), clock, 0)), store, clock, agents };
+        let parts = Parts {
+            gateway: Arc::new(Gateway::new(connect(&store, clock), None, clock, 0)),
+            store,
+            clock,
+            agents,
+        };
         Self { driver: Driver::start(parts.clone(), Some(Arc::clone(bundle))).await.unwrap(), parts }
     }
 

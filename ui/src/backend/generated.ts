@@ -5,11 +5,24 @@ export type AccountView = { user: string, name: string,
  * Of `officer`, `approver`, `auditor`, `developer` and `admin`.
  */
 roles: Array<string>, employeeId: string | null, enabled: boolean, };
-export type Actions = { approve: boolean, reject: boolean, resolve: boolean, cancel: boolean, checkAgain: boolean, 
+export type Actions = { approve: boolean, reject: boolean, resolve: boolean, 
+/**
+ * Signed as `RESOLVE`: after an incident that went to review, every check runs again.
+ */
+retry: boolean, 
+/**
+ * Signed as `RESOLVE`: an unverified release is declared not to have happened.
+ */
+settle: boolean, readBack: boolean, cancel: boolean, checkAgain: boolean, 
 /**
  * Why the caller may not sign what is waiting.
  */
 whyNot: ApiError | null, };
+export type AgentHealth = { agentId: string, name: string, 
+/**
+ * The worst of its own and of the sources that it reads.
+ */
+health: Health, };
 export type ApiError = { code: ErrorCode, message: string, };
 export type Atmosphere = { gauges: Array<Gauge>, 
 /**
@@ -20,6 +33,7 @@ tests: Array<GasTestView>,
  * When the oldest current test stops being fresh, and at which point it was taken.
  */
 freshUntil: string | null, oldestPoint: string | null, };
+export type AuthView = { "type": "none" } | { "type": "bearer" } | { "type": "oauth", tokenUrl: string, clientId: string, scope: string | null, };
 export type Call = { 
 /**
  * Chosen by the client. A check, signature or cancellation repeated under one id happens once.
@@ -29,6 +43,19 @@ id: string,
  * From `signIn`. It alone says which tenant and which person is calling.
  */
 token: string | null, language: Language, request: Request, };
+export type CapabilityView = { capability: string, 
+/**
+ * In words: "Certificates".
+ */
+title: string, 
+/**
+ * It changes records, so only a primary source offers it.
+ */
+mutation: boolean, 
+/**
+ * The connection that is asked first. Null is the built-in register.
+ */
+source: string | null, health: Health, };
 export type Changes = { 
 /**
  * The journal's head: the next `afterSeq`.
@@ -40,6 +67,16 @@ export type ConflictView = {
  * The rule that sends the claims to a person.
  */
 rule: string, claims: Array<ClaimView>, resolution: SignatureView | null, };
+export type ConnectionView = { name: string, url: string, capabilities: Array<string>, duty: Duty, official: boolean, allowHttp: boolean, auth: AuthView, mapping: string | null, 
+/**
+ * The worst of its capabilities', since this process opened the site.
+ */
+health: Health, };
+export type Connections = { connections: Array<ConnectionView>, 
+/**
+ * Every capability of the bundle in force.
+ */
+capabilities: Array<CapabilityView>, agents: Array<AgentHealth>, };
 export type Credentials = { user: string, passphrase: Secret, };
 export type CrewMember = { employeeId: string, name: string | null, 
 /**
@@ -56,6 +93,7 @@ passphrase: string,
  * From then on its gas tests are too old, and it is worth starting again.
  */
 staleAt: string, };
+export type Duty = "PRIMARY" | "FALLBACK" | "CROSS_CHECK";
 export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "SIGNED_OUT" | "INVALID_INPUT" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
 export type EvidenceView = { evidenceId: string, 
 /**
@@ -74,6 +112,10 @@ endedAt: string | null,
  * Why there is no answer, or that the source has no such record.
  */
 problem: string | null, 
+/**
+ * Why the answer is not to be acted on: it is unofficial, too old or contradicted.
+ */
+distrust: string | null, 
 /**
  * The records in words, one list of fields each.
  */
@@ -119,7 +161,15 @@ voided: VoidedRound | null,
 /**
  * Rejections of this permit, in this execution and earlier ones.
  */
-rejections: Array<SignatureView>, startedBy: Person, startedAt: string, endedAt: string | null, 
+rejections: Array<SignatureView>, 
+/**
+ * Each failure of an agent or a source in the latest check, and what was done about it.
+ */
+incidents: Array<string>, 
+/**
+ * An approver's word that an unverified release did not happen.
+ */
+settlement: SignatureView | null, startedBy: Person, startedAt: string, endedAt: string | null, 
 /**
  * When the round or the review runs out.
  */
@@ -181,6 +231,7 @@ limits: string,
  * The rule that judges it, and its verdict on all that it covers.
  */
 rule: string, verdict: Verdict, };
+export type Health = "HEALTHY" | "DEGRADED" | "UNAVAILABLE";
 export type HistoryLine = { at: string, 
 /**
  * The event's type in the journal.
@@ -195,6 +246,10 @@ items: Array<InboxItem>,
  * Whether a larger limit would show more.
  */
 more: boolean, 
+/**
+ * Releases are stopped, until an administrator records why the clock fell behind.
+ */
+clockAlarm: string | null, 
 /**
  * Why the requested permits could not be listed, if they could not.
  */
@@ -220,15 +275,44 @@ export type NewAccount = { user: string, name: string, roles: Array<string>, emp
  * At least eight characters.
  */
 passphrase: Secret, };
+export type NewAuth = { "type": "none" } | { "type": "keep" } | { "type": "bearer", token: Secret, } | { "type": "oauth", tokenUrl: string, clientId: string, clientSecret: Secret, scope: string | null, };
+export type NewConnection = { 
+/**
+ * By default the address's host. It replaces a connection of the same name, if one is given.
+ */
+name: string | null, url: string, 
+/**
+ * If empty: those of the mapping, or with no mapping all of them.
+ */
+capabilities: Array<string>, 
+/**
+ * It takes its capabilities from any other connection with the same duty.
+ */
+duty: Duty, 
+/**
+ * Nothing is released on the word of a source that is not.
+ */
+official: boolean, 
+/**
+ * Plain HTTP to another machine.
+ */
+allowHttp: boolean, auth: NewAuth, 
+/**
+ * TOML, for a system that does not speak the site API.
+ */
+mapping: string | null, };
 export type PermitView = { title: string | null, description: string | null, version: number | null, 
 /**
  * Kinds of work, in words.
  */
 work: Array<string>, area: string | null, assets: Array<string>, isolationPoints: Array<string>, gasPoints: Array<string>, startsAt: string | null, endsAt: string | null, requestedBy: string | null, crew: Array<CrewMember>, };
 export type Person = { user: string, name: string, };
-export type Request = { "type": "sites" } | { "type": "startDemo", reset: boolean, } | { "type": "createSite", tenant: string, name: string, timeZone: string, admin: NewAccount, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "verify", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
-export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "error", "value": ApiError };
+export type Probe = { capability: string, title: string, outcome: ProbeOutcome, message: string, };
+export type ProbeOutcome = "WORKS" | "DOUBTFUL" | "FAILS" | "NOT_TRIED";
+export type Request = { "type": "sites" } | { "type": "startDemo", reset: boolean, } | { "type": "createSite", tenant: string, name: string, timeZone: string, admin: NewAccount, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "verify", tenant: string | null, } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
+export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "error", "value": ApiError };
 export type ResultStatus = "SUCCESS" | "PARTIAL" | "FAILED" | "UNCERTAIN";
+export type Resumed = { executionId: string, permitId: string, state: ExecutionState, reason: string | null, };
 export type Risk = "LOW" | "MEDIUM" | "HIGH" | "CRITICAL";
 export type Secret = string;
 export type Section = "ALERTS" | "NEEDS_YOU" | "WAITING" | "BLOCKED" | "NOT_CHECKED" | "RECENT";

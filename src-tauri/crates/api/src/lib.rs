@@ -12,3 +12,4 @@ mod views;
 mod words;
 
 pub use host::Host;
+pub use text_file::read_text;

@@ -7,7 +7,7 @@ use std::path::Path;
 const MOST_MEBIBYTES: u64 = 16;
 
 /// UTF-8, or whichever Unicode encoding its byte order mark names. The error names the file.
-pub(crate) fn read_text(path: &Path) -> Result<String, String> {
+pub fn read_text(path: &Path) -> Result<String, String> {
     let fault = |what: &dyn std::fmt::Display| format!("{}: {what}", path.display());
     let (most_bytes, mut bytes) = (MOST_MEBIBYTES << 20, Vec::new());
     let size = File::open(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes));

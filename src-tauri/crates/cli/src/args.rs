@@ -78,7 +78,7 @@ pub enum Command {
         #[arg(long)]
         reason: String,
     },
-    /// Resolve a conflict, with a signed reason
+    /// Resolve a conflict, retry after an incident, or settle an unverified release as not released
     Resolve {
         #[command(flatten)]
         signing: Signing,
@@ -87,6 +87,31 @@ pub enum Command {
     },
     /// Stop an execution that has not begun to release
     Cancel { execution: String },
+    /// Read an unverified release back again
+    ReadBack { execution: String },
+    /// Finish whatever a crash interrupted, and read back every unverified release
+    Resume,
+    /// Point capabilities at a remote system
+    Connect(Connect),
+    /// Remove a connection, and its secret
+    Disconnect { name: String },
+    /// List the connections and their health, or test one
+    Connections {
+        /// Try each of this connection's reads
+        #[arg(long, value_name = "NAME")]
+        test: Option<String>,
+        /// A permit to test with
+        #[arg(long, value_name = "ID", requires = "test")]
+        permit: Option<String>,
+        /// An employee to test with
+        #[arg(long, value_name = "ID", requires = "test")]
+        employee: Option<String>,
+    },
+    /// Record why the clock fell behind the journal, so that releases can go on
+    AcceptClock {
+        #[arg(long)]
+        reason: String,
+    },
     /// List what waits for you
     Inbox {
         /// The most items in each section
@@ -123,6 +148,42 @@ pub struct Signing {
     /// Refuse unless this is the hash that would be signed
     #[arg(long, value_name = "HASH")]
     pub binding: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Connect {
+    pub url: String,
+    /// What findings call it; it replaces a connection of that name [default: the host]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Only this capability; may be repeated [default: the mapping's, or all]
+    #[arg(long = "capability", value_name = "NAME", value_delimiter = ',')]
+    pub capabilities: Vec<String>,
+    /// Read its bearer token, or its OAuth client secret, from standard input
+    #[arg(long)]
+    pub token_stdin: bool,
+    /// Get tokens here, by OAuth 2 client credentials
+    #[arg(long, value_name = "URL", requires_all = ["client_id", "token_stdin"])]
+    pub token_url: Option<String>,
+    #[arg(long, value_name = "ID", requires = "token_url")]
+    pub client_id: Option<String>,
+    #[arg(long, requires = "token_url")]
+    pub scope: Option<String>,
+    /// How to ask a system that does not speak the site API
+    #[arg(long, value_name = "FILE")]
+    pub mapping: Option<PathBuf>,
+    /// Ask it only when the primary source has failed
+    #[arg(long, conflicts_with = "cross_check")]
+    pub fallback: bool,
+    /// Ask it as well as the primary source, and block if they differ
+    #[arg(long)]
+    pub cross_check: bool,
+    /// Show its answers, but release nothing on them
+    #[arg(long)]
+    pub unofficial: bool,
+    /// Allow plain HTTP to another machine
+    #[arg(long)]
+    pub allow_http: bool,
 }
 
 #[derive(clap::Args)]

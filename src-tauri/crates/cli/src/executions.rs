@@ -1,10 +1,12 @@
 //! The commands that start, decide and show executions.
 
-use aval_api::protocol::{ApiError, ExecutionState, ExecutionView, Inbox, Meaning, Request, Session};
+use aval_api::protocol::{
+    ApiError, ExecutionState, ExecutionView, Inbox, Meaning, Request, Resumed, Session,
+};
 
 use crate::args::Signing;
 use crate::client::Client;
-use crate::output::Status;
+use crate::output::{Status, code, table};
 use crate::print;
 
 pub async fn check(client: &Client, permit: String) -> Result<Status, ApiError> {
@@ -25,6 +27,26 @@ pub async fn cancel(client: &Client, execution: String) -> Result<Status, ApiErr
     ask(client, &client.sign_in().await?.0, Request::Cancel { execution }).await
 }
 
+pub async fn read_back(client: &Client, execution: String) -> Result<Status, ApiError> {
+    ask(client, &client.sign_in().await?.0, Request::ReadBack { execution }).await
+}
+
+pub async fn resume(client: &Client) -> Result<Status, ApiError> {
+    let resumed: Vec<Resumed> = client.send(None, Request::Resume { tenant: client.tenant.clone() }).await?;
+    client.output.each(&resumed, || {
+        let row = |each: &Resumed| {
+            [
+                each.permit_id.clone(),
+                each.execution_id.clone(),
+                code(&each.state),
+                each.reason.clone().unwrap_or_default(),
+            ]
+        };
+        [vec![format!("Executions taken up: {}", resumed.len())], table(resumed.iter().map(row))].concat()
+    });
+    Ok(Status::yes_if(resumed.iter().all(|each| each.state != ExecutionState::Unverified)))
+}
+
 pub async fn show(client: &Client, execution: String) -> Result<Status, ApiError> {
     ask(client, &client.sign_in().await?.0, Request::Show { execution }).await
 }
@@ -35,7 +57,8 @@ async fn ask(client: &Client, session: &Session, request: Request) -> Result<Sta
         matches!(request, Request::Cancel { .. } | Request::Sign { meaning: Meaning::Reject, .. });
     let view: Box<ExecutionView> = client.send(Some(session), request).await?;
     client.output.result(&view, || print::execution(&view, &session.site, in_full));
-    Ok(Status::yes_if(asked_to_stop || is_well(view.state)))
+    let settled = !in_full && view.settlement.is_some();
+    Ok(Status::yes_if(asked_to_stop || settled || is_well(view.state)))
 }
 
 pub fn is_well(state: ExecutionState) -> bool {
@@ -47,7 +70,7 @@ pub async fn inbox(client: &Client, limit: u32) -> Result<Status, ApiError> {
     let (session, _) = client.sign_in().await?;
     let inbox: Inbox = client.send(Some(&session), Request::Inbox { limit }).await?;
     client.output.each(&inbox.items, || print::inbox(&inbox, &session.site));
-    inbox.source_problem.iter().for_each(|problem| client.output.remark(problem));
+    inbox.clock_alarm.iter().chain(&inbox.source_problem).for_each(|problem| client.output.remark(problem));
     if inbox.more {
         client.output.remark("there is more; raise --limit");
     }

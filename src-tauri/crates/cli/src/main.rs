@@ -3,6 +3,7 @@
 mod accounts;
 mod args;
 mod client;
+mod connections;
 mod executions;
 mod output;
 mod print;
@@ -57,6 +58,15 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
             executions::sign(&client, Meaning::Resolve, signing, Some(reason)).await
         }
         Command::Cancel { execution } => executions::cancel(&client, execution).await,
+        Command::ReadBack { execution } => executions::read_back(&client, execution).await,
+        Command::Resume => executions::resume(&client).await,
+        Command::Connect(args) => connections::connect(&client, args).await,
+        Command::Disconnect { name } => connections::disconnect(&client, name).await,
+        Command::Connections { test: Some(name), permit, employee } => {
+            connections::test(&client, name, permit, employee).await
+        }
+        Command::Connections { .. } => connections::list(&client).await,
+        Command::AcceptClock { reason } => sites::accept_clock(&client, reason).await,
         Command::Inbox { limit } => executions::inbox(&client, limit).await,
         Command::Show { execution } => executions::show(&client, execution).await,
         Command::Audit(Audit::Verify) => sites::verify(&client).await,

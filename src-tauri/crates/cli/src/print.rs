@@ -83,6 +83,7 @@ pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<St
     {
         section(table(conflict.claims.iter().map(|claim| [claim.agent_name.clone(), claim.message.clone()])));
     }
+    section(table(view.incidents.iter().map(|incident| ["INCIDENT".to_owned(), incident.clone()])));
     if let Some(voided) = &view.voided {
         let changes = table(
             voided
@@ -109,6 +110,12 @@ pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<St
 }
 
 fn next_step(view: &ExecutionView, site: &SiteView) -> Vec<String> {
+    if view.state == ExecutionState::Unverified {
+        return vec![format!(
+            "Next: aval read-back {0} --as USER, or to settle it as not released: aval resolve {0} --reason REASON --as USER",
+            view.execution_id
+        )];
+    }
     let Some(until) = view.expires_at else { return Vec::new() };
     let verb =
         if view.state == ExecutionState::WaitingReview { "resolve --reason REASON" } else { "approve" };

@@ -1,6 +1,6 @@
 //! `demo`, `init` and `audit verify`.
 
-use aval_api::protocol::{ApiError, NewAccount, Request, SiteView, Verification};
+use aval_api::protocol::{ApiError, Changes, NewAccount, Request, SiteView, Verification};
 
 use crate::args::Init;
 use crate::client::{Client, new_passphrase};
@@ -47,6 +47,15 @@ pub async fn init(client: &Client, init: Init) -> Result<Status, ApiError> {
     let site: SiteView = client.send(None, request).await?;
     client.output.result(&site, || {
         vec![format!("{} is set up. Add its people with: aval user add --as {}", site.name, init.admin)]
+    });
+    Ok(Status::Yes)
+}
+
+pub async fn accept_clock(client: &Client, reason: String) -> Result<Status, ApiError> {
+    let recorded: Changes =
+        client.send(Some(&client.sign_in().await?.0), Request::AcceptClock { reason }).await?;
+    client.output.result(&recorded, || {
+        vec!["Recorded. What was waiting has expired, and releases can go on.".to_owned()]
     });
     Ok(Status::Yes)
 }

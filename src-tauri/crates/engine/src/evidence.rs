@@ -84,6 +84,14 @@ impl Answer {
         }
     }
 
+    /// Whether two sources have the same records, ids aside, and no field that both state differs.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Data(ours), Self::Data(theirs)) => alike(ours, theirs),
+            _ => self == other,
+        }
+    }
+
     pub fn failure(&self) -> Option<&Failure> {
         match self {
             Self::Failed(failure) => Some(failure),
@@ -92,10 +100,30 @@ impl Answer {
     }
 }
 
+fn alike(ours: &Value, theirs: &Value) -> bool {
+    match (ours, theirs) {
+        (Value::Array(ours), Value::Array(theirs)) => {
+            let mut unmatched: Vec<_> = theirs.iter().collect();
+            let mut pair = |item| {
+                unmatched
+                    .iter()
+                    .position(|other| alike(item, other))
+                    .map(|index| unmatched.swap_remove(index))
+            };
+            ours.len() == theirs.len() && ours.iter().all(|item| pair(item).is_some())
+        }
+        (Value::Object(ours), Value::Object(theirs)) => ours
+            .iter()
+            .all(|(name, value)| name == "id" || theirs.get(name).is_none_or(|other| alike(value, other))),
+        (Value::Number(ours), Value::Number(theirs)) => ours.as_f64() == theirs.as_f64(),
+        _ => ours == theirs,
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub cause: Cause,
-    /// Ours, never the source's own text, which could hold anything.
+    /// Ours, or a problem's short title. Never the rest of the source's text, which could hold anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
 }
@@ -131,6 +159,10 @@ impl From<Cause> for Failure {
 pub enum Cause {
     Unavailable,
     Timeout,
+    /// The source asked to be left alone for longer than a call can wait.
+    Busy,
+    /// The source has failed repeatedly, so it was not asked.
+    CircuitOpen,
     /// The process stopped while the call was under way.
     Interrupted,
     Malformed,
@@ -147,6 +179,7 @@ pub enum Cause {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Evidence {
     /// None if the call never reached a source.
     pub source: Option<Source>,
@@ -154,12 +187,33 @@ pub struct Evidence {
     /// A token from the source that differs whenever its answer would.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revision: Option<String>,
+    /// When the source says that its answer was true, if that was not just now.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_of: Option<Instant>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_opinion: Option<SecondOpinion>,
     #[serde(rename = "sealed")]
     pub answer: Answer,
 }
 
+/// What the source that cross-checks a capability made of the same question.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum SecondOpinion {
+    Agrees { source: String },
+    Contradicts { source: String },
+    Missing { source: String, failure: Failure },
+}
+
 impl Evidence {
     pub fn unanswered(failure: impl Into<Failure>, at: Instant) -> Self {
-        Self { source: None, at, revision: None, answer: Answer::Failed(failure.into()) }
+        Self {
+            source: None,
+            at,
+            revision: None,
+            as_of: None,
+            second_opinion: None,
+            answer: Answer::Failed(failure.into()),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod agent;
 pub mod bundle;
+mod connection;
 mod delegation;
 mod evidence;
 pub mod execution;
@@ -9,6 +10,7 @@ mod expr;
 mod finding;
 mod hash;
 mod ids;
+mod mapping;
 mod phrase;
 mod policy;
 mod rule_agent;
@@ -17,12 +19,14 @@ pub mod tenant;
 
 pub use agent::{Brief, Reading, Request, ResultStatus, Step, Subtask, TaskResult};
 pub use bundle::Bundle;
+pub use connection::{Auth, Connection, Duty, Oauth};
 pub use delegation::{Authority, Delegation};
-pub use evidence::{Answer, Cause, Evidence, Failure, Fields, Query, Source};
+pub use evidence::{Answer, Cause, Evidence, Failure, Fields, Query, SecondOpinion, Source};
 pub use execution::{Execution, ExecutionState, TaskStatus};
 pub use finding::{Decision, Finding, Risk, Verdict};
 pub use hash::Hash;
 pub use ids::{AgentId, CapabilityId, EvidenceId, ExecutionId, TaskId, TenantId, UserId};
+pub use mapping::{Endpoint, Mapping, Page};
 pub use phrase::{Language, Messages, Phrase, Speech};
 pub use policy::{Action, Grant};
 pub use rule_agent::step as rule_agent_step;

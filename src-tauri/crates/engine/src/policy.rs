@@ -24,6 +24,7 @@ pub enum Action {
     Approve,
     Reject,
     Resolve,
+    ReadBack,
     Administer,
 }
 
@@ -158,6 +159,12 @@ impl Bundle {
         self.policy
             .permits(Question { person, agent, action: "call", resource, context: json!({}) })
             .then_some(Grant { query })
+    }
+
+    /// A read that tests a connection. Whoever holds it may report only whether the answer was sound.
+    pub fn grant_probe(&self, person: &Account, query: Query) -> Option<Grant> {
+        let reads = self.capabilities.get(&query.capability)?.kind != Kind::Mutation;
+        (reads && self.allows(person, Action::Administer)).then_some(Grant { query })
     }
 
     pub(crate) fn allows_mutation(&self, person: &Account, proposal: &Proposal<'_>) -> bool {

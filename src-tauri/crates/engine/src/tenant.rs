@@ -1,4 +1,4 @@
-//! The tenant's stream: its accounts, its key, and the bundle in force.
+//! The tenant's stream: its accounts, its key, its connections, and the bundle in force.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Bundle, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
+use crate::{Action, Bundle, Connection, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
 
 /// Failures in a row before sign-ins are delayed. The delay then doubles with each one.
 const FREE_FAILURES: u32 = 5;
@@ -18,6 +18,9 @@ pub struct Tenant {
     pub profile: Profile,
     pub bundle: Hash,
     pub accounts: BTreeMap<UserId, Account>,
+    pub connections: Vec<Connection>,
+    /// What the clock said when it was found behind the journal. Nothing is released meanwhile.
+    pub clock_behind: Option<Instant>,
     failures: BTreeMap<UserId, (u32, Instant)>,
 }
 
@@ -83,6 +86,18 @@ pub enum Event {
     ProfileChanged {
         profile: Profile,
     },
+    ConnectionsChanged {
+        connections: Vec<Connection>,
+        by: UserId,
+    },
+    ClockFellBehind {
+        clock: Instant,
+    },
+    /// The one entry that may be dated before the one that it follows.
+    ClockAccepted {
+        reason: String,
+        by: UserId,
+    },
     SignInFailed {
         user: UserId,
     },
@@ -104,6 +119,20 @@ pub enum Input {
         enabled: Option<bool>,
         by: UserId,
     },
+    /// With `replaces`, it takes the place of the connection of the same name.
+    Connect {
+        connection: Connection,
+        replaces: bool,
+        by: UserId,
+    },
+    Disconnect {
+        name: String,
+        by: UserId,
+    },
+    AcceptClock {
+        reason: String,
+        by: UserId,
+    },
     /// Only for the person themselves, who has just proved the old passphrase.
     ReplaceKey {
         user: UserId,
@@ -122,6 +151,10 @@ impl Input {
         match self {
             Self::AddAccount { account, by } => Some((by, account.user.as_str())),
             Self::ChangeAccount { user, by, .. } => Some((by, user.as_str())),
+            Self::Connect { connection: Connection { name, .. }, by, .. } | Self::Disconnect { name, by } => {
+                Some((by, name))
+            }
+            Self::AcceptClock { by, .. } => Some((by, "clock")),
             Self::ReplaceKey { .. } | Self::SignInTried { .. } => None,
         }
     }
@@ -143,7 +176,14 @@ pub enum Refusal {
 
 impl Tenant {
     pub fn new(profile: Profile, bundle: Hash) -> Self {
-        Self { profile, bundle, accounts: BTreeMap::new(), failures: BTreeMap::new() }
+        Self {
+            profile,
+            bundle,
+            accounts: BTreeMap::new(),
+            connections: Vec::new(),
+            clock_behind: None,
+            failures: BTreeMap::new(),
+        }
     }
 
     pub fn replay<'a>(events: impl IntoIterator<Item = (Instant, &'a Event)>) -> Option<Self> {
@@ -157,6 +197,9 @@ impl Tenant {
     pub fn apply(&mut self, at: Instant, event: &Event) {
         match event {
             Event::TenantCreated { .. } => {}
+            Event::ConnectionsChanged { connections, .. } => self.connections = connections.clone(),
+            Event::ClockFellBehind { clock } => self.clock_behind = Some(*clock),
+            Event::ClockAccepted { .. } => self.clock_behind = None,
             Event::ProfileChanged { profile } => self.profile = profile.clone(),
             Event::AccountCreated { account, .. } | Event::AccountChanged { account, .. } => {
                 self.accounts.insert(account.user.clone(), account.clone());
@@ -183,14 +226,30 @@ impl Tenant {
 
     pub fn decide(&self, bundle: &Bundle, input: Input) -> Result<Option<Event>, Refusal> {
         let existing = |user: &UserId| self.accounts.get(user).cloned().ok_or(Refusal::NotFound);
+        if let Some((by, _)) = input.administers() {
+            self.permitted(bundle, by, Action::Administer)?;
+        }
         Ok(match input {
+            Input::Connect { connection, replaces, by } => Some(Event::ConnectionsChanged {
+                connections: self.connections_with(connection, replaces),
+                by,
+            }),
+            Input::Disconnect { name, by } => {
+                let mut connections = self.connections.clone();
+                connections
+                    .remove(connections.iter().position(|each| each.name == name).ok_or(Refusal::NotFound)?);
+                Some(Event::ConnectionsChanged { connections, by })
+            }
+            Input::AcceptClock { reason, by } => {
+                self.clock_behind.ok_or(Refusal::Invalid(Phrase::new("clock.sound")))?;
+                require_reason(&reason)?;
+                Some(Event::ClockAccepted { reason, by })
+            }
             Input::AddAccount { account, by } => {
-                self.permitted(bundle, &by, Action::Administer)?;
                 self.admit(bundle, &account)?;
                 Some(Event::AccountCreated { account, by: Some(by) })
             }
             Input::ChangeAccount { user, roles, enabled, by } => {
-                self.permitted(bundle, &by, Action::Administer)?;
                 let old = existing(&user)?;
                 let account = Account {
                     roles: roles.unwrap_or(old.roles),
@@ -247,6 +306,13 @@ pub fn is_handle(text: &str) -> bool {
         && text.starts_with(plain)
         && text.ends_with(plain)
         && text.chars().all(|c| plain(c) || "._-".contains(c))
+}
+
+pub(crate) fn require_reason(reason: &str) -> Result<(), Refusal> {
+    const LONGEST_CHARS: usize = 2000;
+    let fits = (1..=LONGEST_CHARS).contains(&reason.trim().chars().count());
+    fits.then_some(())
+        .ok_or_else(|| Refusal::Invalid(Phrase::new("input.reason").with("most", LONGEST_CHARS)))
 }
 
 fn known_roles(bundle: &Bundle, account: &Account) -> Result<(), Refusal> {

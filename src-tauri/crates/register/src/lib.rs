@@ -8,5 +8,5 @@ mod site;
 
 pub use demo::{DEMO_PASSPHRASE, demo_site};
 pub use register::{Register, seed};
-pub use simulated::SimulatedSite;
+pub use simulated::{FaultKind, SimulatedSite};
 pub use site::{SiteFile, SiteUser};

@@ -1,7 +1,7 @@
 //! The built-in site system. Its records are a projection of the tenant's journal.
 
 use async_trait::async_trait;
-use aval_engine::{Cause, Failure, Grant, Instant, Query, Source};
+use aval_engine::{Bundle, Cause, Failure, Grant, Instant, Query, Source};
 use aval_runtime::store::{Db, Record, Tx};
 use aval_runtime::{Clock, Connector, Fault, Order, Reply, Store, StoreError};
 use serde_json::Value;
@@ -16,8 +16,9 @@ pub struct Register {
 
 /// Writes a site's records into the register.
 pub fn seed(tx: &mut Tx<'_>, at: Instant, site: &SiteFile) -> Result<(), StoreError> {
-    let records =
-        Kind::ALL.into_iter().flat_map(|kind| site.all(kind).map(move |(id, body)| record(kind, id, body)));
+    let records = Kind::ALL
+        .into_iter()
+        .flat_map(|kind| site.select(kind, |_, _| true).map(move |(id, body)| record(kind, id, body)));
     tx.write_records(at, "seeded", &records.collect::<Vec<_>>())
 }
 
@@ -36,7 +37,7 @@ impl Connector for Register {
         Source { name: "register".to_owned(), official: true }
     }
 
-    async fn call(&self, grant: &Grant, order: &Order) -> Result<Reply, Fault> {
+    async fn call(&self, _: &Bundle, grant: &Grant, order: &Order) -> Result<Reply, Fault> {
         let query = grant.query().clone();
         let outcome = if let Operation::Release(id) = Operation::of(&query)? {
             let (id, order, now) = (id.to_owned(), order.clone(), self.clock.now());
@@ -63,6 +64,7 @@ fn read(db: Db<'_>, query: &Query) -> Result<Result<Reply, Failure>, StoreError>
     Ok(Ok(Reply {
         body: if many { Some(bodies.collect()) } else { bodies.next() },
         revision: Some(revision),
+        ..Reply::default()
     }))
 }
 
@@ -88,5 +90,5 @@ fn release(
         };
     let why = format!("released by {}", query.args["executionId"].as_str().unwrap_or_default());
     tx.write_records(now, &why, &[record(Kind::Permits, id, permit.clone())])?;
-    Ok(Ok(Reply { body: Some(permit), revision: None }))
+    Ok(Ok(Reply { body: Some(permit), ..Reply::default() }))
 }

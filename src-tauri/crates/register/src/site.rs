@@ -41,13 +41,23 @@ impl SiteFile {
         }
     }
 
-    pub(crate) fn all(&self, kind: Kind) -> impl Iterator<Item = (&String, Value)> {
-        self.records.get(kind.name()).and_then(Value::as_object).into_iter().flatten().map(|(id, record)| {
-            let mut record = record.clone();
-            if let Some(fields) = record.as_object_mut() {
-                fields.insert("id".to_owned(), id.as_str().into());
-            }
-            (id, record)
-        })
+    pub(crate) fn select(
+        &self,
+        kind: Kind,
+        wanted: impl Fn(&str, &Value) -> bool,
+    ) -> impl Iterator<Item = (&String, Value)> {
+        self.records
+            .get(kind.name())
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+            .filter(move |(id, record)| wanted(id, record))
+            .map(|(id, record)| {
+                let mut record = record.clone();
+                if let Some(fields) = record.as_object_mut() {
+                    fields.insert("id".to_owned(), id.as_str().into());
+                }
+                (id, record)
+            })
     }
 }

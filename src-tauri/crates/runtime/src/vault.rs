@@ -45,14 +45,24 @@ impl Vault {
         found.map(Into::into).ok_or_else(|| VaultError::Missing { place, name: name.to_owned() })
     }
 
+    pub fn remove(&self, name: &str) -> Result<(), VaultError> {
+        match self {
+            Self::Keyring => {
+                entry(name)?.delete_credential().map_err(|error| VaultError::Keyring(error.to_string()))
+            }
+            Self::File(path) => {
+                write(path, name, None).map_err(|error| VaultError::File { path: path.clone(), error })
+            }
+        }
+    }
+
     pub fn set(&self, name: &str, secret: &SecretString) -> Result<(), VaultError> {
         match self {
             Self::Keyring => entry(name)?
                 .set_password(secret.expose_secret())
                 .map_err(|error| VaultError::Keyring(error.to_string())),
-            Self::File(path) => {
-                write(path, name, secret).map_err(|error| VaultError::File { path: path.clone(), error })
-            }
+            Self::File(path) => write(path, name, Some(secret))
+                .map_err(|error| VaultError::File { path: path.clone(), error }),
         }
     }
 }
@@ -79,14 +89,15 @@ fn read(path: &Path) -> io::Result<BTreeMap<String, String>> {
     serde_json::from_slice(&bytes).map_err(|_| io::Error::other("it is not one of Aval's key files"))
 }
 
-fn write(path: &Path, name: &str, secret: &SecretString) -> io::Result<()> {
+fn write(path: &Path, name: &str, secret: Option<&SecretString>) -> io::Result<()> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     // Two sites may share the file, and neither may lose the other's key.
     let turn = File::create(path.with_added_extension("lock"))?;
     turn.lock()?;
     let mut secrets = read(&path)?;
-    secrets.insert(name.to_owned(), secret.expose_secret().to_owned());
+    secrets.remove(name);
+    secrets.extend(secret.map(|secret| (name.to_owned(), secret.expose_secret().to_owned())));
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(&serde_json::to_vec_pretty(&secrets)?)?;
     file.as_file().sync_all()?;

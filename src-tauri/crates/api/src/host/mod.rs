@@ -77,7 +77,9 @@ impl Host {
             }
             Request::StartDemo { .. } => self.data.make(DEMO)?,
             Request::CreateSite { tenant, .. } => self.data.make(creation::short_name(tenant)?)?,
-            Request::SignIn { tenant, .. } => self.data.existing(tenant.as_deref())?,
+            Request::SignIn { tenant, .. } | Request::Resume { tenant } => {
+                self.data.existing(tenant.as_deref())?
+            }
             // This only routes the call. The site checks that the token is its own.
             _ => {
                 let named = call.token.as_deref().and_then(|token| token.split_once(':'));

@@ -2,10 +2,11 @@
 
 use std::fs::{File, TryLockError};
 use std::sync::Arc;
+use std::time::Duration;
 
 use aval_engine::rule_agent_step;
 use aval_register::Register;
-use aval_runtime::{Clock, Gateway, Parts, Store, Vault, keys};
+use aval_runtime::{Clock, Dial, Gateway, Http, Parts, Store, Vault, keys};
 use tokio::sync::{OnceCell, RwLock, RwLockWriteGuard};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -17,6 +18,9 @@ use crate::problem::{Outcome, Problem};
 use crate::protocol::{Call, ErrorCode, Request, Response};
 use crate::site::Site;
 use crate::views::site_view;
+
+/// What a crash interrupted is finished first, but a silent source must not keep people out for long.
+const PATIENCE_WITH_RECOVERY: Duration = Duration::from_secs(20);
 
 pub(super) struct Owner {
     folder: TenantFolder,
@@ -89,9 +93,15 @@ impl Owner {
         let key = installation_key(&self.folder, &self.vault, &self.folder.tenant().await?.profile).await?;
         let (store, clock) = (Store::open(&self.folder.store(), key.clone())?, Clock::System);
         let register = Arc::new(Register { store: store.clone(), clock });
-        let gateway = Arc::new(Gateway::new(register, clock, u64::from_le_bytes(keys::random()?)));
+        let vault = self.vault.clone();
+        let dial: Dial = Box::new(move |connection| Arc::new(Http::new(connection, &vault)));
+        let gateway =
+            Arc::new(Gateway::new(register, Some(dial), clock, u64::from_le_bytes(keys::random()?)));
         let parts = Parts { store, gateway, clock, agents: Arc::new(rule_agent_step) };
-        Site::open(parts, &key, None, self.leaving.child_token()).await
+        let site =
+            Site::open(parts, &key, None, Some(self.vault.clone()), self.leaving.child_token()).await?;
+        tokio::time::timeout(PATIENCE_WITH_RECOVERY, site.driver.settle()).await.unwrap_or(Ok(()))?;
+        Ok(site)
     }
 
     /// Lets the site finish its work and closes it. Nothing opens it again while the guard is held.

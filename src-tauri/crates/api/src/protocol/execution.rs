@@ -41,6 +41,10 @@ pub struct ExecutionView {
     pub voided: Option<VoidedRound>,
     /// Rejections of this permit, in this execution and earlier ones.
     pub rejections: Vec<SignatureView>,
+    /// Each failure of an agent or a source in the latest check, and what was done about it.
+    pub incidents: Vec<String>,
+    /// An approver's word that an unverified release did not happen.
+    pub settlement: Option<SignatureView>,
     pub started_by: Person,
     pub started_at: DateTime<Utc>,
     pub ended_at: Option<DateTime<Utc>>,
@@ -83,6 +87,11 @@ pub struct Actions {
     pub approve: bool,
     pub reject: bool,
     pub resolve: bool,
+    /// Signed as `RESOLVE`: after an incident that went to review, every check runs again.
+    pub retry: bool,
+    /// Signed as `RESOLVE`: an unverified release is declared not to have happened.
+    pub settle: bool,
+    pub read_back: bool,
     pub cancel: bool,
     pub check_again: bool,
     /// Why the caller may not sign what is waiting.
@@ -241,6 +250,8 @@ pub struct EvidenceView {
     pub ended_at: Option<DateTime<Utc>>,
     /// Why there is no answer, or that the source has no such record.
     pub problem: Option<String>,
+    /// Why the answer is not to be acted on: it is unofficial, too old or contradicted.
+    pub distrust: Option<String>,
     /// The records in words, one list of fields each.
     pub records: Vec<Vec<FieldView>>,
     /// The same as recorded.

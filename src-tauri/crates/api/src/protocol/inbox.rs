@@ -13,6 +13,8 @@ pub struct Inbox {
     pub items: Vec<InboxItem>,
     /// Whether a larger limit would show more.
     pub more: bool,
+    /// Releases are stopped, until an administrator records why the clock fell behind.
+    pub clock_alarm: Option<String>,
     /// Why the requested permits could not be listed, if they could not.
     pub source_problem: Option<String>,
 }
@@ -20,6 +22,7 @@ pub struct Inbox {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Section {
+    /// Unverified releases, and incidents. An execution that is still under way is also in its own section.
     Alerts,
     NeedsYou,
     /// Running, or waiting for someone else.

@@ -1,5 +1,6 @@
 //! What crosses between Aval and its clients. Tauri, the local socket and HTTP only carry these.
 
+mod connections;
 mod execution;
 mod inbox;
 mod site;
@@ -8,9 +9,12 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
 
-pub use aval_engine::{Decision, ExecutionState, Language, Meaning, ResultStatus, Risk, TaskStatus, Verdict};
+pub use aval_engine::{
+    Decision, Duty, ExecutionState, Language, Meaning, ResultStatus, Risk, TaskStatus, Verdict,
+};
 
-pub use aval_runtime::{Tampering, Verification};
+pub use aval_runtime::{Health, Tampering, Verification};
+pub use connections::*;
 pub use execution::*;
 pub use inbox::*;
 pub use site::*;
@@ -52,6 +56,11 @@ pub enum Request {
     Verify {
         tenant: Option<String>,
     },
+    /// Needs no token. Finishes what a crash interrupted, and reads back what is unverified. Answered by
+    /// `resumed`.
+    Resume {
+        tenant: Option<String>,
+    },
     /// Answered by `inbox`, with at most `limit` items in each section.
     Inbox {
         limit: u32,
@@ -77,6 +86,29 @@ pub enum Request {
     /// Answered by `execution`.
     Cancel {
         execution: String,
+    },
+    /// Reads an unverified release back again. Answered by `execution`.
+    ReadBack {
+        execution: String,
+    },
+    /// Answered by `connections`, as are the two that follow.
+    Connections,
+    Connect {
+        connection: NewConnection,
+    },
+    Disconnect {
+        name: String,
+    },
+    /// Tries each of its reads. Those about one record take the id given here, or else one from the
+    /// connection's own lists. Answered by `probes`.
+    TestConnection {
+        name: String,
+        permit: Option<String>,
+        employee: Option<String>,
+    },
+    /// Records why the clock fell behind the journal, which lets releases go on. Answered by `changes`.
+    AcceptClock {
+        reason: String,
     },
     /// Answered by `accounts`. So are the three that follow, with the one that changed.
     Accounts,
@@ -131,6 +163,9 @@ responses! {
     Execution(Box<ExecutionView>),
     Accounts(Vec<AccountView>),
     Changes(Changes),
+    Connections(Connections),
+    Probes(Vec<Probe>),
+    Resumed(Vec<Resumed>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use aval_engine::Instant;
-use aval_register::SiteFile;
+use aval_engine::{CapabilityId, Instant};
+use aval_register::{FaultKind, SiteFile};
 use chrono::DateTime;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -39,6 +39,7 @@ pub(super) enum Action {
     Cancel(Decision),
     Edit { patch: Map<String, Value> },
     Wait { minutes: f64 },
+    Fault { capability: CapabilityId, kind: FaultKind, times: Option<u32> },
     Restart {},
 }
 

@@ -89,6 +89,13 @@ impl Stage {
                     .map_err(|problem| invalid(format!("patch: {problem}")))?;
                 (None, Ok(self.follow(&edited).await.map_err(told)?))
             }
+            Action::Fault { capability, kind, times } => {
+                if !self.bundle.capabilities.contains_key(capability) {
+                    return Err(invalid(format!("fault.capability: there is no capability `{capability}`")));
+                }
+                self.remote.inject(capability.clone(), *kind, *times);
+                (None, Ok(()))
+            }
             Action::Wait { minutes } => (None, self.wait(Duration::from_secs_f64(minutes * 60.0)).await),
             Action::Restart {} => (None, self.restart().await),
         };
@@ -207,10 +214,16 @@ async fn open(
     remote: &Arc<SimulatedSite>,
     bundle: &Arc<Bundle>,
 ) -> Outcome<Site> {
-    let gateway = Arc::new(Gateway::new(remote.clone(), clock, 0));
+    let gateway = Arc::new(Gateway::new(remote.clone(), None, clock, 0));
     let parts = Parts { store, gateway, clock, agents: Arc::new(rule_agent_step) };
-    Site::open(parts, &SigningKey::from_bytes(&SEED), Some(Arc::clone(bundle)), CancellationToken::new())
-        .await
+    Site::open(
+        parts,
+        &SigningKey::from_bytes(&SEED),
+        Some(Arc::clone(bundle)),
+        None,
+        CancellationToken::new(),
+    )
+    .await
 }
 
 fn profile(site: &SiteFile) -> Profile {

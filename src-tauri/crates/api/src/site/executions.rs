@@ -1,5 +1,7 @@
 //! Starting, signing, cancelling and showing executions.
 
+use std::collections::BTreeSet;
+
 use aval_engine::tenant::Refusal;
 use aval_engine::{Account, Action, Execution, ExecutionId, ExecutionState, Language, Meaning};
 use aval_runtime::store::{Db, Stream};
@@ -7,7 +9,7 @@ use aval_runtime::{Act, StoreError, keys};
 
 use super::{Caller, Site};
 use crate::problem::Outcome;
-use crate::protocol::{Credentials, ExecutionView};
+use crate::protocol::{Credentials, ExecutionView, Resumed};
 use crate::views::{Past, Scene};
 
 const RELEASE_PLAN: &str = "workPermit.release";
@@ -55,9 +57,27 @@ impl Site {
         self.shown_to(caller, self.driver.act(id, signer.user, act, request).await?).await
     }
 
-    pub(super) async fn cancel(&self, caller: &Caller, id: ExecutionId) -> Outcome<ExecutionView> {
-        let cancelled = self.driver.act(id, caller.account.user.clone(), Act::Cancel, caller.request.clone());
-        self.shown_to(caller, cancelled.await?).await
+    pub(super) async fn act(&self, caller: &Caller, id: ExecutionId, act: Act) -> Outcome<ExecutionView> {
+        let acted = self.driver.act(id, caller.account.user.clone(), act, caller.request.clone());
+        self.shown_to(caller, acted.await?).await
+    }
+
+    /// Opening the site began the work. This waits for it, and says no more than how each ended.
+    pub(super) async fn resume(&self, request: String) -> Outcome<Vec<Resumed>> {
+        self.driver.settle().await?;
+        let mut ids = BTreeSet::from_iter(self.driver.read_back_all(request).await?);
+        ids.extend(self.driver.interrupted().iter().cloned());
+        self.driver.settle().await?;
+        let mut resumed = Vec::new();
+        for id in ids {
+            resumed.extend(self.load(&id).await?.map(|execution| Resumed {
+                execution_id: id.to_string(),
+                state: execution.state(),
+                reason: execution.ending().and_then(|ending| ending.reason.clone()),
+                permit_id: execution.origin.subject,
+            }));
+        }
+        Ok(resumed)
     }
 
     pub(crate) async fn load(&self, id: &ExecutionId) -> Outcome<Option<Execution>> {

@@ -15,6 +15,7 @@ use crate::views::{Scene, instant, text};
 use crate::words::speech;
 
 const SEARCH: &str = "workPermit.search";
+const AWAITING: [&str; 2] = ["REQUESTED", "SUSPENDED"];
 const RECENT: TimeDelta = TimeDelta::days(1);
 const MOST_PER_SECTION: usize = 1000;
 
@@ -24,8 +25,11 @@ const PATIENCE_WITH_SOURCE: Duration = Duration::from_secs(3);
 impl Site {
     pub(super) async fn inbox(&self, caller: &Caller, limit: usize) -> Outcome<Inbox> {
         let (tenant, bundle) = (self.driver.tenant(), self.bundle().await?);
+        let speech = speech(caller.language, tenant.profile.time_zone, Some(&bundle));
+        let clock_alarm =
+            tenant.clock_behind.map(|clock| speech.say(&Phrase::new("clock.behind").with("clock", clock)));
         if !bundle.allows(&caller.account, Action::Read) {
-            return Ok(Inbox::default());
+            return Ok(Inbox { clock_alarm, ..Inbox::default() });
         }
         let requested = self.requested_permits(caller, &bundle).await;
         let (now, limit) = (self.parts.clock.now(), limit.clamp(1, MOST_PER_SECTION));
@@ -36,21 +40,23 @@ impl Site {
             .read(move |db| Ok((db.live_executions()?, db.ended_since(now - RECENT, limit + 1)?)));
         let (live, ended) = read.await?;
 
-        let mut inbox = Inbox { more: ended.len() > limit, ..Inbox::default() };
+        let mut inbox = Inbox { more: ended.len() > limit, clock_alarm, ..Inbox::default() };
         for row in live.iter().chain(ended.iter().take(limit)) {
             let Some(execution) = self.load(&row.id).await? else { continue };
             let pinned = self.driver.bundle(execution.origin.bundle).await?;
             inbox.items.extend(
-                Scene::new(&execution, &tenant, &pinned, now, caller.language).inbox_item(&caller.account),
+                Scene::new(&execution, &tenant, &pinned, now, caller.language).inbox_items(&caller.account),
             );
         }
 
-        let speech = speech(caller.language, tenant.profile.time_zone, Some(&bundle));
         let source = requested.source.as_ref().map(|source| source.name.as_str());
         inbox.source_problem =
             requested.answer.failure().map(|failure| speech.say(&failure.doubt(&SEARCH.into(), source)));
         let listed: BTreeSet<_> = inbox.items.iter().map(|item| item.permit_id.clone()).collect();
         let permits = requested.answer.data().and_then(Value::as_array).into_iter().flatten();
+        // A system with an API of its own may not filter.
+        let permits = permits
+            .filter(|permit| permit["status"].as_str().is_none_or(|status| AWAITING.contains(&status)));
         inbox.items.extend(permits.filter_map(|permit| {
             Some(InboxItem {
                 section: Section::NotChecked,
@@ -75,14 +81,15 @@ impl Site {
     async fn requested_permits(&self, caller: &Caller, bundle: &Bundle) -> Evidence {
         let query = Query {
             capability: SEARCH.into(),
-            args: json!({ "status": ["REQUESTED", "SUSPENDED"] }),
+            args: json!({ "status": AWAITING }),
             fields: ["title", "status", "startsAt"].into_iter().collect(),
         };
         let unanswered = |cause: Cause| Evidence::unanswered(cause, self.parts.clock.now());
         let Some(grant) = bundle.grant_read(&caller.account, None, query) else {
             return unanswered(Cause::Denied);
         };
-        let call = self.parts.gateway.call(bundle, grant, Order::default());
+        let tenant = self.driver.tenant();
+        let call = self.parts.gateway.call(&tenant, bundle, grant, Order::default());
         tokio::time::timeout(PATIENCE_WITH_SOURCE, call).await.unwrap_or_else(|_| unanswered(Cause::Timeout))
     }
 }

@@ -1,18 +1,20 @@
 //! One open tenant, live or simulated: it answers the calls that need a running engine.
 
 mod accounts;
+mod connections;
 mod executions;
 mod founding;
 mod inbox;
+mod probes;
 mod session;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use aval_engine::tenant::Refusal;
+use aval_engine::tenant::{Input, Refusal};
 use aval_engine::{Account, Action, Bundle, Language};
 use aval_runtime::keys::{self, SigningKey};
-use aval_runtime::{Driver, Parts, Refused};
+use aval_runtime::{Act, Driver, Parts, Refused, Vault};
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
@@ -28,6 +30,8 @@ pub(crate) struct Site {
     pub parts: Parts,
     pub driver: Driver,
     token_key: [u8; 32],
+    /// For the secrets of connections. A simulation has none.
+    vault: Option<Vault>,
     /// Passphrases are tried one at a time, so that guesses made together are still delayed.
     door: Mutex<()>,
     closing: CancellationToken,
@@ -47,12 +51,14 @@ impl Site {
         parts: Parts,
         key: &SigningKey,
         loaded: Option<Arc<Bundle>>,
+        vault: Option<Vault>,
         closing: CancellationToken,
     ) -> Outcome<Self> {
         Ok(Self {
             driver: Driver::start(parts.clone(), loaded).await?,
             parts,
             token_key: keys::mac(key.as_bytes(), b"sign-in tokens"),
+            vault,
             door: Mutex::new(()),
             closing,
         })
@@ -67,6 +73,9 @@ impl Site {
         if let Request::SignIn { credentials, .. } = call.request {
             return self.sign_in(credentials).await.map(Response::Session);
         }
+        if let Request::Resume { .. } = call.request {
+            return self.resume(call.id).await.map(Response::Resumed);
+        }
         let account = self.bearer(call.token.as_deref().unwrap_or_default())?;
         let caller =
             &Caller { request: format!("{}:{}", account.user, call.id), account, language: call.language };
@@ -78,7 +87,22 @@ impl Site {
             Request::Sign { execution: id, meaning, reason, binding, signer } => {
                 execution(self.sign(caller, id.into(), signer, meaning, reason, binding).await?)
             }
-            Request::Cancel { execution: id } => execution(self.cancel(caller, id.into()).await?),
+            Request::Cancel { execution: id } => execution(self.act(caller, id.into(), Act::Cancel).await?),
+            Request::ReadBack { execution: id } => {
+                execution(self.act(caller, id.into(), Act::ReadBack).await?)
+            }
+            Request::Connections => Response::Connections(self.connections(caller).await?),
+            Request::Connect { connection } => Response::Connections(self.connect(caller, connection).await?),
+            Request::Disconnect { name } => Response::Connections(self.disconnect(caller, name).await?),
+            Request::TestConnection { name, permit, employee } => {
+                Response::Probes(self.test_connection(caller, &name, permit, employee).await?)
+            }
+            Request::AcceptClock { reason } => {
+                self.driver
+                    .administer(Input::AcceptClock { reason, by: caller.account.user.clone() })
+                    .await?;
+                Response::Changes(self.changes(0).await)
+            }
             Request::Accounts => Response::Accounts(self.accounts(caller).await?),
             Request::AddAccount { account } => Response::Accounts(self.add_account(caller, account).await?),
             Request::ChangeAccount { user, roles, enabled } => {
@@ -92,6 +116,7 @@ impl Site {
             | Request::StartDemo { .. }
             | Request::CreateSite { .. }
             | Request::SignIn { .. }
+            | Request::Resume { .. }
             | Request::Verify { .. } => {
                 return Err(Problem::internal("a site was asked what only its host knows"));
             }

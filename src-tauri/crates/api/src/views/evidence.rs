@@ -26,10 +26,7 @@ impl Scene<'_> {
     pub(super) fn evidence(&self, call: &Call) -> EvidenceView {
         let it = self.it;
         let check = it.checks.iter().find(|check| check.calls.contains(&call.id));
-        let reader = match &call.caller {
-            Caller::Task(id) => it.tasks.get(id),
-            _ => None,
-        };
+        let reader = it.task_of(call);
         let task_id = reader.map(|task| &task.spec.id).or(check.and_then(|check| check.tasks.first()));
         let parent = |task: &&Task| it.tasks.get(task.spec.parent.as_ref()?);
         let mut on_behalf_of: Vec<_> = std::iter::successors(reader, parent)
@@ -65,6 +62,7 @@ impl Scene<'_> {
                     Some(self.say(Phrase::new("evidence.failed").with("cause", failure.phrase())))
                 }
             }),
+            distrust: call.distrust(self.world.bundle).map(|why| self.say(why)),
             records: data.into_iter().flat_map(records).map(|record| self.fields(record)).collect(),
             data: json!(data),
             read_by: reader.map(|task| format!("{}@{}", task.spec.agent, task.spec.agent_version)),

@@ -43,6 +43,8 @@ impl Scene<'_> {
             conflict: self.conflict(),
             voided: self.voided(),
             rejections: past.rejections.iter().map(|signed| self.signature(signed)).collect(),
+            incidents: self.incidents(),
+            settlement: it.settlement.as_ref().map(|signed| self.signature(signed)),
             started_by: self.person(&it.origin.by),
             started_at: it.started_at,
             ended_at: it.ending().map(|_| it.updated_at),

@@ -1,6 +1,6 @@
 //! The events that a person would tell. Tasks and calls are in the call tree.
 
-use aval_engine::execution::Event;
+use aval_engine::execution::{Event, Incident};
 use aval_engine::{Instant, Phrase, Signed};
 use serde_json::json;
 
@@ -16,6 +16,25 @@ impl Scene<'_> {
         events.iter().filter_map(line).collect()
     }
 
+    /// Of the latest check.
+    pub(super) fn incidents(&self) -> Vec<String> {
+        self.it
+            .checks
+            .last()
+            .iter()
+            .flat_map(|check| &check.incidents)
+            .map(|incident| self.say(self.incident(incident)))
+            .collect()
+    }
+
+    fn incident(&self, Incident { task, why, response }: &Incident) -> Phrase {
+        let agent = self.it.tasks.get(task).map(|task| &task.spec.agent);
+        Phrase::new("incident")
+            .with("agent", agent)
+            .with("why", why)
+            .with("response", format!("response.{response:?}"))
+    }
+
     fn told(&self, event: &Event) -> Option<Phrase> {
         let line = |name: &str| Phrase::new(format!("history.{name}"));
         let signed = |name, signed: &Signed| {
@@ -27,10 +46,14 @@ impl Scene<'_> {
             Event::AgentDelegationDenied { task, why, .. } => {
                 line("denied").with("agent", agent(task)).with("why", why)
             }
-            Event::AgentTaskTimedOut { task } => line("timedOut").with("agent", agent(task)),
-            Event::AgentTaskFailed { task, reason } => {
-                line("taskFailed").with("agent", agent(task)).with("reason", reason)
+            Event::IncidentRaised(incident) => self.incident(incident),
+            Event::IncidentReviewOpened { until, .. } => line("incidentReview").with("until", until),
+            Event::RetryOrdered { signed: order, .. } => signed("retry", order),
+            Event::ReadBackRequested { by: Some(by), .. } => {
+                line("readBack").with("by", self.person(by).name)
             }
+            Event::ReadBackRequested { by: None, .. } => line("resumed"),
+            Event::Settled { signed: settlement, .. } => signed("settled", settlement),
             Event::CheckConcluded(conclusion) => line(&format!("{:?}", conclusion.decision)),
             Event::AgentConflictDetected { until, .. } => line("conflict").with("until", until),
             Event::ConflictResolved { signed: resolution, .. } => signed("resolved", resolution),
@@ -54,6 +77,9 @@ impl Scene<'_> {
             Event::CheckStarted { .. }
             | Event::AgentTaskCreated(_)
             | Event::AgentTaskStarted { .. }
+            | Event::AgentTaskRestarted { .. }
+            | Event::AgentTaskTimedOut { .. }
+            | Event::AgentTaskFailed { .. }
             | Event::AgentTaskCompleted { .. }
             | Event::AgentTaskCancelled { .. }
             | Event::CapabilityRequested { .. }

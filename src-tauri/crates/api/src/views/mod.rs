@@ -78,7 +78,7 @@ impl<'a> Scene<'a> {
 }
 
 /// An answer's records, whether it has one or a list.
-fn records(data: &Value) -> &[Value] {
+pub(crate) fn records(data: &Value) -> &[Value] {
     data.as_array().map_or(std::slice::from_ref(data), Vec::as_slice)
 }
 

@@ -35,7 +35,11 @@ impl Scene<'_> {
     }
 
     fn awaited(&self) -> Meaning {
-        if self.it.phase == Phase::Review { Meaning::Resolve } else { Meaning::Approve }
+        if self.it.phase == Phase::Review || self.it.state() == ExecutionState::Unverified {
+            Meaning::Resolve
+        } else {
+            Meaning::Approve
+        }
     }
 
     pub(super) fn signers(&self) -> Vec<Person> {
@@ -52,10 +56,14 @@ impl Scene<'_> {
         let refusal = may(self.awaited()).err().filter(|refusal| waiting && *refusal != Refusal::NotWaiting);
         let over = !matches!(self.it.state(), ExecutionState::Completed | ExecutionState::Unverified)
             && self.it.ending().is_some();
+        let resolves = may(Meaning::Resolve).is_ok();
         Actions {
             approve: may(Meaning::Approve).is_ok(),
             reject: may(Meaning::Reject).is_ok(),
-            resolve: may(Meaning::Resolve).is_ok(),
+            resolve: resolves && waiting && self.it.terms().is_some(),
+            retry: resolves && self.it.terms().is_none(),
+            settle: resolves && !waiting,
+            read_back: self.it.may_read_back(self.world, &viewer.user).is_ok(),
             cancel: self.it.may_cancel(self.world, &viewer.user).is_ok(),
             check_again: over && self.world.bundle.allows(viewer, Action::Check),
             why_not: refusal.map(|refusal| Problem::from(refusal).told(self.speech.language)),

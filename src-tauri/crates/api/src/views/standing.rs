@@ -23,6 +23,7 @@ impl Scene<'_> {
             Phase::Checking => ("Revalidating".to_owned(), Tone::Normal),
             Phase::Locking => ("Locking".to_owned(), Tone::Normal),
             Phase::Releasing => ("Releasing".to_owned(), Tone::Normal),
+            Phase::Review if it.terms().is_none() => ("Incident".to_owned(), Tone::Unknown),
             Phase::Review => ("Review".to_owned(), Tone::Conflict),
             Phase::Approval => ("Approval".to_owned(), Tone::Normal),
             Phase::Ended(Ending { state, .. }) => {
@@ -61,12 +62,26 @@ impl Scene<'_> {
         Some(phrase.with("permit", &self.it.origin.subject))
     }
 
+    /// Its own line, and an alert if something failed on the way.
+    pub(crate) fn inbox_items(&self, viewer: &Account) -> Vec<InboxItem> {
+        let Some(item) = self.inbox_item(viewer) else { return Vec::new() };
+        let incident = self.incidents().into_iter().next().filter(|_| item.section != Section::Alerts);
+        let alert = incident.map(|message| InboxItem {
+            section: Section::Alerts,
+            message,
+            tone: Tone::Unknown,
+            runs_out_at: None,
+            ..item.clone()
+        });
+        alert.into_iter().chain([item]).collect()
+    }
+
     /// None if it no longer says anything about its permit.
-    pub(crate) fn inbox_item(&self, viewer: &Account) -> Option<InboxItem> {
+    fn inbox_item(&self, viewer: &Account) -> Option<InboxItem> {
         let (it, state, actions) = (self.it, self.it.state(), self.actions(viewer));
         let section = match state {
             ExecutionState::Unverified => Section::Alerts,
-            _ if actions.approve || actions.resolve => Section::NeedsYou,
+            _ if actions.approve || actions.resolve || actions.retry => Section::NeedsYou,
             ExecutionState::Running | ExecutionState::WaitingReview | ExecutionState::WaitingApproval => {
                 Section::Waiting
             }

@@ -1,6 +1,7 @@
 //! An agent's file: its contract, what it reads, and its rules.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::{NonZeroU32, NonZeroUsize};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,10 @@ pub struct Agent {
     pub roles: Vec<Role>,
     pub tasks: Vec<String>,
     pub timeout_seconds: u32,
+    /// The only agent that may take over its tasks.
+    pub fallback: Option<AgentId>,
+    pub concurrent_tasks: Option<NonZeroUsize>,
+    pub calls_per_minute: Option<NonZeroU32>,
     #[serde(default)]
     pub delegates_to: BTreeSet<AgentId>,
     #[serde(default)]

@@ -23,6 +23,10 @@ pub struct Capability {
     resource: String,
     pub about: Option<String>,
     named_by: Option<String>,
+    /// In the site API, with `{id}` for that argument.
+    pub path: String,
+    #[serde(default)]
+    pub max_age_seconds: u32,
     #[serde(skip)]
     pub(super) shape: Shape,
 }

@@ -41,8 +41,7 @@ impl<'a> Loader<'a> {
             Place::Quoted(needle) => text.find(&format!("\"{needle}\"")),
             Place::Nowhere => None,
         };
-        let line = offset.map(|offset| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1);
-        self.problems.insert(Problem { file: file.to_owned(), line, message: message.to_string() });
+        self.problems.insert(Problem::at(file, text, offset, message.to_string()));
     }
 
     pub(crate) fn text(&mut self, file: &str) -> Option<&'a str> {

@@ -9,13 +9,14 @@ mod shape;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::{NonZeroU32, NonZeroUsize};
 
 use serde::Deserialize;
 use serde_json::Value;
 
 pub use agent::{Agent, Read, Requirement, Role, Rule};
 pub use capability::{Capability, Kind};
-pub use plan::{Claim, Conflict, Limits, Mutation, Plan, PlanStep};
+pub use plan::{Claim, Conflict, Limits, Mutation, OnFailure, Plan, PlanStep};
 
 use crate::expr::Item;
 use crate::policy::Policy;
@@ -47,12 +48,25 @@ pub struct Manifest {
     pub name: String,
     pub version: String,
     pub roles: Vec<String>,
+    pub limits: TenantLimits,
+}
+
+/// Over all of a tenant's executions. A task past one of these waits, up to its deadline.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct TenantLimits {
+    pub concurrent_tasks: NonZeroUsize,
+    pub tasks_per_minute: NonZeroU32,
 }
 
 impl Bundle {
     /// The agent that is registered for exactly this type of task.
     pub fn agent_for(&self, task_type: &str) -> Option<&Agent> {
-        self.agents.values().find(|agent| agent.tasks.iter().any(|task| task == task_type))
+        let stands_in =
+            |agent: &Agent| self.agents.values().any(|other| other.fallback.as_ref() == Some(&agent.id));
+        self.agents
+            .values()
+            .find(|agent| agent.tasks.iter().any(|task| task == task_type) && !stands_in(agent))
     }
 }
 
@@ -62,6 +76,13 @@ pub struct Problem {
     pub file: String,
     pub line: Option<usize>,
     pub message: String,
+}
+
+impl Problem {
+    pub(crate) fn at(file: &str, text: &str, offset: Option<usize>, message: String) -> Self {
+        let line = offset.map(|offset| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1);
+        Self { file: file.to_owned(), line, message }
+    }
 }
 
 impl fmt::Display for Problem {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::expr::{Expr, Helpers, Library};
-use crate::{AgentId, CapabilityId};
+use crate::{AgentId, CapabilityId, Duty, Tenant};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,13 +48,27 @@ pub struct Limits {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct PlanStep {
     pub name: String,
     pub task: String,
     #[serde(default)]
     pub after: Vec<String>,
     pub(crate) resources: Option<Expr>,
+    /// Once these are used up, it reports on what it has.
+    #[serde(default)]
+    pub on_failure: Vec<OnFailure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum OnFailure {
+    Retry,
+    Fallback,
+    Partial,
+    /// As `Partial`, and then an approver may have the check run again.
+    Review,
+    Abort,
 }
 
 #[derive(Deserialize)]
@@ -86,5 +100,15 @@ pub struct Mutation {
     pub(crate) holds: Expr,
     pub(crate) avoids: Expr,
     pub(crate) confirms: Expr,
+    pub(crate) overtaken: Expr,
     pub changes: Vec<String>,
+}
+
+impl Plan {
+    /// Otherwise reading back would ask a system that was never written to.
+    pub(crate) fn reads_where_it_writes(&self, tenant: &Tenant) -> bool {
+        let address =
+            |capability| tenant.connection(capability, Duty::Primary).map(|connection| &connection.url);
+        address(&self.subject.capability) == address(&self.mutation.capability)
+    }
 }

@@ -6,7 +6,7 @@ use petgraph::algo::toposort;
 use petgraph::graphmap::DiGraphMap;
 
 use super::load::{Loader, Place};
-use super::{Agent, Bundle, Kind, Plan, Role};
+use super::{Agent, Bundle, Kind, OnFailure, Plan, Role};
 use crate::expr::{Expr, Library, Scope};
 use crate::{AgentId, CapabilityId, Language};
 
@@ -93,6 +93,18 @@ impl Review<'_, '_> {
             "is a validator, so it may not see results",
         );
         self.require(agent.timeout_seconds > 0, id, "needs a timeout of at least a second");
+        if let Some(other) = &agent.fallback {
+            let fits = self
+                .bundle
+                .agents
+                .get(other)
+                .is_some_and(|o| o.id != agent.id && o.roles == agent.roles && o.tasks == agent.tasks);
+            self.require(
+                fits,
+                other.as_str(),
+                "must be another agent, with the same roles and tasks, to be a fallback",
+            );
+        }
         for other in &agent.delegates_to {
             self.require(self.bundle.agents.contains_key(other), other.as_str(), "is not an agent");
         }
@@ -164,14 +176,26 @@ impl Review<'_, '_> {
             let agent = self.bundle.agent_for(&step.task);
             self.require(agent.is_some(), &step.task, "is a task that no agent takes");
             if let (Some(agent), Some(supervisor)) = (agent, supervisor) {
-                let allowed = supervisor.delegates_to.contains(&agent.id);
+                let allowed =
+                    agent.fallback.iter().chain([&agent.id]).all(|id| supervisor.delegates_to.contains(id));
                 self.require(
                     allowed,
                     &step.task,
-                    &format!("goes to {}, to whom the supervisor may not delegate", agent.id),
+                    &format!(
+                        "goes to {}, to whom or to whose fallback the supervisor may not delegate",
+                        agent.id
+                    ),
                 );
                 roles.extend(&agent.roles);
             }
+            let mut before_last = step.on_failure.iter().rev().skip(1);
+            let in_order =
+                before_last.all(|response| matches!(response, OnFailure::Retry | OnFailure::Fallback));
+            self.require(
+                in_order,
+                &step.name,
+                "has something in `onFailure` after partial, review or abort, which end it",
+            );
             self.expressions(&step.resources, &[subject]);
         }
         let whole = [Role::Decision, Role::Validator].iter().all(|role| roles.contains(role));
@@ -181,7 +205,7 @@ impl Review<'_, '_> {
         let conclusions =
             [&plan.risk, &mutation.args, &mutation.round_minutes, &mutation.holds, &mutation.avoids];
         self.expressions(conclusions.into_iter().chain(plan.facts.values()), &[subject, "results"]);
-        self.expressions([&mutation.confirms], &[subject, "after"]);
+        self.expressions([&mutation.confirms, &mutation.overtaken], &[subject, "after"]);
         for conflict in &plan.conflicts {
             self.phrase(&conflict.id);
             self.expressions(
@@ -211,17 +235,12 @@ impl Review<'_, '_> {
 
     fn expressions<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr>, variables: &[&str]) {
         for expr in expressions {
-            let names = expr.names(self.library);
-            let known = |name: &str| variables.contains(&name) || Scope::GIVEN.contains(&name);
-            let unknown = names
-                .variables
-                .iter()
-                .filter(|name| !known(name))
-                .map(|name| format!("nothing here is called `{name}`"));
-            for problem in unknown.chain(names.problems).chain(expr.syntax_error().cloned()) {
+            for problem in
+                expr.faults(self.library, |name| variables.contains(&name) || Scope::GIVEN.contains(&name))
+            {
                 self.loader.report(self.file, Place::Offset(expr.offset), problem);
             }
-            names.phrases.iter().for_each(|code| self.phrase(code));
+            expr.names(self.library).phrases.iter().for_each(|code| self.phrase(code));
         }
     }
 

@@ -20,6 +20,8 @@ impl Execution {
             round: None,
             voided: None,
             rejection: None,
+            settlement: None,
+            rounds_opened: 0,
             locks: None,
             intent: None,
             requests: BTreeSet::new(),
@@ -50,6 +52,7 @@ impl Execution {
                     evaluator: *evaluator,
                     tasks: Vec::new(),
                     calls: Vec::new(),
+                    incidents: Vec::new(),
                     conclusion: None,
                 });
             }
@@ -71,6 +74,9 @@ impl Execution {
                     children: Vec::new(),
                     denied: BTreeSet::new(),
                     timed_out: false,
+                    falls_back: false,
+                    responses_used: 0,
+                    not_before: None,
                     awaiting: 0,
                 };
                 self.tasks.insert(spec.id.clone(), task);
@@ -89,6 +95,18 @@ impl Execution {
             }
             Event::AgentTaskFailed { task, .. } => self.end_task(task, TaskStatus::Failed, at),
             Event::AgentTaskCancelled { task } => self.end_task(task, TaskStatus::Cancelled, at),
+            Event::IncidentRaised(incident) => {
+                self.checks.last_mut().into_iter().for_each(|check| check.incidents.push(incident.clone()))
+            }
+            Event::AgentTaskRestarted { spec, falls_back, responses_used, not_before } => {
+                let Some(task) = self.tasks.get_mut(&spec.id) else { return };
+                task.calls
+                    .retain(|id| task.spec.agent == spec.agent && self.calls[id.0 - 1].doubt().is_none());
+                (task.spec, task.falls_back, task.responses_used) =
+                    (spec.clone(), *falls_back, *responses_used);
+                (task.started_at, task.deadline, task.timed_out, task.not_before) =
+                    (None, None, false, Some(*not_before));
+            }
             Event::CapabilityRequested { caller, query } => {
                 let id = EvidenceId(self.calls.len() + 1);
                 self.calls.push(Call {
@@ -129,7 +147,8 @@ impl Execution {
                     .into_iter()
                     .for_each(|check| check.conclusion = Some(conclusion.clone()));
             }
-            Event::AgentConflictDetected { round, binding, until } => {
+            Event::AgentConflictDetected { round, binding, until }
+            | Event::IncidentReviewOpened { round, binding, until } => {
                 self.open(Phase::Review, *round, *binding, *until)
             }
             Event::RoundOpened { round, binding, until } => {
@@ -148,6 +167,20 @@ impl Execution {
                 self.requests.insert(request.clone());
             }
             Event::CancelRequested { request, .. } => _ = self.requests.insert(request.clone()),
+            Event::RetryOrdered { request, .. } => {
+                self.round = None;
+                self.requests.insert(request.clone());
+            }
+            Event::ReadBackRequested { by, request } => {
+                if let Some(intent) = &mut self.intent {
+                    (intent.stopped, intent.read_again, intent.reader) = (true, true, by.clone());
+                }
+                self.requests.insert(request.clone());
+            }
+            Event::Settled { signed, request } => {
+                self.settlement = Some(signed.clone());
+                self.requests.insert(request.clone());
+            }
             Event::VotesVoided { why } => {
                 self.voided = self.round.take().map(|round| (round, why.clone()));
                 self.locks = None;
@@ -159,11 +192,15 @@ impl Execution {
             }
             Event::LocksTaken(keys) => self.locks = Some(keys.clone()),
             Event::MutationIntended { key } => {
-                self.intent = Some(Intent { key: key.clone(), attempts: Vec::new(), stopped: None })
+                self.intent = Some(Intent {
+                    key: key.clone(),
+                    attempts: Vec::new(),
+                    stopped: false,
+                    read_again: false,
+                    reader: None,
+                })
             }
-            Event::SendingStopped { reason } => {
-                self.intent.iter_mut().for_each(|intent| intent.stopped = Some(reason.clone()))
-            }
+            Event::SendingStopped { .. } => self.intent.iter_mut().for_each(|intent| intent.stopped = true),
             Event::ExecutionEnded(ending) => {
                 self.phase = Phase::Ended(ending.clone());
                 if ending.state != ExecutionState::Unverified {
@@ -191,6 +228,6 @@ impl Execution {
         let resolution = self.round.take().and_then(|review| review.resolution);
         self.round =
             Some(Round { number, check: self.checks.len(), binding, until, resolution, votes: Vec::new() });
-        self.phase = phase;
+        (self.phase, self.rounds_opened) = (phase, number);
     }
 }

@@ -62,7 +62,9 @@ impl Execution {
                 call.query.capability == read.capability
                     && call.query.fields.covers_all(&read.fields)
                     && match &call.caller {
-                        Caller::Task(reader) => before.contains(reader),
+                        Caller::Task(reader) => {
+                            before.contains(reader) && self.tasks[reader].calls.contains(&call.id)
+                        }
                         other => *other == Caller::Subject,
                     }
             });

@@ -54,7 +54,7 @@ impl Turn<'_> {
         let reported: Vec<_> = it.findings_of(check, bundle).map(|(_, finding)| finding).collect();
         let mut own = self.validate(check, &reported);
         let validated = own.is_empty();
-        let distrust = it.distrust(check, &reported);
+        let distrust = it.distrust(check, &reported, bundle);
         let trusted = distrust.is_empty();
         own.extend(self.finding("trust.evidence", Verdict::Unknown, distrust));
 
@@ -157,6 +157,13 @@ impl Turn<'_> {
     ) -> Result<Terms, (Verdict, Phrase)> {
         let unknown = |doubt: Phrase| (Verdict::Unknown, doubt);
         let mutation = &self.plan.mutation;
+        if !self.plan.reads_where_it_writes(self.world.tenant) {
+            return Err(unknown(
+                Phrase::new("plan.splitSources")
+                    .with("read", &self.plan.subject.capability)
+                    .with("write", &mutation.capability),
+            ));
+        }
         let known = self
             .plan
             .facts

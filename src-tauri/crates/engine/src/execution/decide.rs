@@ -43,6 +43,13 @@ pub enum Input {
         by: UserId,
         request: String,
     },
+    /// Of an unverified mutation. `by` is none for `resume`.
+    ReadBack {
+        by: Option<UserId>,
+        request: String,
+    },
+    /// The clock was set back, so no time that it has recorded can be compared with the present.
+    ClockReset,
     /// A newer execution has the same subject.
     Superseded,
     /// Time has passed, or another execution's locks have changed.
@@ -93,7 +100,7 @@ impl Execution {
         let plan = world.bundle.plans.get(&self.origin.plan).ok_or(Refusal::NotFound)?;
         let mut turn = Turn { it: self, world, plan, events: Vec::new() };
         match input {
-            Input::Sign { request, .. } | Input::Cancel { request, .. }
+            Input::Sign { request, .. } | Input::Cancel { request, .. } | Input::ReadBack { request, .. }
                 if turn.it.requests.contains(&request) => {}
             Input::Sign { signed, shown, request } => turn.sign(signed, shown, request)?,
             Input::Cancel { by, request } => {
@@ -101,6 +108,14 @@ impl Execution {
                 turn.emit(Event::CancelRequested { by, request });
                 turn.end(Ending::plain(ExecutionState::Cancelled));
             }
+            Input::ReadBack { by, request } => {
+                by.iter().try_for_each(|by| turn.it.may_read_back(world, by))?;
+                turn.read_back_again(by, request);
+            }
+            Input::ClockReset if turn.it.can_be_stopped() => {
+                turn.end(Ending::because(ExecutionState::Expired, "CLOCK_RESET"))
+            }
+            Input::ClockReset => {}
             Input::Superseded if turn.it.can_be_stopped() => {
                 turn.end(Ending::because(ExecutionState::Cancelled, "SUPERSEDED"))
             }
@@ -125,7 +140,10 @@ impl Execution {
     }
 
     pub(super) fn has_run_out(&self, now: Instant) -> bool {
-        self.round.as_ref().is_some_and(|round| now >= round.until)
+        // A round that seems not to have opened yet was opened on a clock that has since been set back.
+        self.round.as_ref().is_some_and(|round| {
+            now >= round.until || self.check(round.check).is_some_and(|check| now < check.started_at)
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Caller, Conclusion, Ending, LockKeys, TaskSpec};
+use super::{Caller, Conclusion, Ending, Incident, LockKeys, TaskSpec};
 use crate::{
     Evidence, EvidenceId, ExecutionId, Hash, Instant, Phrase, Query, Signed, TaskId, TaskResult, TenantId,
     UserId,
@@ -50,6 +50,14 @@ pub enum Event {
     AgentTaskCancelled {
         task: TaskId,
     },
+    IncidentRaised(Incident),
+    /// It keeps the answers that it has, unless it goes to another agent.
+    AgentTaskRestarted {
+        spec: TaskSpec,
+        falls_back: bool,
+        responses_used: usize,
+        not_before: Instant,
+    },
     /// Calls are numbered in the order of these events.
     CapabilityRequested {
         caller: Caller,
@@ -66,6 +74,15 @@ pub enum Event {
         until: Instant,
     },
     ConflictResolved {
+        signed: Signed,
+        request: String,
+    },
+    IncidentReviewOpened {
+        round: usize,
+        binding: Hash,
+        until: Instant,
+    },
+    RetryOrdered {
         signed: Signed,
         request: String,
     },
@@ -98,6 +115,15 @@ pub enum Event {
     SendingStopped {
         reason: String,
     },
+    /// `by` is none for `resume`.
+    ReadBackRequested {
+        by: Option<UserId>,
+        request: String,
+    },
+    Settled {
+        signed: Signed,
+        request: String,
+    },
     ExecutionEnded(Ending),
 }
 
@@ -105,6 +131,8 @@ impl Event {
     pub fn signed(&self) -> Option<&Signed> {
         match self {
             Self::ConflictResolved { signed, .. }
+            | Self::RetryOrdered { signed, .. }
+            | Self::Settled { signed, .. }
             | Self::VoteCast { signed, .. }
             | Self::Rejected { signed, .. } => Some(signed),
             _ => None,

@@ -16,7 +16,12 @@ impl Execution {
             return Err("the execution belongs to another tenant");
         }
         let check = self.checks.last().ok_or("no check is under way")?;
-        let person = world.tenant.accounts.get(&check.on_behalf_of).ok_or("the person has no account")?;
+        let reader = self.intent.as_ref().and_then(|intent| intent.reader.as_ref());
+        let person = world
+            .tenant
+            .accounts
+            .get(reader.unwrap_or(&check.on_behalf_of))
+            .ok_or("the person has no account")?;
         match &call.caller {
             Caller::Subject | Caller::ReadBack => bundle.grant_read(person, None, query).ok_or(NO_POLICY),
             Caller::Mutation => {

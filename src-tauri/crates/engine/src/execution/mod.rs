@@ -3,6 +3,7 @@
 //! | Phase     | On                                         | Goes to                          |
 //! |-----------|--------------------------------------------|----------------------------------|
 //! | Checking  | the subject does not exist                 | FAILED                           |
+//! | Checking  | in doubt, and a failed step asks for it    | Review, from which it checks again |
 //! | Checking  | anything does not pass                     | BLOCKED                          |
 //! | Checking  | ready, with no votes or with void ones     | Review if in conflict, Approval  |
 //! | Checking  | ready, votes stand, the lock keys differ   | Locking                          |
@@ -13,6 +14,7 @@
 //! | Locking   | an unverified mutation clashes             | BLOCKED                          |
 //! | Releasing | read back, unchanged, after an error       | Releasing, or Checking if stale  |
 //! | Releasing | read back otherwise                        | COMPLETED, FAILED or UNVERIFIED  |
+//! | UNVERIFIED | read back again; settled by an approver   | Releasing; FAILED                |
 //! | any       | rejected, cancelled or out of time, before | REJECTED, CANCELLED or EXPIRED   |
 //! |           | the intent to mutate is recorded           |                                  |
 
@@ -21,9 +23,11 @@ mod brief;
 mod conclude;
 mod decide;
 mod event;
+mod failure;
 mod grant;
 mod mutation;
 mod pending;
+mod read_back;
 mod state;
 mod tasks;
 mod trust;

@@ -1,12 +1,4 @@
-//! Sending the mutation at most once in effect, and believing it only when it is read back.
-//!
-//! | Attempts so far               | Reading back shows | Then                            |
-//! |-------------------------------|--------------------|---------------------------------|
-//! | one may have taken effect     | the mutation       | COMPLETED                       |
-//! | only errors, fewer than three | no change          | send again, on fresh reads      |
-//! | none left this process        | anything           | check again                     |
-//! | the first was refused         | not the mutation   | FAILED                          |
-//! | anything else                 | anything else      | UNVERIFIED, keeping its locks   |
+//! Taking locks, and sending the mutation only on reads and votes that still hold.
 
 use chrono::TimeDelta;
 use serde_json::{Value, json};
@@ -14,9 +6,7 @@ use serde_json::{Value, json};
 use super::decide::Turn;
 use super::{Call, Caller, Ending, Event, Execution, ExecutionState, LockKeys, World};
 use crate::policy::Proposal;
-use crate::{Answer, Cause, Decision, EvidenceId, Hash};
-
-const MOST_ATTEMPTS: usize = 3;
+use crate::{Answer, Cause, Decision};
 
 /// An execution that holds locks, as the others see it.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +18,7 @@ pub struct Holder {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Attempt {
+pub(super) enum Attempt {
     /// It certainly did nothing.
     Unsent,
     Refused,
@@ -37,17 +27,17 @@ enum Attempt {
 }
 
 impl Call {
-    fn attempt(&self) -> Attempt {
+    pub(super) fn attempt(&self) -> Attempt {
         match self.evidence.as_ref().map(|evidence| &evidence.answer) {
             None => Attempt::Unknown,
             Some(Answer::Data(_)) => Attempt::Accepted,
             Some(Answer::NotFound) => Attempt::Refused,
             Some(Answer::Failed(failure)) => match failure.cause {
-                Cause::Denied | Cause::Stale | Cause::NotRead => Attempt::Unsent,
+                Cause::Denied | Cause::CircuitOpen | Cause::Stale | Cause::NotRead => Attempt::Unsent,
                 Cause::Refused => Attempt::Refused,
                 // The source said yes, whatever was wrong with the way it said it.
                 Cause::Malformed | Cause::WrongSubject => Attempt::Accepted,
-                Cause::Unavailable | Cause::Timeout | Cause::Interrupted => Attempt::Unknown,
+                Cause::Unavailable | Cause::Busy | Cause::Timeout | Cause::Interrupted => Attempt::Unknown,
             },
         }
     }
@@ -63,7 +53,7 @@ impl Execution {
         })
     }
 
-    fn sent(&self) -> Vec<Attempt> {
+    pub(super) fn sent(&self) -> Vec<Attempt> {
         let attempts = self.intent.iter().flat_map(|intent| &intent.attempts).filter_map(|id| self.call(*id));
         attempts.map(Call::attempt).filter(|attempt| *attempt != Attempt::Unsent).collect()
     }
@@ -85,8 +75,9 @@ impl Execution {
         let (Some(round), Some(terms)) = (&self.round, &conclusion.terms) else {
             return Err("nothing was approved");
         };
-        if world.now - check.started_at > TimeDelta::seconds(mutation.send_within_seconds.into()) {
-            return Err("the reads are too old");
+        let window = TimeDelta::zero()..=TimeDelta::seconds(mutation.send_within_seconds.into());
+        if !window.contains(&(world.now - check.started_at)) || world.tenant.clock_behind.is_some() {
+            return Err("the reads are too old, or the clock cannot tell");
         }
         if self.has_run_out(world.now) || self.void_because(world).is_some() {
             return Err("the votes no longer stand");
@@ -155,10 +146,6 @@ impl Turn<'_> {
         self.emit(Event::CapabilityRequested { caller: Caller::Mutation, query });
     }
 
-    pub(super) fn read_back(&mut self) {
-        self.read_subject(Caller::ReadBack);
-    }
-
     /// Ends the execution, unless an attempt may have taken effect: then reading back has the last word.
     pub(super) fn give_up(&mut self, ending: Ending) {
         if !self.it.may_have_mutated() {
@@ -169,47 +156,5 @@ impl Turn<'_> {
             ending.reason.unwrap_or_else(|| json!(ending.state).as_str().unwrap_or_default().to_owned());
         self.emit(Event::SendingStopped { reason });
         self.read_back();
-    }
-
-    pub(super) fn judge_read_back(&mut self, id: EvidenceId) {
-        let unverified = |reason: &str| Ending::because(ExecutionState::Unverified, reason);
-        let approved = self.it.round.as_ref().and_then(|round| self.it.check(round.check));
-        let (Some(check), Some(call), Some(intent)) = (approved, self.it.call(id), &self.it.intent) else {
-            return;
-        };
-        let before = self.it.subject_of(check);
-        let after = call.evidence.as_ref().and_then(|evidence| evidence.answer.data());
-        let mut scope = self.it.plan_scope(check, self.world, self.plan);
-        call.show("after", &mut scope, self.world);
-        let rest = |record: Option<&Value>| {
-            let mut rest = record?.as_object()?.clone();
-            rest.retain(|field, _| !self.plan.mutation.changes.contains(field));
-            Some(Hash::of_json(&Value::Object(rest)))
-        };
-        let confirmed = scope.eval(&self.plan.mutation.confirms) == Ok(true) && rest(before) == rest(after);
-        let unchanged = before.map(Hash::of_json) == after.map(Hash::of_json);
-
-        let sent = self.it.sent();
-        let only_errors = sent.iter().all(|attempt| *attempt == Attempt::Unknown);
-        match sent.first() {
-            None => self.check_again(),
-            Some(Attempt::Refused) if confirmed || after.is_none() => {
-                self.end(unverified("REFUSED_BUT_IN_DOUBT"))
-            }
-            Some(Attempt::Refused) => self.end(Ending::because(ExecutionState::Failed, "REFUSED")),
-            Some(_) if confirmed => self.end(Ending::plain(ExecutionState::Completed)),
-            Some(_) if after.is_none() => self.end(unverified("READ_BACK_FAILED")),
-            Some(_) if !unchanged => self.end(unverified("READ_BACK_DIFFERS")),
-            Some(_) if only_errors && sent.len() < MOST_ATTEMPTS && intent.stopped.is_none() => {
-                // An attempt that was held back shows that the reads behind it are not to be used again.
-                let held_back = intent
-                    .attempts
-                    .last()
-                    .and_then(|id| self.it.call(*id))
-                    .is_some_and(|call| call.attempt() == Attempt::Unsent);
-                if held_back { self.check_again() } else { self.send() }
-            }
-            Some(_) => self.end(unverified("READ_BACK_UNCHANGED")),
-        }
     }
 }

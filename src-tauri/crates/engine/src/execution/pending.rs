@@ -16,6 +16,7 @@ impl Execution {
     pub fn pending(&self) -> Pending {
         let live = || self.live.iter().filter_map(|id| self.tasks.get(id));
         let deadlines = live().filter(|task| !task.timed_out).filter_map(|task| task.deadline);
+        let backoffs = live().filter(|task| task.started_at.is_none()).filter_map(|task| task.not_before);
         let expiry = self.round.as_ref().filter(|_| self.can_be_stopped()).map(|round| round.until);
         Pending {
             steps: live()
@@ -23,7 +24,7 @@ impl Execution {
                 .map(|task| task.spec.id.clone())
                 .collect(),
             calls: self.unanswered.iter().copied().collect(),
-            wake_at: deadlines.chain(expiry).min(),
+            wake_at: deadlines.chain(backoffs).chain(expiry).min(),
         }
     }
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::Origin;
+use crate::bundle::OnFailure;
 use crate::{
     AgentId, Decision, Delegation, Evidence, EvidenceId, Finding, Hash, Instant, Phrase, Query, Risk, Signed,
     TaskId, TaskResult, UserId,
@@ -51,6 +52,8 @@ pub struct Execution {
     /// The latest round whose votes were voided, and why.
     pub voided: Option<(Round, Phrase)>,
     pub rejection: Option<Signed>,
+    pub settlement: Option<Signed>,
+    pub rounds_opened: usize,
     pub locks: Option<LockKeys>,
     pub intent: Option<Intent>,
     /// The ids of the requests that it has acted on, so that a repeat does nothing.
@@ -105,7 +108,15 @@ pub struct Check {
     pub tasks: Vec<TaskId>,
     /// The read of the subject is first.
     pub calls: Vec<EvidenceId>,
+    pub incidents: Vec<Incident>,
     pub conclusion: Option<Conclusion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Incident {
+    pub task: TaskId,
+    pub why: Phrase,
+    pub response: OnFailure,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -187,6 +198,10 @@ pub struct Task {
     /// The names of subtasks that it asked for and was denied.
     pub denied: BTreeSet<String>,
     pub timed_out: bool,
+    /// Its calls go to fallback sources, where there are any.
+    pub falls_back: bool,
+    pub(super) responses_used: usize,
+    pub(super) not_before: Option<Instant>,
     /// Its unanswered calls and unfinished children.
     pub(super) awaiting: usize,
 }
@@ -239,8 +254,12 @@ pub struct Intent {
     /// The same for every attempt.
     pub key: String,
     pub attempts: Vec<EvidenceId>,
-    /// Why nothing more will be sent, though an attempt is in doubt.
-    pub stopped: Option<String>,
+    /// Nothing more will be sent, though an attempt is in doubt.
+    pub stopped: bool,
+    /// It has been unverified, and was read back again.
+    pub read_again: bool,
+    /// On whose behalf, if not the last voter's.
+    pub reader: Option<UserId>,
 }
 
 impl Execution {
@@ -267,6 +286,14 @@ impl Execution {
 
     pub fn call(&self, id: EvidenceId) -> Option<&Call> {
         self.calls.get(id.0.checked_sub(1)?)
+    }
+
+    /// The task that made the call, unless the engine did.
+    pub fn task_of(&self, call: &Call) -> Option<&Task> {
+        match &call.caller {
+            Caller::Task(id) => self.tasks.get(id),
+            _ => None,
+        }
     }
 
     pub fn check(&self, number: usize) -> Option<&Check> {

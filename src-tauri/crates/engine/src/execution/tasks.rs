@@ -6,20 +6,23 @@
 //! | RUNNING | its agent asks for calls or subtasks | WAITING             |
 //! | WAITING | all are answered, or time is up      | RUNNING             |
 //! | RUNNING | its agent reports                    | COMPLETED or FAILED |
+//! | RUNNING | it fails, and its step tries again   | CREATED             |
 //! | any     | its parent or the execution ends     | CANCELLED           |
 
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use super::decide::Turn;
-use super::{Caller, Ending, Event, ExecutionState, TaskSpec, TaskStatus};
+use super::{Caller, Check, Ending, Event, ExecutionState, Incident, TaskSpec, TaskStatus};
+use crate::bundle::OnFailure;
 use crate::{
-    Answer, Authority, CapabilityId, Cause, Delegation, EVALUATOR_VERSION, Evidence, EvidenceId, Query,
-    Request, ResultStatus, Step, Subtask, TaskId, TaskResult, UserId,
+    Answer, Authority, CapabilityId, Cause, Delegation, EVALUATOR_VERSION, Evidence, EvidenceId, Phrase,
+    Query, Request, ResultStatus, Step, Subtask, TaskId, TaskResult, UserId,
 };
 
 /// Bounds the checks that stale reads, changing locks and restarts can ask for.
-const MOST_CHECKS: usize = 64;
+pub(super) const MOST_CHECKS: usize = 64;
+const MOST_SLOW_CHECKS: usize = 3;
 
 impl Turn<'_> {
     pub(super) fn start_check(&mut self, on_behalf_of: UserId) {
@@ -29,10 +32,21 @@ impl Turn<'_> {
 
     /// On behalf of the last voter, whose vote calls for it.
     pub(super) fn check_again(&mut self) {
-        if self.it.checks.len() >= MOST_CHECKS {
+        if self.it.checks.len() >= MOST_CHECKS
+            || self.it.checks.iter().filter(|check| self.was_slow(check)).count() > MOST_SLOW_CHECKS
+        {
             return self.give_up(Ending::because(ExecutionState::Failed, "TOO_MANY_CHECKS"));
         }
         self.start_check(self.it.voters().last().unwrap_or(&self.it.origin.by).clone());
+    }
+
+    /// Whether it concluded on reads that were already too old to send anything on.
+    fn was_slow(&self, check: &Check) -> bool {
+        let ended =
+            self.it.tasks_of(check).next().and_then(|root| root.ended).filter(|_| check.conclusion.is_some());
+        ended.is_some_and(|(_, at)| {
+            at - check.started_at > TimeDelta::seconds(self.plan.mutation.send_within_seconds.into())
+        })
     }
 
     pub(super) fn read_subject(&mut self, caller: Caller) {
@@ -65,8 +79,10 @@ impl Turn<'_> {
             resources: self.it.plan_scope(check, self.world, plan).eval(&plan.resources).unwrap_or_default(),
         };
         let expires_at = self.world.now + TimeDelta::seconds(supervisor.timeout_seconds.into());
+        let root = TaskId::from(check.number.to_string());
+        let doubt = self.it.calls_of(check).next().and_then(super::Call::doubt);
         self.emit(Event::AgentTaskCreated(TaskSpec {
-            id: check.number.to_string().into(),
+            id: root.clone(),
             parent: None,
             agent: supervisor.id.clone(),
             agent_version: supervisor.version.clone(),
@@ -74,12 +90,17 @@ impl Turn<'_> {
             after: Vec::new(),
             delegation: Delegation { authority, depth: plan.limits.max_depth, expires_at },
         }));
+        if let Some(why) = doubt {
+            self.emit(Event::IncidentRaised(Incident { task: root, why, response: OnFailure::Partial }));
+        }
     }
 
     pub(super) fn start_ready_tasks(&mut self) {
         let ready: Vec<_> = (self.it.live.iter().filter_map(|id| self.it.tasks.get(id)))
             .filter(|task| {
-                task.started_at.is_none() && task.spec.after.iter().all(|id| !self.it.live.contains(id))
+                task.started_at.is_none()
+                    && task.not_before.is_none_or(|at| at <= self.world.now)
+                    && task.spec.after.iter().all(|id| !self.it.live.contains(id))
             })
             .map(|task| {
                 let seconds =
@@ -207,12 +228,16 @@ impl Turn<'_> {
         if task.timed_out {
             result.status = ResultStatus::Partial;
         }
-        self.emit(Event::AgentTaskCompleted { task: id.clone(), sealed: result });
+        if !self.shortfall(task).is_some_and(|why| self.respond(id, why)) {
+            self.emit(Event::AgentTaskCompleted { task: id.clone(), sealed: result });
+        }
     }
 
     fn fail(&mut self, id: &TaskId, reason: &str) {
         self.stop_work_of(id, Cause::Interrupted);
-        self.emit(Event::AgentTaskFailed { task: id.clone(), reason: reason.to_owned() });
+        if !self.respond(id, Phrase::new("incident.failed").with("reason", reason)) {
+            self.emit(Event::AgentTaskFailed { task: id.clone(), reason: reason.to_owned() });
+        }
     }
 
     /// A task that runs out of time reports on what it has.

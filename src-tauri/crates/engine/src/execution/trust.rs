@@ -2,28 +2,59 @@
 
 use std::collections::BTreeSet;
 
-use super::{Check, Execution};
-use crate::{EvidenceId, Finding, Phrase};
+use chrono::TimeDelta;
+
+use super::{Call, Check, Execution};
+use crate::{Bundle, EvidenceId, Finding, Phrase, SecondOpinion};
 
 impl Execution {
     /// Each reason not to trust the findings that pass, with the evidence at fault.
-    pub(super) fn distrust(&self, check: &Check, findings: &[&Finding]) -> Vec<(Phrase, Option<EvidenceId>)> {
+    pub(super) fn distrust(
+        &self,
+        check: &Check,
+        findings: &[&Finding],
+        bundle: &Bundle,
+    ) -> Vec<(Phrase, Option<EvidenceId>)> {
         let passing = || findings.iter().filter(|finding| finding.passes());
-        let mut reasons: Vec<_> = passing()
-            .filter(|finding| finding.evidence.is_empty())
-            .map(|finding| (Phrase::new("trust.inference").with("rule", &finding.rule), None))
-            .collect();
+        let inferences = passing().filter(|finding| finding.evidence.is_empty());
+        let inferences =
+            inferences.map(|finding| (Phrase::new("trust.inference").with("rule", &finding.rule), None));
         let relied_on: BTreeSet<_> =
             passing().flat_map(|finding| &finding.evidence).chain(check.calls.first()).collect();
-        for call in relied_on.into_iter().filter_map(|id| self.call(*id)) {
-            let source = call.evidence.as_ref().and_then(|evidence| evidence.source.as_ref());
-            if let Some(source) = source.filter(|source| !source.official) {
-                let reason = Phrase::new("trust.unofficial")
-                    .with("capability", &call.query.capability)
-                    .with("source", &source.name);
-                reasons.push((reason, Some(call.id)));
+        let faults =
+            relied_on.into_iter().filter_map(|id| Some((self.call(*id)?.distrust(bundle)?, Some(*id))));
+        inferences.chain(faults).collect()
+    }
+}
+
+impl Call {
+    /// Why its answer is not to be acted on: its source's authority, its age, or another source's word.
+    pub fn distrust(&self, bundle: &Bundle) -> Option<Phrase> {
+        let evidence = self.evidence.as_ref().filter(|evidence| evidence.answer.failure().is_none())?;
+        let source = evidence.source.as_ref()?;
+        let max_age =
+            TimeDelta::seconds(bundle.capabilities.get(&self.query.capability)?.max_age_seconds.into());
+        // A time far in the future says as little about freshness as one far in the past.
+        let phrase = match (evidence.as_of, &evidence.second_opinion) {
+            _ if !source.official => Phrase::new("trust.unofficial"),
+            (Some(as_of), _) if (evidence.at - as_of).abs() > max_age => {
+                Phrase::new("trust.old").with("asOf", as_of)
             }
-        }
-        reasons
+            (_, Some(SecondOpinion::Contradicts { source })) => {
+                Phrase::new("trust.contradicted").with("other", source)
+            }
+            (_, Some(SecondOpinion::Missing { source, failure })) => {
+                Phrase::new("trust.unconfirmed").with("other", source).with("cause", failure.phrase())
+            }
+            (_, Some(SecondOpinion::Agrees { .. }) | None) => return None,
+        };
+        Some(phrase.with("capability", &self.query.capability).with("source", &source.name))
+    }
+
+    /// Why it has no answer, if it failed.
+    pub(super) fn doubt(&self) -> Option<Phrase> {
+        let evidence = self.evidence.as_ref()?;
+        let source = evidence.source.as_ref().map(|source| source.name.as_str());
+        Some(evidence.answer.failure()?.doubt(&self.query.capability, source))
     }
 }

@@ -4,11 +4,11 @@ use chrono::TimeDelta;
 use serde_json::json;
 
 use super::decide::Turn;
+use super::tasks::MOST_CHECKS;
 use super::{Conclusion, Ending, Event, Execution, ExecutionState, Phase, World};
-use crate::tenant::Refusal;
-use crate::{Account, Action, Hash, Meaning, Phrase, Signed, UserId};
-
-const LONGEST_REASON_CHARS: usize = 2000;
+use crate::bundle::OnFailure;
+use crate::tenant::{Refusal, require_reason};
+use crate::{Account, Action, Hash, Meaning, Phrase, Signed, UserId, Verdict};
 
 impl From<Meaning> for Action {
     fn from(meaning: Meaning) -> Self {
@@ -44,15 +44,22 @@ impl Execution {
         meaning: Meaning,
     ) -> Result<&'a Account, Refusal> {
         let account = world.tenant.permitted(world.bundle, user, meaning.into())?;
+        let open = !self.has_run_out(world.now);
         let waiting = match meaning {
-            Meaning::Approve => self.phase == Phase::Approval,
-            Meaning::Resolve => self.phase == Phase::Review,
+            Meaning::Approve => open && self.phase == Phase::Approval,
+            Meaning::Resolve => {
+                (open && self.phase == Phase::Review) || self.state() == ExecutionState::Unverified
+            }
             // Stopping is safe, so it is allowed for as long as it is possible.
-            Meaning::Reject => self.round.is_some() && self.can_be_stopped(),
+            Meaning::Reject => open && self.round.is_some() && self.can_be_stopped(),
         };
-        let terms =
-            self.terms().filter(|_| waiting && !self.has_run_out(world.now)).ok_or(Refusal::NotWaiting)?;
-        if meaning != Meaning::Reject && !world.bundle.stands_apart(account, &terms.facts) {
+        if !waiting {
+            return Err(Refusal::NotWaiting);
+        }
+        // The review of an incident has no terms, and all that it can lead to is another check.
+        if meaning != Meaning::Reject
+            && self.terms().is_some_and(|terms| !world.bundle.stands_apart(account, &terms.facts))
+        {
             return Err(Refusal::SegregationOfDuties);
         }
         if meaning == Meaning::Approve && self.voters().any(|voter| voter == user) {
@@ -103,16 +110,22 @@ impl Turn<'_> {
         {
             return Err(Refusal::BindingChanged);
         }
-        let reason = statement.reason.as_deref().unwrap_or_default().trim();
-        if (reason.is_empty() && statement.meaning != Meaning::Approve)
-            || reason.chars().count() > LONGEST_REASON_CHARS
-        {
-            return Err(Refusal::Invalid(Phrase::new("input.reason").with("most", LONGEST_REASON_CHARS)));
+        if statement.meaning != Meaning::Approve || statement.reason.is_some() {
+            require_reason(statement.reason.as_deref().unwrap_or_default())?;
         }
         match statement.meaning {
             Meaning::Reject => {
                 self.emit(Event::Rejected { signed, request });
                 self.end(Ending::plain(ExecutionState::Rejected));
+            }
+            Meaning::Resolve if self.it.intent.is_some() => {
+                self.emit(Event::Settled { signed, request });
+                self.end(Ending::because(ExecutionState::Failed, "SETTLED"));
+            }
+            Meaning::Resolve if self.it.terms().is_none() => {
+                let by = statement.user.clone();
+                self.emit(Event::RetryOrdered { signed, request });
+                self.start_check(by);
             }
             Meaning::Resolve => {
                 self.emit(Event::ConflictResolved { signed, request });
@@ -135,7 +148,7 @@ impl Turn<'_> {
         };
         let (round, resolution) = match &self.it.round {
             Some(review) => (review.number, review.resolution.as_ref()),
-            None => (self.it.voided.as_ref().map_or(1, |(earlier, _)| earlier.number + 1), None),
+            None => (self.it.rounds_opened + 1, None),
         };
         let binding = self.it.binding(round, conclusion, resolution);
         let until = self.world.now + TimeDelta::minutes(terms.round_minutes.into());
@@ -145,12 +158,37 @@ impl Turn<'_> {
         });
     }
 
+    /// Only before any vote, and only if checking again could help: nothing is known to fail.
+    fn incident_review(&self) -> Option<Event> {
+        let (check, conclusion) =
+            self.it.concluded().filter(|_| self.it.round.is_none() && self.it.checks.len() < MOST_CHECKS)?;
+        let asked = check.incidents.iter().any(|incident| incident.response == OnFailure::Review);
+        if !asked
+            || self
+                .it
+                .findings_of(check, self.world.bundle)
+                .any(|(_, finding)| finding.verdict == Verdict::Fail)
+        {
+            return None;
+        }
+        let minutes: u32 =
+            self.it.plan_scope(check, self.world, self.plan).eval(&self.plan.mutation.round_minutes).ok()?;
+        let (round, until) = (self.it.rounds_opened + 1, self.world.now + TimeDelta::minutes(minutes.into()));
+        Some(Event::IncidentReviewOpened { round, binding: self.it.binding(round, conclusion, None), until })
+    }
+
     pub(super) fn after_check(&mut self) {
         let Some(terms) = self.it.concluded().and_then(|(_, conclusion)| conclusion.terms.as_ref()) else {
-            return self.give_up(Ending::plain(ExecutionState::Blocked));
+            return match self.incident_review() {
+                Some(opened) => self.emit(opened),
+                None => self.give_up(Ending::plain(ExecutionState::Blocked)),
+            };
         };
         if self.it.round.is_none() {
             return self.open_round();
+        }
+        if self.world.tenant.clock_behind.is_some() {
+            return self.give_up(Ending::because(ExecutionState::Blocked, "CLOCK_BEHIND"));
         }
         let same_locks = self.it.locks.as_ref() == Some(&terms.locks);
         match self.it.void_because(self.world) {

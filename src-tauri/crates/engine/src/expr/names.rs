@@ -23,6 +23,17 @@ impl Expr {
         self.tree.as_ref().err()
     }
 
+    /// What is wrong with it, given the variables that there are.
+    pub(crate) fn faults(&self, library: &Library, known: impl Fn(&str) -> bool) -> Vec<String> {
+        let names = self.names(library);
+        let unknown = names
+            .variables
+            .iter()
+            .filter(|name| !known(name))
+            .map(|name| format!("nothing here is called `{name}`"));
+        unknown.chain(names.problems).chain(self.syntax_error().cloned()).collect()
+    }
+
     pub(crate) fn names(&self, library: &Library) -> Names {
         let mut walk = Walk { library, names: Names::default(), calling: Vec::new(), seen: BTreeSet::new() };
         if let Ok(tree) = &self.tree {

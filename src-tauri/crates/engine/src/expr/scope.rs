@@ -44,12 +44,16 @@ impl<'a> Scope<'a> {
     pub(crate) const GIVEN: [&'static str; 4] = ["subject", "now", "timeZone", "settings"];
 
     pub(crate) fn new(library: &'a Library, bundle: &Bundle, subject: &str, now: Instant, zone: Tz) -> Self {
-        let mut scope = Self { library, variables: BTreeMap::new() };
+        let mut scope = Self::bare(library);
         scope.set("subject", &json!(subject));
         scope.set("timeZone", &json!(zone.name()));
         scope.set_item("now", Item(Arc::new(CelTimestamp::from(now.fixed_offset()))));
         scope.set_item("settings", bundle.settings_item.clone());
         scope
+    }
+
+    pub(crate) fn bare(library: &'a Library) -> Self {
+        Self { library, variables: BTreeMap::new() }
     }
 
     pub(crate) fn set(&mut self, name: &str, value: &Value) {

@@ -1,12 +1,11 @@
 //! Turns what people ask for into the engine's inputs.
 
-use std::sync::Arc;
-
 use aval_engine::execution::Input;
 use aval_engine::tenant::{self, Refusal};
-use aval_engine::{Action, Execution, ExecutionId, PublicKey, Statement, UserId};
+use aval_engine::{Action, Execution, ExecutionId, Instant, Phrase, PublicKey, Statement, UserId};
 
 use super::core::Core;
+use super::time::Time;
 use super::{Act, Command, DriverError, Refused, Reply};
 
 const LONGEST_TARGET_CHARS: usize = 200;
@@ -23,6 +22,7 @@ impl Core {
                 let action = match &act {
                     Act::Sign { meaning, .. } => (*meaning).into(),
                     Act::Cancel => Action::Cancel,
+                    Act::ReadBack => Action::ReadBack,
                 };
                 let outcome = self.act(&id, &by, act, request).await;
                 let outcome = self.noting(outcome, &by, action, id.as_str());
@@ -39,6 +39,18 @@ impl Core {
             Command::Refused { refused, reply } => {
                 self.note(refused);
                 self.reply_after_commit(reply, Ok(()));
+            }
+            Command::ReadBackAll { request, reply } => {
+                let stuck: Vec<_> = self
+                    .holders
+                    .iter()
+                    .filter(|(_, holder)| holder.stuck)
+                    .map(|(id, _)| id.clone())
+                    .collect();
+                stuck
+                    .iter()
+                    .for_each(|id| self.inform(id, Input::ReadBack { by: None, request: request.clone() }));
+                self.reply_after_commit(reply, Ok(stuck));
             }
             Command::Settle { reply } => self.settlers.push(reply),
         }
@@ -80,6 +92,7 @@ impl Core {
     ) -> Result<(), DriverError> {
         self.load(id).await?;
         let input = match act {
+            Act::ReadBack => Input::ReadBack { by: Some(by.clone()), request },
             Act::Cancel => Input::Cancel { by: by.clone(), request },
             Act::Sign { key, meaning, reason, shown } => {
                 let round = self.running.get(id).and_then(|running| running.execution.round.as_ref());
@@ -100,10 +113,27 @@ impl Core {
 
     async fn administer(&mut self, input: tenant::Input) -> Result<(), DriverError> {
         let bundle = self.bundles.get(self.tenant.bundle).await?;
-        if let Some(event) = self.tenant.decide(&bundle, input).map_err(DriverError::Refused)? {
-            Arc::make_mut(&mut self.tenant).apply(self.now, &event);
-            self.tenant_events.push(event);
+        let Some(event) = self.tenant.decide(&bundle, input).map_err(DriverError::Refused)? else {
+            return Ok(());
+        };
+        match event {
+            // A release must be read, sent and read back in one system.
+            tenant::Event::ConnectionsChanged { .. } if self.holders.values().any(|holder| !holder.stuck) => {
+                return Err(DriverError::Refused(Refusal::Invalid(Phrase::new("connection.releasing"))));
+            }
+            tenant::Event::ClockAccepted { .. } => {
+                self.time = Time::resuming(self.parts.clock, Instant::MIN_UTC);
+                self.read_clock();
+                self.running
+                    .keys()
+                    .cloned()
+                    .collect::<Vec<_>>()
+                    .iter()
+                    .for_each(|id| self.inform(id, Input::ClockReset));
+            }
+            _ => {}
         }
+        self.change_tenant(event);
         Ok(())
     }
 

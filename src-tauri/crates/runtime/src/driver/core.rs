@@ -6,13 +6,18 @@ use std::time::Duration;
 
 use aval_engine::execution::{Event, Holder, Input, World};
 use aval_engine::tenant::{self, Refusal};
-use aval_engine::{Bundle, Evidence, EvidenceId, Execution, ExecutionId, ExecutionState, Instant, Tenant};
+use aval_engine::{
+    AgentId, Bundle, Evidence, EvidenceId, Execution, ExecutionId, ExecutionState, Instant, Tenant,
+};
 use tokio::sync::{mpsc, watch};
 use tokio::task::{AbortHandle, JoinError, JoinSet};
 
 use super::bundles::Bundles;
-use super::{Command, DriverError, Parts, Refused, Reply};
+use super::throttle::Throttle;
+use super::time::Time;
+use super::{Command, DriverError, Parts, Refused, Reply, Shared};
 use crate::StoreError;
+use crate::breaker::Breakers;
 use crate::store::{ExecutionRow, Stream};
 
 const MOST_INPUTS_PER_TURN: usize = 512;
@@ -42,6 +47,9 @@ pub(super) struct Core {
     pub bundles: Bundles,
     /// Never earlier than the journal's last entry.
     pub now: Instant,
+    pub time: Time,
+    pub throttle: Throttle,
+    pub agent_breakers: Arc<Breakers<AgentId>>,
     pub tenant: Arc<Tenant>,
     pub running: BTreeMap<ExecutionId, Running>,
     pub holders: BTreeMap<ExecutionId, Holder>,
@@ -57,16 +65,17 @@ pub(super) struct Core {
 }
 
 impl Core {
-    pub(super) async fn recover(
-        parts: Parts,
-        bundles: Bundles,
-        publish: watch::Sender<Arc<Tenant>>,
-    ) -> Result<Self, StoreError> {
+    pub(super) async fn recover(shared: Shared) -> Result<Self, StoreError> {
+        let Shared { parts, bundles, agent_breakers, tenant: publish } = shared;
         let read =
             parts.store.reader().read(|db| Ok((db.tenant()?, db.last_entry()?, db.live_executions()?)));
         let ((tenant, tenant_seq), last, live) = read.await?;
+        let now = last.map_or(Instant::MIN_UTC, |entry| entry.header.at);
         let mut core = Self {
-            now: last.map_or(Instant::MIN_UTC, |entry| entry.header.at),
+            now,
+            time: Time::resuming(parts.clock, now),
+            throttle: Throttle::default(),
+            agent_breakers,
             parts,
             bundles,
             tenant: Arc::new(tenant),
@@ -158,7 +167,24 @@ impl Core {
     }
 
     pub(super) fn read_clock(&mut self) {
-        self.now = self.now.max(self.parts.clock.now());
+        let (now, behind) = self.time.read();
+        self.now = now;
+        if let Some(clock) = behind.filter(|_| self.tenant.clock_behind.is_none()) {
+            self.change_tenant(tenant::Event::ClockFellBehind { clock });
+        }
+    }
+
+    pub(super) fn change_tenant(&mut self, event: tenant::Event) {
+        Arc::make_mut(&mut self.tenant).apply(self.now, &event);
+        self.tenant_events.push(event);
+    }
+
+    /// The executions that are running, or have events to commit.
+    pub(super) fn unsettled(&self) -> Vec<ExecutionId> {
+        let busy = |running: &Running| {
+            running.execution.state() == ExecutionState::Running || !running.uncommitted.is_empty()
+        };
+        self.running.iter().filter(|(_, running)| busy(running)).map(|(id, _)| id.clone()).collect()
     }
 
     /// Returns when the driver's handle is gone, or the store fails.
@@ -188,10 +214,10 @@ impl Core {
             let touched = self.commit().await?;
             self.finish_turn(touched);
 
-            if command.is_none() && self.touched.is_empty() {
+            if command.is_none() && self.touched.is_empty() && self.tenant_events.is_empty() {
                 let wake_at = self.running.values().filter_map(|running| running.wake_at).min();
-                let nap = wake_at
-                    .map(|at| (at - self.parts.clock.now()).to_std().unwrap_or_default().min(LONGEST_NAP));
+                let nap =
+                    wake_at.map(|at| (at - self.time.read().0).to_std().unwrap_or_default().min(LONGEST_NAP));
                 tokio::select! {
                     biased;
                     Some(joined) = self.calls.join_next() => answer = Some(joined),

@@ -3,13 +3,17 @@
 mod bundles;
 mod commands;
 mod core;
+mod throttle;
+mod time;
 mod work;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use aval_engine::tenant::{self, Refusal};
-use aval_engine::{Action, Brief, Bundle, Execution, ExecutionId, Hash, Meaning, Step, Tenant, UserId};
+use aval_engine::{
+    Action, AgentId, Brief, Bundle, Execution, ExecutionId, Hash, Meaning, Step, Tenant, UserId,
+};
 use ed25519_dalek::SigningKey;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, oneshot, watch};
@@ -17,7 +21,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 use self::bundles::Bundles;
 use self::core::Core;
-use crate::{Clock, Gateway, Store, StoreError};
+use crate::breaker::Breakers;
+use crate::{Clock, Gateway, Health, Store, StoreError};
 
 const QUEUED_COMMANDS: usize = 1024;
 const RETRY_STORE_AFTER: Duration = Duration::from_secs(5);
@@ -53,6 +58,7 @@ impl From<StoreError> for DriverError {
 pub enum Act {
     Sign { key: Box<SigningKey>, meaning: Meaning, reason: Option<String>, shown: Option<String> },
     Cancel,
+    ReadBack,
 }
 
 /// The journal's record of a refusal.
@@ -75,11 +81,13 @@ enum Command {
     Tenant { input: tenant::Input, reply: Reply<()> },
     Refused { refused: Refused, reply: Reply<()> },
     Settle { reply: Reply<()> },
+    ReadBackAll { request: String, reply: Reply<Vec<ExecutionId>> },
 }
 
 impl Command {
     fn fail(self, error: DriverError) {
         match self {
+            Self::ReadBackAll { reply, .. } => _ = reply.send(Err(error)),
             Self::Start { reply, .. } | Self::Act { reply, .. } => _ = reply.send(Err(error)),
             Self::Tenant { reply, .. } | Self::Refused { reply, .. } | Self::Settle { reply } => {
                 _ = reply.send(Err(error))
@@ -88,11 +96,20 @@ impl Command {
     }
 }
 
+/// What outlasts a failure of the store.
+#[derive(Clone)]
+struct Shared {
+    parts: Parts,
+    bundles: Bundles,
+    agent_breakers: Arc<Breakers<AgentId>>,
+    tenant: watch::Sender<Arc<Tenant>>,
+}
+
 /// Dropping it stops the work at once, as a crash would.
 pub struct Driver {
     commands: mpsc::Sender<Command>,
-    tenant: watch::Receiver<Arc<Tenant>>,
-    bundles: Bundles,
+    shared: Shared,
+    interrupted: Vec<ExecutionId>,
     task: AbortOnDropHandle<()>,
 }
 
@@ -101,11 +118,32 @@ impl Driver {
     pub async fn start(parts: Parts, loaded: Option<Arc<Bundle>>) -> Result<Self, StoreError> {
         let bundles = Bundles::new(parts.store.reader().clone(), loaded);
         let (tenant, _) = parts.store.reader().read(|db| db.tenant()).await?;
-        let (publish, tenant) = watch::channel(Arc::new(tenant));
-        let core = Core::recover(parts.clone(), bundles.clone(), publish.clone()).await?;
+        let shared = Shared {
+            parts,
+            bundles,
+            agent_breakers: Arc::default(),
+            tenant: watch::Sender::new(Arc::new(tenant)),
+        };
+        let core = Core::recover(shared.clone()).await?;
         let (commands, inbox) = mpsc::channel(QUEUED_COMMANDS);
-        let task = tokio::spawn(supervise(core, inbox, parts, bundles.clone(), publish));
-        Ok(Self { commands, tenant, bundles, task: AbortOnDropHandle::new(task) })
+        let interrupted = core.unsettled();
+        let task = tokio::spawn(supervise(core, inbox, shared.clone()));
+        Ok(Self { commands, shared, interrupted, task: AbortOnDropHandle::new(task) })
+    }
+
+    /// The executions that starting found under way, or out of time.
+    pub fn interrupted(&self) -> &[ExecutionId] {
+        &self.interrupted
+    }
+
+    /// Starts reading back every unverified mutation, and says whose.
+    pub async fn read_back_all(&self, request: String) -> Result<Vec<ExecutionId>, DriverError> {
+        self.ask(|reply| Command::ReadBackAll { request, reply }).await
+    }
+
+    /// Of the agent itself, apart from its sources.
+    pub fn health(&self, agent: &AgentId) -> Health {
+        self.shared.agent_breakers.health(agent)
     }
 
     /// Stops at once, as a crash would, and returns when the loop has let go of the store.
@@ -116,11 +154,11 @@ impl Driver {
 
     /// As committed.
     pub fn tenant(&self) -> Arc<Tenant> {
-        Arc::clone(&self.tenant.borrow())
+        Arc::clone(&self.shared.tenant.borrow())
     }
 
     pub async fn bundle(&self, hash: Hash) -> Result<Arc<Bundle>, StoreError> {
-        self.bundles.get(hash).await
+        self.shared.bundles.get(hash).await
     }
 
     /// With `wait`, returns when the execution ends or needs a person. An id that exists is not started again.
@@ -168,13 +206,7 @@ impl Driver {
 }
 
 /// When a commit fails, memory is ahead of the disk. So memory is dropped and read again, as after a crash.
-async fn supervise(
-    mut core: Core,
-    mut inbox: mpsc::Receiver<Command>,
-    parts: Parts,
-    bundles: Bundles,
-    publish: watch::Sender<Arc<Tenant>>,
-) {
+async fn supervise(mut core: Core, mut inbox: mpsc::Receiver<Command>, shared: Shared) {
     let mut first = None;
     while let Err(error) = core.run(first.take(), &mut inbox).await {
         tracing::error!(%error, "the store failed; work has stopped");
@@ -184,7 +216,7 @@ async fn supervise(
                 Ok(None) => return,
                 waited => waited.ok().flatten(),
             };
-            match Core::recover(parts.clone(), bundles.clone(), publish.clone()).await {
+            match Core::recover(shared.clone()).await {
                 Ok(core) => {
                     first = command;
                     break core;

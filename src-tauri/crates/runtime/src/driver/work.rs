@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use aval_engine::execution::{Caller, Input, Phase};
-use aval_engine::{Evidence, Execution, ExecutionId};
+use aval_engine::execution::{Call, Caller, Input, Phase, World};
+use aval_engine::{Evidence, Execution, ExecutionId, Hash, Step};
+use chrono::TimeDelta;
 
-use super::core::Core;
-use crate::{Ground, Order};
+use super::core::{Core, Running};
+use crate::{Ground, Order, Route};
+
+/// How soon work that a limit held back is offered again.
+const HELD_FOR: TimeDelta = TimeDelta::milliseconds(50);
 
 impl Core {
     /// Does all that can be done before the commit. Reads cost nothing, so they may run ahead of it.
@@ -27,12 +31,26 @@ impl Core {
 
     /// Whether any agent stepped.
     fn step_agents(&mut self, id: &ExecutionId) -> bool {
-        let Some(running) = self.running.get(id) else { return false };
+        let Some(Running { execution, bundle, .. }) = self.running.get(id) else { return false };
+        let world = World { now: self.now, tenant: &self.tenant, bundle, holders: &self.holders };
+        self.throttle.free(execution);
         let step = |task| {
-            let brief = running.execution.brief(&task, self.world(&running.bundle))?;
-            Some(Input::Stepped { task, step: (self.parts.agents)(&running.bundle, &brief) })
+            let (state, breakers) = (execution.tasks.get(&task)?, &self.agent_breakers);
+            let agent = bundle.agents.get(&state.spec.agent)?;
+            if !state.timed_out && !self.throttle.admit(id, &task, agent, &bundle.manifest.limits, self.now) {
+                return None;
+            }
+            if breakers.is_open(&agent.id) {
+                return Some(Input::Stepped { task, step: Step::Fail("CIRCUIT_OPEN".to_owned()) });
+            }
+            let step = (self.parts.agents)(bundle, &execution.brief(&task, world)?);
+            // A source's faults count against the source, so that the agent's other rules are still judged.
+            if !matches!(step, Step::Ask(_)) {
+                breakers.record(&agent.id, matches!(step, Step::Done(_)));
+            }
+            Some(Input::Stepped { task, step })
         };
-        let steps: Vec<_> = running.execution.pending().steps.into_iter().filter_map(step).collect();
+        let steps: Vec<_> = execution.pending().steps.into_iter().filter_map(step).collect();
         let any = !steps.is_empty();
         steps.into_iter().for_each(|input| self.inform(id, input));
         any
@@ -40,52 +58,60 @@ impl Core {
 
     /// Starts the pending calls and aborts those no longer wanted. Says whether any was denied.
     pub(super) fn dispatch(&mut self, id: &ExecutionId, committed: bool) -> bool {
-        let Some(running) = self.running.get(id) else { return false };
-        let (execution, pending) = (&running.execution, running.execution.pending());
-        let (mut granted, mut denied) = (Vec::new(), Vec::new());
-        for call in pending
-            .calls
-            .iter()
-            .filter(|call| !running.in_flight.contains_key(call))
-            .filter_map(|call| execution.call(*call))
-        {
-            let order = match call.caller {
-                Caller::Mutation if !committed => continue,
-                Caller::Mutation => mutation_order(execution),
-                _ => Order::default(),
-            };
-            match execution.grant(call.id, self.world(&running.bundle)) {
-                Ok(grant) => granted.push((call.id, grant, order)),
+        let Some(Running { execution, bundle, in_flight, wake_at, .. }) = self.running.get_mut(id) else {
+            return false;
+        };
+        let world = World { now: self.now, tenant: &self.tenant, bundle, holders: &self.holders };
+        let pending = execution.pending();
+        in_flight
+            .extract_if(.., |call, _| pending.calls.binary_search(call).is_err())
+            .for_each(|(_, handle)| handle.abort());
+        let (mut held, mut denied) = (!pending.steps.is_empty(), Vec::new());
+        for call in pending.calls.iter().filter_map(|call| execution.call(*call)) {
+            if in_flight.contains_key(&call.id) || (call.caller == Caller::Mutation && !committed) {
+                continue;
+            }
+            let agent = execution.task_of(call).and_then(|task| bundle.agents.get(&task.spec.agent));
+            if agent.is_some_and(|agent| !self.throttle.may_call(agent, self.now)) {
+                held = true;
+                continue;
+            }
+            match execution.grant(call.id, world) {
+                Ok(grant) => {
+                    let (gateway, tenant, bundle) =
+                        (Arc::clone(&self.parts.gateway), Arc::clone(&self.tenant), Arc::clone(bundle));
+                    let (id, order, call) = (id.clone(), order(execution, call), call.id);
+                    in_flight.insert(
+                        call,
+                        self.calls.spawn(async move {
+                            (id, call, gateway.call(&tenant, &bundle, grant, order).await)
+                        }),
+                    );
+                }
                 Err(failure) => denied
                     .push(Input::Answered { id: call.id, evidence: Evidence::unanswered(failure, self.now) }),
             }
         }
-        let Some(running) = self.running.get_mut(id) else { return false };
-        running.wake_at = pending.wake_at;
-        running
-            .in_flight
-            .extract_if(.., |call, _| pending.calls.binary_search(call).is_err())
-            .for_each(|(_, handle)| handle.abort());
-        for (call, grant, order) in granted {
-            let (gateway, bundle, id) =
-                (Arc::clone(&self.parts.gateway), Arc::clone(&running.bundle), id.clone());
-            running.in_flight.insert(
-                call,
-                self.calls.spawn(async move { (id, call, gateway.call(&bundle, grant, order).await) }),
-            );
-        }
+        *wake_at = pending.wake_at.into_iter().chain(held.then(|| self.now + HELD_FOR)).min();
         let any = !denied.is_empty();
         denied.into_iter().for_each(|input| self.inform(id, input));
         any
     }
 }
 
-fn mutation_order(execution: &Execution) -> Order {
-    let grounds = execution.grounds().filter_map(|call| {
-        Some(Ground { query: call.query.clone(), revision: call.evidence.as_ref()?.revision.clone()? })
-    });
-    Order {
-        idempotency_key: execution.intent.as_ref().map(|intent| intent.key.clone()),
-        grounds: grounds.collect(),
+fn order(execution: &Execution, call: &Call) -> Order {
+    let route = match call.caller {
+        Caller::Mutation | Caller::ReadBack => Route::Direct,
+        _ if execution.task_of(call).is_some_and(|task| task.falls_back) => Route::Fallback,
+        _ => Route::Usual,
+    };
+    let mut order = Order { route, trace: Hash::of(execution.origin.id.as_str()), ..Order::default() };
+    if call.caller == Caller::Mutation {
+        let ground = |read: &Call| {
+            Some(Ground { query: read.query.clone(), revision: read.evidence.as_ref()?.revision.clone()? })
+        };
+        order.grounds = execution.grounds().filter_map(ground).collect();
+        order.idempotency_key = execution.intent.as_ref().map(|intent| intent.key.clone());
     }
+    order
 }

@@ -1,0 +1,60 @@
+//! Health and circuit breakers, for sources and for agents. They live in memory: a restart closes them.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+use ts_rs::TS;
+
+const FAILURES_TO_OPEN: u32 = 5;
+const OPEN_FOR: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Health {
+    /// Nothing has failed since it last worked, or since it was first known.
+    #[default]
+    Healthy,
+    Degraded,
+    Unavailable,
+}
+
+/// By key: how many failures in a row, and when the last was.
+pub(crate) struct Breakers<K>(Mutex<BTreeMap<K, (u32, Instant)>>);
+
+impl<K> Default for Breakers<K> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Ord + Clone> Breakers<K> {
+    fn failures(&self) -> MutexGuard<'_, BTreeMap<K, (u32, Instant)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Once it has rested, work goes through again: one success closes it, and one failure opens it.
+    pub(crate) fn is_open(&self, key: &K) -> bool {
+        self.failures()
+            .get(key)
+            .is_some_and(|(count, last)| *count >= FAILURES_TO_OPEN && last.elapsed() < OPEN_FOR)
+    }
+
+    pub(crate) fn record(&self, key: &K, worked: bool) {
+        let mut failures = self.failures();
+        let count = failures.remove(key).map_or(0, |(count, _)| count);
+        if !worked {
+            failures.insert(key.clone(), (count.saturating_add(1), Instant::now()));
+        }
+    }
+
+    pub(crate) fn health(&self, key: &K) -> Health {
+        match self.failures().get(key) {
+            None => Health::Healthy,
+            Some((..FAILURES_TO_OPEN, _)) => Health::Degraded,
+            Some(_) => Health::Unavailable,
+        }
+    }
+}

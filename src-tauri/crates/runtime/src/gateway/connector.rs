@@ -1,0 +1,68 @@
+//! What the gateway asks of a system that answers capabilities.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use aval_engine::{Bundle, Failure, Grant, Hash, Instant, Query, Source};
+use serde_json::Value;
+
+#[async_trait]
+pub trait Connector: Send + Sync {
+    fn source(&self) -> Source;
+
+    /// One attempt at one page.
+    async fn call(&self, bundle: &Bundle, grant: &Grant, order: &Order) -> Result<Reply, Fault>;
+}
+
+/// What goes with a call, beside its arguments.
+#[derive(Clone, Debug, Default)]
+pub struct Order {
+    pub route: Route,
+    /// The same for all of an execution's calls.
+    pub trace: Hash,
+    /// The page that is wanted, if not the first.
+    pub cursor: Option<String>,
+    /// For a mutation: the same for each attempt.
+    pub idempotency_key: Option<String>,
+    /// For a mutation: the reads that it rests on, from the source that it goes to.
+    pub grounds: Vec<Ground>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Route {
+    #[default]
+    Usual,
+    Fallback,
+    /// To the primary alone, even with its circuit open: a mutation, and reading it back.
+    Direct,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ground {
+    pub query: Query,
+    pub revision: String,
+}
+
+/// As the source gave it. It goes no further than the gateway.
+#[derive(Default)]
+pub struct Reply {
+    /// None if the source has no such record.
+    pub body: Option<Value>,
+    /// The cursor of the page after this one.
+    pub next: Option<String>,
+    pub revision: Option<String>,
+    pub as_of: Option<Instant>,
+    pub size_bytes: usize,
+}
+
+#[derive(Debug)]
+pub struct Fault {
+    pub failure: Failure,
+    pub retry_after: Option<Duration>,
+}
+
+impl<T: Into<Failure>> From<T> for Fault {
+    fn from(failure: T) -> Self {
+        Self { failure: failure.into(), retry_after: None }
+    }
+}
