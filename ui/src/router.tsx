@@ -4,7 +4,6 @@ import {
   createRoute,
   createRouter,
   Navigate,
-  type Router,
 } from "@tanstack/react-router";
 
 import { ExecutionScreen } from "@/features/execution/ExecutionScreen";
@@ -46,10 +45,12 @@ const settings = createRoute({
 
 const routeTree = shell.addChildren([home, inbox.addChildren(inboxPanes), settings]);
 
+type AppRouter = ReturnType<typeof createRouter<typeof routeTree>>;
+
 export const history = createHashHistory();
 
 /** Each sign-in gets its own: a router that was off screen still shows where it last was. */
-export function newRouter(): Router<typeof routeTree> {
+export function newRouter(): AppRouter {
   return createRouter({
     routeTree,
     history,
@@ -60,6 +61,6 @@ export function newRouter(): Router<typeof routeTree> {
 
 declare module "@tanstack/react-router" {
   interface Register {
-    router: Router<typeof routeTree>;
+    router: AppRouter;
   }
 }
