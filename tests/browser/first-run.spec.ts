@@ -51,6 +51,10 @@ test("a site is set up with its first administrator, and stands beside the demo"
   await page.getByLabel("Passphrase").fill("a longer phrase");
   await desk.button("Sign in").click();
   await expect(page.getByRole("banner").getByText("LIVE")).toBeVisible();
+  await expect(page.getByText("No system is connected.")).toBeVisible();
+  await desk.audit();
+
+  await page.getByRole("link", { name: "Inbox" }).click();
   await expect(
     page.getByRole("heading", { name: "Your account does not read permits" }),
   ).toBeVisible();

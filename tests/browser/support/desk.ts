@@ -2,6 +2,7 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
 
 import { PASSPHRASE } from "./installation";
+import { TOKEN } from "./site";
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
@@ -45,6 +46,15 @@ export class Desk {
     await this.open(permit);
     await this.page.getByRole("button", { name: /^(Check now|Verificar agora)$/ }).click();
     await expect(this.verdict).toBeVisible();
+  }
+
+  /** From Settings, as the primary source of everything. */
+  async connect(url: string): Promise<void> {
+    await this.button("Add a connection…").click();
+    await this.dialog.getByLabel("Address").fill(url);
+    await this.dialog.getByLabel("Token", { exact: true }).fill(TOKEN);
+    await this.button("Connect").click();
+    await expect(this.dialog).toHaveCount(0);
   }
 
   /** In the open dialog. */

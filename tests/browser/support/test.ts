@@ -3,12 +3,14 @@ import { test as base, expect } from "@playwright/test";
 import { Desk } from "./desk";
 import { Installation } from "./installation";
 import { Server } from "./server";
+import { SiteApi } from "./site";
 
 interface Fixtures {
   /** Whether the data folder starts with the demo in it, or empty. */
   demo: boolean;
   aval: Installation;
   server: Server;
+  site: SiteApi;
   desk: Desk;
 }
 
@@ -29,6 +31,14 @@ export const test = base.extend<Fixtures>({
     await server.start();
     await use(server);
     await server.stop();
+  },
+
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  site: async ({}, use) => {
+    const site = new SiteApi();
+    await site.start();
+    await use(site);
+    await site.stop();
   },
 
   /** Any test fails on a script error, a breach of the security policy or a private field. */
