@@ -136,8 +136,8 @@ fn what_cannot_be_connected() {
     let aval = Installation::demo();
     std::fs::write(aval.path("m.toml"), "[\"training.search\"]\npath = \"/x/{id}\"\n[\"training.search\".fields]\nid = \"itt.id\"\nhorus = \"1\"").unwrap();
     for (args, words) in [
-        (&["http://lms.example.test"][..], "--allow-http"),
-        (&["http://127.0.0.1.example.test"], "--allow-http"),
+        (&["http://lms.example.test"][..], "allow plain HTTP"),
+        (&["http://127.0.0.1.example.test"], "allow plain HTTP"),
         (&["https://rui:pw@lms.example.test"], "no user name"),
         (&["file:///tmp"], "not an address"),
         (&["https://lms.example.test", "--capability", "training"], "training.search"),
@@ -278,7 +278,7 @@ fn the_connection_test_reports_each_capability_and_no_record() {
     let outcome = |capability: &str| {
         ran.lines().into_iter().find(|probe| probe["capability"] == capability).unwrap()["outcome"].take()
     };
-    let outcomes = ["gasTest.search", "area.search", "exam.search", "workPermit.release"].map(outcome);
+    let outcomes = ["training.search", "area.search", "exam.search", "workPermit.release"].map(outcome);
     assert_eq!((ran.status, json!(outcomes)), (1, json!(["WORKS", "FAILS", "DOUBTFUL", "NOT_TRIED"])));
     assert!(!ran.stdout.contains("Lúcia") && remote.seen("/release").is_empty());
 }

@@ -66,9 +66,7 @@ pub async fn test(
                 .map(|probe| [code(&probe.outcome), probe.capability.clone(), probe.message.clone()]),
         )
     });
-    Ok(Status::yes_if(
-        probes.iter().all(|probe| matches!(probe.outcome, ProbeOutcome::Works | ProbeOutcome::NotTried)),
-    ))
+    Ok(Status::yes_if(probes.iter().all(|probe| probe.outcome != ProbeOutcome::Fails)))
 }
 
 async fn show(client: &Client, session: &Session, request: Request) -> Result<Status, ApiError> {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{Caller, Site};
 use crate::problem::Outcome;
-use crate::protocol::{Inbox, InboxItem, Section, Tone};
+use crate::protocol::{ExecutionState, Inbox, InboxItem, Section, Tone};
 use crate::views::{Scene, instant, text};
 use crate::words::speech;
 
@@ -94,10 +94,17 @@ impl Site {
     }
 }
 
-/// What runs out first; then what starts first, or what happened last.
+/// What is unverified; what runs out first; then what starts first, or what happened last.
 fn urgency(item: &InboxItem) -> impl Ord + use<> {
     let at = item.at.map(|at| {
         if item.section == Section::NotChecked { at.timestamp_millis() } else { -at.timestamp_millis() }
     });
-    (item.section, item.runs_out_at.is_none(), item.runs_out_at, at, item.permit_id.clone())
+    (
+        item.section,
+        item.state != Some(ExecutionState::Unverified),
+        item.runs_out_at.is_none(),
+        item.runs_out_at,
+        at,
+        item.permit_id.clone(),
+    )
 }

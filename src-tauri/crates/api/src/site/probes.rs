@@ -75,6 +75,9 @@ fn judged(answer: &Answer) -> (ProbeOutcome, Phrase) {
             return (ProbeOutcome::Fails, Phrase::new("evidence.failed").with("cause", failure.phrase()));
         }
         Answer::NotFound => return (ProbeOutcome::Doubtful, Phrase::new("probe.notFound")),
+        Answer::Data(data) if records(data).is_empty() => {
+            return (ProbeOutcome::Doubtful, Phrase::new("probe.empty"));
+        }
         Answer::Data(data) => records(data),
     };
     let fields = found.iter().filter_map(Value::as_object).flatten();
