@@ -31,7 +31,7 @@ test("a checked permit stays in sight in the inbox", async ({ desk }) => {
 });
 
 test("an unknown permit fails, and says which", async ({ desk, page }) => {
-  await page.getByRole("search").getByLabel("Check or go to a permit").fill("WP-9999");
+  await desk.askBox.fill("WP-9999");
   await desk.audit();
   await page.getByRole("option", { name: "WP-9999" }).click();
   await desk.button("Check now").click();

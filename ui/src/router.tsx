@@ -6,6 +6,7 @@ import {
   Navigate,
 } from "@tanstack/react-router";
 
+import { AgentsScreen } from "@/features/agents/AgentsScreen";
 import { ExecutionScreen } from "@/features/execution/ExecutionScreen";
 import { InboxScreen, NothingOpen } from "@/features/inbox/InboxScreen";
 import { PermitPane } from "@/features/inbox/PermitPane";
@@ -37,13 +38,19 @@ const inboxPanes = [
   }),
 ] as const;
 
+const agents = createRoute({
+  getParentRoute: () => shell,
+  path: "agents",
+  component: AgentsScreen,
+});
+
 const settings = createRoute({
   getParentRoute: () => shell,
   path: "settings",
   component: SettingsScreen,
 });
 
-const routeTree = shell.addChildren([home, inbox.addChildren(inboxPanes), settings]);
+const routeTree = shell.addChildren([home, inbox.addChildren(inboxPanes), agents, settings]);
 
 type AppRouter = ReturnType<typeof createRouter<typeof routeTree>>;
 

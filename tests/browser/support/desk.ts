@@ -8,6 +8,7 @@ const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 /** What a person does at the console, by the roles and names that they would go by. */
 export class Desk {
+  readonly askBox: Locator;
   readonly inbox: Locator;
   readonly verdict: Locator;
   readonly headline: Locator;
@@ -16,6 +17,7 @@ export class Desk {
   readonly dialog: Locator;
 
   constructor(private readonly page: Page) {
+    this.askBox = page.getByRole("search").getByRole("combobox");
     this.inbox = page.getByRole("navigation", { name: /^(Inbox|Entrada)$/ });
     this.verdict = page.getByRole("region", { name: /^(Verdict|Resultado)$/ });
     this.headline = this.verdict.getByRole("heading");
@@ -46,6 +48,15 @@ export class Desk {
     await this.open(permit);
     await this.page.getByRole("button", { name: /^(Check now|Verificar agora)$/ }).click();
     await expect(this.verdict).toBeVisible();
+  }
+
+  async ask(text: string): Promise<void> {
+    await this.askBox.fill(text);
+    await this.askBox.press("Enter");
+  }
+
+  tab(name: string): Locator {
+    return this.page.getByRole("tab", { name });
   }
 
   /** From Settings, as the primary source of everything. */

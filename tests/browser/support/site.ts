@@ -18,9 +18,12 @@ export class SiteApi {
   url = "";
   /** Paths that are answered with 503. */
   down: RegExp | null = null;
+  /** Paths that are never answered. */
+  silent: RegExp | null = null;
   releases = 0;
   private readonly records = currentRecords();
   private readonly server = createServer((request, response) => {
+    if (this.silent?.test(new URL(request.url ?? "/", this.url).pathname) === true) return;
     const [status, body] = this.answer(request);
     const type = status === 200 ? "application/json" : "application/problem+json";
     response.writeHead(status, { "content-type": type }).end(JSON.stringify(body));
@@ -29,6 +32,13 @@ export class SiteApi {
   async start(): Promise<void> {
     await once(this.server.listen(0, "127.0.0.1"), "listening");
     this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+  }
+
+  /** Drops the calls that it has left unanswered, and refuses any more like them. */
+  hangUp(): void {
+    this.down = this.silent;
+    this.silent = null;
+    this.server.closeAllConnections();
   }
 
   async stop(): Promise<void> {

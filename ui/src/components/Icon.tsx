@@ -12,6 +12,7 @@ const PATHS = {
   chevron: "m6 4 4 4-4 4",
   search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zm3.4 7.9 3.1 3.1",
   inbox: "M2 9l2-6h8l2 6v4H2zm0 0h3.5l1 1.5h3l1-1.5H14",
+  agents: "M6 2h4v3.5H6zM1.5 10.5h4V14h-4zm9 0h4V14h-4zM8 5.5V8m-4.5 2.5V8h9v2.5",
   sliders:
     "M2 4.5h7m3 0h2M2 11.5h2m3 0h7M10.5 3a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3zm-5 7a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3z",
 } as const;

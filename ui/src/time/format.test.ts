@@ -33,3 +33,19 @@ test("a reading is not rounded onto its limit", () => {
 test("a duration takes the unit that suits it", () => {
   expect([412, 2_340, 600_000].map(english.duration)).toEqual(["412 ms", "2.3 s", "10 min"]);
 });
+
+test("a rate is rounded to neither none nor all", () => {
+  const { percent } = createFormat("en", "UTC");
+  expect([0, 0.00001, 2 / 3, 0.99999, 1].map(percent)).toEqual([
+    "0%",
+    "< 0.1%",
+    "66.7%",
+    "> 99.9%",
+    "100%",
+  ]);
+});
+
+test("money keeps every millionth", () => {
+  const { money } = createFormat("pt-BR", "UTC");
+  expect([0, 1, 1_500_000].map(money)).toEqual(["0,00", "0,000001", "1,50"]);
+});

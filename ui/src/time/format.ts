@@ -10,6 +10,11 @@ export interface Format {
   period: (from: string, to: string) => string;
   number: (value: number) => string;
   duration: (ms: number) => string;
+  mean: (value: number) => string;
+  /** Of a fraction. Only all is 100%, and only none is 0%. */
+  percent: (share: number) => string;
+  /** Of millionths of the site's currency, which has no symbol here. */
+  money: (micros: number) => string;
 }
 
 // English spells the month, because 03/04 is read both ways.
@@ -33,6 +38,15 @@ export function createFormat(language: Language, timeZone: string): Format {
   // A reading is never rounded: 19.49 must not look like 19.5.
   const unrounded = new Intl.NumberFormat(style.locale, { maximumFractionDigits: 20 });
   const tenths = new Intl.NumberFormat(style.locale, { maximumFractionDigits: 1 });
+  const percent = new Intl.NumberFormat(style.locale, {
+    style: "percent",
+    maximumFractionDigits: 1,
+  });
+  const hundredths = new Intl.NumberFormat(style.locale, { maximumFractionDigits: 2 });
+  const money = new Intl.NumberFormat(style.locale, {
+    minimumFractionDigits: 2,
+    maximumFractionDigits: 6,
+  });
 
   return {
     time,
@@ -44,6 +58,13 @@ export function createFormat(language: Language, timeZone: string): Format {
         ? `${dateTime(from)}–${time(to)}`
         : `${dateTime(from)} – ${dateTime(to)}`,
     number: (value) => unrounded.format(value),
+    mean: (value) => hundredths.format(value),
+    percent: (share) => {
+      if (share > 0 && share < 0.001) return `< ${percent.format(0.001)}`;
+      if (share > 0.999 && share < 1) return `> ${percent.format(0.999)}`;
+      return percent.format(share);
+    },
+    money: (micros) => money.format(micros / 1_000_000),
     duration: (ms) => {
       if (ms < 1_000) return `${Math.round(ms)} ms`;
       if (ms < 60_000) return `${tenths.format(ms / 1_000)} s`;

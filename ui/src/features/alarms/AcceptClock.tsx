@@ -1,66 +1,43 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
-import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
-import { Field } from "@/components/Field";
-import { Modal } from "@/components/Modal";
-import { ErrorNotice } from "@/components/Notice";
+import { ReasonDialog } from "@/components/ReasonDialog";
 import { useSession } from "@/session/SessionProvider";
 
 export function AcceptClock({ alarm }: { alarm: string }): ReactElement {
   const { t } = useTranslation();
+  const { ask } = useSession();
+  const queries = useQueryClient();
   const [asking, setAsking] = useState(false);
+  const accept = useMutation({
+    mutationFn: (reason: string) => ask({ type: "acceptClock", reason }),
+    onSettled: () => queries.invalidateQueries(),
+  });
+
+  function close(): void {
+    setAsking(false);
+    accept.reset();
+  }
+
   return (
     <>
       <Button variant="link" onPress={() => setAsking(true)}>
         {t("alarms.clock.offer")}
       </Button>
-      {asking && <ReasonDialog alarm={alarm} onClose={() => setAsking(false)} />}
+      {asking && (
+        <ReasonDialog
+          title={t("alarms.clock.title")}
+          action={t("alarms.clock.action")}
+          progress={accept}
+          onSubmit={(reason) => accept.mutate(reason, { onSuccess: close })}
+          onClose={close}
+        >
+          <p>{alarm}</p>
+          <p>{t("alarms.clock.effect")}</p>
+        </ReasonDialog>
+      )}
     </>
-  );
-}
-
-function ReasonDialog({ alarm, onClose }: { alarm: string; onClose: () => void }): ReactElement {
-  const { t } = useTranslation();
-  const { ask } = useSession();
-  const queries = useQueryClient();
-  const [reason, setReason] = useState("");
-  const accept = useMutation({
-    mutationFn: () => ask({ type: "acceptClock", reason: reason.trim() }),
-    onSettled: () => queries.invalidateQueries(),
-  });
-
-  return (
-    <Modal title={t("alarms.clock.title")} busy={accept.isPending} onClose={onClose}>
-      <Form
-        className="stack padded"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!accept.isPending) accept.mutate(undefined, { onSuccess: onClose });
-        }}
-      >
-        <p>{alarm}</p>
-        <p>{t("alarms.clock.effect")}</p>
-        <Field
-          multiline
-          autoFocus
-          label={t("signing.reason")}
-          value={reason}
-          onChange={setReason}
-          validate={(text) => (text.trim() === "" ? t("common.required") : null)}
-        />
-        <ErrorNotice error={accept.error} />
-        <div className="row end">
-          <Button isDisabled={accept.isPending} onPress={onClose}>
-            {t("common.back")}
-          </Button>
-          <Button type="submit" variant="primary" isPending={accept.isPending}>
-            {t("alarms.clock.action")}
-          </Button>
-        </div>
-      </Form>
-    </Modal>
   );
 }

@@ -15,6 +15,7 @@ export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
   const [asking, setAsking] = useState<"recheck" | "cancel" | null>(null);
   const check = useCheck(permit);
   const cancel = useDecision();
+  const words = view.request.question ? "answer" : "execution";
 
   function close(): void {
     setAsking(null);
@@ -31,7 +32,7 @@ export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
       )}
       {actions.cancel && (
         <Button variant="link" onPress={() => setAsking("cancel")}>
-          {t("execution.cancel.offer")}
+          {t(`${words}.cancel.offer`)}
         </Button>
       )}
       {asking === "recheck" && (
@@ -46,9 +47,9 @@ export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
       )}
       {asking === "cancel" && (
         <Confirm
-          title={t("execution.cancel.title", { permit })}
-          consequence={t("execution.cancel.consequence")}
-          action={t("execution.cancel.action")}
+          title={t(`${words}.cancel.title`, { permit })}
+          consequence={t(`${words}.cancel.consequence`)}
+          action={t(`${words}.cancel.action`)}
           progress={cancel}
           onConfirm={() =>
             cancel.mutate({ type: "cancel", execution: executionId }, { onSuccess: close })

@@ -4,20 +4,26 @@ import { lazy, type ReactElement, type ReactNode, Suspense, useState } from "rea
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
-import type { ExecutionView } from "@/backend";
+import type { ExecutionView, TaskView } from "@/backend";
 import { Loading } from "@/components/States";
+import { Status } from "@/components/Status";
 
+import { Answer } from "./answer/Answer";
+import { QuestionHeading } from "./answer/QuestionHeading";
 import { CallTree } from "./calls/CallTree";
 import { Checks } from "./checks/Checks";
 import { EvidencePanel } from "./evidence/EvidencePanel";
 import { History } from "./History";
+import { isDead } from "./messages/Message";
+import { Messages } from "./messages/Messages";
 import { PermitHeading } from "./PermitHeading";
 import { PermitTab } from "./PermitTab";
 import { firstProblem, type Selecting, type Selection } from "./selection";
 import { VerdictBar } from "./VerdictBar";
 
 const Plan = lazy(() => import("./plan/Plan"));
-const TABS = ["checks", "permit", "plan", "history"] as const;
+const PERMIT_TABS = ["checks", "permit", "plan", "messages", "history"] as const;
+const QUESTION_TABS = ["answer", "plan", "messages", "history"] as const;
 
 interface Props {
   view: ExecutionView;
@@ -26,29 +32,42 @@ interface Props {
   /** Beside the verdict. */
   actions?: ReactNode;
   notices?: ReactNode;
+  /** In the detail of the picked task. */
+  taskActions?: (task: TaskView) => ReactNode;
 }
 
 /** Draws an execution and asks the backend nothing, so it serves one from any origin. */
-export function Execution({ view, tools, actions, notices }: Props): ReactElement {
+export function Execution({ view, tools, actions, notices, taskActions }: Props): ReactElement {
   const { t } = useTranslation();
   const [picked, setPicked] = useState<Selection | null>(null);
   const selecting: Selecting = { selection: picked ?? firstProblem(view), onSelect: setPicked };
+  const { question } = view.request;
+  const dead = view.messages.filter(isDead).length;
 
   return (
     <article className="pane execution">
-      <PermitHeading view={view} />
+      {question ? <QuestionHeading view={view} /> : <PermitHeading view={view} />}
       <VerdictBar view={view}>{actions}</VerdictBar>
       <div className="execution-tools">{tools}</div>
       {notices}
       <div className="execution-body">
         <Tabs className="tabs card">
           <TabList aria-label={t("execution.tabs.label")}>
-            {TABS.map((id) => (
+            {(question ? QUESTION_TABS : PERMIT_TABS).map((id) => (
               <Tab key={id} id={id}>
                 {t(`execution.tabs.${id}`)}
+                {id === "messages" && dead > 0 && (
+                  <Status tone="FAILED">
+                    <span className="visually-hidden">{t("mail.deadLetters")}: </span>
+                    {dead}
+                  </Status>
+                )}
               </Tab>
             ))}
           </TabList>
+          <TabPanel id="answer">
+            <Answer view={view} {...selecting} />
+          </TabPanel>
           <TabPanel id="checks">
             <Checks view={view} {...selecting} />
           </TabPanel>
@@ -60,12 +79,15 @@ export function Execution({ view, tools, actions, notices }: Props): ReactElemen
               <Plan tasks={view.tasks} {...selecting} />
             </Suspense>
           </TabPanel>
+          <TabPanel id="messages">
+            <Messages view={view} />
+          </TabPanel>
           <TabPanel id="history">
             <History view={view} />
           </TabPanel>
         </Tabs>
         <CallTree view={view} {...selecting} />
-        <EvidencePanel view={view} selection={selecting.selection} />
+        <EvidencePanel view={view} taskActions={taskActions} {...selecting} />
       </div>
     </article>
   );

@@ -11,6 +11,7 @@ import { SigningActions } from "@/features/signing/SigningActions";
 
 import { CheckActions, CheckAgain } from "./CheckActions";
 import { Execution } from "./Execution";
+import { TakeOverAwaited, TaskActions } from "./intervention/TaskActions";
 import { useExecution } from "./queries";
 import { ReadBack } from "./ReadBack";
 
@@ -31,11 +32,13 @@ export function ExecutionScreen(): ReactElement {
       actions={
         <>
           <ReadBack view={view} />
-          <SigningActions view={view} />
+          <TakeOverAwaited view={view} />
+          {!view.request.question && <SigningActions view={view} />}
           <CheckAgain view={view} />
         </>
       }
       notices={<Superseded view={view} />}
+      taskActions={(task) => <TaskActions view={view} task={task} />}
     />
   );
 }
@@ -44,7 +47,7 @@ function Superseded({ view }: { view: ExecutionView }): ReactElement | null {
   const { t } = useTranslation();
   const { items } = useInbox();
   const { endedAt } = view;
-  if (endedAt === null) return null;
+  if (endedAt === null || view.request.question) return null;
 
   const later = items.find(
     ({ permitId, executionId, at }) =>

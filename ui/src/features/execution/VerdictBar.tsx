@@ -18,9 +18,8 @@ export function VerdictBar({ view, children }: Props): ReactElement {
   const format = useFormat();
   const { state, tone, actions, settlement } = view;
   const unverified = state === "UNVERIFIED";
-  const icon = unverified
-    ? "warning"
-    : (TONE_ICONS[tone] ?? (state === "WAITING_APPROVAL" ? "check" : "dash"));
+  const favourable = state === "WAITING_APPROVAL" || view.answer?.verdict === "PASS";
+  const icon = unverified ? "warning" : (TONE_ICONS[tone] ?? (favourable ? "check" : "dash"));
 
   return (
     <section

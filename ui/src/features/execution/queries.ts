@@ -33,9 +33,9 @@ export function useCheck(permit: string): UseMutationResult<ExecutionView, Error
   });
 }
 
-type Decision = Extract<Request, { type: "sign" | "cancel" | "readBack" }>;
+type Decision = Extract<Request, { type: "sign" | "cancel" | "readBack" | "revoke" | "takeOver" }>;
 
-/** Signs, cancels or reads back. It is pending until the screen shows the outcome, whatever that was. */
+/** Acts on an execution. It is pending until the screen shows the outcome, whatever that was. */
 export function useDecision(): UseMutationResult<ExecutionView, Error, Decision> {
   const { ask } = useSession();
   const queries = useQueryClient();

@@ -21,10 +21,28 @@ export function task(taskId: string, fields: Partial<TaskView> = {}): TaskView {
     delegationId: "d",
     capabilities: [],
     resources: [],
+    delegationExpiresAt: at(60_000),
+    revoked: false,
+    foundBy: null,
+    input: null,
+    handoffs: [],
+    awaitsPerson: false,
+    costMicros: 0,
     startedAt: at(0),
     endedAt: at(10),
     ...fields,
   };
+}
+
+/** A root, then one alike task under it for each of so many people. */
+export function fannedOut(people: number): TaskView[] {
+  const alike = { parentTaskId: "root", agentId: "training", taskType: "clearance" };
+  return [
+    task("root"),
+    ...Array.from({ length: people }, (_, index) =>
+      task(`t${index}`, { ...alike, input: { employeeId: `EMP-${index}`, work: "height" } }),
+    ),
+  ];
 }
 
 export function call(evidenceId: string, taskId: string | null, startMs = 0): EvidenceView {
@@ -62,6 +80,7 @@ export function finding(
     evidenceIds: [],
     law: null,
     siteRule: true,
+    inference: false,
     taskId: "t",
     ...fields,
   };

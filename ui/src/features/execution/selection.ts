@@ -2,7 +2,7 @@ import type { EvidenceView, ExecutionView, FindingView } from "@/backend";
 
 /** What the evidence panel shows. It holds an id, so that it outlives an update. */
 export interface Selection {
-  kind: "finding" | "task" | "call";
+  kind: "finding" | "task" | "call" | "fanOut";
   id: string;
 }
 
@@ -12,8 +12,8 @@ export interface Selecting {
 }
 
 /** The same rule about the same subject keeps its id from one check to the next. */
-export function findingId({ rule, subject }: FindingView): string {
-  return `${rule}/${subject}`;
+export function findingId({ rule, subject, inference, taskId }: FindingView): string {
+  return inference ? `${rule}/${subject}/${taskId}` : `${rule}/${subject}`;
 }
 
 export function selectedFinding(
@@ -24,9 +24,11 @@ export function selectedFinding(
   return view.findings.find((finding) => findingId(finding) === selection.id);
 }
 
-/** Until the person picks something, the worst finding is open. */
+/** Until the person picks something, the worst finding is open, unless the answer is a list. */
 export function firstProblem(view: ExecutionView): Selection | null {
-  const finding = view.findings.find(({ verdict }) => verdict !== "PASS");
+  const people = view.answer?.rows.length ?? 0;
+  if (people > 1) return null;
+  const finding = view.findings.find(({ verdict }) => people === 1 || verdict !== "PASS");
   return finding === undefined ? null : { kind: "finding", id: findingId(finding) };
 }
 

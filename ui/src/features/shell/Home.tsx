@@ -5,6 +5,8 @@ import { useSession } from "@/session/SessionProvider";
 
 /** Leads to the first screen that has something for this person. */
 export function Home(): ReactElement {
-  const { mayRead, mayAdminister } = useSession();
-  return <Navigate to={mayAdminister && !mayRead ? "/settings" : "/inbox"} replace />;
+  const { mayRead, mayAdminister, maySeeAgents } = useSession();
+  if (!mayRead && mayAdminister) return <Navigate to="/settings" replace />;
+  if (!mayRead && maySeeAgents) return <Navigate to="/agents" replace />;
+  return <Navigate to="/inbox" replace />;
 }

@@ -8,10 +8,11 @@ import { useSession } from "@/session/SessionProvider";
 
 export function Navigation(): ReactElement {
   const { t } = useTranslation();
-  const { mayAdminister } = useSession();
+  const { maySeeAgents, mayAdminister } = useSession();
   return (
     <nav className="rail" aria-label={t("shell.screens")}>
       <Screen to="/inbox" icon="inbox" label={t("inbox.title")} badge={<InboxBadge />} />
+      {maySeeAgents && <Screen to="/agents" icon="agents" label={t("agents.title")} />}
       {mayAdminister && <Screen to="/settings" icon="sliders" label={t("settings.title")} />}
     </nav>
   );

@@ -10,8 +10,8 @@ import { type Mode, ModeLabel } from "@/components/ModeLabel";
 import { Notice } from "@/components/Notice";
 import { Preferences } from "@/components/Preferences";
 import { Alarms } from "@/features/alarms/Alarms";
+import { AskBox } from "@/features/ask/AskBox";
 import { StaleDemo } from "@/features/entry/StaleDemo";
-import { GoToPermit } from "@/features/inbox/GoToPermit";
 import { InboxProvider } from "@/features/inbox/InboxProvider";
 import { useSession } from "@/session/SessionProvider";
 import { useLiveUpdates } from "@/session/useLiveUpdates";
@@ -31,7 +31,7 @@ export function Shell(): ReactElement {
       <div className="shell" data-mode={mode}>
         <header className="top-bar">
           <Brand />
-          {mayRead && <GoToPermit />}
+          {mayRead && <AskBox />}
           <div className="who">
             <ModeLabel mode={mode} />
             <span>

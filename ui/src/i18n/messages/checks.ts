@@ -10,6 +10,17 @@ export const en = {
   atmosphere: "Atmosphere · worst current reading",
   gas: { o2: "O₂", lel: "LEL", h2s: "H₂S", co: "CO" },
   noReading: "no reading",
+  notices: "Notices from agents",
+  inference: {
+    title: "Inferences",
+    meaning:
+      "An inference is not proved by evidence. It can block, and can never make anything pass.",
+    PASS: "Inference, not proof",
+    FAIL: "Fails (inference)",
+    UNKNOWN: "Unknown (inference)",
+  },
+  consensus: "Consensus",
+  consensusMeaning: "Agreement between agents only classifies. It releases nothing.",
   tests: {
     title: "Gas tests",
     point: "Point",
@@ -40,6 +51,17 @@ export const ptBR: typeof en = {
   atmosphere: "Atmosfera · pior leitura atual",
   gas: { o2: "O₂", lel: "LIE", h2s: "H₂S", co: "CO" },
   noReading: "sem leitura",
+  notices: "Avisos dos agentes",
+  inference: {
+    title: "Inferências",
+    meaning:
+      "Uma inferência não é provada por evidência. Pode bloquear, mas nunca faz uma regra ser atendida.",
+    PASS: "Inferência, não prova",
+    FAIL: "Não atende (inferência)",
+    UNKNOWN: "Incerto (inferência)",
+  },
+  consensus: "Consenso",
+  consensusMeaning: "O acordo entre agentes só classifica. Não libera nada.",
   tests: {
     title: "Testes de gás",
     point: "Ponto",

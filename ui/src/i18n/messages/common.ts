@@ -17,6 +17,16 @@ export const en = {
   theme: { label: "Theme", system: "System", light: "Light", dark: "Dark" },
   mode: { live: "LIVE", demo: "DEMO" },
   verdict: { PASS: "Passes", FAIL: "Fails", UNKNOWN: "Unknown" },
+  quoted: "“{{text}}”",
+  outOf: "{{part}} of {{whole}}",
+  page: { range: "{{from}}–{{to}} of {{total}}", previous: "Previous", next: "Next" },
+  health: {
+    label: "Health",
+    HEALTHY: "No fault seen",
+    DEGRADED: "Degraded",
+    UNAVAILABLE: "Unavailable",
+    DISABLED: "Disabled",
+  },
   risk: { LOW: "Low", MEDIUM: "Medium", HIGH: "High", CRITICAL: "Critical" },
 };
 
@@ -39,5 +49,15 @@ export const ptBR: typeof en = {
   theme: { label: "Tema", system: "Sistema", light: "Claro", dark: "Escuro" },
   mode: { live: "REAL", demo: "DEMO" },
   verdict: { PASS: "Atende", FAIL: "Não atende", UNKNOWN: "Incerto" },
+  quoted: "“{{text}}”",
+  outOf: "{{part}} de {{whole}}",
+  page: { range: "{{from}}–{{to}} de {{total}}", previous: "Anterior", next: "Próxima" },
+  health: {
+    label: "Situação",
+    HEALTHY: "Sem falhas",
+    DEGRADED: "Instável",
+    UNAVAILABLE: "Indisponível",
+    DISABLED: "Desativado",
+  },
   risk: { LOW: "Baixo", MEDIUM: "Médio", HIGH: "Alto", CRITICAL: "Crítico" },
 };

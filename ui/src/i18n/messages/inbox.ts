@@ -16,8 +16,6 @@ export const en = {
   noAccess: "Your account does not read permits",
   noAccessHint: "Reading them takes another role, such as safety officer, approver or auditor.",
   adminHint: "As an administrator, you add people and set their roles from the command line:",
-  goTo: "Check or go to a permit",
-  goToOther: "Not in the inbox. Open it to check it.",
   notChecked: "Not checked yet",
   notListed: "Not in the inbox",
   checkHint:
@@ -46,8 +44,6 @@ export const ptBR: typeof en = {
   noAccess: "Sua conta não lê permissões",
   noAccessHint: "Para lê-las é preciso outro papel, como segurança, aprovação ou auditoria.",
   adminHint: "Com o papel de administração, você cadastra pessoas pela linha de comando:",
-  goTo: "Verificar ou abrir uma permissão",
-  goToOther: "Fora da lista. Abra para verificar.",
   notChecked: "Ainda não verificada",
   notListed: "Fora da lista",
   checkHint:

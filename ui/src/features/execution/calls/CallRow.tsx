@@ -1,12 +1,13 @@
 import type { CSSProperties, ReactElement } from "react";
-import { Button, TreeItem, TreeItemContent } from "react-aria-components";
+import { Button, type Key, TreeItem, TreeItemContent } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
+import type { TaskView } from "@/backend";
 import { Icon } from "@/components/Icon";
 import { Status } from "@/components/Status";
 import { useFormat } from "@/time/useFormat";
 
-import { TaskState, taskOutcome } from "../TaskState";
+import { TaskState, taskOutcome, worstFirst } from "../TaskState";
 import type { Stretch, Timeline } from "./timeline";
 import type { CallNode } from "./tree";
 
@@ -14,21 +15,23 @@ interface Props {
   node: CallNode;
   axis: Timeline;
   marked: string[];
+  expanded: Key[];
 }
 
-export function CallRow({ node, axis, marked }: Props): ReactElement {
+export function CallRow({ node, axis, marked, expanded }: Props): ReactElement {
   const { t } = useTranslation();
   const isMarked = marked.includes(node.id);
-  let name = node.kind === "call" ? node.call.capability : node.task.agentName;
-  if (node.kind === "task" && node.task.parentTaskId === null && node.task.check > 1) {
-    name = t("trace.recheck", { agent: name, check: node.task.check });
-  }
+  const name = useName(node);
+  // Those words reach into the track, and no agent is at work to draw there.
+  const worst = worstTask(node);
+  const awaitsPerson = worst !== undefined && taskOutcome(worst) === "AWAITS_PERSON";
 
   return (
     <TreeItem
       id={node.id}
       className="call-row"
       textValue={isMarked ? `${name}, ${t("trace.marked")}` : name}
+      hasChildItems={node.children.length > 0}
       data-kind={node.kind}
       data-marked={isMarked || undefined}
     >
@@ -45,7 +48,7 @@ export function CallRow({ node, axis, marked }: Props): ReactElement {
           {axis.breaks.map((stretch) => (
             <span key={stretch.left} className="call-break" style={position(stretch)} />
           ))}
-          {node.span !== null && (
+          {node.span !== null && !awaitsPerson && (
             <span className="call-bar" style={position(axis.place(node.span))} />
           )}
         </span>
@@ -53,11 +56,29 @@ export function CallRow({ node, axis, marked }: Props): ReactElement {
           <Outcome node={node} />
         </span>
       </TreeItemContent>
-      {node.children.map((child) => (
-        <CallRow key={child.id} node={child} axis={axis} marked={marked} />
-      ))}
+      {expanded.includes(node.id) &&
+        node.children.map((child) => (
+          <CallRow key={child.id} node={child} axis={axis} marked={marked} expanded={expanded} />
+        ))}
     </TreeItem>
   );
+}
+
+function useName(node: CallNode): string {
+  const { t } = useTranslation();
+  if (node.kind === "call") return node.call.capability;
+  if (node.kind === "batch") {
+    const { tasks, from } = node;
+    return t("trace.batch", { agent: tasks[0].agentName, from: from + 1, to: from + tasks.length });
+  }
+  const { agentName: agent, parentTaskId, check } = node.task;
+  if (parentTaskId === null && check > 1) return t("trace.recheck", { agent, check });
+  return node.about === undefined ? agent : `${agent} · ${node.about}`;
+}
+
+function worstTask(node: CallNode): TaskView | undefined {
+  if (node.kind === "call") return undefined;
+  return node.kind === "task" ? node.task : worstFirst(node.tasks)[0];
 }
 
 /** How long it took if it went well, and otherwise how it stands. */
@@ -65,9 +86,8 @@ function Outcome({ node }: { node: CallNode }): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const { span } = node;
-  if (node.kind === "task" && taskOutcome(node.task) !== "COMPLETED") {
-    return <TaskState task={node.task} />;
-  }
+  const worst = worstTask(node);
+  if (worst !== undefined && taskOutcome(worst) !== "COMPLETED") return <TaskState task={worst} />;
   if (node.kind === "call" && node.call.problem !== null) {
     return <Status tone="UNKNOWN">{t("trace.noData")}</Status>;
   }

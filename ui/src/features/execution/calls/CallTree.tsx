@@ -23,7 +23,7 @@ export function CallTree({
   const nodes = flatten(roots);
   const axis = timeline(spans(nodes), spans(nodes.filter(({ kind }) => kind === "call")));
   const marked = selectedFinding(view, selection)?.evidenceIds ?? [];
-  const expansion = useExpansion(roots, marked);
+  const { toggle, ...expansion } = useExpansion(roots, marked);
 
   const tree = useRef<HTMLDivElement>(null);
   const markedKey = marked.join();
@@ -50,15 +50,24 @@ export function CallTree({
           className="panel-body"
           aria-label={t("trace.calls")}
           selectionMode="single"
-          selectedKeys={selection === null || selection.kind === "finding" ? [] : [selection.id]}
+          selectedKeys={
+            selection?.kind === "task" || selection?.kind === "call" ? [selection.id] : []
+          }
           onSelectionChange={(keys) => {
             const node = nodes.find(({ id }) => keys !== "all" && keys.has(id));
-            if (node !== undefined) onSelect({ kind: node.kind, id: node.id });
+            if (node?.kind === "batch") toggle(node.id);
+            else if (node !== undefined) onSelect({ kind: node.kind, id: node.id });
           }}
           {...expansion}
         >
           {roots.map((node) => (
-            <CallRow key={node.id} node={node} axis={axis} marked={marked} />
+            <CallRow
+              key={node.id}
+              node={node}
+              axis={axis}
+              marked={marked}
+              expanded={expansion.expandedKeys}
+            />
           ))}
         </Tree>
       )}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { at, call, task } from "../samples";
+import { at, call, fannedOut, task } from "../samples";
 import { ancestorsOf, type CallNode, callTree } from "./tree";
 
 function outline(nodes: CallNode[]): string {
@@ -37,4 +37,10 @@ test("a task that has not started comes last and has no span", () => {
 test("revealing a call opens only the tasks above it", () => {
   const tree = callTree(tasks, [call("certificates", "training"), call("gas", "risk")]);
   expect(ancestorsOf(tree, ["certificates"])).toEqual(["first", "training"]);
+});
+
+test("a long fan-out is folded into batches, which open to reveal a call", () => {
+  const tree = callTree(fannedOut(60), [call("read", "t30")]);
+  expect(tree[0]?.children.map(({ children }) => children.length)).toEqual([25, 25, 10]);
+  expect(ancestorsOf(tree, ["read"])).toEqual(["root", "batch/t25", "t30"]);
 });

@@ -1,15 +1,21 @@
 import type { EvidenceView, TaskView } from "@/backend";
 
+import { distinctions, type Tasks } from "../fanOut";
 import type { Span } from "./timeline";
 
+const BATCH_SIZE = 25;
+
 export type CallNode = { id: string; span: Span | null; children: CallNode[] } & (
-  { kind: "task"; task: TaskView } | { kind: "call"; call: EvidenceView }
+  | { kind: "task"; task: TaskView; about: string | undefined }
+  | { kind: "call"; call: EvidenceView }
+  | { kind: "batch"; tasks: Tasks; from: number }
 );
 
 /** Tasks under their parents, each with its own calls before its subtasks. */
 export function callTree(tasks: TaskView[], evidence: EvidenceView[]): CallNode[] {
   const roots: CallNode[] = [];
   const nodes = new Map<string | null, CallNode>();
+  const names = distinctions(tasks);
 
   for (const task of tasks) {
     const calls = evidence.filter(({ taskId }) => taskId === task.taskId).map(callNode);
@@ -17,12 +23,14 @@ export function callTree(tasks: TaskView[], evidence: EvidenceView[]): CallNode[
       kind: "task",
       id: task.taskId,
       task,
+      about: names.get(task.taskId),
       span: spanOf(task),
       children: calls,
     };
     (nodes.get(task.parentTaskId)?.children ?? roots).push(node);
     nodes.set(task.taskId, node);
   }
+  for (const node of nodes.values()) node.children = batched(node.children);
   // The release and its read-back belong to no task.
   roots.push(...evidence.filter(({ taskId }) => !nodes.has(taskId)).map(callNode));
 
@@ -39,6 +47,39 @@ export function ancestorsOf(nodes: CallNode[], ids: string[]): string[] {
   return flatten(nodes)
     .filter(({ children }) => flatten(children).some(({ id }) => ids.includes(id)))
     .map(({ id }) => id);
+}
+
+/** Folds each long run of one agent's tasks into batches, so that hundreds take a few rows. */
+function batched(siblings: CallNode[]): CallNode[] {
+  const runs: CallNode[][] = [];
+  const agentOf = (node?: CallNode): string | null =>
+    node?.kind === "task" ? node.task.agentId : null;
+  for (const node of siblings) {
+    const run = runs.at(-1);
+    if (agentOf(node) !== null && agentOf(node) === agentOf(run?.[0])) run?.push(node);
+    else runs.push([node]);
+  }
+  return runs.flatMap((run) =>
+    run.length <= BATCH_SIZE
+      ? run
+      : run.flatMap((_, from) =>
+          from % BATCH_SIZE === 0 ? batch(run.slice(from, from + BATCH_SIZE), from) : [],
+        ),
+  );
+}
+
+function batch(children: CallNode[], from: number): CallNode[] {
+  const [first, ...rest] = children.flatMap((node) => (node.kind === "task" ? node.task : []));
+  if (first === undefined) return [];
+  const spans = children.flatMap(({ span }) => span ?? []);
+  const end = Math.max(...spans.map((span) => span.end ?? Infinity));
+  const span =
+    spans.length === 0
+      ? null
+      : { start: Math.min(...spans.map(({ start }) => start)), end: end === Infinity ? null : end };
+  return [
+    { kind: "batch", id: `batch/${first.taskId}`, tasks: [first, ...rest], from, span, children },
+  ];
 }
 
 function callNode(call: EvidenceView): CallNode {

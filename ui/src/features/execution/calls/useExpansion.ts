@@ -6,6 +6,7 @@ import { ancestorsOf, type CallNode, flatten } from "./tree";
 interface Expansion {
   expandedKeys: Key[];
   onExpandedChange: (keys: Set<Key>) => void;
+  toggle: (id: string) => void;
 }
 
 /** The latest check starts open, marked calls are revealed, and the person's own choices stand. */
@@ -29,5 +30,7 @@ export function useExpansion(roots: CallNode[], marked: string[]): Expansion {
   return {
     expandedKeys: parents.filter(isOpen).map(({ id }) => id),
     onExpandedChange: (keys) => setChosen(new Map(parents.map(({ id }) => [id, keys.has(id)]))),
+    toggle: (id) =>
+      setChosen(new Map(chosen).set(id, !parents.some((node) => node.id === id && isOpen(node)))),
   };
 }

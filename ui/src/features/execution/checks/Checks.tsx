@@ -14,6 +14,7 @@ import { CrewMatrix } from "./CrewMatrix";
 import { FindingRow } from "./FindingRow";
 import { crewTables, problemGroups } from "./findings";
 import { Gauges } from "./Gauges";
+import { Opinions } from "./Opinions";
 import { Problems } from "./Problems";
 
 const PEOPLE_PER_TABLE = 3;
@@ -22,7 +23,9 @@ const PEOPLE_PER_TABLE = 3;
 export function Checks({ view, ...selecting }: Selecting & { view: ExecutionView }): ReactElement {
   const { t } = useTranslation();
   const { findings, permitId, atmosphere } = view;
-  if (findings.length === 0 && view.incidents.length === 0) {
+  if (
+    [findings, view.incidents, view.notices, view.consensus].every(({ length }) => length === 0)
+  ) {
     return <Empty>{view.state === "RUNNING" ? t("checks.running") : t("checks.none")}</Empty>;
   }
 
@@ -30,15 +33,18 @@ export function Checks({ view, ...selecting }: Selecting & { view: ExecutionView
   const personal = findings.filter(({ subject }) => subject !== permitId);
   const tables = crewTables(personal, view.permit?.crew ?? [], PEOPLE_PER_TABLE);
   const passing = findings.filter(
-    ({ subject, verdict }) => subject === permitId && verdict === "PASS",
+    ({ subject, verdict, inference }) => subject === permitId && verdict === "PASS" && !inference,
   );
 
   return (
     <div className="sections">
-      {problems.length > 0 && <Problems groups={problems} {...selecting} />}
+      {problems.length > 0 && (
+        <Problems title={t("checks.problems")} groups={problems} {...selecting} />
+      )}
       <Cautions view={view} />
       <Incidents incidents={view.incidents} />
       <Conflict view={view} />
+      <Opinions view={view} {...selecting} />
       {atmosphere !== null && atmosphere.gauges.length > 0 && (
         <Gauges gauges={atmosphere.gauges} findings={findings} {...selecting} />
       )}

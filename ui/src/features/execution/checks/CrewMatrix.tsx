@@ -2,13 +2,13 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { FindingView } from "@/backend";
-import { VerdictStatus } from "@/components/Status";
 
 import type { Selecting } from "../selection";
 import { Basis } from "./Basis";
 import { FindingButton } from "./FindingButton";
 import { findingTitle } from "./FindingRow";
 import type { CrewTable } from "./findings";
+import { FindingStatus } from "./FindingStatus";
 
 export function CrewMatrix({
   tables,
@@ -65,7 +65,7 @@ function Cell({
       ) : (
         <FindingButton className="crew-cell" finding={finding} {...selecting}>
           <span className="visually-hidden">{findingTitle(finding)}: </span>
-          <VerdictStatus verdict={finding.verdict} />
+          <FindingStatus finding={finding} />
         </FindingButton>
       )}
     </td>

@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
 
 import type { FindingView } from "@/backend";
-import { VerdictStatus } from "@/components/Status";
 
 import type { Selecting } from "../selection";
 import { Basis } from "./Basis";
 import { FindingButton } from "./FindingButton";
+import { FindingStatus } from "./FindingStatus";
 
 interface Props extends Selecting {
   finding: FindingView;
@@ -17,7 +17,7 @@ export function FindingRow({ finding, brief, ...selecting }: Props): ReactElemen
   return (
     <FindingButton className="finding" finding={finding} {...selecting}>
       <span className="finding-top">
-        <VerdictStatus verdict={finding.verdict} />
+        <FindingStatus finding={finding} />
         <strong>{findingTitle(finding)}</strong>
         <Basis finding={finding} />
       </span>

@@ -2,20 +2,21 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Details } from "@/components/Details";
-import { VERDICT_LOOKS, VerdictStatus } from "@/components/Status";
+import { VERDICT_LOOKS } from "@/components/Status";
 
 import { findingId, type Selecting } from "../selection";
 import { FindingRow } from "./FindingRow";
 import type { FindingGroup } from "./findings";
+import { FindingStatus } from "./FindingStatus";
 
 export function Problems({
+  title,
   groups,
   ...selecting
-}: Selecting & { groups: FindingGroup[] }): ReactElement {
-  const { t } = useTranslation();
+}: Selecting & { title: string; groups: FindingGroup[] }): ReactElement {
   return (
     <section>
-      <h3 className="eyebrow">{t("checks.problems")}</h3>
+      <h3 className="eyebrow">{title}</h3>
       <ul className="problems stack tight">
         {groups.map((group) => (
           <li key={findingId(group[0])} data-tone={VERDICT_LOOKS[group[0].verdict].tone}>
@@ -33,11 +34,11 @@ export function Problems({
 
 function SharedProblem({ group, ...selecting }: Selecting & { group: FindingGroup }): ReactElement {
   const { t } = useTranslation();
-  const [{ verdict, message }] = group;
+  const [first] = group;
   return (
     <div className="finding">
-      <VerdictStatus verdict={verdict} />
-      <p>{message}</p>
+      <FindingStatus finding={first} />
+      <p>{first.message}</p>
       <Details label={t("checks.sharedBy", { total: group.length })}>
         <ul>
           {group.map((finding) => (

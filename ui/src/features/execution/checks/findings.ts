@@ -6,7 +6,7 @@ export type FindingGroup = [FindingView, ...FindingView[]];
 export function problemGroups(findings: FindingView[]): FindingGroup[] {
   const groups = new Map<string, FindingGroup>();
   for (const finding of findings.filter(({ verdict }) => verdict !== "PASS")) {
-    const key = `${finding.verdict}/${finding.message}`;
+    const key = `${finding.verdict}/${String(finding.inference)}/${finding.message}`;
     const group = groups.get(key);
     if (group === undefined) groups.set(key, [finding]);
     else group.push(finding);
@@ -46,7 +46,8 @@ function crewTable(personal: FindingView[], people: CrewMember[]): CrewTable {
     const column = people.findIndex(({ employeeId }) => employeeId === finding.subject);
     if (column < 0) continue;
     const row = rows.get(finding.rule) ?? { rule: finding, cells: people.map(() => null) };
-    row.cells[column] = finding;
+    // The worst comes first, and an inference about the same rule must not hide it.
+    row.cells[column] ??= finding;
     rows.set(finding.rule, row);
   }
   return { people, rows: [...rows.values()] };

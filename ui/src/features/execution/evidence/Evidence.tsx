@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { EvidenceView } from "@/backend";
 import { Details } from "@/components/Details";
 import { Fact, Facts } from "@/components/Facts";
+import { Json } from "@/components/Json";
 import { Notice } from "@/components/Notice";
 import { Status } from "@/components/Status";
 import { useFormat } from "@/time/useFormat";
@@ -47,7 +48,7 @@ export function Evidence({ evidence }: { evidence: EvidenceView }): ReactElement
             </Fact>
           )}
         </Facts>
-        <pre>{JSON.stringify({ arguments: evidence.arguments, data: evidence.data }, null, 2)}</pre>
+        <Json value={{ arguments: evidence.arguments, data: evidence.data }} />
       </Details>
     </div>
   );

@@ -1,42 +1,44 @@
 import "./evidence.css";
 
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ExecutionView, FindingView } from "@/backend";
+import type { ExecutionView, FindingView, TaskView } from "@/backend";
 import { Empty } from "@/components/States";
-import { VerdictStatus } from "@/components/Status";
 
 import { Basis } from "../checks/Basis";
 import { findingTitle } from "../checks/FindingRow";
-import { evidenceOf, evidenceWithIds, selectedFinding, type Selection } from "../selection";
+import { FindingStatus } from "../checks/FindingStatus";
+import { fanOuts } from "../fanOut";
+import { evidenceOf, evidenceWithIds, selectedFinding, type Selecting } from "../selection";
 import { Evidence } from "./Evidence";
+import { FanOutDetail } from "./FanOutDetail";
 import { TaskDetail } from "./TaskDetail";
 
-interface Props {
+interface Props extends Selecting {
   view: ExecutionView;
-  selection: Selection | null;
+  taskActions?: (task: TaskView) => ReactNode;
 }
 
-export function EvidencePanel({ view, selection }: Props): ReactElement {
+export function EvidencePanel(props: Props): ReactElement {
   const { t } = useTranslation();
   return (
     <div className="panel card">
       <h2 className="panel-title eyebrow">{t("trace.evidence.title")}</h2>
       <section
         // A new pick starts at the top.
-        key={selection?.id}
+        key={props.selection?.id}
         className="panel-body evidence-panel"
         aria-label={t("trace.evidence.title")}
         tabIndex={0}
       >
-        <Picked view={view} selection={selection} />
+        <Picked {...props} />
       </section>
     </div>
   );
 }
 
-function Picked({ view, selection }: Props): ReactElement {
+function Picked({ view, selection, onSelect, taskActions }: Props): ReactElement {
   const { t } = useTranslation();
   const finding = selectedFinding(view, selection);
   if (finding !== undefined) return <FindingDetail view={view} finding={finding} />;
@@ -44,7 +46,12 @@ function Picked({ view, selection }: Props): ReactElement {
   const task = view.tasks.find(
     ({ taskId }) => selection?.kind === "task" && taskId === selection.id,
   );
-  if (task !== undefined) return <TaskDetail task={task} />;
+  if (task !== undefined) return <TaskDetail task={task} actions={taskActions?.(task)} />;
+
+  const fanOut = fanOuts(view.tasks).find(
+    ({ id }) => selection?.kind === "fanOut" && id === selection.id,
+  );
+  if (fanOut !== undefined) return <FanOutDetail fanOut={fanOut} onSelect={onSelect} />;
 
   const [call] = evidenceWithIds(view, selection?.kind === "call" ? [selection.id] : []);
   if (call !== undefined) return <Evidence evidence={call} />;
@@ -65,11 +72,12 @@ function FindingDetail({
     <>
       <div>
         <div className="finding-top">
-          <VerdictStatus verdict={finding.verdict} />
+          <FindingStatus finding={finding} />
           <h3>{findingTitle(finding)}</h3>
         </div>
         <p>{finding.message}</p>
         <Basis finding={finding} />
+        {finding.inference && <p className="soft small">{t("checks.inference.meaning")}</p>}
       </div>
       {evidence.length === 0 && <p className="soft">{t("trace.evidence.none")}</p>}
       {evidence.map((each) => (

@@ -9,12 +9,13 @@ import { useTranslation } from "react-i18next";
 import type { TaskView } from "@/backend";
 import { Empty } from "@/components/States";
 
+import type { Tasks } from "../fanOut";
 import type { Selecting } from "../selection";
-import { TaskState } from "../TaskState";
+import { TaskState, TaskTally } from "../TaskState";
 import { NODE_SIZE, planLayout } from "./layout";
 
 type TaskNode = Node<
-  { task: TaskView; waitsFor: string[] } & Pick<Selecting, keyof Selecting>,
+  { tasks: Tasks; waitsFor: string[] } & Pick<Selecting, keyof Selecting>,
   "task"
 >;
 
@@ -26,17 +27,20 @@ export default function Plan({
 }: Selecting & { tasks: TaskView[] }): ReactElement {
   const { t } = useTranslation();
   const plan = useMemo(() => planLayout(tasks), [tasks]);
-  const check = plan.nodes[0]?.task.check;
+  const check = plan.nodes[0]?.tasks[0].check;
   if (check === undefined) return <Empty>{t("trace.noCalls")}</Empty>;
 
-  const nodes = plan.nodes.map(({ task, x, y }): TaskNode => {
-    const awaited = tasks.filter(({ taskId }) => task.after.includes(taskId));
+  const nodes = plan.nodes.map(({ id, tasks: own, x, y }): TaskNode => {
+    const after = new Set(own.flatMap((task) => task.after));
+    const awaited = tasks
+      .filter(({ taskId }) => after.has(taskId))
+      .map(({ agentName }) => agentName);
     return {
-      id: task.taskId,
+      id,
       type: "task",
       position: { x, y },
       ...NODE_SIZE,
-      data: { task, waitsFor: awaited.map(({ agentName }) => agentName), ...selecting },
+      data: { tasks: own, waitsFor: [...new Set(awaited)], ...selecting },
     };
   });
   // Each box says in words what it waits for, so the lines are left to the eye.
@@ -70,19 +74,31 @@ export default function Plan({
   );
 }
 
-function TaskBox({ data }: NodeProps<TaskNode>): ReactElement {
+function TaskBox({ id, data }: NodeProps<TaskNode>): ReactElement {
   const { t } = useTranslation();
-  const { task, waitsFor, selection, onSelect } = data;
+  const { tasks, waitsFor, selection, onSelect } = data;
+  const [task] = tasks;
+  const kind = tasks.length > 1 ? "fanOut" : "task";
   return (
     <>
       <Handle type="target" position={Position.Top} isConnectable={false} />
       <ToggleButton
         className="plan-task nopan"
-        isSelected={selection?.kind === "task" && selection.id === task.taskId}
-        onChange={() => onSelect({ kind: "task", id: task.taskId })}
+        data-kind={kind}
+        isSelected={selection?.kind === kind && selection.id === id}
+        onChange={() => onSelect({ kind, id })}
       >
-        <strong>{task.agentName}</strong>
-        <TaskState task={task} />
+        {kind === "task" ? (
+          <>
+            <strong>{task.agentName}</strong>
+            <TaskState task={task} />
+          </>
+        ) : (
+          <>
+            <strong>{t("trace.fanOut", { agent: task.agentName, total: tasks.length })}</strong>
+            <TaskTally tasks={tasks} most={1} />
+          </>
+        )}
         {waitsFor.length > 0 && (
           <span className="visually-hidden">
             {t("trace.waitsFor", { agents: waitsFor.join(", ") })}

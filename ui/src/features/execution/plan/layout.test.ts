@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { task } from "../samples";
+import { fannedOut, task } from "../samples";
 import { NODE_SIZE, planLayout } from "./layout";
 
 const plan = planLayout([
@@ -12,7 +12,7 @@ const plan = planLayout([
 ]);
 
 test("the latest check's tasks hang from what they wait for, or else from their parent", () => {
-  expect(plan.nodes.map((node) => node.task.taskId)).not.toContain("earlier");
+  expect(plan.nodes.map((node) => node.id)).not.toContain("earlier");
   expect(plan.edges.map(({ from, to }) => `${from}>${to}`)).toEqual([
     "supervisor>training",
     "supervisor>risk",
@@ -30,4 +30,12 @@ test("parallel tasks share a row without overlapping", () => {
 
 test("no tasks make an empty plan", () => {
   expect(planLayout([])).toEqual({ nodes: [], edges: [] });
+});
+
+test("a fan-out of hundreds is one box, with one line in and one out", () => {
+  const tasks = fannedOut(300);
+  const after = tasks.slice(1).map(({ taskId }) => taskId);
+  const { nodes, edges } = planLayout([...tasks, task("sum", { parentTaskId: "root", after })]);
+  expect(nodes.map((node) => node.tasks.length)).toEqual([1, 300, 1]);
+  expect(edges).toHaveLength(2);
 });

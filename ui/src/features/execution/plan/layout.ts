@@ -2,11 +2,13 @@ import { Graph, layout } from "@dagrejs/dagre";
 
 import type { TaskView } from "@/backend";
 
+import { fanOuts, type Tasks } from "../fanOut";
+
 export const NODE_SIZE = { width: 120, height: 48 } as const;
 
 export interface PlanLayout {
-  /** By their top left corners. */
-  nodes: { task: TaskView; x: number; y: number }[];
+  /** By their top left corners. Each is one task, or a whole fan-out. */
+  nodes: { id: string; tasks: Tasks; x: number; y: number }[];
   edges: { from: string; to: string }[];
 }
 
@@ -14,22 +16,29 @@ export interface PlanLayout {
 export function planLayout(allTasks: TaskView[]): PlanLayout {
   const latest = Math.max(...allTasks.map(({ check }) => check));
   const tasks = allTasks.filter(({ check }) => check === latest);
-  const edges = tasks.flatMap(({ taskId, parentTaskId, after }) =>
-    tasks
-      .filter((other) =>
-        after.length > 0 ? after.includes(other.taskId) : other.taskId === parentTaskId,
-      )
-      .map((other) => ({ from: other.taskId, to: taskId })),
+
+  const boxOf = new Map<string | null, { id: string; tasks: Tasks }>(
+    tasks.map((task) => [task.taskId, { id: task.taskId, tasks: [task] }]),
   );
+  for (const fanOut of fanOuts(tasks)) {
+    for (const { taskId } of fanOut.tasks) boxOf.set(taskId, fanOut);
+  }
+  const boxes = [...new Set(boxOf.values())];
+  const edges = boxes.flatMap((box) => {
+    const above = box.tasks.flatMap(({ parentTaskId, after }) =>
+      (after.length > 0 ? after : [parentTaskId]).flatMap((id) => boxOf.get(id)?.id ?? []),
+    );
+    return [...new Set(above)].filter((id) => id !== box.id).map((from) => ({ from, to: box.id }));
+  });
 
   const graph = new Graph().setGraph({ nodesep: 12, ranksep: 40 });
-  for (const { taskId } of tasks) graph.setNode(taskId, { ...NODE_SIZE });
+  for (const { id } of boxes) graph.setNode(id, { ...NODE_SIZE });
   for (const { from, to } of edges) graph.setEdge(from, to, {});
   layout(graph, { disableOptimalOrderHeuristic: true });
 
-  const nodes = tasks.map((task) => {
-    const centre = graph.node(task.taskId) as { x: number; y: number };
-    return { task, x: centre.x - NODE_SIZE.width / 2, y: centre.y - NODE_SIZE.height / 2 };
+  const nodes = boxes.map((box) => {
+    const centre = graph.node(box.id) as { x: number; y: number };
+    return { ...box, x: centre.x - NODE_SIZE.width / 2, y: centre.y - NODE_SIZE.height / 2 };
   });
   return { nodes, edges };
 }

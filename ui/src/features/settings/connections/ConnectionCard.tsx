@@ -5,10 +5,10 @@ import type { Connections, ConnectionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Confirm } from "@/components/Confirm";
 import { Fact, Facts } from "@/components/Facts";
+import { HealthStatus } from "@/components/HealthStatus";
 import { Status } from "@/components/Status";
 
 import { ConnectionDialog } from "./ConnectionDialog";
-import { HealthStatus } from "./HealthStatus";
 import { useConnectionChange } from "./queries";
 import { TestDialog } from "./TestDialog";
 

@@ -8,8 +8,8 @@ import { Empty, Failure, Loading } from "@/components/States";
 
 import { ConnectionCard } from "./ConnectionCard";
 import { ConnectionDialog } from "./ConnectionDialog";
-import { AgentsHealth, Sources } from "./Overview";
 import { useConnections } from "./queries";
+import { Sources } from "./Sources";
 
 export function ConnectionsSection(): ReactElement {
   const { t } = useTranslation();
@@ -43,7 +43,6 @@ export function ConnectionsSection(): ReactElement {
             {query.data.connections.map((connection) => (
               <ConnectionCard key={connection.name} connection={connection} all={query.data} />
             ))}
-            <AgentsHealth agents={query.data.agents} />
           </div>
           <Sources capabilities={query.data.capabilities} />
         </div>

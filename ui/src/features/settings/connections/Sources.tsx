@@ -1,9 +1,8 @@
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { AgentHealth, CapabilityView } from "@/backend";
-
-import { HealthStatus } from "./HealthStatus";
+import type { CapabilityView } from "@/backend";
+import { HealthStatus } from "@/components/HealthStatus";
 
 export function Sources({ capabilities }: { capabilities: CapabilityView[] }): ReactElement {
   const { t } = useTranslation();
@@ -15,7 +14,7 @@ export function Sources({ capabilities }: { capabilities: CapabilityView[] }): R
           <tr>
             <th scope="col">{t("trace.evidence.capability")}</th>
             <th scope="col">{t("trace.evidence.source")}</th>
-            <th scope="col">{t("connections.health.label")}</th>
+            <th scope="col">{t("common.health.label")}</th>
           </tr>
         </thead>
         <tbody>
@@ -32,24 +31,7 @@ export function Sources({ capabilities }: { capabilities: CapabilityView[] }): R
           ))}
         </tbody>
       </table>
-      <p className="soft small">{t("connections.health.since")}</p>
-    </div>
-  );
-}
-
-export function AgentsHealth({ agents }: { agents: AgentHealth[] }): ReactElement {
-  const { t } = useTranslation();
-  return (
-    <div className="card padded stack tight">
-      <h3 className="eyebrow">{t("connections.agents")}</h3>
-      <ul className="agent-health" aria-label={t("connections.agents")}>
-        {agents.map(({ agentId, name, health }) => (
-          <li key={agentId}>
-            {name}
-            <HealthStatus health={health} />
-          </li>
-        ))}
-      </ul>
+      <p className="soft small">{t("connections.healthSince")}</p>
     </div>
   );
 }

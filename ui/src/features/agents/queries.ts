@@ -1,0 +1,36 @@
+import {
+  keepPreviousData,
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+  useQueryClient,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+
+import type { Registry } from "@/backend";
+import { useLanguage } from "@/i18n";
+import { useSession } from "@/session/SessionProvider";
+
+/** Health changes without the journal hearing of it. */
+const REFRESH_MS = 10_000;
+
+export function useRegistry(): UseQueryResult<Registry> {
+  const { ask } = useSession();
+  const language = useLanguage();
+  return useQuery({
+    queryKey: ["agents", language],
+    queryFn: () => ask({ type: "agents" }),
+    placeholderData: keepPreviousData,
+    refetchInterval: REFRESH_MS,
+  });
+}
+
+/** Disables the agent for a reason, or with none enables it. Pending until the screen shows that. */
+export function useAgentSwitch(agent: string): UseMutationResult<Registry, Error, string | null> {
+  const { ask } = useSession();
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (reason: string | null) => ask({ type: "disableAgent", agent, reason }),
+    onSettled: () => queries.invalidateQueries({ queryKey: ["agents"] }),
+  });
+}

@@ -1,0 +1,42 @@
+import "./answer.css";
+
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ExecutionView } from "@/backend";
+import { Empty } from "@/components/States";
+
+import { problemGroups } from "../checks/findings";
+import { Opinions } from "../checks/Opinions";
+import { Problems } from "../checks/Problems";
+import { Incidents } from "../Incidents";
+import type { Selecting } from "../selection";
+import { AnswerTable } from "./AnswerTable";
+
+/** What a question came to, person by person, after whatever casts doubt on it. */
+export function Answer({ view, ...selecting }: Selecting & { view: ExecutionView }): ReactElement {
+  const { t } = useTranslation();
+  const { answer, findings } = view;
+  const rows = answer?.rows ?? [];
+  const listed = new Set(rows.map(({ subject }) => subject));
+  const problems = problemGroups(findings.filter(({ subject }) => !listed.has(subject)));
+  const lack = answer !== null ? "nobody" : view.endedAt === null ? "running" : "none";
+  // Under a long list they would never be seen.
+  const opinions = <Opinions view={view} {...selecting} />;
+
+  return (
+    <div className="sections">
+      {problems.length > 0 && (
+        <Problems title={t("answer.problems")} groups={problems} {...selecting} />
+      )}
+      <Incidents incidents={view.incidents} />
+      {rows.length !== 1 && opinions}
+      {rows.length > 0 ? (
+        <AnswerTable rows={rows} findings={findings} {...selecting} />
+      ) : (
+        <Empty>{t(`answer.${lack}`)}</Empty>
+      )}
+      {rows.length === 1 && opinions}
+    </div>
+  );
+}

@@ -1,0 +1,17 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { FindingView } from "@/backend";
+import { Status, VERDICT_LOOKS, VerdictStatus } from "@/components/Status";
+
+/** An inference is always called one, and is never given the word or the tick of a pass. */
+export function FindingStatus({ finding }: { finding: FindingView }): ReactElement {
+  const { t } = useTranslation();
+  const { verdict, inference } = finding;
+  if (!inference) return <VerdictStatus verdict={verdict} />;
+  return (
+    <Status {...VERDICT_LOOKS[verdict === "PASS" ? "UNKNOWN" : verdict]}>
+      {t(`checks.inference.${verdict}`)}
+    </Status>
+  );
+}

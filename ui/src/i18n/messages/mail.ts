@@ -1,0 +1,41 @@
+export const en = {
+  empty: "No agent has sent a message.",
+  between: "Between agents, oldest first",
+  deadLetters: "Dead letters",
+  dead: "Dead letter",
+  to: "to",
+  messageId: "Message",
+  taskId: "Task",
+  correlationId: "Correlation",
+  causationId: "Caused by",
+  kind: {
+    REQUEST: "Request",
+    RESULT: "Result",
+    ERROR: "Error",
+    CANCEL: "Cancellation",
+    QUESTION: "Question",
+    RESPONSE: "Response",
+  },
+  state: { SENT: "Sent", DELIVERED: "Delivered", ANSWERED: "Answered", DEAD: "Dropped" },
+};
+
+export const ptBR: typeof en = {
+  empty: "Nenhum agente enviou mensagem.",
+  between: "Entre agentes, desde a mais antiga",
+  deadLetters: "Mensagens descartadas",
+  dead: "Mensagem descartada",
+  to: "para",
+  messageId: "Mensagem",
+  taskId: "Tarefa",
+  correlationId: "Correlação",
+  causationId: "Causada por",
+  kind: {
+    REQUEST: "Pedido",
+    RESULT: "Resultado",
+    ERROR: "Erro",
+    CANCEL: "Cancelamento",
+    QUESTION: "Pergunta",
+    RESPONSE: "Resposta",
+  },
+  state: { SENT: "Enviada", DELIVERED: "Entregue", ANSWERED: "Respondida", DEAD: "Descartada" },
+};
