@@ -2,8 +2,8 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
-use aval_api::Host;
 use aval_api::protocol::{Call, Response};
+use aval_api::{Host, Telemetry};
 use tauri::{Manager, RunEvent, State};
 
 /// Tauri asks for a `Result` of a command that borrows. Every failure is in the response.
@@ -13,11 +13,13 @@ async fn call(host: State<'_, Host>, call: Call) -> Result<Response, ()> {
 }
 
 fn main() -> tauri::Result<()> {
+    let mut telemetry = Some(Telemetry::start());
     let builder = tauri::Builder::default().manage(Host::from_environment(None));
     let app = builder.invoke_handler(tauri::generate_handler![call]).build(tauri::generate_context!())?;
-    app.run(|app, event| {
+    app.run(move |app, event| {
         if let RunEvent::Exit = event {
             tauri::async_runtime::block_on(app.state::<Host>().close());
+            telemetry.take();
         }
     });
     Ok(())

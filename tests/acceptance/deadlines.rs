@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use aval_api::protocol::{ExecutionView, Language};
 use aval_engine::{Brief, Bundle, Execution, ExecutionState, Step, rule_agent_step};
-use aval_register::SimulatedSite;
+
 use aval_runtime::Health;
 use serde_json::{Value, json};
 
 use crate::recovery::fault;
 use crate::support::remote::Conduct;
-use crate::support::rig::{Rig, load, sample_site};
+use crate::support::rig::{Rig, release};
 use crate::support::{Installation, act, edit, edited_bundle, play, play_with, root, state};
 
 const TRAINING_STEP: &str = "task = \"training.validate\"\nonFailure = [\"fallback\", \"partial\"]";
@@ -122,17 +122,11 @@ async fn rig(
     edits: &[(&str, &str, &str)],
     agents: impl Fn(&Bundle, &Brief) -> Step + Send + Sync + 'static,
 ) -> Rig {
-    Rig::start(&load(edited_bundle(edits).path()), Arc::new(agents), |_, _| {
-        Arc::new(SimulatedSite::new(sample_site()))
-    })
-    .await
+    Rig::on(edited_bundle(edits).path(), agents).await
 }
 
 async fn check_as(rig: &Rig, id: usize, permit: &str) -> Execution {
-    rig.driver
-        .begin(id.to_string().into(), "workPermit.release", permit.to_owned(), "ana".into(), true)
-        .await
-        .unwrap()
+    rig.driver.begin(id.to_string().into(), release(permit, "ana"), true).await.unwrap()
 }
 
 #[tokio::test(start_paused = true)]
@@ -147,6 +141,7 @@ async fn a_failing_agent_is_replaced_only_by_its_registered_fallback() {
     let registered = [
         present[0],
         present[1],
+        ("agents/enquirer.toml", "\"agent.monitor\"", "\"agent.monitor\", \"agent.spare\""),
         ("agents/training.toml", "subjects =", "fallback = \"agent.spare\"\nsubjects ="),
     ];
     let tries = Arc::new(AtomicUsize::new(0));
@@ -156,7 +151,8 @@ async fn a_failing_agent_is_replaced_only_by_its_registered_fallback() {
             _ => rule_agent_step(bundle, brief),
         }
     };
-    let unregistered = [("agents/unlisted.toml", "", &*spare.replace("agent.spare", "agent.unlisted"))];
+    let other_task = spare.replace("training.validate", "training.other");
+    let unregistered = [("agents/spare.toml", "", other_task.as_str()), present[1]];
     assert_eq!(
         rig(&unregistered, broken(Arc::default())).await.check("WP-1004").await.state(),
         ExecutionState::Blocked

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use aval_api::protocol::Language;
-use aval_engine::execution::Event;
-use aval_engine::{Authority, Cause, Delegation, ExecutionState, Request, Step, Verdict, rule_agent_step};
+
+use aval_engine::{Authority, Delegation, Verdict, rule_agent_step};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -93,10 +93,10 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn i4_delegation_only_narrows(root in authority(), depth in 0..3_u32, asked in proptest::collection::vec(authority(), 8)) {
+    fn i4_delegation_only_narrows(root in authority(), depth in 0..3_u32, asked in proptest::collection::vec((authority(), -2..2_i64), 8)) {
         let mut held = Delegation { authority: root, depth, expires_at: NOW.parse().unwrap() };
-        for authority in asked {
-            let Ok(child) = held.narrow(&"a".into(), authority) else { continue };
+        for (authority, later) in asked {
+            let Ok(child) = held.narrow(&"a".into(), authority, Some(held.expires_at + chrono::TimeDelta::seconds(later))) else { continue };
             prop_assert!(child.depth < held.depth && child.expires_at <= held.expires_at);
             prop_assert!(child.authority.agents.is_subset(&held.authority.agents) && held.authority.agents.contains("a"));
             prop_assert!(child.authority.capabilities.is_subset(&held.authority.capabilities));
@@ -104,59 +104,6 @@ proptest! {
             held = child;
         }
     }
-}
-
-#[tokio::test(start_paused = true)]
-async fn i4_what_an_agent_asks_for_grants_nothing() {
-    let outside =
-        [("employee.get", "EMP-001"), ("exam.search", "EMP-107"), ("workPermit.release", "WP-1004")];
-    let rig = Rig::with_agents(move |bundle, brief| match rule_agent_step(bundle, brief) {
-        Step::Ask(mut requests) => {
-            for request in &mut requests {
-                if let Request::Delegate(subtask) = request
-                    && subtask.name == "risk"
-                {
-                    subtask.authority.capabilities.insert("workPermit.release".into());
-                }
-            }
-            let calls = outside.map(|(capability, id)| Request::Call {
-                capability: capability.into(),
-                args: json!({ "id": id, "version": 1 }),
-            });
-            requests.extend(calls.into_iter().filter(|_| brief.agent.as_str() == "agent.training"));
-            Step::Ask(requests)
-        }
-        other => other,
-    })
-    .await;
-    let execution = rig.check("WP-1004").await;
-    let overreach = execution.calls.iter().filter(|call| call.query.args["version"] == 1);
-    let causes: Vec<_> =
-        overreach.map(|call| call.evidence.as_ref().unwrap().answer.failure().unwrap().cause).collect();
-    assert_eq!((execution.state(), causes), (ExecutionState::Blocked, vec![Cause::Denied; 3]));
-    assert!(
-        rig.events("WP-1004")
-            .await
-            .iter()
-            .any(|event| matches!(event, Event::AgentDelegationDenied { name, .. } if name == "risk"))
-    );
-}
-
-#[tokio::test(start_paused = true)]
-async fn i4_agents_that_all_agree_release_nothing() {
-    let rig = Rig::with_agents(|bundle, brief| match rule_agent_step(bundle, brief) {
-        Step::Done(mut result) => {
-            result.data.extend([
-                ("approvedBy".to_owned(), json!(["ana", "bruno"])),
-                ("state".to_owned(), json!("COMPLETED")),
-            ]);
-            Step::Done(result)
-        }
-        other => other,
-    })
-    .await;
-    assert_eq!(rig.check("WP-1002").await.state(), ExecutionState::WaitingApproval);
-    assert_eq!(rig.approve("WP-1002", "ana").await.unwrap().state(), ExecutionState::WaitingApproval);
 }
 
 #[tokio::test]

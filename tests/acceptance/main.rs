@@ -4,13 +4,18 @@
 
 mod accounts;
 mod approvals;
+mod asking;
 mod bad_input;
 mod bad_replies;
 mod chaos;
 mod connections;
 mod deadlines;
+mod governance;
 mod invariants;
 mod journal;
+mod limits;
+mod misbehaving;
+mod observing;
 mod recovery;
 mod release;
 mod rules;

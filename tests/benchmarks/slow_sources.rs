@@ -18,7 +18,7 @@ const RUNS: usize = 21;
 
 fn ten_person_crew(records: &mut Value) {
     for number in 1..=7 {
-        let id = format!("EMP-20{number}");
+        let id = format!("EMP-30{number}");
         records["employees"][&id] = records["employees"]["EMP-105"].clone();
         for (kind, model) in [("exams", "ASO-105"), ("trainings", "T-2")] {
             records[kind][&id] = records[kind][model].clone();

@@ -10,7 +10,7 @@ permit (principal, action == Action::"mutate", resource == Capability::"workPerm
 when {
   context.decision == "READY_FOR_RELEASE" && context.validated && context.trusted &&
   context.facts has work && context.facts has risk && context.facts.risk != "CRITICAL" &&
-  context.approvals >= 1
+  context.endorsedBy.contains("agent.validator") && context.approvals >= 1
 };
 
 // Two different people for confined spaces, hot work and high risk.

@@ -1,14 +1,17 @@
 permit (principal, action in [Action::"check", Action::"cancel"], resource)
 when { principal.roles.contains("officer") };
 
-permit (principal, action in [Action::"approve", Action::"reject", Action::"resolve"], resource)
+permit (principal, action in [Action::"approve", Action::"reject", Action::"resolve", Action::"takeOver"], resource)
 when { principal.roles.contains("approver") };
 
-permit (principal, action == Action::"readBack", resource)
+permit (principal, action in [Action::"ask", Action::"readBack"], resource)
 when { principal.roles.containsAny(["officer", "approver"]) };
 
 permit (principal, action == Action::"read", resource)
 when { principal.roles.containsAny(["officer", "approver", "auditor"]) };
+
+permit (principal, action == Action::"seeAgents", resource)
+when { !principal.roles.isEmpty() };
 
 permit (principal, action == Action::"administer", resource)
 when { principal.roles.contains("admin") };
@@ -21,3 +24,9 @@ when { context.person.roles.containsAny(["officer", "approver", "auditor"]) };
 forbid (principal is Agent, action == Action::"call", resource)
 when { resource.restricted }
 unless { [Agent::"agent.employee", Agent::"agent.validator"].contains(principal) };
+
+forbid (principal is Agent, action == Action::"call", resource == Capability::"event.publish")
+unless { principal.roles.contains("MONITOR") };
+
+forbid (principal is Agent, action == Action::"call", resource == Capability::"workflow.start")
+unless { principal.roles.contains("EXECUTOR") };

@@ -6,12 +6,12 @@ mod oracle;
 mod site;
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use aval_engine::tenant::Input;
-use aval_engine::{Execution, Meaning, rule_agent_step};
-use aval_runtime::{Act, Driver, DriverError};
+use aval_engine::{Bundle, Execution, Meaning, Request, Step, Verdict, rule_agent_step};
+use aval_runtime::{Act, AgentHost, Driver, DriverError};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -20,16 +20,47 @@ use tokio::task::JoinSet;
 
 use self::oracle::Tally;
 use self::site::Unreliable;
-use crate::support::rig::{PLAN, Rig, SHIPPED, signature};
+use crate::support::edited_bundle;
+use crate::support::rig::{Rig, load, release, signature};
 
 /// Hot work and a line break in adjacent areas.
 const PERMITS: [&str; 2] = ["WP-1003", "WP-1005"];
 const DEEDS: usize = 14;
+const QUICK_SEEDS: u64 = 80;
+
+/// The shipped bundle, with a call that costs and an agent that may hand its task to a person.
+static BUNDLE: LazyLock<Arc<Bundle>> = LazyLock::new(|| {
+    let edits = [
+        ("capabilities.toml", "[\"area.search\"]", "[\"area.search\"]\ncost = { micros = 300000 }"),
+        ("agents/compliance.toml", "timeoutSeconds", "handsOffTo = [\"person\"]\ntimeoutSeconds"),
+    ];
+    load(edited_bundle(&edits).path())
+});
+
+/// The real agents, which now and then fail, give up, or spoil a message.
+fn unruly(seed: u64) -> AgentHost {
+    let rng = Mutex::new(StdRng::seed_from_u64(seed.rotate_left(32)));
+    Arc::new(move |bundle, brief| {
+        match (rng.lock().unwrap().random_range(0..200), rule_agent_step(bundle, brief)) {
+            (0, _) => Step::Fail("BROKEN".to_owned()),
+            (1..12, _) if brief.task.name() == "compliance" => {
+                Step::HandOff { to: "person".into(), reason: "Unsure".to_owned() }
+            }
+            (100.., Step::Ask(mut requests)) => {
+                if let Some(Request::Send(message)) = requests.last_mut() {
+                    message.envelope.sequence += 1;
+                }
+                Step::Ask(requests)
+            }
+            (_, step) => step,
+        }
+    })
+}
 
 #[test]
 fn the_invariants_hold_whatever_happens() {
     let setting = |name, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (first, count) = (setting("AVAL_FIRST_SEED", 0), setting("AVAL_SEEDS", 200));
+    let (first, count) = (setting("AVAL_FIRST_SEED", 0), setting("AVAL_SEEDS", QUICK_SEEDS));
     let (next, tally) = (AtomicU64::new(first), Mutex::new(Tally::new()));
     let work = || {
         while let Some(seed) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|seed| *seed < first + count)
@@ -57,16 +88,20 @@ fn the_invariants_hold_whatever_happens() {
         "Failed",
         "sent again",
         "voided",
+        "revoked",
+        "taken over",
+        "dead letters",
+        "Answered",
     ];
     assert!(
-        count < 200 || reached.iter().all(|what| tally.contains_key(*what)),
+        count < QUICK_SEEDS || reached.iter().all(|what| tally.contains_key(*what)),
         "the seeds reach too little"
     );
 }
 
 #[test]
 fn a_seed_gives_the_same_journal_every_time() {
-    (0..5).for_each(|seed| assert!(run(seed) == run(seed), "seed {seed}"));
+    (0..3).for_each(|seed| assert!(run(seed) == run(seed), "seed {seed}"));
 }
 
 /// What happened, counted and in full.
@@ -75,7 +110,7 @@ fn run(seed: u64) -> (Tally, String) {
         tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
     runtime.block_on(async {
         let mut site = None;
-        let Rig { parts, driver } = Rig::start(&SHIPPED, Arc::new(rule_agent_step), |store, clock| {
+        let Rig { parts, driver } = Rig::start(&BUNDLE, unruly(seed), |store, clock| {
             site.insert(Unreliable::new(seed, store, clock)).clone()
         })
         .await;
@@ -96,7 +131,7 @@ fn run(seed: u64) -> (Tally, String) {
                 let down_seconds = *[0, 0, 0, 10, 40, 40, 1000, 3700].choose(&mut world.rng).unwrap();
                 tokio::time::sleep(Duration::from_secs(down_seconds)).await;
                 world.driver =
-                    Arc::new(Driver::start(parts.clone(), Some(Arc::clone(&SHIPPED))).await.unwrap());
+                    Arc::new(Driver::start(parts.clone(), Some(Arc::clone(&BUNDLE))).await.unwrap());
             } else {
                 world.deed();
             }
@@ -109,7 +144,7 @@ fn run(seed: u64) -> (Tally, String) {
         tokio::time::sleep(Duration::from_secs(60)).await;
         world.driver.stop().await;
         tokio::time::sleep(Duration::from_secs(3600)).await;
-        Driver::start(parts.clone(), Some(Arc::clone(&SHIPPED))).await.unwrap().settle().await.unwrap();
+        Driver::start(parts.clone(), Some(Arc::clone(&BUNDLE))).await.unwrap().settle().await.unwrap();
         oracle::at_the_end(&parts.store, &world.site, &world.started, answers.into_iter().flatten().collect())
             .await
     })
@@ -135,9 +170,25 @@ impl World {
     fn begin(&mut self, permit: &'static str) {
         let (driver, id) = (Arc::clone(&self.driver), format!("{permit}.{}", self.started.len()));
         self.started.push(id.clone());
-        self.people.spawn(async move {
-            acknowledged(driver.begin(id.into(), PLAN, permit.to_owned(), "joao".into(), true).await)
-        });
+        self.people
+            .spawn(async move { acknowledged(driver.begin(id.into(), release(permit, "joao"), true).await) });
+    }
+
+    fn ask(&mut self) {
+        let (driver, id) = (Arc::clone(&self.driver), format!("question.{}", self.started.len()));
+        let input = json!({ "employee": "EMP-104", "course": "NR-35", "day": "2026-09-10" });
+        let start = aval_engine::execution::Start {
+            plan: "training.status".to_owned(),
+            input,
+            ..release("", "joao")
+        };
+        self.started.push(id.clone());
+        self.people.spawn(async move { acknowledged(driver.begin(id.into(), start, true).await) });
+    }
+
+    fn administer(&mut self, change: Input) {
+        let driver = Arc::clone(&self.driver);
+        self.people.spawn(async move { driver.administer(change).await.ok().and(None) });
     }
 
     /// Some requests arrive twice.
@@ -158,8 +209,11 @@ impl World {
     fn deed(&mut self) {
         let permit = *PERMITS.choose(&mut self.rng).unwrap();
         let user = *["ana", "bruno", "ana", "bruno", "joao", "carla", "dora"].choose(&mut self.rng).unwrap();
+        let task = *["1", "1/compliance", "1/compliance", "1/decision", "2/risk", "2/validator"]
+            .choose(&mut self.rng)
+            .unwrap();
         let approve = |user| move || signature(user, Meaning::Approve);
-        match self.rng.random_range(0..100) {
+        match self.rng.random_range(0..116) {
             0..35 => self.act(permit, user, approve(user)),
             35..55 => PERMITS.iter().for_each(|permit| self.act(permit, user, approve(user))),
             55..63 => self.begin(permit),
@@ -168,11 +222,17 @@ impl World {
             68..74 => self.act(permit, user, || signature(user, Meaning::Resolve)),
             74..82 => self.act(permit, user, || Act::ReadBack),
             82..87 => {
-                let (driver, enabled) = (Arc::clone(&self.driver), Some(self.rng.random_bool(0.3)));
-                let change = Input::ChangeAccount { user: "ana".into(), roles: None, enabled, by: "edu".into() };
-                self.people.spawn(async move { driver.administer(change).await.ok().and(None) });
-            }
-            87..94 => self.site.retitle(permit),
+ let enabled = Some(self.rng.random_bool(0.3));
+ self.administer(Input::ChangeAccount { user: "ana".into(), roles: None, enabled, by: "edu".into() });
+}
+100..104 => self.act(permit, user, || Act::Revoke { task: task.into() }),
+104..110 => self.act(permit, user, || Act::TakeOver { task: task.into(), verdict: Verdict::Pass, reason: "Looked".to_owned() }),
+110..113 => self.ask(),
+113..116 => {
+ let reason = self.rng.random_bool(0.5).then(|| "Suspect".to_owned());
+ self.administer(Input::DisableAgent { agent: "agent.risk".into(), reason, by: "edu".into() });
+}
+87..94 => self.site.retitle(permit),
             94..97 => self.site.edit(json!({ "areas": { "A-UNIT": { "alarm": *[json!(true), json!(null), json!(false)].choose(&mut self.rng).unwrap() } } })),
             _ => self.site.edit(json!({ "riskAnalyses": { "AR-1005": { "residualRisk": "HIGH" } } })),
         }

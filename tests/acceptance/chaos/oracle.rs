@@ -83,6 +83,12 @@ pub async fn on_sending(store: &Store, query: &Query, now: Instant) -> Vec<&'sta
             "9: it was sent again after a reply, or without reading back",
             earlier.iter().filter(left).all(|sent| in_doubt(sent) && read_back(sent)),
         ),
+        ("11: an agent has been disabled", tenant.disabled_agents.is_empty()),
+        (
+            "4: a task was revoked, or rests on a person's word",
+            it.tasks_of(check)
+                .all(|task| !task.revoked && task.taken_over_by.is_none() && task.result.is_some()),
+        ),
         ("11: a voter has been disabled", voters.iter().all(|user| tenant.accounts[*user].enabled)),
     ];
     rules.into_iter().filter(|(_, holds)| !holds).map(|(rule, _)| rule).collect()
@@ -145,7 +151,18 @@ pub async fn at_the_end(
                 || matches!(ending.state, ExecutionState::Completed | ExecutionState::Unverified),
             "9: {id} landed, and is {ending:?}"
         );
-        if ending.state == ExecutionState::Completed {
+        let question = id.starts_with("question");
+        assert!(
+            it.spent.micros <= 1_000_000
+                && it.spent.micros == it.calls.iter().map(|call| call.charge.micros).sum::<u64>(),
+            "10: {id} overspent"
+        );
+        assert!(it.letters.iter().all(|letter| letter.trail.len() > 1), "10: {id} left a question open");
+        count("revoked", it.tasks.values().filter(|task| task.revoked).count());
+        count("taken over", it.tasks.values().filter(|task| task.taken_over_by.is_some()).count());
+        count("dead letters", it.letters.iter().filter(|letter| letter.dead.is_some()).count());
+        count("over budget", usize::from(ending.reason.as_deref() == Some("COST_BUDGET_EXHAUSTED")));
+        if ending.state == ExecutionState::Completed && !question {
             assert!(!sent.is_empty() || it.intent.is_some(), "9: {id} completed with no intent");
             assert_eq!(site.permit(&it.origin.subject)["status"], "RELEASED", "9: {id} was believed");
         }
@@ -168,7 +185,14 @@ pub async fn at_the_end(
                 && it.calls.iter().all(|call| call.evidence.is_some()),
             "10: {id} left work behind"
         );
-        count(&format!("{:?}", ending.state), 1);
+        count(
+            &if question && ending.state == ExecutionState::Completed {
+                "Answered".to_owned()
+            } else {
+                format!("{:?}", ending.state)
+            },
+            1,
+        );
         count("sent again", sent.len().saturating_sub(1));
         count(
             "voided",

@@ -1,6 +1,7 @@
 pub mod installation;
 pub mod remote;
 pub mod rig;
+pub mod team;
 
 use std::path::{Path, PathBuf};
 

@@ -116,7 +116,7 @@ impl Drop for Remote {
 async fn handle(State(site): State<Arc<Mutex<Site>>>, request: Request) -> Response {
     let (parts, body) = request.into_parts();
     let body =
-        String::from_utf8(axum::body::to_bytes(body, 1 << 20).await.unwrap_or_default().into()).unwrap();
+        String::from_utf8_lossy(&axum::body::to_bytes(body, 1 << 20).await.unwrap_or_default()).into_owned();
     let seen = Seen {
         method: parts.method.to_string(),
         target: parts.uri.to_string(),

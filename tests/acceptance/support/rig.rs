@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use aval_engine::execution::Event;
+use aval_engine::execution::{Event, Start};
 use aval_engine::tenant::{self, KeyRecipe, Profile};
 use aval_engine::{Account, Brief, Bundle, Execution, ExecutionId, Hash, Meaning, PublicKey, Step};
 use aval_register::{SimulatedSite, SiteFile};
@@ -12,7 +12,15 @@ use aval_runtime::{Act, AgentHost, Clock, Connector, Driver, DriverError, Gatewa
 
 use super::{NOW, files, root, site};
 
-pub const PLAN: &str = "workPermit.release";
+pub fn release(permit: &str, by: &str) -> Start {
+    Start {
+        plan: "workPermit.release".to_owned(),
+        input: serde_json::json!({ "permit": permit }),
+        by: by.into(),
+        asked: None,
+        started_from: None,
+    }
+}
 
 pub static SHIPPED: LazyLock<Arc<Bundle>> = LazyLock::new(|| load(&root().join("src-tauri/agents")));
 
@@ -45,6 +53,13 @@ pub struct Rig {
 impl Rig {
     pub async fn with_agents(agents: impl Fn(&Bundle, &Brief) -> Step + Send + Sync + 'static) -> Self {
         Self::start(&SHIPPED, Arc::new(agents), |_, _| Arc::new(SimulatedSite::new(sample_site()))).await
+    }
+
+    pub async fn on(
+        bundle: &std::path::Path,
+        agents: impl Fn(&Bundle, &Brief) -> Step + Send + Sync + 'static,
+    ) -> Self {
+        Self::start(&load(bundle), Arc::new(agents), |_, _| Arc::new(SimulatedSite::new(sample_site()))).await
     }
 
     pub async fn start(
@@ -94,7 +109,7 @@ impl Rig {
 
     /// The execution's id is the permit's.
     pub async fn check(&self, permit: &str) -> Execution {
-        self.driver.begin(permit.into(), PLAN, permit.to_owned(), "ana".into(), true).await.unwrap()
+        self.driver.begin(permit.into(), release(permit, "ana"), true).await.unwrap()
     }
 
     pub async fn approve(&self, id: &str, user: &str) -> Result<Execution, DriverError> {

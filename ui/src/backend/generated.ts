@@ -13,16 +13,46 @@ retry: boolean,
 /**
  * Signed as `RESOLVE`: an unverified release is declared not to have happened.
  */
-settle: boolean, readBack: boolean, cancel: boolean, checkAgain: boolean, 
+settle: boolean, readBack: boolean, 
+/**
+ * These two are of any task that has not ended.
+ */
+revoke: boolean, takeOver: boolean, cancel: boolean, checkAgain: boolean, 
 /**
  * Why the caller may not sign what is waiting.
  */
 whyNot: ApiError | null, };
-export type AgentHealth = { agentId: string, name: string, 
+export type AgentView = { agentId: string, name: string, version: string, description: string, 
 /**
- * The worst of its own and of the sources that it reads.
+ * Of `SUPERVISOR`, `SPECIALIST`, `VALIDATOR`, `ANALYZER`, `DECISION`, `EXECUTOR` and `MONITOR`.
  */
-health: Health, };
+roles: Array<string>, 
+/**
+ * In the bundle: `DRAFT`, `ACTIVE`, `DEPRECATED` or `DISABLED`.
+ */
+status: string, riskLevel: Risk, 
+/**
+ * `DISABLED` if the bundle or an administrator says so; else the worst of its own and its sources'.
+ */
+health: Health, 
+/**
+ * Why an administrator disabled it.
+ */
+disabledBecause: string | null, contract: Contract, measures: Measures, };
+export type AnswerRow = { subject: string, name: string | null, verdict: Verdict, 
+/**
+ * What is wrong, or else what holds.
+ */
+message: string, };
+export type AnswerView = { 
+/**
+ * `PASS` is yes, `FAIL` no.
+ */
+verdict: Verdict, 
+/**
+ * One for each person that it is about, those who pass first.
+ */
+rows: Array<AnswerRow>, };
 export type ApiError = { code: ErrorCode, message: string, };
 export type Atmosphere = { gauges: Array<Gauge>, 
 /**
@@ -34,6 +64,7 @@ tests: Array<GasTestView>,
  */
 freshUntil: string | null, oldestPoint: string | null, };
 export type AuthView = { "type": "none" } | { "type": "bearer" } | { "type": "oauth", tokenUrl: string, clientId: string, scope: string | null, };
+export type BudgetView = { costMicros: number, maxCostMicros: number, llmCalls: number, maxLlmCalls: number, };
 export type Call = { 
 /**
  * Chosen by the client. A check, signature or cancellation repeated under one id happens once.
@@ -76,13 +107,35 @@ export type Connections = { connections: Array<ConnectionView>,
 /**
  * Every capability of the bundle in force.
  */
-capabilities: Array<CapabilityView>, agents: Array<AgentHealth>, };
+capabilities: Array<CapabilityView>, };
+export type ConsensusView = { id: string, message: string, };
+export type ContextField = { 
+/**
+ * In words: "Medical exams".
+ */
+record: string, field: string, 
+/**
+ * `PUBLIC`, `INTERNAL`, `CONFIDENTIAL` or `RESTRICTED`.
+ */
+sensitivity: string, };
+export type Contract = { tasks: Array<string>, domains: Array<string>, capabilities: Array<string>, 
+/**
+ * Every field that it may see.
+ */
+context: Array<ContextField>, knowledgeScopes: Array<string>, delegatesTo: Array<string>, handsOffTo: Array<string>, fallback: string | null, 
+/**
+ * Topics.
+ */
+asks: Array<string>, answers: Array<string>, timeoutSeconds: number, inputSchema: JsonValue, outputSchema: JsonValue, };
+export type Cost = { name: string, micros: number, };
+export type Costs = { tenantMicros: number, byAgent: Array<Cost>, byTask: Array<Cost>, byWorkflow: Array<Cost>, byOperation: Array<Cost>, };
 export type Credentials = { user: string, passphrase: Secret, };
 export type CrewMember = { employeeId: string, name: string | null, 
 /**
  * In words.
  */
 roles: Array<string>, };
+export type DeadLetter = { executionId: string, at: string, message: MessageView, };
 export type Decision = "READY_FOR_RELEASE" | "BLOCKED";
 export type DemoView = { people: Array<AccountView>, 
 /**
@@ -94,7 +147,7 @@ passphrase: string,
  */
 staleAt: string, };
 export type Duty = "PRIMARY" | "FALLBACK" | "CROSS_CHECK";
-export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "SIGNED_OUT" | "INVALID_INPUT" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
+export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "SIGNED_OUT" | "INVALID_INPUT" | "AMBIGUOUS" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
 export type EvidenceView = { evidenceId: string, 
 /**
  * Null for the release and its read-back, which the engine itself makes.
@@ -133,7 +186,15 @@ readBy: string | null,
  */
 onBehalfOf: Array<string>, };
 export type ExecutionState = "RUNNING" | "WAITING_REVIEW" | "WAITING_APPROVAL" | "COMPLETED" | "BLOCKED" | "REJECTED" | "EXPIRED" | "CANCELLED" | "FAILED" | "UNVERIFIED";
-export type ExecutionView = { executionId: string, permitId: string, tenant: string, demo: boolean, state: ExecutionState, reason: string | null, decision: Decision | null, risk: Risk | null, 
+export type ExecutionView = { executionId: string, 
+/**
+ * For a question, whatever it is about.
+ */
+permitId: string, request: RequestView, answer: AnswerView | null, notices: Array<Notice>, 
+/**
+ * Oldest first.
+ */
+messages: Array<MessageView>, budget: BudgetView, consensus: Array<ConsensusView>, tenant: string, demo: boolean, state: ExecutionState, reason: string | null, decision: Decision | null, risk: Risk | null, 
 /**
  * A few words for the verdict: "Ready for release".
  */
@@ -208,7 +269,12 @@ law: string | null,
 /**
  * Whether the site set the rule or its figures.
  */
-siteRule: boolean, taskId: string, };
+siteRule: boolean, 
+/**
+ * It cites no evidence, or comes from an analyser. It can block, and can never make anything pass.
+ */
+inference: boolean, taskId: string, };
+export type FoundBy = "TASK" | "DOMAIN" | "CAPABILITY" | "CONCEPT";
 export type GasTestView = { id: string | null, point: string | null, at: string | null, o2: number | null, lel: number | null, h2s: number | null, co: number | null, current: boolean, 
 /**
  * Whether a reading was outside the limits.
@@ -231,7 +297,7 @@ limits: string,
  * The rule that judges it, and its verdict on all that it covers.
  */
 rule: string, verdict: Verdict, };
-export type Health = "HEALTHY" | "DEGRADED" | "UNAVAILABLE";
+export type Health = "HEALTHY" | "DEGRADED" | "UNAVAILABLE" | "DISABLED";
 export type HistoryLine = { at: string, 
 /**
  * The event's type in the journal.
@@ -270,6 +336,59 @@ runsOutAt: string | null, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 export type Language = "en" | "pt-BR";
 export type Meaning = "APPROVE" | "REJECT" | "RESOLVE";
+export type Measures = { tasks: number, 
+/**
+ * It reported in time, whatever its verdicts. Over `tasks`, this is its reliability.
+ */
+succeeded: number, failed: number, timedOut: number, 
+/**
+ * Summed: divide by `tasks`.
+ */
+latencyMs: number, calls: number, llmCalls: number, costMicros: number, handoffs: number, fallbacks: number, conflicts: number, findings: number, 
+/**
+ * Findings that cite evidence, all of it trusted.
+ */
+wellEvidenced: number, 
+/**
+ * Findings that the validator did not bear out.
+ */
+disputed: number, 
+/**
+ * Results thrown out for citing evidence that it never read.
+ */
+badReferences: number, 
+/**
+ * Tasks that a person took over, or whose passing result a person rejected.
+ */
+corrected: number, };
+export type MessageKind = "REQUEST" | "RESULT" | "ERROR" | "CANCEL" | "QUESTION" | "RESPONSE";
+export type MessageState = "SENT" | "DELIVERED" | "ANSWERED" | "DEAD";
+export type MessageStep = { state: MessageState, at: string, };
+export type MessageView = { messageId: string, kind: MessageKind, 
+/**
+ * The task's type, or the question's topic.
+ */
+topic: string, 
+/**
+ * Agents' names.
+ */
+from: string, to: string, 
+/**
+ * The sender's.
+ */
+taskId: string, correlationId: string, causationId: string | null, 
+/**
+ * Oldest first. The last is its state now.
+ */
+trail: Array<MessageStep>, 
+/**
+ * Why it is a dead letter.
+ */
+problem: string | null, 
+/**
+ * As recorded. Null for the messages that only start and end tasks.
+ */
+envelope: JsonValue, body: JsonValue, };
 export type NewAccount = { user: string, name: string, roles: Array<string>, employeeId: string | null, 
 /**
  * At least eight characters.
@@ -301,6 +420,7 @@ allowHttp: boolean, auth: NewAuth,
  * TOML, for a system that does not speak the site API.
  */
 mapping: string | null, };
+export type Notice = { agentName: string, message: string, evidenceId: string, };
 export type PermitView = { title: string | null, description: string | null, version: number | null, 
 /**
  * Kinds of work, in words.
@@ -309,14 +429,40 @@ work: Array<string>, area: string | null, assets: Array<string>, isolationPoints
 export type Person = { user: string, name: string, };
 export type Probe = { capability: string, title: string, outcome: ProbeOutcome, message: string, };
 export type ProbeOutcome = "WORKS" | "DOUBTFUL" | "FAILS" | "NOT_TRIED";
-export type Request = { "type": "sites" } | { "type": "startDemo", reset: boolean, } | { "type": "createSite", tenant: string, name: string, timeZone: string, admin: NewAccount, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "verify", tenant: string | null, } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
-export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "error", "value": ApiError };
+export type Registry = { 
+/**
+ * Of the bundle in force: its name, version and hash.
+ */
+bundle: string, bundleVersion: string, bundleHash: string, agents: Array<AgentView>, costs: Costs, 
+/**
+ * Of the latest executions that have any, newest first.
+ */
+deadLetters: Array<DeadLetter>, mayDisable: boolean, };
+export type Request = { "type": "sites" } | { "type": "startDemo", reset: boolean, } | { "type": "createSite", tenant: string, name: string, timeZone: string, admin: NewAccount, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "verify", tenant: string | null, } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
+export type RequestView = { plan: string, 
+/**
+ * The plan with its input, in words: "Is EMP-104's NR-35 valid?"
+ */
+understood: string, 
+/**
+ * It only reads and answers: it has no permit, decision or signatures.
+ */
+question: boolean, 
+/**
+ * The person's own words, if they used the ask box.
+ */
+text: string | null, foundBy: FoundBy | null, 
+/**
+ * The execution whose agent started this one.
+ */
+startedFrom: string | null, };
+export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "error", "value": ApiError };
 export type ResultStatus = "SUCCESS" | "PARTIAL" | "FAILED" | "UNCERTAIN";
 export type Resumed = { executionId: string, permitId: string, state: ExecutionState, reason: string | null, };
 export type Risk = "LOW" | "MEDIUM" | "HIGH" | "CRITICAL";
 export type Secret = string;
 export type Section = "ALERTS" | "NEEDS_YOU" | "WAITING" | "BLOCKED" | "NOT_CHECKED" | "RECENT";
-export type Session = { token: string, account: AccountView, site: SiteView, mayCheck: boolean, mayRead: boolean, mayAdminister: boolean, };
+export type Session = { token: string, account: AccountView, site: SiteView, mayCheck: boolean, mayRead: boolean, mayAsk: boolean, maySeeAgents: boolean, mayAdminister: boolean, };
 export type SignatureView = { by: Person, meaning: Meaning, at: string, reason: string | null, };
 export type SiteView = { tenant: string, name: string, 
 /**
@@ -333,7 +479,19 @@ check: number,
 /**
  * The tasks that it waits for: the plan's edges.
  */
-after: Array<string>, delegationId: string, capabilities: Array<string>, resources: Array<string>, startedAt: string | null, endedAt: string | null, };
+after: Array<string>, delegationId: string, capabilities: Array<string>, resources: Array<string>, delegationExpiresAt: string, revoked: boolean, 
+/**
+ * Null for the root, whose agent the plan names.
+ */
+foundBy: FoundBy | null, input: JsonValue, 
+/**
+ * Each handoff, refusal and takeover, in words.
+ */
+handoffs: Array<string>, 
+/**
+ * Its agent has handed it to a person.
+ */
+awaitsPerson: boolean, costMicros: number, startedAt: string | null, endedAt: string | null, };
 export type Tone = "NORMAL" | "DONE" | "CONFLICT" | "UNKNOWN" | "FAILED";
 export type Verdict = "PASS" | "UNKNOWN" | "FAIL";
 export type Verification = { tenant: string, intact: boolean, 

@@ -7,9 +7,11 @@ mod problem;
 pub mod protocol;
 pub mod simulate;
 mod site;
+mod telemetry;
 mod text_file;
 mod views;
 mod words;
 
 pub use host::Host;
+pub use telemetry::Telemetry;
 pub use text_file::read_text;

@@ -69,6 +69,8 @@ pub enum Command {
     User(User),
     /// Check whether a permit can be released
     Check { permit: String },
+    /// The same, or a question about people, in Portuguese or English
+    Ask { text: String },
     /// Sign a vote; the last one releases the permit
     Approve(Signing),
     /// End an execution, with a signed reason
@@ -87,6 +89,29 @@ pub enum Command {
     },
     /// Stop an execution that has not begun to release
     Cancel { execution: String },
+    /// Revoke a running task's delegation, and those of its subtasks
+    Revoke { execution: String, task: String },
+    /// End a running task with your own word, which can stop a release and cannot make one
+    TakeOver {
+        execution: String,
+        task: String,
+        #[arg(long)]
+        reason: String,
+        /// You find nothing wrong
+        #[arg(long)]
+        pass: bool,
+    },
+    /// List the agents, with their health and measures
+    Agents {
+        /// Stop this agent at once, in running executions too
+        #[arg(long, value_name = "AGENT", requires = "reason", conflicts_with = "enable")]
+        disable: Option<String>,
+        #[arg(long, requires = "disable")]
+        reason: Option<String>,
+        /// Let this agent work again
+        #[arg(long, value_name = "AGENT")]
+        enable: Option<String>,
+    },
     /// Read an unverified release back again
     ReadBack { execution: String },
     /// Finish whatever a crash interrupted, and read back every unverified release

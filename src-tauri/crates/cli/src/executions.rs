@@ -1,7 +1,7 @@
 //! The commands that start, decide and show executions.
 
 use aval_api::protocol::{
-    ApiError, ExecutionState, ExecutionView, Inbox, Meaning, Request, Resumed, Session,
+    ApiError, ExecutionState, ExecutionView, Inbox, Meaning, Request, Resumed, Session, Verdict,
 };
 
 use crate::args::Signing;
@@ -9,8 +9,9 @@ use crate::client::Client;
 use crate::output::{Status, code, table};
 use crate::print;
 
-pub async fn check(client: &Client, permit: String) -> Result<Status, ApiError> {
-    ask(client, &client.sign_in().await?.0, Request::Check { permit, wait: true }).await
+/// Any request that is answered with an execution.
+pub async fn run(client: &Client, request: Request) -> Result<Status, ApiError> {
+    ask(client, &client.sign_in().await?.0, request).await
 }
 
 pub async fn sign(
@@ -21,14 +22,6 @@ pub async fn sign(
 ) -> Result<Status, ApiError> {
     let ((session, signer), Signing { execution, binding }) = (client.sign_in().await?, signing);
     ask(client, &session, Request::Sign { execution, meaning, reason, binding, signer }).await
-}
-
-pub async fn cancel(client: &Client, execution: String) -> Result<Status, ApiError> {
-    ask(client, &client.sign_in().await?.0, Request::Cancel { execution }).await
-}
-
-pub async fn read_back(client: &Client, execution: String) -> Result<Status, ApiError> {
-    ask(client, &client.sign_in().await?.0, Request::ReadBack { execution }).await
 }
 
 pub async fn resume(client: &Client) -> Result<Status, ApiError> {
@@ -47,10 +40,6 @@ pub async fn resume(client: &Client) -> Result<Status, ApiError> {
     Ok(Status::yes_if(resumed.iter().all(|each| each.state != ExecutionState::Unverified)))
 }
 
-pub async fn show(client: &Client, execution: String) -> Result<Status, ApiError> {
-    ask(client, &client.sign_in().await?.0, Request::Show { execution }).await
-}
-
 async fn ask(client: &Client, session: &Session, request: Request) -> Result<Status, ApiError> {
     let in_full = matches!(request, Request::Show { .. });
     let asked_to_stop =
@@ -58,10 +47,15 @@ async fn ask(client: &Client, session: &Session, request: Request) -> Result<Sta
     let view: Box<ExecutionView> = client.send(Some(session), request).await?;
     client.output.result(&view, || print::execution(&view, &session.site, in_full));
     let settled = !in_full && view.settlement.is_some();
-    Ok(Status::yes_if(asked_to_stop || settled || is_well(view.state)))
+    Ok(Status::yes_if(
+        asked_to_stop
+            || settled
+            || (is_well(view.state)
+                && view.answer.as_ref().is_none_or(|answer| answer.verdict == Verdict::Pass)),
+    ))
 }
 
-pub fn is_well(state: ExecutionState) -> bool {
+fn is_well(state: ExecutionState) -> bool {
     use ExecutionState::{Completed, Running, WaitingApproval, WaitingReview};
     matches!(state, Running | WaitingReview | WaitingApproval | Completed)
 }

@@ -1,6 +1,7 @@
 //! `aval`: reads arguments, sends calls to the API, and prints what comes back.
 
 mod accounts;
+mod agents;
 mod args;
 mod client;
 mod connections;
@@ -13,9 +14,8 @@ mod sites;
 
 use std::process::ExitCode;
 
-use aval_api::protocol::{ApiError, Meaning};
+use aval_api::protocol::{ApiError, Meaning, Request, Verdict};
 use clap::Parser;
-use tracing_subscriber::EnvFilter;
 
 use self::args::{Args, Audit, Command};
 use self::client::Client;
@@ -29,8 +29,7 @@ fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    let filter = EnvFilter::try_from_env("AVAL_LOG").unwrap_or_else(|_| EnvFilter::new("warn"));
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    let _telemetry = aval_api::Telemetry::start();
     let output = Output { json: args.json };
     let outcome = match &args.command {
         Command::Simulate { paths, bundle } => {
@@ -49,7 +48,22 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::Demo { reset } => sites::demo(&client, reset).await,
         Command::Init(init) => sites::init(&client, init).await,
         Command::User(command) => accounts::run(&client, command).await,
-        Command::Check { permit } => executions::check(&client, permit).await,
+        Command::Check { permit } => executions::run(&client, Request::Check { permit, wait: true }).await,
+        Command::Ask { text } => executions::run(&client, Request::Ask { text, wait: true }).await,
+        Command::Revoke { execution, task } => {
+            executions::run(&client, Request::Revoke { execution, task }).await
+        }
+        Command::TakeOver { execution, task, reason, pass } => {
+            let verdict = if pass { Verdict::Pass } else { Verdict::Fail };
+            executions::run(&client, Request::TakeOver { execution, task, verdict, reason }).await
+        }
+        Command::Agents { disable, reason, enable } => {
+            agents::run(
+                &client,
+                disable.or(enable).map_or(Request::Agents, |agent| Request::DisableAgent { agent, reason }),
+            )
+            .await
+        }
         Command::Approve(signing) => executions::sign(&client, Meaning::Approve, signing, None).await,
         Command::Reject { signing, reason } => {
             executions::sign(&client, Meaning::Reject, signing, Some(reason)).await
@@ -57,8 +71,8 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::Resolve { signing, reason } => {
             executions::sign(&client, Meaning::Resolve, signing, Some(reason)).await
         }
-        Command::Cancel { execution } => executions::cancel(&client, execution).await,
-        Command::ReadBack { execution } => executions::read_back(&client, execution).await,
+        Command::Cancel { execution } => executions::run(&client, Request::Cancel { execution }).await,
+        Command::ReadBack { execution } => executions::run(&client, Request::ReadBack { execution }).await,
         Command::Resume => executions::resume(&client).await,
         Command::Connect(args) => connections::connect(&client, args).await,
         Command::Disconnect { name } => connections::disconnect(&client, name).await,
@@ -68,7 +82,7 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::Connections { .. } => connections::list(&client).await,
         Command::AcceptClock { reason } => sites::accept_clock(&client, reason).await,
         Command::Inbox { limit } => executions::inbox(&client, limit).await,
-        Command::Show { execution } => executions::show(&client, execution).await,
+        Command::Show { execution } => executions::run(&client, Request::Show { execution }).await,
         Command::Audit(Audit::Verify) => sites::verify(&client).await,
         Command::Serve { listen, ui } => serve::run(&client, listen, ui).await,
         Command::Simulate { .. } => Err(output::fault("a simulation opens no store")),

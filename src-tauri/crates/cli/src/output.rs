@@ -79,7 +79,7 @@ impl Output {
             | ErrorCode::AlreadyVoted
             | ErrorCode::BindingChanged
             | ErrorCode::SignedOut => Status::No,
-            ErrorCode::InvalidInput | ErrorCode::StoreTooNew => Status::BadInput,
+            ErrorCode::InvalidInput | ErrorCode::Ambiguous | ErrorCode::StoreTooNew => Status::BadInput,
             ErrorCode::KeyringUnavailable | ErrorCode::StorageFailed | ErrorCode::Internal => Status::Fault,
         }
     }

@@ -64,16 +64,33 @@ pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<St
     let title = view.permit.as_ref().and_then(|permit| permit.title.as_deref()).unwrap_or_default();
     let reason = view.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
     let mut lines = vec![
-        format!("{}{}  {title}", label(site), view.permit_id),
+        if view.request.question {
+            format!("{}{}", label(site), view.request.understood)
+        } else {
+            format!("{}{}  {title}", label(site), view.permit_id)
+        },
         format!("{}. {}", view.headline, view.summary),
         format!("Execution {}: {}{reason}", view.execution_id, code(&view.state)),
     ];
     let mut section =
         |rows: Vec<String>| lines.extend((!rows.is_empty()).then(String::new).into_iter().chain(rows));
-    let findings = view.findings.iter().filter(|finding| in_full || finding.verdict != Verdict::Pass);
+    let rows = view.answer.iter().flat_map(|answer| &answer.rows);
+    section(table(rows.map(|row| {
+        [code(&row.verdict), row.subject.clone(), row.name.clone().unwrap_or_default(), row.message.clone()]
+    })));
+    section(table(view.notices.iter().map(|notice| [notice.agent_name.clone(), notice.message.clone()])));
+    let findings = view
+        .findings
+        .iter()
+        .filter(|finding| in_full || (finding.verdict != Verdict::Pass && view.answer.is_none()));
     section(table(findings.map(|finding| {
-        let basis: Vec<_> =
-            finding.law.as_deref().into_iter().chain(finding.site_rule.then_some("site")).collect();
+        let basis: Vec<_> = finding
+            .law
+            .as_deref()
+            .into_iter()
+            .chain(finding.site_rule.then_some("site"))
+            .chain(finding.inference.then_some("inference"))
+            .collect();
         let basis = if basis.is_empty() { String::new() } else { format!(" [{}]", basis.join("; ")) };
         let subject = finding.subject_name.as_ref().unwrap_or(&finding.subject).clone();
         [code(&finding.verdict), finding.rule.clone(), subject, finding.message.clone() + &basis]
@@ -116,6 +133,12 @@ fn next_step(view: &ExecutionView, site: &SiteView) -> Vec<String> {
             view.execution_id
         )];
     }
+    if let Some(task) = view.tasks.iter().find(|task| task.awaits_person) {
+        return vec![format!(
+            "Next: aval take-over {} {} --reason REASON --as USER",
+            view.execution_id, task.task_id
+        )];
+    }
     let Some(until) = view.expires_at else { return Vec::new() };
     let verb =
         if view.state == ExecutionState::WaitingReview { "resolve --reason REASON" } else { "approve" };
@@ -142,7 +165,11 @@ fn call_tree(view: &ExecutionView) -> Vec<String> {
 
 fn branch(view: &ExecutionView, task: &TaskView, depth: usize, rows: &mut Vec<[String; 3]>) {
     let name = format!("{}{}@{}", "  ".repeat(depth), task.agent_id, task.agent_version);
-    rows.push([name, took(task.started_at, task.ended_at), code(&task.status)]);
+    rows.push([
+        name,
+        took(task.started_at, task.ended_at),
+        format!("{} {}", task.task_id, code(&task.status)),
+    ]);
     rows.extend(calls(view, Some(&task.task_id), depth + 1));
     for child in view.tasks.iter().filter(|child| child.parent_task_id.as_ref() == Some(&task.task_id)) {
         branch(view, child, depth + 1, rows);

@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{AgentId, Answer, Authority, CapabilityId, EvidenceId, Finding, Instant, TaskId};
+use crate::{
+    AgentId, Answer, Authority, CapabilityId, Envelope, EvidenceId, Finding, Hash, Instant, Message, Phrase,
+    TaskId,
+};
 
 /// All that an agent sees.
 #[derive(Clone, Debug)]
@@ -16,6 +19,9 @@ pub struct Brief {
     pub agent: AgentId,
     pub plan: String,
     pub subject: String,
+    pub input: Value,
+    /// What its parent shared with it, cut down to the fields that it declares.
+    pub context: Map<String, Value>,
     /// The check's clock, which is the same for all of its agents.
     pub now: Instant,
     pub zone: Tz,
@@ -24,6 +30,45 @@ pub struct Brief {
     pub results: BTreeMap<String, TaskResult>,
     /// The subtasks that it has already asked for, granted or not.
     pub delegated: BTreeSet<String>,
+    /// The task has just been handed to it, so it may refuse.
+    pub offered: bool,
+    /// The siblings that its contract asks questions of, by name.
+    pub peers: BTreeMap<String, (TaskId, AgentId)>,
+    /// The answers to its questions, by their keys, or why there is none.
+    pub replies: BTreeMap<String, Result<Value, Phrase>>,
+    /// If there is one, its task is done, and all that is wanted of it is the response.
+    pub question: Option<Message>,
+    /// The envelope of its next message, with all that the host knows filled in.
+    pub stationery: Envelope,
+}
+
+impl Brief {
+    /// `earlier` is how many messages go before this one in the same step.
+    pub fn question_to(
+        &self,
+        peer: &str,
+        topic: &str,
+        key: &str,
+        body: Value,
+        earlier: usize,
+    ) -> Option<Message> {
+        let (receiver, audience) = self.peers.get(peer)?.clone();
+        let envelope = Envelope {
+            topic: topic.to_owned(),
+            receiver,
+            audience,
+            sequence: self.stationery.sequence + earlier,
+            idempotency_key: key.to_owned(),
+            body_hash: Hash::of_json(&body),
+            correlation: key.to_owned(),
+            ..self.stationery.clone()
+        };
+        Some(Message { envelope, body })
+    }
+
+    pub fn response(&self, body: Value) -> Message {
+        Message { envelope: Envelope { body_hash: Hash::of_json(&body), ..self.stationery.clone() }, body }
+    }
 }
 
 /// Evidence, cut down to the fields that the reader's contract declares.
@@ -41,23 +86,35 @@ pub enum Step {
     Ask(Vec<Request>),
     Done(TaskResult),
     Fail(String),
+    /// To an agent that its contract names, or to `person`.
+    HandOff {
+        to: AgentId,
+        reason: String,
+    },
+    /// Of a task that has just been handed to it.
+    Refuse(String),
 }
 
 #[derive(Clone, Debug)]
 pub enum Request {
     Call { capability: CapabilityId, args: Value },
-    Delegate(Subtask),
+    Delegate(Box<Subtask>),
+    Send(Box<Message>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Subtask {
     /// Unique among its siblings. Asking again under the same name finds the earlier task.
     pub name: String,
-    pub task_type: String,
-    pub agent: AgentId,
+    /// A task type, a domain, a capability or a concept. The registry, not the asker, picks the agent.
+    pub need: String,
     /// Names of siblings, asked for earlier, that it waits for.
     pub after: Vec<String>,
+    pub input: Value,
+    pub context: Map<String, Value>,
     pub authority: Authority,
+    /// By default, when its parent's delegation does.
+    pub expires_at: Option<Instant>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -35,7 +35,7 @@ pub struct Delegation {
 
 impl Delegation {
     /// The delegation for `agent`, or what it would widen.
-    pub fn narrow(&self, agent: &AgentId, asked: Authority) -> Result<Self, String> {
+    pub fn narrow(&self, agent: &AgentId, asked: Authority, until: Option<Instant>) -> Result<Self, String> {
         let held = &self.authority;
         let depth = self.depth.checked_sub(1).ok_or("depth")?;
         if let Some(agent) = asked.agents.iter().chain([agent]).find(|a| !held.agents.contains(*a)) {
@@ -47,6 +47,9 @@ impl Delegation {
         if let Some(resource) = asked.resources.iter().find(|r| !held.reaches(r)) {
             return Err(format!("resource {resource}"));
         }
-        Ok(Self { authority: asked, depth, expires_at: self.expires_at })
+        let expires_at = Some(until.unwrap_or(self.expires_at))
+            .filter(|until| *until <= self.expires_at)
+            .ok_or("expiry")?;
+        Ok(Self { authority: asked, depth, expires_at })
     }
 }

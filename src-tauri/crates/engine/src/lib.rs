@@ -1,16 +1,20 @@
 //! The pure core of Aval. Time, ids and identity arrive as arguments; what happened leaves as events.
 
 mod agent;
+mod budget;
 pub mod bundle;
 mod connection;
 mod delegation;
+mod discovery;
 mod evidence;
 pub mod execution;
 mod expr;
 mod finding;
 mod hash;
 mod ids;
+mod intent;
 mod mapping;
+mod message;
 mod phrase;
 mod policy;
 mod rule_agent;
@@ -18,15 +22,19 @@ mod signature;
 pub mod tenant;
 
 pub use agent::{Brief, Reading, Request, ResultStatus, Step, Subtask, TaskResult};
+pub use budget::Charge;
 pub use bundle::Bundle;
 pub use connection::{Auth, Connection, Duty, Oauth};
 pub use delegation::{Authority, Delegation};
+pub use discovery::FoundBy;
 pub use evidence::{Answer, Cause, Evidence, Failure, Fields, Query, SecondOpinion, Source};
 pub use execution::{Execution, ExecutionState, TaskStatus};
 pub use finding::{Decision, Finding, Risk, Verdict};
 pub use hash::Hash;
 pub use ids::{AgentId, CapabilityId, EvidenceId, ExecutionId, TaskId, TenantId, UserId};
+pub use intent::{Conversation, Understanding};
 pub use mapping::{Endpoint, Mapping, Page};
+pub use message::{Envelope, Message, MessageKind, MessageState};
 pub use phrase::{Language, Messages, Phrase, Speech};
 pub use policy::{Action, Grant};
 pub use rule_agent::step as rule_agent_step;

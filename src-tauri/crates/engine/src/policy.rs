@@ -1,5 +1,7 @@
 //! The bundle's Cedar policies, and the `Grant` that only they can give.
 
+use std::collections::BTreeSet;
+
 use cedar_policy::{
     Authorizer, Context, Decision as CedarDecision, Entities, Entity, EntityId, EntityUid,
     Policy as CedarPolicy, PolicyId, PolicySet, Request, RestrictedExpression, Schema, ValidationMode,
@@ -10,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::bundle::load::{Loader, Place};
 use crate::bundle::{Agent, Kind};
-use crate::{Account, Bundle, Query};
+use crate::{Account, AgentId, Bundle, Query};
 
 const SCHEMA: &str = "policy/schema.cedarschema";
 
@@ -19,12 +21,15 @@ const SCHEMA: &str = "policy/schema.cedarschema";
 #[serde(rename_all = "camelCase")]
 pub enum Action {
     Check,
+    Ask,
     Cancel,
     Read,
     Approve,
     Reject,
     Resolve,
     ReadBack,
+    TakeOver,
+    SeeAgents,
     Administer,
 }
 
@@ -55,6 +60,8 @@ pub(crate) struct Proposal<'a> {
     pub trusted: bool,
     pub resolved: bool,
     pub approvals: usize,
+    /// The agents whose tasks succeeded with nothing against.
+    pub endorsed_by: &'a BTreeSet<AgentId>,
 }
 
 pub(crate) struct Policy(PolicySet);
@@ -151,7 +158,7 @@ impl Bundle {
         self.policy.permits(Question { person, agent: None, action, resource, context })
     }
 
-    /// A read by a person, or by an agent on their behalf.
+    /// Any call but a plan's mutation, by a person or by an agent on their behalf.
     pub fn grant_read(&self, person: &Account, agent: Option<&Agent>, query: Query) -> Option<Grant> {
         let capability = self.capabilities.get(&query.capability).filter(|c| c.kind != Kind::Mutation)?;
         let attributes = json!({ "restricted": capability.is_restricted(&query.fields) });
@@ -161,9 +168,25 @@ impl Bundle {
             .then_some(Grant { query })
     }
 
+    /// Whether one agent's words may reach another. Whatever an agent that reads RESTRICTED fields says is
+    /// taken to be RESTRICTED too.
+    pub(crate) fn may_tell(&self, person: &Account, teller: &Agent, hearer: &Agent) -> bool {
+        let restricted = teller.reads.iter().any(|read| {
+            self.capabilities.get(&read.capability).is_some_and(|c| c.is_restricted(&read.fields))
+        });
+        let resource = entity("Capability", "agent.message", &json!({ "restricted": restricted }));
+        self.policy.permits(Question {
+            person,
+            agent: Some(hearer),
+            action: "call",
+            resource,
+            context: json!({}),
+        })
+    }
+
     /// A read that tests a connection. Whoever holds it may report only whether the answer was sound.
     pub fn grant_probe(&self, person: &Account, query: Query) -> Option<Grant> {
-        let reads = self.capabilities.get(&query.capability)?.kind != Kind::Mutation;
+        let reads = matches!(self.capabilities.get(&query.capability)?.kind, Kind::Get | Kind::Search);
         (reads && self.allows(person, Action::Administer)).then_some(Grant { query })
     }
 
@@ -175,6 +198,7 @@ impl Bundle {
             "trusted": proposal.trusted,
             "resolved": proposal.resolved,
             "approvals": proposal.approvals,
+            "endorsedBy": proposal.endorsed_by,
         });
         let resource = entity("Capability", proposal.capability, &json!({ "restricted": false }));
         self.policy.permits(Question { person, agent: None, action: "mutate", resource, context })

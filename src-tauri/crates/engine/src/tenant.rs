@@ -6,7 +6,8 @@ use chrono::TimeDelta;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Bundle, Connection, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
+use crate::bundle::Agent;
+use crate::{Action, AgentId, Bundle, Connection, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
 
 /// Failures in a row before sign-ins are delayed. The delay then doubles with each one.
 const FREE_FAILURES: u32 = 5;
@@ -19,6 +20,8 @@ pub struct Tenant {
     pub bundle: Hash,
     pub accounts: BTreeMap<UserId, Account>,
     pub connections: Vec<Connection>,
+    /// With why. It applies at once, whatever bundle an execution has pinned.
+    pub disabled_agents: BTreeMap<AgentId, String>,
     /// What the clock said when it was found behind the journal. Nothing is released meanwhile.
     pub clock_behind: Option<Instant>,
     failures: BTreeMap<UserId, (u32, Instant)>,
@@ -90,6 +93,12 @@ pub enum Event {
         connections: Vec<Connection>,
         by: UserId,
     },
+    /// With no reason, it may work again.
+    AgentDisabled {
+        agent: AgentId,
+        reason: Option<String>,
+        by: UserId,
+    },
     ClockFellBehind {
         clock: Instant,
     },
@@ -129,6 +138,11 @@ pub enum Input {
         name: String,
         by: UserId,
     },
+    DisableAgent {
+        agent: AgentId,
+        reason: Option<String>,
+        by: UserId,
+    },
     AcceptClock {
         reason: String,
         by: UserId,
@@ -154,6 +168,7 @@ impl Input {
             Self::Connect { connection: Connection { name, .. }, by, .. } | Self::Disconnect { name, by } => {
                 Some((by, name))
             }
+            Self::DisableAgent { agent, by, .. } => Some((by, agent.as_str())),
             Self::AcceptClock { by, .. } => Some((by, "clock")),
             Self::ReplaceKey { .. } | Self::SignInTried { .. } => None,
         }
@@ -181,6 +196,7 @@ impl Tenant {
             bundle,
             accounts: BTreeMap::new(),
             connections: Vec::new(),
+            disabled_agents: BTreeMap::new(),
             clock_behind: None,
             failures: BTreeMap::new(),
         }
@@ -198,6 +214,10 @@ impl Tenant {
         match event {
             Event::TenantCreated { .. } => {}
             Event::ConnectionsChanged { connections, .. } => self.connections = connections.clone(),
+            Event::AgentDisabled { agent, reason, .. } => {
+                self.disabled_agents.remove(agent);
+                self.disabled_agents.extend(reason.clone().map(|reason| (agent.clone(), reason)));
+            }
             Event::ClockFellBehind { clock } => self.clock_behind = Some(*clock),
             Event::ClockAccepted { .. } => self.clock_behind = None,
             Event::ProfileChanged { profile } => self.profile = profile.clone(),
@@ -217,6 +237,10 @@ impl Tenant {
         let (count, last) = self.failures.get(user)?;
         let doublings = count.checked_sub(FREE_FAILURES)?.min(16);
         Some(*last + TimeDelta::seconds((FIRST_DELAY_SECONDS << doublings).min(LONGEST_DELAY_SECONDS)))
+    }
+
+    pub fn lets_work(&self, agent: &Agent) -> bool {
+        agent.status.works() && !self.disabled_agents.contains_key(&agent.id)
     }
 
     /// The person's account, if the policies let them do this.
@@ -239,6 +263,11 @@ impl Tenant {
                 connections
                     .remove(connections.iter().position(|each| each.name == name).ok_or(Refusal::NotFound)?);
                 Some(Event::ConnectionsChanged { connections, by })
+            }
+            Input::DisableAgent { agent, reason, by } => {
+                bundle.agents.get(&agent).ok_or(Refusal::NotFound)?;
+                reason.as_deref().map_or(Ok(()), require_reason)?;
+                Some(Event::AgentDisabled { agent, reason, by })
             }
             Input::AcceptClock { reason, by } => {
                 self.clock_behind.ok_or(Refusal::Invalid(Phrase::new("clock.sound")))?;

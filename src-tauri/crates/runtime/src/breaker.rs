@@ -19,6 +19,8 @@ pub enum Health {
     Healthy,
     Degraded,
     Unavailable,
+    /// Of an agent that may not work at all.
+    Disabled,
 }
 
 /// By key: how many failures in a row, and when the last was.

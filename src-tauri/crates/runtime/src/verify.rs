@@ -97,7 +97,7 @@ impl Walk<'_> {
                     self.live.remove(id);
                 }
             }
-            Stream::Refusals | Stream::Records => _ = self.db.events::<Value>(entry)?,
+            Stream::Refusals | Stream::Records | Stream::Memory => _ = self.db.events::<Value>(entry)?,
         }
         self.head = Head { seq: header.seq, hash: entry.hash };
         Ok(())

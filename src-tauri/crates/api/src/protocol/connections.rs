@@ -48,7 +48,6 @@ pub struct Connections {
     pub connections: Vec<ConnectionView>,
     /// Every capability of the bundle in force.
     pub capabilities: Vec<CapabilityView>,
-    pub agents: Vec<AgentHealth>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -84,15 +83,6 @@ pub struct CapabilityView {
     pub mutation: bool,
     /// The connection that is asked first. Null is the built-in register.
     pub source: Option<String>,
-    pub health: Health,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct AgentHealth {
-    pub agent_id: String,
-    pub name: String,
-    /// The worst of its own and of the sources that it reads.
     pub health: Health,
 }
 

@@ -6,14 +6,23 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::{
-    ApiError, Decision, ExecutionState, Meaning, Person, ResultStatus, Risk, TaskStatus, Tone, Verdict,
+    AnswerView, ApiError, BudgetView, ConsensusView, Decision, ExecutionState, FoundBy, Meaning, MessageView,
+    Notice, Person, RequestView, ResultStatus, Risk, TaskStatus, Tone, Verdict,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ExecutionView {
     pub execution_id: String,
+    /// For a question, whatever it is about.
     pub permit_id: String,
+    pub request: RequestView,
+    pub answer: Option<AnswerView>,
+    pub notices: Vec<Notice>,
+    /// Oldest first.
+    pub messages: Vec<MessageView>,
+    pub budget: BudgetView,
+    pub consensus: Vec<ConsensusView>,
     pub tenant: String,
     pub demo: bool,
     pub state: ExecutionState,
@@ -77,6 +86,8 @@ pub struct FindingView {
     pub law: Option<String>,
     /// Whether the site set the rule or its figures.
     pub site_rule: bool,
+    /// It cites no evidence, or comes from an analyser. It can block, and can never make anything pass.
+    pub inference: bool,
     pub task_id: String,
 }
 
@@ -92,6 +103,9 @@ pub struct Actions {
     /// Signed as `RESOLVE`: an unverified release is declared not to have happened.
     pub settle: bool,
     pub read_back: bool,
+    /// These two are of any task that has not ended.
+    pub revoke: bool,
+    pub take_over: bool,
     pub cancel: bool,
     pub check_again: bool,
     /// Why the caller may not sign what is waiting.
@@ -229,6 +243,16 @@ pub struct TaskView {
     pub delegation_id: String,
     pub capabilities: Vec<String>,
     pub resources: Vec<String>,
+    pub delegation_expires_at: DateTime<Utc>,
+    pub revoked: bool,
+    /// Null for the root, whose agent the plan names.
+    pub found_by: Option<FoundBy>,
+    pub input: Value,
+    /// Each handoff, refusal and takeover, in words.
+    pub handoffs: Vec<String>,
+    /// Its agent has handed it to a person.
+    pub awaits_person: bool,
+    pub cost_micros: u64,
     pub started_at: Option<DateTime<Utc>>,
     pub ended_at: Option<DateTime<Utc>>,
 }

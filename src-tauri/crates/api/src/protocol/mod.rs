@@ -1,5 +1,7 @@
 //! What crosses between Aval and its clients. Tauri, the local socket and HTTP only carry these.
 
+mod agents;
+mod collaboration;
 mod connections;
 mod execution;
 mod inbox;
@@ -10,10 +12,13 @@ use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
 
 pub use aval_engine::{
-    Decision, Duty, ExecutionState, Language, Meaning, ResultStatus, Risk, TaskStatus, Verdict,
+    Decision, Duty, ExecutionState, FoundBy, Language, Meaning, MessageKind, MessageState, ResultStatus,
+    Risk, TaskStatus, Verdict,
 };
 
+pub use agents::*;
 pub use aval_runtime::{Health, Tampering, Verification};
+pub use collaboration::*;
 pub use connections::*;
 pub use execution::*;
 pub use inbox::*;
@@ -70,6 +75,12 @@ pub enum Request {
         permit: String,
         wait: bool,
     },
+    /// The same, from a request in Portuguese or English. One that could mean several things is refused
+    /// with `AMBIGUOUS` and a question, and the person's next `ask` may be only the answer to that.
+    Ask {
+        text: String,
+        wait: bool,
+    },
     /// Answered by `execution`.
     Show {
         execution: String,
@@ -86,6 +97,26 @@ pub enum Request {
     /// Answered by `execution`.
     Cancel {
         execution: String,
+    },
+    /// Revokes a running task's delegation, and so those of its subtasks. Answered by `execution`.
+    Revoke {
+        execution: String,
+        task: String,
+    },
+    /// Ends a running task with the person's own word. A `PASS` has no evidence, so it releases nothing.
+    /// Answered by `execution`.
+    TakeOver {
+        execution: String,
+        task: String,
+        verdict: Verdict,
+        reason: String,
+    },
+    /// Answered by `registry`, as is the one that follows.
+    Agents,
+    /// With a reason, stops the agent at once, in running executions too. With none, lets it work again.
+    DisableAgent {
+        agent: String,
+        reason: Option<String>,
     },
     /// Reads an unverified release back again. Answered by `execution`.
     ReadBack {
@@ -166,6 +197,7 @@ responses! {
     Connections(Connections),
     Probes(Vec<Probe>),
     Resumed(Vec<Resumed>),
+    Registry(Registry),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -196,6 +228,8 @@ pub enum ErrorCode {
     /// The token is missing, forged or too old: sign in again.
     SignedOut,
     InvalidInput,
+    /// The message is a question for the person.
+    Ambiguous,
     StoreTooNew,
     KeyringUnavailable,
     StorageFailed,

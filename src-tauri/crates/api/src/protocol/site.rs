@@ -56,6 +56,8 @@ pub struct Session {
     pub site: SiteView,
     pub may_check: bool,
     pub may_read: bool,
+    pub may_ask: bool,
+    pub may_see_agents: bool,
     pub may_administer: bool,
 }
 

@@ -33,6 +33,7 @@ pub(super) struct Step {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) enum Action {
     Check { permit: String, by: String },
+    Ask { text: String, by: String },
     Approve(Decision),
     Reject(Decision),
     Resolve(Decision),

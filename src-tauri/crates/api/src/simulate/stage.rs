@@ -17,7 +17,7 @@ use super::expectation::Expectation;
 use super::scenario::{Action, Decision, Scenario, Step};
 use super::{StepReport, invalid};
 use crate::problem::{Outcome, Problem};
-use crate::protocol::{ApiError, Call, Credentials, ErrorCode, Language, Request, Response};
+use crate::protocol::{ApiError, Call, Credentials, ErrorCode, ExecutionView, Language, Request, Response};
 use crate::site::{Founding, Site, with_key};
 
 /// Nothing simulated is kept or secret, so keys are fixed and cheap, and every run is the same.
@@ -70,8 +70,19 @@ impl Stage {
     pub(super) async fn play(&mut self, step: &Step) -> Result<StepReport, ApiError> {
         let language = self.language;
         let told = move |problem: Problem| problem.told(language);
+        let asked;
         let (permit, outcome) = match &step.action {
-            Action::Check { permit, by } => (Some(permit), self.check(permit, by).await),
+            Action::Check { permit, by } => (
+                Some(permit),
+                self.begin(by, Request::Check { permit: permit.clone(), wait: true }).await.map(drop),
+            ),
+            Action::Ask { text, by } => {
+                asked = self
+                    .begin(by, Request::Ask { text: text.clone(), wait: true })
+                    .await
+                    .map_err(|problem| problem.code);
+                (asked.as_ref().ok(), asked.as_ref().map(drop).map_err(|code| Problem::from(*code)))
+            }
             Action::Approve(decision) => {
                 (Some(&decision.permit), self.decide(decision, Some(Meaning::Approve)).await)
             }
@@ -123,13 +134,12 @@ impl Stage {
         Ok(report)
     }
 
-    async fn check(&mut self, permit: &str, by: &str) -> Outcome<()> {
-        if let Response::Execution(view) =
-            self.call_as(by, Request::Check { permit: permit.to_owned(), wait: true }).await?
-        {
-            self.latest.insert(permit.to_owned(), view.execution_id.into());
-        }
-        Ok(())
+    /// Returns what the execution is about.
+    async fn begin(&mut self, by: &str, request: Request) -> Outcome<String> {
+        let view =
+            Box::<ExecutionView>::try_from(self.call_as(by, request).await?).map_err(Problem::internal)?;
+        self.latest.insert(view.permit_id.clone(), view.execution_id.into());
+        Ok(view.permit_id)
     }
 
     /// Signs with that meaning, or with none cancels.

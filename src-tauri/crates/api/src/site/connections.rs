@@ -8,9 +8,7 @@ use secrecy::ExposeSecret;
 
 use super::{Caller, Site};
 use crate::problem::{Outcome, Problem, blocking};
-use crate::protocol::{
-    AgentHealth, AuthView, CapabilityView, ConnectionView, Connections, NewAuth, NewConnection,
-};
+use crate::protocol::{AuthView, CapabilityView, ConnectionView, Connections, NewAuth, NewConnection};
 use crate::words::speech;
 
 const LONGEST_NAME_CHARS: usize = 80;
@@ -22,7 +20,7 @@ impl Site {
         let url = checked_address(&new.url, new.allow_http).map_err(Problem::invalid)?;
         let named = new.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         if named.is_some_and(|name| {
-            name.chars().count() > LONGEST_NAME_CHARS || ["register", "simulation"].contains(&name)
+            name.chars().count() > LONGEST_NAME_CHARS || ["register", "simulation", "aval"].contains(&name)
         }) {
             return Err(Problem::invalid(Phrase::new("connection.badName").with("most", LONGEST_NAME_CHARS)));
         }
@@ -150,23 +148,17 @@ impl Site {
                 .max()
                 .unwrap_or_default(),
         });
-        let capabilities = bundle.capabilities.iter().map(|(id, capability)| CapabilityView {
-            capability: id.to_string(),
-            title: speech.word(id.as_str()),
-            mutation: capability.kind == Kind::Mutation,
-            source: tenant.connection(id, Duty::Primary).map(|primary| primary.name.clone()),
-            health: health(id),
-        });
-        let agents = bundle.agents.values().map(|agent| AgentHealth {
-            agent_id: agent.id.to_string(),
-            name: speech.word(agent.id.as_str()),
-            health: agent.capabilities().iter().map(health).fold(self.driver.health(&agent.id), Ord::max),
-        });
-        Ok(Connections {
-            connections: connections.collect(),
-            capabilities: capabilities.collect(),
-            agents: agents.collect(),
-        })
+        let capabilities =
+            bundle.capabilities.iter().filter(|(_, capability)| capability.local.is_none()).map(
+                |(id, capability)| CapabilityView {
+                    capability: id.to_string(),
+                    title: speech.word(id.as_str()),
+                    mutation: capability.kind == Kind::Mutation,
+                    source: tenant.connection(id, Duty::Primary).map(|primary| primary.name.clone()),
+                    health: health(id),
+                },
+            );
+        Ok(Connections { connections: connections.collect(), capabilities: capabilities.collect() })
     }
 }
 
@@ -182,7 +174,9 @@ fn capabilities(new: &NewConnection, bundle: &Bundle) -> Outcome<Vec<CapabilityI
         Problem::invalid(Phrase::new("connection.badMapping").with("problems", lines.join("\n")))
     })?;
     let offered: Vec<_> = (bundle.capabilities.iter())
-        .filter(|(_, capability)| new.duty == Duty::Primary || capability.kind != Kind::Mutation)
+        .filter(|(_, capability)| {
+            capability.local.is_none() && (new.duty == Duty::Primary || capability.kind != Kind::Mutation)
+        })
         .map(|(id, _)| id.clone())
         .collect();
     let named = new.capabilities.iter().map(|name| name.as_str().into()).collect();

@@ -2,31 +2,38 @@
 
 use std::collections::BTreeSet;
 
+use aval_engine::execution::Start;
 use aval_engine::tenant::Refusal;
 use aval_engine::{Account, Action, Execution, ExecutionId, ExecutionState, Language, Meaning};
 use aval_runtime::store::{Db, Stream};
 use aval_runtime::{Act, StoreError, keys};
+use serde_json::json;
 
 use super::{Caller, Site};
 use crate::problem::Outcome;
 use crate::protocol::{Credentials, ExecutionView, Resumed};
 use crate::views::{Past, Scene};
 
-const RELEASE_PLAN: &str = "workPermit.release";
+pub(super) const RELEASE_PLAN: &str = "workPermit.release";
 
 /// How far back a permit's executions are searched for rejections to show to a signer.
 const EARLIER_EXECUTIONS: usize = 200;
 
 impl Site {
     pub(super) async fn check(&self, caller: &Caller, permit: String, wait: bool) -> Outcome<ExecutionView> {
+        let (plan, input, by) =
+            (RELEASE_PLAN.to_owned(), json!({ "permit": permit }), caller.account.user.clone());
+        self.begin(caller, Start { plan, input, by, asked: None, started_from: None }, wait).await
+    }
+
+    pub(super) async fn begin(&self, caller: &Caller, start: Start, wait: bool) -> Outcome<ExecutionView> {
         // From the request, so that a repeat of it finds the execution that it started.
-        let digest = keys::mac(&self.token_key, format!("execution:{}:{permit}", caller.request).as_bytes());
+        let digest = keys::mac(
+            &self.token_key,
+            format!("execution:{}:{}:{}", caller.request, start.plan, start.input).as_bytes(),
+        );
         let id = format!("EX-{}", hex::encode_upper(&digest[..8])).into();
-        self.shown_to(
-            caller,
-            self.driver.begin(id, RELEASE_PLAN, permit, caller.account.user.clone(), wait).await?,
-        )
-        .await
+        self.shown_to(caller, self.driver.begin(id, start, wait).await?).await
     }
 
     pub(super) async fn show(&self, caller: &Caller, id: ExecutionId) -> Outcome<ExecutionView> {

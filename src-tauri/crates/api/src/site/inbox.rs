@@ -8,6 +8,7 @@ use aval_runtime::Order;
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
+use super::executions::RELEASE_PLAN;
 use super::{Caller, Site};
 use crate::problem::Outcome;
 use crate::protocol::{ExecutionState, Inbox, InboxItem, Section, Tone};
@@ -33,11 +34,9 @@ impl Site {
         }
         let requested = self.requested_permits(caller, &bundle).await;
         let (now, limit) = (self.parts.clock.now(), limit.clamp(1, MOST_PER_SECTION));
-        let read = self
-            .parts
-            .store
-            .reader()
-            .read(move |db| Ok((db.live_executions()?, db.ended_since(now - RECENT, limit + 1)?)));
+        let read = self.parts.store.reader().read(move |db| {
+            Ok((db.live_executions()?, db.ended_since(RELEASE_PLAN, now - RECENT, limit + 1)?))
+        });
         let (live, ended) = read.await?;
 
         let mut inbox = Inbox { more: ended.len() > limit, clock_alarm, ..Inbox::default() };

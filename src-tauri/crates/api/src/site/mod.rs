@@ -1,6 +1,8 @@
 //! One open tenant, live or simulated: it answers the calls that need a running engine.
 
 mod accounts;
+mod agents;
+mod asking;
 mod connections;
 mod executions;
 mod founding;
@@ -90,6 +92,24 @@ impl Site {
             Request::Cancel { execution: id } => execution(self.act(caller, id.into(), Act::Cancel).await?),
             Request::ReadBack { execution: id } => {
                 execution(self.act(caller, id.into(), Act::ReadBack).await?)
+            }
+            Request::Ask { text, wait } => execution(self.ask(caller, &text, wait).await?),
+            Request::Revoke { execution: id, task } => {
+                execution(self.act(caller, id.into(), Act::Revoke { task: task.into() }).await?)
+            }
+            Request::TakeOver { execution: id, task, verdict, reason } => execution(
+                self.act(caller, id.into(), Act::TakeOver { task: task.into(), verdict, reason }).await?,
+            ),
+            Request::Agents => Response::Registry(self.registry(caller).await?),
+            Request::DisableAgent { agent, reason } => {
+                self.driver
+                    .administer(Input::DisableAgent {
+                        agent: agent.into(),
+                        reason,
+                        by: caller.account.user.clone(),
+                    })
+                    .await?;
+                Response::Registry(self.registry(caller).await?)
             }
             Request::Connections => Response::Connections(self.connections(caller).await?),
             Request::Connect { connection } => Response::Connections(self.connect(caller, connection).await?),

@@ -23,6 +23,8 @@ impl Site {
             token: format!("{}:{until}:{tag}:{}", tenant.profile.id, account.user),
             may_check: bundle.allows(&account, Action::Check),
             may_read: bundle.allows(&account, Action::Read),
+            may_ask: bundle.allows(&account, Action::Ask),
+            may_see_agents: bundle.allows(&account, Action::SeeAgents),
             may_administer: bundle.allows(&account, Action::Administer),
             account: account_view(&account),
             site: site_view(&tenant),

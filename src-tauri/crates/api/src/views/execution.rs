@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use aval_engine::execution::Task;
+use aval_engine::bundle::{Local, Role};
+use aval_engine::execution::{Phase, Task};
 use aval_engine::{Account, Decision, ExecutionState, Finding};
 
 use super::{Past, Scene, strings};
@@ -20,14 +21,20 @@ impl Scene<'_> {
         ExecutionView {
             execution_id: it.origin.id.to_string(),
             permit_id: it.origin.subject.clone(),
+            request: self.request(),
+            answer: self.answer(&findings),
+            notices: self.notices(&[Local::Show, Local::Publish]),
+            messages: self.messages(),
+            budget: self.budget(),
+            consensus: self.consensus(),
             tenant: it.origin.tenant.to_string(),
             demo: self.world.tenant.profile.demo_until.is_some(),
             state,
             reason: it.ending().and_then(|ending| ending.reason.clone()),
-            decision: if state == ExecutionState::Blocked {
+            decision: if state == ExecutionState::Blocked && !self.is_question() {
                 Some(Decision::Blocked)
             } else {
-                conclusion.map(|c| c.decision)
+                conclusion.and_then(|c| c.decision)
             },
             risk: conclusion.and_then(|conclusion| conclusion.risk),
             headline: standing.headline,
@@ -36,7 +43,7 @@ impl Scene<'_> {
             approvals_required: required as u32,
             approved_by: votes.iter().map(|vote| vote.by.user.clone()).collect(),
             binding: it.round.as_ref().map(|round| round.binding.to_string()),
-            too_few_signers: waiting && votes.len() + signers.len() < required,
+            too_few_signers: waiting && it.phase != Phase::Checking && votes.len() + signers.len() < required,
             votes,
             signers,
             actions: viewer.map(|viewer| self.actions(viewer)).unwrap_or_default(),
@@ -89,6 +96,9 @@ impl Scene<'_> {
             law: basis.and_then(|rule| rule.law.as_deref()).map(|law| self.speech.word(law)),
             site_rule: basis.is_some_and(|rule| rule.site),
             task_id: task.spec.id.to_string(),
+            inference: task.taken_over_by.is_some()
+                || task.is(Role::Analyzer, self.world.bundle)
+                || (finding.passes() && finding.evidence.is_empty()),
         }
     }
 
@@ -115,6 +125,13 @@ impl Scene<'_> {
                 .filter(|_| spec.parent.is_none())
                 .map(|check| check.started_at)
                 .or(task.started_at),
+            delegation_expires_at: spec.delegation.expires_at,
+            revoked: task.revoked,
+            found_by: spec.found_by,
+            input: spec.input.clone().into(),
+            handoffs: self.handoffs(task),
+            awaits_person: task.awaits_person(),
+            cost_micros: task.spent.micros,
             ended_at: task.ended.map(|(_, at)| at),
         }
     }

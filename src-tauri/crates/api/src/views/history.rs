@@ -54,7 +54,21 @@ impl Scene<'_> {
             }
             Event::ReadBackRequested { by: None, .. } => line("resumed"),
             Event::Settled { signed: settlement, .. } => signed("settled", settlement),
-            Event::CheckConcluded(conclusion) => line(&format!("{:?}", conclusion.decision)),
+            Event::CheckConcluded(conclusion) => line(&format!("{:?}", conclusion.decision?)),
+            Event::AgentHandoffRequested { handoff, .. } => Phrase::new("handoff.made")
+                .with("from", &handoff.from)
+                .with("to", &handoff.to)
+                .with("reason", &handoff.reason),
+            Event::AgentHandoffRefused { why, .. } => line("handoffRefused").with("why", why),
+            Event::TaskTakenOver { task, by, .. } => {
+                line("takenOver").with("by", self.person(by).name).with("agent", agent(task))
+            }
+            Event::DelegationRevoked { task, by, .. } => {
+                line("revoked").with("by", self.person(by).name).with("agent", agent(task))
+            }
+            Event::AgentMessageSent { dead: Some(why), .. } | Event::AgentMessageDied { why, .. } => {
+                line("deadLetter").with("why", Phrase::new(format!("dead.{why}")))
+            }
             Event::AgentConflictDetected { until, .. } => line("conflict").with("until", until),
             Event::ConflictResolved { signed: resolution, .. } => signed("resolved", resolution),
             Event::RoundOpened { round, until, .. } => {
@@ -68,7 +82,11 @@ impl Scene<'_> {
             Event::MutationIntended { .. } => line("intended"),
             Event::SendingStopped { .. } => line("stopped"),
             Event::ExecutionEnded(ending) => {
-                let state = format!("headline.{:?}", ending.state);
+                let state = if self.is_question() {
+                    self.standing(&[]).headline
+                } else {
+                    format!("headline.{:?}", ending.state)
+                };
                 match self.explained(ending) {
                     Some(why) => line("endedBecause").with("state", state).with("why", why),
                     None => line("ended").with("state", state),
@@ -76,6 +94,9 @@ impl Scene<'_> {
             }
             Event::CheckStarted { .. }
             | Event::AgentTaskCreated(_)
+            | Event::AgentMessageSent { .. }
+            | Event::AgentHandoffCompleted { .. }
+            | Event::AgentConsensusReached(_)
             | Event::AgentTaskStarted { .. }
             | Event::AgentTaskRestarted { .. }
             | Event::AgentTaskTimedOut { .. }

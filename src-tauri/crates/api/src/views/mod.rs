@@ -1,6 +1,7 @@
 //! What people are shown, worked out from the journal alone. Nothing here reads a source or decides.
 
 mod atmosphere;
+mod collaboration;
 mod evidence;
 mod execution;
 mod history;
@@ -94,7 +95,7 @@ pub(crate) fn instant(value: &Value) -> Option<Instant> {
     value.as_str()?.parse().ok()
 }
 
-fn strings(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+pub(crate) fn strings(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
     items.into_iter().map(|item| item.to_string()).collect()
 }
 

@@ -7,7 +7,7 @@ use crate::protocol::{CrewMember, PermitView};
 
 impl Scene<'_> {
     pub(super) fn permit(&self) -> Option<PermitView> {
-        let permit = self.it.subject_of(self.shown_check()?)?;
+        let permit = self.it.subject_of(self.shown_check().filter(|_| !self.is_question())?)?;
         let texts = |field: &str| list(&permit[field]).filter_map(text).collect();
         Some(PermitView {
             title: text(&permit["title"]),

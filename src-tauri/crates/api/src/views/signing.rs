@@ -65,7 +65,9 @@ impl Scene<'_> {
             settle: resolves && !waiting,
             read_back: self.it.may_read_back(self.world, &viewer.user).is_ok(),
             cancel: self.it.may_cancel(self.world, &viewer.user).is_ok(),
-            check_again: over && self.world.bundle.allows(viewer, Action::Check),
+            revoke: self.it.may_intervene(self.world, &viewer.user, Action::Cancel).is_ok(),
+            take_over: self.it.may_intervene(self.world, &viewer.user, Action::TakeOver).is_ok(),
+            check_again: over && !self.is_question() && self.world.bundle.allows(viewer, Action::Check),
             why_not: refusal.map(|refusal| Problem::from(refusal).told(self.speech.language)),
         }
     }

@@ -1,5 +1,6 @@
 //! Where an execution stands, in a few words: for its own screen and for the inbox.
 
+use aval_engine::bundle::Local;
 use aval_engine::execution::{Ending, Phase};
 use aval_engine::{Account, ExecutionState, Phrase, Verdict};
 
@@ -18,7 +19,18 @@ impl Scene<'_> {
         let count = |verdict| findings.iter().filter(|finding| finding.verdict == verdict).count();
         let (failed, unknown) = (count(Verdict::Fail), count(Verdict::Unknown));
         let missing = it.terms().map_or(0, |terms| terms.approvals).saturating_sub(it.voters().count());
+        let answer = it.concluded().and_then(|(_, conclusion)| conclusion.answer.as_ref());
         let (name, tone) = match &it.phase {
+            Phase::Checking if it.state() == ExecutionState::WaitingReview => {
+                ("WithPerson".to_owned(), Tone::Conflict)
+            }
+            Phase::Ended(_) if self.is_question() => match answer.map(|answer| answer.verdict) {
+                Some(verdict) => (
+                    format!("Answered{verdict:?}"),
+                    [Tone::Normal, Tone::Unknown, Tone::Failed][verdict as usize],
+                ),
+                None => ("Unanswered".to_owned(), Tone::Unknown),
+            },
             Phase::Checking if it.round.is_none() => ("Checking".to_owned(), Tone::Normal),
             Phase::Checking => ("Revalidating".to_owned(), Tone::Normal),
             Phase::Locking => ("Locking".to_owned(), Tone::Normal),
@@ -51,29 +63,45 @@ impl Scene<'_> {
             .with("voters", voters.join(&format!(" {} ", self.speech.word("and"))))
             .with("by", it.rejection.as_ref().map(|signed| self.person(signed.user()).name))
             .with("reason", it.rejection.as_ref().and_then(|signed| signed.statement.reason.as_ref()));
-        let summary = it.ending().and_then(|ending| self.explained(ending)).unwrap_or(summary);
-        Standing { headline: self.speech.word(&format!("headline.{name}")), summary: self.say(summary), tone }
+        let summary = it
+            .ending()
+            .and_then(|ending| self.explained(ending))
+            .or(answer.map(|answer| answer.says.clone()))
+            .unwrap_or(summary);
+        // A plan whose question is not one of yes or no words its own.
+        let own = format!("headline.{name}.{}", it.origin.plan);
+        let headline = Some(self.speech.word(&own))
+            .filter(|words| *words != own)
+            .unwrap_or_else(|| self.speech.word(&format!("headline.{name}")));
+        Standing { headline, summary: self.say(summary), tone }
     }
 
     /// The sentence for an ending that has a reason.
     pub(super) fn explained(&self, ending: &Ending) -> Option<Phrase> {
-        let phrase =
-            Phrase { code: format!("reason.{}", ending.reason.as_ref()?), args: ending.about.clone() };
+        let reason = ending.reason.as_deref()?;
+        let reason = if reason == "NOT_FOUND" && self.is_question() { "NO_RECORD" } else { reason };
+        let phrase = Phrase { code: format!("reason.{reason}"), args: ending.about.clone() };
         Some(phrase.with("permit", &self.it.origin.subject))
     }
 
-    /// Its own line, and an alert if something failed on the way.
+    /// Its own line, unless it is only a question, and an alert if something failed or was published.
     pub(crate) fn inbox_items(&self, viewer: &Account) -> Vec<InboxItem> {
         let Some(item) = self.inbox_item(viewer) else { return Vec::new() };
         let incident = self.incidents().into_iter().next().filter(|_| item.section != Section::Alerts);
-        let alert = incident.map(|message| InboxItem {
+        let events = self.notices(&[Local::Publish]).into_iter().map(|event| event.message);
+        let alert = Some(incident.into_iter().chain(events).collect::<Vec<_>>().join(" "))
+            .filter(|message| !message.is_empty());
+        let alert = alert.map(|message| InboxItem {
             section: Section::Alerts,
             message,
             tone: Tone::Unknown,
             runs_out_at: None,
             ..item.clone()
         });
-        alert.into_iter().chain([item]).collect()
+        alert
+            .into_iter()
+            .chain((!self.is_question() || item.section == Section::NeedsYou).then_some(item))
+            .collect()
     }
 
     /// None if it no longer says anything about its permit.
@@ -81,7 +109,13 @@ impl Scene<'_> {
         let (it, state, actions) = (self.it, self.it.state(), self.actions(viewer));
         let section = match state {
             ExecutionState::Unverified => Section::Alerts,
-            _ if actions.approve || actions.resolve || actions.retry => Section::NeedsYou,
+            _ if actions.approve
+                || actions.resolve
+                || actions.retry
+                || (actions.take_over && state == ExecutionState::WaitingReview) =>
+            {
+                Section::NeedsYou
+            }
             ExecutionState::Running | ExecutionState::WaitingReview | ExecutionState::WaitingApproval => {
                 Section::Waiting
             }
@@ -105,7 +139,10 @@ impl Scene<'_> {
         Some(InboxItem {
             section,
             permit_id: it.origin.subject.clone(),
-            title: self.shown_check().and_then(|check| text(&it.subject_of(check)?["title"])),
+            title: self
+                .is_question()
+                .then(|| self.request().understood)
+                .or_else(|| text(&it.subject_of(self.shown_check()?)?["title"])),
             execution_id: Some(it.origin.id.to_string()),
             state: Some(state),
             message,

@@ -5,8 +5,9 @@ use std::num::{NonZeroU32, NonZeroUsize};
 
 use serde::{Deserialize, Serialize};
 
+use super::{PlanStep, Schema};
 use crate::expr::{Expr, Helpers, Library};
-use crate::{AgentId, CapabilityId, Fields};
+use crate::{AgentId, CapabilityId, Charge, Fields, Risk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -14,7 +15,27 @@ pub enum Role {
     Supervisor,
     Specialist,
     Validator,
+    /// Its findings are inferences: they can raise a conflict, and count neither for nor against.
+    Analyzer,
     Decision,
+    Executor,
+    Monitor,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Status {
+    Draft,
+    #[default]
+    Active,
+    Deprecated,
+    Disabled,
+}
+
+impl Status {
+    pub fn works(self) -> bool {
+        matches!(self, Self::Active | Self::Deprecated)
+    }
 }
 
 #[derive(Deserialize)]
@@ -25,6 +46,35 @@ pub struct Agent {
     pub description: String,
     pub roles: Vec<Role>,
     pub tasks: Vec<String>,
+    #[serde(default)]
+    pub domains: Vec<String>,
+    #[serde(default)]
+    pub status: Status,
+    pub risk_level: Risk,
+    #[serde(default)]
+    pub input: Schema,
+    /// Of its result's data.
+    #[serde(default)]
+    pub output: Schema,
+    /// For each of its tasks, within the plan's.
+    pub budget: Option<Charge>,
+    #[serde(default)]
+    pub knowledge_scopes: Vec<String>,
+    /// In the order in which they are tried. The last may be `person`.
+    #[serde(default)]
+    pub hands_off_to: Vec<AgentId>,
+    pub(crate) hand_off: Option<HandOff>,
+    /// Whether it takes a task that is handed to it.
+    pub(crate) accepts: Option<Expr>,
+    #[serde(default, rename = "ask")]
+    pub asks: Vec<Ask>,
+    #[serde(default)]
+    pub answers: BTreeMap<String, Topic>,
+    #[serde(default, rename = "effect")]
+    pub effects: Vec<Effect>,
+    /// Its own subtasks.
+    #[serde(default, rename = "step")]
+    pub steps: Vec<PlanStep>,
     pub timeout_seconds: u32,
     /// The only agent that may take over its tasks.
     pub fallback: Option<AgentId>,
@@ -42,7 +92,7 @@ pub struct Agent {
     pub rules: Vec<Rule>,
     /// The result's data. An entry that ends in a doubt is left out.
     #[serde(default)]
-    pub(crate) output: BTreeMap<String, Expr>,
+    pub(crate) data: BTreeMap<String, Expr>,
     #[serde(default)]
     pub(crate) helpers: Helpers,
     #[serde(skip)]
@@ -63,6 +113,43 @@ pub struct Read {
     /// Taken from what the check has already read, with no call.
     #[serde(default)]
     pub given: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HandOff {
+    pub(crate) when: Expr,
+    pub reason: String,
+}
+
+/// A question to a sibling task.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ask {
+    /// The variable that holds the response.
+    pub name: String,
+    pub to: String,
+    pub topic: String,
+    pub(crate) body: Expr,
+}
+
+/// A question that it answers, from what it has read.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Topic {
+    pub question: Schema,
+    pub response: Schema,
+    /// Whose reads the reply needs, among those made for each subject.
+    pub(crate) subject: Option<Expr>,
+    pub(crate) reply: Expr,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Effect {
+    pub capability: CapabilityId,
+    pub(crate) when: Option<Expr>,
+    pub(crate) args: Expr,
 }
 
 #[derive(Deserialize)]
@@ -105,7 +192,13 @@ impl Agent {
 
     /// The capabilities that it calls itself.
     pub fn capabilities(&self) -> BTreeSet<CapabilityId> {
-        self.reads.iter().filter(|read| !read.given).map(|read| read.capability.clone()).collect()
+        let reads = self.reads.iter().filter(|read| !read.given).map(|read| &read.capability);
+        reads.chain(self.effects.iter().map(|effect| &effect.capability)).cloned().collect()
+    }
+
+    /// The agents that may have its tasks in its place.
+    pub(crate) fn stand_ins(&self) -> impl Iterator<Item = &AgentId> {
+        self.fallback.iter().chain(&self.hands_off_to).filter(|id| id.as_str() != crate::execution::PERSON)
     }
 
     /// The fields that it declares for its own calls of a capability.

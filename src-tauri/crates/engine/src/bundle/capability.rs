@@ -3,9 +3,10 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::shape::Shape;
+use super::Schema;
+use super::shape::{Sensitivity, Shape};
 use crate::expr::Origin;
-use crate::{Answer, Cause, Failure, Fields, Query};
+use crate::{Answer, Cause, Charge, Failure, Fields, Query};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -13,6 +14,27 @@ pub enum Kind {
     Get,
     Search,
     Mutation,
+    /// Changes something in Aval itself, never in a site's systems.
+    Effect,
+}
+
+/// What Aval itself does for a capability. These are an agent's only ways to memory, knowledge, the
+/// screen, events and other plans.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Local {
+    Recall,
+    Consult,
+    Remember,
+    Show,
+    Publish,
+    Start,
+}
+
+impl Local {
+    pub(super) fn is_effect(self) -> bool {
+        !matches!(self, Self::Recall | Self::Consult)
+    }
 }
 
 #[derive(Deserialize)]
@@ -24,7 +46,12 @@ pub struct Capability {
     pub about: Option<String>,
     named_by: Option<String>,
     /// In the site API, with `{id}` for that argument.
+    #[serde(default)]
     pub path: String,
+    pub local: Option<Local>,
+    #[serde(default)]
+    pub cost: Charge,
+    pub(crate) args: Option<Schema>,
     #[serde(default)]
     pub max_age_seconds: u32,
     #[serde(skip)]
@@ -45,7 +72,11 @@ impl Capability {
     }
 
     pub(crate) fn is_restricted(&self, fields: &Fields) -> bool {
-        self.shape.is_restricted(fields)
+        fields.0.iter().any(|field| self.sensitivity(field) == Sensitivity::Restricted)
+    }
+
+    pub fn sensitivity(&self, field: &str) -> Sensitivity {
+        self.shape.sensitivity(field).unwrap_or(Sensitivity::Internal)
     }
 
     pub(crate) fn origin(&self) -> Origin<'_> {
@@ -58,7 +89,7 @@ impl Capability {
             (Kind::Search, Value::Array(records)) => {
                 records.iter().map(|record| self.record(query, record)).collect()
             }
-            (Kind::Get | Kind::Mutation, Value::Object(_)) => self.record(query, reply),
+            (Kind::Get | Kind::Mutation | Kind::Effect, Value::Object(_)) => self.record(query, reply),
             _ => Err(Failure::because(Cause::Malformed, "not the kind of value that was asked for")),
         };
         screened.map_or_else(Answer::Failed, |data| Answer::Data(query.fields.cut(&data)))

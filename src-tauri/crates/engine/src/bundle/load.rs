@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue};
 
-use super::shape::{Shape, compile};
+use super::schema::compile;
+use super::shape::Shape;
 use super::{Agent, Bundle, Capability, FORMAT, Files, Manifest, Plan, Problem, review};
 use crate::expr::{Helpers, Item, Library, Origin};
 use crate::policy::Policy;
@@ -154,6 +155,13 @@ impl<'a> Loader<'a> {
         let settings = self.settings();
         let shared = self.toml::<Helpers>(HELPERS).unwrap_or_default();
         let capabilities = self.capabilities();
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Knowledge {
+            #[serde(default)]
+            procedure: Vec<super::Procedure>,
+        }
+        let (knowledge, concepts) = (self.toml::<Knowledge>("knowledge.toml"), self.toml("concepts.toml"));
         let policy = Policy::load(self);
         let messages = Language::ALL
             .into_iter()
@@ -163,10 +171,11 @@ impl<'a> Loader<'a> {
         let mut plans = self.folder::<Plan>("plans/");
         for (file, agent) in &mut agents {
             agent.library = self.library(file, &shared, &agent.helpers);
+            review::sort_steps(self, file, &mut agent.steps);
         }
         for (file, plan) in &mut plans {
             plan.library = self.library(file, &shared, &plan.helpers);
-            review::sort_steps(self, file, plan);
+            review::sort_steps(self, file, &mut plan.steps);
         }
         let agent_files = agents.iter().map(|(file, agent)| (*file, agent.id.clone())).collect::<Vec<_>>();
         let plan_files = plans.iter().map(|(file, plan)| (*file, plan.id.clone())).collect::<Vec<_>>();
@@ -181,6 +190,8 @@ impl<'a> Loader<'a> {
             agents: agents.into_iter().map(|(_, agent)| (agent.id.clone(), agent)).collect(),
             plans: plans.into_iter().map(|(_, plan)| (plan.id.clone(), plan)).collect(),
             messages,
+            procedures: knowledge?.procedure,
+            concepts: concepts?,
             policy: policy?,
         };
         review::review(self, &bundle, &agent_files, &plan_files);

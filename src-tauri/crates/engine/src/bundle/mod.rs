@@ -5,19 +5,23 @@ mod capability;
 pub(crate) mod load;
 mod plan;
 mod review;
+mod schema;
 mod shape;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use agent::{Agent, Read, Requirement, Role, Rule};
-pub use capability::{Capability, Kind};
-pub use plan::{Claim, Conflict, Limits, Mutation, OnFailure, Plan, PlanStep};
+pub use agent::{Agent, Read, Requirement, Role, Rule, Status};
+pub use capability::{Capability, Kind, Local};
+pub use plan::{Answering, Claim, Conflict, Consensus, Limits, Method, Mutation, OnFailure, Plan, PlanStep};
+pub use schema::Schema;
+pub use shape::Sensitivity;
 
+use crate::discovery::Concept;
 use crate::expr::Item;
 use crate::policy::Policy;
 use crate::{AgentId, CapabilityId, Hash, Language, Messages};
@@ -37,6 +41,8 @@ pub struct Bundle {
     pub agents: BTreeMap<AgentId, Agent>,
     pub plans: BTreeMap<String, Plan>,
     pub messages: BTreeMap<Language, Messages>,
+    pub procedures: Vec<Procedure>,
+    pub(crate) concepts: BTreeMap<String, Concept>,
     pub(crate) policy: Policy,
     pub(crate) settings_item: Item,
 }
@@ -57,17 +63,19 @@ pub struct Manifest {
 pub struct TenantLimits {
     pub concurrent_tasks: NonZeroUsize,
     pub tasks_per_minute: NonZeroU32,
+    pub cost_micros_per_hour: NonZeroU64,
 }
 
-impl Bundle {
-    /// The agent that is registered for exactly this type of task.
-    pub fn agent_for(&self, task_type: &str) -> Option<&Agent> {
-        let stands_in =
-            |agent: &Agent| self.agents.values().any(|other| other.fallback.as_ref() == Some(&agent.id));
-        self.agents
-            .values()
-            .find(|agent| agent.tasks.iter().any(|task| task == task_type) && !stands_in(agent))
-    }
+/// A piece of knowledge.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Procedure {
+    pub id: String,
+    pub scope: String,
+    pub topic: String,
+    pub version: u32,
+    /// The code of its text, among the messages.
+    pub says: String,
 }
 
 /// One thing wrong with a bundle, and where.

@@ -1,11 +1,16 @@
 //! A plan's file: its tasks as a graph, and what follows when they find nothing wrong.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use crate::expr::{Expr, Helpers, Library};
-use crate::{AgentId, CapabilityId, Duty, Tenant};
+use serde_json::{Value, json};
+
+use super::Schema;
+use crate::expr::{Expr, Helpers, Library, Scope};
+use crate::intent::Slot;
+use crate::{AgentId, CapabilityId, Charge, Duty, Fields, Risk, Tenant};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -14,9 +19,21 @@ pub struct Plan {
     pub supervisor: AgentId,
     pub task: String,
     pub subject: Subject,
+    pub input: Schema,
+    #[serde(default)]
+    pub domains: Vec<String>,
+    /// How each input is found in a request. With none, the plan cannot be asked for in words.
+    #[serde(default, rename = "slot")]
+    pub(crate) slots: BTreeMap<String, Slot>,
+    /// For the whole execution: every check, across restarts. By default, nothing that costs.
+    #[serde(default)]
+    pub budget: Charge,
+    #[serde(default)]
+    pub consensus: Vec<Consensus>,
+    pub answer: Option<Answering>,
     pub limits: Limits,
     pub(crate) resources: Expr,
-    pub(crate) risk: Expr,
+    pub(crate) risk: Option<Expr>,
     /// Sorted on loading so that each follows those it waits for.
     #[serde(rename = "step")]
     pub steps: Vec<PlanStep>,
@@ -24,7 +41,7 @@ pub struct Plan {
     pub(crate) facts: BTreeMap<String, Expr>,
     #[serde(default, rename = "conflict")]
     pub conflicts: Vec<Conflict>,
-    pub mutation: Mutation,
+    pub mutation: Option<Mutation>,
     #[serde(default)]
     pub(crate) helpers: Helpers,
     #[serde(skip)]
@@ -36,6 +53,35 @@ pub struct Plan {
 pub struct Subject {
     pub name: String,
     pub capability: CapabilityId,
+    /// The input that says what the execution is about.
+    pub input: String,
+    /// By default, all of them.
+    pub fields: Option<Fields>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Answering {
+    pub(crate) about: Expr,
+    pub(crate) verdict: Expr,
+    pub(crate) says: Expr,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Consensus {
+    pub id: String,
+    /// Of each voter's data.
+    pub field: String,
+    pub method: Method,
+}
+
+/// The voters are steps.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Method {
+    Weighted(BTreeMap<String, u32>),
+    Majority(BTreeSet<String>),
 }
 
 /// For each check.
@@ -45,6 +91,16 @@ pub struct Limits {
     pub max_depth: u32,
     pub max_tasks: usize,
     pub max_calls: usize,
+    pub max_agents: usize,
+    pub max_capabilities: usize,
+    /// The different ids that calls ask about.
+    pub max_resources: usize,
+    /// Calls of effects. The plan's own mutation is apart, and there is never more than one.
+    pub max_mutations: usize,
+    pub max_messages: usize,
+    pub max_seconds: u32,
+    pub concurrent_tasks: NonZeroUsize,
+    pub concurrent_agents: NonZeroUsize,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +110,13 @@ pub struct PlanStep {
     pub task: String,
     #[serde(default)]
     pub after: Vec<String>,
+    /// A list of ids. There is then one task for each `item`, named `step:item`.
+    pub(crate) each: Option<Expr>,
     pub(crate) resources: Option<Expr>,
+    pub(crate) input: Option<Expr>,
+    /// Shared with the task, in place of what its `given` reads of those names would hold.
+    #[serde(default)]
+    pub(crate) context: BTreeMap<String, Expr>,
     /// Once these are used up, it reports on what it has.
     #[serde(default)]
     pub on_failure: Vec<OnFailure>,
@@ -109,6 +171,24 @@ impl Plan {
     pub(crate) fn reads_where_it_writes(&self, tenant: &Tenant) -> bool {
         let address =
             |capability| tenant.connection(capability, Duty::Primary).map(|connection| &connection.url);
-        address(&self.subject.capability) == address(&self.mutation.capability)
+        self.mutation
+            .iter()
+            .all(|mutation| address(&self.subject.capability) == address(&mutation.capability))
+    }
+
+    /// What the policies are told. A fact that cannot be worked out is left out.
+    pub(crate) fn facts_in(&self, scope: &Scope<'_>, risk: Option<Risk>) -> Value {
+        let known = self
+            .facts
+            .iter()
+            .filter_map(|(name, expr)| Some((name.clone(), scope.eval::<Value>(expr).ok()?)));
+        Value::Object(known.chain(risk.map(|risk| ("risk".to_owned(), json!(risk)))).collect())
+    }
+}
+
+impl PlanStep {
+    /// The name of the step that a task of this name is for.
+    pub(crate) fn named(task: &str) -> &str {
+        task.split_once(':').map_or(task, |(step, _)| step)
     }
 }

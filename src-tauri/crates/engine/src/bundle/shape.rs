@@ -1,16 +1,26 @@
 //! A record's schema, taken apart so that a fault spoils one field and not the whole record.
 
 use jsonschema::Validator;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::Fields;
+use super::schema::compile;
 
 /// In the schema's order, which is the order in which people are shown the fields.
 #[derive(Default)]
 pub(super) struct Shape(Vec<(String, Field)>);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Sensitivity {
+    Public,
+    Internal,
+    Confidential,
+    Restricted,
+}
+
 struct Field {
-    restricted: bool,
+    sensitivity: Sensitivity,
     content: Content,
 }
 
@@ -19,17 +29,11 @@ enum Content {
     Records(Shape),
 }
 
-/// JSON Schema 2020-12. The library is built without the means to fetch a remote reference.
-pub(super) fn compile(schema: &Value) -> Result<Validator, String> {
-    jsonschema::draft202012::options()
-        .should_validate_formats(true)
-        .build(schema)
-        .map_err(|error| error.to_string())
-}
-
 impl Shape {
     pub(super) fn compile(record: &Value, defs: &Value) -> Result<Self, String> {
-        let restricted = |schema: &Value| schema["x-sensitivity"] == "RESTRICTED";
+        let marked = |schema: &Value| {
+            Option::<Sensitivity>::deserialize(&schema["x-sensitivity"]).map_err(|error| error.to_string())
+        };
         let field = |(name, schema): (&String, &Value)| {
             let content = if schema["items"]["properties"].is_object() {
                 Content::Records(Self::compile(&schema["items"], defs)?)
@@ -37,7 +41,13 @@ impl Shape {
                 let validator = compile(&json!({ "allOf": [schema], "$defs": defs }));
                 Content::Plain(validator.map_err(|error| format!("`{name}`: {error}"))?)
             };
-            Ok((name.clone(), Field { restricted: restricted(record) || restricted(schema), content }))
+            Ok((
+                name.clone(),
+                Field {
+                    sensitivity: marked(record)?.max(marked(schema)?).unwrap_or(Sensitivity::Internal),
+                    content,
+                },
+            ))
         };
         let properties = record["properties"].as_object().ok_or("it has no `properties`")?;
         properties.iter().map(field).collect::<Result<_, String>>().map(Self)
@@ -54,18 +64,13 @@ impl Shape {
         })
     }
 
-    pub(super) fn is_restricted(&self, fields: &Fields) -> bool {
-        self.0.iter().any(|(name, field)| {
-            let inside = |shape: &Self| {
-                shape.0.iter().any(|(inner, f)| {
-                    (field.restricted || f.restricted) && fields.covers(&format!("{name}.{inner}"))
-                })
-            };
-            match &field.content {
-                Content::Plain(_) => field.restricted && fields.covers(name),
-                Content::Records(shape) => inside(shape),
-            }
-        })
+    /// The highest of all that the path covers.
+    pub(super) fn sensitivity(&self, path: &str) -> Option<Sensitivity> {
+        let (name, inner) = path.split_once('.').map_or((path, None), |(list, inner)| (list, Some(inner)));
+        let (_, field) = self.0.iter().find(|(own, _)| own == name)?;
+        let Content::Records(shape) = &field.content else { return Some(field.sensitivity) };
+        let covered = shape.0.iter().filter(|(own, _)| inner.is_none_or(|inner| own == inner));
+        covered.map(|(_, inside)| inside.sensitivity.max(field.sensitivity)).max()
     }
 
     /// Leaves out what is undeclared, null or blank, and puts null for what breaks its schema.

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Call, Caller, Check, Event, Execution, ExecutionState, Intent, Origin, Phase, Round, Task, TaskStatus,
+    Call, Caller, Check, Event, Execution, ExecutionState, Intent, Letter, Origin, Phase, Round, Task,
+    TaskStatus,
 };
-use crate::{EvidenceId, Hash, Instant, TaskId};
+use crate::{Charge, EvidenceId, Hash, Instant, Message, MessageState, TaskId};
 
 impl Execution {
     pub(super) fn new(origin: Origin, at: Instant) -> Self {
@@ -17,6 +18,10 @@ impl Execution {
             checks: Vec::new(),
             tasks: BTreeMap::new(),
             calls: Vec::new(),
+            letters: Vec::new(),
+            spent: Charge::default(),
+            questions: BTreeSet::new(),
+            with_people: BTreeSet::new(),
             round: None,
             voided: None,
             rejection: None,
@@ -42,7 +47,7 @@ impl Execution {
     pub fn apply(&mut self, at: Instant, event: &Event) {
         self.updated_at = at;
         match event {
-            Event::ExecutionStarted(_) => {}
+            Event::ExecutionStarted(_) | Event::AgentConsensusReached(_) => {}
             Event::CheckStarted { on_behalf_of, evaluator } => {
                 self.phase = Phase::Checking;
                 self.checks.push(Check {
@@ -53,6 +58,11 @@ impl Execution {
                     tasks: Vec::new(),
                     calls: Vec::new(),
                     incidents: Vec::new(),
+                    agents: BTreeSet::new(),
+                    capabilities: BTreeSet::new(),
+                    records: BTreeSet::new(),
+                    denials: 0,
+                    letters: 0,
                     conclusion: None,
                 });
             }
@@ -61,11 +71,23 @@ impl Execution {
                     parent.children.push(spec.id.clone());
                     parent.awaiting += 1;
                 });
-                self.checks.last_mut().into_iter().for_each(|check| check.tasks.push(spec.id.clone()));
+                self.checks.last_mut().into_iter().for_each(|check| {
+                    check.tasks.push(spec.id.clone());
+                    check.agents.insert(spec.agent.clone());
+                });
                 self.live.insert(spec.id.clone());
                 let task = Task {
                     spec: spec.clone(),
                     check: self.checks.len(),
+                    created_at: at,
+                    attempt: 0,
+                    earlier_agents: Vec::new(),
+                    handoffs: Vec::new(),
+                    taken_over_by: None,
+                    revoked: false,
+                    failure: None,
+                    spent: Charge::default(),
+                    sent: Vec::new(),
                     started_at: None,
                     deadline: None,
                     ended: None,
@@ -82,7 +104,8 @@ impl Execution {
                 self.tasks.insert(spec.id.clone(), task);
             }
             Event::AgentDelegationDenied { task, name, .. } => {
-                self.change(Some(task), |task| _ = task.denied.insert(name.clone()))
+                self.checks.last_mut().into_iter().for_each(|check| check.denials += 1);
+                self.change(Some(task), |task| _ = task.denied.insert(name.clone()));
             }
             Event::AgentTaskStarted { task, deadline } => self.change(Some(task), |task| {
                 task.started_at = Some(at);
@@ -93,7 +116,36 @@ impl Execution {
                 self.change(Some(task), |task| task.result = Some(sealed.clone()));
                 self.end_task(task, TaskStatus::Completed, at);
             }
-            Event::AgentTaskFailed { task, .. } => self.end_task(task, TaskStatus::Failed, at),
+            Event::AgentTaskFailed { task, reason } => {
+                self.change(Some(task), |task| task.failure = Some(reason.clone()));
+                self.end_task(task, TaskStatus::Failed, at);
+            }
+            Event::AgentMessageSent { from, sealed, dead } => self.post(at, from, sealed, dead.as_ref()),
+            Event::AgentMessageDied { number, why } => self.close_question(at, *number, Err(why)),
+            Event::AgentHandoffRequested { task, handoff } => {
+                self.change_hands(task, |task| task.handoffs.push(handoff.clone()))
+            }
+            Event::AgentHandoffRefused { task, why } => self.change_hands(task, |task| {
+                task.handoffs.last_mut().into_iter().for_each(|last| last.refused = Some(why.clone()))
+            }),
+            Event::AgentHandoffCompleted { task } => self.change_hands(task, |task| {
+                task.handoffs.last_mut().into_iter().for_each(|last| last.completed = true)
+            }),
+            Event::TaskTakenOver { task, by, request } => {
+                self.change(Some(task), |task| task.taken_over_by = Some(by.clone()));
+                self.requests.insert(request.clone());
+            }
+            Event::DelegationRevoked { task, request, .. } => {
+                let below = |id: &TaskId| {
+                    id == task
+                        || id.as_str().strip_prefix(task.as_str()).is_some_and(|rest| rest.starts_with('/'))
+                };
+                self.tasks
+                    .values_mut()
+                    .filter(|each| below(&each.spec.id))
+                    .for_each(|each| each.revoked = true);
+                self.requests.insert(request.clone());
+            }
             Event::AgentTaskCancelled { task } => self.end_task(task, TaskStatus::Cancelled, at),
             Event::IncidentRaised(incident) => {
                 self.checks.last_mut().into_iter().for_each(|check| check.incidents.push(incident.clone()))
@@ -102,30 +154,39 @@ impl Execution {
                 let Some(task) = self.tasks.get_mut(&spec.id) else { return };
                 task.calls
                     .retain(|id| task.spec.agent == spec.agent && self.calls[id.0 - 1].doubt().is_none());
+                task.earlier_agents.extend((task.spec.agent != spec.agent).then(|| task.spec.agent.clone()));
+                task.attempt += 1;
                 (task.spec, task.falls_back, task.responses_used) =
                     (spec.clone(), *falls_back, *responses_used);
                 (task.started_at, task.deadline, task.timed_out, task.not_before) =
                     (None, None, false, Some(*not_before));
             }
-            Event::CapabilityRequested { caller, query } => {
+            Event::CapabilityRequested { caller, query, charge } => {
+                self.spent = self.spent.plus(*charge);
                 let id = EvidenceId(self.calls.len() + 1);
                 self.calls.push(Call {
                     id,
                     caller: caller.clone(),
                     query: query.clone(),
+                    charge: *charge,
                     started_at: at,
                     evidence: None,
                 });
                 self.unanswered.insert(id);
                 match caller {
                     Caller::Subject | Caller::Task(_) => {
-                        self.checks.last_mut().into_iter().for_each(|check| check.calls.push(id))
+                        self.checks.last_mut().into_iter().for_each(|check| {
+                            check.calls.push(id);
+                            check.capabilities.insert(query.capability.clone());
+                            check.records.extend(query.args["id"].as_str().map(str::to_owned));
+                        })
                     }
                     Caller::Mutation | Caller::ReadBack => self.phase = Phase::Releasing,
                 }
                 match caller {
                     Caller::Task(task) => self.change(Some(task), |task| {
                         task.calls.push(id);
+                        task.spent = task.spent.plus(*charge);
                         task.awaiting += 1;
                     }),
                     Caller::Mutation => self.intent.iter_mut().for_each(|intent| intent.attempts.push(id)),
@@ -216,8 +277,57 @@ impl Execution {
         }
     }
 
+    /// A person has until the delegation expires, not the few seconds that the agent had.
+    fn change_hands(&mut self, id: &TaskId, change: impl FnOnce(&mut Task)) {
+        let Some(task) = self.tasks.get_mut(id) else { return };
+        change(task);
+        self.with_people.remove(id);
+        if task.awaits_person() {
+            task.deadline = Some(task.spec.delegation.expires_at);
+            self.with_people.insert(id.clone());
+        }
+    }
+
+    fn post(&mut self, at: Instant, from: &TaskId, message: &Message, dead: Option<&String>) {
+        let (number, answers) =
+            (self.letters.len() + 1, message.envelope.causation.filter(|_| dead.is_none()));
+        let next = dead.map(|_| MessageState::Dead).or(answers.map(|_| MessageState::Delivered));
+        let trail = [MessageState::Sent].into_iter().chain(next).map(|state| (state, at)).collect();
+        self.letters.push(Letter {
+            from: from.clone(),
+            message: message.clone(),
+            trail,
+            dead: dead.cloned(),
+            response: None,
+        });
+        self.checks.last_mut().into_iter().for_each(|check| check.letters += 1);
+        self.questions.extend(next.is_none().then_some(number));
+        self.change(Some(from), |task| {
+            task.sent.push(number);
+            task.awaiting += usize::from(next.is_none());
+        });
+        answers.into_iter().for_each(|question| self.close_question(at, question, Ok(number)));
+    }
+
+    /// With the number of its response, or why it is dead.
+    fn close_question(&mut self, at: Instant, number: usize, outcome: Result<usize, &String>) {
+        if self.questions.remove(&number) {
+            let letter = &mut self.letters[number - 1];
+            let states: &[_] = if outcome.is_ok() {
+                &[MessageState::Delivered, MessageState::Answered]
+            } else {
+                &[MessageState::Dead]
+            };
+            letter.trail.extend(states.iter().map(|state| (*state, at)));
+            (letter.response, letter.dead) = (outcome.ok(), outcome.err().cloned());
+            let from = letter.from.clone();
+            self.change(Some(&from), |task| task.awaiting -= 1);
+        }
+    }
+
     fn end_task(&mut self, id: &TaskId, status: TaskStatus, at: Instant) {
         if self.live.remove(id) {
+            self.with_people.remove(id);
             self.change(Some(id), |task| task.ended = Some((status, at)));
             let parent = self.tasks[id].spec.parent.clone();
             self.change(parent.as_ref(), |parent| parent.awaiting -= 1);

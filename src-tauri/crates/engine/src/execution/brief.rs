@@ -4,21 +4,65 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::{Call, Caller, Check, Execution, Task, World};
+use super::{Call, Caller, Check, Execution, Letter, Task, World};
 use crate::bundle::Plan;
 use crate::expr::Scope;
-use crate::{Answer, Brief, Fields, Query, Reading, TaskId};
+use crate::{Answer, Brief, Fields, Phrase, Query, Reading, TaskId};
 
 impl Execution {
+    /// For a task's next step.
     pub fn brief(&self, id: &TaskId, world: World<'_>) -> Option<Brief> {
-        let task = self.tasks.get(id)?;
+        self.briefing(self.tasks.get(id)?, None, world)
+    }
+
+    /// For the response to a question.
+    pub fn brief_to_answer(&self, question: usize, world: World<'_>) -> Option<Brief> {
+        self.briefing(
+            self.tasks.get(&self.letter(question)?.message.envelope.receiver)?,
+            Some(question),
+            world,
+        )
+    }
+
+    fn briefing(&self, task: &Task, answering: Option<usize>, world: World<'_>) -> Option<Brief> {
         let agent = world.bundle.agents.get(&task.spec.agent)?;
-        let earlier = task.spec.after.iter().chain(&task.children).filter(|_| agent.sees_results);
+        // Verdicts and evidence ids travel. The sentences, which can reveal health, do not.
+        let told = |id: &TaskId| {
+            let other = self.tasks.get(id)?;
+            let mut result = other.result.clone()?;
+            result.findings.iter_mut().for_each(|finding| finding.says.clear());
+            let may_tell = || {
+                Some(world.bundle.may_tell(
+                    self.person(world)?,
+                    world.bundle.agents.get(&other.spec.agent)?,
+                    agent,
+                ))
+            };
+            if !result.data.is_empty() && may_tell() != Some(true) {
+                result.data.clear();
+            }
+            Some((id.name().to_owned(), result))
+        };
+        let peer = |name: &String| {
+            let spec = &self.tasks.get(&task.spec.parent.as_ref()?.child(name))?.spec;
+            Some((name.clone(), (spec.id.clone(), spec.agent.clone())))
+        };
+        let reply = |letter: &Letter| {
+            let response = letter
+                .response
+                .and_then(|number| self.letter(number))
+                .map(|response| Ok(response.message.body.clone()));
+            let outcome =
+                response.or(letter.dead.as_ref().map(|why| Err(Phrase::new(format!("dead.{why}")))))?;
+            Some((letter.message.envelope.idempotency_key.clone(), outcome))
+        };
         Some(Brief {
-            task: id.clone(),
+            task: task.spec.id.clone(),
             agent: agent.id.clone(),
             plan: self.origin.plan.clone(),
             subject: self.origin.subject.clone(),
+            input: task.spec.input.clone().into(),
+            context: task.spec.context.clone(),
             now: self.check(task.check)?.started_at,
             zone: world.tenant.profile.time_zone,
             readings: self
@@ -26,8 +70,13 @@ impl Execution {
                 .into_iter()
                 .filter_map(|(call, fields)| call.reading(fields))
                 .collect(),
-            results: earlier
-                .filter_map(|id| Some((id.name().to_owned(), self.tasks.get(id)?.result.clone()?)))
+            results: task
+                .spec
+                .after
+                .iter()
+                .chain(&task.children)
+                .filter(|_| agent.sees_results)
+                .filter_map(told)
                 .collect(),
             delegated: task
                 .children
@@ -35,6 +84,11 @@ impl Execution {
                 .map(|id| id.name().to_owned())
                 .chain(task.denied.iter().cloned())
                 .collect(),
+            offered: task.offer().is_some(),
+            peers: agent.asks.iter().filter_map(|ask| peer(&ask.to)).collect(),
+            replies: task.sent.iter().rev().filter_map(|number| reply(self.letter(*number)?)).collect(),
+            question: answering.and_then(|number| self.letter(number)).map(|letter| letter.message.clone()),
+            stationery: self.stationery(task, answering),
         })
     }
 
@@ -52,7 +106,9 @@ impl Execution {
         };
         let Some(person) = world.tenant.accounts.get(&check.on_behalf_of) else { return visible };
         let before = self.tasks_before(task);
-        for read in agent.reads.iter().filter(|read| read.given) {
+        for read in
+            agent.reads.iter().filter(|read| read.given && !task.spec.context.contains_key(&read.name))
+        {
             let query =
                 Query { capability: read.capability.clone(), args: json!({}), fields: read.fields.clone() };
             if world.bundle.grant_read(person, Some(agent), query).is_none() {
@@ -87,7 +143,14 @@ impl Execution {
     /// What the plan's own expressions see of a check: to begin with, its subject.
     pub(super) fn plan_scope<'a>(&self, check: &Check, world: World<'a>, plan: &'a Plan) -> Scope<'a> {
         let zone = world.tenant.profile.time_zone;
-        let mut scope = Scope::new(&plan.library, world.bundle, &self.origin.subject, check.started_at, zone);
+        let mut scope = Scope::new(
+            &plan.library,
+            world.bundle,
+            &self.origin.subject,
+            &self.origin.input,
+            check.started_at,
+            zone,
+        );
         if let Some(call) = self.calls_of(check).next() {
             call.show(&plan.subject.name, &mut scope, world);
         }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::decide::Turn;
 use super::{Assertion, Check, Conclusion, Dispute, Event, Execution, LockKeys, Task, Terms};
-use crate::bundle::Role;
+use crate::bundle::{Mutation, PlanStep, Role};
 use crate::expr::Scope;
 use crate::policy::Proposal;
-use crate::{Bundle, Decision, EvidenceId, Finding, Hash, Phrase, ResultStatus, Risk, TaskId, Verdict};
+use crate::{Bundle, Decision, EvidenceId, Finding, Hash, Phrase, ResultStatus, Risk, Verdict};
 
 /// The most people that a policy can ask to sign.
 const MOST_APPROVALS: usize = 8;
@@ -22,8 +22,10 @@ impl Execution {
         check: &'a Check,
         bundle: &'a Bundle,
     ) -> impl Iterator<Item = (&'a Task, &'a Finding)> {
-        let reported =
-            self.tasks_of(check).filter(|task| !task.is(Role::Validator, bundle)).flat_map(Task::findings);
+        let reported = self
+            .tasks_of(check)
+            .filter(|task| !task.is(Role::Validator, bundle) || task.taken_over_by.is_some())
+            .flat_map(Task::findings);
         let own = self.tasks_of(check).next().zip(check.conclusion.as_ref());
         reported.chain(
             own.into_iter().flat_map(|(root, conclusion)| conclusion.findings.iter().map(move |f| (root, f))),
@@ -32,11 +34,11 @@ impl Execution {
 }
 
 impl Task {
-    fn is(&self, role: Role, bundle: &Bundle) -> bool {
+    pub fn is(&self, role: Role, bundle: &Bundle) -> bool {
         bundle.agents.get(&self.spec.agent).is_some_and(|agent| agent.is(role))
     }
 
-    fn findings(&self) -> impl Iterator<Item = (&Self, &Finding)> {
+    pub(super) fn findings(&self) -> impl Iterator<Item = (&Self, &Finding)> {
         self.result.iter().flat_map(|result| &result.findings).map(move |finding| (self, finding))
     }
 }
@@ -45,13 +47,22 @@ impl Turn<'_> {
     pub(super) fn conclude(&mut self) {
         let Some(check) = self.it.checks.last() else { return };
         let conclusion = self.conclusion(check);
+        for agreement in conclusion.consensus.iter().filter(|agreement| !agreement.value.is_null()) {
+            self.emit(Event::AgentConsensusReached(agreement.clone()));
+        }
         self.emit(Event::CheckConcluded(conclusion));
         self.after_check();
     }
 
     fn conclusion(&self, check: &Check) -> Conclusion {
         let (it, bundle) = (&*self.it, self.world.bundle);
-        let reported: Vec<_> = it.findings_of(check, bundle).map(|(_, finding)| finding).collect();
+        let reported: Vec<_> = it
+            .findings_of(check, bundle)
+            .filter(|(task, finding)| {
+                !task.is(Role::Analyzer, bundle) || (task.taken_over_by.is_some() && !finding.passes())
+            })
+            .map(|(_, finding)| finding)
+            .collect();
         let mut own = self.validate(check, &reported);
         let validated = own.is_empty();
         let distrust = it.distrust(check, &reported, bundle);
@@ -61,39 +72,69 @@ impl Turn<'_> {
         let mut scope = it.plan_scope(check, self.world, self.plan);
         let results: BTreeMap<_, _> =
             self.steps(check).filter_map(|(name, task)| Some((name, task?.result.as_ref()?))).collect();
+        let consensus: Vec<_> =
+            self.plan.consensus.iter().map(|consensus| consensus.count(&results)).collect();
         scope.set("results", &json!(results));
-        let risk: Option<Risk> = scope.eval(&self.plan.risk).ok().flatten();
+        scope.set(
+            "consensus",
+            &Value::Object(consensus.iter().map(|each| (each.id.clone(), each.value.clone())).collect()),
+        );
+        let risk: Option<Risk> = self.plan.risk.as_ref().and_then(|risk| scope.eval(risk).ok()).flatten();
 
-        let mut terms = None;
-        if own.is_empty() && !reported.is_empty() && reported.iter().all(|finding| finding.passes()) {
-            match self.recommended(check).and_then(|()| self.terms(check, &scope, risk)) {
-                Ok(offered) => terms = Some(offered),
-                Err((verdict, why)) => own.extend(self.finding(
-                    "plan.conclusion",
-                    verdict,
-                    vec![(why, check.calls.first().copied())],
-                )),
+        let (mut terms, mut answer) = (None, None);
+        let outcome = match (&self.plan.mutation, &self.plan.answer) {
+            _ if !own.is_empty() => Ok(()),
+            (Some(mutation), _)
+                if !reported.is_empty() && reported.iter().all(|finding| finding.passes()) =>
+            {
+                self.recommended(check)
+                    .and_then(|()| self.terms(check, mutation, &scope, risk))
+                    .map(|offered| terms = Some(offered))
             }
+            (_, Some(answering)) => answering
+                .reply(&mut scope, &reported)
+                .map(|reply| answer = Some(reply))
+                .map_err(|doubt| (Verdict::Unknown, doubt)),
+            _ => Ok(()),
+        };
+        if let Err((verdict, why)) = outcome {
+            own.extend(self.finding("plan.conclusion", verdict, vec![(why, check.calls.first().copied())]));
         }
-        let decision = if terms.is_some() { Decision::ReadyForRelease } else { Decision::Blocked };
-        Conclusion { decision, risk, validated, trusted, findings: own, terms }
+        let decision = self
+            .plan
+            .mutation
+            .as_ref()
+            .map(|_| if terms.is_some() { Decision::ReadyForRelease } else { Decision::Blocked });
+        Conclusion { decision, answer, consensus, risk, validated, trusted, findings: own, terms }
     }
 
-    /// Each step of the plan, with the task that the right agent ran for it.
-    fn steps<'a>(&'a self, check: &Check) -> impl Iterator<Item = (&'a str, Option<&'a Task>)> {
-        let root = TaskId::from(check.number.to_string());
-        self.plan.steps.iter().map(move |step| {
-            (
-                step.name.as_str(),
-                self.it.tasks.get(&root.child(&step.name)).filter(|task| task.spec.task_type == step.task),
-            )
+    /// Each task of each of the plan's steps, by name. A single step that the right agent did not run has none.
+    fn steps<'a>(&'a self, check: &'a Check) -> impl Iterator<Item = (&'a str, Option<&'a Task>)> {
+        let children = self
+            .it
+            .tasks_of(check)
+            .take(1)
+            .flat_map(|root| &root.children)
+            .filter_map(|id| self.it.tasks.get(id))
+            .collect::<Vec<_>>();
+        self.plan.steps.iter().flat_map(move |step| {
+            let types = self.world.bundle.discover(&step.task).map_or(&[][..], |(agent, _)| &agent.tasks);
+            let own = children.iter().filter(|task| {
+                PlanStep::named(task.spec.id.name()) == step.name && types.contains(&task.spec.task_type)
+            });
+            let own: Vec<_> = own.map(|task| (task.spec.id.name(), Some(*task))).collect();
+            if own.is_empty() && step.each.is_none() { vec![(step.name.as_str(), None)] } else { own }
         })
     }
 
     /// Holds the findings against the validator's, and the tasks against the plan.
     fn validate(&self, check: &Check, reported: &[&Finding]) -> Vec<Finding> {
         let bundle = self.world.bundle;
-        let validators = || self.it.tasks_of(check).filter(|task| task.is(Role::Validator, bundle));
+        let validators = || {
+            self.it
+                .tasks_of(check)
+                .filter(|task| task.is(Role::Validator, bundle) && task.taken_over_by.is_none())
+        };
         let same = |a: &Finding, b: &Finding| a.rule == b.rule && a.subject == b.subject;
         let about = |code: &str, f: &Finding| {
             (Phrase::new(code).with("rule", &f.rule).with("subject", &f.subject), f.evidence.first().copied())
@@ -133,7 +174,14 @@ impl Turn<'_> {
 
     fn recommended(&self, check: &Check) -> Result<(), (Verdict, Phrase)> {
         for task in self.it.tasks_of(check) {
-            let result = task.result.as_ref().filter(|result| result.status == ResultStatus::Success);
+            let stands = !task.revoked
+                && task.denied.is_empty()
+                && self.world.tenant.lets_work(&self.world.bundle.agents[&task.spec.agent]);
+            let enough = |status| {
+                status == ResultStatus::Success
+                    || (status == ResultStatus::Uncertain && task.is(Role::Analyzer, self.world.bundle))
+            };
+            let result = task.result.as_ref().filter(|result| stands && enough(result.status));
             let Some(result) = result else {
                 return Err((
                     Verdict::Unknown,
@@ -152,11 +200,12 @@ impl Turn<'_> {
     fn terms(
         &self,
         check: &Check,
+        mutation: &Mutation,
         scope: &Scope<'_>,
         risk: Option<Risk>,
     ) -> Result<Terms, (Verdict, Phrase)> {
         let unknown = |doubt: Phrase| (Verdict::Unknown, doubt);
-        let mutation = &self.plan.mutation;
+
         if !self.plan.reads_where_it_writes(self.world.tenant) {
             return Err(unknown(
                 Phrase::new("plan.splitSources")
@@ -164,13 +213,11 @@ impl Turn<'_> {
                     .with("write", &mutation.capability),
             ));
         }
-        let known = self
-            .plan
-            .facts
-            .iter()
-            .filter_map(|(name, expr)| Some((name.clone(), scope.eval::<Value>(expr).ok()?)));
-        let facts: Map<_, _> = known.chain(risk.map(|risk| ("risk".to_owned(), json!(risk)))).collect();
-        let facts = Value::Object(facts);
+        let facts = self.plan.facts_in(scope, risk);
+        let endorsing = self.it.tasks_of(check).filter(|task| {
+            task.taken_over_by.is_none() && task.findings().all(|(_, finding)| finding.passes())
+        });
+        let endorsed_by = endorsing.map(|task| task.spec.agent.clone()).collect();
         let person = self.world.tenant.accounts.get(&check.on_behalf_of);
         let enough = |approvals: &usize| {
             let capability = mutation.capability.as_str();
@@ -182,6 +229,7 @@ impl Turn<'_> {
                 trusted: true,
                 resolved: true,
                 approvals: *approvals,
+                endorsed_by: &endorsed_by,
             };
             person.is_some_and(|person| self.world.bundle.allows_mutation(person, &proposal))
         };
@@ -201,6 +249,7 @@ impl Turn<'_> {
                 .find(enough)
                 .ok_or((Verdict::Fail, Phrase::new("plan.noPolicy")))?,
             facts,
+            endorsed_by,
         })
     }
 

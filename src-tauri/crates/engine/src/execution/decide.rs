@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Caller, Ending, Event, Execution, ExecutionState, Holder, Origin, Phase};
+use super::{Asked, Caller, Ending, Event, Execution, ExecutionState, Holder, Origin, Phase};
 use crate::bundle::Plan;
 use crate::tenant::Refusal;
 use crate::{
     Action, Bundle, Cause, Evidence, EvidenceId, ExecutionId, Instant, Phrase, Signed, Step, TaskId, Tenant,
-    UserId,
+    UserId, Verdict,
 };
 
 const LONGEST_SUBJECT_BYTES: usize = 200;
@@ -27,7 +27,25 @@ pub struct World<'a> {
 pub enum Input {
     Stepped {
         task: TaskId,
+        attempt: usize,
         step: Step,
+    },
+    /// What the receiver's agent made of that question.
+    Replied {
+        question: usize,
+        step: Step,
+    },
+    Revoke {
+        task: TaskId,
+        by: UserId,
+        request: String,
+    },
+    TakeOver {
+        task: TaskId,
+        by: UserId,
+        verdict: Verdict,
+        reason: String,
+        request: String,
     },
     Answered {
         id: EvidenceId,
@@ -58,6 +76,16 @@ pub enum Input {
     Recovered,
 }
 
+/// A request to run a plan.
+#[derive(Clone, Debug)]
+pub struct Start {
+    pub plan: String,
+    pub input: serde_json::Value,
+    pub by: UserId,
+    pub asked: Option<Asked>,
+    pub started_from: Option<ExecutionId>,
+}
+
 pub(super) struct Turn<'a> {
     pub it: &'a mut Execution,
     pub world: World<'a>,
@@ -66,27 +94,36 @@ pub(super) struct Turn<'a> {
 }
 
 impl Execution {
-    pub fn start(
-        id: ExecutionId,
-        plan: &str,
-        subject: &str,
-        by: UserId,
-        world: World<'_>,
-    ) -> Result<(Self, Vec<Event>), Refusal> {
-        let plan = world.bundle.plans.get(plan).ok_or(Refusal::NotFound)?;
-        world.tenant.permitted(world.bundle, &by, Action::Check)?;
-        let subject = subject.trim();
+    pub fn start(id: ExecutionId, start: Start, world: World<'_>) -> Result<(Self, Vec<Event>), Refusal> {
+        let Start { plan, mut input, by, asked, started_from } = start;
+        let plan = world.bundle.plans.get(&plan).ok_or(Refusal::NotFound)?;
+        world.tenant.permitted(
+            world.bundle,
+            &by,
+            if plan.mutation.is_some() { Action::Check } else { Action::Ask },
+        )?;
+        let subject = input[&plan.subject.input].as_str().unwrap_or_default().trim().to_owned();
         if subject.is_empty() || subject.len() > LONGEST_SUBJECT_BYTES {
             return Err(Refusal::Invalid(Phrase::new("input.subject").with("most", LONGEST_SUBJECT_BYTES)));
         }
-        let tenant = world.tenant.profile.id.clone();
+        input[&plan.subject.input] = subject.as_str().into();
+        let schemas = [
+            Some(&plan.input),
+            world.bundle.agents.get(&plan.supervisor).map(|supervisor| &supervisor.input),
+        ];
+        let fits = schemas.into_iter().flatten().try_for_each(|schema| schema.check(&input));
+        fits.map_err(|why| Refusal::Invalid(Phrase::new("input.plan").with("why", why)))?;
+        let (tenant, bundle) = (world.tenant.profile.id.clone(), world.bundle.hash);
         let origin = Origin {
             id,
             tenant,
             plan: plan.id.clone(),
-            subject: subject.to_owned(),
-            bundle: world.bundle.hash,
+            subject,
+            bundle,
             by: by.clone(),
+            input,
+            asked,
+            started_from,
         };
         let mut execution = Self::new(origin.clone(), world.now);
         let mut turn =
@@ -100,7 +137,11 @@ impl Execution {
         let plan = world.bundle.plans.get(&self.origin.plan).ok_or(Refusal::NotFound)?;
         let mut turn = Turn { it: self, world, plan, events: Vec::new() };
         match input {
-            Input::Sign { request, .. } | Input::Cancel { request, .. } | Input::ReadBack { request, .. }
+            Input::Sign { request, .. }
+            | Input::Cancel { request, .. }
+            | Input::ReadBack { request, .. }
+            | Input::Revoke { request, .. }
+            | Input::TakeOver { request, .. }
                 if turn.it.requests.contains(&request) => {}
             Input::Sign { signed, shown, request } => turn.sign(signed, shown, request)?,
             Input::Cancel { by, request } => {
@@ -120,7 +161,12 @@ impl Execution {
                 turn.end(Ending::because(ExecutionState::Cancelled, "SUPERSEDED"))
             }
             Input::Superseded => {}
-            Input::Stepped { task, step } => turn.stepped(&task, step),
+            Input::Stepped { task, attempt, step } => turn.stepped(&task, attempt, step),
+            Input::Replied { question, step } => turn.replied(question, step),
+            Input::Revoke { task, by, request } => turn.revoke(task, by, request)?,
+            Input::TakeOver { task, by, verdict, reason, request } => {
+                turn.take_over(task, by, verdict, reason, request)?
+            }
             Input::Answered { id, evidence } => turn.answered(id, evidence),
             Input::Tick => turn.tick(),
             Input::Recovered => turn.recover(),
@@ -190,7 +236,7 @@ impl Turn<'_> {
             .find(|id| self.it.call(*id).is_some_and(|c| c.caller == Caller::Mutation));
         if let Some(id) = sent {
             self.answered(id, Evidence::unanswered(Cause::Interrupted, self.world.now));
-        } else if self.it.phase == Phase::Checking {
+        } else if self.it.phase == Phase::Checking && self.it.with_people.is_empty() {
             // What it had read may be hours old, and its deadlines have passed through no fault of its own.
             self.abandon_check();
             self.check_again();
@@ -200,6 +246,7 @@ impl Turn<'_> {
     /// Does whatever the input has made possible.
     fn advance(&mut self) {
         if self.it.phase == Phase::Checking {
+            self.sweep_questions();
             self.start_ready_tasks();
             let planned = self
                 .it

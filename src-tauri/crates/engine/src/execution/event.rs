@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Caller, Conclusion, Ending, Incident, LockKeys, TaskSpec};
+use serde_json::Value;
+
+use super::{Agreement, Caller, Conclusion, Ending, Handoff, Incident, LockKeys, TaskSpec};
 use crate::{
-    Evidence, EvidenceId, ExecutionId, Hash, Instant, Phrase, Query, Signed, TaskId, TaskResult, TenantId,
-    UserId,
+    Charge, Evidence, EvidenceId, ExecutionId, FoundBy, Hash, Instant, Message, Phrase, Query, Signed,
+    TaskId, TaskResult, TenantId, UserId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Origin {
     pub id: ExecutionId,
     pub tenant: TenantId,
@@ -16,6 +19,21 @@ pub struct Origin {
     pub subject: String,
     pub bundle: Hash,
     pub by: UserId,
+    pub input: Value,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked: Option<Asked>,
+    /// The execution whose agent started this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub started_from: Option<ExecutionId>,
+}
+
+/// A request in a person's own words, and which tier of discovery understood it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Asked {
+    #[serde(rename = "sealed")]
+    pub text: String,
+    pub found_by: FoundBy,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +68,38 @@ pub enum Event {
     AgentTaskCancelled {
         task: TaskId,
     },
+    /// Messages are numbered in the order of these events. `dead` says why one was not accepted.
+    AgentMessageSent {
+        from: TaskId,
+        sealed: Box<Message>,
+        dead: Option<String>,
+    },
+    AgentMessageDied {
+        number: usize,
+        why: String,
+    },
+    AgentHandoffRequested {
+        task: TaskId,
+        handoff: Handoff,
+    },
+    AgentHandoffRefused {
+        task: TaskId,
+        why: String,
+    },
+    AgentHandoffCompleted {
+        task: TaskId,
+    },
+    TaskTakenOver {
+        task: TaskId,
+        by: UserId,
+        request: String,
+    },
+    DelegationRevoked {
+        task: TaskId,
+        by: UserId,
+        request: String,
+    },
+    AgentConsensusReached(Agreement),
     IncidentRaised(Incident),
     /// It keeps the answers that it has, unless it goes to another agent.
     AgentTaskRestarted {
@@ -62,6 +112,8 @@ pub enum Event {
     CapabilityRequested {
         caller: Caller,
         query: Query,
+        #[serde(default, skip_serializing_if = "Charge::is_free")]
+        charge: Charge,
     },
     EvidenceRecorded {
         id: EvidenceId,

@@ -5,8 +5,8 @@ use chrono::TimeDelta;
 
 use super::decide::Turn;
 use super::{Ending, Event, ExecutionState, Incident, Task, TaskSpec};
-use crate::bundle::OnFailure;
-use crate::{Authority, Duty, Hash, Phrase, TaskId};
+use crate::bundle::{OnFailure, PlanStep};
+use crate::{Duty, Hash, Phrase, TaskId};
 
 const FIRST_BACKOFF_MS: i64 = 1000;
 
@@ -22,9 +22,12 @@ impl Turn<'_> {
     /// Raises the incident and responds. False if the task is to end as it stands.
     pub(super) fn respond(&mut self, id: &TaskId, why: Phrase) -> bool {
         let task = &self.it.tasks[id];
-        let root = self.it.checks.last().and_then(|check| check.tasks.first());
-        let step =
-            self.plan.steps.iter().find(|step| task.spec.parent.as_ref() == root && step.name == id.name());
+        let parent = task.spec.parent.as_ref().and_then(|parent| self.it.tasks.get(parent));
+        let of_plan =
+            parent.filter(|parent| parent.spec.parent.is_none()).into_iter().flat_map(|_| &self.plan.steps);
+        let mut steps = of_plan
+            .chain(parent.into_iter().flat_map(|parent| &self.world.bundle.agents[&parent.spec.agent].steps));
+        let step = steps.find(|step| step.name == PlanStep::named(id.name()));
         let fallback = self.fallback_for(task);
         let listed = step.iter().flat_map(|step| step.on_failure.iter().copied().enumerate());
         let mut usable = listed
@@ -66,23 +69,7 @@ impl Turn<'_> {
                 .any(|call| self.world.tenant.connection(&call.query.capability, Duty::Fallback).is_some());
             return (backed && !task.falls_back).then(|| task.spec.clone());
         };
-        let resources = task.spec.delegation.authority.resources.clone();
-        let authority =
-            Authority { agents: other.delegates_to.clone(), capabilities: other.capabilities(), resources };
-        let delegation = self
-            .it
-            .tasks
-            .get(task.spec.parent.as_ref()?)?
-            .spec
-            .delegation
-            .narrow(&other.id, authority)
-            .ok()?;
-        Some(TaskSpec {
-            agent: other.id.clone(),
-            agent_version: other.version.clone(),
-            delegation,
-            ..task.spec.clone()
-        })
+        self.reassigned(&task.spec.id, other).ok()
     }
 
     /// It doubles, and its jitter comes from the task's name so that the engine needs no randomness.

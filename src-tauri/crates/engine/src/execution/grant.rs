@@ -1,6 +1,7 @@
 //! The gateway's check of a call, made at the moment when it would be sent.
 
 use super::{Call, Caller, Execution, World};
+use crate::bundle::Local;
 use crate::{Cause, EvidenceId, Failure, Grant};
 
 impl Execution {
@@ -34,7 +35,17 @@ impl Execution {
                 let capability =
                     bundle.capabilities.get(&query.capability).ok_or("there is no such capability")?;
                 let authority = &spec.delegation.authority;
-                if !agent.capabilities().contains(&query.capability) {
+                let mut arguments = query.args.as_object().into_iter().flatten();
+                let in_scope = || agent.knowledge_scopes.iter().any(|scope| query.args["id"] == *scope);
+                if !world.tenant.lets_work(agent) {
+                    Err("the agent is disabled")
+                } else if arguments.any(|(name, _)| name.to_lowercase().contains("tenant")) {
+                    Err("the tenant comes from the sign-in, never from an agent")
+                } else if capability.args.as_ref().is_some_and(|schema| schema.check(&query.args).is_err()) {
+                    Err("the arguments do not fit the capability")
+                } else if capability.local == Some(Local::Consult) && !in_scope() {
+                    Err("the agent's contract does not declare that scope of knowledge")
+                } else if !agent.capabilities().contains(&query.capability) {
                     Err("the agent's contract does not declare the capability")
                 } else if !authority.capabilities.contains(&query.capability) {
                     Err("the delegation does not cover the capability")

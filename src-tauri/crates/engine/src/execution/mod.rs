@@ -18,23 +18,34 @@
 //! | any       | rejected, cancelled or out of time, before | REJECTED, CANCELLED or EXPIRED   |
 //! |           | the intent to mutate is recorded           |                                  |
 
+mod answer;
 mod apply;
 mod brief;
+mod checks;
 mod conclude;
 mod decide;
 mod event;
 mod failure;
 mod grant;
+mod handoff;
+mod measures;
+mod messages;
 mod mutation;
 mod pending;
 mod read_back;
+mod requests;
 mod state;
+mod task_state;
 mod tasks;
 mod trust;
 mod votes;
 
-pub use decide::{Input, World};
-pub use event::{Event, Origin};
+pub use answer::{Agreement, Reply};
+pub use decide::{Input, Start, World};
+pub use event::{Asked, Event, Origin};
+pub use handoff::PERSON;
+pub use measures::Measures;
 pub use mutation::Holder;
 pub use pending::Pending;
 pub use state::*;
+pub use task_state::*;

@@ -69,7 +69,12 @@ impl Execution {
 
     /// What to put to the policies, unless the reads or the votes have run out.
     pub(super) fn proposal_to_send<'a>(&'a self, world: World<'a>) -> Result<Proposal<'a>, &'static str> {
-        let mutation = &world.bundle.plans.get(&self.origin.plan).ok_or("there is no such plan")?.mutation;
+        let mutation = world
+            .bundle
+            .plans
+            .get(&self.origin.plan)
+            .and_then(|plan| plan.mutation.as_ref())
+            .ok_or("the plan has no mutation")?;
         let check = self.checks.last().ok_or("nothing was checked")?;
         let conclusion = check.conclusion.as_ref().ok_or("the check has not ended")?;
         let (Some(round), Some(terms)) = (&self.round, &conclusion.terms) else {
@@ -82,14 +87,18 @@ impl Execution {
         if self.has_run_out(world.now) || self.void_because(world).is_some() {
             return Err("the votes no longer stand");
         }
+        if !self.tasks_of(check).all(|task| world.tenant.lets_work(&world.bundle.agents[&task.spec.agent])) {
+            return Err("an agent has been disabled since it reported");
+        }
         Ok(Proposal {
             capability: mutation.capability.as_str(),
             facts: &terms.facts,
-            ready: conclusion.decision == Decision::ReadyForRelease,
+            ready: conclusion.decision == Some(Decision::ReadyForRelease),
             validated: conclusion.validated,
             trusted: conclusion.trusted,
             resolved: round.resolution.is_some(),
             approvals: round.votes.len(),
+            endorsed_by: &terms.endorsed_by,
         })
     }
 }
@@ -131,19 +140,19 @@ impl Turn<'_> {
         if self.it.has_run_out(self.world.now) {
             return self.give_up(Ending::plain(ExecutionState::Expired));
         }
-        let (Ok(_), Some(round), Some(terms)) =
+        let (Ok(proposal), Some(round), Some(terms)) =
             (self.it.proposal_to_send(self.world), &self.it.round, self.it.terms())
         else {
             return self.check_again();
         };
+        let capability = proposal.capability.into();
         let mut args = terms.args.as_object().cloned().unwrap_or_default();
         args.insert("executionId".to_owned(), json!(self.it.origin.id));
         args.insert("approvedBy".to_owned(), json!(self.it.voters().collect::<Vec<_>>()));
         if self.it.intent.is_none() {
             self.emit(Event::MutationIntended { key: format!("{}-{}", self.it.origin.id, round.number) });
         }
-        let query = self.whole_query(&self.plan.mutation.capability, Value::Object(args));
-        self.emit(Event::CapabilityRequested { caller: Caller::Mutation, query });
+        self.call_freely(Caller::Mutation, self.whole_query(&capability, Value::Object(args)));
     }
 
     /// Ends the execution, unless an attempt may have taken effect: then reading back has the last word.

@@ -8,6 +8,8 @@ pub struct Pending {
     /// Tasks whose agent has everything that it asked for.
     pub steps: Vec<TaskId>,
     pub calls: Vec<EvidenceId>,
+    /// The numbers of the questions whose receiver has reported, and can now respond.
+    pub questions: Vec<usize>,
     /// When a `Tick` is next due.
     pub wake_at: Option<Instant>,
 }
@@ -24,7 +26,16 @@ impl Execution {
                 .map(|task| task.spec.id.clone())
                 .collect(),
             calls: self.unanswered.iter().copied().collect(),
-            wake_at: deadlines.chain(backoffs).chain(expiry).min(),
+            questions: self
+                .open_questions()
+                .filter(|(_, letter)| self.tasks[&letter.message.envelope.receiver].result.is_some())
+                .map(|(number, _)| number)
+                .collect(),
+            wake_at: deadlines
+                .chain(self.open_questions().map(|(_, letter)| letter.message.envelope.expires_at))
+                .chain(backoffs)
+                .chain(expiry)
+                .min(),
         }
     }
 }

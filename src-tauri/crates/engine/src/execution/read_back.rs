@@ -34,7 +34,7 @@ impl Call {
 
 impl Turn<'_> {
     pub(super) fn read_back(&mut self) {
-        self.read_subject(Caller::ReadBack);
+        self.call_freely(Caller::ReadBack, self.subject_query());
     }
 
     pub(super) fn read_back_again(&mut self, by: Option<UserId>, request: String) {
@@ -66,7 +66,7 @@ impl Turn<'_> {
             (self.it.subject_of(check), evidence.and_then(|evidence| evidence.answer.data()));
         let mut scope = self.it.plan_scope(check, self.world, self.plan);
         call.show("after", &mut scope, self.world);
-        let mutation = &self.plan.mutation;
+        let Some(mutation) = &self.plan.mutation else { return };
         let rest = |record: Option<&Value>| {
             let mut rest = record?.as_object()?.clone();
             rest.retain(|field, _| !mutation.changes.contains(field));

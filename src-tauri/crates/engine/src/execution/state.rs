@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::Origin;
+use super::{Agreement, Call, Caller, Letter, Origin, Reply, Task, World};
 use crate::bundle::OnFailure;
 use crate::{
-    AgentId, Decision, Delegation, Evidence, EvidenceId, Finding, Hash, Instant, Phrase, Query, Risk, Signed,
-    TaskId, TaskResult, UserId,
+    Account, AgentId, CapabilityId, Charge, Decision, EvidenceId, Finding, Hash, Instant, Phrase, Risk,
+    Signed, TaskId, UserId,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -28,17 +28,6 @@ pub enum ExecutionState {
     Unverified,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum TaskStatus {
-    Created,
-    Running,
-    Waiting,
-    Completed,
-    Failed,
-    Cancelled,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Execution {
     pub origin: Origin,
@@ -48,6 +37,8 @@ pub struct Execution {
     pub checks: Vec<Check>,
     pub tasks: BTreeMap<TaskId, Task>,
     pub calls: Vec<Call>,
+    pub letters: Vec<Letter>,
+    pub spent: Charge,
     pub round: Option<Round>,
     /// The latest round whose votes were voided, and why.
     pub voided: Option<(Round, Phrase)>,
@@ -60,6 +51,9 @@ pub struct Execution {
     pub requests: BTreeSet<String>,
     pub(super) unanswered: BTreeSet<EvidenceId>,
     pub(super) live: BTreeSet<TaskId>,
+    /// The numbers of the questions that wait for a response.
+    pub(super) questions: BTreeSet<usize>,
+    pub(super) with_people: BTreeSet<TaskId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -109,6 +103,12 @@ pub struct Check {
     /// The read of the subject is first.
     pub calls: Vec<EvidenceId>,
     pub incidents: Vec<Incident>,
+    /// What it has used, against the plan's limits.
+    pub(super) agents: BTreeSet<AgentId>,
+    pub(super) capabilities: BTreeSet<CapabilityId>,
+    pub(super) records: BTreeSet<String>,
+    pub(super) denials: usize,
+    pub(super) letters: usize,
     pub conclusion: Option<Conclusion>,
 }
 
@@ -122,7 +122,12 @@ pub struct Incident {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Conclusion {
-    pub decision: Decision,
+    /// None for a question.
+    pub decision: Option<Decision>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Reply>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub consensus: Vec<Agreement>,
     pub risk: Option<Risk>,
     pub validated: bool,
     pub trusted: bool,
@@ -143,6 +148,7 @@ pub struct Terms {
     pub args: Value,
     pub locks: LockKeys,
     pub approvals: usize,
+    pub endorsed_by: BTreeSet<AgentId>,
     pub round_minutes: u32,
     pub conflict: Option<Dispute>,
 }
@@ -170,70 +176,6 @@ impl LockKeys {
     pub fn clashes_with(&self, other: &Self) -> bool {
         !self.holds.is_disjoint(&other.avoids) || !other.holds.is_disjoint(&self.avoids)
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct TaskSpec {
-    pub id: TaskId,
-    pub parent: Option<TaskId>,
-    pub agent: AgentId,
-    pub agent_version: String,
-    pub task_type: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub after: Vec<TaskId>,
-    pub delegation: Delegation,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Task {
-    pub spec: TaskSpec,
-    pub check: usize,
-    pub started_at: Option<Instant>,
-    pub deadline: Option<Instant>,
-    pub ended: Option<(TaskStatus, Instant)>,
-    pub result: Option<TaskResult>,
-    pub calls: Vec<EvidenceId>,
-    pub children: Vec<TaskId>,
-    /// The names of subtasks that it asked for and was denied.
-    pub denied: BTreeSet<String>,
-    pub timed_out: bool,
-    /// Its calls go to fallback sources, where there are any.
-    pub falls_back: bool,
-    pub(super) responses_used: usize,
-    pub(super) not_before: Option<Instant>,
-    /// Its unanswered calls and unfinished children.
-    pub(super) awaiting: usize,
-}
-
-impl Task {
-    pub fn status(&self) -> TaskStatus {
-        match (self.ended, self.started_at) {
-            (Some((status, _)), _) => status,
-            (None, None) => TaskStatus::Created,
-            (None, Some(_)) if self.awaiting > 0 => TaskStatus::Waiting,
-            (None, Some(_)) => TaskStatus::Running,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Caller {
-    /// The engine, reading the plan's subject for the person.
-    Subject,
-    Task(TaskId),
-    Mutation,
-    ReadBack,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Call {
-    pub id: EvidenceId,
-    pub caller: Caller,
-    pub query: Query,
-    pub started_at: Instant,
-    pub evidence: Option<Evidence>,
 }
 
 /// A review, or a round of votes. The two share a number when one leads to the other.
@@ -265,6 +207,7 @@ pub struct Intent {
 impl Execution {
     pub fn state(&self) -> ExecutionState {
         match &self.phase {
+            Phase::Checking if !self.with_people.is_empty() => ExecutionState::WaitingReview,
             Phase::Checking | Phase::Locking | Phase::Releasing => ExecutionState::Running,
             Phase::Review => ExecutionState::WaitingReview,
             Phase::Approval => ExecutionState::WaitingApproval,
@@ -321,6 +264,11 @@ impl Execution {
     /// The subject as this check read it.
     pub fn subject_of<'a>(&'a self, check: &'a Check) -> Option<&'a Value> {
         self.calls_of(check).next()?.evidence.as_ref()?.answer.data()
+    }
+
+    /// On whose behalf the latest check runs.
+    pub(super) fn person<'a>(&self, world: World<'a>) -> Option<&'a Account> {
+        world.tenant.accounts.get(&self.checks.last()?.on_behalf_of)
     }
 
     pub fn voters(&self) -> impl Iterator<Item = &UserId> {

@@ -9,213 +9,90 @@
 //! | RUNNING | it fails, and its step tries again   | CREATED             |
 //! | any     | its parent or the execution ends     | CANCELLED           |
 
+use std::collections::BTreeSet;
+
 use chrono::TimeDelta;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::decide::Turn;
-use super::{Caller, Check, Ending, Event, ExecutionState, Incident, TaskSpec, TaskStatus};
-use crate::bundle::OnFailure;
-use crate::{
-    Answer, Authority, CapabilityId, Cause, Delegation, EVALUATOR_VERSION, Evidence, EvidenceId, Phrase,
-    Query, Request, ResultStatus, Step, Subtask, TaskId, TaskResult, UserId,
-};
+use super::requests::size_bytes;
+use super::{Ending, Event, ExecutionState, Task, TaskStatus};
+use crate::{Cause, Evidence, EvidenceId, Phrase, ResultStatus, Step, TaskId, TaskResult};
 
-/// Bounds the checks that stale reads, changing locks and restarts can ask for.
-pub(super) const MOST_CHECKS: usize = 64;
-const MOST_SLOW_CHECKS: usize = 3;
+const LONGEST_RESULT_BYTES: usize = 1 << 20;
+const LONGEST_REASON_CHARS: usize = 200;
 
 impl Turn<'_> {
-    pub(super) fn start_check(&mut self, on_behalf_of: UserId) {
-        self.emit(Event::CheckStarted { on_behalf_of, evaluator: EVALUATOR_VERSION });
-        self.read_subject(Caller::Subject);
-    }
-
-    /// On behalf of the last voter, whose vote calls for it.
-    pub(super) fn check_again(&mut self) {
-        if self.it.checks.len() >= MOST_CHECKS
-            || self.it.checks.iter().filter(|check| self.was_slow(check)).count() > MOST_SLOW_CHECKS
+    /// A task that only waits for others takes no place, or it could shut them out.
+    pub(super) fn start_ready_tasks(&mut self) {
+        let (it, agents, limits) = (&*self.it, &self.world.bundle.agents, &self.plan.limits);
+        let asking: BTreeSet<_> = it.open_questions().map(|(_, letter)| &letter.from).collect();
+        let works =
+            |task: &Task| agents[&task.spec.agent].delegates_to.is_empty() && !asking.contains(&task.spec.id);
+        let live = || it.live.iter().filter_map(|id| it.tasks.get(id));
+        let busy = live().filter(|task| (task.started_at.is_some() || task.attempt > 0) && works(task));
+        let mut busy: Vec<_> = busy.map(|task| &task.spec.agent).collect();
+        let mut started = Vec::new();
+        for task in live()
+            .filter(|task| task.started_at.is_none() && task.not_before.is_none_or(|at| at <= self.world.now))
         {
-            return self.give_up(Ending::because(ExecutionState::Failed, "TOO_MANY_CHECKS"));
+            let agent = &task.spec.agent;
+            let needs_place = task.attempt == 0 && works(task);
+            let crowded = || {
+                !busy.contains(&agent) && BTreeSet::from_iter(&busy).len() >= limits.concurrent_agents.get()
+            };
+            if (needs_place && (busy.len() >= limits.concurrent_tasks.get() || crowded()))
+                || task.spec.after.iter().any(|id| it.live.contains(id))
+            {
+                continue;
+            }
+            busy.extend(needs_place.then_some(agent));
+            let deadline = self.world.now + TimeDelta::seconds(agents[agent].timeout_seconds.into());
+            started.push(Event::AgentTaskStarted {
+                task: task.spec.id.clone(),
+                deadline: deadline.min(task.spec.delegation.expires_at),
+            });
         }
-        self.start_check(self.it.voters().last().unwrap_or(&self.it.origin.by).clone());
+        started.into_iter().for_each(|event| self.emit(event));
     }
 
-    /// Whether it concluded on reads that were already too old to send anything on.
-    fn was_slow(&self, check: &Check) -> bool {
-        let ended =
-            self.it.tasks_of(check).next().and_then(|root| root.ended).filter(|_| check.conclusion.is_some());
-        ended.is_some_and(|(_, at)| {
-            at - check.started_at > TimeDelta::seconds(self.plan.mutation.send_within_seconds.into())
-        })
-    }
-
-    pub(super) fn read_subject(&mut self, caller: Caller) {
-        let query = self.whole_query(&self.plan.subject.capability, json!({ "id": self.it.origin.subject }));
-        self.emit(Event::CapabilityRequested { caller, query });
-    }
-
-    pub(super) fn whole_query(&self, capability: &CapabilityId, args: Value) -> Query {
-        let fields =
-            self.world.bundle.capabilities.get(capability).map(|c| c.all_fields()).unwrap_or_default();
-        Query { capability: capability.clone(), args, fields }
-    }
-
-    /// Makes the root task. Even a subject that could not be read gets one, so that each rule says so.
-    pub(super) fn subject_read(&mut self) {
-        let (bundle, plan) = (self.world.bundle, self.plan);
-        let (Some(check), Some(supervisor)) = (self.it.checks.last(), bundle.agents.get(&plan.supervisor))
+    pub(super) fn stepped(&mut self, id: &TaskId, attempt: usize, step: Step) {
+        let Some(task) = self
+            .it
+            .tasks
+            .get(id)
+            .filter(|task| task.status() == TaskStatus::Running && task.attempt == attempt)
         else {
             return;
         };
-        let evidence = self.it.calls_of(check).next().and_then(|call| call.evidence.as_ref());
-        if evidence.is_some_and(|evidence| evidence.answer == Answer::NotFound) {
-            return self.give_up(Ending::because(ExecutionState::Failed, "NOT_FOUND"));
+        let (agent, timed_out, offered) = (task.spec.agent.clone(), task.timed_out, task.offer().is_some());
+        let clipped = |text: String| text.chars().take(LONGEST_REASON_CHARS).collect::<String>();
+        if !self.world.tenant.lets_work(&self.world.bundle.agents[&agent]) {
+            return self.fail(id, "DISABLED");
         }
-        let team =
-            || supervisor.delegates_to.iter().filter_map(|id| bundle.agents.get(id)).chain([supervisor]);
-        let authority = Authority {
-            agents: supervisor.delegates_to.clone(),
-            capabilities: team().flat_map(|agent| agent.capabilities()).collect(),
-            resources: self.it.plan_scope(check, self.world, plan).eval(&plan.resources).unwrap_or_default(),
-        };
-        let expires_at = self.world.now + TimeDelta::seconds(supervisor.timeout_seconds.into());
-        let root = TaskId::from(check.number.to_string());
-        let doubt = self.it.calls_of(check).next().and_then(super::Call::doubt);
-        self.emit(Event::AgentTaskCreated(TaskSpec {
-            id: root.clone(),
-            parent: None,
-            agent: supervisor.id.clone(),
-            agent_version: supervisor.version.clone(),
-            task_type: plan.task.clone(),
-            after: Vec::new(),
-            delegation: Delegation { authority, depth: plan.limits.max_depth, expires_at },
-        }));
-        if let Some(why) = doubt {
-            self.emit(Event::IncidentRaised(Incident { task: root, why, response: OnFailure::Partial }));
+        if offered && !matches!(step, Step::Refuse(_)) {
+            self.emit(Event::AgentHandoffCompleted { task: id.clone() });
         }
-    }
-
-    pub(super) fn start_ready_tasks(&mut self) {
-        let ready: Vec<_> = (self.it.live.iter().filter_map(|id| self.it.tasks.get(id)))
-            .filter(|task| {
-                task.started_at.is_none()
-                    && task.not_before.is_none_or(|at| at <= self.world.now)
-                    && task.spec.after.iter().all(|id| !self.it.live.contains(id))
-            })
-            .map(|task| {
-                let seconds =
-                    self.world.bundle.agents.get(&task.spec.agent).map_or(0, |agent| agent.timeout_seconds);
-                let deadline = (self.world.now + TimeDelta::seconds(seconds.into()))
-                    .min(task.spec.delegation.expires_at);
-                Event::AgentTaskStarted { task: task.spec.id.clone(), deadline }
-            })
-            .collect();
-        ready.into_iter().for_each(|event| self.emit(event));
-    }
-
-    pub(super) fn stepped(&mut self, id: &TaskId, step: Step) {
-        let Some(task) = self.it.tasks.get(id).filter(|task| task.status() == TaskStatus::Running) else {
-            return;
-        };
         match step {
-            Step::Ask(_) if task.timed_out => self.fail(id, "TIMED_OUT"),
-            Step::Ask(requests) => {
-                let mut progressed = false;
-                for request in requests {
-                    let outcome = match request {
-                        Request::Call { capability, args } => self.call(id, capability, args),
-                        Request::Delegate(subtask) => self.delegate(id, subtask),
-                    };
-                    match outcome {
-                        Ok(new) => progressed |= new,
-                        Err(reason) => return self.fail(id, reason),
-                    }
-                }
-                if !progressed {
-                    self.fail(id, "STALLED");
-                }
-            }
             Step::Done(result) => self.complete(id, result),
-            Step::Fail(reason) => self.fail(id, &reason),
+            Step::Fail(reason) => self.fail(id, &clipped(reason)),
+            _ if timed_out => self.fail(id, "TIMED_OUT"),
+            Step::Ask(requests) => match requests
+                .into_iter()
+                .try_fold(false, |any, request| Ok(self.request(id, request)? || any))
+            {
+                Ok(true) => {}
+                Ok(false) => self.fail(id, "STALLED"),
+                Err(limit) => {
+                    self.give_up(Ending::because(ExecutionState::Failed, limit).with("agent", agent))
+                }
+            },
+            Step::HandOff { to, reason } => {
+                self.hand_off(id, agent, clipped(to.to_string()).into(), clipped(reason))
+            }
+            Step::Refuse(why) if offered => self.refuse_handoff(id, clipped(why)),
+            Step::Refuse(_) => self.fail(id, "REFUSED"),
         }
-    }
-
-    /// Whether the call is new. The gateway, not this, decides whether it is allowed.
-    fn call(&mut self, id: &TaskId, capability: CapabilityId, args: Value) -> Result<bool, &'static str> {
-        let task = &self.it.tasks[id];
-        let mut earlier = task.calls.iter().filter_map(|id| self.it.call(*id));
-        if earlier.any(|call| call.query.capability == capability && call.query.args == args) {
-            return Ok(false);
-        }
-        if self.it.checks.last().is_some_and(|check| check.calls.len() >= self.plan.limits.max_calls) {
-            return Err("TOO_MANY_CALLS");
-        }
-        let fields = self
-            .world
-            .bundle
-            .agents
-            .get(&task.spec.agent)
-            .map(|agent| agent.fields_of(&capability))
-            .unwrap_or_default();
-        self.emit(Event::CapabilityRequested {
-            caller: Caller::Task(id.clone()),
-            query: Query { capability, args, fields },
-        });
-        Ok(true)
-    }
-
-    /// Whether the subtask is new, granted or not.
-    fn delegate(&mut self, id: &TaskId, subtask: Subtask) -> Result<bool, &'static str> {
-        let parent = &self.it.tasks[id];
-        if parent.denied.contains(&subtask.name) || self.it.tasks.contains_key(&id.child(&subtask.name)) {
-            return Ok(false);
-        }
-        if self.it.checks.last().map_or(0, |check| check.tasks.len()) + parent.denied.len()
-            >= self.plan.limits.max_tasks
-        {
-            return Err("TOO_MANY_TASKS");
-        }
-        let name = subtask.name.clone();
-        self.emit(match self.child_of(id, subtask) {
-            Ok(spec) => Event::AgentTaskCreated(spec),
-            Err(why) => Event::AgentDelegationDenied { task: id.clone(), name, why },
-        });
-        Ok(true)
-    }
-
-    fn child_of(&self, id: &TaskId, subtask: Subtask) -> Result<TaskSpec, String> {
-        let parent = &self.it.tasks[id].spec;
-        let agent = self
-            .world
-            .bundle
-            .agents
-            .get(&subtask.agent)
-            .filter(|agent| agent.tasks.contains(&subtask.task_type));
-        let agent = agent.ok_or_else(|| format!("{} does not take {}", subtask.agent, subtask.task_type))?;
-        if subtask.name.is_empty() || subtask.name.contains('/') {
-            return Err("a task's name is not empty and has no slash".to_owned());
-        }
-        // Waiting only for siblings that already exist is what keeps the graph free of cycles.
-        let after: Vec<_> = subtask.after.iter().map(|name| id.child(name)).collect();
-        if let Some(missing) = after
-            .iter()
-            .find(|sibling| self.it.tasks.get(*sibling).is_none_or(|t| t.spec.parent.as_ref() != Some(id)))
-        {
-            return Err(format!("there is no task {missing} to wait for"));
-        }
-        let delegation = parent
-            .delegation
-            .narrow(&agent.id, subtask.authority)
-            .map_err(|what| format!("it would widen the delegation: {what}"))?;
-        Ok(TaskSpec {
-            id: id.child(&subtask.name),
-            parent: Some(id.clone()),
-            agent: agent.id.clone(),
-            agent_version: agent.version.clone(),
-            task_type: subtask.task_type,
-            after,
-            delegation,
-        })
     }
 
     fn complete(&mut self, id: &TaskId, mut result: TaskResult) {
@@ -225,6 +102,14 @@ impl Turn<'_> {
         if cited.any(|id| seen.iter().all(|(call, _)| call.id != *id)) {
             return self.fail(id, "CITED_UNREAD_EVIDENCE");
         }
+        let contract = &self.world.bundle.agents[&task.spec.agent];
+        let declared = result.findings.iter().all(|finding| contract.rule(&finding.rule).is_some());
+        if !declared
+            || size_bytes(&result) > LONGEST_RESULT_BYTES
+            || contract.output.check(&Value::Object(result.data.clone())).is_err()
+        {
+            return self.fail(id, "BROKE_ITS_CONTRACT");
+        }
         if task.timed_out {
             result.status = ResultStatus::Partial;
         }
@@ -233,7 +118,7 @@ impl Turn<'_> {
         }
     }
 
-    fn fail(&mut self, id: &TaskId, reason: &str) {
+    pub(super) fn fail(&mut self, id: &TaskId, reason: &str) {
         self.stop_work_of(id, Cause::Interrupted);
         if !self.respond(id, Phrase::new("incident.failed").with("reason", reason)) {
             self.emit(Event::AgentTaskFailed { task: id.clone(), reason: reason.to_owned() });
@@ -250,19 +135,23 @@ impl Turn<'_> {
             {
                 self.emit(Event::AgentTaskTimedOut { task: id.clone() });
                 self.stop_work_of(&id, Cause::Timeout);
+                if self.it.with_people.contains(&id) {
+                    self.refuse_handoff(&id, "nobody took it in time".to_owned());
+                }
             }
         }
     }
 
     /// Cancels a task's descendants, and gives up on their calls and its own.
-    fn stop_work_of(&mut self, id: &TaskId, cause: Cause) {
+    pub(super) fn stop_work_of(&mut self, id: &TaskId, cause: Cause) {
         let task = &self.it.tasks[id];
         let (children, calls) = (task.children.clone(), task.calls.clone());
         children.iter().for_each(|child| self.cancel_task(child));
         self.close(calls, cause);
+        self.bury(|_, letter| letter.from == *id, "ABANDONED");
     }
 
-    fn cancel_task(&mut self, id: &TaskId) {
+    pub(super) fn cancel_task(&mut self, id: &TaskId) {
         if self.it.live.contains(id) {
             self.stop_work_of(id, Cause::Interrupted);
             self.emit(Event::AgentTaskCancelled { task: id.clone() });

@@ -3,8 +3,8 @@
 use chrono::TimeDelta;
 use serde_json::json;
 
+use super::checks::MOST_CHECKS;
 use super::decide::Turn;
-use super::tasks::MOST_CHECKS;
 use super::{Conclusion, Ending, Event, Execution, ExecutionState, Phase, World};
 use crate::bundle::OnFailure;
 use crate::tenant::{Refusal, require_reason};
@@ -171,13 +171,19 @@ impl Turn<'_> {
         {
             return None;
         }
-        let minutes: u32 =
-            self.it.plan_scope(check, self.world, self.plan).eval(&self.plan.mutation.round_minutes).ok()?;
+        let minutes: u32 = self
+            .it
+            .plan_scope(check, self.world, self.plan)
+            .eval(&self.plan.mutation.as_ref()?.round_minutes)
+            .ok()?;
         let (round, until) = (self.it.rounds_opened + 1, self.world.now + TimeDelta::minutes(minutes.into()));
         Some(Event::IncidentReviewOpened { round, binding: self.it.binding(round, conclusion, None), until })
     }
 
     pub(super) fn after_check(&mut self) {
+        if self.it.concluded().is_some_and(|(_, conclusion)| conclusion.answer.is_some()) {
+            return self.end(Ending::plain(ExecutionState::Completed));
+        }
         let Some(terms) = self.it.concluded().and_then(|(_, conclusion)| conclusion.terms.as_ref()) else {
             return match self.incident_review() {
                 Some(opened) => self.emit(opened),

@@ -17,11 +17,12 @@ use crate::Phrase;
 type Outcome = Result<Box<dyn Val>, ExecutionError>;
 type Builtin = fn(&[&dyn Val]) -> Outcome;
 
-pub(super) const BUILTINS: [(&str, Builtin); 7] = [
+pub(super) const BUILTINS: [(&str, Builtin); 8] = [
     ("known", |_| Ok(Box::new(CelBool::from(true)))),
     ("say", |args| Ok(to_cel(&json!(phrase(args)?), Origin { kind: "phrase", named_by: "code" }))),
     ("doubt", |args| Err(raise(&phrase(args)?))),
     ("dayIn", day_in),
+    ("noonOn", noon_on),
     ("addMonths", add_months),
     ("daysBetween", days_between),
     ("minutes", minutes),
@@ -101,6 +102,13 @@ fn day_in(args: &[&dyn Val]) -> Outcome {
     let instant = instant.downcast_ref::<CelTimestamp>().ok_or_else(|| wrong_type(instant, "a timestamp"))?;
     let zone: Tz = text(zone)?.parse().map_err(|_| wrong_type(zone, "a time zone"))?;
     from_day(Some(instant.inner().with_timezone(&zone).date_naive()))
+}
+
+fn noon_on(args: &[&dyn Val]) -> Outcome {
+    let [date, zone] = exactly(args)?;
+    let zone: Tz = text(zone)?.parse().map_err(|_| wrong_type(zone, "a time zone"))?;
+    let noon = day(date)?.and_hms_opt(12, 0, 0).and_then(|noon| noon.and_local_timezone(zone).earliest());
+    Ok(Box::new(CelTimestamp::from(noon.ok_or_else(|| wrong_type(date, "a day"))?.fixed_offset())))
 }
 
 /// The same day that many months later, or that month's last.

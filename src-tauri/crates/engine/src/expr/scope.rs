@@ -41,11 +41,19 @@ impl Item {
 
 impl<'a> Scope<'a> {
     /// The variables that every expression has.
-    pub(crate) const GIVEN: [&'static str; 4] = ["subject", "now", "timeZone", "settings"];
+    pub(crate) const GIVEN: [&'static str; 5] = ["subject", "input", "now", "timeZone", "settings"];
 
-    pub(crate) fn new(library: &'a Library, bundle: &Bundle, subject: &str, now: Instant, zone: Tz) -> Self {
+    pub(crate) fn new(
+        library: &'a Library,
+        bundle: &Bundle,
+        subject: &str,
+        input: &Value,
+        now: Instant,
+        zone: Tz,
+    ) -> Self {
         let mut scope = Self::bare(library);
         scope.set("subject", &json!(subject));
+        scope.set("input", input);
         scope.set("timeZone", &json!(zone.name()));
         scope.set_item("now", Item(Arc::new(CelTimestamp::from(now.fixed_offset()))));
         scope.set_item("settings", bundle.settings_item.clone());

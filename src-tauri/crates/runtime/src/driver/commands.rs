@@ -1,6 +1,6 @@
 //! Turns what people ask for into the engine's inputs.
 
-use aval_engine::execution::Input;
+use aval_engine::execution::{Input, Start};
 use aval_engine::tenant::{self, Refusal};
 use aval_engine::{Action, Execution, ExecutionId, Instant, Phrase, PublicKey, Statement, UserId};
 
@@ -13,15 +13,17 @@ const LONGEST_TARGET_CHARS: usize = 200;
 impl Core {
     pub(super) async fn obey(&mut self, command: Command) {
         match command {
-            Command::Start { id, plan, subject, by, wait, reply } => {
-                let outcome = self.start(&id, &plan, &subject, &by).await;
-                let outcome = self.noting(outcome, &by, Action::Check, &subject);
+            Command::Start { id, start, wait, reply } => {
+                let (by, target) = (start.by.clone(), format!("{} {}", start.plan, start.input));
+                let outcome = self.start(&id, start).await;
+                let outcome = self.noting(outcome, &by, Action::Check, &target);
                 self.reply_with(&id, outcome, wait, reply);
             }
             Command::Act { id, by, act, request, reply } => {
                 let action = match &act {
                     Act::Sign { meaning, .. } => (*meaning).into(),
-                    Act::Cancel => Action::Cancel,
+                    Act::Cancel | Act::Revoke { .. } => Action::Cancel,
+                    Act::TakeOver { .. } => Action::TakeOver,
                     Act::ReadBack => Action::ReadBack,
                 };
                 let outcome = self.act(&id, &by, act, request).await;
@@ -56,22 +58,19 @@ impl Core {
         }
     }
 
-    async fn start(
-        &mut self,
-        id: &ExecutionId,
-        plan: &str,
-        subject: &str,
-        by: &UserId,
-    ) -> Result<(), DriverError> {
+    pub(super) async fn start(&mut self, id: &ExecutionId, start: Start) -> Result<(), DriverError> {
         if self.load(id).await? {
             return Ok(());
         }
         let bundle = self.bundles.get(self.tenant.bundle).await?;
         let (execution, events) =
-            Execution::start(id.clone(), plan, subject, by.clone(), self.world(&bundle))
-                .map_err(DriverError::Refused)?;
-        let same =
-            |other: &Execution| other.origin.plan == plan && other.origin.subject == execution.origin.subject;
+            Execution::start(id.clone(), start, self.world(&bundle)).map_err(DriverError::Refused)?;
+        let (plan, subject) = (&execution.origin.plan, &execution.origin.subject);
+        let same = |other: &Execution| {
+            other.origin.plan == *plan
+                && other.origin.subject == *subject
+                && bundle.plans[plan].mutation.is_some()
+        };
         let earlier: Vec<_> = self
             .running
             .iter()
@@ -93,6 +92,10 @@ impl Core {
         self.load(id).await?;
         let input = match act {
             Act::ReadBack => Input::ReadBack { by: Some(by.clone()), request },
+            Act::Revoke { task } => Input::Revoke { task, by: by.clone(), request },
+            Act::TakeOver { task, verdict, reason } => {
+                Input::TakeOver { task, by: by.clone(), verdict, reason, request }
+            }
             Act::Cancel => Input::Cancel { by: by.clone(), request },
             Act::Sign { key, meaning, reason, shown } => {
                 let round = self.running.get(id).and_then(|running| running.execution.round.as_ref());

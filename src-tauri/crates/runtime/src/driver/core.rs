@@ -7,12 +7,13 @@ use std::time::Duration;
 use aval_engine::execution::{Event, Holder, Input, World};
 use aval_engine::tenant::{self, Refusal};
 use aval_engine::{
-    AgentId, Bundle, Evidence, EvidenceId, Execution, ExecutionId, ExecutionState, Instant, Tenant,
+    AgentId, Bundle, Evidence, EvidenceId, Execution, ExecutionId, ExecutionState, Grant, Instant, Tenant,
 };
 use tokio::sync::{mpsc, watch};
 use tokio::task::{AbortHandle, JoinError, JoinSet};
 
 use super::bundles::Bundles;
+use super::spans::Spans;
 use super::throttle::Throttle;
 use super::time::Time;
 use super::{Command, DriverError, Parts, Refused, Reply, Shared};
@@ -38,6 +39,7 @@ pub(super) struct Running {
     pub uncommitted: Vec<Event>,
     pub in_flight: BTreeMap<EvidenceId, AbortHandle>,
     pub wake_at: Option<Instant>,
+    pub spans: Spans,
     /// Each is answered after the next commit, or with `true` once the execution stops running.
     pub waiters: Vec<(bool, Reply<Execution>)>,
 }
@@ -56,6 +58,8 @@ pub(super) struct Core {
     pub locks_changed: bool,
     pub touched: BTreeSet<ExecutionId>,
     pub calls: JoinSet<Answered>,
+    /// Granted calls that Aval answers itself.
+    pub local_calls: BTreeMap<(ExecutionId, EvidenceId), Grant>,
     pub tenant_events: Vec<tenant::Event>,
     pub refusals: Vec<Refused>,
     pub replies: Vec<HeldReply>,
@@ -84,6 +88,7 @@ impl Core {
             locks_changed: false,
             touched: BTreeSet::new(),
             calls: JoinSet::new(),
+            local_calls: BTreeMap::new(),
             tenant_events: Vec::new(),
             refusals: Vec::new(),
             replies: Vec::new(),
@@ -136,6 +141,7 @@ impl Core {
                 uncommitted,
                 in_flight: BTreeMap::new(),
                 wake_at: None,
+                spans: Spans::default(),
                 waiters: Vec::new(),
             },
         );
@@ -150,6 +156,7 @@ impl Core {
         let world =
             World { now: self.now, tenant: &self.tenant, bundle: &running.bundle, holders: &self.holders };
         let events = running.execution.decide(input, world)?;
+        running.spans.follow(&running.execution, &events);
         running.uncommitted.extend(events);
         let holder = running.execution.holder();
         if holder.as_ref() != self.holders.get(id) {
@@ -210,11 +217,18 @@ impl Core {
                     break;
                 }
             }
+            while let Some(((id, call), grant)) = self.local_calls.pop_first() {
+                self.answer_locally(id, call, grant).await?;
+            }
             self.work();
             let touched = self.commit().await?;
             self.finish_turn(touched);
 
-            if command.is_none() && self.touched.is_empty() && self.tenant_events.is_empty() {
+            if command.is_none()
+                && self.touched.is_empty()
+                && self.local_calls.is_empty()
+                && self.tenant_events.is_empty()
+            {
                 let wake_at = self.running.values().filter_map(|running| running.wake_at).min();
                 let nap =
                     wake_at.map(|at| (at - self.time.read().0).to_std().unwrap_or_default().min(LONGEST_NAP));
@@ -242,10 +256,19 @@ impl Core {
 
     async fn commit(&mut self) -> Result<BTreeSet<ExecutionId>, StoreError> {
         let touched = std::mem::take(&mut self.touched);
-        let mut entries = Vec::new();
+        let (mut entries, mut measures) = (Vec::new(), Vec::new());
         for id in &touched {
             if let Some(running) = self.running.get_mut(id).filter(|running| !running.uncommitted.is_empty())
             {
+                let execution = &running.execution;
+                // An unverified execution ends more than once, and counts once.
+                let ends = running.uncommitted.iter().any(|event| matches!(event, Event::ExecutionEnded(_)));
+                if ends
+                    && execution.settlement.is_none()
+                    && execution.intent.as_ref().is_none_or(|intent| !intent.read_again)
+                {
+                    measures.push(execution.measures(&running.bundle));
+                }
                 entries.push((
                     ExecutionRow::from(&running.execution),
                     running.last_seq,
@@ -266,6 +289,7 @@ impl Core {
                 tx.project(&row, seq)?;
                 written.push((row.id, seq));
             }
+            measures.iter().try_for_each(|measures| tx.add_measures(measures))?;
             if !tenant_events.is_empty() {
                 tenant_seq = tx.append(&Stream::Tenant, Some(tenant_seq), now, &tenant_events)?;
             }

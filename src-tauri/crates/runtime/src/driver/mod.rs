@@ -3,6 +3,8 @@
 mod bundles;
 mod commands;
 mod core;
+mod local;
+mod spans;
 mod throttle;
 mod time;
 mod work;
@@ -10,9 +12,11 @@ mod work;
 use std::sync::Arc;
 use std::time::Duration;
 
+use aval_engine::execution::Start;
 use aval_engine::tenant::{self, Refusal};
 use aval_engine::{
-    Action, AgentId, Brief, Bundle, Execution, ExecutionId, Hash, Meaning, Step, Tenant, UserId,
+    Action, AgentId, Brief, Bundle, Execution, ExecutionId, Hash, Meaning, Step, TaskId, Tenant, UserId,
+    Verdict,
 };
 use ed25519_dalek::SigningKey;
 use serde::{Deserialize, Serialize};
@@ -59,6 +63,8 @@ pub enum Act {
     Sign { key: Box<SigningKey>, meaning: Meaning, reason: Option<String>, shown: Option<String> },
     Cancel,
     ReadBack,
+    Revoke { task: TaskId },
+    TakeOver { task: TaskId, verdict: Verdict, reason: String },
 }
 
 /// The journal's record of a refusal.
@@ -76,7 +82,7 @@ pub struct Refused {
 type Reply<T> = oneshot::Sender<Result<T, DriverError>>;
 
 enum Command {
-    Start { id: ExecutionId, plan: String, subject: String, by: UserId, wait: bool, reply: Reply<Execution> },
+    Start { id: ExecutionId, start: Start, wait: bool, reply: Reply<Execution> },
     Act { id: ExecutionId, by: UserId, act: Act, request: String, reply: Reply<Execution> },
     Tenant { input: tenant::Input, reply: Reply<()> },
     Refused { refused: Refused, reply: Reply<()> },
@@ -162,15 +168,8 @@ impl Driver {
     }
 
     /// With `wait`, returns when the execution ends or needs a person. An id that exists is not started again.
-    pub async fn begin(
-        &self,
-        id: ExecutionId,
-        plan: &str,
-        subject: String,
-        by: UserId,
-        wait: bool,
-    ) -> Result<Execution, DriverError> {
-        self.ask(|reply| Command::Start { id, plan: plan.to_owned(), subject, by, wait, reply }).await
+    pub async fn begin(&self, id: ExecutionId, start: Start, wait: bool) -> Result<Execution, DriverError> {
+        self.ask(|reply| Command::Start { id, start, wait, reply }).await
     }
 
     /// Returns when the execution ends or needs a person.

@@ -1,7 +1,6 @@
-//! Limits on how many tasks run at once, and on how fast tasks start and agents call.
+//! Limits on how many tasks run at once, and on how fast tasks start, agents call and money is spent.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU32;
 
 use aval_engine::bundle::{Agent, TenantLimits};
 use aval_engine::{AgentId, Execution, ExecutionId, Instant, TaskId};
@@ -15,21 +14,24 @@ pub(super) struct Throttle {
     admitted: BTreeMap<ExecutionId, BTreeMap<TaskId, Option<AgentId>>>,
     busy: BTreeMap<AgentId, usize>,
     starts: Bucket,
+    spending: Bucket,
     calls: BTreeMap<AgentId, Bucket>,
 }
 
-/// A token bucket that holds a minute's worth, kept as the time at which it will be full again.
+/// A token bucket that holds one period's worth, kept as the time at which it will be full again.
 #[derive(Default)]
 struct Bucket(Instant);
 
 impl Bucket {
-    fn take(&mut self, per_minute: NonZeroU32, now: Instant) -> bool {
-        let each = MINUTE / i32::try_from(per_minute.get()).unwrap_or(i32::MAX);
+    fn take(&mut self, amount: u64, (most, period): (u64, TimeDelta), now: Instant) -> bool {
+        let share = u128::from(amount) * period.num_nanoseconds().unwrap_or(0) as u128 / u128::from(most);
         // The upper bound matters only after the clock has been set back.
-        let full_at = self.0.clamp(now, now + MINUTE);
-        let has_one = full_at + each <= now + MINUTE;
-        self.0 = if has_one { full_at + each } else { full_at };
-        has_one
+        let full_at = self.0.clamp(now, now + period);
+        let after = (amount <= most)
+            .then(|| full_at + TimeDelta::nanoseconds(share as i64))
+            .filter(|after| *after <= now + period);
+        self.0 = after.unwrap_or(full_at);
+        after.is_some()
     }
 }
 
@@ -51,7 +53,8 @@ impl Throttle {
         let own = self.busy.get(&agent.id).copied().unwrap_or(0);
         let full = self.busy.values().sum::<usize>() >= limits.concurrent_tasks.get()
             || agent.concurrent_tasks.is_some_and(|most| own >= most.get());
-        if (takes_place && full) || !self.starts.take(limits.tasks_per_minute, now) {
+        if (takes_place && full) || !self.starts.take(1, (limits.tasks_per_minute.get().into(), MINUTE), now)
+        {
             return false;
         }
         admitted.insert(task.clone(), takes_place.then(|| agent.id.clone()));
@@ -79,8 +82,12 @@ impl Throttle {
     }
 
     pub(super) fn may_call(&mut self, agent: &Agent, now: Instant) -> bool {
-        agent
-            .calls_per_minute
-            .is_none_or(|limit| self.calls.entry(agent.id.clone()).or_default().take(limit, now))
+        agent.calls_per_minute.is_none_or(|limit| {
+            self.calls.entry(agent.id.clone()).or_default().take(1, (limit.get().into(), MINUTE), now)
+        })
+    }
+
+    pub(super) fn may_spend(&mut self, micros: u64, limits: &TenantLimits, now: Instant) -> bool {
+        self.spending.take(micros, (limits.cost_micros_per_hour.get(), TimeDelta::hours(1)), now)
     }
 }

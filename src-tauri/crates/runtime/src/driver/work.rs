@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use aval_engine::bundle::Kind;
 use aval_engine::execution::{Call, Caller, Input, Phase, World};
 use aval_engine::{Evidence, Execution, ExecutionId, Hash, Step};
 use chrono::TimeDelta;
+use tracing::Instrument;
 
 use super::core::{Core, Running};
 use crate::{Ground, Order, Route};
@@ -13,7 +15,7 @@ use crate::{Ground, Order, Route};
 const HELD_FOR: TimeDelta = TimeDelta::milliseconds(50);
 
 impl Core {
-    /// Does all that can be done before the commit. Reads cost nothing, so they may run ahead of it.
+    /// Does all that can be done before the commit. Only free reads may run ahead of it.
     pub(super) fn work(&mut self) {
         let mut queue: Vec<_> = self.touched.iter().cloned().collect();
         while !queue.is_empty() || self.locks_changed {
@@ -40,17 +42,37 @@ impl Core {
             if !state.timed_out && !self.throttle.admit(id, &task, agent, &bundle.manifest.limits, self.now) {
                 return None;
             }
-            if breakers.is_open(&agent.id) {
-                return Some(Input::Stepped { task, step: Step::Fail("CIRCUIT_OPEN".to_owned()) });
+            // The engine fails the task of a disabled agent, whatever the step is.
+            if breakers.is_open(&agent.id) || !world.tenant.lets_work(agent) {
+                return Some(Input::Stepped {
+                    task,
+                    attempt: state.attempt,
+                    step: Step::Fail("CIRCUIT_OPEN".to_owned()),
+                });
             }
             let step = (self.parts.agents)(bundle, &execution.brief(&task, world)?);
             // A source's faults count against the source, so that the agent's other rules are still judged.
-            if !matches!(step, Step::Ask(_)) {
+            if matches!(step, Step::Done(_) | Step::Fail(_)) {
                 breakers.record(&agent.id, matches!(step, Step::Done(_)));
             }
-            Some(Input::Stepped { task, step })
+            Some(Input::Stepped { task, attempt: state.attempt, step })
         };
-        let steps: Vec<_> = execution.pending().steps.into_iter().filter_map(step).collect();
+        let reply = |question| {
+            let brief = execution.brief_to_answer(question, world)?;
+            let works = bundle.agents.get(&brief.agent).is_some_and(|agent| world.tenant.lets_work(agent));
+            Some(Input::Replied {
+                question,
+                step: if works {
+                    (self.parts.agents)(bundle, &brief)
+                } else {
+                    Step::Fail("DISABLED".to_owned())
+                },
+            })
+        };
+        let pending = execution.pending();
+        let mut steps: Vec<_> = pending.steps.into_iter().filter_map(step).collect();
+        // One at a time, since each response takes the next number in its sender's sequence.
+        steps.extend(pending.questions.into_iter().find_map(reply));
         let any = !steps.is_empty();
         steps.into_iter().for_each(|input| self.inform(id, input));
         any
@@ -58,7 +80,8 @@ impl Core {
 
     /// Starts the pending calls and aborts those no longer wanted. Says whether any was denied.
     pub(super) fn dispatch(&mut self, id: &ExecutionId, committed: bool) -> bool {
-        let Some(Running { execution, bundle, in_flight, wake_at, .. }) = self.running.get_mut(id) else {
+        let Some(Running { execution, bundle, in_flight, wake_at, spans, .. }) = self.running.get_mut(id)
+        else {
             return false;
         };
         let world = World { now: self.now, tenant: &self.tenant, bundle, holders: &self.holders };
@@ -68,23 +91,35 @@ impl Core {
             .for_each(|(_, handle)| handle.abort());
         let (mut held, mut denied) = (!pending.steps.is_empty(), Vec::new());
         for call in pending.calls.iter().filter_map(|call| execution.call(*call)) {
-            if in_flight.contains_key(&call.id) || (call.caller == Caller::Mutation && !committed) {
+            let capability = bundle.capabilities.get(&call.query.capability);
+            let only_reads = call.charge.is_free()
+                && capability.is_some_and(|capability| matches!(capability.kind, Kind::Get | Kind::Search));
+            if in_flight.contains_key(&call.id)
+                || self.local_calls.contains_key(&(id.clone(), call.id))
+                || !(only_reads || committed)
+            {
                 continue;
             }
             let agent = execution.task_of(call).and_then(|task| bundle.agents.get(&task.spec.agent));
-            if agent.is_some_and(|agent| !self.throttle.may_call(agent, self.now)) {
+            if agent.is_some_and(|agent| !self.throttle.may_call(agent, self.now))
+                || !self.throttle.may_spend(call.charge.micros, &bundle.manifest.limits, self.now)
+            {
                 held = true;
                 continue;
             }
             match execution.grant(call.id, world) {
+                Ok(grant) if capability.is_some_and(|capability| capability.local.is_some()) => {
+                    _ = self.local_calls.insert((id.clone(), call.id), grant)
+                }
                 Ok(grant) => {
+                    let span = spans.call(execution, call);
                     let (gateway, tenant, bundle) =
                         (Arc::clone(&self.parts.gateway), Arc::clone(&self.tenant), Arc::clone(bundle));
                     let (id, order, call) = (id.clone(), order(execution, call), call.id);
                     in_flight.insert(
                         call,
                         self.calls.spawn(async move {
-                            (id, call, gateway.call(&tenant, &bundle, grant, order).await)
+                            (id, call, gateway.call(&tenant, &bundle, grant, order).instrument(span).await)
                         }),
                     );
                 }

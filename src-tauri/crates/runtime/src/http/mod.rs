@@ -47,6 +47,7 @@ impl Connector for Http {
         };
         let response = match capability.kind {
             Kind::Mutation => self.mutate(url, query, order, token.as_ref()).await?,
+            Kind::Effect => return Err(Cause::Denied.into()),
             Kind::Get | Kind::Search => self.read(url, order, token.as_ref()).await?,
         };
 

@@ -14,6 +14,7 @@ pub enum Stream {
     Tenant,
     Refusals,
     Records,
+    Memory,
     Execution(ExecutionId),
 }
 
@@ -23,6 +24,7 @@ impl fmt::Display for Stream {
             Self::Tenant => f.write_str("tenant"),
             Self::Refusals => f.write_str("refusals"),
             Self::Records => f.write_str("records"),
+            Self::Memory => f.write_str("memory"),
             Self::Execution(id) => write!(f, "execution/{id}"),
         }
     }
@@ -40,7 +42,7 @@ impl TryFrom<String> for Stream {
     fn try_from(name: String) -> Result<Self, String> {
         let execution = name.strip_prefix("execution/").map(|id| Self::Execution(id.into()));
         let fixed = || {
-            [Self::Tenant, Self::Refusals, Self::Records]
+            [Self::Tenant, Self::Refusals, Self::Records, Self::Memory]
                 .into_iter()
                 .find(|stream| stream.to_string() == name)
         };

@@ -1,6 +1,8 @@
 //! One tenant's SQLite file: the journal, and the tables that are projected from it.
 
 mod entry;
+mod measures;
+mod memory;
 mod queries;
 mod records;
 mod transaction;
@@ -15,6 +17,7 @@ use rusqlite_migration::{M, Migrations};
 use tokio::sync::watch;
 
 pub use entry::{Entry, Head, Header, Stream};
+pub use memory::Memory;
 pub use queries::{Db, ExecutionRow, History};
 pub use records::Record;
 pub use transaction::Tx;

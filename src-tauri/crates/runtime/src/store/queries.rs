@@ -22,6 +22,8 @@ pub struct ExecutionRow {
     pub state: ExecutionState,
     pub live: bool,
     pub updated_at: Instant,
+    pub plan: String,
+    pub dead_letters: bool,
 }
 
 /// A stream's events with their times, and the number of its last entry.
@@ -157,19 +159,29 @@ impl Db<'_> {
         self.executions("WHERE subject = ? ORDER BY first_seq DESC LIMIT ?", params![subject, limit])
     }
 
-    /// Each subject's latest execution, if it has ended since then. Newest first.
-    pub fn ended_since(self, since: Instant, limit: usize) -> Result<Vec<ExecutionRow>, StoreError> {
+    /// Newest first.
+    pub fn with_dead_letters(self, limit: usize) -> Result<Vec<ExecutionRow>, StoreError> {
+        self.executions("WHERE dead_letters ORDER BY first_seq DESC LIMIT ?", [limit])
+    }
+
+    /// Those that have ended since then, newest first. Of `plan`, only each subject's latest.
+    pub fn ended_since(
+        self,
+        plan: &str,
+        since: Instant,
+        limit: usize,
+    ) -> Result<Vec<ExecutionRow>, StoreError> {
         self.executions(
-            "AS e WHERE updated_ms >= ? AND NOT live
-             AND NOT EXISTS (SELECT 1 FROM executions WHERE subject = e.subject AND first_seq > e.first_seq)
-             ORDER BY updated_ms DESC LIMIT ?",
-            params![since.timestamp_millis(), limit],
+            "AS e WHERE updated_ms >= ?1 AND NOT live
+             AND NOT EXISTS (SELECT 1 FROM executions WHERE subject = e.subject AND first_seq > e.first_seq AND plan = e.plan AND plan = ?3)
+             ORDER BY updated_ms DESC LIMIT ?2",
+            params![since.timestamp_millis(), limit, plan],
         )
     }
 
     fn executions(self, clauses: &str, params: impl Params) -> Result<Vec<ExecutionRow>, StoreError> {
         let mut query = self.0.prepare_cached(&format!(
-            "SELECT id, subject, state, live, updated_ms FROM executions {clauses}"
+            "SELECT id, subject, state, live, updated_ms, plan, dead_letters FROM executions {clauses}"
         ))?;
         let row = |row: &Row<'_>| {
             Ok(ExecutionRow {
@@ -177,6 +189,8 @@ impl Db<'_> {
                 subject: row.get(1)?,
                 state: serde_json::from_value(Value::String(row.get(2)?))?,
                 live: row.get(3)?,
+                plan: row.get(5)?,
+                dead_letters: row.get(6)?,
                 updated_at: DateTime::from_timestamp_millis(row.get(4)?).unwrap_or_default(),
             })
         };

@@ -96,8 +96,8 @@ impl<'a> Tx<'a> {
 
     pub(crate) fn project(&self, row: &ExecutionRow, seq: u64) -> Result<(), StoreError> {
         let mut upsert = self.db.0.prepare_cached(
-            "INSERT INTO executions VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-             ON CONFLICT DO UPDATE SET state = ?3, live = ?4, updated_ms = ?6",
+            "INSERT INTO executions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+             ON CONFLICT DO UPDATE SET state = ?3, live = ?4, updated_ms = ?6, dead_letters = ?8",
         )?;
         let state = json!(row.state);
         upsert.execute(params![
@@ -106,7 +106,9 @@ impl<'a> Tx<'a> {
             state.as_str(),
             row.live,
             seq,
-            row.updated_at.timestamp_millis()
+            row.updated_at.timestamp_millis(),
+            row.plan,
+            row.dead_letters
         ])?;
         Ok(())
     }
@@ -130,6 +132,8 @@ impl From<&Execution> for ExecutionRow {
             state: execution.state(),
             live: execution.is_live(),
             updated_at: execution.updated_at,
+            plan: execution.origin.plan.clone(),
+            dead_letters: execution.letters.iter().any(|letter| letter.dead.is_some()),
         }
     }
 }

@@ -1,0 +1,126 @@
+//! Checks an agent's file against the rest of its bundle.
+
+use super::Review;
+use crate::bundle::{Agent, Kind, Role};
+
+impl Review<'_, '_> {
+    pub(super) fn agent(&mut self, agent: &Agent) {
+        self.contract(agent);
+        let variables = |each: bool| {
+            let reads = agent.reads.iter().filter(|read| each || !read.each).map(|read| read.name.as_str());
+            reads
+                .chain(agent.asks.iter().map(|ask| ask.name.as_str()))
+                .chain(agent.sees_results.then_some("results"))
+                .collect::<Vec<_>>()
+        };
+        for read in &agent.reads {
+            self.capability(&read.capability, &[Kind::Get, Kind::Search]);
+            if let Some(capability) = self.bundle.capabilities.get(&read.capability) {
+                for field in &read.fields.0 {
+                    self.require(
+                        capability.shape.has(field),
+                        field,
+                        &format!("is not a field of {}", capability.record),
+                    );
+                }
+            }
+            self.require(
+                !read.each || agent.subjects.is_some(),
+                &read.name,
+                "is read for each subject, but there are no `subjects`",
+            );
+            self.expressions(&read.args, &variables(false));
+        }
+        for effect in &agent.effects {
+            self.capability(&effect.capability, &[Kind::Effect]);
+            self.expressions(effect.when.iter().chain([&effect.args]), &variables(false));
+        }
+        for ask in &agent.asks {
+            self.require(
+                self.bundle.agents.values().any(|other| other.answers.contains_key(&ask.topic)),
+                &ask.topic,
+                "is a topic that no agent answers",
+            );
+            self.expressions([&ask.body], &variables(false));
+        }
+        for topic in agent.answers.values() {
+            self.expressions(&topic.subject, &["question"]);
+            self.expressions(
+                [&topic.reply],
+                &[variables(topic.subject.is_some()), vec!["question"]].concat(),
+            );
+        }
+        agent.steps.iter().for_each(|step| _ = self.step(step, Some(agent), &variables(false)));
+        self.expressions(&agent.accepts, &[]);
+        let hand_off = agent.hand_off.iter().map(|hand_off| &hand_off.when);
+        self.expressions(agent.subjects.iter().chain(agent.data.values()).chain(hand_off), &variables(false));
+
+        for (index, rule) in agent.rules.iter().enumerate() {
+            self.require(
+                agent.rules[..index].iter().all(|other| other.id != rule.id),
+                &rule.id,
+                "is the id of two rules",
+            );
+            self.require(
+                !rule.each || agent.subjects.is_some(),
+                &rule.id,
+                "is for each subject, but there are no `subjects`",
+            );
+            if !agent.is(Role::Validator) {
+                self.require(!rule.require.is_empty(), &rule.id, "requires nothing, so it could never fail");
+                self.require(
+                    rule.site || rule.law.is_some(),
+                    &rule.id,
+                    "needs a basis: `law`, `site` or both",
+                );
+            }
+            let variables = variables(rule.each);
+            self.expressions(rule.applies.iter().chain(&rule.pass), &variables);
+            for part in &rule.require {
+                self.require(
+                    part.variable.is_some() == part.items.is_some(),
+                    &rule.id,
+                    "has a `for` or an `in` without the other",
+                );
+                self.expressions(&part.items, &variables);
+                let inner: Vec<_> = variables.iter().copied().chain(part.variable.as_deref()).collect();
+                self.expressions(part.when.iter().chain([&part.that]).chain(&part.otherwise), &inner);
+            }
+        }
+    }
+
+    fn contract(&mut self, agent: &Agent) {
+        let id = agent.id.as_str();
+        let judges_others = agent.sees_results || !agent.asks.is_empty() || agent.roles.len() > 1;
+        self.require(
+            !(agent.is(Role::Validator) && judges_others),
+            id,
+            "is a validator, so it may have no other role, see no results and ask nobody",
+        );
+        self.require(
+            agent.timeout_seconds > 0 && !agent.tasks.is_empty(),
+            id,
+            "needs a task, and a timeout of at least a second",
+        );
+        self.require(
+            agent.hand_off.is_none() || !agent.hands_off_to.is_empty(),
+            id,
+            "has a `handOff` and no `handsOffTo`",
+        );
+        for other in agent.stand_ins() {
+            let fits = self
+                .bundle
+                .agents
+                .get(other)
+                .is_some_and(|o| o.id != agent.id && o.roles == agent.roles && o.tasks == agent.tasks);
+            self.require(
+                fits,
+                other.as_str(),
+                "must be another agent, with the same roles and tasks, to stand in for this one",
+            );
+        }
+        for other in &agent.delegates_to {
+            self.require(self.bundle.agents.contains_key(other), other.as_str(), "is not an agent");
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Understanding a request in Portuguese or English, with no model. In doubt, it asks back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::{Days, NaiveDate};
+use regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Value, json};
+
+use crate::bundle::Plan;
+use crate::discovery::Need;
+use crate::{Bundle, FoundBy, Phrase};
+
+/// How one of a plan's inputs is found in a request.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub enum Slot {
+    /// An id, which is put in upper case.
+    Pattern(#[serde(deserialize_with = "pattern")] Regex),
+    /// A concept of this kind.
+    Concept(String),
+    Day {
+        optional: bool,
+    },
+}
+
+fn pattern<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Regex, D::Error> {
+    RegexBuilder::new(&String::deserialize(deserializer)?)
+        .case_insensitive(true)
+        .build()
+        .map_err(serde::de::Error::custom)
+}
+
+pub enum Understanding {
+    Run {
+        plan: String,
+        input: Value,
+        found_by: FoundBy,
+    },
+    /// A question for the person, with what to remember until they answer.
+    AskBack(Phrase, Conversation),
+}
+
+/// What is understood so far of a request that had to be asked about.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Conversation {
+    plan: Option<(String, FoundBy)>,
+    values: Values,
+    asked: Option<String>,
+}
+
+/// By the name of the input.
+type Values = BTreeMap<String, BTreeSet<String>>;
+
+impl Bundle {
+    pub fn understand(&self, text: &str, today: NaiveDate, earlier: Conversation) -> Understanding {
+        let need = Need::new(self, text);
+        let offered = || self.plans.values().filter(|plan| !plan.slots.is_empty());
+        let examples = |plans: Vec<&Plan>| {
+            plans.iter().map(|plan| Phrase::new(format!("example.{}", plan.id))).collect::<Vec<_>>()
+        };
+        if need.named.iter().any(|id| self.concepts[*id].unsupported) {
+            return Understanding::AskBack(
+                Phrase::new("ask.unsupported").with("examples", examples(offered().collect())),
+                Conversation::default(),
+            );
+        }
+        let slots = || offered().flat_map(|plan| &plan.slots);
+        let mut fresh: Values =
+            slots().map(|(name, slot)| (name.clone(), self.values(slot, text, &need, today))).collect();
+        fresh.retain(|_, values| !values.is_empty());
+        let is_id = |name: &str| slots().any(|(own, slot)| own == name && matches!(slot, Slot::Pattern(_)));
+        // Asked for an id, a person may give one that no pattern knows.
+        if let Some(name) = earlier.asked.filter(|name| {
+            fresh.is_empty() && is_id(name) && !text.contains(' ') && text.contains(char::is_numeric)
+        }) {
+            fresh.insert(name, [text.to_owned()].into());
+        }
+        let meets = |plan: &Plan| {
+            need.meets(std::slice::from_ref(&plan.id), &plan.domains, &self.capabilities_of(plan))
+        };
+        let mut candidates: Vec<_> = offered().filter_map(|plan| Some((plan, meets(plan)?))).collect();
+        // A plan with no place for an id that was given is not what was meant.
+        let fits = |plan: &Plan| fresh.keys().all(|name| !is_id(name) || plan.slots.contains_key(name));
+        let mut values = fresh.clone();
+        if !candidates.iter().any(|(plan, _)| fits(plan) && lacking(plan, &fresh).is_none()) {
+            values = earlier.values.into_iter().chain(values).collect();
+            candidates.extend(
+                earlier
+                    .plan
+                    .and_then(|(id, tier)| Some((self.plans.get(&id)?, tier)))
+                    .filter(|(plan, _)| meets(plan).is_none()),
+            );
+        }
+        candidates.retain(|(plan, _)| fits(plan));
+        let rank = |(plan, tier): &(&Plan, FoundBy)| {
+            (
+                lacking(plan, &values).is_some(),
+                std::cmp::Reverse(plan.slots.keys().filter(|name| values.contains_key(*name)).count()),
+                *tier,
+            )
+        };
+        let best = candidates.iter().map(rank).min();
+        candidates.retain(|candidate| Some(rank(candidate)) == best);
+
+        let [(plan, found_by)] = candidates[..] else {
+            let plans = if candidates.is_empty() {
+                offered().collect()
+            } else {
+                candidates.iter().map(|(plan, _)| *plan).collect()
+            };
+            return Understanding::AskBack(
+                Phrase::new("ask.which").with("examples", examples(plans)),
+                Conversation { values, ..Conversation::default() },
+            );
+        };
+        if let Some(name) = lacking(plan, &values) {
+            let question = Phrase::new(format!("slot.{name}"));
+            let question = match values.remove(name) {
+                Some(several) => {
+                    Phrase::new("ask.several").with("question", question).with("values", several)
+                }
+                None => question,
+            };
+            return Understanding::AskBack(
+                question,
+                Conversation { plan: Some((plan.id.clone(), found_by)), values, asked: Some(name.clone()) },
+            );
+        }
+        let value = |name: &String| {
+            (
+                name.clone(),
+                values.get(name).and_then(BTreeSet::first).map_or(json!(today), |value| json!(value)),
+            )
+        };
+        Understanding::Run {
+            plan: plan.id.clone(),
+            input: Value::Object(plan.slots.keys().map(value).collect()),
+            found_by,
+        }
+    }
+
+    fn capabilities_of(&self, plan: &Plan) -> BTreeSet<crate::CapabilityId> {
+        let agents = plan.steps.iter().filter_map(|step| self.discover(&step.task).ok());
+        agents.flat_map(|(agent, _)| agent.capabilities()).collect()
+    }
+
+    fn values(&self, slot: &Slot, text: &str, need: &Need<'_>, today: NaiveDate) -> BTreeSet<String> {
+        let of_kind = |kind: &str| {
+            need.named
+                .iter()
+                .filter(|id| self.concepts[**id].kind.as_deref() == Some(kind))
+                .collect::<Vec<_>>()
+        };
+        match slot {
+            Slot::Pattern(pattern) => {
+                pattern.find_iter(text).map(|found| found.as_str().to_uppercase()).collect()
+            }
+            Slot::Concept(kind) => of_kind(kind).into_iter().map(ToString::to_string).collect(),
+            Slot::Day { .. } => {
+                let ahead = of_kind("daysAhead")
+                    .into_iter()
+                    .filter_map(|days| today.checked_add_days(Days::new(days.parse().ok()?)));
+                let words =
+                    text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+                let written = words.filter_map(|word| {
+                    let four_digit_year = word.split(['/', '-']).any(|part| part.len() == 4);
+                    ["%Y-%m-%d", "%d/%m/%Y"]
+                        .iter()
+                        .find_map(|form| NaiveDate::parse_from_str(word, form).ok())
+                        .filter(|_| four_digit_year)
+                });
+                ahead.chain(written).map(|day| day.to_string()).collect()
+            }
+        }
+    }
+}
+
+/// The first input that has no value, or several.
+fn lacking<'a>(plan: &'a Plan, values: &Values) -> Option<&'a String> {
+    let settled = |name: &str, slot: &Slot| {
+        values.get(name).map_or(matches!(slot, Slot::Day { optional: true }), |found| found.len() == 1)
+    };
+    plan.slots.iter().find(|(name, slot)| !settled(name, slot)).map(|(name, _)| name)
+}

@@ -1,0 +1,192 @@
+//! Runs an agent that is written as data. It reads and asks; then delegates; then acts; then judges.
+
+mod judge;
+
+use serde_json::{Map, Value, json};
+
+use crate::bundle::{Agent, Plan, PlanStep, Read, Role};
+use crate::expr::{Expr, Item, Scope};
+use crate::{Brief, Bundle, CapabilityId, Cause, Failure, Message, Phrase, Reading, Request, Step, Subtask};
+
+pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
+    let (Some(agent), Some(plan)) = (bundle.agents.get(&brief.agent), bundle.plans.get(&brief.plan)) else {
+        return Step::Fail("UNKNOWN_AGENT".to_owned());
+    };
+    let scope = Scope::new(&agent.library, bundle, &brief.subject, &brief.input, brief.now, brief.zone);
+    let mut run = Run { bundle, agent, brief, scope, requests: Vec::new() };
+    if brief.offered && run.holds(agent.accepts.as_ref()) != Ok(true) {
+        return Step::Refuse("its contract does not accept this task".to_owned());
+    }
+    if agent.sees_results {
+        run.scope.set("results", &json!(brief.results));
+    }
+    run.bind(false, &brief.subject);
+    run.ask();
+    if let Some(question) = &brief.question {
+        return run.respond(question).map_or(Step::Fail("CANNOT_ANSWER".to_owned()), |response| {
+            Step::Ask(vec![Request::Send(Box::new(response))])
+        });
+    }
+    let subjects: Result<Vec<String>, Phrase> =
+        agent.subjects.as_ref().map_or(Ok(Vec::new()), |expr| run.scope.eval(expr));
+    subjects.iter().flatten().for_each(|subject| run.bind(true, subject));
+    run.scope.set("subject", &json!(brief.subject));
+    if run.requests.is_empty() {
+        let hand_off = agent.hand_off.as_ref().filter(|hand_off| run.scope.eval(&hand_off.when) == Ok(true));
+        if let Some((hand_off, to)) = hand_off.zip(agent.hands_off_to.first()) {
+            return Step::HandOff { to: to.clone(), reason: hand_off.reason.clone() };
+        }
+        if agent.id == plan.supervisor && agent.is(Role::Supervisor) {
+            run.requests = subtasks(bundle, brief, &plan.steps, &mut plan_scope(bundle, brief, plan));
+        }
+        run.requests.extend(subtasks(bundle, brief, &agent.steps, &mut run.scope));
+    }
+    if run.requests.is_empty() {
+        run.act();
+    }
+    if run.requests.is_empty() { Step::Done(run.result(subjects)) } else { Step::Ask(run.requests) }
+}
+
+struct Run<'a> {
+    bundle: &'a Bundle,
+    agent: &'a Agent,
+    brief: &'a Brief,
+    scope: Scope<'a>,
+    requests: Vec<Request>,
+}
+
+impl<'a> Run<'a> {
+    /// Sets the variables for one subject, and asks for whatever has not been read.
+    fn bind(&mut self, each: bool, subject: &str) {
+        self.scope.set("subject", &json!(subject));
+        for read in self.agent.reads.iter().filter(|read| read.each == each) {
+            let Some(capability) = self.bundle.capabilities.get(&read.capability) else { continue };
+            if let Some(shared) = self.brief.context.get(&read.name) {
+                self.scope.set_item(&read.name, Item::new(shared, capability.origin()));
+                continue;
+            }
+            match self.reading(read, subject, capability.about.is_some()) {
+                Ok(reading) => self.scope.set_reading(&read.name, reading, capability.origin()),
+                Err(doubt) => self.scope.set_doubt(&read.name, doubt),
+            }
+        }
+    }
+
+    fn reading(&mut self, read: &Read, subject: &str, takes_id: bool) -> Result<&'a Reading, Phrase> {
+        let args: Value = match &read.args {
+            Some(expr) => self.scope.eval(expr)?,
+            None if takes_id => json!({ "id": subject }),
+            None => json!({}),
+        };
+        let found = self.answered(&read.capability, &args);
+        if found.is_none() && !read.given {
+            self.requests.push(Request::Call { capability: read.capability.clone(), args });
+        }
+        found.ok_or_else(|| Failure::from(Cause::NotRead).doubt(&read.capability, None))
+    }
+
+    fn answered(&self, capability: &CapabilityId, args: &Value) -> Option<&'a Reading> {
+        self.brief.readings.iter().find(|reading| reading.capability == *capability && reading.args == *args)
+    }
+
+    /// Sets a variable for each question's response, and sends those that have not been sent.
+    fn ask(&mut self) {
+        for ask in &self.agent.asks {
+            match self.brief.replies.get(&ask.name) {
+                Some(Ok(response)) => self.scope.set(&ask.name, response),
+                Some(Err(doubt)) => self.scope.set_doubt(&ask.name, doubt.clone()),
+                None => {
+                    let earlier =
+                        self.requests.iter().filter(|request| matches!(request, Request::Send(_))).count();
+                    let question = self.scope.eval(&ask.body).ok().and_then(|body| {
+                        self.brief.question_to(&ask.to, &ask.topic, &ask.name, body, earlier)
+                    });
+                    self.requests.extend(question.map(|question| Request::Send(Box::new(question))));
+                    self.scope.set_doubt(&ask.name, Phrase::new("dead.UNANSWERED"));
+                }
+            }
+        }
+    }
+
+    fn respond(&mut self, question: &Message) -> Option<Message> {
+        let topic = self.agent.answers.get(&question.envelope.topic)?;
+        self.scope.set("question", &question.body);
+        if let Some(subject) = &topic.subject {
+            self.bind(true, &self.scope.eval::<String>(subject).ok()?);
+        }
+        Some(self.brief.response(self.scope.eval(&topic.reply).ok()?))
+    }
+
+    /// An effect whose condition is in doubt does not happen.
+    fn act(&mut self) {
+        for effect in &self.agent.effects {
+            if let (Ok(true), Ok(args)) = (self.holds(effect.when.as_ref()), self.scope.eval(&effect.args))
+                && self.answered(&effect.capability, &args).is_none()
+            {
+                self.requests.push(Request::Call { capability: effect.capability.clone(), args });
+            }
+        }
+    }
+
+    fn holds(&self, condition: Option<&Expr>) -> Result<bool, Phrase> {
+        condition.map_or(Ok(true), |expr| self.scope.eval(expr))
+    }
+}
+
+/// What a plan's steps see: its subject, as far as its supervisor may.
+fn plan_scope<'a>(bundle: &'a Bundle, brief: &Brief, plan: &'a Plan) -> Scope<'a> {
+    let mut scope = Scope::new(&plan.library, bundle, &brief.subject, &brief.input, brief.now, brief.zone);
+    let subject = brief.readings.iter().find(|reading| reading.capability == plan.subject.capability);
+    if let Some((reading, capability)) = subject.zip(bundle.capabilities.get(&plan.subject.capability)) {
+        scope.set_reading(&plan.subject.name, reading, capability.origin());
+    }
+    scope
+}
+
+/// Those not yet asked for. A step that cannot be worked out is left out, and the engine finds it missing.
+fn subtasks(bundle: &Bundle, brief: &Brief, steps: &[PlanStep], scope: &mut Scope<'_>) -> Vec<Request> {
+    let (mut names, mut requests) = (Vec::<String>::new(), Vec::new());
+    for step in steps {
+        let Ok((agent, _)) = bundle.discover(&step.task) else { continue };
+        let after: Vec<_> = names
+            .iter()
+            .filter(|name| step.after.iter().any(|earlier| PlanStep::named(name) == earlier))
+            .cloned()
+            .collect();
+        for item in step
+            .each
+            .as_ref()
+            .map_or(vec![None], |each| scope.eval::<Vec<Option<String>>>(each).unwrap_or_default())
+        {
+            let name = item
+                .as_ref()
+                .map_or(step.name.clone(), |item| format!("{}:{}", step.name, item.replace('/', "%2F")));
+            names.push(name.clone());
+            if brief.delegated.contains(&name) {
+                continue;
+            }
+            scope.set("item", &json!(item));
+            let context: Result<Map<_, _>, Phrase> =
+                step.context.iter().map(|(name, expr)| Ok((name.clone(), scope.eval(expr)?))).collect();
+            let (Ok(input), Ok(context)) =
+                (step.input.as_ref().map_or(Ok(json!({})), |expr| scope.eval(expr)), context)
+            else {
+                continue;
+            };
+            let authority = bundle.authority_for(
+                agent,
+                step.resources.as_ref().and_then(|expr| scope.eval(expr).ok()).unwrap_or_default(),
+            );
+            requests.push(Request::Delegate(Box::new(Subtask {
+                name,
+                need: step.task.clone(),
+                after: after.clone(),
+                input,
+                context,
+                authority,
+                expires_at: None,
+            })));
+        }
+    }
+    requests
+}

@@ -1,0 +1,50 @@
+//! What agents and conversations remember: one table, in which each row has an owner and runs out.
+
+use aval_engine::Instant;
+use rusqlite::params;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Db, StoreError, Stream, Tx};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename = "Remembered", rename_all = "camelCase")]
+pub struct Memory {
+    /// `conversation`, `task` or `operational`.
+    pub scope: String,
+    /// The person, the task or the agent. Nobody else can recall it.
+    pub owner: String,
+    pub key: String,
+    #[serde(rename = "sealed")]
+    pub value: Value,
+    pub expires_at: Instant,
+}
+
+impl Tx<'_> {
+    pub fn remember(&mut self, at: Instant, memory: &Memory) -> Result<(), StoreError> {
+        self.append(&Stream::Memory, None, at, &[memory])?;
+        let Memory { scope, owner, key, value, expires_at } = memory;
+        self.db.0.execute(
+            "REPLACE INTO memory VALUES (?, ?, ?, ?, ?)",
+            params![scope, owner, key, value.to_string(), expires_at.timestamp_millis()],
+        )?;
+        self.db.0.execute("DELETE FROM memory WHERE expires_ms <= ?", [at.timestamp_millis()])?;
+        Ok(())
+    }
+}
+
+impl Db<'_> {
+    pub fn recall(
+        self,
+        scope: &str,
+        owner: &str,
+        key: &str,
+        now: Instant,
+    ) -> Result<Option<Value>, StoreError> {
+        let mut query = self.0.prepare_cached(
+            "SELECT value FROM memory WHERE scope = ? AND owner = ? AND key = ? AND expires_ms > ?",
+        )?;
+        let parsed = |row: &rusqlite::Row<'_>| Ok(serde_json::from_str(&row.get::<_, String>(0)?)?);
+        query.query_and_then(params![scope, owner, key, now.timestamp_millis()], parsed)?.next().transpose()
+    }
+}
