@@ -291,3 +291,34 @@ async fn signing_in_a_persons_name_with_its_own_key() {
     );
     assert!(!rig.events("WP-1004").await.iter().any(|event| matches!(event, Event::VoteCast { .. })));
 }
+
+#[tokio::test(start_paused = true)]
+async fn leaving_out_part_of_a_fan_out() {
+    let skip = |_: &Brief, step| match step {
+        Step::Ask(mut requests) => {
+            requests.retain(|request| !matches!(request, Request::Delegate(task) if task.name == "a:2"));
+            if requests.is_empty() {
+                Step::Done(aval_engine::TaskResult {
+                    status: aval_engine::ResultStatus::Success,
+                    findings: Vec::new(),
+                    data: Default::default(),
+                })
+            } else {
+                Step::Ask(requests)
+            }
+        }
+        other => other,
+    };
+    let (execution, journal) = twisted(
+        team(&[("a", "")], &(steps(&["a"]) + "each = \"['1', '2']\""), &[]),
+        "agent.supervisor",
+        skip,
+    )
+    .await;
+    assert!(execution.state() == ExecutionState::Blocked && journal.contains(r#"{"step":"a:2"}"#));
+
+    let unworkable = delegating(&["b"], "each = \"input.missing\"");
+    let (execution, journal) =
+        twisted(team(&[("a", &unworkable), ("b", "")], &steps(&["a"]), &[]), "", |_, step| step).await;
+    assert!(execution.state() == ExecutionState::Blocked && journal.contains("CANNOT_PLAN"));
+}

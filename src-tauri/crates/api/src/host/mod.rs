@@ -24,8 +24,8 @@ use crate::views::site_view;
 const DEMO: &str = "demo";
 const LONGEST_CALL_ID_BYTES: usize = 64;
 
-/// An owner that is leaving finishes its releases first, which can take minutes against a silent source.
-const PATIENCE_WITH_OWNER: Duration = Duration::from_secs(300);
+/// Longer than any shipped plan may run: an owner that is leaving finishes its work first.
+const PATIENCE_WITH_OWNER: Duration = Duration::from_secs(900);
 const ASK_AGAIN_AFTER: Duration = Duration::from_millis(20);
 
 pub struct Host {

@@ -42,7 +42,8 @@ impl Scene<'_> {
         };
         let agent = |task| self.it.tasks.get(task).map(|task| &task.spec.agent);
         Some(match event {
-            Event::ExecutionStarted(origin) => line("started").with("by", self.person(&origin.by).name),
+            Event::ExecutionStarted(origin) => line(if self.is_question() { "asked" } else { "started" })
+                .with("by", self.person(&origin.by).name),
             Event::AgentDelegationDenied { task, why, .. } => {
                 line("denied").with("agent", agent(task)).with("why", why)
             }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Schema;
 use crate::expr::{Expr, Helpers, Library, Scope};
 use crate::intent::Slot;
-use crate::{AgentId, CapabilityId, Charge, Duty, Fields, Risk, Tenant};
+use crate::{AgentId, CapabilityId, Charge, Duty, Fields, Phrase, Risk, Tenant};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -187,6 +187,15 @@ impl Plan {
 }
 
 impl PlanStep {
+    /// The name of each of its tasks, with the item that it is for.
+    pub(crate) fn tasks(&self, scope: &Scope<'_>) -> Result<Vec<(String, Option<String>)>, Phrase> {
+        let Some(each) = &self.each else { return Ok(vec![(self.name.clone(), None)]) };
+        let named = |item: String| {
+            (format!("{}:{}", self.name, item.replace('%', "%25").replace('/', "%2F")), Some(item))
+        };
+        Ok(scope.eval::<Vec<String>>(each)?.into_iter().map(named).collect())
+    }
+
     /// The name of the step that a task of this name is for.
     pub(crate) fn named(task: &str) -> &str {
         task.split_once(':').map_or(task, |(step, _)| step)

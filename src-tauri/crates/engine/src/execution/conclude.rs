@@ -9,7 +9,7 @@ use super::{Assertion, Check, Conclusion, Dispute, Event, Execution, LockKeys, T
 use crate::bundle::{Mutation, PlanStep, Role};
 use crate::expr::Scope;
 use crate::policy::Proposal;
-use crate::{Bundle, Decision, EvidenceId, Finding, Hash, Phrase, ResultStatus, Risk, Verdict};
+use crate::{Bundle, Decision, EvidenceId, Finding, Hash, Phrase, ResultStatus, Risk, TaskId, Verdict};
 
 /// The most people that a policy can ask to sign.
 const MOST_APPROVALS: usize = 8;
@@ -70,8 +70,11 @@ impl Turn<'_> {
         own.extend(self.finding("trust.evidence", Verdict::Unknown, distrust));
 
         let mut scope = it.plan_scope(check, self.world, self.plan);
-        let results: BTreeMap<_, _> =
-            self.steps(check).filter_map(|(name, task)| Some((name, task?.result.as_ref()?))).collect();
+        let steps = self.steps(check);
+        let results: BTreeMap<_, _> = steps
+            .iter()
+            .filter_map(|(name, task)| Some((name.as_str(), (*task)?.result.as_ref()?)))
+            .collect();
         let consensus: Vec<_> =
             self.plan.consensus.iter().map(|consensus| consensus.count(&results)).collect();
         scope.set("results", &json!(results));
@@ -108,23 +111,20 @@ impl Turn<'_> {
         Conclusion { decision, answer, consensus, risk, validated, trusted, findings: own, terms }
     }
 
-    /// Each task of each of the plan's steps, by name. A single step that the right agent did not run has none.
-    fn steps<'a>(&'a self, check: &'a Check) -> impl Iterator<Item = (&'a str, Option<&'a Task>)> {
-        let children = self
-            .it
-            .tasks_of(check)
-            .take(1)
-            .flat_map(|root| &root.children)
-            .filter_map(|id| self.it.tasks.get(id))
-            .collect::<Vec<_>>();
-        self.plan.steps.iter().flat_map(move |step| {
+    /// Each task that the plan calls for, by name, if the right agent ran it. The engine works the list out
+    /// itself, so a supervisor cannot leave one out.
+    fn steps(&self, check: &Check) -> Vec<(String, Option<&Task>)> {
+        let (root, scope) =
+            (TaskId::from(check.number.to_string()), self.it.plan_scope(check, self.world, self.plan));
+        let of_step = |step: &PlanStep| {
+            let Ok(names) = step.tasks(&scope) else { return vec![(step.name.clone(), None)] };
             let types = self.world.bundle.discover(&step.task).map_or(&[][..], |(agent, _)| &agent.tasks);
-            let own = children.iter().filter(|task| {
-                PlanStep::named(task.spec.id.name()) == step.name && types.contains(&task.spec.task_type)
-            });
-            let own: Vec<_> = own.map(|task| (task.spec.id.name(), Some(*task))).collect();
-            if own.is_empty() && step.each.is_none() { vec![(step.name.as_str(), None)] } else { own }
-        })
+            let task = |name: &str| {
+                self.it.tasks.get(&root.child(name)).filter(|task| types.contains(&task.spec.task_type))
+            };
+            names.into_iter().map(|(name, _)| (name.clone(), task(&name))).collect()
+        };
+        self.plan.steps.iter().flat_map(of_step).collect()
     }
 
     /// Holds the findings against the validator's, and the tasks against the plan.
@@ -165,7 +165,8 @@ impl Turn<'_> {
         }
         own.extend(self.finding("validation.agrees", Verdict::Fail, disagreements));
 
-        let unfinished = self.steps(check).filter(|(_, task)| task.is_none_or(|task| task.result.is_none()));
+        let unfinished =
+            self.steps(check).into_iter().filter(|(_, task)| task.is_none_or(|task| task.result.is_none()));
         let unfinished =
             unfinished.map(|(name, _)| (Phrase::new("plan.unfinished").with("step", name), None));
         own.extend(self.finding("plan.steps", Verdict::Unknown, unfinished.collect()));
@@ -260,7 +261,9 @@ impl Turn<'_> {
             }
             let mut claims = Vec::new();
             for claim in &conflict.claims {
-                let Some((_, Some(task))) = self.steps(check).find(|(name, _)| *name == claim.step) else {
+                let Some((_, Some(task))) =
+                    self.steps(check).into_iter().find(|(name, _)| *name == claim.step)
+                else {
                     continue;
                 };
                 let backing =

@@ -36,10 +36,13 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
         if let Some((hand_off, to)) = hand_off.zip(agent.hands_off_to.first()) {
             return Step::HandOff { to: to.clone(), reason: hand_off.reason.clone() };
         }
-        if agent.id == plan.supervisor && agent.is(Role::Supervisor) {
-            run.requests = subtasks(bundle, brief, &plan.steps, &mut plan_scope(bundle, brief, plan));
-        }
-        run.requests.extend(subtasks(bundle, brief, &agent.steps, &mut run.scope));
+        let of_plan =
+            if agent.id == plan.supervisor && agent.is(Role::Supervisor) { &plan.steps[..] } else { &[] };
+        let planned = subtasks(bundle, brief, of_plan, &mut plan_scope(bundle, brief, plan));
+        let (Ok(planned), Ok(own)) = (planned, subtasks(bundle, brief, &agent.steps, &mut run.scope)) else {
+            return Step::Fail("CANNOT_PLAN".to_owned());
+        };
+        run.requests = [planned, own].concat();
     }
     if run.requests.is_empty() {
         run.act();
@@ -143,24 +146,22 @@ fn plan_scope<'a>(bundle: &'a Bundle, brief: &Brief, plan: &'a Plan) -> Scope<'a
     scope
 }
 
-/// Those not yet asked for. A step that cannot be worked out is left out, and the engine finds it missing.
-fn subtasks(bundle: &Bundle, brief: &Brief, steps: &[PlanStep], scope: &mut Scope<'_>) -> Vec<Request> {
+/// Those not yet asked for.
+fn subtasks(
+    bundle: &Bundle,
+    brief: &Brief,
+    steps: &[PlanStep],
+    scope: &mut Scope<'_>,
+) -> Result<Vec<Request>, Phrase> {
     let (mut names, mut requests) = (Vec::<String>::new(), Vec::new());
     for step in steps {
-        let Ok((agent, _)) = bundle.discover(&step.task) else { continue };
+        let (agent, _) = bundle.discover(&step.task).map_err(Phrase::new)?;
         let after: Vec<_> = names
             .iter()
             .filter(|name| step.after.iter().any(|earlier| PlanStep::named(name) == earlier))
             .cloned()
             .collect();
-        for item in step
-            .each
-            .as_ref()
-            .map_or(vec![None], |each| scope.eval::<Vec<Option<String>>>(each).unwrap_or_default())
-        {
-            let name = item
-                .as_ref()
-                .map_or(step.name.clone(), |item| format!("{}:{}", step.name, item.replace('/', "%2F")));
+        for (name, item) in step.tasks(scope)? {
             names.push(name.clone());
             if brief.delegated.contains(&name) {
                 continue;
@@ -168,11 +169,8 @@ fn subtasks(bundle: &Bundle, brief: &Brief, steps: &[PlanStep], scope: &mut Scop
             scope.set("item", &json!(item));
             let context: Result<Map<_, _>, Phrase> =
                 step.context.iter().map(|(name, expr)| Ok((name.clone(), scope.eval(expr)?))).collect();
-            let (Ok(input), Ok(context)) =
-                (step.input.as_ref().map_or(Ok(json!({})), |expr| scope.eval(expr)), context)
-            else {
-                continue;
-            };
+            let (input, context) =
+                (step.input.as_ref().map_or(Ok(json!({})), |expr| scope.eval(expr))?, context?);
             let authority = bundle.authority_for(
                 agent,
                 step.resources.as_ref().and_then(|expr| scope.eval(expr).ok()).unwrap_or_default(),
@@ -188,5 +186,5 @@ fn subtasks(bundle: &Bundle, brief: &Brief, steps: &[PlanStep], scope: &mut Scop
             })));
         }
     }
-    requests
+    Ok(requests)
 }
