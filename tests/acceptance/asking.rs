@@ -23,6 +23,7 @@ fn a_request_is_understood_by_the_first_tier_that_can() {
     for (text, understood, tier) in [
         ("workPermit.release WP-1001", "Can WP-1001 be released?", "TASK"),
         ("release wp-1001", "Can WP-1001 be released?", "DOMAIN"),
+        ("release WP-1001/2-b.", "Can WP-1001/2-B be released?", "DOMAIN"),
         ("gasTest.search WP-1001", "Can WP-1001 be released?", "CAPABILITY"),
         ("Verifique se a PT WP-1001 pode ser liberada", "Can WP-1001 be released?", "CONCEPT"),
         (
@@ -68,6 +69,13 @@ fn what_is_in_doubt_is_asked_about_and_starts_nothing() {
         "is EMP-107's NR-10 SEP valid?",
         "who is cleared for height on Friday?",
         "who is cleared for height on 01/02/27?",
+        "is EMP-104's NR-35 valid on 01/01/2020?",
+        "is EMP-104's NR-35 valid on 12/31/2027?",
+        "is EMP-104's NR-35 valid on 31.12.2027?",
+        "is EMP-104's NR-35 valid next month?",
+        "a NR-35 de EMP-104 vale em 2028?",
+        "who is cleared as entry supervisor for confined space tomorrow?",
+        "quem pode ser vigia em espaço confinado hoje?",
     ];
     play(
         texts.into_iter().flat_map(|text| [unclear(text), json!({ "do": "wait", "minutes": 10 })]).collect(),

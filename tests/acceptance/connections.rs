@@ -141,10 +141,7 @@ fn what_cannot_be_connected() {
         (&["https://rui:pw@lms.example.test"], "no user name"),
         (&["file:///tmp"], "not an address"),
         (&["https://lms.example.test", "--capability", "training"], "training.search"),
-        (
-            &["https://lms.example.test", "--fallback", "--capability", "workPermit.release"],
-            "cannot be asked",
-        ),
+        (&["https://lms.example.test", "--fallback", "--capability", "workPermit.search"], "cannot be asked"),
         (
             &["https://lms.example.test", "--mapping", aval.path("m.toml").to_str().unwrap()],
             "mapping:4: nothing here is called `itt`",
@@ -176,6 +173,12 @@ fn a_permit_is_not_read_in_one_system_and_released_in_another() {
     aval.by("edu", &["connect", &remote.url, "--capability", "workPermit.get"]).exited(0);
     assert!(blocked_by(&aval, "WP-1004", "plan.conclusion").contains("different systems"));
     aval.by("edu", &["connect", &remote.url, "--capability", "workPermit.release"]).exited(0);
+    assert!(blocked_by(&aval, "WP-1004", "plan.conclusion").contains("workPermit.search and"));
+    aval.by("edu", &["connect", &remote.url, "--capability", "workPermit.search"]).exited(0);
+    for (age, status) in [("1", 1), ("0", 0)] {
+        remote.on("/permits?", move |_| reply(([("age", age)], Json(json!({ "items": [], "next": null })))));
+        aval.by("ana", &["check", "WP-1004"]).exited(status);
+    }
     aval.by("ana", &["approve", &aval.check("WP-1004")]).exited(0);
     assert_eq!(remote.site().releases, 1);
 }

@@ -7,7 +7,7 @@ use aval_runtime::{Act, DriverError};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::rig::Rig;
+use crate::support::rig::{Rig, SHIPPED, release, sample_site};
 use crate::support::team::{steps, team};
 use crate::support::{act, play_with, state};
 
@@ -295,4 +295,25 @@ fn memory_is_private_to_its_task_or_agent_and_is_never_evidence() {
     let recalls: std::collections::BTreeSet<_> =
         recalls.map(|call| (call.task_id.as_deref().unwrap(), call.official)).collect();
     assert_eq!(recalls, [("1/b", false), ("2/a", false), ("2/b", false)].into());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_task_taken_over_clears_nobody() {
+    let site = std::sync::Arc::new(aval_register::SimulatedSite::new(sample_site()));
+    site.inject("training.search".into(), aval_register::FaultKind::Timeout, Some(1));
+    let rig = Rig::start(&SHIPPED, std::sync::Arc::new(rule_agent_step), |_, _| site).await;
+    let input = json!({ "work": "LIFTING", "day": "2026-09-10" });
+    let question =
+        aval_engine::execution::Start { plan: "workforce.cleared".to_owned(), input, ..release("", "ana") };
+    rig.driver.begin("Q".into(), question, false).await.unwrap();
+    tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    let act = Act::TakeOver {
+        task: "1/training:EMP-001".into(),
+        verdict: Verdict::Fail,
+        reason: "Not trained".to_owned(),
+    };
+    let execution = rig.driver.act("Q".into(), "bruno".into(), act, "1".to_owned()).await.unwrap();
+    assert!(
+        execution.state() == ExecutionState::Blocked && execution.concluded().unwrap().1.answer.is_none()
+    );
 }

@@ -119,6 +119,8 @@ fn an_unverified_release_is_loud_until_reading_back_settles_it() {
     assert_eq!(aval.by("dora", &["inbox"]).lines()[0]["section"], "ALERTS");
     assert_eq!(aval.run(&["resume"]).exited(1)["state"], "UNVERIFIED");
     aval.by("dora", &["read-back", id]).failed(1, "NOT_PERMITTED");
+    aval.by("edu", &["connect", "https://other.example.test", "--name", "Plant"]).failed(2, "INVALID_INPUT");
+    aval.by("edu", &["connect", &remote.url, "--name", "Plant"]).exited(0);
 
     let landed = remote.seen("/release").remove(0);
     remote.site().serve(&landed);

@@ -1,5 +1,7 @@
 //! Logs, and the optional export of spans.
 
+use std::io::IsTerminal;
+
 use opentelemetry::trace::TracerProvider;
 use opentelemetry_otlp::SpanExporter;
 use opentelemetry_sdk::Resource;
@@ -31,7 +33,12 @@ impl Telemetry {
         });
         let levels = EnvFilter::try_from_env("AVAL_LOG").unwrap_or_else(|_| EnvFilter::new("warn"));
         tracing_subscriber::registry()
-            .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_filter(levels))
+            .with(
+                tracing_subscriber::fmt::layer()
+                    .with_writer(std::io::stderr)
+                    .with_ansi(std::io::stderr().is_terminal())
+                    .with_filter(levels),
+            )
             .with(spans)
             .init();
         fault.into_iter().for_each(|fault| tracing::warn!(%fault, "spans will not be exported"));

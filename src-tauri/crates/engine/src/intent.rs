@@ -66,13 +66,16 @@ impl Bundle {
             );
         }
         let slots = || offered().flat_map(|plan| &plan.slots);
-        let mut fresh: Values =
-            slots().map(|(name, slot)| (name.clone(), self.values(slot, text, &need, today))).collect();
-        fresh.retain(|_, values| !values.is_empty());
+        let mut fresh: Values = slots()
+            .filter_map(|(name, slot)| Some((name.clone(), self.values(slot, text, &need, today)?)))
+            .collect();
         let is_id = |name: &str| slots().any(|(own, slot)| own == name && matches!(slot, Slot::Pattern(_)));
         // Asked for an id, a person may give one that no pattern knows.
         if let Some(name) = earlier.asked.filter(|name| {
-            fresh.is_empty() && is_id(name) && !text.contains(' ') && text.contains(char::is_numeric)
+            fresh.values().all(BTreeSet::is_empty)
+                && is_id(name)
+                && !text.contains(' ')
+                && text.contains(char::is_numeric)
         }) {
             fresh.insert(name, [text.to_owned()].into());
         }
@@ -80,8 +83,12 @@ impl Bundle {
             need.meets(std::slice::from_ref(&plan.id), &plan.domains, &self.capabilities_of(plan))
         };
         let mut candidates: Vec<_> = offered().filter_map(|plan| Some((plan, meets(plan)?))).collect();
-        // A plan with no place for an id that was given is not what was meant.
-        let fits = |plan: &Plan| fresh.keys().all(|name| !is_id(name) || plan.slots.contains_key(name));
+        // A plan with no place for an id that was given is not what was meant. Nor is one about nobody in
+        // particular, if it would drop anything at all.
+        let about_one = |plan: &Plan| plan.slots.keys().any(|name| is_id(name));
+        let fits = |plan: &Plan| {
+            fresh.keys().all(|name| plan.slots.contains_key(name) || (!is_id(name) && about_one(plan)))
+        };
         let mut values = fresh.clone();
         if !candidates.iter().any(|(plan, _)| fits(plan) && lacking(plan, &fresh).is_none()) {
             values = earlier.values.into_iter().chain(values).collect();
@@ -116,7 +123,7 @@ impl Bundle {
         };
         if let Some(name) = lacking(plan, &values) {
             let question = Phrase::new(format!("slot.{name}"));
-            let question = match values.remove(name) {
+            let question = match values.remove(name).filter(|several| !several.is_empty()) {
                 Some(several) => {
                     Phrase::new("ask.several").with("question", question).with("values", several)
                 }
@@ -145,14 +152,15 @@ impl Bundle {
         agents.flat_map(|(agent, _)| agent.capabilities()).collect()
     }
 
-    fn values(&self, slot: &Slot, text: &str, need: &Need<'_>, today: NaiveDate) -> BTreeSet<String> {
+    /// None if the text does not speak of it, and empty if it does so in a way that cannot be used.
+    fn values(&self, slot: &Slot, text: &str, need: &Need<'_>, today: NaiveDate) -> Option<BTreeSet<String>> {
         let of_kind = |kind: &str| {
             need.named
                 .iter()
                 .filter(|id| self.concepts[**id].kind.as_deref() == Some(kind))
                 .collect::<Vec<_>>()
         };
-        match slot {
+        let found: BTreeSet<_> = match slot {
             Slot::Pattern(pattern) => {
                 pattern.find_iter(text).map(|found| found.as_str().to_uppercase()).collect()
             }
@@ -160,19 +168,27 @@ impl Bundle {
             Slot::Day { .. } => {
                 let ahead = of_kind("daysAhead")
                     .into_iter()
-                    .filter_map(|days| today.checked_add_days(Days::new(days.parse().ok()?)));
+                    .map(|days| today.checked_add_days(Days::new(days.parse().ok()?)));
                 let words =
                     text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-                let written = words.filter_map(|word| {
-                    let four_digit_year = word.split(['/', '-']).any(|part| part.len() == 4);
-                    ["%Y-%m-%d", "%d/%m/%Y"]
+                let dates =
+                    words.filter(|word| word.starts_with(char::is_numeric) && word.len() > "35".len());
+                let written = dates.map(|word| {
+                    ["%d/%m/%Y", "%Y-%m-%d"]
                         .iter()
                         .find_map(|form| NaiveDate::parse_from_str(word, form).ok())
-                        .filter(|_| four_digit_year)
                 });
-                ahead.chain(written).map(|day| day.to_string()).collect()
+                let usable: Option<BTreeSet<_>> = ahead
+                    .chain(written)
+                    .map(|day| Some(day.filter(|day| *day >= today)?.to_string()))
+                    .collect();
+                let Some(days) = usable.filter(|_| of_kind("vagueDay").is_empty()) else {
+                    return Some(BTreeSet::new());
+                };
+                days
             }
-        }
+        };
+        (!found.is_empty()).then_some(found)
     }
 }
 

@@ -174,8 +174,11 @@ fn capabilities(new: &NewConnection, bundle: &Bundle) -> Outcome<Vec<CapabilityI
         Problem::invalid(Phrase::new("connection.badMapping").with("problems", lines.join("\n")))
     })?;
     let offered: Vec<_> = (bundle.capabilities.iter())
-        .filter(|(_, capability)| {
-            capability.local.is_none() && (new.duty == Duty::Primary || capability.kind != Kind::Mutation)
+        .filter(|(_, capability)| match new.duty {
+            _ if capability.local.is_some() => false,
+            Duty::Primary => true,
+            Duty::CrossCheck => capability.kind != Kind::Mutation,
+            Duty::Fallback => capability.kind != Kind::Mutation && capability.max_age_seconds > 0,
         })
         .map(|(id, _)| id.clone())
         .collect();

@@ -159,6 +159,8 @@ pub struct Mutation {
     pub(crate) args: Expr,
     pub(crate) round_minutes: Expr,
     pub send_within_seconds: u32,
+    /// Reads that must come from the system that is written to, as the subject must.
+    pub read_alongside: Vec<CapabilityId>,
     pub(crate) holds: Expr,
     pub(crate) avoids: Expr,
     pub(crate) confirms: Expr,
@@ -167,13 +169,15 @@ pub struct Mutation {
 }
 
 impl Plan {
-    /// Otherwise reading back would ask a system that was never written to.
-    pub(crate) fn reads_where_it_writes(&self, tenant: &Tenant) -> bool {
+    /// A read that goes to another system than the mutation does, and so would never see its effect.
+    pub(crate) fn read_elsewhere(&self, tenant: &Tenant) -> Option<&CapabilityId> {
         let address =
             |capability| tenant.connection(capability, Duty::Primary).map(|connection| &connection.url);
-        self.mutation
-            .iter()
-            .all(|mutation| address(&self.subject.capability) == address(&mutation.capability))
+        let mutation = self.mutation.as_ref()?;
+        [&self.subject.capability]
+            .into_iter()
+            .chain(&mutation.read_alongside)
+            .find(|read| address(read) != address(&mutation.capability))
     }
 
     /// What the policies are told. A fact that cannot be worked out is left out.

@@ -165,8 +165,12 @@ impl Turn<'_> {
         }
         own.extend(self.finding("validation.agrees", Verdict::Fail, disagreements));
 
-        let unfinished =
-            self.steps(check).into_iter().filter(|(_, task)| task.is_none_or(|task| task.result.is_none()));
+        // A person's word is no judgement of the rules that the agent would have judged.
+        let unjudged = |task: &Task| task.taken_over_by.is_some() && !task.is(Role::Analyzer, bundle);
+        let unfinished = self
+            .steps(check)
+            .into_iter()
+            .filter(|(_, task)| task.is_none_or(|task| task.result.is_none() || unjudged(task)));
         let unfinished =
             unfinished.map(|(name, _)| (Phrase::new("plan.unfinished").with("step", name), None));
         own.extend(self.finding("plan.steps", Verdict::Unknown, unfinished.collect()));
@@ -207,11 +211,9 @@ impl Turn<'_> {
     ) -> Result<Terms, (Verdict, Phrase)> {
         let unknown = |doubt: Phrase| (Verdict::Unknown, doubt);
 
-        if !self.plan.reads_where_it_writes(self.world.tenant) {
+        if let Some(read) = self.plan.read_elsewhere(self.world.tenant) {
             return Err(unknown(
-                Phrase::new("plan.splitSources")
-                    .with("read", &self.plan.subject.capability)
-                    .with("write", &mutation.capability),
+                Phrase::new("plan.splitSources").with("read", read).with("write", &mutation.capability),
             ));
         }
         let facts = self.plan.facts_in(scope, risk);

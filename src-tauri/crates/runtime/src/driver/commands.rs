@@ -2,7 +2,9 @@
 
 use aval_engine::execution::{Input, Start};
 use aval_engine::tenant::{self, Refusal};
-use aval_engine::{Action, Execution, ExecutionId, Instant, Phrase, PublicKey, Statement, UserId};
+use aval_engine::{
+    Action, Connection, Execution, ExecutionId, Instant, Phrase, PublicKey, Statement, UserId,
+};
 
 use super::core::Core;
 use super::time::Time;
@@ -124,6 +126,12 @@ impl Core {
             tenant::Event::ConnectionsChanged { .. } if self.holders.values().any(|holder| !holder.stuck) => {
                 return Err(DriverError::Refused(Refusal::Invalid(Phrase::new("connection.releasing"))));
             }
+            // Evidence names its source, so until a release is settled that name must mean the same system.
+            tenant::Event::ConnectionsChanged { ref connections, .. }
+                if connections.iter().any(|new| self.renames_system(new)) =>
+            {
+                return Err(DriverError::Refused(Refusal::Invalid(Phrase::new("connection.unverified"))));
+            }
             tenant::Event::ClockAccepted { .. } => {
                 self.time = Time::resuming(self.parts.clock, Instant::MIN_UTC);
                 self.read_clock();
@@ -138,6 +146,18 @@ impl Core {
         }
         self.change_tenant(event);
         Ok(())
+    }
+
+    /// Whether it would take the name of the system that an unverified mutation went to, at another address.
+    fn renames_system(&self, new: &Connection) -> bool {
+        let calls = self
+            .holders
+            .keys()
+            .filter_map(|id| self.running.get(id))
+            .filter_map(|running| running.execution.grounds().next());
+        let mut sources = calls.filter_map(|call| call.evidence.as_ref()?.source.as_ref());
+        sources.any(|source| source.name == new.name)
+            && !self.tenant.connections.iter().any(|old| old.name == new.name && old.url == new.url)
     }
 
     /// Journals the outcome if it is a refusal. Input that makes no sense is not one.

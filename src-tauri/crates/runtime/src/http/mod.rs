@@ -72,7 +72,9 @@ impl Connector for Http {
             }
             return Err(fault);
         }
-        let age = header_text(&response, header::AGE).and_then(|seconds| seconds.parse::<u32>().ok());
+        let age = header_text(&response, header::AGE)
+            .and_then(|seconds| seconds.parse::<u32>().ok())
+            .filter(|seconds| *seconds > 0);
         let cached_at = age.map(|seconds| Utc::now() - TimeDelta::seconds(seconds.into()));
         let (reply, size_bytes) = response::json(response).await?;
         let page = match (endpoint, capability.kind) {
@@ -105,7 +107,12 @@ impl Http {
                 .redirect(reqwest::redirect::Policy::none())
                 .retry(reqwest::retry::never());
             // A proxy would take a loopback request, token and all, to another machine.
-            if Url::parse(&self.connection.url).is_ok_and(|url| address::is_loopback(&url)) {
+            let token_url =
+                self.connection.auth.iter().flat_map(|auth| &auth.oauth).map(|oauth| &oauth.token_url);
+            if token_url
+                .chain([&self.connection.url])
+                .any(|url| Url::parse(url).is_ok_and(|url| address::is_loopback(&url)))
+            {
                 builder = builder.no_proxy();
             }
             builder.build().map_err(response::unreachable)

@@ -92,6 +92,7 @@ impl Review<'_, '_> {
             "mutates, so its subject is read whole and its steps are given no `context`",
         );
         self.capability(&mutation.capability, &[Kind::Mutation]);
+        mutation.read_alongside.iter().for_each(|read| self.capability(read, &[Kind::Get, Kind::Search]));
         self.expressions(
             [&mutation.args, &mutation.round_minutes, &mutation.holds, &mutation.avoids],
             &[subject, "results"],
