@@ -80,9 +80,9 @@ export type CapabilityView = { capability: string,
  */
 title: string, 
 /**
- * It changes records, so only a primary source offers it.
+ * The duties for which a connection may offer it.
  */
-mutation: boolean, 
+duties: Array<Duty>, 
 /**
  * The connection that is asked first. Null is the built-in register.
  */

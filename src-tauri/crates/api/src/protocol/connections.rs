@@ -79,8 +79,8 @@ pub struct CapabilityView {
     pub capability: String,
     /// In words: "Certificates".
     pub title: String,
-    /// It changes records, so only a primary source offers it.
-    pub mutation: bool,
+    /// The duties for which a connection may offer it.
+    pub duties: Vec<Duty>,
     /// The connection that is asked first. Null is the built-in register.
     pub source: Option<String>,
     pub health: Health,

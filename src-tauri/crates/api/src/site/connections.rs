@@ -1,6 +1,6 @@
 //! Registering remote systems, and seeing how they are.
 
-use aval_engine::bundle::Kind;
+use aval_engine::bundle::{Capability, Kind};
 use aval_engine::tenant::Input;
 use aval_engine::{Action, Auth, Bundle, CapabilityId, Connection, Duty, Mapping, Oauth, Phrase};
 use aval_runtime::{Vault, checked_address, keys};
@@ -153,13 +153,24 @@ impl Site {
                 |(id, capability)| CapabilityView {
                     capability: id.to_string(),
                     title: speech.word(id.as_str()),
-                    mutation: capability.kind == Kind::Mutation,
+                    duties: duties(capability),
                     source: tenant.connection(id, Duty::Primary).map(|primary| primary.name.clone()),
                     health: health(id),
                 },
             );
         Ok(Connections { connections: connections.collect(), capabilities: capabilities.collect() })
     }
+}
+
+/// Only one system is written to, and a read that may have no age is never taken from a stand-in.
+fn duties(capability: &Capability) -> Vec<Duty> {
+    let reads = capability.kind != Kind::Mutation;
+    let all = [
+        (Duty::Primary, true),
+        (Duty::Fallback, reads && capability.max_age_seconds > 0),
+        (Duty::CrossCheck, reads),
+    ];
+    all.into_iter().filter(|(_, fits)| *fits && capability.local.is_none()).map(|(duty, _)| duty).collect()
 }
 
 fn capabilities(new: &NewConnection, bundle: &Bundle) -> Outcome<Vec<CapabilityId>> {
@@ -174,12 +185,7 @@ fn capabilities(new: &NewConnection, bundle: &Bundle) -> Outcome<Vec<CapabilityI
         Problem::invalid(Phrase::new("connection.badMapping").with("problems", lines.join("\n")))
     })?;
     let offered: Vec<_> = (bundle.capabilities.iter())
-        .filter(|(_, capability)| match new.duty {
-            _ if capability.local.is_some() => false,
-            Duty::Primary => true,
-            Duty::CrossCheck => capability.kind != Kind::Mutation,
-            Duty::Fallback => capability.kind != Kind::Mutation && capability.max_age_seconds > 0,
-        })
+        .filter(|(_, capability)| duties(capability).contains(&new.duty))
         .map(|(id, _)| id.clone())
         .collect();
     let named = new.capabilities.iter().map(|name| name.as_str().into()).collect();

@@ -7,7 +7,7 @@ import { type Draft, draftOf, newConnection } from "./draft";
 const ALL = ["read", "write"].map((capability): CapabilityView => ({
   capability,
   title: capability,
-  mutation: capability === "write",
+  duties: capability === "write" ? ["PRIMARY"] : ["PRIMARY", "FALLBACK", "CROSS_CHECK"],
   source: null,
   health: "HEALTHY",
 }));

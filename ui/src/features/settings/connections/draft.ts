@@ -58,7 +58,7 @@ export function authOf(draft: Draft, editing: ConnectionView | null): NewAuth["t
 }
 
 export function offered({ duty }: Draft, all: CapabilityView[]): CapabilityView[] {
-  return all.filter(({ mutation }) => duty === "PRIMARY" || !mutation);
+  return all.filter(({ duties }) => duties.includes(duty));
 }
 
 export function newConnection(
