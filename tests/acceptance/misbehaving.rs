@@ -285,10 +285,7 @@ async fn signing_in_a_persons_name_with_its_own_key() {
         .read(|db| db.history::<serde_json::Value>(&aval_runtime::store::Stream::Refusals))
         .await
         .unwrap();
-    assert_eq!(
-        refusals.events.iter().filter(|(_, event)| event["refusal"] == "AUTHENTICATION_FAILED").count(),
-        2
-    );
+    assert_eq!(refusals.events().filter(|(_, event)| event["refusal"] == "AUTHENTICATION_FAILED").count(), 2);
     assert!(!rig.events("WP-1004").await.iter().any(|event| matches!(event, Event::VoteCast { .. })));
 }
 

@@ -7,10 +7,7 @@ use serde_json::json;
 use crate::support::{Installation, Ran, act, files, state};
 
 fn releases(aval: &Installation) -> usize {
-    aval.events("records")
-        .iter()
-        .filter(|event| event["why"].as_str().unwrap().starts_with("released"))
-        .count()
+    aval.events("records").iter().filter(|event| event["why"]["code"] == "why.released").count()
 }
 
 #[test]

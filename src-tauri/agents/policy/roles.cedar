@@ -10,7 +10,18 @@ when { principal.roles.containsAny(["officer", "approver"]) };
 permit (principal, action == Action::"read", resource)
 when { principal.roles.containsAny(["officer", "approver", "auditor"]) };
 
-permit (principal, action == Action::"seeAgents", resource)
+// `audit` is replaying and exporting.
+permit (principal, action == Action::"audit", resource)
+when { principal.roles.contains("auditor") };
+
+// Whoever may compare and may not read sees verdicts, and not whom they are about.
+permit (principal, action == Action::"compare", resource)
+when { principal.roles.containsAny(["auditor", "developer"]) };
+
+permit (principal, action == Action::"seeActivity", resource)
+when { principal.roles.containsAny(["auditor", "admin"]) };
+
+permit (principal, action in [Action::"seeAgents", Action::"verify"], resource)
 when { !principal.roles.isEmpty() };
 
 permit (principal, action == Action::"administer", resource)

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use aval_engine::execution::{Call, Caller, Event};
 use aval_engine::{Answer, Cause, Execution, ExecutionState, Instant, Query};
 use aval_runtime::Store;
+use aval_runtime::audit::{self, Scrutiny};
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
@@ -104,7 +105,9 @@ pub async fn at_the_end(
     let ids = started.to_vec();
     let read = store.reader().read(move |db| {
         let all: Vec<_> = ids.iter().map(|id| db.execution(&id.into())).collect::<Result<_, _>>()?;
-        Ok((all.into_iter().flatten().collect::<Vec<_>>(), aval_runtime::verify(db, "rig")?))
+        let all = all.into_iter().flatten().map(|(it, history)| (it, history.into_events()));
+        let deeply = Scrutiny { deep: true, expected: None };
+        Ok((all.collect::<Vec<_>>(), audit::verify(db, &deeply, None, &Default::default())?))
     });
     let (executions, verification) = read.await.unwrap();
     let (log, mut tally) = (site.log.lock().unwrap(), Tally::new());
@@ -112,16 +115,17 @@ pub async fn at_the_end(
         tally.extend((times > 0).then(|| (what.to_owned(), tally.get(what).unwrap_or(&0) + times as u64)))
     };
     assert_eq!(log.violations, [""; 0]);
-    assert!(verification.intact, "{verification:?}");
+    assert_eq!(verification.flaws, []);
+    count("checks decided again", verification.tally.redecided as usize);
+    count("checks not decided again", verification.tally.not_redecided as usize);
 
     for seen in acknowledged {
         let (_, history) = executions
             .iter()
             .find(|(it, _)| it.origin.id == seen.origin.id)
             .expect("what was acknowledged is on disk");
-        let mut replayed =
-            Execution::replay(history.events.iter().take(1).map(|(at, event)| (*at, event))).unwrap();
-        let passes_through = history.events[1..].iter().any(|(at, event)| {
+        let mut replayed = Execution::replay(history.iter().take(1).map(|(at, event)| (*at, event))).unwrap();
+        let passes_through = history[1..].iter().any(|(at, event)| {
             replayed.apply(*at, event);
             replayed.updated_at == seen.updated_at
                 && replayed.calls.len() == seen.calls.len()
@@ -179,7 +183,7 @@ pub async fn at_the_end(
                 "4: {id}"
             );
         }
-        assert!(history.events.is_sorted_by_key(|(at, _)| *at), "time ran backwards in {id}");
+        assert!(history.is_sorted_by_key(|(at, _)| *at), "time ran backwards in {id}");
         assert!(
             it.tasks.values().all(|task| task.ended.is_some())
                 && it.calls.iter().all(|call| call.evidence.is_some()),
@@ -196,7 +200,7 @@ pub async fn at_the_end(
         count("sent again", sent.len().saturating_sub(1));
         count(
             "voided",
-            history.events.iter().filter(|(_, event)| matches!(event, Event::VotesVoided { .. })).count(),
+            history.iter().filter(|(_, event)| matches!(event, Event::VotesVoided { .. })).count(),
         );
     }
     let released = PERMITS.map(|permit| log.landed.iter().filter(|id| id.starts_with(permit)).count());
@@ -204,8 +208,7 @@ pub async fn at_the_end(
     assert!(misled || released != [1, 1], "9: clashing permits were both released: {:?}", log.landed);
 
     let journal =
-        serde_json::to_string(&executions.iter().map(|(_, history)| &history.events).collect::<Vec<_>>())
-            .unwrap();
+        serde_json::to_string(&executions.iter().map(|(_, history)| history).collect::<Vec<_>>()).unwrap();
     assert!(!journal.contains("PRIVATE-"), "6: an undeclared field was stored");
     (tally, journal)
 }

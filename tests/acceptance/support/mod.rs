@@ -1,3 +1,4 @@
+pub mod forgery;
 pub mod installation;
 pub mod remote;
 pub mod rig;

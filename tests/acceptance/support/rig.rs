@@ -121,6 +121,6 @@ impl Rig {
     pub async fn events(&self, id: &str) -> Vec<Event> {
         let stream = Stream::Execution(ExecutionId::from(id));
         let history = self.parts.store.reader().read(move |db| db.history(&stream)).await.unwrap();
-        history.events.into_iter().map(|(_, event)| event).collect()
+        history.into_events().into_iter().map(|(_, event)| event).collect()
     }
 }

@@ -65,6 +65,15 @@ tests: Array<GasTestView>,
 freshUntil: string | null, oldestPoint: string | null, };
 export type AuthView = { "type": "none" } | { "type": "bearer" } | { "type": "oauth", tokenUrl: string, clientId: string, scope: string | null, };
 export type BudgetView = { costMicros: number, maxCostMicros: number, llmCalls: number, maxLlmCalls: number, };
+export type BundleCheck = { 
+/**
+ * Null if there are problems.
+ */
+bundle: BundleView | null, problems: Array<BundleProblem>, };
+export type BundleFiles = { files: { [key in string]: string }, };
+export type BundleProblem = { file: string, line: number | null, message: string, };
+export type BundleView = { name: string, version: string, hash: string, };
+export type Bytes = string;
 export type Call = { 
 /**
  * Chosen by the client. A check, signature or cancellation repeated under one id happens once.
@@ -87,12 +96,42 @@ duties: Array<Duty>,
  * The connection that is asked first. Null is the built-in register.
  */
 source: string | null, health: Health, };
+export type Change = "NOW_READY" | "NOW_BLOCKED" | "OUTCOME" | "TERMS" | "FINDINGS" | "CANNOT_COMPARE" | "NONE";
 export type Changes = { 
 /**
  * The journal's head: the next `afterSeq`.
  */
 seq: number, };
+export type Choice = { value: string, label: string, };
+export type Choices = { people: Array<Choice>, approvers: Array<Choice>, areas: Array<Choice>, rules: Array<Choice>, agents: Array<Choice>, };
 export type ClaimView = { taskId: string, agentName: string, message: string, evidenceIds: Array<string>, };
+export type ComparedFinding = { rule: string, title: string, subject: string, subjectName: string | null, verdict: Verdict, message: string, evidenceIds: Array<string>, inference: boolean, 
+/**
+ * The other side has it with another verdict, or does not have it.
+ */
+differs: boolean, };
+export type Comparison = { executionId: string, permitId: string, title: string | null, startedAt: string, comparable: boolean, 
+/**
+ * What the bundle needs and was never recorded, as sentences.
+ */
+missing: Array<string>, 
+/**
+ * The decision differs: `change` is one of its first three.
+ */
+changed: boolean, change: Change, before: Side, 
+/**
+ * Empty if it cannot be compared.
+ */
+after: Side, };
+export type Comparisons = { rows: Array<Comparison>, 
+/**
+ * How many executions match in all. Only the first page counts them.
+ */
+total: number | null, 
+/**
+ * The `before` of the next page, if there is one.
+ */
+next: number | null, };
 export type ConflictView = { 
 /**
  * The rule that sends the claims to a person.
@@ -147,7 +186,7 @@ passphrase: string,
  */
 staleAt: string, };
 export type Duty = "PRIMARY" | "FALLBACK" | "CROSS_CHECK";
-export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "SIGNED_OUT" | "INVALID_INPUT" | "AMBIGUOUS" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
+export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "SIGNED_OUT" | "INVALID_INPUT" | "AMBIGUOUS" | "STOPPED" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
 export type EvidenceView = { evidenceId: string, 
 /**
  * Null for the release and its read-back, which the engine itself makes.
@@ -247,12 +286,55 @@ evidence: Array<EvidenceView>, history: Array<HistoryLine>,
  * The hash of the bundle that it pinned.
  */
 bundle: string, };
+export type Export = { "type": "pack", filter: Filter, health: boolean, } | { "type": "report", execution: string, health: boolean, } | { "type": "executions", filter: Filter, format: TableFormat, } | { "type": "timeline", permit: string, format: TableFormat, };
 export type FieldChange = { label: string, before: string, after: string, };
 export type FieldView = { label: string, 
 /**
  * Null where the source's value was unreadable.
  */
 value: string | null, };
+export type FilePart = { 
+/**
+ * Safe to save under.
+ */
+name: string, mediaType: string, 
+/**
+ * Of the whole file.
+ */
+sizeBytes: number, 
+/**
+ * Base64.
+ */
+data: Bytes, 
+/**
+ * What to `fetch` for the part after this one.
+ */
+more: string | null, };
+export type Filter = { 
+/**
+ * Any of these.
+ */
+executions?: Array<string>, permit?: string, 
+/**
+ * The employee id of the requester or of one of the crew, or of whom a question was about.
+ */
+person?: string, 
+/**
+ * The user name of someone who signed, in any meaning.
+ */
+approver?: string, area?: string, 
+/**
+ * A rule that failed or was unknown, in any check.
+ */
+rule?: string, state?: ExecutionState, 
+/**
+ * `agent.training@1.0.0`.
+ */
+agent?: string, 
+/**
+ * Days on which it started, in the site's time zone. Both count.
+ */
+from?: string, to?: string, };
 export type FindingView = { rule: string, 
 /**
  * The rule's name: "Height training".
@@ -273,8 +355,26 @@ siteRule: boolean,
 /**
  * It cites no evidence, or comes from an analyser. It can block, and can never make anything pass.
  */
-inference: boolean, taskId: string, };
+inference: boolean, taskId: string, provenance: Provenance, };
+export type Found = { rows: Array<FoundRow>, 
+/**
+ * The `before` of the next page, if there is one.
+ */
+next: number | null, };
 export type FoundBy = "TASK" | "DOMAIN" | "CAPABILITY" | "CONCEPT";
+export type FoundRow = { executionId: string, 
+/**
+ * For a question, whatever it is about.
+ */
+permitId: string, title: string | null, question: boolean, state: ExecutionState, 
+/**
+ * The state in words: "Released".
+ */
+outcome: string, startedAt: string, startedBy: Person, 
+/**
+ * Everyone who signed, in any meaning.
+ */
+signers: Array<Person>, };
 export type GasTestView = { id: string | null, point: string | null, at: string | null, o2: number | null, lel: number | null, h2s: number | null, co: number | null, current: boolean, 
 /**
  * Whether a reading was outside the limits.
@@ -317,6 +417,10 @@ more: boolean,
  */
 clockAlarm: string | null, 
 /**
+ * Releases are stopped, until an administrator records why the store failed verification.
+ */
+storeAlarm: string | null, 
+/**
  * Why the requested permits could not be listed, if they could not.
  */
 sourceProblem: string | null, };
@@ -335,6 +439,25 @@ at: string | null,
 runsOutAt: string | null, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 export type Language = "en" | "pt-BR";
+export type Line = { 
+/**
+ * Its entry in the journal. Several lines may share one.
+ */
+seq: number, at: string, kind: LineKind, tone: Tone, 
+/**
+ * A whole sentence, which names who did it.
+ */
+message: string, executionId: string | null, 
+/**
+ * Of a record: each field with its earlier value, which is empty if the record is new.
+ */
+changes: Array<FieldChange>, };
+export type LineKind = "EXECUTION" | "RECORD" | "ALERT" | "REFUSAL" | "ADMINISTRATION";
+export type Lines = { lines: Array<Line>, 
+/**
+ * The `before` of the next page, if there is one. A page may be empty and still have a next.
+ */
+next: number | null, };
 export type Meaning = "APPROVE" | "REJECT" | "RESOLVE";
 export type Measures = { tasks: number, 
 /**
@@ -429,6 +552,28 @@ work: Array<string>, area: string | null, assets: Array<string>, isolationPoints
 export type Person = { user: string, name: string, };
 export type Probe = { capability: string, title: string, outcome: ProbeOutcome, message: string, };
 export type ProbeOutcome = "WORKS" | "DOUBTFUL" | "FAILS" | "NOT_TRIED";
+export type Progress = { done: number, total: number, };
+export type Provenance = { 
+/**
+ * Who took the task over, or else for whom the check ran.
+ */
+person: Person, agentId: string, agentName: string, agentVersion: string, 
+/**
+ * The bundle's version, and a hash of its settings, helpers and procedures: `1.0.0+3fa2c1d9`.
+ */
+knowledgeVersion: string, 
+/**
+ * The same, of its policies.
+ */
+policyVersion: string, 
+/**
+ * The version of Aval's own evaluator.
+ */
+evaluator: number, 
+/**
+ * The clock that the rule saw.
+ */
+at: string, };
 export type Registry = { 
 /**
  * Of the bundle in force: its name, version and hash.
@@ -438,7 +583,93 @@ bundle: string, bundleVersion: string, bundleHash: string, agents: Array<AgentVi
  * Of the latest executions that have any, newest first.
  */
 deadLetters: Array<DeadLetter>, mayDisable: boolean, };
-export type Request = { "type": "sites" } | { "type": "startDemo", reset: boolean, } | { "type": "createSite", tenant: string, name: string, timeZone: string, admin: NewAccount, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "verify", tenant: string | null, } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
+export type Replay = { 
+/**
+ * The number of that event, from 1.
+ */
+step: number, 
+/**
+ * As the journal has it.
+ */
+event: JsonValue, 
+/**
+ * What the execution was started with.
+ */
+input: JsonValue, 
+/**
+ * All of its events, the later ones too.
+ */
+steps: Array<ReplayStep>, executionId: string, 
+/**
+ * For a question, whatever it is about.
+ */
+permitId: string, request: RequestView, answer: AnswerView | null, notices: Array<Notice>, 
+/**
+ * Oldest first.
+ */
+messages: Array<MessageView>, budget: BudgetView, consensus: Array<ConsensusView>, tenant: string, demo: boolean, state: ExecutionState, reason: string | null, decision: Decision | null, risk: Risk | null, 
+/**
+ * A few words for the verdict: "Ready for release".
+ */
+headline: string, 
+/**
+ * One sentence on why, or on what happens next.
+ */
+summary: string, tone: Tone, 
+/**
+ * Of the latest check that ended: failed, then unknown, then passing.
+ */
+findings: Array<FindingView>, approvalsRequired: number, approvedBy: Array<string>, binding: string | null, 
+/**
+ * The votes that stand.
+ */
+votes: Array<SignatureView>, 
+/**
+ * Who could still sign what is waiting.
+ */
+signers: Array<Person>, tooFewSigners: boolean, actions: Actions, conflict: ConflictView | null, 
+/**
+ * Why the round before this one was voided.
+ */
+voided: VoidedRound | null, 
+/**
+ * Rejections of this permit, in this execution and earlier ones.
+ */
+rejections: Array<SignatureView>, 
+/**
+ * Each failure of an agent or a source in the latest check, and what was done about it.
+ */
+incidents: Array<string>, 
+/**
+ * An approver's word that an unverified release did not happen.
+ */
+settlement: SignatureView | null, startedBy: Person, startedAt: string, endedAt: string | null, 
+/**
+ * When the round or the review runs out.
+ */
+expiresAt: string | null, permit: PermitView | null, atmosphere: Atmosphere | null, 
+/**
+ * Of every check, parents before children.
+ */
+tasks: Array<TaskView>, 
+/**
+ * Every capability call with what it returned.
+ */
+evidence: Array<EvidenceView>, history: Array<HistoryLine>, 
+/**
+ * The hash of the bundle that it pinned.
+ */
+bundle: string, };
+export type ReplayStep = { step: number, 
+/**
+ * Its entry in the journal.
+ */
+seq: number, at: string, message: string, 
+/**
+ * It is one of those that `history` tells: a start, a verdict, a signature, an end.
+ */
+milestone: boolean, taskId: string | null, evidenceId: string | null, };
+export type Request = { "type": "sites" } | { "type": "startDemo", reset: boolean, } | { "type": "createSite", tenant: string, name: string, timeZone: string, admin: NewAccount, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
 export type RequestView = { plan: string, 
 /**
  * The plan with its input, in words: "Is EMP-104's NR-35 valid?"
@@ -456,20 +687,71 @@ text: string | null, foundBy: FoundBy | null,
  * The execution whose agent started this one.
  */
 startedFrom: string | null, };
-export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "error", "value": ApiError };
+export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "error", "value": ApiError };
 export type ResultStatus = "SUCCESS" | "PARTIAL" | "FAILED" | "UNCERTAIN";
 export type Resumed = { executionId: string, permitId: string, state: ExecutionState, reason: string | null, };
 export type Risk = "LOW" | "MEDIUM" | "HIGH" | "CRITICAL";
 export type Secret = string;
 export type Section = "ALERTS" | "NEEDS_YOU" | "WAITING" | "BLOCKED" | "NOT_CHECKED" | "RECENT";
-export type Session = { token: string, account: AccountView, site: SiteView, mayCheck: boolean, mayRead: boolean, mayAsk: boolean, maySeeAgents: boolean, mayAdminister: boolean, };
+export type Session = { token: string, account: AccountView, site: SiteView, mayCheck: boolean, mayRead: boolean, mayAsk: boolean, maySeeAgents: boolean, mayAdminister: boolean, 
+/**
+ * Replay and export.
+ */
+mayAudit: boolean, mayCompare: boolean, mayVerify: boolean, 
+/**
+ * Refusals and administrative changes.
+ */
+maySeeActivity: boolean, };
+export type Side = { 
+/**
+ * The number of the check that this is.
+ */
+check: number, decision: Decision | null, 
+/**
+ * Of a question.
+ */
+answer: Verdict | null, 
+/**
+ * Why it reached neither.
+ */
+reason: string | null, risk: Risk | null, conflict: boolean, approvalsRequired: number, calls: number, costMicros: number, 
+/**
+ * Worst first. For someone who may not read executions, each has only its rule and verdict.
+ */
+findings: Array<ComparedFinding>, };
+export type SideBySide = { 
+/**
+ * With every finding.
+ */
+comparison: Comparison, 
+/**
+ * For the trees: of each, the tasks of the check that its side names.
+ */
+before: ExecutionView, after: ExecutionView | null, };
 export type SignatureView = { by: Person, meaning: Meaning, at: string, reason: string | null, };
 export type SiteView = { tenant: string, name: string, 
 /**
  * An IANA name. Every time is shown in it.
  */
 timeZone: string, demo: DemoView | null, };
-export type Tampering = { seq: number, message: string, };
+export type TableFormat = "csv" | "xlsx";
+export type Tampering = { 
+/**
+ * The entry, unless the fault is in a query table or in a pack's own lines.
+ */
+seq: number | null, 
+/**
+ * Of a pack.
+ */
+line: number | null, 
+/**
+ * A sentence that names the place too.
+ */
+message: string, 
+/**
+ * An administrator has recorded why, so it no longer stops releases.
+ */
+explained: boolean, };
 export type TaskStatus = "CREATED" | "RUNNING" | "WAITING" | "COMPLETED" | "FAILED" | "CANCELLED";
 export type TaskView = { taskId: string, parentTaskId: string | null, agentId: string, agentVersion: string, agentName: string, taskType: string, status: TaskStatus, result: ResultStatus | null, 
 /**
@@ -494,17 +776,41 @@ handoffs: Array<string>,
 awaitsPerson: boolean, costMicros: number, startedAt: string | null, endedAt: string | null, };
 export type Tone = "NORMAL" | "DONE" | "CONFLICT" | "UNKNOWN" | "FAILED";
 export type Verdict = "PASS" | "UNKNOWN" | "FAIL";
-export type Verification = { tenant: string, intact: boolean, 
+export type Verification = { tenant: string, 
 /**
- * How many were found sound.
+ * Nothing was found wrong.
  */
-entries: number, signatures: number, 
+intact: boolean, 
 /**
- * The hash of the last sound entry.
+ * The first thing that was.
  */
-head: string, 
+problem: Tampering | null, 
 /**
- * The first thing found wrong.
+ * The first thousand, in the journal's order.
  */
-problem: Tampering | null, };
+problems: Array<Tampering>, 
+/**
+ * Why releases are stopped, until an administrator records what happened.
+ */
+alarm: string | null, 
+/**
+ * What was not checked, and what an administrator has recorded before, as sentences.
+ */
+remarks: Array<string>, 
+/**
+ * The fingerprint of the installation's key, which signs the journal and its packs.
+ */
+signer: string, 
+/**
+ * The hash of the journal's last entry. For a pack, when it was made.
+ */
+head: string, entries: number, executions: number, signatures: number, 
+/**
+ * Those whose votes were held against their policy.
+ */
+releases: number, 
+/**
+ * The checks that were decided again.
+ */
+redecided: number, verifiedAt: string, };
 export type VoidedRound = { message: string, changes: Array<FieldChange>, };

@@ -1,12 +1,14 @@
 //! Where bundles come from: compiled in, or a folder.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Component, Path};
 use std::sync::{Arc, LazyLock};
 
 use aval_engine::Bundle;
-use aval_engine::bundle::Files;
+use aval_engine::bundle::{Files, Problem};
 use include_dir::{Dir, DirEntry, include_dir};
 
+use crate::protocol::{BundleCheck, BundleFiles, BundleProblem, BundleView};
 use crate::text_file::{files_under, read_text};
 
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../agents");
@@ -27,10 +29,57 @@ fn embedded(folder: &Dir<'_>) -> Files {
 
 /// The error has a line for each problem, which names the file and the place.
 pub(crate) fn from_folder(folder: &Path) -> Result<Arc<Bundle>, String> {
+    load(folder, &read(folder)?.files)
+}
+
+/// The bundle's files under a folder, unchecked. The error names the file.
+pub fn read(folder: &Path) -> Result<BundleFiles, String> {
+    if !folder.join("bundle.toml").is_file() {
+        return Err(format!("{}: there is no bundle.toml in this folder", folder.display()));
+    }
     let read =
         |path: &std::path::PathBuf| Ok(named(path.strip_prefix(folder).unwrap_or(path), &read_text(path)?));
     let paths = files_under(folder, &["toml", "json", "cedar", "cedarschema"])?;
-    load(folder, &paths.iter().map(read).collect::<Result<_, String>>()?)
+    Ok(BundleFiles { files: paths.iter().map(read).collect::<Result<_, String>>()? })
+}
+
+/// Into a new or empty folder, so that nobody's edits are lost.
+pub fn write(folder: &Path, bundle: &BundleFiles) -> Result<(), String> {
+    let fault = |path: &Path, what: &dyn std::fmt::Display| format!("{}: {what}", path.display());
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(fault(folder, &"this folder is not empty"));
+    }
+    for (name, text) in &bundle.files {
+        let path = folder.join(name);
+        if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+            return Err(fault(&path, &"it would lie outside the folder"));
+        }
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&path, text))
+            .map_err(|error| fault(&path, &error))?;
+    }
+    Ok(())
+}
+
+/// Every problem, or else what the bundle is.
+pub fn check(bundle: &BundleFiles) -> BundleCheck {
+    match Bundle::load(&bundle.files) {
+        Ok(Bundle { manifest, hash, .. }) => BundleCheck {
+            bundle: Some(BundleView {
+                name: manifest.name,
+                version: manifest.version,
+                hash: hash.to_string(),
+            }),
+            problems: Vec::new(),
+        },
+        Err(problems) => BundleCheck {
+            bundle: None,
+            problems: problems
+                .into_iter()
+                .map(|Problem { file, line, message }| BundleProblem { file, line, message })
+                .collect(),
+        },
+    }
 }
 
 /// The same bundle has the same hash on every platform.
@@ -38,7 +87,7 @@ fn named(path: &Path, text: &str) -> (String, String) {
     (path.to_string_lossy().replace('\\', "/"), text.replace("\r\n", "\n"))
 }
 
-fn load(folder: &Path, files: &Files) -> Result<Arc<Bundle>, String> {
+pub(crate) fn load(folder: &Path, files: &Files) -> Result<Arc<Bundle>, String> {
     Bundle::load(files).map(Arc::new).map_err(|problems| {
         let lines = problems.into_iter().map(|mut problem| {
             problem.file = folder.join(&problem.file).display().to_string();

@@ -59,8 +59,15 @@ impl From<Refusal> for Problem {
 
 impl From<&StoreError> for Problem {
     fn from(error: &StoreError) -> Self {
-        let too_new = matches!(error, StoreError::TooNew(_));
-        Self::caused(if too_new { ErrorCode::StoreTooNew } else { ErrorCode::StorageFailed }, error)
+        match error {
+            StoreError::TooNew(_) => Self::caused(ErrorCode::StoreTooNew, error),
+            StoreError::Stopped => ErrorCode::Stopped.into(),
+            StoreError::Damaged(flaw) => Self {
+                code: ErrorCode::StorageFailed,
+                phrase: Phrase::new("store.damaged").with("flaw", flaw.phrase()),
+            },
+            _ => Self::caused(ErrorCode::StorageFailed, error),
+        }
     }
 }
 

@@ -1,21 +1,24 @@
 //! Sending calls as the person named by `--as`.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use aval_api::Host;
-use aval_api::protocol::{ApiError, Call, Credentials, Language, Request, Response, Secret, Session};
+use aval_api::protocol::{
+    ApiError, Call, Credentials, Export, FilePart, Language, Progress, Request, Response, Secret, Session,
+};
 
 use crate::args::Args;
 use crate::output::{Output, fault, usage};
+use crate::progress::watching;
 
 pub struct Client {
     pub host: Arc<Host>,
     pub tenant: Option<String>,
     pub output: Output,
     user: Option<String>,
-    language: Language,
+    pub language: Language,
 }
 
 impl Client {
@@ -30,25 +33,54 @@ impl Client {
         }
     }
 
+    fn call(&self, session: Option<&Session>, request: Request) -> Result<Call, ApiError> {
+        let mut id = [0; 16];
+        getrandom::fill(&mut id).map_err(fault)?;
+        Ok(Call {
+            id: hex::encode(id),
+            token: session.map(|session| session.token.clone()),
+            language: self.language,
+            request,
+        })
+    }
+
+    pub async fn quietly<T: TryFrom<Response, Error = ApiError>>(
+        &self,
+        session: Option<&Session>,
+        request: Request,
+    ) -> Result<T, ApiError> {
+        self.host.call(self.call(session, request)?).await.try_into()
+    }
+
+    /// Shows progress while it waits.
     pub async fn send<T: TryFrom<Response, Error = ApiError>>(
         &self,
         session: Option<&Session>,
         request: Request,
     ) -> Result<T, ApiError> {
-        let mut id = [0; 16];
-        getrandom::fill(&mut id).map_err(fault)?;
-        let call = Call {
-            id: hex::encode(id),
-            token: session.map(|session| session.token.clone()),
-            language: self.language,
-            request,
+        let call = self.call(session, request)?;
+        let asking = Request::Progress { call: call.id.clone(), stop: false };
+        let look = async || {
+            self.quietly(session, asking.clone())
+                .await
+                .map_or((0, 0), |Progress { done, total }| (done, total))
         };
-        // It draws on standard error, and only if that is a terminal.
-        let spinner = indicatif::ProgressBar::new_spinner();
-        spinner.enable_steady_tick(Duration::from_millis(120));
-        let response = self.host.call(call).await;
-        spinner.finish_and_clear();
-        response.try_into()
+        watching(self.host.call(call), look).await.try_into()
+    }
+
+    /// The file appears whole or not at all, and only its owner can read it.
+    pub async fn save(&self, session: &Session, what: Export, path: &Path) -> Result<(), ApiError> {
+        let unwritable = |error: std::io::Error| usage(format!("{}: {error}", path.display()));
+        let folder = std::path::absolute(path).map_err(unwritable)?.with_file_name("");
+        let (mut file, mut request) =
+            (tempfile::NamedTempFile::new_in(folder).map_err(unwritable)?, Some(Request::Export { what }));
+        while let Some(next) = request {
+            let part: FilePart = self.send(Some(session), next).await?;
+            file.write_all(&part.data.0).map_err(|error| fault(format!("{}: {error}", path.display())))?;
+            request = part.more.map(|more| Request::Fetch { more });
+        }
+        file.as_file().sync_all().map_err(fault)?;
+        file.persist(path).map(drop).map_err(|failed| unwritable(failed.error))
     }
 
     pub async fn sign_in(&self) -> Result<(Session, Credentials), ApiError> {

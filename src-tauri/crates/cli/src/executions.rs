@@ -64,7 +64,12 @@ pub async fn inbox(client: &Client, limit: u32) -> Result<Status, ApiError> {
     let (session, _) = client.sign_in().await?;
     let inbox: Inbox = client.send(Some(&session), Request::Inbox { limit }).await?;
     client.output.each(&inbox.items, || print::inbox(&inbox, &session.site));
-    inbox.clock_alarm.iter().chain(&inbox.source_problem).for_each(|problem| client.output.remark(problem));
+    inbox
+        .clock_alarm
+        .iter()
+        .chain(&inbox.store_alarm)
+        .chain(&inbox.source_problem)
+        .for_each(|problem| client.output.remark(problem));
     if inbox.more {
         client.output.remark("there is more; raise --limit");
     }

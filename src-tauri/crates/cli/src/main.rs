@@ -3,11 +3,15 @@
 mod accounts;
 mod agents;
 mod args;
+mod audit;
+mod bundles;
 mod client;
 mod connections;
 mod executions;
+mod looking_back;
 mod output;
 mod print;
+mod progress;
 mod serve;
 mod simulate;
 mod sites;
@@ -17,9 +21,12 @@ use std::process::ExitCode;
 use aval_api::protocol::{ApiError, Meaning, Request, Verdict};
 use clap::Parser;
 
-use self::args::{Args, Audit, Command};
+use self::args::{Args, Command};
 use self::client::Client;
 use self::output::{Output, Status, usage};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let args = match Args::try_parse() {
@@ -83,7 +90,17 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::AcceptClock { reason } => sites::accept_clock(&client, reason).await,
         Command::Inbox { limit } => executions::inbox(&client, limit).await,
         Command::Show { execution } => executions::run(&client, Request::Show { execution }).await,
-        Command::Audit(Audit::Verify) => sites::verify(&client).await,
+        Command::Search { filter, limit, out } => {
+            looking_back::search(&client, filter.with(Vec::new()), limit, out).await
+        }
+        Command::Activity(args) => looking_back::activity(&client, args).await,
+        Command::Timeline { permit, out } => looking_back::timeline(&client, permit, out).await,
+        Command::Replay { execution, step } => looking_back::replay(&client, execution, step).await,
+        Command::Compare { bundle, executions, filter } => {
+            bundles::compare(&client, &bundle, filter.with(executions)).await
+        }
+        Command::Bundle(command) => bundles::run(&client, command).await,
+        Command::Audit(command) => audit::run(&client, command).await,
         Command::Serve { listen, ui } => serve::run(&client, listen, ui).await,
         Command::Simulate { .. } => Err(output::fault("a simulation opens no store")),
     };

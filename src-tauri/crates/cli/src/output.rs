@@ -44,7 +44,7 @@ impl Output {
     /// A reader that has gone away, as `head` does, is no fault.
     pub fn result(self, value: &impl Serialize, for_a_person: impl FnOnce() -> Vec<String>) {
         let lines = if self.json {
-            vec![json!(value).to_string()]
+            Vec::from_iter(serde_json::to_string(value))
         } else {
             for_a_person().iter().map(|line| inert(line)).collect()
         };
@@ -78,7 +78,8 @@ impl Output {
             | ErrorCode::SegregationOfDuties
             | ErrorCode::AlreadyVoted
             | ErrorCode::BindingChanged
-            | ErrorCode::SignedOut => Status::No,
+            | ErrorCode::SignedOut
+            | ErrorCode::Stopped => Status::No,
             ErrorCode::InvalidInput | ErrorCode::Ambiguous | ErrorCode::StoreTooNew => Status::BadInput,
             ErrorCode::KeyringUnavailable | ErrorCode::StorageFailed | ErrorCode::Internal => Status::Fault,
         }

@@ -10,7 +10,15 @@ use crate::output::{code, table};
 
 /// In the site's zone.
 pub fn time(at: DateTime<Utc>, site: &SiteView) -> String {
-    at.with_timezone(&site.time_zone.parse().unwrap_or(Tz::UTC)).format("%d/%m/%Y %H:%M").to_string()
+    local(at, site).format("%d/%m/%Y %H:%M").to_string()
+}
+
+pub fn exact_time(at: DateTime<Utc>, site: &SiteView) -> String {
+    local(at, site).format("%H:%M:%S%.3f").to_string()
+}
+
+fn local(at: DateTime<Utc>, site: &SiteView) -> DateTime<Tz> {
+    at.with_timezone(&site.time_zone.parse().unwrap_or(Tz::UTC))
 }
 
 fn label(site: &SiteView) -> &'static str {
@@ -61,6 +69,20 @@ pub fn inbox(inbox: &Inbox, site: &SiteView) -> Vec<String> {
 
 /// The verdict, what is wrong, and what to do next. `in_full` adds what passes, the calls and the history.
 pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String> {
+    let next = next_step(view, site);
+    standing(view, site, in_full)
+        .into_iter()
+        .chain((!next.is_empty()).then(String::new))
+        .chain(next)
+        .collect()
+}
+
+/// In full, with nothing to do next.
+pub fn as_it_stood(view: &ExecutionView, site: &SiteView) -> Vec<String> {
+    standing(view, site, true)
+}
+
+fn standing(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String> {
     let title = view.permit.as_ref().and_then(|permit| permit.title.as_deref()).unwrap_or_default();
     let reason = view.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
     let mut lines = vec![
@@ -122,7 +144,7 @@ pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<St
         section(call_tree(view));
         section(table(view.history.iter().map(|line| [time(line.at, site), line.message.clone()])));
     }
-    section(next_step(view, site));
+
     lines
 }
 

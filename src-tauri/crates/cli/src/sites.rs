@@ -1,6 +1,6 @@
-//! `demo`, `init` and `audit verify`.
+//! `demo`, `init` and `accept-clock`.
 
-use aval_api::protocol::{ApiError, Changes, NewAccount, Request, SiteView, Verification};
+use aval_api::protocol::{ApiError, Changes, NewAccount, Request, SiteView};
 
 use crate::args::Init;
 use crate::client::{Client, new_passphrase};
@@ -58,22 +58,4 @@ pub async fn accept_clock(client: &Client, reason: String) -> Result<Status, Api
         vec!["Recorded. What was waiting has expired, and releases can go on.".to_owned()]
     });
     Ok(Status::Yes)
-}
-
-pub async fn verify(client: &Client) -> Result<Status, ApiError> {
-    let found: Verification = client.send(None, Request::Verify { tenant: client.tenant.clone() }).await?;
-    client.output.result(&found, || match &found.problem {
-        None => vec![
-            format!(
-                "The journal of {} is intact. Entries: {}. Signatures: {}.",
-                found.tenant, found.entries, found.signatures
-            ),
-            format!("Head: {}", found.head),
-        ],
-        Some(problem) => vec![format!(
-            "The journal of {} is NOT intact. Entry {}: {}.",
-            found.tenant, problem.seq, problem.message
-        )],
-    });
-    Ok(Status::yes_if(found.intact))
 }

@@ -117,18 +117,19 @@ pub struct Subtask {
     pub expires_at: Option<Instant>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum ResultStatus {
     Success,
     /// It ran out of time, and reports on what it had.
     Partial,
+    #[default]
     Failed,
     /// Some finding is `UNKNOWN`.
     Uncertain,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TaskResult {
     pub status: ResultStatus,
     pub findings: Vec<Finding>,

@@ -76,6 +76,12 @@ pub enum Answer {
     Failed(Failure),
 }
 
+impl Default for Answer {
+    fn default() -> Self {
+        Self::Failed(Cause::NotRead.into())
+    }
+}
+
 impl Answer {
     pub fn data(&self) -> Option<&Value> {
         match self {
@@ -192,7 +198,7 @@ pub struct Evidence {
     pub as_of: Option<Instant>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub second_opinion: Option<SecondOpinion>,
-    #[serde(rename = "sealed")]
+    #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub answer: Answer,
 }
 

@@ -15,6 +15,10 @@ impl Hash {
         Self(Sha256::digest(bytes).into())
     }
 
+    pub fn of_parts(parts: &[&[u8]]) -> Self {
+        Self(parts.iter().fold(Sha256::new(), Sha256::chain_update).finalize().into())
+    }
+
     pub fn of_json(value: &Value) -> Self {
         Self::of(canonical(value))
     }

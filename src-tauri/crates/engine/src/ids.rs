@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 macro_rules! text_id {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         #[serde(transparent)]
         pub struct $name(String);
 
@@ -50,6 +50,11 @@ text_id! {
 impl TaskId {
     pub(crate) fn child(&self, name: &str) -> Self {
         Self(format!("{}/{name}", self.0))
+    }
+
+    /// Without the check's number, so that it is the same in every check.
+    pub fn within_check(&self) -> &str {
+        self.0.split_once('/').unwrap_or_default().1
     }
 
     pub fn name(&self) -> &str {

@@ -7,11 +7,12 @@ use ts_rs::TS;
 use crate::{AgentId, ExecutionId, Hash, Instant, TaskId, TenantId};
 
 /// The first four are the starts and ends of tasks, which the engine makes. Agents send only the last two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum MessageKind {
     Request,
     Result,
+    #[default]
     Error,
     Cancel,
     Question,
@@ -27,14 +28,14 @@ pub enum MessageState {
     Dead,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     pub envelope: Envelope,
     pub body: Value,
 }
 
 /// As its sender wrote it. The engine holds every field against what it knows itself.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Envelope {
     pub version: u32,

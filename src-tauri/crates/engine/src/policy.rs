@@ -30,6 +30,10 @@ pub enum Action {
     ReadBack,
     TakeOver,
     SeeAgents,
+    SeeActivity,
+    Audit,
+    Verify,
+    Compare,
     Administer,
 }
 
@@ -171,9 +175,7 @@ impl Bundle {
     /// Whether one agent's words may reach another. Whatever an agent that reads RESTRICTED fields says is
     /// taken to be RESTRICTED too.
     pub(crate) fn may_tell(&self, person: &Account, teller: &Agent, hearer: &Agent) -> bool {
-        let restricted = teller.reads.iter().any(|read| {
-            self.capabilities.get(&read.capability).is_some_and(|c| c.is_restricted(&read.fields))
-        });
+        let restricted = self.reads_restricted(teller);
         let resource = entity("Capability", "agent.message", &json!({ "restricted": restricted }));
         self.policy.permits(Question {
             person,
@@ -181,6 +183,12 @@ impl Bundle {
             action: "call",
             resource,
             context: json!({}),
+        })
+    }
+
+    pub(crate) fn reads_restricted(&self, agent: &Agent) -> bool {
+        agent.reads.iter().any(|read| {
+            self.capabilities.get(&read.capability).is_some_and(|c| c.is_restricted(&read.fields))
         })
     }
 

@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::Agent;
-use crate::{Action, AgentId, Bundle, Connection, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
+use crate::{Action, AgentId, Bundle, Connection, Flaw, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
 
 /// Failures in a row before sign-ins are delayed. The delay then doubles with each one.
 const FREE_FAILURES: u32 = 5;
@@ -24,6 +24,12 @@ pub struct Tenant {
     pub disabled_agents: BTreeMap<AgentId, String>,
     /// What the clock said when it was found behind the journal. Nothing is released meanwhile.
     pub clock_behind: Option<Instant>,
+    /// Why the store failed verification. Nothing is released meanwhile.
+    pub store_failed: Option<Flaw>,
+    /// What was still wrong with the journal when an administrator last recorded why.
+    pub explained: Vec<Flaw>,
+    /// Each time that one did: when, who, and the reason.
+    pub explanations: Vec<(Instant, UserId, String)>,
     failures: BTreeMap<UserId, (u32, Instant)>,
 }
 
@@ -49,7 +55,7 @@ pub struct Account {
     pub enabled: bool,
     pub key: PublicKey,
     /// Kept off the chain: with it, a passphrase could be guessed at from an audit pack.
-    #[serde(rename = "sealed")]
+    #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub recipe: KeyRecipe,
 }
 
@@ -61,7 +67,7 @@ impl Account {
 }
 
 /// How Argon2id turns the person's passphrase into their signing key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KeyRecipe {
     #[serde(with = "hex")]
@@ -107,6 +113,14 @@ pub enum Event {
         reason: String,
         by: UserId,
     },
+    StoreFailed {
+        flaw: Flaw,
+    },
+    StoreAccepted {
+        reason: String,
+        by: UserId,
+        flaws: Vec<Flaw>,
+    },
     SignInFailed {
         user: UserId,
     },
@@ -147,6 +161,15 @@ pub enum Input {
         reason: String,
         by: UserId,
     },
+    DoubtStore {
+        flaw: Flaw,
+    },
+    /// `flaws` are those that remain once the query tables have been rebuilt.
+    AcceptStore {
+        reason: String,
+        by: UserId,
+        flaws: Vec<Flaw>,
+    },
     /// Only for the person themselves, who has just proved the old passphrase.
     ReplaceKey {
         user: UserId,
@@ -157,6 +180,12 @@ pub enum Input {
         user: UserId,
         succeeded: bool,
     },
+}
+
+impl Event {
+    pub fn is_about_signing_in(&self) -> bool {
+        matches!(self, Self::SignInFailed { .. } | Self::SignInRecovered { .. })
+    }
 }
 
 impl Input {
@@ -170,7 +199,8 @@ impl Input {
             }
             Self::DisableAgent { agent, by, .. } => Some((by, agent.as_str())),
             Self::AcceptClock { by, .. } => Some((by, "clock")),
-            Self::ReplaceKey { .. } | Self::SignInTried { .. } => None,
+            Self::AcceptStore { by, .. } => Some((by, "store")),
+            Self::DoubtStore { .. } | Self::ReplaceKey { .. } | Self::SignInTried { .. } => None,
         }
     }
 }
@@ -198,6 +228,9 @@ impl Tenant {
             connections: Vec::new(),
             disabled_agents: BTreeMap::new(),
             clock_behind: None,
+            store_failed: None,
+            explained: Vec::new(),
+            explanations: Vec::new(),
             failures: BTreeMap::new(),
         }
     }
@@ -220,6 +253,11 @@ impl Tenant {
             }
             Event::ClockFellBehind { clock } => self.clock_behind = Some(*clock),
             Event::ClockAccepted { .. } => self.clock_behind = None,
+            Event::StoreFailed { flaw } => self.store_failed = Some(flaw.clone()),
+            Event::StoreAccepted { reason, by, flaws } => {
+                (self.store_failed, self.explained) = (None, flaws.clone());
+                self.explanations.push((at, by.clone(), reason.clone()));
+            }
             Event::ProfileChanged { profile } => self.profile = profile.clone(),
             Event::AccountCreated { account, .. } | Event::AccountChanged { account, .. } => {
                 self.accounts.insert(account.user.clone(), account.clone());
@@ -237,6 +275,22 @@ impl Tenant {
         let (count, last) = self.failures.get(user)?;
         let doublings = count.checked_sub(FREE_FAILURES)?.min(16);
         Some(*last + TimeDelta::seconds((FIRST_DELAY_SECONDS << doublings).min(LONGEST_DELAY_SECONDS)))
+    }
+
+    /// Whether their last attempt to sign in failed.
+    pub fn has_failures(&self, user: &UserId) -> bool {
+        self.failures.contains_key(user)
+    }
+
+    /// Why nothing may be released, as the reason that an execution ends with.
+    pub fn halt(&self) -> Option<&'static str> {
+        self.store_failed.as_ref().map(|_| "STORE_FAILED").or(self.clock_behind.map(|_| "CLOCK_BEHIND"))
+    }
+
+    /// Whether there is a failure to account for, and this will do as the reason.
+    pub fn may_accept_store(&self, reason: &str) -> Result<(), Refusal> {
+        self.store_failed.as_ref().ok_or(Refusal::Invalid(Phrase::new("store.sound")))?;
+        require_reason(reason)
     }
 
     pub fn lets_work(&self, agent: &Agent) -> bool {
@@ -273,6 +327,11 @@ impl Tenant {
                 self.clock_behind.ok_or(Refusal::Invalid(Phrase::new("clock.sound")))?;
                 require_reason(&reason)?;
                 Some(Event::ClockAccepted { reason, by })
+            }
+            Input::DoubtStore { flaw } => self.store_failed.is_none().then_some(Event::StoreFailed { flaw }),
+            Input::AcceptStore { reason, by, flaws } => {
+                self.may_accept_store(&reason)?;
+                Some(Event::StoreAccepted { reason, by, flaws })
             }
             Input::AddAccount { account, by } => {
                 self.admit(bundle, &account)?;

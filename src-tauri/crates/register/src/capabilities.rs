@@ -7,7 +7,7 @@ pub(crate) const STATUSES: [&str; 8] =
     ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK", "CLOSED", "CANCELLED"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub enum Kind {
     Areas,
     Employees,
     Exams,
@@ -41,6 +41,11 @@ impl Kind {
             Self::GasTests => "gasTests",
             Self::Isolations => "isolations",
         }
+    }
+
+    /// The permit on whose timeline the record belongs.
+    pub(crate) fn permit_of(self, record: &Value) -> Option<&str> {
+        record[if self == Self::Permits { "id" } else { "permitId" }].as_str()
     }
 
     /// The key that a search finds this record by. A permit whose status is none of the known ones is

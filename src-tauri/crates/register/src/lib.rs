@@ -6,7 +6,8 @@ mod register;
 mod simulated;
 mod site;
 
+pub use capabilities::Kind;
 pub use demo::{DEMO_PASSPHRASE, demo_site};
-pub use register::{Register, seed};
+pub use register::{Register, names, seed};
 pub use simulated::{FaultKind, SimulatedSite};
 pub use site::{SiteFile, SiteUser};

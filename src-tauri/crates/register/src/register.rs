@@ -1,8 +1,8 @@
 //! The built-in site system. Its records are a projection of the tenant's journal.
 
 use async_trait::async_trait;
-use aval_engine::{Bundle, Cause, Failure, Grant, Instant, Query, Source};
-use aval_runtime::store::{Db, Record, Tx};
+use aval_engine::{Bundle, Cause, Failure, Grant, Instant, Phrase, Query, Source};
+use aval_runtime::store::{Db, Record, RecordsWritten, Tx};
 use aval_runtime::{Clock, Connector, Fault, Order, Reply, Store, StoreError};
 use serde_json::Value;
 
@@ -19,7 +19,19 @@ pub fn seed(tx: &mut Tx<'_>, at: Instant, site: &SiteFile) -> Result<(), StoreEr
     let records = Kind::ALL
         .into_iter()
         .flat_map(|kind| site.select(kind, |_, _| true).map(move |(id, body)| record(kind, id, body)));
-    tx.write_records(at, "seeded", &records.collect::<Vec<_>>())
+    tx.write_records(
+        at,
+        &RecordsWritten { why: Phrase::new("why.seeded"), by: None, records: records.collect() },
+    )
+    .map(drop)
+}
+
+/// Of employees or of areas, each id with its name.
+pub fn names(db: Db<'_>, kind: Kind) -> Result<Vec<(String, String)>, StoreError> {
+    let named = |(record, _): (Value, u64)| {
+        Some((record["id"].as_str()?.to_owned(), record["name"].as_str()?.to_owned()))
+    };
+    Ok(db.records(kind.name(), "")?.into_iter().filter_map(named).collect())
 }
 
 fn record(kind: Kind, id: &str, body: Value) -> Record {
@@ -27,6 +39,7 @@ fn record(kind: Kind, id: &str, body: Value) -> Record {
         kind: kind.name().to_owned(),
         id: id.to_owned(),
         filed_under: kind.filed_under(&body).to_owned(),
+        topic: kind.permit_of(&body).map(str::to_owned),
         body,
     }
 }
@@ -88,7 +101,10 @@ fn release(
             Ok(permit) => permit,
             Err(refused) => return Ok(Err(refused)),
         };
-    let why = format!("released by {}", query.args["executionId"].as_str().unwrap_or_default());
-    tx.write_records(now, &why, &[record(Kind::Permits, id, permit.clone())])?;
+    let why = Phrase::new("why.released").with("execution", &query.args["executionId"]);
+    tx.write_records(
+        now,
+        &RecordsWritten { why, by: None, records: vec![record(Kind::Permits, id, permit.clone())] },
+    )?;
     Ok(Ok(Reply { body: Some(permit), ..Reply::default() }))
 }

@@ -1,4 +1,4 @@
-//! Making a tenant, real or demo, and keeping its installation key.
+//! Making a tenant, real or demo.
 
 use std::fs;
 
@@ -8,12 +8,12 @@ use aval_register::{DEMO_PASSPHRASE, demo_site};
 use aval_runtime::keys::{self, SigningKey};
 use aval_runtime::{Clock, Store, Vault};
 use futures::future::try_join_all;
-use secrecy::ExposeSecret;
 
 use super::DEMO;
 use super::folder::{TenantFolder, at};
+use super::secrets::Secrets;
 use crate::bundle_files::shipped;
-use crate::problem::{Outcome, Problem, blocking};
+use crate::problem::{Outcome, Problem};
 use crate::protocol::NewAccount;
 use crate::site::{Founding, new_account};
 
@@ -88,13 +88,16 @@ async fn install(
     key: SigningKey,
     founding: Founding,
 ) -> Outcome<()> {
-    let ((vault, name), secret) = (key_place(folder, vault, profile), hex::encode(key.as_bytes()).into());
-    blocking(move || vault.set(&name, &secret)).await?;
+    let secrets = Secrets::of(folder, vault, profile);
+    secrets.keep_key(&key).await?;
     let workshop = tempfile::tempdir_in(&folder.path).map_err(at(&folder.path))?;
     let draft = workshop.path().join("store");
     let store = Store::open(&draft, key)?;
     founding.write(&store, Clock::System.now()).await?;
     store.checkpoint().await?;
+    let head = *store.head().borrow();
+    secrets.keep_checkpoint(head).await?;
+    folder.clear_alarm();
     drop(store);
     for ending in ["sqlite-wal", "sqlite-shm"] {
         // Left by the demo that this one replaces, if there was one.
@@ -104,23 +107,4 @@ async fn install(
     #[cfg(unix)]
     fs::File::open(&folder.path)?.sync_all()?;
     Ok(())
-}
-
-pub(super) async fn installation_key(
-    folder: &TenantFolder,
-    vault: &Vault,
-    profile: &Profile,
-) -> Outcome<SigningKey> {
-    let (vault, name) = key_place(folder, vault, profile);
-    let mut seed = [0; 32];
-    hex::decode_to_slice(blocking(move || vault.get(&name)).await?.expose_secret(), &mut seed)
-        .map_err(Problem::internal)?;
-    Ok(SigningKey::from_bytes(&seed))
-}
-
-/// The demo protects nothing, so its key lies beside it and it needs no keyring.
-fn key_place(folder: &TenantFolder, vault: &Vault, profile: &Profile) -> (Vault, String) {
-    let vault =
-        if folder.id == DEMO { Vault::File(folder.path.join("demo-keys.json")) } else { vault.clone() };
-    (vault, format!("{}/{}", profile.id, profile.key.id()))
 }

@@ -3,11 +3,14 @@
 
 mod creation;
 mod folder;
+mod live;
 mod owner;
+mod proof;
+mod secrets;
 mod socket;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,9 +20,13 @@ use tokio::sync::Mutex;
 
 use self::folder::{DataFolder, TenantFolder};
 use self::owner::Owner;
+pub use self::proof::VerifyOptions;
 use crate::problem::{Outcome, Problem};
-use crate::protocol::{Call, ErrorCode, Request, Response, SiteView};
+use crate::protocol::{
+    ApiError, BundleFiles, Call, ErrorCode, Language, Request, Response, SiteView, Verification,
+};
 use crate::views::site_view;
+use crate::{Meter, bundle_files};
 
 const DEMO: &str = "demo";
 const LONGEST_CALL_ID_BYTES: usize = 64;
@@ -57,6 +64,45 @@ impl Host {
         self.answer(call).await.unwrap_or_else(|problem| Response::Error(problem.told(language)))
     }
 
+    /// Verifies a pack, or with none the store. Whoever can read the files needs no account for that, so it is
+    /// offered here and through no call.
+    pub async fn verify(
+        &self,
+        tenant: Option<&str>,
+        pack: Option<&Path>,
+        options: &VerifyOptions,
+        meter: Arc<Meter>,
+        language: Language,
+    ) -> Result<Verification, ApiError> {
+        let verified = async {
+            match pack {
+                Some(pack) => proof::verify_pack(pack, options, meter, language).await,
+                None => {
+                    proof::verify_store(&self.data.existing(tenant)?, &self.vault, options, meter, language)
+                        .await
+                }
+            }
+        };
+        verified.await.map_err(|problem| problem.told(language))
+    }
+
+    /// The one in force, or with no site the shipped one. Like verifying, it needs no account.
+    pub async fn bundle(&self, tenant: Option<&str>, language: Language) -> Result<BundleFiles, ApiError> {
+        let files = async {
+            if tenant.is_none() && self.data.tenants()?.is_empty() {
+                return Ok(bundle_files::shipped().map_err(Problem::internal)?.files.clone());
+            }
+            Outcome::Ok(
+                self.data
+                    .existing(tenant)?
+                    .reader()?
+                    .read(|db| db.bundle_files(db.tenant()?.0.bundle))
+                    .await?,
+            )
+        };
+        files.await.map(|files| BundleFiles { files }).map_err(|problem| problem.told(language))
+    }
+
     /// Finishes the work under way, and hands each store to whichever process wants it next.
     pub async fn close(&self) {
         for owner in std::mem::take(&mut *self.owned.lock().await).into_values() {
@@ -70,11 +116,6 @@ impl Host {
         }
         let folder = match &call.request {
             Request::Sites => return self.sites().await.map(Response::Sites),
-            Request::Verify { tenant } => {
-                let folder = self.data.existing(tenant.as_deref())?;
-                let verified = folder.reader()?.read(move |db| aval_runtime::verify(db, &folder.id)).await;
-                return Ok(Response::Verification(verified?));
-            }
             Request::StartDemo { .. } => self.data.make(DEMO)?,
             Request::CreateSite { tenant, .. } => self.data.make(creation::short_name(tenant)?)?,
             Request::SignIn { tenant, .. } | Request::Resume { tenant } => {
@@ -88,15 +129,13 @@ impl Host {
                     .ok_or(ErrorCode::SignedOut)?
             }
         };
-        tokio::select! {
-            answer = self.deliver(&folder, &call) => answer,
-            () = tokio::time::sleep(PATIENCE_WITH_OWNER) => Err(Problem { code: ErrorCode::Internal, phrase: Phrase::new("site.busy") }),
-        }
+        self.deliver(&folder, &call).await
     }
 
     /// A call that an owner died on is sent again under the same id, so that it happens once.
     async fn deliver(&self, folder: &TenantFolder, call: &Call) -> Outcome<Response> {
-        loop {
+        let began = tokio::time::Instant::now();
+        while began.elapsed() < PATIENCE_WITH_OWNER {
             if let Some(owner) = self.own(folder).await? {
                 return Ok(owner.call(call.clone()).await);
             }
@@ -108,6 +147,7 @@ impl Host {
                 Err(_) => tokio::time::sleep(ASK_AGAIN_AFTER).await,
             }
         }
+        Err(Problem { code: ErrorCode::Internal, phrase: Phrase::new("site.busy") })
     }
 
     /// None while another process owns the store.

@@ -1,35 +1,41 @@
-//! The process that holds a tenant's lock: it alone writes to the store.
+//! The process that holds a tenant's lock: it alone writes to the store, and only once a call needs it to.
 
 use std::fs::{File, TryLockError};
 use std::sync::Arc;
-use std::time::Duration;
 
-use aval_engine::rule_agent_step;
-use aval_register::Register;
-use aval_runtime::{Clock, Dial, Gateway, Http, Parts, Store, Vault, keys};
-use tokio::sync::{OnceCell, RwLock, RwLockWriteGuard};
+use aval_runtime::Vault;
+use tokio::sync::{Mutex, OnceCell, RwLock, RwLockWriteGuard};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::creation::{create_demo, create_site, installation_key};
+use super::creation::{create_demo, create_site};
 use super::folder::{TenantFolder, at};
+use super::live::Live;
+use super::proof::{VerifyOptions, verify_store};
+use super::secrets::Secrets;
 use super::socket::Socket;
+use crate::desk::{self, Desk};
 use crate::problem::{Outcome, Problem};
 use crate::protocol::{Call, ErrorCode, Request, Response};
-use crate::site::Site;
 use crate::views::site_view;
-
-/// What a crash interrupted is finished first, but a silent source must not keep people out for long.
-const PATIENCE_WITH_RECOVERY: Duration = Duration::from_secs(20);
 
 pub(super) struct Owner {
     folder: TenantFolder,
     vault: Vault,
     lock: File,
-    /// Opened by the first call that needs it. Whoever replaces the store writes here.
-    site: RwLock<OnceCell<Site>>,
+    /// Whoever replaces the store writes here.
+    open: RwLock<Open>,
+    /// Until the site is open and can journal failures, passphrases are tried one at a time.
+    door: Mutex<()>,
     leaving: CancellationToken,
     calls: TaskTracker,
+}
+
+/// Each is opened by the first call that needs it.
+#[derive(Default)]
+struct Open {
+    desk: OnceCell<Desk>,
+    live: OnceCell<Live>,
 }
 
 impl Owner {
@@ -43,9 +49,9 @@ impl Owner {
             Ok(()) => {}
         }
         let socket = Socket::listen(folder)?;
-        let (site, leaving, calls) = Default::default();
+        let (open, door, leaving, calls) = Default::default();
         let owner =
-            Arc::new(Self { folder: folder.clone(), vault: vault.clone(), lock, site, leaving, calls });
+            Arc::new(Self { folder: folder.clone(), vault: vault.clone(), lock, open, door, leaving, calls });
         owner.calls.spawn(Arc::clone(&owner).serve(socket));
         Ok(Some(owner))
     }
@@ -73,57 +79,92 @@ impl Owner {
                 if let Err(newer @ Problem { code: ErrorCode::StoreTooNew, .. }) = self.folder.reader() {
                     return Err(newer);
                 }
-                let _closed = self.closed_site().await;
+                let _closed = self.closed().await;
                 if reset || !self.folder.may_hold_store() {
                     create_demo(&self.folder, &self.vault).await?;
                 }
             }
             Request::CreateSite { name, time_zone, admin, .. } => {
                 // With a store in place it only refuses, and the open site is left alone.
-                let _closed =
-                    if self.folder.may_hold_store() { None } else { Some(self.closed_site().await) };
+                let _closed = if self.folder.may_hold_store() { None } else { Some(self.closed().await) };
                 create_site(&self.folder, &self.vault, &name, &time_zone, admin).await?;
             }
-            _ => return self.site.read().await.get_or_try_init(|| self.open()).await?.answer(call).await,
+            _ => return self.route(&*self.open.read().await, call).await,
         }
         Ok(Response::Site(site_view(&self.folder.tenant().await?)))
     }
 
-    async fn open(&self) -> Outcome<Site> {
-        let key = installation_key(&self.folder, &self.vault, &self.folder.tenant().await?.profile).await?;
-        let (store, clock) = (Store::open(&self.folder.store(), key.clone())?, Clock::System);
-        let register = Arc::new(Register { store: store.clone(), clock });
-        let vault = self.vault.clone();
-        let dial: Dial = Box::new(move |connection| Arc::new(Http::new(connection, &vault)));
-        let gateway =
-            Arc::new(Gateway::new(register, Some(dial), clock, u64::from_le_bytes(keys::random()?)));
-        let parts = Parts { store, gateway, clock, agents: Arc::new(rule_agent_step) };
-        let site =
-            Site::open(parts, &key, None, Some(self.vault.clone()), self.leaving.child_token()).await?;
-        tokio::time::timeout(PATIENCE_WITH_RECOVERY, site.driver.settle()).await.unwrap_or(Ok(()))?;
-        Ok(site)
+    async fn route(&self, open: &Open, call: Call) -> Outcome<Response> {
+        let key =
+            async || Secrets::of(&self.folder, &self.vault, &self.folder.tenant().await?.profile).key().await;
+        let desk = open.desk.get_or_try_init(async || Desk::open(self.folder.store(), key().await?)).await?;
+        let live = async || -> Outcome<&Live> {
+            let live = open
+                .live
+                .get_or_try_init(|| Live::open(&self.folder, &self.vault, desk, self.leaving.child_token()))
+                .await?;
+            live.heed_alarm(&self.folder).await.map(|()| live)
+        };
+
+        if let Request::SignIn { credentials, .. } = &call.request {
+            let _turn = self.door.lock().await;
+            if !open.live.initialized()
+                && let Some(session) = desk.sign_in(credentials.clone()).await?
+            {
+                return Ok(Response::Session(session));
+            }
+            return live().await?.site.answer(call).await;
+        }
+        if let Some((actions, execution)) = desk::needs(&call.request) {
+            let visit = match desk.admit(&call, actions, execution).await? {
+                Ok(visit) => visit,
+                Err(refused) => return Err(live().await?.site.record(refused).await),
+            };
+            let Request::Verify { deep, head } = call.request else {
+                return desk.answer(visit, call.request).await;
+            };
+            let (options, meter) =
+                (VerifyOptions { deep, head, signer: None }, desk.jobs.begin(&visit.caller));
+            let verification =
+                verify_store(&self.folder, &self.vault, &options, meter, call.language).await?;
+            if verification.alarm.is_some() {
+                // If the store is too damaged to open, it releases nothing as it is.
+                _ = live().await;
+            }
+            return Ok(Response::Verification(verification));
+        }
+        let (live, accepts) = (live().await?, matches!(call.request, Request::AcceptStore { .. }));
+        let response = live.site.answer(call).await?;
+        if accepts {
+            live.keep_checkpoint().await;
+        }
+        Ok(response)
     }
 
     /// Lets the site finish its work and closes it. Nothing opens it again while the guard is held.
-    async fn closed_site(&self) -> RwLockWriteGuard<'_, OnceCell<Site>> {
-        if let Some(site) = self.site.read().await.get() {
-            site.stop_polls();
+    async fn closed(&self) -> RwLockWriteGuard<'_, Open> {
+        self.hurry().await;
+        let mut open = self.open.write().await;
+        let Open { desk, live } = std::mem::take(&mut *open);
+        drop(desk);
+        if let Some(live) = live.into_inner() {
+            live.close().await;
         }
-        let mut place = self.site.write().await;
-        if let Some(site) = place.take() {
-            // If the store has failed, whoever opens it next takes the work up.
-            _ = site.driver.settle().await;
-            site.driver.stop().await;
-            _ = site.parts.store.checkpoint().await;
-        }
-        place
+        open
+    }
+
+    /// Ends the calls that only wait or read, however long they would have taken.
+    async fn hurry(&self) {
+        let open = self.open.read().await;
+        open.live.get().into_iter().for_each(|live| live.site.stop_polls());
+        open.desk.get().into_iter().for_each(|desk| desk.jobs.stop_all());
     }
 
     pub(super) async fn close(&self) {
         self.leaving.cancel();
         self.calls.close();
         self.calls.wait().await;
-        drop(self.closed_site().await);
+        drop(self.closed().await);
         _ = self.lock.unlock();
     }
 }

@@ -89,6 +89,26 @@ pub struct FindingView {
     /// It cites no evidence, or comes from an analyser. It can block, and can never make anything pass.
     pub inference: bool,
     pub task_id: String,
+    pub provenance: Provenance,
+}
+
+/// Where a finding came from. With its `evidenceIds`, this is all that it rests on.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Provenance {
+    /// Who took the task over, or else for whom the check ran.
+    pub person: Person,
+    pub agent_id: String,
+    pub agent_name: String,
+    pub agent_version: String,
+    /// The bundle's version, and a hash of its settings, helpers and procedures: `1.0.0+3fa2c1d9`.
+    pub knowledge_version: String,
+    /// The same, of its policies.
+    pub policy_version: String,
+    /// The version of Aval's own evaluator.
+    pub evaluator: u32,
+    /// The clock that the rule saw.
+    pub at: DateTime<Utc>,
 }
 
 /// What the caller may do now. The API checks again when they try.

@@ -15,6 +15,8 @@ pub struct Inbox {
     pub more: bool,
     /// Releases are stopped, until an administrator records why the clock fell behind.
     pub clock_alarm: Option<String>,
+    /// Releases are stopped, until an administrator records why the store failed verification.
+    pub store_alarm: Option<String>,
     /// Why the requested permits could not be listed, if they could not.
     pub source_problem: Option<String>,
 }

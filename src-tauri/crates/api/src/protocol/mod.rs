@@ -2,11 +2,15 @@
 
 mod agents;
 mod collaboration;
+mod comparison;
 mod connections;
 mod execution;
 mod inbox;
+mod proof;
+mod records;
 mod site;
 
+use chrono::NaiveDate;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
@@ -17,11 +21,14 @@ pub use aval_engine::{
 };
 
 pub use agents::*;
-pub use aval_runtime::{Health, Tampering, Verification};
+pub use aval_runtime::Health;
 pub use collaboration::*;
+pub use comparison::*;
 pub use connections::*;
 pub use execution::*;
 pub use inbox::*;
+pub use proof::*;
+pub use records::*;
 pub use site::*;
 
 /// One request with who makes it.
@@ -56,10 +63,6 @@ pub enum Request {
     SignIn {
         tenant: Option<String>,
         credentials: Credentials,
-    },
-    /// Needs no token, and writes nothing. Answered by `verification`.
-    Verify {
-        tenant: Option<String>,
     },
     /// Needs no token. Finishes what a crash interrupted, and reads back what is unverified. Answered by
     /// `resumed`.
@@ -141,6 +144,74 @@ pub enum Request {
     AcceptClock {
         reason: String,
     },
+    /// Answered by `found`, with at most `limit` rows, up to 500.
+    Search {
+        filter: Filter,
+        before: Option<u64>,
+        limit: u32,
+    },
+    /// Answered by `choices`.
+    Choices,
+    /// Refusals or administrative changes, or with no `kind` both. `user` did it or was its object.
+    /// Answered by `lines`.
+    Activity {
+        kind: Option<LineKind>,
+        user: Option<String>,
+        from: Option<NaiveDate>,
+        to: Option<NaiveDate>,
+        before: Option<u64>,
+    },
+    /// Answered by `lines`, all in one page.
+    Timeline {
+        permit: String,
+    },
+    /// By default at its last event. Answered by `replay`.
+    Replay {
+        execution: String,
+        step: Option<usize>,
+    },
+    /// `head` is the hash of an entry that the journal must hold, or 16 or more of its first digits. A
+    /// failure stops releases. It can take long: see `progress`. Answered by `verification`.
+    Verify {
+        deep: bool,
+        head: Option<String>,
+    },
+    /// Records why the store failed verification, rebuilds its query tables, expires what was waiting, and
+    /// lets releases go on. Answered by `changes`.
+    AcceptStore {
+        reason: String,
+    },
+    /// Answered by `filePart`, as is the one that follows.
+    Export {
+        what: Export,
+    },
+    Fetch {
+        more: String,
+    },
+    /// Of the caller's own call of that id. With `stop`, that call ends with `STOPPED`. Answered by `progress`.
+    Progress {
+        call: String,
+        stop: bool,
+    },
+    /// The one in force. Answered by `bundleFiles`.
+    Bundle,
+    /// Answered by `bundleCheck`.
+    CheckBundle {
+        bundle: BundleFiles,
+    },
+    /// Up to 256 executions a call. Without `everyFinding`, each side has only those that differ. Answered by
+    /// `comparisons`.
+    Compare {
+        bundle: BundleFiles,
+        filter: Filter,
+        before: Option<u64>,
+        every_finding: bool,
+    },
+    /// Answered by `sideBySide`.
+    CompareOne {
+        bundle: BundleFiles,
+        execution: String,
+    },
     /// Answered by `accounts`. So are the three that follow, with the one that changed.
     Accounts,
     AddAccount {
@@ -198,6 +269,8 @@ responses! {
     Probes(Vec<Probe>),
     Resumed(Vec<Resumed>),
     Registry(Registry),
+    Found(Found), Choices(Choices), Lines(Lines), Replay(Box<Replay>), FilePart(FilePart), Progress(Progress),
+    BundleFiles(BundleFiles), BundleCheck(BundleCheck), Comparisons(Comparisons), SideBySide(Box<SideBySide>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -230,6 +303,8 @@ pub enum ErrorCode {
     InvalidInput,
     /// The message is a question for the person.
     Ambiguous,
+    /// The caller asked for it to stop.
+    Stopped,
     StoreTooNew,
     KeyringUnavailable,
     StorageFailed,

@@ -59,6 +59,12 @@ pub struct Session {
     pub may_ask: bool,
     pub may_see_agents: bool,
     pub may_administer: bool,
+    /// Replay and export.
+    pub may_audit: bool,
+    pub may_compare: bool,
+    pub may_verify: bool,
+    /// Refusals and administrative changes.
+    pub may_see_activity: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

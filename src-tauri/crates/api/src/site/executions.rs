@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use aval_engine::execution::Start;
 use aval_engine::tenant::Refusal;
-use aval_engine::{Account, Action, Execution, ExecutionId, ExecutionState, Language, Meaning};
-use aval_runtime::store::{Db, Stream};
-use aval_runtime::{Act, StoreError, keys};
+use aval_engine::{Account, Action, Execution, ExecutionId, Language, Meaning};
+use aval_runtime::store::Stream;
+use aval_runtime::{Act, keys};
 use serde_json::json;
 
 use super::{Caller, Site};
@@ -15,9 +15,6 @@ use crate::protocol::{Credentials, ExecutionView, Resumed};
 use crate::views::{Past, Scene};
 
 pub(super) const RELEASE_PLAN: &str = "workPermit.release";
-
-/// How far back a permit's executions are searched for rejections to show to a signer.
-const EARLIER_EXECUTIONS: usize = 200;
 
 impl Site {
     pub(super) async fn check(&self, caller: &Caller, permit: String, wait: bool) -> Outcome<ExecutionView> {
@@ -29,7 +26,7 @@ impl Site {
     pub(super) async fn begin(&self, caller: &Caller, start: Start, wait: bool) -> Outcome<ExecutionView> {
         // From the request, so that a repeat of it finds the execution that it started.
         let digest = keys::mac(
-            &self.token_key,
+            &self.tokens.0,
             format!("execution:{}:{}:{}", caller.request, start.plan, start.input).as_bytes(),
         );
         let id = format!("EX-{}", hex::encode_upper(&digest[..8])).into();
@@ -102,18 +99,16 @@ impl Site {
         viewer: Option<&Account>,
         language: Language,
     ) -> Outcome<ExecutionView> {
-        let (id, subject) = (execution.origin.id.clone(), execution.origin.subject.clone());
-        let past = self.parts.store.reader().read(move |db| past(db, id, &subject)).await?;
+        let origin = execution.origin.clone();
+        let read = self.parts.store.reader().read(move |db| {
+            Ok((
+                db.history(&Stream::Execution(origin.id.clone()))?.into_events(),
+                Past::earlier_rejections(db, &origin)?,
+            ))
+        });
+        let (events, earlier) = read.await?;
+        let past = Past { events, rejections: execution.rejection.iter().cloned().chain(earlier).collect() };
         let (tenant, bundle) = (self.driver.tenant(), self.driver.bundle(execution.origin.bundle).await?);
         Ok(Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), language).view(viewer, &past))
     }
-}
-
-fn past(db: Db<'_>, id: ExecutionId, subject: &str) -> Result<Past, StoreError> {
-    let mut rejections = Vec::new();
-    let so_far = db.executions_of(subject, EARLIER_EXECUTIONS)?.into_iter().skip_while(|row| row.id != id);
-    for row in so_far.filter(|row| row.state == ExecutionState::Rejected) {
-        rejections.extend(db.execution(&row.id)?.and_then(|(execution, _)| execution.rejection));
-    }
-    Ok(Past { events: db.history(&Stream::Execution(id))?.events, rejections })
 }

@@ -29,8 +29,12 @@ impl Site {
         let speech = speech(caller.language, tenant.profile.time_zone, Some(&bundle));
         let clock_alarm =
             tenant.clock_behind.map(|clock| speech.say(&Phrase::new("clock.behind").with("clock", clock)));
+        let store_alarm = tenant
+            .store_failed
+            .as_ref()
+            .map(|flaw| speech.say(&Phrase::new("store.alarm").with("flaw", flaw.phrase())));
         if !bundle.allows(&caller.account, Action::Read) {
-            return Ok(Inbox { clock_alarm, ..Inbox::default() });
+            return Ok(Inbox { clock_alarm, store_alarm, ..Inbox::default() });
         }
         let requested = self.requested_permits(caller, &bundle).await;
         let (now, limit) = (self.parts.clock.now(), limit.clamp(1, MOST_PER_SECTION));
@@ -39,9 +43,27 @@ impl Site {
         });
         let (live, ended) = read.await?;
 
-        let mut inbox = Inbox { more: ended.len() > limit, clock_alarm, ..Inbox::default() };
+        let mut inbox = Inbox { more: ended.len() > limit, clock_alarm, store_alarm, ..Inbox::default() };
         for row in live.iter().chain(ended.iter().take(limit)) {
-            let Some(execution) = self.load(&row.id).await? else { continue };
+            let execution = match self.load(&row.id).await {
+                Ok(Some(execution)) => execution,
+                Ok(None) => continue,
+                // One damaged execution must not hide the others, or the alarm.
+                Err(problem) => {
+                    inbox.items.push(InboxItem {
+                        section: Section::Alerts,
+                        permit_id: row.subject.clone(),
+                        title: row.title.clone(),
+                        execution_id: None,
+                        state: None,
+                        message: problem.told(caller.language).message,
+                        tone: Tone::Failed,
+                        at: Some(row.updated_at),
+                        runs_out_at: None,
+                    });
+                    continue;
+                }
+            };
             let pinned = self.driver.bundle(execution.origin.bundle).await?;
             inbox.items.extend(
                 Scene::new(&execution, &tenant, &pinned, now, caller.language).inbox_items(&caller.account),

@@ -14,15 +14,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aval_engine::tenant::{Input, Refusal};
-use aval_engine::{Account, Action, Bundle, Language};
-use aval_runtime::keys::{self, SigningKey};
-use aval_runtime::{Act, Driver, Parts, Refused, Vault};
+use aval_engine::{Action, Bundle};
+use aval_runtime::keys::SigningKey;
+use aval_runtime::{Act, Driver, Parts, Refused, Vault, audit};
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use accounts::{new_account, with_key};
 pub(crate) use founding::Founding;
 
+use crate::access::{Caller, Tokens};
 use crate::problem::{Outcome, Problem};
 use crate::protocol::{Call, Changes, Request, Response};
 
@@ -31,20 +32,12 @@ const LONGEST_POLL: Duration = Duration::from_secs(20);
 pub(crate) struct Site {
     pub parts: Parts,
     pub driver: Driver,
-    token_key: [u8; 32],
+    tokens: Tokens,
     /// For the secrets of connections. A simulation has none.
     vault: Option<Vault>,
     /// Passphrases are tried one at a time, so that guesses made together are still delayed.
     door: Mutex<()>,
     closing: CancellationToken,
-}
-
-/// Who is calling, as their token says.
-pub(crate) struct Caller {
-    account: Account,
-    language: Language,
-    /// The call's id, which no other person's can collide with.
-    request: String,
 }
 
 impl Site {
@@ -59,7 +52,7 @@ impl Site {
         Ok(Self {
             driver: Driver::start(parts.clone(), loaded).await?,
             parts,
-            token_key: keys::mac(key.as_bytes(), b"sign-in tokens"),
+            tokens: Tokens::new(key),
             vault,
             door: Mutex::new(()),
             closing,
@@ -78,9 +71,7 @@ impl Site {
         if let Request::Resume { .. } = call.request {
             return self.resume(call.id).await.map(Response::Resumed);
         }
-        let account = self.bearer(call.token.as_deref().unwrap_or_default())?;
-        let caller =
-            &Caller { request: format!("{}:{}", account.user, call.id), account, language: call.language };
+        let caller = &self.tokens.caller(&call, &self.driver.tenant(), self.parts.clock.now())?;
         let execution = |view| Response::Execution(Box::new(view));
         Ok(match call.request {
             Request::Inbox { limit } => Response::Inbox(self.inbox(caller, limit as usize).await?),
@@ -132,12 +123,8 @@ impl Site {
                 Response::Accounts(self.change_passphrase(caller, current, new).await?)
             }
             Request::Changes { after_seq } => Response::Changes(self.changes(after_seq).await),
-            Request::Sites
-            | Request::StartDemo { .. }
-            | Request::CreateSite { .. }
-            | Request::SignIn { .. }
-            | Request::Resume { .. }
-            | Request::Verify { .. } => {
+            Request::AcceptStore { reason } => Response::Changes(self.accept_store(caller, reason).await?),
+            _ => {
                 return Err(Problem::internal("a site was asked what only its host knows"));
             }
         })
@@ -145,9 +132,18 @@ impl Site {
 
     async fn changes(&self, after_seq: u64) -> Changes {
         let mut head = self.parts.store.head();
-        let moved = async { _ = head.wait_for(|seq| *seq != after_seq).await };
+        let moved = async { _ = head.wait_for(|head| head.seq != after_seq).await };
         _ = tokio::time::timeout(LONGEST_POLL, self.closing.run_until_cancelled(moved)).await;
-        Changes { seq: *head.borrow() }
+        Changes { seq: head.borrow().seq }
+    }
+
+    /// An altered table must not go on being read once releases do, so every one is rebuilt.
+    async fn accept_store(&self, caller: &Caller, reason: String) -> Outcome<Changes> {
+        self.require(caller, Action::Administer, "store").await?;
+        self.driver.tenant().may_accept_store(&reason)?;
+        let flaws = self.parts.store.write(|tx| audit::mend(tx, &audit::Progress::default())).await?.flaws;
+        self.driver.administer(Input::AcceptStore { reason, by: caller.account.user.clone(), flaws }).await?;
+        Ok(self.changes(0).await)
     }
 
     /// The bundle in force.
@@ -165,8 +161,11 @@ impl Site {
     /// Journals a refusal that the engine was not asked about.
     async fn refuse(&self, caller: &Caller, action: Action, target: &str, refusal: Refusal) -> Problem {
         let (user, target) = (Some(caller.account.user.clone()), Some(target.to_owned()));
-        let recorded =
-            self.driver.record(Refused { user, action: Some(action), target, refusal: refusal.clone() });
+        self.record(Refused { user, action: Some(action), target, refusal }).await
+    }
+
+    pub(crate) async fn record(&self, refused: Refused) -> Problem {
+        let (refusal, recorded) = (refused.refusal.clone(), self.driver.record(refused));
         recorded.await.map_or_else(Problem::from, |()| refusal.into())
     }
 }

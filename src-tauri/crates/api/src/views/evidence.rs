@@ -1,7 +1,7 @@
 //! A capability call and its answer, in words.
 
 use aval_engine::execution::{Call, Caller, Task};
-use aval_engine::{Answer, Phrase};
+use aval_engine::{Answer, Phrase, Speech};
 use serde_json::{Value, json};
 
 use super::{Scene, records};
@@ -38,18 +38,11 @@ impl Scene<'_> {
         let evidence = call.evidence.as_ref();
         let (source, answer) = (evidence.and_then(|e| e.source.as_ref()), evidence.map(|e| &e.answer));
         let data = answer.and_then(Answer::data);
-        let title = match (&call.caller, &call.query.args["id"]) {
-            (Caller::ReadBack, _) => "evidence.readBack",
-            (_, Value::Null) => "evidence.all",
-            _ => "evidence.of",
-        };
         EvidenceView {
             evidence_id: call.id.to_string(),
             task_id: task_id.map(ToString::to_string),
             capability: call.query.capability.to_string(),
-            title: self.say(
-                Phrase::new(title).with("what", &call.query.capability).with("id", &call.query.args["id"]),
-            ),
+            title: self.title_of(call),
             arguments: call.query.args.clone(),
             source: source.map(|source| self.speech.word(&source.name)),
             official: source.is_some_and(|source| source.official),
@@ -73,34 +66,43 @@ impl Scene<'_> {
     fn fields(&self, record: &Value) -> Vec<FieldView> {
         let field = |(name, value): (&String, &Value)| FieldView {
             label: self.speech.word(name),
-            value: (!value.is_null()).then(|| self.in_words(name, value)),
+            value: (!value.is_null()).then(|| in_words(&self.speech, name, value)),
         };
         record.as_object().into_iter().flatten().map(field).collect()
     }
 
-    pub(super) fn in_words(&self, field: &str, value: &Value) -> String {
-        let joined = |parts: Vec<String>, between: &str| {
-            if parts.is_empty() { self.speech.word("value.none") } else { parts.join(between) }
+    pub(super) fn title_of(&self, call: &Call) -> String {
+        let title = match (&call.caller, &call.query.args["id"]) {
+            (Caller::ReadBack, _) => "evidence.readBack",
+            (_, Value::Null) => "evidence.all",
+            _ => "evidence.of",
         };
-        match value {
-            Value::Array(items) => {
-                let between = if items.iter().any(Value::is_object) { "; " } else { ", " };
-                joined(items.iter().map(|item| self.in_words(field, item)).collect(), between)
-            }
-            Value::Object(inner) => {
-                let part = |(name, value): (&String, &Value)| match value {
-                    Value::String(_) => self.in_words(name, value),
-                    _ => format!("{}: {}", self.speech.word(name), self.in_words(name, value)),
-                };
-                joined(inner.iter().map(part).collect(), ", ")
-            }
-            Value::String(text) if FREE_TEXT.contains(&field) => text.clone(),
-            Value::String(text) => {
-                let mut readings =
-                    ["day", "time", "name", "word"].into_iter().map(|style| self.speech.value(value, style));
-                readings.find(|reading| reading != text).unwrap_or_else(|| text.clone())
-            }
-            other => self.speech.value(other, ""),
+        self.say(Phrase::new(title).with("what", &call.query.capability).with("id", &call.query.args["id"]))
+    }
+}
+
+pub(crate) fn in_words(speech: &Speech<'_>, field: &str, value: &Value) -> String {
+    let joined = |parts: Vec<String>, between: &str| {
+        if parts.is_empty() { speech.word("value.none") } else { parts.join(between) }
+    };
+    match value {
+        Value::Array(items) => {
+            let between = if items.iter().any(Value::is_object) { "; " } else { ", " };
+            joined(items.iter().map(|item| in_words(speech, field, item)).collect(), between)
         }
+        Value::Object(inner) => {
+            let part = |(name, value): (&String, &Value)| match value {
+                Value::String(_) => in_words(speech, name, value),
+                _ => format!("{}: {}", speech.word(name), in_words(speech, name, value)),
+            };
+            joined(inner.iter().map(part).collect(), ", ")
+        }
+        Value::String(text) if FREE_TEXT.contains(&field) => text.clone(),
+        Value::String(text) => {
+            let mut readings =
+                ["day", "time", "name", "word"].into_iter().map(|style| speech.value(value, style));
+            readings.find(|reading| reading != text).unwrap_or_else(|| text.clone())
+        }
+        other => speech.value(other, ""),
     }
 }

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use aval_engine::bundle::{Local, Role};
 use aval_engine::execution::{Phase, Task};
-use aval_engine::{Account, Decision, ExecutionState, Finding};
+use aval_engine::{Account, Decision, ExecutionState, Finding, Hash};
 
 use super::{Past, Scene, strings};
-use crate::protocol::{ExecutionView, FindingView, TaskView};
+use crate::protocol::{ComparedFinding, ExecutionView, FindingView, Provenance, TaskView};
 
 impl Scene<'_> {
     pub(crate) fn view(&self, viewer: Option<&Account>, past: &Past) -> ExecutionView {
@@ -71,15 +71,85 @@ impl Scene<'_> {
         }
     }
 
-    pub(super) fn findings(&self) -> Vec<FindingView> {
-        let found = self
+    /// Of the latest check that ended, worst first.
+    fn found(&self) -> impl Iterator<Item = (&Task, &Finding)> {
+        let mut found: Vec<_> = self
             .it
             .concluded()
             .into_iter()
-            .flat_map(|(check, _)| self.it.findings_of(check, self.world.bundle));
-        let mut findings: Vec<_> = found.map(|(task, finding)| self.finding(task, finding)).collect();
-        findings.sort_by_key(|finding| Reverse(finding.verdict));
-        findings
+            .flat_map(|(check, _)| self.it.findings_of(check, self.world.bundle))
+            .collect();
+        found.sort_by_key(|(_, finding)| Reverse(finding.verdict));
+        found.into_iter()
+    }
+
+    pub(super) fn findings(&self) -> Vec<FindingView> {
+        self.found().map(|(task, finding)| self.finding(task, finding)).collect()
+    }
+
+    pub(crate) fn compared_findings(&self) -> Vec<ComparedFinding> {
+        let brief = |(task, finding): (&Task, &Finding)| ComparedFinding {
+            rule: finding.rule.clone(),
+            title: self.speech.word(&finding.rule),
+            subject: finding.subject.clone(),
+            subject_name: self.speech.names.get(&finding.subject).cloned(),
+            verdict: finding.verdict,
+            message: self.message(finding),
+            evidence_ids: strings(&finding.evidence),
+            inference: self.is_inference(task, finding),
+            differs: false,
+        };
+        self.found().map(brief).collect()
+    }
+
+    /// For paper. It keeps what an audit pack would, and the sentence on how the execution ended.
+    pub(crate) fn without_health(&self, mut view: ExecutionView) -> ExecutionView {
+        let bundle = self.world.bundle;
+        let harmless = |id: &str| {
+            self.it
+                .tasks
+                .get(id)
+                .is_some_and(|task| task.spec.parent.is_some() && !task.may_reveal_health(bundle))
+        };
+        view.findings.retain(|finding| harmless(&finding.task_id));
+        for (shown, _) in
+            view.evidence.iter_mut().zip(&self.it.calls).filter(|(_, call)| call.may_reveal_health(bundle))
+        {
+            (shown.records, shown.data, shown.problem) =
+                (Vec::new(), serde_json::Value::Null, Some(self.speech.word("paper.withheld")));
+        }
+        if view.answer.take().is_some() {
+            (view.headline, view.summary) =
+                (self.speech.word("outcome.Answered"), self.speech.word("paper.withheld"));
+            view.history.pop();
+        }
+        view
+    }
+
+    fn is_inference(&self, task: &Task, finding: &Finding) -> bool {
+        task.taken_over_by.is_some()
+            || task.is(Role::Analyzer, self.world.bundle)
+            || (finding.passes() && finding.evidence.is_empty())
+    }
+
+    fn message(&self, finding: &Finding) -> String {
+        finding.says.iter().map(|phrase| self.speech.say(phrase)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn provenance(&self, task: &Task) -> Provenance {
+        let (bundle, check) = (self.world.bundle, self.it.check(task.check));
+        let version = |hash: Hash| format!("{}+{}", bundle.manifest.version, hex::encode(&hash.0[..4]));
+        let person = task.taken_over_by.as_ref().or(check.map(|check| &check.on_behalf_of));
+        Provenance {
+            person: self.person(person.unwrap_or(&self.it.origin.by)),
+            agent_id: task.spec.agent.to_string(),
+            agent_name: self.speech.word(task.spec.agent.as_str()),
+            agent_version: task.spec.agent_version.clone(),
+            knowledge_version: version(bundle.knowledge_hash),
+            policy_version: version(bundle.policy_hash),
+            evaluator: check.map_or(0, |check| check.evaluator),
+            at: check.map_or(task.created_at, |check| check.started_at),
+        }
     }
 
     fn finding(&self, task: &Task, finding: &Finding) -> FindingView {
@@ -91,14 +161,13 @@ impl Scene<'_> {
             subject: finding.subject.clone(),
             subject_name: self.speech.names.get(&finding.subject).cloned(),
             verdict: finding.verdict,
-            message: finding.says.iter().map(|phrase| self.speech.say(phrase)).collect::<Vec<_>>().join(" "),
+            message: self.message(finding),
+            provenance: self.provenance(task),
             evidence_ids: strings(&finding.evidence),
             law: basis.and_then(|rule| rule.law.as_deref()).map(|law| self.speech.word(law)),
             site_rule: basis.is_some_and(|rule| rule.site),
             task_id: task.spec.id.to_string(),
-            inference: task.taken_over_by.is_some()
-                || task.is(Role::Analyzer, self.world.bundle)
-                || (finding.passes() && finding.evidence.is_empty()),
+            inference: self.is_inference(task, finding),
         }
     }
 

@@ -10,10 +10,14 @@ use crate::protocol::HistoryLine;
 impl Scene<'_> {
     pub(super) fn history(&self, events: &[(Instant, Event)]) -> Vec<HistoryLine> {
         let line = |(at, event): &(Instant, Event)| {
-            let phrase = self.told(event)?;
-            Some(HistoryLine { at: *at, event: text(&json!(event)["type"])?, message: self.say(phrase) })
+            let message = self.milestone(event)?;
+            Some(HistoryLine { at: *at, event: text(&json!(event)["type"])?, message })
         };
         events.iter().filter_map(line).collect()
+    }
+
+    pub(crate) fn milestone(&self, event: &Event) -> Option<String> {
+        self.told(event).map(|phrase| self.say(phrase))
     }
 
     /// Of the latest check.
@@ -94,6 +98,7 @@ impl Scene<'_> {
                 }
             }
             Event::CheckStarted { .. }
+            | Event::Labelled { .. }
             | Event::AgentTaskCreated(_)
             | Event::AgentMessageSent { .. }
             | Event::AgentHandoffCompleted { .. }

@@ -8,16 +8,21 @@ mod history;
 mod permit;
 mod signing;
 mod standing;
+mod steps;
 
 use std::collections::BTreeMap;
 
-use aval_engine::execution::{Check, Event, Holder, World};
+use aval_engine::execution::{Check, Event, Holder, Origin, World};
 use aval_engine::{
-    Account, Bundle, Execution, ExecutionId, Instant, Language, Phrase, Signed, Speech, Tenant, UserId,
+    Account, Bundle, Execution, ExecutionId, ExecutionState, Instant, Language, Phrase, Signed, Speech,
+    Tenant, UserId,
 };
 use aval_register::DEMO_PASSPHRASE;
+use aval_runtime::StoreError;
+use aval_runtime::store::{Db, Term};
 use serde_json::Value;
 
+pub(crate) use self::evidence::in_words;
 use crate::protocol::{AccountView, DemoView, Person, SiteView};
 use crate::words::speech;
 
@@ -36,6 +41,21 @@ pub(crate) struct Past {
     pub events: Vec<(Instant, Event)>,
     /// Of its permit, newest first.
     pub rejections: Vec<Signed>,
+}
+
+impl Past {
+    /// Those of the subject's earlier executions, newest first.
+    pub(crate) fn earlier_rejections(db: Db<'_>, origin: &Origin) -> Result<Vec<Signed>, StoreError> {
+        const LOOKED_THROUGH: usize = 200;
+        let before = db.having(&Term::new("id", &origin.id))?.first().copied();
+        let mut rejections = Vec::new();
+        for row in db.executions_of(&origin.subject, before, LOOKED_THROUGH)? {
+            if row.state == ExecutionState::Rejected {
+                rejections.extend(db.execution(&row.id)?.and_then(|(execution, _)| execution.rejection));
+            }
+        }
+        Ok(rejections)
+    }
 }
 
 impl<'a> Scene<'a> {
@@ -63,9 +83,16 @@ impl<'a> Scene<'a> {
         self.speech.say(&phrase)
     }
 
-    fn person(&self, user: &UserId) -> Person {
-        let name = self.world.tenant.accounts.get(user).map_or(user.as_str(), |account| &account.name);
-        Person { user: user.to_string(), name: name.to_owned() }
+    pub(crate) fn speech(&self) -> &Speech<'a> {
+        &self.speech
+    }
+
+    pub(crate) fn site_name(&self) -> &str {
+        &self.world.tenant.profile.name
+    }
+
+    pub(crate) fn person(&self, user: &UserId) -> Person {
+        person(self.world.tenant, user)
     }
 
     fn name(&self, id: &Value) -> Option<String> {
@@ -76,6 +103,11 @@ impl<'a> Scene<'a> {
     fn shown_check(&self) -> Option<&'a Check> {
         self.it.concluded().map(|(check, _)| check).or(self.it.checks.last())
     }
+}
+
+pub(crate) fn person(tenant: &Tenant, user: &UserId) -> Person {
+    let name = tenant.accounts.get(user).map_or(user.as_str(), |account| &account.name);
+    Person { user: user.to_string(), name: name.to_owned() }
 }
 
 /// An answer's records, whether it has one or a list.

@@ -5,7 +5,7 @@ use aval_engine::tenant::Refusal;
 use aval_engine::{Account, Action, ExecutionState, Meaning, Phrase, Signed};
 use serde_json::{Value, json};
 
-use super::{Scene, strings};
+use super::{Scene, in_words, strings};
 use crate::problem::Problem;
 use crate::protocol::{Actions, ClaimView, ConflictView, FieldChange, Person, SignatureView, VoidedRound};
 
@@ -103,7 +103,7 @@ impl Scene<'_> {
         let (before, after) = (bound(earlier.check)?, bound(self.it.round.as_ref()?.check)?);
         let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
         let words = |name: &str, value: Option<&Value>| {
-            value.map_or("—".to_owned(), |value| self.in_words(name, value))
+            value.map_or("—".to_owned(), |value| in_words(&self.speech, name, value))
         };
         let changes = names.filter(|name| before.get(*name) != after.get(*name)).map(|name| FieldChange {
             label: self.speech.word(name),

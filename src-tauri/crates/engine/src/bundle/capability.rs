@@ -95,6 +95,22 @@ impl Capability {
         screened.map_or_else(Answer::Failed, |data| Answer::Data(query.fields.cut(&data)))
     }
 
+    /// Evidence that another schema screened, as this one would have. None if some of it was unreadable then:
+    /// the value was not kept, and this schema might have read it.
+    pub fn screen_again(&self, data: &Value) -> Option<Value> {
+        fn whole(value: &Value) -> bool {
+            match value {
+                Value::Array(items) => items.iter().all(whole),
+                Value::Object(fields) => fields.values().all(whole),
+                other => !other.is_null(),
+            }
+        }
+        whole(data).then(|| match data {
+            Value::Array(records) => records.iter().map(|record| self.shape.screen(record)).collect(),
+            record => self.shape.screen(record),
+        })
+    }
+
     fn record(&self, query: &Query, raw: &Value) -> Result<Value, Failure> {
         let record = self.shape.screen(raw);
         let Some(about) = &self.about else { return Ok(record) };

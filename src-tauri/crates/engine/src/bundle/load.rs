@@ -18,6 +18,7 @@ const MANIFEST: &str = "bundle.toml";
 const CAPABILITIES: &str = "capabilities.toml";
 const RECORDS: &str = "records.schema.json";
 const HELPERS: &str = "helpers.toml";
+const KNOWLEDGE: &str = "knowledge.toml";
 const SETTINGS: &str = "settings.toml";
 const SETTINGS_SCHEMA: &str = "settings.schema.json";
 
@@ -137,6 +138,10 @@ impl<'a> Loader<'a> {
         })
     }
 
+    fn hash_of(&self, wanted: impl Fn(&str) -> bool) -> Hash {
+        Hash::of_json(&json!(self.files.iter().filter(|(file, _)| wanted(file)).collect::<BTreeMap<_, _>>()))
+    }
+
     fn bundle(&mut self) -> Option<Bundle> {
         #[derive(Deserialize)]
         struct Versioned {
@@ -161,7 +166,7 @@ impl<'a> Loader<'a> {
             #[serde(default)]
             procedure: Vec<super::Procedure>,
         }
-        let (knowledge, concepts) = (self.toml::<Knowledge>("knowledge.toml"), self.toml("concepts.toml"));
+        let (knowledge, concepts) = (self.toml::<Knowledge>(KNOWLEDGE), self.toml("concepts.toml"));
         let policy = Policy::load(self);
         let messages = Language::ALL
             .into_iter()
@@ -183,6 +188,8 @@ impl<'a> Loader<'a> {
         let bundle = Bundle {
             hash: Hash::of_json(&json!(self.files)),
             files: self.files.clone(),
+            knowledge_hash: self.hash_of(|file| [SETTINGS, HELPERS, KNOWLEDGE].contains(&file)),
+            policy_hash: self.hash_of(|file| file.starts_with("policy/")),
             manifest: manifest?,
             settings_item: Item::new(&settings, Origin { kind: SETTINGS, named_by: "id" }),
             settings,
@@ -200,6 +207,13 @@ impl<'a> Loader<'a> {
 }
 
 impl Bundle {
+    /// Whether the two would make the same of any record.
+    pub fn has_records_of(&self, other: &Self) -> bool {
+        let kinds = |id| other.capabilities.get(id).map(|capability| &capability.record);
+        self.files.get(RECORDS) == other.files.get(RECORDS)
+            && self.capabilities.iter().all(|(id, own)| kinds(id).is_none_or(|record| *record == own.record))
+    }
+
     pub fn load(files: &Files) -> Result<Self, Vec<Problem>> {
         let mut loader = Loader { files, problems: BTreeSet::new() };
         let bundle = loader.bundle().filter(|_| loader.problems.is_empty());

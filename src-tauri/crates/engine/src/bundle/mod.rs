@@ -35,6 +35,9 @@ pub type Files = BTreeMap<String, String>;
 pub struct Bundle {
     pub hash: Hash,
     pub files: Files,
+    /// Of its settings, helpers and procedures.
+    pub knowledge_hash: Hash,
+    pub policy_hash: Hash,
     pub manifest: Manifest,
     pub settings: Value,
     pub capabilities: BTreeMap<CapabilityId, Capability>,

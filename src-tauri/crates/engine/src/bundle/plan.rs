@@ -39,6 +39,9 @@ pub struct Plan {
     pub steps: Vec<PlanStep>,
     #[serde(default)]
     pub(crate) facts: BTreeMap<String, Expr>,
+    /// Lists of text that its executions can be searched by. `title` is shown instead.
+    #[serde(default)]
+    pub(crate) labels: BTreeMap<String, Expr>,
     #[serde(default, rename = "conflict")]
     pub conflicts: Vec<Conflict>,
     pub mutation: Option<Mutation>,

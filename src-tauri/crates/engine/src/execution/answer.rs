@@ -14,7 +14,7 @@ pub struct Reply {
     pub verdict: Verdict,
     pub says: Phrase,
     /// Each subject with the worst of its findings. One that has none is unknown.
-    #[serde(rename = "sealed")]
+    #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub about: Vec<(String, Verdict)>,
 }
 

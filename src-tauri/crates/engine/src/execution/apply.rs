@@ -26,6 +26,8 @@ impl Execution {
             voided: None,
             rejection: None,
             settlement: None,
+            signers: Vec::new(),
+            labels: BTreeMap::new(),
             rounds_opened: 0,
             locks: None,
             intent: None,
@@ -46,7 +48,13 @@ impl Execution {
 
     pub fn apply(&mut self, at: Instant, event: &Event) {
         self.updated_at = at;
+        if let Some(signed) = event.signed()
+            && !self.signers.contains(signed.user())
+        {
+            self.signers.push(signed.user().clone());
+        }
         match event {
+            Event::Labelled { labels } => self.labels = labels.clone(),
             Event::ExecutionStarted(_) | Event::AgentConsensusReached(_) => {}
             Event::CheckStarted { on_behalf_of, evaluator } => {
                 self.phase = Phase::Checking;

@@ -82,9 +82,18 @@ impl Turn<'_> {
         {
             return self.give_up(Ending::because(ExecutionState::Failed, "NOT_FOUND"));
         }
-        let resources = self.it.plan_scope(check, self.world, plan).eval(&plan.resources).unwrap_or_default();
+        let scope = self.it.plan_scope(check, self.world, plan);
+        let resources = scope.eval(&plan.resources).unwrap_or_default();
+        let labels = plan
+            .labels
+            .iter()
+            .filter_map(|(name, expr)| Some((name.clone(), scope.eval(expr).ok()?)))
+            .collect();
         let expires_at = self.world.now + TimeDelta::seconds(plan.limits.max_seconds.into());
         let (root, doubt) = (TaskId::from(check.number.to_string()), read.and_then(super::Call::doubt));
+        if labels != self.it.labels {
+            self.emit(Event::Labelled { labels });
+        }
         self.emit(Event::AgentTaskCreated(TaskSpec {
             id: root.clone(),
             parent: None,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Asked, Caller, Ending, Event, Execution, ExecutionState, Holder, Origin, Phase};
+use super::{Asked, Caller, Check, Ending, Event, Execution, ExecutionState, Holder, Origin, Phase};
 use crate::bundle::Plan;
 use crate::tenant::Refusal;
 use crate::{
@@ -66,8 +66,10 @@ pub enum Input {
         by: Option<UserId>,
         request: String,
     },
-    /// The clock was set back, so no time that it has recorded can be compared with the present.
-    ClockReset,
+    /// The clock was set back or the store was in doubt, so nothing that waits can be relied on.
+    Expire {
+        reason: &'static str,
+    },
     /// A newer execution has the same subject.
     Superseded,
     /// Time has passed, or another execution's locks have changed.
@@ -133,6 +135,14 @@ impl Execution {
         Ok((execution, events))
     }
 
+    /// The start of one recorded check, for deciding it again. None if the bundle has no such plan.
+    pub fn again(origin: &Origin, check: &Check, world: World<'_>) -> Option<Self> {
+        let plan = world.bundle.plans.get(&origin.plan)?;
+        let mut it = Self::new(Origin { bundle: world.bundle.hash, ..origin.clone() }, world.now);
+        Turn { it: &mut it, world, plan, events: Vec::new() }.start_check(check.on_behalf_of.clone());
+        Some(it)
+    }
+
     pub fn decide(&mut self, input: Input, world: World<'_>) -> Result<Vec<Event>, Refusal> {
         let plan = world.bundle.plans.get(&self.origin.plan).ok_or(Refusal::NotFound)?;
         let mut turn = Turn { it: self, world, plan, events: Vec::new() };
@@ -153,10 +163,10 @@ impl Execution {
                 by.iter().try_for_each(|by| turn.it.may_read_back(world, by))?;
                 turn.read_back_again(by, request);
             }
-            Input::ClockReset if turn.it.can_be_stopped() => {
-                turn.end(Ending::because(ExecutionState::Expired, "CLOCK_RESET"))
+            Input::Expire { reason } if turn.it.can_be_stopped() => {
+                turn.end(Ending::because(ExecutionState::Expired, reason))
             }
-            Input::ClockReset => {}
+            Input::Expire { .. } => {}
             Input::Superseded if turn.it.can_be_stopped() => {
                 turn.end(Ending::because(ExecutionState::Cancelled, "SUPERSEDED"))
             }

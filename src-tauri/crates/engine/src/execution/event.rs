@@ -1,13 +1,15 @@
 //! What the journal records of an execution. A field called `sealed` is kept beside the chain.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use serde_json::Value;
 
 use super::{Agreement, Caller, Conclusion, Ending, Handoff, Incident, LockKeys, TaskSpec};
 use crate::{
-    Charge, Evidence, EvidenceId, ExecutionId, FoundBy, Hash, Instant, Message, Phrase, Query, Signed,
-    TaskId, TaskResult, TenantId, UserId,
+    Charge, Evidence, EvidenceId, ExecutionId, FoundBy, Hash, Instant, Meaning, Message, Phrase, Query,
+    Signed, TaskId, TaskResult, TenantId, UserId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +33,7 @@ pub struct Origin {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Asked {
-    #[serde(rename = "sealed")]
+    #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub text: String,
     pub found_by: FoundBy,
 }
@@ -43,6 +45,10 @@ pub enum Event {
     CheckStarted {
         on_behalf_of: UserId,
         evaluator: u32,
+    },
+    /// What the plan says that it can be found by, once its subject has been read.
+    Labelled {
+        labels: BTreeMap<String, Vec<String>>,
     },
     AgentTaskCreated(TaskSpec),
     AgentDelegationDenied {
@@ -59,6 +65,7 @@ pub enum Event {
     },
     AgentTaskCompleted {
         task: TaskId,
+        #[serde(deserialize_with = "crate::flaw::or_withheld")]
         sealed: TaskResult,
     },
     AgentTaskFailed {
@@ -71,6 +78,7 @@ pub enum Event {
     /// Messages are numbered in the order of these events. `dead` says why one was not accepted.
     AgentMessageSent {
         from: TaskId,
+        #[serde(deserialize_with = "crate::flaw::or_withheld")]
         sealed: Box<Message>,
         dead: Option<String>,
     },
@@ -180,6 +188,36 @@ pub enum Event {
 }
 
 impl Event {
+    /// The task that it is about.
+    pub fn task(&self) -> Option<&TaskId> {
+        match self {
+            Self::AgentTaskCreated(spec) | Self::AgentTaskRestarted { spec, .. } => Some(&spec.id),
+            Self::IncidentRaised(Incident { task, .. })
+            | Self::AgentDelegationDenied { task, .. }
+            | Self::AgentTaskStarted { task, .. }
+            | Self::AgentTaskTimedOut { task }
+            | Self::AgentTaskCompleted { task, .. }
+            | Self::AgentTaskFailed { task, .. }
+            | Self::AgentTaskCancelled { task }
+            | Self::AgentMessageSent { from: task, .. }
+            | Self::AgentHandoffRequested { task, .. }
+            | Self::AgentHandoffRefused { task, .. }
+            | Self::AgentHandoffCompleted { task }
+            | Self::TaskTakenOver { task, .. }
+            | Self::DelegationRevoked { task, .. } => Some(task),
+            _ => None,
+        }
+    }
+
+    /// What its signature must mean.
+    pub fn meaning(&self) -> Option<Meaning> {
+        match self {
+            Self::VoteCast { .. } => Some(Meaning::Approve),
+            Self::Rejected { .. } => Some(Meaning::Reject),
+            other => other.signed().map(|_| Meaning::Resolve),
+        }
+    }
+
     pub fn signed(&self) -> Option<&Signed> {
         match self {
             Self::ConflictResolved { signed, .. }

@@ -20,6 +20,7 @@
 
 mod answer;
 mod apply;
+mod audit;
 mod brief;
 mod checks;
 mod conclude;

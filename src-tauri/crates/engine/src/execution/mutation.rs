@@ -81,8 +81,8 @@ impl Execution {
             return Err("nothing was approved");
         };
         let window = TimeDelta::zero()..=TimeDelta::seconds(mutation.send_within_seconds.into());
-        if !window.contains(&(world.now - check.started_at)) || world.tenant.clock_behind.is_some() {
-            return Err("the reads are too old, or the clock cannot tell");
+        if !window.contains(&(world.now - check.started_at)) || world.tenant.halt().is_some() {
+            return Err("the reads are too old, or releases are stopped");
         }
         if self.has_run_out(world.now) || self.void_because(world).is_some() {
             return Err("the votes no longer stand");

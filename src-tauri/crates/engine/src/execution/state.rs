@@ -44,6 +44,9 @@ pub struct Execution {
     pub voided: Option<(Round, Phrase)>,
     pub rejection: Option<Signed>,
     pub settlement: Option<Signed>,
+    /// Everyone who has signed, in any meaning, whether or not it still counts.
+    pub signers: Vec<UserId>,
+    pub labels: BTreeMap<String, Vec<String>>,
     pub rounds_opened: usize,
     pub locks: Option<LockKeys>,
     pub intent: Option<Intent>,
@@ -132,7 +135,7 @@ pub struct Conclusion {
     pub validated: bool,
     pub trusted: bool,
     /// The engine's own findings, beside the agents'.
-    #[serde(rename = "sealed")]
+    #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub findings: Vec<Finding>,
     /// Only when ready.
     pub terms: Option<Terms>,

@@ -36,7 +36,12 @@ pub struct TaskSpec {
     pub found_by: Option<FoundBy>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub input: Map<String, Value>,
-    #[serde(default, rename = "sealed", skip_serializing_if = "Map::is_empty")]
+    #[serde(
+        default,
+        rename = "sealed",
+        deserialize_with = "crate::flaw::or_withheld",
+        skip_serializing_if = "Map::is_empty"
+    )]
     pub context: Map<String, Value>,
     pub delegation: Delegation,
 }

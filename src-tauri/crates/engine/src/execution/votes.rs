@@ -193,8 +193,8 @@ impl Turn<'_> {
         if self.it.round.is_none() {
             return self.open_round();
         }
-        if self.world.tenant.clock_behind.is_some() {
-            return self.give_up(Ending::because(ExecutionState::Blocked, "CLOCK_BEHIND"));
+        if let Some(why) = self.world.tenant.halt() {
+            return self.give_up(Ending::because(ExecutionState::Blocked, why));
         }
         let same_locks = self.it.locks.as_ref() == Some(&terms.locks);
         match self.it.void_because(self.world) {

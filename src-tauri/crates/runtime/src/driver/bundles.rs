@@ -10,20 +10,20 @@ use crate::StoreError;
 use crate::store::Reader;
 
 #[derive(Clone)]
-pub(super) struct Bundles {
+pub struct Bundles {
     reader: Reader,
     loaded: Arc<Mutex<BTreeMap<Hash, Arc<Bundle>>>>,
 }
 
 impl Bundles {
-    pub(super) fn new(reader: Reader, loaded: Option<Arc<Bundle>>) -> Self {
+    pub fn new(reader: Reader, loaded: Option<Arc<Bundle>>) -> Self {
         Self {
             reader,
             loaded: Arc::new(Mutex::new(loaded.into_iter().map(|bundle| (bundle.hash, bundle)).collect())),
         }
     }
 
-    pub(super) async fn get(&self, hash: Hash) -> Result<Arc<Bundle>, StoreError> {
+    pub async fn get(&self, hash: Hash) -> Result<Arc<Bundle>, StoreError> {
         let mut loaded = self.loaded.lock().await;
         if let Some(bundle) = loaded.get(&hash) {
             return Ok(Arc::clone(bundle));

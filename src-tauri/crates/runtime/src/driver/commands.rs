@@ -1,5 +1,7 @@
 //! Turns what people ask for into the engine's inputs.
 
+use std::collections::BTreeSet;
+
 use aval_engine::execution::{Input, Start};
 use aval_engine::tenant::{self, Refusal};
 use aval_engine::{
@@ -16,7 +18,15 @@ impl Core {
     pub(super) async fn obey(&mut self, command: Command) {
         match command {
             Command::Start { id, start, wait, reply } => {
-                let (by, target) = (start.by.clone(), format!("{} {}", start.plan, start.input));
+                let (by, target) = (
+                    start.by.clone(),
+                    start
+                        .input
+                        .as_object()
+                        .and_then(|input| input.values().next()?.as_str())
+                        .unwrap_or(&start.plan)
+                        .to_owned(),
+                );
                 let outcome = self.start(&id, start).await;
                 let outcome = self.noting(outcome, &by, Action::Check, &target);
                 self.reply_with(&id, outcome, wait, reply);
@@ -80,7 +90,7 @@ impl Core {
             .map(|(id, _)| id.clone())
             .collect();
         earlier.iter().for_each(|earlier| self.inform(earlier, Input::Superseded));
-        self.adopt(execution, bundle, 0, events);
+        self.adopt(execution, bundle, (0, 0), events);
         Ok(())
     }
 
@@ -135,17 +145,29 @@ impl Core {
             tenant::Event::ClockAccepted { .. } => {
                 self.time = Time::resuming(self.parts.clock, Instant::MIN_UTC);
                 self.read_clock();
-                self.running
-                    .keys()
-                    .cloned()
-                    .collect::<Vec<_>>()
-                    .iter()
-                    .for_each(|id| self.inform(id, Input::ClockReset));
+                self.expire_all("CLOCK_RESET");
+            }
+            tenant::Event::StoreAccepted { .. } => {
+                // The tables have just been rebuilt, so they list any that were hidden and none that is damaged.
+                let live = self.parts.store.reader().read(|db| db.live_executions()).await?;
+                let listed: BTreeSet<_> = live.iter().map(|row| row.id.clone()).collect();
+                self.running.retain(|id, _| listed.contains(id));
+                self.holders.retain(|id, _| listed.contains(id));
+                let hidden: Vec<_> =
+                    live.into_iter().filter(|row| !self.running.contains_key(&row.id)).collect();
+                self.load_all(&hidden).await?;
+                self.expire_all("STORE_IN_DOUBT");
+                hidden.iter().for_each(|row| self.inform(&row.id, Input::Recovered));
             }
             _ => {}
         }
         self.change_tenant(event);
         Ok(())
+    }
+
+    fn expire_all(&mut self, reason: &'static str) {
+        let ids: Vec<_> = self.running.keys().cloned().collect();
+        ids.iter().for_each(|id| self.inform(id, Input::Expire { reason }));
     }
 
     /// Whether it would take the name of the system that an unverified mutation went to, at another address.

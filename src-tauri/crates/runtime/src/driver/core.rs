@@ -19,7 +19,7 @@ use super::time::Time;
 use super::{Command, DriverError, Parts, Refused, Reply, Shared};
 use crate::StoreError;
 use crate::breaker::Breakers;
-use crate::store::{ExecutionRow, Stream};
+use crate::store::{ExecutionRow, Stream, Term, measures_gained};
 
 const MOST_INPUTS_PER_TURN: usize = 512;
 
@@ -35,7 +35,8 @@ type HeldReply = Box<dyn FnOnce(Result<(), DriverError>) + Send + Sync>;
 pub(super) struct Running {
     pub execution: Execution,
     pub bundle: Arc<Bundle>,
-    pub last_seq: u64,
+    /// The numbers of its first entry and its last, or zeros before it has any.
+    pub span: (u64, u64),
     pub uncommitted: Vec<Event>,
     pub in_flight: BTreeMap<EvidenceId, AbortHandle>,
     pub wake_at: Option<Instant>,
@@ -72,9 +73,9 @@ impl Core {
     pub(super) async fn recover(shared: Shared) -> Result<Self, StoreError> {
         let Shared { parts, bundles, agent_breakers, tenant: publish } = shared;
         let read =
-            parts.store.reader().read(|db| Ok((db.tenant()?, db.last_entry()?, db.live_executions()?)));
+            parts.store.reader().read(|db| Ok((db.tenant()?, db.last_header()?, db.live_executions()?)));
         let ((tenant, tenant_seq), last, live) = read.await?;
-        let now = last.map_or(Instant::MIN_UTC, |entry| entry.header.at);
+        let now = last.map_or(Instant::MIN_UTC, |header| header.at);
         let mut core = Self {
             now,
             time: Time::resuming(parts.clock, now),
@@ -98,13 +99,25 @@ impl Core {
         };
         core.read_clock();
         // Every lock must be known before anything is decided.
-        for row in &live {
-            core.load(&row.id).await?;
-        }
+        core.load_all(&live).await?;
         for row in &live {
             core.inform(&row.id, Input::Recovered);
         }
         Ok(core)
+    }
+
+    /// One that is damaged may have held locks, so it stops every release.
+    pub(super) async fn load_all(&mut self, rows: &[ExecutionRow]) -> Result<(), StoreError> {
+        for row in rows {
+            match self.load(&row.id).await {
+                Err(StoreError::Damaged(flaw)) if self.tenant.store_failed.is_none() => {
+                    self.change_tenant(tenant::Event::StoreFailed { flaw })
+                }
+                Ok(_) | Err(StoreError::Damaged(_)) => {}
+                Err(other) => return Err(other),
+            }
+        }
+        Ok(())
     }
 
     /// Brings an execution into memory, and says whether it exists.
@@ -117,7 +130,7 @@ impl Core {
                 return Ok(false);
             };
             let bundle = self.bundles.get(execution.origin.bundle).await?;
-            self.adopt(execution, bundle, history.last_seq, Vec::new());
+            self.adopt(execution, bundle, history.span(), Vec::new());
         }
         Ok(true)
     }
@@ -126,7 +139,7 @@ impl Core {
         &mut self,
         execution: Execution,
         bundle: Arc<Bundle>,
-        last_seq: u64,
+        span: (u64, u64),
         uncommitted: Vec<Event>,
     ) {
         let id = execution.origin.id.clone();
@@ -137,7 +150,7 @@ impl Core {
             Running {
                 execution,
                 bundle,
-                last_seq,
+                span,
                 uncommitted,
                 in_flight: BTreeMap::new(),
                 wake_at: None,
@@ -203,6 +216,11 @@ impl Core {
         let mut answer = None;
         loop {
             self.read_clock();
+            // The journal must show whether a vote came before a change of roles or after it. So such a change
+            // opens its turn, and its entry is the turn's first.
+            if let Some(change) = command.take_if(|command| command.changes_tenant()) {
+                self.obey(change).await;
+            }
             let due =
                 self.running.iter().filter(|(_, running)| running.wake_at.is_some_and(|at| at <= self.now));
             for id in due.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
@@ -211,8 +229,12 @@ impl Core {
             for _ in 0..MOST_INPUTS_PER_TURN {
                 if let Some(answer) = answer.take().or_else(|| self.calls.try_join_next()) {
                     self.answered(answer)?;
-                } else if let Some(command) = command.take().or_else(|| inbox.try_recv().ok()) {
-                    self.obey(command).await;
+                } else if let Some(next) = command.take().or_else(|| inbox.try_recv().ok()) {
+                    if next.changes_tenant() {
+                        command = Some(next);
+                        break;
+                    }
+                    self.obey(next).await;
                 } else {
                     break;
                 }
@@ -260,19 +282,14 @@ impl Core {
         for id in &touched {
             if let Some(running) = self.running.get_mut(id).filter(|running| !running.uncommitted.is_empty())
             {
-                let execution = &running.execution;
-                // An unverified execution ends more than once, and counts once.
-                let ends = running.uncommitted.iter().any(|event| matches!(event, Event::ExecutionEnded(_)));
-                if ends
-                    && execution.settlement.is_none()
-                    && execution.intent.as_ref().is_none_or(|intent| !intent.read_again)
-                {
-                    measures.push(execution.measures(&running.bundle));
-                }
+                let Running { execution, bundle, span, uncommitted, .. } = running;
+                measures.extend(measures_gained(execution, uncommitted, bundle));
+                let terms = Term::gained(execution, uncommitted, bundle);
                 entries.push((
-                    ExecutionRow::from(&running.execution),
-                    running.last_seq,
-                    std::mem::take(&mut running.uncommitted),
+                    ExecutionRow::of(execution, span.0),
+                    terms,
+                    span.1,
+                    std::mem::take(uncommitted),
                 ));
             }
         }
@@ -283,24 +300,28 @@ impl Core {
         }
         let (now, mut tenant_seq) = (self.now, self.tenant_seq);
         let write = self.parts.store.write(move |tx| {
-            let mut written = Vec::new();
-            for (row, after, events) in entries {
-                let seq = tx.append(&Stream::Execution(row.id.clone()), Some(after), now, &events)?;
-                tx.project(&row, seq)?;
-                written.push((row.id, seq));
-            }
-            measures.iter().try_for_each(|measures| tx.add_measures(measures))?;
             if !tenant_events.is_empty() {
                 tenant_seq = tx.append(&Stream::Tenant, Some(tenant_seq), now, &tenant_events)?;
             }
+            let mut written = Vec::new();
+            for (mut row, terms, after, events) in entries {
+                let seq = tx.append(&Stream::Execution(row.id.clone()), Some(after), now, &events)?;
+                if after == 0 {
+                    row.first_seq = seq;
+                }
+                tx.db.project_execution(&row)?;
+                tx.db.project_terms(row.first_seq, terms)?;
+                written.push((row.id, (row.first_seq, seq)));
+            }
+            measures.iter().try_for_each(|measures| tx.db.project_measures(measures))?;
             if !refusals.is_empty() {
-                tx.append(&Stream::Refusals, None, now, &refusals)?;
+                tx.refuse(now, &refusals)?;
             }
             Ok((written, tenant_seq))
         });
         let (written, tenant_seq) = write.await?;
-        for (id, seq) in written {
-            self.running.entry(id).and_modify(|running| running.last_seq = seq);
+        for (id, span) in written {
+            self.running.entry(id).and_modify(|running| running.span = span);
         }
         if std::mem::replace(&mut self.tenant_seq, tenant_seq) != tenant_seq {
             self.publish.send_replace(Arc::clone(&self.tenant));

@@ -1,8 +1,10 @@
 //! The capabilities that Aval answers itself. Like any other, each needs a `Grant`.
 
-use aval_engine::bundle::Local;
-use aval_engine::execution::{Input, Start};
-use aval_engine::{Answer, Bundle, Cause, Evidence, EvidenceId, ExecutionId, Failure, Grant, Hash, Source};
+use aval_engine::bundle::{Capability, Local};
+use aval_engine::execution::{Input, Start, World};
+use aval_engine::{
+    Answer, Bundle, Cause, Evidence, EvidenceId, ExecutionId, Failure, Grant, Hash, Instant, Query, Source,
+};
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
@@ -35,11 +37,7 @@ impl Core {
         // The owner is who is calling, so no argument can reach another's memory, or a person's.
         let (scope, key) = (text("id"), text("key"));
         let owner = match scope.as_str() {
-            "task" => Ok(format!(
-                "{id}/{}/{}",
-                task.spec.id.as_str().split_once('/').unwrap_or_default().1,
-                task.spec.agent
-            )),
+            "task" => Ok(format!("{id}/{}/{}", task.spec.id.within_check(), task.spec.agent)),
             "operational" => Ok(task.spec.agent.to_string()),
             _ => Err(Failure::because(Cause::Denied, "an agent has no such memory")),
         };
@@ -85,10 +83,7 @@ impl Core {
             }
             (None, _) => Err(Cause::Denied.into()),
         };
-        // What an agent once wrote down is not evidence that anything may pass on.
-        let source = Source { name: "aval".to_owned(), official: capability.local != Some(Local::Recall) };
-        let answer = reply.map_or_else(Answer::Failed, |reply| capability.screen(query, &reply));
-        let evidence = Evidence { source: Some(source), answer, ..Evidence::unanswered(Cause::NotRead, now) };
+        let evidence = evidence(capability, query, reply, now);
         self.inform(&id, Input::Answered { id: call, evidence });
         Ok(())
     }
@@ -116,6 +111,22 @@ impl Core {
             Err(other) => Err(StoreError::other(other)),
         }
     }
+}
+
+fn evidence(capability: &Capability, query: &Query, reply: Result<Value, Failure>, now: Instant) -> Evidence {
+    // What an agent once wrote down is not evidence that anything may pass on.
+    let source = Source { name: "aval".to_owned(), official: capability.local != Some(Local::Recall) };
+    let answer = reply.map_or_else(Answer::Failed, |reply| capability.screen(query, &reply));
+    Evidence { source: Some(source), answer, ..Evidence::unanswered(Cause::NotRead, now) }
+}
+
+/// For a check that is being decided again: the bundle's own procedures, or the receipt for an effect that
+/// does not happen.
+pub(crate) fn unrecorded_answer(world: World<'_>, capability: &Capability, query: &Query) -> Evidence {
+    let consults = capability.local == Some(Local::Consult);
+    let reply =
+        if consults { procedures(world.bundle, &query.args) } else { json!({ "scope": query.args["id"] }) };
+    evidence(capability, query, Ok(reply), world.now)
 }
 
 /// Of each topic in the scope, the version asked for, or else the newest.

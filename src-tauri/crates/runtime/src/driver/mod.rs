@@ -15,18 +15,18 @@ use std::time::Duration;
 use aval_engine::execution::Start;
 use aval_engine::tenant::{self, Refusal};
 use aval_engine::{
-    Action, AgentId, Brief, Bundle, Execution, ExecutionId, Hash, Meaning, Step, TaskId, Tenant, UserId,
-    Verdict,
+    AgentId, Brief, Bundle, Execution, ExecutionId, Hash, Meaning, Step, TaskId, Tenant, UserId, Verdict,
 };
 use ed25519_dalek::SigningKey;
-use serde::{Deserialize, Serialize};
+
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use self::bundles::Bundles;
+pub use self::bundles::Bundles;
 use self::core::Core;
+pub(crate) use self::local::unrecorded_answer;
 use crate::breaker::Breakers;
-use crate::{Clock, Gateway, Health, Store, StoreError};
+use crate::{Clock, Gateway, Health, Refused, Store, StoreError};
 
 const QUEUED_COMMANDS: usize = 1024;
 const RETRY_STORE_AFTER: Duration = Duration::from_secs(5);
@@ -67,18 +67,6 @@ pub enum Act {
     TakeOver { task: TaskId, verdict: Verdict, reason: String },
 }
 
-/// The journal's record of a refusal.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "type")]
-pub struct Refused {
-    /// None for a name that has no account: it could be a passphrase typed in the wrong box.
-    pub user: Option<UserId>,
-    /// None for signing in.
-    pub action: Option<Action>,
-    pub target: Option<String>,
-    pub refusal: Refusal,
-}
-
 type Reply<T> = oneshot::Sender<Result<T, DriverError>>;
 
 enum Command {
@@ -91,6 +79,11 @@ enum Command {
 }
 
 impl Command {
+    /// Whether it could change what people may do.
+    fn changes_tenant(&self) -> bool {
+        matches!(self, Self::Tenant { input, .. } if !matches!(input, tenant::Input::SignInTried { .. }))
+    }
+
     fn fail(self, error: DriverError) {
         match self {
             Self::ReadBackAll { reply, .. } => _ = reply.send(Err(error)),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use aval_engine::{ExecutionId, Hash, Instant};
+use aval_engine::{ExecutionId, Flaw, Hash, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -63,48 +63,36 @@ pub struct Header {
     pub prev_in_stream: Hash,
 }
 
-/// An entry whose body has been checked against its header.
-pub struct Entry {
-    pub header: Header,
-    pub hash: Hash,
-    /// A JSON array of events.
-    pub body: String,
-}
-
-impl Entry {
-    /// Hashes the stored bytes, never a re-serialisation.
-    pub(super) fn read(seq: u64, stream: &str, header: &str, body: String) -> Result<Self, StoreError> {
-        let hash = Hash::of(header);
-        let header: Header = serde_json::from_str(header)
-            .map_err(|error| StoreError::damaged(seq, format!("its header cannot be read: {error}")))?;
-        if header.format > FORMAT {
-            return Err(StoreError::TooNew(header.format));
+impl Header {
+    /// `seq` is the number that it was filed under.
+    pub(crate) fn read(seq: u64, text: &str) -> Result<Self, StoreError> {
+        let header: Self = serde_json::from_str(text).map_err(|_| Flaw::at(seq, "flaw.header"))?;
+        if header.format > FORMAT || header.seq != seq {
+            return Err(Flaw::at(seq, if header.seq == seq { "flaw.header" } else { "flaw.misfiled" }).into());
         }
-        if header.seq != seq || header.stream.to_string() != stream {
-            return Err(StoreError::damaged(seq, "it is not filed where its header says"));
-        }
-        if Hash::of(&body) != header.body_hash {
-            return Err(StoreError::damaged(seq, "its events are not the ones that were hashed"));
-        }
-        Ok(Self { header, hash, body })
+        Ok(header)
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// An entry's number, and the SHA-256 of its stored header.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Head {
     pub seq: u64,
     pub hash: Hash,
 }
 
-impl Head {
-    /// What the installation's key signs.
-    pub(super) fn message(&self) -> Vec<u8> {
-        format!("aval head {} {}", self.seq, self.hash).into_bytes()
-    }
+/// What the installation's key signs.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct SignedHead {
+    pub head: Head,
+    /// Of the tenant's last entry, so that accounts can be believed without following the whole chain.
+    pub tenant: Hash,
 }
 
-pub(super) fn sealed_hash(salt: &[u8], body: &str) -> Hash {
-    Hash::of([salt, body.as_bytes()].concat())
+impl SignedHead {
+    pub(super) fn message(&self) -> Vec<u8> {
+        format!("aval head {} {} {}", self.head.seq, self.head.hash, self.tenant).into_bytes()
+    }
 }
 
 /// Visits the value of every field called `sealed`.

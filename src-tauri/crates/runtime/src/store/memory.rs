@@ -2,12 +2,12 @@
 
 use aval_engine::Instant;
 use rusqlite::params;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Db, StoreError, Stream, Tx};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename = "Remembered", rename_all = "camelCase")]
 pub struct Memory {
     /// `conversation`, `task` or `operational`.
@@ -23,17 +23,21 @@ pub struct Memory {
 impl Tx<'_> {
     pub fn remember(&mut self, at: Instant, memory: &Memory) -> Result<(), StoreError> {
         self.append(&Stream::Memory, None, at, &[memory])?;
-        let Memory { scope, owner, key, value, expires_at } = memory;
-        self.db.0.execute(
-            "REPLACE INTO memory VALUES (?, ?, ?, ?, ?)",
-            params![scope, owner, key, value.to_string(), expires_at.timestamp_millis()],
-        )?;
-        self.db.0.execute("DELETE FROM memory WHERE expires_ms <= ?", [at.timestamp_millis()])?;
-        Ok(())
+        self.db.project_memory(at, memory)
     }
 }
 
 impl Db<'_> {
+    pub(crate) fn project_memory(self, at: Instant, memory: &Memory) -> Result<(), StoreError> {
+        let Memory { scope, owner, key, value, expires_at } = memory;
+        self.0.execute(
+            "REPLACE INTO memory VALUES (?, ?, ?, ?, ?)",
+            params![scope, owner, key, value.to_string(), expires_at.timestamp_millis()],
+        )?;
+        self.0.execute("DELETE FROM memory WHERE expires_ms <= ?", [at.timestamp_millis()])?;
+        Ok(())
+    }
+
     pub fn recall(
         self,
         scope: &str,

@@ -1,38 +1,58 @@
 //! One tenant's SQLite file: the journal, and the tables that are projected from it.
 
 mod entry;
+mod executions;
 mod measures;
 mod memory;
 mod queries;
 mod records;
+mod refusals;
+mod shadow;
 mod transaction;
+mod transcript;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use aval_engine::Flaw;
 use ed25519_dalek::SigningKey;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 use tokio::sync::watch;
 
-pub use entry::{Entry, Head, Header, Stream};
+use self::entry::SignedHead;
+pub use entry::{Head, Header, Stream};
+pub(crate) use executions::measures_gained;
+pub use executions::{ExecutionRow, Search, Term};
 pub use memory::Memory;
-pub use queries::{Db, ExecutionRow, History};
-pub use records::Record;
+pub use queries::Db;
+pub use records::{Record, RecordsWritten};
+pub use refusals::Refused;
 pub use transaction::Tx;
+pub(crate) use transcript::seals_in;
+pub use transcript::{Entry, History, Seal, Transcript, Written};
 
 /// The newest format of store, and of journal entry, that this version reads.
 pub const FORMAT: u32 = 1;
 
-const MIGRATIONS: [M<'static>; FORMAT as usize] = [M::up(include_str!("schema.sql"))];
+/// The query tables. Each is a projection, written in the transaction of the entry that changes it.
+const TABLES_SQL: &str = include_str!("tables.sql");
+
+fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
+    let steps: [_; FORMAT as usize] =
+        [M::up(concat!(include_str!("schema.sql"), include_str!("tables.sql")))];
+    Migrations::from_slice(&steps).to_latest(connection).map_err(StoreError::other)
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("the store has format {0}, and this version of Aval reads up to {FORMAT}")]
     TooNew(u32),
-    #[error("the journal is damaged at entry {seq}: {what}")]
-    Damaged { seq: u64, what: String },
+    #[error("the store is damaged: {0:?}")]
+    Damaged(Flaw),
+    #[error("it was asked to stop")]
+    Stopped,
     #[error("the stream {0} was written by someone else")]
     Conflict(String),
     #[error(transparent)]
@@ -42,12 +62,20 @@ pub enum StoreError {
 }
 
 impl StoreError {
-    pub(crate) fn damaged(seq: u64, what: impl ToString) -> Self {
-        Self::Damaged { seq, what: what.to_string() }
+    /// The file is not as Aval left it, as opposed to out of reach.
+    pub fn is_corruption(&self) -> bool {
+        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase, Unknown};
+        matches!(self, Self::Sqlite(error) if error.sqlite_error_code().is_none_or(|code| matches!(code, DatabaseCorrupt | NotADatabase | Unknown)))
     }
 
     pub fn other(error: impl ToString) -> Self {
         Self::Other(error.to_string())
+    }
+}
+
+impl From<Flaw> for StoreError {
+    fn from(flaw: Flaw) -> Self {
+        Self::Damaged(flaw)
     }
 }
 
@@ -70,13 +98,16 @@ pub struct Store {
     reader: Reader,
     writer: Reader,
     key: Arc<SigningKey>,
-    head: watch::Sender<u64>,
+    head: watch::Sender<Head>,
+    /// What this process has signed, or found signed. Only the writer touches it.
+    signed: Arc<Mutex<SignedHead>>,
 }
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         connection.busy_timeout(Duration::from_secs(5))?;
+        connection.set_prepared_statement_cache_capacity(64);
         match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
             format if format > FORMAT => Err(StoreError::TooNew(format)),
             _ => Ok(Self { connection: Arc::new(Mutex::new(connection)), in_memory: false }),
@@ -127,12 +158,22 @@ impl Store {
     }
 
     fn over(mut connection: Connection, key: SigningKey, in_memory: bool) -> Result<Self, StoreError> {
-        Migrations::from_slice(&MIGRATIONS).to_latest(&mut connection).map_err(StoreError::other)?;
+        migrate(&mut connection)?;
         connection.set_prepared_statement_cache_capacity(64);
-        // Signing a new head would vouch for whatever came before it.
-        let seq = Db(&connection).signed_head(&aval_engine::PublicKey::of(&key))?.seq;
+        // New entries follow what was signed, so a gap or a change before them stays for all to see.
+        let head = Db(&connection).signed_head(&aval_engine::PublicKey::of(&key))?;
+        let signed = Arc::new(Mutex::new(SignedHead {
+            head,
+            tenant: Db(&connection).last(Some(&Stream::Tenant))?.hash,
+        }));
         let writer = Reader { connection: Arc::new(Mutex::new(connection)), in_memory };
-        Ok(Self { reader: writer.clone(), writer, key: Arc::new(key), head: watch::Sender::new(seq) })
+        Ok(Self {
+            reader: writer.clone(),
+            writer,
+            key: Arc::new(key),
+            head: watch::Sender::new(head),
+            signed,
+        })
     }
 
     pub fn reader(&self) -> &Reader {
@@ -145,14 +186,16 @@ impl Store {
         T: Send + 'static,
         F: FnOnce(&mut Tx<'_>) -> Result<T, StoreError> + Send + 'static,
     {
-        let (key, head) = (Arc::clone(&self.key), self.head.clone());
+        let Self { key, head, signed, .. } = self.clone();
         let commit = move |connection: &mut Connection| {
+            let mut signed = signed.lock().unwrap_or_else(PoisonError::into_inner);
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let mut tx = Tx::begin(Db(&transaction))?;
+            let mut tx = Tx::begin(Db(&transaction), *signed)?;
             let value = write(&mut tx)?;
-            let seq = tx.sign(&key)?;
+            let last = tx.sign(&key)?;
             transaction.commit()?;
-            head.send_if_modified(|known| std::mem::replace(known, seq) != seq);
+            *signed = last;
+            head.send_if_modified(|known| std::mem::replace(known, last.head) != last.head);
             Ok(value)
         };
         self.writer.with(commit).await
@@ -163,8 +206,8 @@ impl Store {
         self.writer.with(|connection| Ok(connection.pragma_update(None, "wal_checkpoint", "TRUNCATE")?)).await
     }
 
-    /// The number of the last entry, as it changes.
-    pub fn head(&self) -> watch::Receiver<u64> {
+    /// The last entry, as it changes.
+    pub fn head(&self) -> watch::Receiver<Head> {
         self.head.subscribe()
     }
 }

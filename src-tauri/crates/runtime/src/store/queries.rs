@@ -1,127 +1,140 @@
-//! Reading the journal and its projections.
+//! Reading the journal.
+
+use std::collections::btree_map::Entry as Slot;
 
 use aval_engine::bundle::Files;
-use aval_engine::{
-    Bundle, Execution, ExecutionId, ExecutionState, Hash, Instant, PublicKey, Tenant, execution, tenant,
-};
-use chrono::DateTime;
+use aval_engine::{Bundle, Execution, ExecutionId, Flaw, Hash, Phrase, PublicKey, Tenant, execution, tenant};
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::entry::{each_sealed, sealed_hash};
-use super::{Entry, Head, StoreError, Stream};
+use super::transcript::seals_in;
+use super::{Entry, Head, Header, History, Seal, SignedHead, StoreError, Stream, Transcript, Written};
 
 #[derive(Clone, Copy)]
-pub struct Db<'a>(pub(super) &'a Connection);
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ExecutionRow {
-    pub id: ExecutionId,
-    pub subject: String,
-    pub state: ExecutionState,
-    pub live: bool,
-    pub updated_at: Instant,
-    pub plan: String,
-    pub dead_letters: bool,
-}
-
-/// A stream's events with their times, and the number of its last entry.
-pub struct History<E> {
-    pub events: Vec<(Instant, E)>,
-    pub last_seq: u64,
-}
-
-impl<E> History<E> {
-    fn timed(&self) -> impl Iterator<Item = (Instant, &E)> {
-        self.events.iter().map(|(at, event)| (*at, event))
-    }
-}
-
-fn entry(row: &Row<'_>) -> Result<Entry, StoreError> {
-    Entry::read(row.get(0)?, &row.get::<_, String>(1)?, &row.get::<_, String>(2)?, row.get(3)?)
-}
+pub struct Db<'a>(pub(crate) &'a Connection);
 
 impl Db<'_> {
-    pub fn each_entry(
-        self,
-        mut visit: impl FnMut(Entry) -> Result<(), StoreError>,
-    ) -> Result<(), StoreError> {
-        let mut query = self.0.prepare("SELECT * FROM entries ORDER BY seq")?;
-        query.query_and_then([], entry)?.try_for_each(|entry| visit(entry?))
-    }
-
-    pub fn last_entry(self) -> Result<Option<Entry>, StoreError> {
-        self.0
-            .prepare_cached("SELECT * FROM entries ORDER BY seq DESC LIMIT 1")?
-            .query_and_then([], entry)?
-            .next()
-            .transpose()
-    }
-
-    /// The last entry, provided that this key signed it as the last.
-    pub fn signed_head(self, key: &PublicKey) -> Result<Head, StoreError> {
-        let last = self
-            .last_entry()?
-            .map(|entry| Head { seq: entry.header.seq, hash: entry.hash })
-            .unwrap_or_default();
-        let signed = self.0.query_row("SELECT seq, hash, signature FROM head", [], |row| {
-            Ok((Head { seq: row.get(0)?, hash: Hash(row.get(1)?) }, row.get::<_, Vec<u8>>(2)?))
-        });
-        match signed.optional()? {
-            None if last.seq == 0 => Ok(last),
-            Some((head, signature)) if head == last && key.verifies(&head.message(), &signature) => Ok(last),
-            Some((head, _)) if head.seq > last.seq => Err(StoreError::damaged(
-                last.seq + 1,
-                format!("the entries from here to {} are gone", head.seq),
-            )),
-            _ => Err(StoreError::damaged(
-                last.seq,
-                "the installation's key did not sign this as the last entry",
-            )),
-        }
-    }
-
-    /// An entry's events, with what was sealed put back.
-    pub fn events<E: DeserializeOwned>(self, entry: &Entry) -> Result<Vec<E>, StoreError> {
-        let damaged = |what: &dyn ToString| StoreError::damaged(entry.header.seq, what.to_string());
-        let mut events: Value = serde_json::from_str(&entry.body).map_err(|error| damaged(&error))?;
+    fn transcribe(self, clauses: &str, params: impl Params) -> Result<Transcript, StoreError> {
+        let mut entries =
+            self.0.prepare_cached(&format!("SELECT seq, header, body FROM entries {clauses}"))?;
+        let written =
+            |row: &Row<'_>| Ok(Written { seq: row.get(0)?, header: text(row, 1)?, body: text(row, 2)? });
+        let mut all = Transcript {
+            written: entries.query_map(params, written)?.collect::<Result<_, _>>()?,
+            ..Transcript::default()
+        };
         let mut lookup = self.0.prepare_cached("SELECT salt, body FROM sealed WHERE hash = ?")?;
-        each_sealed(&mut events, &mut |value| {
-            let hash: Hash = serde_json::from_value(value.take()).map_err(|error| damaged(&error))?;
-            let found: Option<(Vec<u8>, String)> =
-                lookup.query_row([hash.0], |row| row.try_into()).optional()?;
-            let (_, body) = found
-                .filter(|(salt, body)| sealed_hash(salt, body) == hash)
-                .ok_or_else(|| damaged(&"evidence that it names is missing or altered"))?;
-            *value = serde_json::from_str(&body)?;
-            Ok(())
-        })?;
-        serde_json::from_value(events).map_err(|error| damaged(&error))
+        for (_, hash) in all.written.iter().flat_map(|entry| seals_in(&entry.body)) {
+            if let Slot::Vacant(slot) = all.seals.entry(hash)
+                && let Some(seal) = lookup
+                    .query_row([hash.0], |row| Ok(Seal { salt: row.get(0)?, body: text(row, 1)? }))
+                    .optional()?
+            {
+                slot.insert(seal);
+            }
+        }
+        Ok(all)
+    }
+
+    pub fn transcript(self, stream: &Stream) -> Result<Transcript, StoreError> {
+        self.transcribe("WHERE stream = ? ORDER BY seq", [stream.to_string()])
     }
 
     pub fn history<E: DeserializeOwned>(self, stream: &Stream) -> Result<History<E>, StoreError> {
-        let mut query = self.0.prepare_cached("SELECT * FROM entries WHERE stream = ? ORDER BY seq")?;
-        let (mut history, mut previous) = (History { events: Vec::new(), last_seq: 0 }, Hash::default());
-        for entry in query.query_and_then([stream.to_string()], entry)? {
-            let entry = entry?;
-            if std::mem::replace(&mut previous, entry.hash) != entry.header.prev_in_stream {
-                return Err(StoreError::damaged(
-                    entry.header.seq,
-                    "it does not follow the entry before it in its stream",
-                ));
+        self.transcript(stream)?.history()
+    }
+
+    pub fn entry<E: DeserializeOwned>(self, seq: u64) -> Result<Entry<E>, StoreError> {
+        let found = self.transcribe("WHERE seq = ?", [seq])?.open().next();
+        found.unwrap_or_else(|| Err(Flaw::at(seq, "flaw.gone").with("last", seq).into()))
+    }
+
+    /// The numbers of a stream's entries, newest first.
+    pub fn entries_in(self, stream: &Stream, before: u64, limit: usize) -> Result<Vec<u64>, StoreError> {
+        let mut query = self.0.prepare_cached(
+            "SELECT seq FROM entries WHERE stream = ? AND seq < ? ORDER BY seq DESC LIMIT ?",
+        )?;
+        let found = query
+            .query_map(params![stream.to_string(), before.min(i64::MAX as u64), limit], |row| row.get(0))?;
+        Ok(found.collect::<Result<_, _>>()?)
+    }
+
+    /// Each header as it is stored, with the number and the stream that it is filed under.
+    pub(crate) fn each_header(
+        self,
+        mut visit: impl FnMut(u64, &str, &str) -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        let mut query = self.0.prepare("SELECT max(seq, 0), stream, header FROM entries ORDER BY seq")?;
+        query.query_and_then([], |row| visit(row.get(0)?, &text(row, 1)?, &text(row, 2)?))?.collect()
+    }
+
+    fn header(self, clauses: &str, params: impl Params) -> Result<Option<(u64, String)>, StoreError> {
+        let mut query = self.0.prepare_cached(&format!("SELECT seq, header FROM entries {clauses}"))?;
+        Ok(query.query_row(params, |row| Ok((row.get(0)?, text(row, 1)?))).optional()?)
+    }
+
+    /// None if there is no entry, or the last cannot be read.
+    pub fn last_header(self) -> Result<Option<Header>, StoreError> {
+        Ok(self
+            .header("ORDER BY seq DESC LIMIT 1", [])?
+            .and_then(|(seq, text)| Header::read(seq, &text).ok()))
+    }
+
+    /// The last entry of the journal, or of one stream, whoever wrote it.
+    pub fn last(self, stream: Option<&Stream>) -> Result<Head, StoreError> {
+        let found = match stream {
+            Some(stream) => self.header("WHERE stream = ? ORDER BY seq DESC LIMIT 1", [stream.to_string()]),
+            None => self.header("ORDER BY seq DESC LIMIT 1", []),
+        };
+        Ok(found?.map(|(seq, text)| Head { seq, hash: Hash::of(text) }).unwrap_or_default())
+    }
+
+    pub fn holds(self, head: Head) -> Result<bool, StoreError> {
+        Ok(self.header("WHERE seq = ?", [head.seq])?.is_some_and(|(_, text)| Hash::of(text) == head.hash))
+    }
+
+    /// What this key signed last, provided that the tenant's stream ends where it says and that nothing
+    /// comes after it. Accounts can then be believed, whatever else may have been changed.
+    pub fn signed_head(self, key: &PublicKey) -> Result<Head, StoreError> {
+        let (last, tenant) = (self.last(None)?, self.last(Some(&Stream::Tenant))?);
+        let row = self.0.query_row("SELECT seq, hash, tenant_hash, signature FROM head", [], |row| {
+            let head = Head { seq: row.get(0)?, hash: Hash(row.get(1)?) };
+            Ok((SignedHead { head, tenant: Hash(row.get(2)?) }, row.get::<_, Vec<u8>>(3)?))
+        });
+        let signed = match row {
+            Err(error @ rusqlite::Error::SqliteFailure(..)) => return Err(error.into()),
+            other => other.ok().filter(|(signed, signature)| key.verifies(&signed.message(), signature)),
+        };
+        match signed {
+            None if last.seq == 0 => Ok(last),
+            None => Err(Flaw::at(last.seq, "flaw.head").into()),
+            Some((signed, _)) if signed.head.seq < last.seq => {
+                Err(Flaw::at(signed.head.seq + 1, "flaw.added").into())
             }
-            history.events.extend(self.events(&entry)?.into_iter().map(|event| (entry.header.at, event)));
-            history.last_seq = entry.header.seq;
+            Some((signed, _)) if signed.tenant != tenant.hash => {
+                Err(Flaw::elsewhere(Phrase::new("flaw.accounts")).into())
+            }
+            Some((signed, _)) => Ok(signed.head),
         }
-        Ok(history)
+    }
+
+    /// What can be seen at the journal's end alone. `checkpoint` is a head that it once had.
+    pub fn flaw_at_end(self, signed: Head, checkpoint: Option<Head>) -> Result<Option<Flaw>, StoreError> {
+        let last = self.last(None)?;
+        Ok(match checkpoint {
+            _ if last.seq < signed.seq => Some(Flaw::at(last.seq + 1, "flaw.gone").with("last", signed.seq)),
+            _ if last != signed => Some(Flaw::at(last.seq, "flaw.header")),
+            Some(known) if !self.holds(known)? => {
+                Some(Flaw::elsewhere(Phrase::new("flaw.rolledBack").with("known", known.seq)))
+            }
+            _ => None,
+        })
     }
 
     pub fn tenant(self) -> Result<(Tenant, u64), StoreError> {
         let history = self.history::<tenant::Event>(&Stream::Tenant)?;
-        let tenant =
-            Tenant::replay(history.timed()).ok_or_else(|| StoreError::damaged(1, "no tenant was created"))?;
-        Ok((tenant, history.last_seq))
+        Ok((Tenant::replay(history.events()).ok_or(Flaw::at(1, "flaw.noTenant"))?, history.span().1))
     }
 
     pub fn execution(
@@ -129,18 +142,17 @@ impl Db<'_> {
         id: &ExecutionId,
     ) -> Result<Option<(Execution, History<execution::Event>)>, StoreError> {
         let history = self.history(&Stream::Execution(id.clone()))?;
-        Ok(Execution::replay(history.timed()).map(|execution| (execution, history)))
+        Ok(Execution::replay(history.events()).map(|execution| (execution, history)))
     }
 
     pub fn bundle_files(self, hash: Hash) -> Result<Files, StoreError> {
-        let text: Option<String> = self
+        let stored = self
             .0
-            .query_row("SELECT files FROM bundles WHERE hash = ?", [hash.0], |row| row.get(0))
+            .query_row("SELECT files FROM bundles WHERE hash = ?", [hash.0], |row| text(row, 0))
             .optional()?;
-        let files = text.and_then(|text| serde_json::from_str::<Files>(&text).ok());
-        files
-            .filter(|files| Hash::of_json(&json!(files)) == hash)
-            .ok_or_else(|| StoreError::damaged(1, format!("the bundle {hash} is missing or altered")))
+        let files = stored.and_then(|text| serde_json::from_str::<Files>(&text).ok());
+        let altered = || Flaw::elsewhere(Phrase::new("flaw.bundle").with("hash", hash)).into();
+        files.filter(|files| Hash::of_json(&json!(files)) == hash).ok_or_else(altered)
     }
 
     pub fn bundle(self, hash: Hash) -> Result<Bundle, StoreError> {
@@ -149,51 +161,10 @@ impl Db<'_> {
             StoreError::other(format!("the bundle {hash} does not load: {}", problems.join("; ")))
         })
     }
+}
 
-    pub fn live_executions(self) -> Result<Vec<ExecutionRow>, StoreError> {
-        self.executions("WHERE live ORDER BY first_seq", [])
-    }
-
-    /// Newest first.
-    pub fn executions_of(self, subject: &str, limit: usize) -> Result<Vec<ExecutionRow>, StoreError> {
-        self.executions("WHERE subject = ? ORDER BY first_seq DESC LIMIT ?", params![subject, limit])
-    }
-
-    /// Newest first.
-    pub fn with_dead_letters(self, limit: usize) -> Result<Vec<ExecutionRow>, StoreError> {
-        self.executions("WHERE dead_letters ORDER BY first_seq DESC LIMIT ?", [limit])
-    }
-
-    /// Those that have ended since then, newest first. Of `plan`, only each subject's latest.
-    pub fn ended_since(
-        self,
-        plan: &str,
-        since: Instant,
-        limit: usize,
-    ) -> Result<Vec<ExecutionRow>, StoreError> {
-        self.executions(
-            "AS e WHERE updated_ms >= ?1 AND NOT live
-             AND NOT EXISTS (SELECT 1 FROM executions WHERE subject = e.subject AND first_seq > e.first_seq AND plan = e.plan AND plan = ?3)
-             ORDER BY updated_ms DESC LIMIT ?2",
-            params![since.timestamp_millis(), limit, plan],
-        )
-    }
-
-    fn executions(self, clauses: &str, params: impl Params) -> Result<Vec<ExecutionRow>, StoreError> {
-        let mut query = self.0.prepare_cached(&format!(
-            "SELECT id, subject, state, live, updated_ms, plan, dead_letters FROM executions {clauses}"
-        ))?;
-        let row = |row: &Row<'_>| {
-            Ok(ExecutionRow {
-                id: row.get::<_, String>(0)?.into(),
-                subject: row.get(1)?,
-                state: serde_json::from_value(Value::String(row.get(2)?))?,
-                live: row.get(3)?,
-                plan: row.get(5)?,
-                dead_letters: row.get(6)?,
-                updated_at: DateTime::from_timestamp_millis(row.get(4)?).unwrap_or_default(),
-            })
-        };
-        query.query_and_then(params, row)?.collect()
-    }
+/// Bytes that are no longer text are damage for a hash to find, and no reason to stop looking.
+fn text(row: &Row<'_>, column: usize) -> rusqlite::Result<String> {
+    let bytes = row.get_ref(column)?.as_bytes().unwrap_or_default();
+    Ok(str::from_utf8(bytes).unwrap_or_default().to_owned())
 }

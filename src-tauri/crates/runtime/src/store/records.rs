@@ -1,11 +1,11 @@
 //! The documents of a system that keeps its records in the store.
 
-use aval_engine::Instant;
+use aval_engine::{Instant, Phrase, UserId};
 use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Db, StoreError, Stream, Tx};
+use super::{Db, StoreError, Stream, Term, Tx};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,25 +14,26 @@ pub struct Record {
     pub id: String,
     /// The one key, besides its id, that it can be found by.
     pub filed_under: String,
+    /// What its history is looked up under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topic: Option<String>,
     #[serde(rename = "sealed")]
     pub body: Value,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type")]
-enum Event<'a> {
-    RecordsWritten { why: &'a str, records: &'a [Record] },
+pub struct RecordsWritten {
+    pub why: Phrase,
+    pub by: Option<UserId>,
+    pub records: Vec<Record>,
 }
 
 impl Tx<'_> {
     /// Journals the records, then makes them the current ones.
-    pub fn write_records(&mut self, at: Instant, why: &str, records: &[Record]) -> Result<(), StoreError> {
-        let seq = self.append(&Stream::Records, None, at, &[Event::RecordsWritten { why, records }])?;
-        let mut replace = self.db.0.prepare_cached("REPLACE INTO records VALUES (?, ?, ?, ?, ?)")?;
-        for Record { kind, id, filed_under, body } in records {
-            replace.execute(params![kind, id, filed_under, seq, body.to_string()])?;
-        }
-        Ok(())
+    pub fn write_records(&mut self, at: Instant, written: &RecordsWritten) -> Result<u64, StoreError> {
+        let seq = self.append(&Stream::Records, None, at, &[written])?;
+        self.db.project_records(seq, &written.records).map(|()| seq)
     }
 }
 
@@ -42,6 +43,17 @@ fn written(row: &Row<'_>) -> Result<(Value, u64), StoreError> {
 }
 
 impl Db<'_> {
+    pub(crate) fn project_records(self, seq: u64, records: &[Record]) -> Result<(), StoreError> {
+        let mut replace = self.0.prepare_cached("REPLACE INTO records VALUES (?, ?, ?, ?, ?)")?;
+        for Record { kind, id, filed_under, body, .. } in records {
+            replace.execute(params![kind, id, filed_under, seq, body.to_string()])?;
+        }
+        self.project_terms(
+            seq,
+            records.iter().flat_map(|record| &record.topic).map(|topic| Term::new("topic", topic)),
+        )
+    }
+
     pub fn record(self, kind: &str, id: &str) -> Result<Option<(Value, u64)>, StoreError> {
         let mut query = self.0.prepare_cached("SELECT body, seq FROM records WHERE kind = ? AND id = ?")?;
         query.query_and_then([kind, id], written)?.next().transpose()

@@ -31,7 +31,7 @@ impl Review<'_, '_> {
             .iter()
             .filter_map(|step| Some((step, self.step(step, supervisor, &[subject])?)))
             .collect();
-        self.expressions([&plan.resources], &[subject]);
+        self.expressions(plan.labels.values().chain([&plan.resources]), &[subject]);
         self.expressions(plan.risk.iter().chain(plan.facts.values()), &[subject, "results"]);
         self.phrase(&format!("plan.{}", plan.id));
         if !plan.slots.is_empty() {

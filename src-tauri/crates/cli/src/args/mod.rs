@@ -1,10 +1,14 @@
 //! The command line's grammar.
 
+mod looking_back;
+
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use aval_api::protocol::Language;
 use clap::{Parser, Subcommand, ValueEnum};
+
+pub use self::looking_back::{Activity, Audit, Bundle, Narrowing};
 
 const AFTER_HELP: &str = "\
 Environment:
@@ -153,6 +157,44 @@ pub enum Command {
         #[arg(long, value_name = "DIR")]
         bundle: Option<PathBuf>,
     },
+    /// Find executions, newest first
+    Search {
+        #[command(flatten)]
+        filter: Narrowing,
+        #[arg(long, default_value_t = 50)]
+        limit: usize,
+        /// Write every match to this .csv or .xlsx file instead
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// List refusals and administrative changes, newest first
+    Activity(Activity),
+    /// Tell all that has happened to one permit
+    Timeline {
+        permit: String,
+        /// Write it to this .csv or .xlsx file instead
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Rebuild an execution event by event, writing nothing
+    Replay {
+        execution: String,
+        /// Stop after this event
+        #[arg(long, value_name = "N")]
+        step: Option<usize>,
+    },
+    /// Decide past executions again under another bundle, from their recorded evidence
+    Compare {
+        #[arg(long, value_name = "DIR")]
+        bundle: PathBuf,
+        /// Only these [default: all]
+        executions: Vec<String>,
+        #[command(flatten)]
+        filter: Narrowing,
+    },
+    /// Write out or check a bundle of agents, rules and policies
+    #[command(subcommand)]
+    Bundle(Bundle),
     /// Prove what happened
     #[command(subcommand)]
     Audit(Audit),
@@ -259,10 +301,4 @@ pub enum User {
     Enable { user: String },
     /// Change your own passphrase; your standing votes no longer count
     Passphrase,
-}
-
-#[derive(Subcommand)]
-pub enum Audit {
-    /// Check the journal's chain and every signature in it
-    Verify,
 }

@@ -1,0 +1,39 @@
+//! The long calls that are under way, so that their callers can watch or stop them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use aval_runtime::audit::Progress as Meter;
+
+use crate::access::Caller;
+use crate::protocol::Progress;
+
+#[derive(Default)]
+pub(crate) struct Jobs(Mutex<BTreeMap<String, Weak<Meter>>>);
+
+impl Jobs {
+    fn all(&self) -> MutexGuard<'_, BTreeMap<String, Weak<Meter>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// It is listed for as long as its meter is held.
+    pub(crate) fn begin(&self, caller: &Caller) -> Arc<Meter> {
+        let (meter, mut all) = (Arc::default(), self.all());
+        all.retain(|_, meter| meter.strong_count() > 0);
+        all.insert(caller.request.clone(), Arc::downgrade(&meter));
+        meter
+    }
+
+    pub(super) fn progress(&self, request: &str, stop: bool) -> Progress {
+        let Some(meter) = self.all().get(request).and_then(Weak::upgrade) else { return Progress::default() };
+        if stop {
+            meter.stop();
+        }
+        let (done, total) = meter.read();
+        Progress { done, total }
+    }
+
+    pub(crate) fn stop_all(&self) {
+        self.all().values().filter_map(Weak::upgrade).for_each(|meter| meter.stop());
+    }
+}

@@ -1,0 +1,129 @@
+//! One permit's whole story: its executions, what was refused, and every change to its records.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aval_engine::execution::Event;
+use aval_engine::{ExecutionState, Phrase, Speech};
+use aval_register::Kind;
+use aval_runtime::Refused;
+use aval_runtime::store::{RecordsWritten, Search, Term};
+use serde_json::Value;
+
+use super::activity::line;
+use super::{Reading, pinned};
+use crate::problem::Outcome;
+use crate::protocol::{FieldChange, Line, LineKind, Lines, Tone};
+use crate::views::{Scene, in_words, person};
+
+const MOST_EXECUTIONS: usize = 2000;
+
+impl Reading<'_> {
+    pub(super) fn timeline(&self, permit: &str) -> Outcome<Lines> {
+        let (mut speech, tenant) = (self.visit.speech(), &self.visit.tenant);
+        speech.names.extend(
+            [aval_register::names(self.db, Kind::Employees)?, aval_register::names(self.db, Kind::Areas)?]
+                .concat(),
+        );
+        let mut lines = self.record_lines(permit, &speech)?;
+
+        let search = Search { terms: vec![vec![Term::new("subject", permit)]], ..Search::default() };
+        let (rows, more) = self.page(&search, None, MOST_EXECUTIONS)?;
+        let mut targets = BTreeSet::from([Term::new("refused", permit)]);
+        for row in &rows {
+            let (it, history) = self.execution(&row.id)?;
+            let scene =
+                Scene::new(&it, tenant, pinned(self.eras, &it)?, it.updated_at, self.visit.language());
+            for (header, event) in
+                history.0.iter().flat_map(|entry| entry.events.iter().map(|event| (&entry.header, event)))
+            {
+                let told = scene
+                    .milestone(event)
+                    .map(|message| line(header, kind_of(event), tone_of(event), message));
+                lines.extend(told.map(|line| Line { execution_id: Some(row.id.to_string()), ..line }));
+            }
+            targets.insert(Term::new("refused", &row.id));
+        }
+        let refusals: Vec<_> =
+            targets.iter().map(|target| self.db.having(target)).collect::<Result<_, _>>()?;
+        for seq in BTreeSet::from_iter(refusals.concat()) {
+            let entry = self.db.entry::<Refused>(seq)?;
+            let own = entry.events.iter().filter(|refused| {
+                refused.target.as_ref().is_some_and(|target| targets.contains(&Term::new("refused", target)))
+            });
+            lines.extend(own.map(|refused| self.refusal(&entry.header, refused, &speech)));
+        }
+        if let Some((seq, oldest)) = more.zip(rows.last()) {
+            let message = speech.say(&Phrase::new("timeline.more").with("most", MOST_EXECUTIONS));
+            lines.push(Line {
+                seq: seq - 1,
+                at: oldest.started_at,
+                kind: LineKind::Alert,
+                tone: Tone::Unknown,
+                message,
+                execution_id: None,
+                changes: Vec::new(),
+            });
+        }
+        lines.sort_by_key(|line| line.seq);
+        lines.reverse();
+        Ok(Lines { lines, next: None })
+    }
+
+    fn record_lines(&self, permit: &str, speech: &Speech<'_>) -> Outcome<Vec<Line>> {
+        let (topic, mut earlier, mut lines) = (Term::new("topic", permit), BTreeMap::new(), Vec::new());
+        for seq in self.db.having(&topic)? {
+            let entry = self.db.entry::<RecordsWritten>(seq)?;
+            for RecordsWritten { why, by, records } in entry.events {
+                let why = why.with("by", by.map(|by| person(&self.visit.tenant, &by).name));
+                for record in records.into_iter().filter(|record| {
+                    record.topic.as_ref().is_some_and(|own| Term::new("topic", own) == topic)
+                }) {
+                    let before = earlier.insert((record.kind.clone(), record.id), record.body.clone());
+                    let message = speech.say(&why.clone().with("kind", format!("kind.{}", record.kind)));
+                    lines.push(Line {
+                        changes: changes(before.as_ref(), &record.body, speech),
+                        ..line(&entry.header, LineKind::Record, Tone::Normal, message)
+                    });
+                }
+            }
+        }
+        Ok(lines)
+    }
+}
+
+fn changes(before: Option<&Value>, after: &Value, speech: &Speech<'_>) -> Vec<FieldChange> {
+    let old = |name: &str| before.and_then(|record| record.get(name));
+    let dropped =
+        before.and_then(Value::as_object).into_iter().flatten().filter(|(name, _)| after.get(name).is_none());
+    let names = after.as_object().into_iter().flatten().chain(dropped).map(|(name, _)| name.as_str());
+    let words = |name, value: Option<&Value>| value.map(|value| in_words(speech, name, value));
+    names
+        .filter(|name| !["id", "permitId", "version"].contains(name) && old(name) != after.get(name))
+        .map(|name| FieldChange {
+            label: speech.word(name),
+            before: words(name, old(name)).unwrap_or_default(),
+            after: words(name, after.get(name)).unwrap_or("—".to_owned()),
+        })
+        .collect()
+}
+
+fn kind_of(event: &Event) -> LineKind {
+    match event {
+        Event::IncidentRaised(_) => LineKind::Alert,
+        Event::ExecutionEnded(ending) if ending.state == ExecutionState::Unverified => LineKind::Alert,
+        _ => LineKind::Execution,
+    }
+}
+
+fn tone_of(event: &Event) -> Tone {
+    match event {
+        Event::IncidentRaised(_) => Tone::Unknown,
+        Event::AgentConflictDetected { .. } | Event::VotesVoided { .. } => Tone::Conflict,
+        Event::ExecutionEnded(ending) => match ending.state {
+            ExecutionState::Completed => Tone::Done,
+            ExecutionState::Cancelled | ExecutionState::Expired => Tone::Normal,
+            _ => Tone::Failed,
+        },
+        _ => Tone::Normal,
+    }
+}

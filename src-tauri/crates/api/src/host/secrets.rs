@@ -1,0 +1,56 @@
+//! What the keyring holds for one installation: its signing key, and a recent head of its journal. A copy
+//! of the store from before that head cannot pass for the present one.
+
+use aval_engine::tenant::Profile;
+use aval_runtime::keys::SigningKey;
+use aval_runtime::store::Head;
+use aval_runtime::{Vault, VaultError};
+use secrecy::ExposeSecret;
+
+use super::DEMO;
+use super::folder::TenantFolder;
+use crate::problem::{Outcome, Problem, blocking};
+
+#[derive(Clone)]
+pub(super) struct Secrets {
+    vault: Vault,
+    name: String,
+}
+
+impl Secrets {
+    /// The demo protects nothing, so its key lies beside it and it needs no keyring.
+    pub(super) fn of(folder: &TenantFolder, vault: &Vault, profile: &Profile) -> Self {
+        let vault =
+            if folder.id == DEMO { Vault::File(folder.path.join("demo-keys.json")) } else { vault.clone() };
+        Self { vault, name: format!("{}/{}", profile.id, profile.key.id()) }
+    }
+
+    pub(super) async fn key(&self) -> Outcome<SigningKey> {
+        let (Self { vault, name }, mut seed) = (self.clone(), [0; 32]);
+        hex::decode_to_slice(blocking(move || vault.get(&name)).await?.expose_secret(), &mut seed)
+            .map_err(Problem::internal)?;
+        Ok(SigningKey::from_bytes(&seed))
+    }
+
+    pub(super) async fn keep_key(&self, key: &SigningKey) -> Outcome<()> {
+        let (Self { vault, name }, secret) = (self.clone(), hex::encode(key.as_bytes()).into());
+        blocking(move || vault.set(&name, &secret)).await
+    }
+
+    pub(super) async fn checkpoint(&self) -> Outcome<Option<Head>> {
+        let Self { vault, name } = self.clone();
+        blocking(move || match vault.get(&format!("{name}/checkpoint")) {
+            Err(VaultError::Missing { .. }) => Ok(None),
+            kept => serde_json::from_str(kept?.expose_secret()).map_err(Problem::internal),
+        })
+        .await
+    }
+
+    pub(super) async fn keep_checkpoint(&self, head: Head) -> Outcome<()> {
+        let Self { vault, name } = self.clone();
+        blocking(move || {
+            vault.set(&format!("{name}/checkpoint"), &serde_json::json!(head).to_string().into())
+        })
+        .await
+    }
+}

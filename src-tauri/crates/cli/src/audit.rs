@@ -1,0 +1,96 @@
+//! `audit`: packs, reports, and verifying.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use aval_api::protocol::{ApiError, Changes, Export, Filter, Request, Verification};
+use aval_api::{Meter, VerifyOptions};
+use serde_json::json;
+
+use crate::args::Audit;
+use crate::client::Client;
+use crate::output::Status;
+use crate::progress::watching;
+
+pub async fn run(client: &Client, command: Audit) -> Result<Status, ApiError> {
+    match command {
+        Audit::Verify { file, deep, head, signer } => {
+            verify(client, file, VerifyOptions { deep, head, signer }).await
+        }
+        Audit::Export { file, executions, filter, health } => {
+            export(client, &file, filter.with(executions), health).await
+        }
+        Audit::Report { execution, file, health } => {
+            client.save(&client.sign_in().await?.0, Export::Report { execution, health }, &file).await?;
+            client.output.result(&json!({ "file": file }), || vec![format!("Wrote {}.", file.display())]);
+            Ok(Status::Yes)
+        }
+        Audit::Accept { reason } => {
+            let recorded: Changes =
+                client.send(Some(&client.sign_in().await?.0), Request::AcceptStore { reason }).await?;
+            let said = "Recorded. The query tables were rebuilt, what was waiting has expired, and releases can go on.";
+            client.output.result(&recorded, || vec![said.to_owned()]);
+            Ok(Status::Yes)
+        }
+    }
+}
+
+/// Each execution that was named gets its report beside the pack.
+async fn export(client: &Client, file: &Path, filter: Filter, health: bool) -> Result<Status, ApiError> {
+    let ((session, _), mut reports) = (client.sign_in().await?, Vec::new());
+    client.save(&session, Export::Pack { filter: filter.clone(), health }, file).await?;
+    for execution in filter.executions.into_iter().flatten().map(|id| id.trim().to_uppercase()) {
+        let report = file.with_extension(format!("{execution}.pdf"));
+        client.save(&session, Export::Report { execution, health }, &report).await?;
+        reports.push(report);
+    }
+    client.output.result(&json!({ "file": file, "reports": reports, "health": health }), || {
+        let note = if health { "It holds health data." } else { "Health data is withheld." };
+        let written = reports.iter().map(|report| format!("Wrote {}.", report.display()));
+        [format!("Wrote {}. {note}", file.display())].into_iter().chain(written).collect()
+    });
+    Ok(Status::Yes)
+}
+
+async fn verify(client: &Client, file: Option<PathBuf>, options: VerifyOptions) -> Result<Status, ApiError> {
+    let meter = Arc::<Meter>::default();
+    let verifying = client.host.verify(
+        client.tenant.as_deref(),
+        file.as_deref(),
+        &options,
+        Arc::clone(&meter),
+        client.language,
+    );
+    let found = watching(verifying, async || meter.read()).await?;
+    client.output.result(&found, || lines(&found, if file.is_some() { "pack" } else { "journal" }));
+    Ok(Status::yes_if(found.intact && found.alarm.is_none()))
+}
+
+fn lines(found: &Verification, what: &str) -> Vec<String> {
+    const SHOWN: usize = 10;
+    let of = if found.tenant.is_empty() { String::new() } else { format!(" of {}", found.tenant) };
+    let mut lines = vec![format!("The {what}{of} is {}intact.", if found.intact { "" } else { "NOT " })];
+    let problems = found.problems.iter().take(SHOWN);
+    lines.extend(problems.map(|problem| {
+        format!("  {}{}", problem.message, if problem.explained { " (accounted for)" } else { "" })
+    }));
+    lines.extend(
+        found
+            .problems
+            .get(SHOWN)
+            .map(|_| format!("  And {} more: see --json.", found.problems.len() - SHOWN)),
+    );
+    lines.extend(
+        found.alarm.iter().flat_map(|alarm| {
+            [alarm.clone(), "Next: aval audit accept --reason REASON --as ADMIN".to_owned()]
+        }),
+    );
+    let Verification { entries, executions, signatures, releases, redecided, .. } = found;
+    let again = if *redecided > 0 { format!(" Checks decided again: {redecided}.") } else { String::new() };
+    lines.push(format!(
+        "Entries: {entries}. Executions: {executions}. Signatures: {signatures}. Releases: {releases}.{again}"
+    ));
+    lines.extend([format!("Signer: {}", found.signer), format!("Head: {}", found.head)]);
+    lines.extend(found.remarks.iter().cloned());
+    lines
+}

@@ -1,0 +1,135 @@
+//! `bundle` and `compare`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use aval_api::protocol::{ApiError, Change, Comparison, Comparisons, Decision, Filter, Request, Side};
+use serde_json::json;
+
+use crate::args::Bundle;
+use crate::client::Client;
+use crate::output::{Status, code, usage};
+use crate::progress::Bar;
+
+/// Of each kind of change, for a person. `--json` has them all.
+const MOST_SHOWN: usize = 200;
+
+pub async fn run(client: &Client, command: Bundle) -> Result<Status, ApiError> {
+    match command {
+        Bundle::Export { folder } => {
+            let bundle = client.host.bundle(client.tenant.as_deref(), client.language).await?;
+            aval_api::write_bundle(&folder, &bundle).map_err(usage)?;
+            let written = json!({ "folder": folder, "files": bundle.files.keys().collect::<Vec<_>>() });
+            client.output.result(&written, || {
+                vec![format!("Wrote {} files to {}.", bundle.files.len(), folder.display())]
+            });
+            Ok(Status::Yes)
+        }
+        Bundle::Check { folder } => {
+            let check = aval_api::check_bundle(&aval_api::read_bundle(&folder).map_err(usage)?);
+            client.output.result(&check, || {
+                let problems = check.problems.iter().map(|problem| {
+                    let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
+                    format!("{}{line}: {}", folder.join(&problem.file).display(), problem.message)
+                });
+                problems
+                    .chain(check.bundle.iter().map(|sound| {
+                        format!("{} {} is sound. Hash: {}", sound.name, sound.version, sound.hash)
+                    }))
+                    .collect()
+            });
+            Ok(if check.problems.is_empty() { Status::Yes } else { Status::BadInput })
+        }
+    }
+}
+
+pub async fn compare(client: &Client, folder: &Path, filter: Filter) -> Result<Status, ApiError> {
+    let bundle = aval_api::read_bundle(folder).map_err(usage)?;
+    let ((session, _), bar) = (client.sign_in().await?, Bar::new());
+    let (mut before, mut done, mut total) = (None, 0, 0);
+    let mut kinds = BTreeMap::<Change, (usize, Vec<String>)>::new();
+    loop {
+        let request = Request::Compare {
+            bundle: bundle.clone(),
+            filter: filter.clone(),
+            before,
+            every_finding: client.output.json,
+        };
+        let page: Comparisons = client.quietly(Some(&session), request).await?;
+        (before, done, total) = (page.next, done + page.rows.len() as u64, page.total.unwrap_or(total));
+        bar.show((done, total));
+        bar.aside(|| client.output.each(&page.rows, Vec::new));
+        for row in &page.rows {
+            let (count, lines) = kinds.entry(row.change).or_default();
+            *count += 1;
+            lines.extend(
+                (*count <= MOST_SHOWN && row.change != Change::None)
+                    .then(|| described(row))
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        if before.is_none() {
+            break;
+        }
+    }
+    drop(bar);
+    if !client.output.json {
+        client.output.result(&(), || summary(kinds, done));
+    }
+    Ok(Status::Yes)
+}
+
+fn summary(kinds: BTreeMap<Change, (usize, Vec<String>)>, total: u64) -> Vec<String> {
+    let changed: usize = kinds.range(..=Change::Outcome).map(|(_, (count, _))| count).sum();
+    let mut lines = vec![format!("Decisions that would change: {changed} of {total}.")];
+    for (change, (count, rows)) in kinds {
+        let heading = match change {
+            Change::NowReady => "Blocked then, READY now",
+            Change::NowBlocked => "Ready then, blocked now",
+            Change::Outcome => "Another outcome",
+            Change::Terms => "The same decision, on other terms",
+            Change::Findings => "The same decision, from other findings",
+            Change::CannotCompare => "Cannot compare",
+            Change::None => "Unchanged",
+        };
+        lines.extend([String::new(), format!("{heading}: {count}")].into_iter().chain(rows));
+        lines.extend(
+            (count > MOST_SHOWN && change != Change::None)
+                .then(|| format!("  And {} more: see --json.", count - MOST_SHOWN)),
+        );
+    }
+    lines
+}
+
+fn described(row: &Comparison) -> Vec<String> {
+    let outcome = |side: &Side| match (side.decision, side.answer) {
+        (Some(Decision::ReadyForRelease), _) => {
+            format!("ready ({} to sign, risk {})", side.approvals_required, code(&side.risk))
+        }
+        (Some(Decision::Blocked), _) => "blocked".to_owned(),
+        (None, Some(answer)) => code(&answer),
+        (None, None) => side.reason.clone().unwrap_or("undecided".to_owned()),
+    };
+    let turn = if row.comparable {
+        format!("{} → {}", outcome(&row.before), outcome(&row.after))
+    } else {
+        String::new()
+    };
+    let findings = [("-", &row.before), ("+", &row.after)].into_iter().flat_map(|(sign, side)| {
+        side.findings.iter().map(move |found| {
+            format!(
+                "    {sign} {} {} {}  {}",
+                code(&found.verdict),
+                found.rule,
+                found.subject_name.as_ref().unwrap_or(&found.subject),
+                found.message
+            )
+        })
+    });
+    [format!("  {}  {}  {turn}", row.permit_id, row.execution_id)]
+        .into_iter()
+        .chain(findings)
+        .chain(row.missing.iter().map(|lack| format!("    {lack}")))
+        .collect()
+}

@@ -1,0 +1,53 @@
+//! A bar on standard error, which is drawn only if that is a terminal.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
+
+pub struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn new() -> Self {
+        Self(ProgressBar::new_spinner())
+    }
+
+    /// It spins until there is a total.
+    pub fn show(&self, (done, total): (u64, u64)) {
+        if total > 0 && self.0.length() != Some(total) {
+            self.0.set_style(
+                ProgressStyle::with_template("{wide_bar} {percent}% {eta} left")
+                    .unwrap_or_else(|_| ProgressStyle::default_bar()),
+            );
+            self.0.set_length(total);
+        }
+        self.0.set_position(done);
+        self.0.tick();
+    }
+
+    /// Takes the bar away while something is printed.
+    pub fn aside(&self, print: impl FnOnce()) {
+        self.0.suspend(print);
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
+
+/// `look` says what is done, and of how much.
+pub async fn watching<T>(work: impl Future<Output = T>, look: impl AsyncFn() -> (u64, u64)) -> T {
+    let bar = Bar::new();
+    let draw = async {
+        loop {
+            tokio::time::sleep(BETWEEN_LOOKS).await;
+            if !bar.0.is_hidden() {
+                bar.show(look().await);
+            }
+        }
+    };
+    tokio::select! { done = work => done, never = draw => never }
+}

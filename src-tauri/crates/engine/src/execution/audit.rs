@@ -1,0 +1,97 @@
+//! What an auditor asks of a recorded execution. The rules for votes are written a second time here, on
+//! purpose: a fault in `votes.rs` must not be able to vouch for itself.
+
+use std::collections::BTreeSet;
+
+use super::{Call, Execution, Task, World};
+use crate::bundle::{Agent, Local};
+use crate::policy::Proposal;
+use crate::{Bundle, Decision, Meaning, Signed};
+
+impl Execution {
+    /// Before its event is applied: whether this is the person's own word on the round that is open. The
+    /// error is the code of a phrase.
+    pub fn vouches_for(
+        &self,
+        signed: &Signed,
+        meaning: Meaning,
+        world: World<'_>,
+    ) -> Result<(), &'static str> {
+        let account = world.tenant.accounts.get(signed.user());
+        if !account.is_some_and(|account| signed.is_by(&account.key)) {
+            return Err("flaw.signature");
+        }
+        let due = self.round.as_ref().and_then(|round| {
+            Some(self.binding(
+                round.number,
+                self.check(round.check)?.conclusion.as_ref()?,
+                round.resolution.as_ref(),
+            ))
+        });
+        let fits = due == Some(signed.statement.binding) && signed.statement.meaning == meaning;
+        fits.then_some(()).ok_or("flaw.binding")
+    }
+
+    /// Whether the pinned policy allows the mutation now, on the latest check and the votes that stand.
+    pub fn has_its_votes(&self, world: World<'_>) -> bool {
+        let allowed = || {
+            let (check, round) = (self.checks.last()?, self.round.as_ref()?);
+            let conclusion = check.conclusion.as_ref()?;
+            let terms = conclusion.terms.as_ref()?;
+            let stands = |signed: &Signed| {
+                let account =
+                    world.tenant.permitted(world.bundle, signed.user(), signed.statement.meaning.into());
+                account.is_ok_and(|account| {
+                    account.key.id() == signed.statement.key_id
+                        && world.bundle.stands_apart(account, &terms.facts)
+                })
+            };
+            let binding = self.binding(round.number, conclusion, round.resolution.as_ref());
+            let good = round.votes.iter().filter(|vote| vote.statement.binding == binding && stands(vote));
+            let approvals = good.map(Signed::user).collect::<BTreeSet<_>>().len();
+            let resolved = round.resolution.as_ref().is_some_and(stands);
+            let proposal = Proposal {
+                capability: world.bundle.plans.get(&self.origin.plan)?.mutation.as_ref()?.capability.as_str(),
+                facts: &terms.facts,
+                ready: conclusion.decision == Some(Decision::ReadyForRelease),
+                validated: conclusion.validated,
+                trusted: conclusion.trusted,
+                resolved,
+                approvals,
+                endorsed_by: &terms.endorsed_by,
+            };
+            let person = world.tenant.accounts.get(&check.on_behalf_of)?;
+            Some(
+                approvals > 0
+                    && (resolved || terms.conflict.is_none())
+                    && world.bundle.allows_mutation(person, &proposal),
+            )
+        };
+        allowed() == Some(true)
+    }
+}
+
+impl Call {
+    /// Its answer holds RESTRICTED fields, or whatever an agent chose to write down.
+    pub fn may_reveal_health(&self, bundle: &Bundle) -> bool {
+        let capability = bundle.capabilities.get(&self.query.capability);
+        capability.is_none_or(|capability| {
+            capability.is_restricted(&self.query.fields) || capability.local == Some(Local::Recall)
+        })
+    }
+}
+
+impl Task {
+    /// Its agent reads RESTRICTED fields or hears from one that may, or a person wrote its result.
+    pub fn may_reveal_health(&self, bundle: &Bundle) -> bool {
+        let Some(agent) = bundle.agents.get(&self.spec.agent).filter(|_| self.taken_over_by.is_none()) else {
+            return true;
+        };
+        let answers = |other: &Agent| agent.asks.iter().any(|ask| other.answers.contains_key(&ask.topic));
+        agent.sees_results
+            || bundle
+                .agents
+                .values()
+                .any(|other| (other.id == agent.id || answers(other)) && bundle.reads_restricted(other))
+    }
+}

@@ -1,0 +1,49 @@
+//! Something wrong with a journal, and what stands in for a value that a pack withholds.
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::Phrase;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flaw {
+    /// The entry, if it lies in one.
+    pub seq: Option<u64>,
+    /// Of a pack.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+    pub what: Phrase,
+}
+
+impl Flaw {
+    pub fn at(seq: u64, code: &str) -> Self {
+        Self { seq: Some(seq), line: None, what: Phrase::new(code) }
+    }
+
+    pub fn elsewhere(what: Phrase) -> Self {
+        Self { seq: None, line: None, what }
+    }
+
+    pub fn with(self, name: &str, value: impl Serialize) -> Self {
+        Self { what: self.what.with(name, value), ..self }
+    }
+
+    /// With its place.
+    pub fn phrase(&self) -> Phrase {
+        let code = match (self.line, self.seq) {
+            (Some(_), Some(_)) => "flaw.inLineAndEntry",
+            (Some(_), None) => "flaw.inLine",
+            (None, Some(_)) => "flaw.inEntry",
+            (None, None) => return self.what.clone(),
+        };
+        Phrase::new(code).with("line", self.line).with("seq", self.seq).with("what", &self.what)
+    }
+}
+
+/// For a sealed field. One that is withheld reads as null, and becomes a value on which nothing passes.
+pub(crate) fn or_withheld<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + Default,
+{
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+}

@@ -1,0 +1,65 @@
+//! The audit pack: whole streams as JSON Lines, which prove themselves with no store. docs/audit-pack.md
+//! has the format.
+
+mod read;
+mod write;
+
+use aval_engine::bundle::Files;
+use aval_engine::{ExecutionId, Hash, Instant, PublicKey, TenantId, UserId};
+use serde::{Deserialize, Serialize};
+
+pub use self::read::{PackError, verify_pack};
+pub use self::write::{PackOrder, write_pack};
+use crate::store::Head;
+
+const FORMAT: u32 = 1;
+const LONGEST_LINE_MEBIBYTES: usize = 16;
+
+#[derive(Serialize, Deserialize)]
+struct Line {
+    #[serde(flatten)]
+    content: Content,
+    /// The SHA-256 of the line before. All zeros for the first.
+    prev: Hash,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Content {
+    AvalPack {
+        format: u32,
+        tenant: TenantId,
+        key: PublicKey,
+        head: Head,
+        exported_at: Instant,
+        exported_by: UserId,
+        health: bool,
+    },
+    Bundle {
+        files: Files,
+    },
+    Entry {
+        header: String,
+        body: String,
+    },
+    /// It follows the first entry of its stream that names it.
+    Sealed {
+        hash: Hash,
+        #[serde(with = "hex")]
+        salt: Vec<u8>,
+        body: String,
+    },
+    /// Damaged, as an administrator has recorded, and so not in the pack.
+    LeftOut {
+        execution: ExecutionId,
+    },
+    End {
+        #[serde(with = "hex")]
+        signature: Vec<u8>,
+    },
+}
+
+/// What the installation's key signs. `prev` is the last line's.
+fn message(prev: Hash) -> Vec<u8> {
+    format!("aval pack {prev}").into_bytes()
+}

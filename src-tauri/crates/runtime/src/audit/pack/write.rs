@@ -1,0 +1,130 @@
+//! Writing a pack. Signing one vouches for all that is in it, so all of it is verified first.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use aval_engine::execution::Event;
+use aval_engine::{Flaw, Hash, Instant, PublicKey, UserId};
+use ed25519_dalek::{Signer, SigningKey};
+use serde_json::value::RawValue;
+
+use super::{Content, FORMAT, LONGEST_LINE_MEBIBYTES, Line, message};
+use crate::StoreError;
+use crate::audit::chain::{self, Chain};
+use crate::audit::examine::{Examined, examine};
+use crate::audit::{Audit, Eras, Progress, Scrutiny, pipeline};
+use crate::store::{Db, Seal, Stream, Transcript, Written, seals_in};
+
+pub struct PackOrder<'a> {
+    /// The first entry of each execution, in order.
+    pub executions: &'a [u64],
+    pub health: bool,
+    pub by: UserId,
+    pub at: Instant,
+    pub key: &'a SigningKey,
+}
+
+struct Pen<W> {
+    out: W,
+    prev: Hash,
+}
+
+pub fn write_pack(
+    db: Db<'_>,
+    order: PackOrder<'_>,
+    out: impl Write,
+    progress: &Progress,
+) -> Result<(), StoreError> {
+    let mut audit = Audit::default();
+    let Chain { eras, parts } = chain::follow(db, &Scrutiny::default(), None, &mut audit, progress)?;
+    audit.unexplained().cloned().map_or(Ok(()), Err)?;
+    let (tenant, key) = (eras.latest().ok_or(Flaw::at(1, "flaw.noTenant"))?, PublicKey::of(order.key));
+    let PackOrder { executions, health, by: exported_by, at: exported_at, .. } = order;
+
+    let mut pen = Pen { out, prev: Hash::default() };
+    let (explained, tenant, head) = (&tenant.explained, tenant.profile.id.clone(), db.signed_head(&key)?);
+    pen.write(Content::AvalPack { format: FORMAT, tenant, key, head, exported_at, exported_by, health })?;
+    eras.files().try_for_each(|files| pen.write(Content::Bundle { files: files.clone() }))?;
+    // What is sealed here would let a passphrase be guessed at.
+    pen.stream(Transcript { seals: Default::default(), ..db.transcript(&Stream::Tenant)? })?;
+
+    progress.plan(executions.len() as u64);
+    let chosen =
+        parts.iter().filter(|(seq, _)| executions.binary_search(seq).is_ok()).filter_map(|(_, stream)| {
+            match stream {
+                Stream::Execution(id) => Some(db.transcript(stream).map(|transcript| (id, transcript))),
+                _ => None,
+            }
+        });
+    pipeline(
+        chosen,
+        |(id, mut stream)| {
+            let examined = examine(&stream, &eras, false);
+            if !health {
+                let harmless = harmless(&stream, &examined, &eras);
+                stream.seals.retain(|hash, _| harmless.contains(hash));
+            }
+            (id, stream, examined.fault)
+        },
+        |(id, stream, fault)| {
+            match fault {
+                None => pen.stream(stream)?,
+                Some(StoreError::Damaged(flaw)) if explained.iter().any(|known| known.seq == flaw.seq) => {
+                    pen.write(Content::LeftOut { execution: id.clone() })?
+                }
+                Some(error) => return Err(error),
+            }
+            progress.advance(1)
+        },
+    )?;
+    pen.write(Content::End { signature: order.key.sign(&message(pen.prev)).to_bytes().to_vec() })?;
+    pen.out.flush().map_err(StoreError::other)
+}
+
+/// The sealed values that are known to say nothing of anyone's health. All the others are withheld.
+fn harmless(stream: &Transcript, examined: &Examined, eras: &Eras) -> BTreeSet<Hash> {
+    let Some((it, bundle)) =
+        examined.execution.as_ref().and_then(|it| Some((it, eras.bundle(it.origin.bundle)?)))
+    else {
+        return BTreeSet::new();
+    };
+    let texts =
+        stream.written.iter().flat_map(|entry| serde_json::from_str::<Vec<&RawValue>>(&entry.body)).flatten();
+    let events = examined.history.iter().flat_map(|entry| &entry.events);
+    let harmless = events.zip(texts).filter(|(event, _)| match event {
+        Event::EvidenceRecorded { id, .. } => {
+            it.call(*id).is_some_and(|call| !call.may_reveal_health(bundle))
+        }
+        Event::AgentTaskCompleted { task, .. } => {
+            it.tasks.get(task).is_some_and(|task| !task.may_reveal_health(bundle))
+        }
+        _ => false,
+    });
+    harmless.flat_map(|(_, text)| seals_in(text.get())).map(|(_, hash)| hash).collect()
+}
+
+impl<W: Write> Pen<W> {
+    fn write(&mut self, content: Content) -> Result<(), StoreError> {
+        let mut line = serde_json::to_vec(&Line { content, prev: self.prev })?;
+        if line.len() > LONGEST_LINE_MEBIBYTES << 20 {
+            return Err(StoreError::other(format!(
+                "some evidence is larger than the {LONGEST_LINE_MEBIBYTES} MiB that a pack's line may hold"
+            )));
+        }
+        self.prev = Hash::of(&line);
+        line.push(b'\n');
+        self.out.write_all(&line).map_err(StoreError::other)
+    }
+
+    fn stream(&mut self, mut stream: Transcript) -> Result<(), StoreError> {
+        for Written { header, body, .. } in stream.written {
+            let seals: Vec<_> =
+                seals_in(&body).filter_map(|(_, hash)| stream.seals.remove_entry(&hash)).collect();
+            self.write(Content::Entry { header, body })?;
+            seals.into_iter().try_for_each(|(hash, Seal { salt, body })| {
+                self.write(Content::Sealed { hash, salt, body })
+            })?;
+        }
+        Ok(())
+    }
+}

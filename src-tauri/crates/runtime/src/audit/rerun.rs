@@ -1,0 +1,244 @@
+//! Deciding a recorded check again, under any bundle: the engine and the agents run as they do live, on the
+//! check's own clock, and every call is answered from what the check recorded. There is no connector here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aval_engine::bundle::Local;
+use aval_engine::execution::{Call, Check, Event, Input, PERSON, World};
+use aval_engine::{
+    Answer, Bundle, Cause, Evidence, EvidenceId, Execution, ExecutionState, Phrase, Step, Tenant,
+    rule_agent_step,
+};
+use serde_json::json;
+
+use super::Eras;
+use crate::driver::unrecorded_answer;
+use crate::store::History;
+
+/// Far more than a plan's limits allow.
+const MOST_TURNS: usize = 100_000;
+
+/// A recorded execution, and all that surrounded it.
+pub struct Case<'a> {
+    it: &'a Execution,
+    eras: &'a Eras,
+    pinned: &'a Bundle,
+    /// Of each check: the entry that started it, and the one that concluded it.
+    spans: Vec<(u64, u64)>,
+}
+
+/// An execution of one check, which is in no journal.
+pub struct Rerun(pub Execution);
+
+/// The answers that a check recorded.
+struct Recording<'a> {
+    it: &'a Execution,
+    calls: Vec<&'a Call>,
+    used: BTreeSet<EvidenceId>,
+    same_schemas: bool,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(it: &'a Execution, history: &History<Event>, eras: &'a Eras, pinned: &'a Bundle) -> Self {
+        let mut spans = Vec::new();
+        for (seq, event) in
+            history.0.iter().flat_map(|entry| entry.events.iter().map(|event| (entry.header.seq, event)))
+        {
+            match (event, spans.last_mut()) {
+                (Event::CheckStarted { .. }, _) => spans.push((seq, seq)),
+                (Event::CheckConcluded(_), Some((_, concluded))) => *concluded = seq,
+                _ => {}
+            }
+        }
+        Self { it, eras, pinned, spans }
+    }
+
+    pub(super) fn concluded_in(&self, check: &Check) -> u64 {
+        self.spans[check.number - 1].1
+    }
+
+    /// The error says what the bundle needs and was never recorded.
+    pub fn rerun(&self, check: &Check, bundle: &Bundle) -> Result<Rerun, Vec<Phrase>> {
+        let tenant = self.undisturbed(check).map_err(|code| vec![Phrase::new(code)])?;
+        let mut world = World { now: check.started_at, tenant, bundle, holders: &BTreeMap::new() };
+        let origin = &self.it.origin;
+        let mut it = Execution::again(origin, check, world)
+            .ok_or_else(|| vec![Phrase::new("missing.plan").with("plan", &origin.plan)])?;
+        let mut recording = Recording {
+            it: self.it,
+            calls: self.it.calls_of(check).collect(),
+            used: BTreeSet::new(),
+            same_schemas: bundle.has_records_of(self.pinned),
+        };
+        let (mut missing, mut silent) = (Vec::new(), BTreeSet::new());
+        for _ in 0..MOST_TURNS {
+            if it.concluded().is_some() || it.ending().is_some() {
+                return if missing.is_empty() { Ok(Rerun(it)) } else { Err(missing) };
+            }
+            let (pending, mut inputs) = (it.pending(), Vec::new());
+            for call in pending.calls.iter().filter_map(|id| it.call(*id)) {
+                if silent.contains(&call.id) {
+                    continue;
+                }
+                let answer = match it.grant(call.id, world) {
+                    Ok(_) => recording.answer(&it, call, world),
+                    Err(denied) => Ok(Evidence::unanswered(denied, world.now)),
+                };
+                let evidence = answer.unwrap_or_else(|lack| {
+                    missing.extend(Some(lack).filter(|lack| !missing.contains(lack)));
+                    Evidence::unanswered(Cause::NotRead, world.now)
+                });
+                // It outlasted its task, and is left to do so again.
+                if unanswered_for(&evidence) == Some(Cause::Timeout) {
+                    silent.insert(call.id);
+                } else {
+                    inputs.push(Input::Answered { id: call.id, evidence });
+                }
+            }
+            let step = |task| {
+                let step = rule_agent_step(bundle, &it.brief(&task, world)?);
+                Some(Input::Stepped { attempt: it.tasks.get(&task)?.attempt, task, step })
+            };
+            let reply = |question| {
+                let brief = it.brief_to_answer(question, world)?;
+                let works = tenant.lets_work(bundle.agents.get(&brief.agent)?);
+                Some(Input::Replied {
+                    question,
+                    step: if works {
+                        rule_agent_step(bundle, &brief)
+                    } else {
+                        Step::Fail("DISABLED".to_owned())
+                    },
+                })
+            };
+            inputs.extend(
+                pending
+                    .steps
+                    .into_iter()
+                    .filter_map(step)
+                    .chain(pending.questions.into_iter().find_map(reply)),
+            );
+            if inputs.is_empty() {
+                let Some(at) = pending.wake_at.filter(|_| it.state() == ExecutionState::Running) else {
+                    break;
+                };
+                world.now = world.now.max(at);
+                inputs.push(Input::Tick);
+            }
+            inputs.into_iter().for_each(|input| _ = it.decide(input, world));
+        }
+        missing.push(Phrase::new("missing.person"));
+        Err(missing)
+    }
+
+    /// The tenant as the check knew it, provided that nothing but evidence shaped its end.
+    fn undisturbed(&self, check: &Check) -> Result<&'a Tenant, &'static str> {
+        let (started, concluded) = self.spans[check.number - 1];
+        let (then, later) =
+            self.eras.at(started).zip(self.eras.at(concluded)).ok_or("missing.changedMeanwhile")?;
+        let with_people = |task: &aval_engine::execution::Task| {
+            task.taken_over_by.is_some()
+                || task.revoked
+                || task.handoffs.iter().any(|handoff| handoff.to.as_str() == PERSON)
+        };
+        let failed = check
+            .incidents
+            .iter()
+            .any(|incident| ["incident.timedOut", "incident.failed"].contains(&&*incident.why.code));
+        let unheard =
+            self.it.letters.iter().any(|letter| letter.dead.is_some() && check.tasks.contains(&letter.from));
+        let person = &check.on_behalf_of;
+        if self.it.tasks_of(check).any(with_people) {
+            Err("missing.person")
+        } else if check.conclusion.is_none() && self.it.state() != ExecutionState::Failed {
+            Err("missing.unfinished")
+        } else if failed || unheard {
+            Err("missing.agentFailed")
+        } else if (&then.disabled_agents, &then.connections, then.accounts.get(person))
+            != (&later.disabled_agents, &later.connections, later.accounts.get(person))
+        {
+            Err("missing.changedMeanwhile")
+        } else {
+            Ok(then)
+        }
+    }
+}
+
+/// Why the engine closed the call itself, if it did.
+fn unanswered_for(evidence: &Evidence) -> Option<Cause> {
+    evidence.answer.failure().filter(|_| evidence.source.is_none()).map(|failure| failure.cause)
+}
+
+impl Recording<'_> {
+    /// A task gets its own answers, in the order in which it got them. Failing that, it gets the last that
+    /// anyone got to the same question.
+    fn answer(&mut self, asker: &Execution, call: &Call, world: World<'_>) -> Result<Evidence, Phrase> {
+        let query = &call.query;
+        let lack = |code| Phrase::new(code).with("what", &query.capability).with("id", &query.args["id"]);
+        let unread = || lack(if query.args["id"].is_null() { "missing.read" } else { "missing.readOf" });
+        let capability = world.bundle.capabilities.get(&query.capability).ok_or_else(unread)?;
+        let path =
+            |it: &Execution, call: &Call| it.task_of(call).map(|task| task.spec.id.within_check().to_owned());
+        let same = self
+            .calls
+            .iter()
+            .filter(|old| old.query.capability == query.capability && old.query.args == query.args);
+        let same: Vec<_> = same
+            .filter_map(|old| Some((*old, old.evidence.as_ref()?)))
+            .filter(|(_, evidence)| unanswered_for(evidence).is_none_or(|cause| cause == Cause::Timeout))
+            .collect();
+        if capability.local == Some(Local::Consult)
+            || (same.is_empty() && capability.local.is_some_and(|local| local != Local::Recall))
+        {
+            return Ok(unrecorded_answer(world, capability, query));
+        }
+
+        let enough = || {
+            same.iter().filter(|(old, evidence)| {
+                evidence.answer.data().is_none() || old.query.fields.covers_all(&query.fields)
+            })
+        };
+        let own =
+            enough().find(|(old, _)| !self.used.contains(&old.id) && path(self.it, old) == path(asker, call));
+        let Some((old, evidence)) = own.or_else(|| enough().next_back()) else {
+            let unrecorded = |(old, _): &(&Call, _)| {
+                query.fields.0.iter().filter(|field| !old.query.fields.covers(field)).collect::<Vec<_>>()
+            };
+            let fields = same.iter().map(unrecorded).min_by_key(Vec::len).ok_or_else(unread)?;
+            return Err(Phrase::new("missing.fields")
+                .with("what", &query.capability)
+                .with("fields", json!(fields)));
+        };
+        self.used.extend(own.map(|_| old.id));
+        let answer = match &evidence.answer {
+            Answer::Data(data) if self.same_schemas => Answer::Data(query.fields.cut(data)),
+            Answer::Data(data) => Answer::Data(
+                capability.screen_again(&query.fields.cut(data)).ok_or_else(|| lack("missing.unreadable"))?,
+            ),
+            other => other.clone(),
+        };
+        Ok(Evidence { answer, ..(*evidence).clone() })
+    }
+}
+
+impl Rerun {
+    /// Whether it came to the same as the record: each finding's verdict, and all that a vote would bind.
+    pub(super) fn agrees_with(&self, recorded: &Execution, check: &Check, bundle: &Bundle) -> bool {
+        let outcome = |it: &Execution, check: &Check| {
+            let conclusion = check.conclusion.as_ref()?;
+            let mut findings: Vec<_> = it
+                .findings_of(check, bundle)
+                .map(|(_, found)| (found.rule.clone(), found.subject.clone(), found.verdict))
+                .collect();
+            findings.sort();
+            let mut terms = conclusion.terms.clone();
+            // Claims cite evidence by numbers that depend on the order in which it came.
+            terms
+                .iter_mut()
+                .flat_map(|terms| &mut terms.conflict)
+                .for_each(|conflict| conflict.claims.clear());
+            Some((conclusion.decision, conclusion.risk, conclusion.answer.clone(), terms, findings))
+        };
+        self.0.checks.first().and_then(|again| outcome(&self.0, again)) == outcome(recorded, check)
+    }
+}
