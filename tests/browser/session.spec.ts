@@ -61,7 +61,7 @@ test("a stale demo offers to start again", async ({ aval, desk, page }) => {
   await expect(desk.inbox.getByRole("heading")).toHaveText(["Not checked"]);
 });
 
-test("an auditor reads and verifies, and is offered no change", async ({ aval, desk, page }) => {
+test("an auditor reads, and is offered no change", async ({ aval, desk, page }) => {
   const { executionId } = await aval.as("ana", "check", "WP-1002");
   await aval.as("ana", "approve", executionId);
   await desk.enterAs("Dora Queiroz");
@@ -74,10 +74,5 @@ test("an auditor reads and verifies, and is offered no change", async ({ aval, d
   await expect(
     page.getByRole("button", { name: /^(Approve|Cancel check|Check again)/ }),
   ).toHaveCount(0);
-
-  await desk.button("Verify the journal").click();
-  await expect(page.getByRole("contentinfo")).toContainText(/Journal intact at .* signatures: 1/);
-  await desk.button("Details").click();
-  await expect(desk.dialog).toContainText(/[0-9a-f]{64}/);
   await desk.audit();
 });

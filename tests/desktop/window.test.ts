@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { type ConsoleWindow, openWindow } from "./window";
@@ -55,4 +57,19 @@ await test("a release by other processes shows in the open window", async (t) =>
   assert.equal(state, "COMPLETED");
   await app.shows(HEADLINE, "Released");
   await app.shows(".signatures", "Bruno Tavares");
+});
+
+await test("an audit pack is saved in the Downloads folder", async (t) => {
+  const { aval, app, downloads } = await openWindow(t);
+  await app.press("Try the demo");
+  await app.press("Dora Queiroz");
+  const { executionId } = await aval.release("WP-1002");
+  await app.press("Executions");
+  await app.shows("[role=table]", "WP-1002");
+  await app.press("Export…");
+  await app.browser.$("[role=dialog] [data-variant=primary]").click();
+  await app.shows("[role=dialog]", `Saved as ${downloads}`);
+
+  const [name = ""] = readdirSync(downloads);
+  assert.ok(readFileSync(join(downloads, name), "utf8").includes(executionId));
 });

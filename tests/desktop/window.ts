@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
@@ -50,8 +51,12 @@ export class ConsoleWindow {
 /** Opens the console on an empty data folder, and closes everything when the test ends. */
 export async function openWindow(
   t: TestContext,
-): Promise<{ aval: Installation; app: ConsoleWindow }> {
+): Promise<{ aval: Installation; app: ConsoleWindow; downloads: string }> {
   const aval = new Installation();
+  const config = join(aval.folder, "xdg-config");
+  const downloads = join(aval.folder, "downloads");
+  for (const folder of [config, downloads]) mkdirSync(folder);
+  writeFileSync(join(config, "user-dirs.dirs"), `XDG_DOWNLOAD_DIR="${downloads}"\n`);
   const [port, nativePort] = await twoFreePorts();
   const driver = spawn("tauri-driver", ["--port", `${port}`, "--native-port", `${nativePort}`], {
     stdio: ["ignore", "ignore", "inherit"],
@@ -60,6 +65,7 @@ export async function openWindow(
       // WebKit keeps the chosen language here, and takes the first one from the locale.
       XDG_DATA_HOME: join(aval.folder, "xdg-data"),
       XDG_CACHE_HOME: join(aval.folder, "xdg-cache"),
+      XDG_CONFIG_HOME: config,
       LC_ALL: "C.UTF-8",
       LANGUAGE: "en",
       WEBKIT_DISABLE_COMPOSITING_MODE: "1",
@@ -75,7 +81,7 @@ export async function openWindow(
       aval.remove();
     }
   });
-  return { aval, app: new ConsoleWindow(await session) };
+  return { aval, downloads, app: new ConsoleWindow(await session) };
 }
 
 async function connect(port: number): Promise<WebdriverIO.Browser> {

@@ -7,13 +7,22 @@ import {
 } from "@tanstack/react-router";
 
 import { AgentsScreen } from "@/features/agents/AgentsScreen";
+import { CompareScreen } from "@/features/compare/CompareScreen";
 import { ExecutionScreen } from "@/features/execution/ExecutionScreen";
 import { InboxScreen, NothingOpen } from "@/features/inbox/InboxScreen";
 import { PermitPane } from "@/features/inbox/PermitPane";
+import { ActivityScreen } from "@/features/records/ActivityScreen";
+import { readActivityFilter, readFilter } from "@/features/records/filter";
+import { FoundExecution } from "@/features/records/FoundExecution";
+import { FirstSection, onlyWith, RecordsScreen } from "@/features/records/RecordsScreen";
+import { SearchScreen } from "@/features/records/SearchScreen";
+import { TimelineScreen } from "@/features/records/TimelineScreen";
+import { ReplayScreen } from "@/features/replay/ReplayScreen";
 import { SettingsScreen } from "@/features/settings/SettingsScreen";
 import { Crash } from "@/features/shell/Crash";
 import { Home } from "@/features/shell/Home";
 import { Shell } from "@/features/shell/Shell";
+import { VerifyScreen } from "@/features/verify/VerifyScreen";
 
 // A new screen is a child of `shell` here, and a line in features/shell/Navigation.tsx.
 const shell = createRootRoute({ component: Shell });
@@ -38,6 +47,61 @@ const inboxPanes = [
   }),
 ] as const;
 
+const executions = createRoute({ getParentRoute: () => shell, path: "executions" });
+
+const tabbed = createRoute({
+  getParentRoute: () => executions,
+  id: "tabs",
+  component: RecordsScreen,
+});
+
+const tabs = [
+  createRoute({ getParentRoute: () => tabbed, path: "/", component: FirstSection }),
+  createRoute({
+    getParentRoute: () => tabbed,
+    path: "search",
+    component: onlyWith("mayRead", SearchScreen),
+    validateSearch: readFilter,
+  }),
+  createRoute({
+    getParentRoute: () => tabbed,
+    path: "activity",
+    component: onlyWith("maySeeActivity", ActivityScreen),
+    validateSearch: readActivityFilter,
+  }),
+  createRoute({
+    getParentRoute: () => tabbed,
+    path: "verify",
+    component: onlyWith("mayVerify", VerifyScreen),
+  }),
+  createRoute({
+    getParentRoute: () => tabbed,
+    path: "compare",
+    component: onlyWith("mayCompare", CompareScreen),
+  }),
+] as const;
+
+const opened = [
+  createRoute({
+    getParentRoute: () => executions,
+    path: "show/$executionId",
+    component: onlyWith("mayRead", FoundExecution),
+    remountDeps: ({ params }) => params,
+  }),
+  createRoute({
+    getParentRoute: () => executions,
+    path: "replay/$executionId",
+    component: onlyWith("mayAudit", ReplayScreen),
+    remountDeps: ({ params }) => params,
+  }),
+  createRoute({
+    getParentRoute: () => executions,
+    path: "timeline/$permitId",
+    component: onlyWith("mayRead", TimelineScreen),
+    remountDeps: ({ params }) => params,
+  }),
+] as const;
+
 const agents = createRoute({
   getParentRoute: () => shell,
   path: "agents",
@@ -50,7 +114,13 @@ const settings = createRoute({
   component: SettingsScreen,
 });
 
-const routeTree = shell.addChildren([home, inbox.addChildren(inboxPanes), agents, settings]);
+const routeTree = shell.addChildren([
+  home,
+  inbox.addChildren(inboxPanes),
+  executions.addChildren([tabbed.addChildren(tabs), ...opened]),
+  agents,
+  settings,
+]);
 
 type AppRouter = ReturnType<typeof createRouter<typeof routeTree>>;
 

@@ -1,3 +1,5 @@
+import { readFile } from "node:fs/promises";
+
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
 
@@ -28,6 +30,10 @@ export class Desk {
 
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
+  }
+
+  link(name: string): Locator {
+    return this.page.getByRole("link", { name, exact: true });
   }
 
   item(permit: string): Locator {
@@ -72,6 +78,20 @@ export class Desk {
   async sign(action: string, passphrase = PASSPHRASE): Promise<void> {
     await this.dialog.getByLabel(/^(Passphrase of|Senha de)/).fill(passphrase);
     await this.button(action).click();
+  }
+
+  /** Downloads what the screen offers, and gives the file's text. */
+  async export(kind: string, inDialog?: () => Promise<void>): Promise<string> {
+    await this.button("Export…").click();
+    await this.dialog.getByRole("radio", { name: kind }).check();
+    await inDialog?.();
+    const [file] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.button("Export").click(),
+    ]);
+    await expect(this.dialog.getByRole("status")).toContainText(file.suggestedFilename());
+    await this.button("Close").click();
+    return readFile(await file.path(), "utf8");
   }
 
   /** What must hold on every screen, in both themes. */

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { promisify } from "node:util";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 export const PASSPHRASE = "aval-demo";
@@ -39,6 +40,25 @@ export class Installation {
     const value = JSON.parse(printed) as Printed | { error: unknown };
     if ("error" in value) throw new Error(`aval ${command.join(" ")}: ${printed}`);
     return value;
+  }
+
+  /** Checks a permit and gathers the signatures that it needs. */
+  async release(permit: string): Promise<Printed> {
+    let printed = await this.as("ana", "check", permit);
+    for (const user of ["ana", "bruno"]) {
+      if (printed.state === "WAITING_APPROVAL")
+        printed = await this.as(user, "approve", printed.executionId);
+    }
+    return printed;
+  }
+
+  /** Goes behind Aval's back, into the demo's store. Gives the first value that comes back. */
+  async sql(statement: string): Promise<string> {
+    const store = join(this.folder, "data/tenants/demo/store.sqlite");
+    const script =
+      "import sqlite3, sys\nwith sqlite3.connect(sys.argv[1]) as db: print(db.execute(sys.argv[2]).fetchall()[0][0])";
+    const { stdout } = await promisify(execFile)("python3", ["-c", script, store, statement]);
+    return stdout.trim();
   }
 
   remove(): void {

@@ -21,7 +21,9 @@ export class SiteApi {
   /** Paths that are never answered. */
   silent: RegExp | null = null;
   releases = 0;
-  private readonly records = currentRecords();
+  /** Fields to answer with instead, by the id of their record. */
+  changes: Record<string, Row> = {};
+  private readonly original = currentRecords();
   private readonly server = createServer((request, response) => {
     if (this.silent?.test(new URL(request.url ?? "/", this.url).pathname) === true) return;
     const [status, body] = this.answer(request);
@@ -44,6 +46,10 @@ export class SiteApi {
   async stop(): Promise<void> {
     this.server.close().closeAllConnections();
     await once(this.server, "close");
+  }
+
+  private records(kind: string): Row[] {
+    return this.original(kind).map((row) => ({ ...row, ...this.changes[String(row.id)] }));
   }
 
   private answer(request: IncomingMessage): Reply {

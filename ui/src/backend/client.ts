@@ -26,6 +26,19 @@ const ANSWERED_BY = {
   disconnect: "connections",
   testConnection: "probes",
   acceptClock: "changes",
+  acceptStore: "changes",
+  search: "found",
+  choices: "choices",
+  activity: "lines",
+  timeline: "lines",
+  replay: "replay",
+  export: "filePart",
+  fetch: "filePart",
+  progress: "progress",
+  bundle: "bundleFiles",
+  checkBundle: "bundleCheck",
+  compare: "comparisons",
+  compareOne: "sideBySide",
   accounts: "accounts",
   addAccount: "accounts",
   changeAccount: "accounts",
@@ -36,7 +49,13 @@ const ANSWERED_BY = {
 type Values = { [R in Response as R["type"]]: R["value"] };
 type Answer<R extends Request> = Values[(typeof ANSWERED_BY)[R["type"]]];
 
-export type Ask = <R extends Request>(request: R, signal?: AbortSignal) => Promise<Answer<R>>;
+interface Options {
+  signal?: AbortSignal;
+  /** From `newCallId`, for a call whose progress will be asked for. */
+  id?: string;
+}
+
+export type Ask = <R extends Request>(request: R, options?: Options) => Promise<Answer<R>>;
 
 /** A refusal by the API, or `NO_ANSWER`, after which the request may or may not have been done. */
 export class CallError extends Error {
@@ -51,9 +70,9 @@ export class CallError extends Error {
 export async function ask<R extends Request>(
   request: R,
   token: string | null = null,
-  signal?: AbortSignal,
+  { signal, id = newCallId() }: Options = {},
 ): Promise<Answer<R>> {
-  const call = { id: newCallId(), token, language: currentLanguage(), request };
+  const call = { id, token, language: currentLanguage(), request };
   const response = await send(call, signal).catch((cause: unknown) => {
     throw new CallError("NO_ANSWER", i18next.t("common.noAnswer"), { cause });
   });
@@ -65,7 +84,7 @@ export async function ask<R extends Request>(
 }
 
 /** `crypto.randomUUID` would do, but exists only on secure origins. */
-function newCallId(): string {
+export function newCallId(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

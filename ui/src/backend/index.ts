@@ -1,2 +1,3 @@
-export { ask, CallError, type Ask } from "./client";
+export { ask, CallError, newCallId, type Ask } from "./client";
 export type * from "./generated";
+export { type SavedFile, saveFile } from "./saveFile";

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-export type Mode = "live" | "demo";
+export type Mode = "live" | "demo" | "replay" | "simulation";
 
 export function ModeLabel({ mode }: { mode: Mode }): ReactElement {
   const { t } = useTranslation();

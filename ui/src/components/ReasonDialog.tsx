@@ -3,9 +3,9 @@ import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "./Button";
-import { Field } from "./Field";
 import { Modal } from "./Modal";
 import { ErrorNotice } from "./Notice";
+import { ReasonField } from "./ReasonField";
 
 interface Props {
   title: string;
@@ -32,14 +32,7 @@ export function ReasonDialog(props: Props): ReactElement {
         }}
       >
         {props.children}
-        <Field
-          multiline
-          autoFocus
-          label={t("signing.reason")}
-          value={reason}
-          onChange={setReason}
-          validate={(text) => (text.trim() === "" ? t("common.required") : null)}
-        />
+        <ReasonField value={reason} onChange={setReason} />
         <ErrorNotice error={progress.error} />
         <div className="row end">
           <Button isDisabled={progress.isPending} onPress={onClose}>

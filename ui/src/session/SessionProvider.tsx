@@ -34,8 +34,8 @@ export function SessionProvider({ session, leave, children }: Props): ReactEleme
     return {
       ...rest,
       leave,
-      ask: (request, signal) =>
-        ask(request, token, signal).catch((error: unknown) => {
+      ask: (request, options) =>
+        ask(request, token, options).catch((error: unknown) => {
           if (error instanceof CallError && error.code === "SIGNED_OUT") leave("expired");
           throw error;
         }),

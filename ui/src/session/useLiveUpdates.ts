@@ -17,7 +17,7 @@ export function useLiveUpdates(): boolean {
 
     async function step(seen: number): Promise<number> {
       try {
-        const { seq } = await ask({ type: "changes", afterSeq: seen }, signal);
+        const { seq } = await ask({ type: "changes", afterSeq: seen }, { signal });
         if (seq !== seen && !signal.aborted) {
           // A read already under way may have begun before the change.
           await queries.cancelQueries();

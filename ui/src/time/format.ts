@@ -17,6 +17,10 @@ export interface Format {
   money: (micros: number) => string;
 }
 
+export function localeOf(language: Language): string {
+  return STYLES[language].locale;
+}
+
 // English spells the month, because 03/04 is read both ways.
 const STYLES: Record<Language, { locale: string; date: Intl.DateTimeFormatOptions }> = {
   en: { locale: "en-GB", date: { day: "numeric", month: "short", year: "numeric" } },

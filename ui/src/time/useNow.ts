@@ -1,13 +1,16 @@
-import { useEffect, useState } from "react";
+import { createContext, use, useEffect, useState } from "react";
 
 const TICK_MS = 1_000;
 
-/** The present in milliseconds, for countdowns. */
+/** The moment that a replay stands at, in milliseconds. */
+export const ReplayedTime = createContext<number | null>(null);
+
+/** The present in milliseconds, for countdowns. Inside a replay, the present of that time. */
 export function useNow(): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), TICK_MS);
     return () => clearInterval(timer);
   }, []);
-  return now;
+  return use(ReplayedTime) ?? now;
 }

@@ -6,9 +6,10 @@ import { useTranslation } from "react-i18next";
 
 import { Icon, type IconName } from "@/components/Icon";
 import { useInbox } from "@/features/inbox/InboxProvider";
+import { useVerification } from "@/features/verify/VerificationProvider";
 import { useSession } from "@/session/SessionProvider";
 
-import { AcceptClock } from "./AcceptClock";
+import { AcceptAlarm } from "./AcceptAlarm";
 
 /** What the whole site must know, above every screen. None of it can be dismissed. */
 export function Alarms(): ReactElement {
@@ -16,6 +17,8 @@ export function Alarms(): ReactElement {
   const { mayAdminister } = useSession();
   const { query, items } = useInbox();
   const clockAlarm = query.data?.clockAlarm ?? null;
+  const storeAlarm = query.data?.storeAlarm ?? null;
+  const { forget } = useVerification();
   const unverified = items.flatMap(({ state, executionId, permitId }) =>
     state === "UNVERIFIED" && executionId !== null ? [{ executionId, permitId }] : [],
   );
@@ -35,10 +38,16 @@ export function Alarms(): ReactElement {
           ))}
         </Alarm>
       )}
+      {storeAlarm !== null && (
+        <Alarm icon="warning">
+          <p>{storeAlarm}</p>
+          {mayAdminister && <AcceptAlarm kind="store" alarm={storeAlarm} onAccepted={forget} />}
+        </Alarm>
+      )}
       {clockAlarm !== null && (
         <Alarm icon="clock">
           <p>{clockAlarm}</p>
-          {mayAdminister && <AcceptClock alarm={clockAlarm} />}
+          {mayAdminister && <AcceptAlarm kind="clock" alarm={clockAlarm} />}
         </Alarm>
       )}
     </>

@@ -7,6 +7,7 @@ import { Notice } from "@/components/Notice";
 import { Failure, Loading } from "@/components/States";
 import { useInbox } from "@/features/inbox/InboxProvider";
 import { standingExecution } from "@/features/inbox/rows";
+import { RecordLinks } from "@/features/records/RecordLinks";
 import { SigningActions } from "@/features/signing/SigningActions";
 
 import { CheckActions, CheckAgain } from "./CheckActions";
@@ -15,9 +16,13 @@ import { TakeOverAwaited, TaskActions } from "./intervention/TaskActions";
 import { useExecution } from "./queries";
 import { ReadBack } from "./ReadBack";
 
-/** A live execution, with what the person may do about it. */
 export function ExecutionScreen(): ReactElement {
   const { executionId } = useParams({ from: "/inbox/executions/$executionId" });
+  return <LiveExecution executionId={executionId} />;
+}
+
+/** A live execution, with what the person may do about it. */
+export function LiveExecution({ executionId }: { executionId: string }): ReactElement {
   const query = useExecution(executionId);
 
   // A verdict that could not be refreshed is taken down rather than left looking current.
@@ -28,7 +33,12 @@ export function ExecutionScreen(): ReactElement {
   return (
     <Execution
       view={view}
-      tools={<CheckActions view={view} />}
+      tools={
+        <>
+          <CheckActions view={view} />
+          <RecordLinks of={{ ...view, question: view.request.question }} />
+        </>
+      }
       actions={
         <>
           <ReadBack view={view} />

@@ -82,6 +82,16 @@ export function finding(
     siteRule: true,
     inference: false,
     taskId: "t",
+    provenance: {
+      person: { user: "ana", name: "Ana" },
+      agentId: "agent.t",
+      agentName: "t",
+      agentVersion: "1.0.0",
+      knowledgeVersion: "1.0.0+00000000",
+      policyVersion: "1.0.0+00000000",
+      evaluator: 1,
+      at: at(0),
+    },
     ...fields,
   };
 }

@@ -5,12 +5,12 @@ import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { Empty, Failure, Loading } from "@/components/States";
+import { useScrollAnchor } from "@/components/useScrollAnchor";
 
 import { InboxLink } from "./InboxLink";
 import { useInbox } from "./InboxProvider";
 import { type InboxRow, inboxRows } from "./rows";
 import { useRevealOpenRow } from "./useRevealOpenRow";
-import { useScrollAnchor } from "./useScrollAnchor";
 
 const ESTIMATED_HEIGHT_PX = { heading: 36, item: 76 };
 

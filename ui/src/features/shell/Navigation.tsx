@@ -4,14 +4,17 @@ import { useTranslation } from "react-i18next";
 
 import { Icon, type IconName } from "@/components/Icon";
 import { InboxBadge } from "@/features/inbox/InboxBadge";
+import { useSections } from "@/features/records/sections";
 import { useSession } from "@/session/SessionProvider";
 
 export function Navigation(): ReactElement {
   const { t } = useTranslation();
   const { maySeeAgents, mayAdminister } = useSession();
+  const hasRecords = useSections().length > 0;
   return (
     <nav className="rail" aria-label={t("shell.screens")}>
       <Screen to="/inbox" icon="inbox" label={t("inbox.title")} badge={<InboxBadge />} />
+      {hasRecords && <Screen to="/executions" icon="records" label={t("records.title")} />}
       {maySeeAgents && <Screen to="/agents" icon="agents" label={t("agents.title")} />}
       {mayAdminister && <Screen to="/settings" icon="sliders" label={t("settings.title")} />}
     </nav>

@@ -1,7 +1,7 @@
 import "./shell.css";
 
 import { Outlet } from "@tanstack/react-router";
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Brand } from "@/components/Brand";
@@ -11,13 +11,26 @@ import { Notice } from "@/components/Notice";
 import { Preferences } from "@/components/Preferences";
 import { Alarms } from "@/features/alarms/Alarms";
 import { AskBox } from "@/features/ask/AskBox";
+import { CompareProvider } from "@/features/compare/CompareProvider";
 import { StaleDemo } from "@/features/entry/StaleDemo";
 import { InboxProvider } from "@/features/inbox/InboxProvider";
+import { VerificationProvider } from "@/features/verify/VerificationProvider";
 import { useSession } from "@/session/SessionProvider";
 import { useLiveUpdates } from "@/session/useLiveUpdates";
 
 import { JournalStatus } from "./JournalStatus";
 import { Navigation } from "./Navigation";
+
+/** What outlasts a change of screen, until the person signs out. */
+function Lasting({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <InboxProvider>
+      <VerificationProvider>
+        <CompareProvider>{children}</CompareProvider>
+      </VerificationProvider>
+    </InboxProvider>
+  );
+}
 
 /** The frame around every screen. */
 export function Shell(): ReactElement {
@@ -27,7 +40,7 @@ export function Shell(): ReactElement {
   const mode: Mode = site.demo === null ? "live" : "demo";
 
   return (
-    <InboxProvider>
+    <Lasting>
       <div className="shell" data-mode={mode}>
         <header className="top-bar">
           <Brand />
@@ -58,6 +71,6 @@ export function Shell(): ReactElement {
           <Preferences />
         </footer>
       </div>
-    </InboxProvider>
+    </Lasting>
   );
 }

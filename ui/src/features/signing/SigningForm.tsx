@@ -6,6 +6,7 @@ import type { Credentials, ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { ErrorNotice, Notice } from "@/components/Notice";
+import { ReasonField } from "@/components/ReasonField";
 import { Select } from "@/components/Select";
 import { useSession } from "@/session/SessionProvider";
 
@@ -65,16 +66,7 @@ export function SigningForm(props: Props): ReactElement {
           setPassphrase("");
         }}
       />
-      {needsReason && (
-        <Field
-          multiline
-          autoFocus
-          label={t("signing.reason")}
-          value={reason}
-          onChange={setReason}
-          validate={(text) => (text.trim() === "" ? t("common.required") : null)}
-        />
-      )}
+      {needsReason && <ReasonField value={reason} onChange={setReason} />}
       <Field
         label={t("signing.passphraseOf", {
           name: people.find((person) => person.user === user)?.name,

@@ -3,12 +3,17 @@ export const en = {
   unverified_other: "{{count}} releases are not confirmed.",
   unverifiedAdvice: "Aval cannot tell what stands in the permit system. The work must not start.",
   open: "Open {{permit}}",
+  offer: "Record why…",
+  action: "Record and resume releases",
+  store: {
+    title: "Why did the store fail verification?",
+    effect:
+      "Find out what happened first. Your reason goes in the journal under your name, the query tables are rebuilt, every check that is waiting expires, and releases go on. What was altered is not repaired.",
+  },
   clock: {
-    offer: "Record why…",
     title: "Why did the clock fall behind?",
     effect:
       "Make sure that the clock is right now. Your reason goes in the journal under your name, and releases go on.",
-    action: "Record and resume releases",
   },
 };
 
@@ -18,11 +23,16 @@ export const ptBR: typeof en = {
   unverifiedAdvice:
     "O Aval não sabe o que vale no sistema de permissões. O trabalho não deve começar.",
   open: "Abrir {{permit}}",
+  offer: "Registrar o motivo…",
+  action: "Registrar e retomar liberações",
+  store: {
+    title: "Por que os dados não passaram na conferência?",
+    effect:
+      "Apure primeiro o que houve. O motivo fica no diário em seu nome, as tabelas de consulta são refeitas, toda verificação em espera expira, e as liberações são retomadas. O que foi alterado não é reparado.",
+  },
   clock: {
-    offer: "Registrar o motivo…",
     title: "Por que o relógio atrasou?",
     effect:
       "Confira se o relógio está certo agora. O motivo fica no diário em seu nome, e as liberações são retomadas.",
-    action: "Registrar e retomar liberações",
   },
 };

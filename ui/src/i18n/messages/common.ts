@@ -1,6 +1,7 @@
 export const en = {
   back: "Go back",
   close: "Close",
+  cancel: "Cancel",
   retry: "Try again",
   loading: "Loading…",
   required: "Fill this in.",
@@ -15,7 +16,7 @@ export const en = {
   ranOut: "Time ran out",
   language: "Language",
   theme: { label: "Theme", system: "System", light: "Light", dark: "Dark" },
-  mode: { live: "LIVE", demo: "DEMO" },
+  mode: { live: "LIVE", demo: "DEMO", replay: "REPLAY", simulation: "SIMULATION" },
   verdict: { PASS: "Passes", FAIL: "Fails", UNKNOWN: "Unknown" },
   quoted: "“{{text}}”",
   outOf: "{{part}} of {{whole}}",
@@ -33,6 +34,7 @@ export const en = {
 export const ptBR: typeof en = {
   back: "Voltar",
   close: "Fechar",
+  cancel: "Cancelar",
   retry: "Tentar de novo",
   loading: "Carregando…",
   required: "Preencha este campo.",
@@ -47,7 +49,7 @@ export const ptBR: typeof en = {
   ranOut: "Prazo esgotado",
   language: "Idioma",
   theme: { label: "Tema", system: "Sistema", light: "Claro", dark: "Escuro" },
-  mode: { live: "REAL", demo: "DEMO" },
+  mode: { live: "REAL", demo: "DEMO", replay: "REPRISE", simulation: "SIMULAÇÃO" },
   verdict: { PASS: "Atende", FAIL: "Não atende", UNKNOWN: "Incerto" },
   quoted: "“{{text}}”",
   outOf: "{{part}} de {{whole}}",

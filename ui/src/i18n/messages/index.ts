@@ -4,16 +4,21 @@ import * as answer from "./answer";
 import * as ask from "./ask";
 import * as checks from "./checks";
 import * as common from "./common";
+import * as compare from "./compare";
 import * as connections from "./connections";
 import * as entry from "./entry";
 import * as execution from "./execution";
+import * as exports from "./exports";
 import * as inbox from "./inbox";
 import * as intervention from "./intervention";
 import * as mail from "./mail";
+import * as records from "./records";
+import * as replay from "./replay";
 import * as settings from "./settings";
 import * as shell from "./shell";
 import * as signing from "./signing";
 import * as trace from "./trace";
+import * as verify from "./verify";
 
 export const en = {
   agents: agents.en,
@@ -22,16 +27,21 @@ export const en = {
   ask: ask.en,
   checks: checks.en,
   common: common.en,
+  compare: compare.en,
   connections: connections.en,
   entry: entry.en,
   execution: execution.en,
+  exports: exports.en,
   inbox: inbox.en,
   intervention: intervention.en,
   mail: mail.en,
+  records: records.en,
+  replay: replay.en,
   settings: settings.en,
   shell: shell.en,
   signing: signing.en,
   trace: trace.en,
+  verify: verify.en,
 };
 
 export const ptBR: typeof en = {
@@ -41,14 +51,19 @@ export const ptBR: typeof en = {
   ask: ask.ptBR,
   checks: checks.ptBR,
   common: common.ptBR,
+  compare: compare.ptBR,
   connections: connections.ptBR,
   entry: entry.ptBR,
   execution: execution.ptBR,
+  exports: exports.ptBR,
   inbox: inbox.ptBR,
   intervention: intervention.ptBR,
   mail: mail.ptBR,
+  records: records.ptBR,
+  replay: replay.ptBR,
   settings: settings.ptBR,
   shell: shell.ptBR,
   signing: signing.ptBR,
   trace: trace.ptBR,
+  verify: verify.ptBR,
 };

@@ -8,12 +8,7 @@ export const en = {
     unverified: "Not verified since you signed in",
     intact: "Journal intact at {{time}} · entries: {{entries}} · signatures: {{signatures}}",
     broken: "The journal fails verification",
-    details: "Details",
-    title: "Journal verification",
-    entries: "Entries",
-    signatures: "Signatures",
-    head: "Last hash",
-    problemAt: "Entry {{seq}}: {{message}}",
+    running: "Verifying…",
   },
 };
 
@@ -25,13 +20,8 @@ export const ptBR: typeof en = {
   journal: {
     verify: "Conferir o diário",
     unverified: "Não conferido desde que você entrou",
-    intact: "Diário íntegro às {{time}} · registros: {{entries}} · assinaturas: {{signatures}}",
+    intact: "Diário íntegro às {{time}} · lançamentos: {{entries}} · assinaturas: {{signatures}}",
     broken: "O diário não passou na conferência",
-    details: "Detalhes",
-    title: "Conferência do diário",
-    entries: "Registros",
-    signatures: "Assinaturas",
-    head: "Último hash",
-    problemAt: "Registro {{seq}}: {{message}}",
+    running: "Conferindo…",
   },
 };

@@ -45,6 +45,14 @@ export const en = {
     id: "Id",
     capability: "Capability",
   },
+  provenance: {
+    summary: "Found by {{agent}} {{version}}, for {{person}}",
+    person: "Person",
+    at: "Judged as of",
+    knowledge: "Knowledge version",
+    policy: "Policy version",
+    evaluator: "Evaluator version",
+  },
   task: {
     started: "Started",
     ended: "Ended",
@@ -108,6 +116,14 @@ export const ptBR: typeof en = {
     readBy: "Lido por",
     id: "Id",
     capability: "Capacidade",
+  },
+  provenance: {
+    summary: "Apurado por {{agent}} {{version}}, para {{person}}",
+    person: "Pessoa",
+    at: "Avaliado em",
+    knowledge: "Versão do conhecimento",
+    policy: "Versão das políticas",
+    evaluator: "Versão do avaliador",
   },
   task: {
     started: "Início",

@@ -12,7 +12,10 @@ interface Expansion {
 /** The latest check starts open, marked calls are revealed, and the person's own choices stand. */
 export function useExpansion(roots: CallNode[], marked: string[]): Expansion {
   const checkOf = (node: CallNode): number => (node.kind === "task" ? node.task.check : 0);
-  const [firstOpenCheck] = useState(() => Math.max(1, ...roots.map(checkOf)));
+  const latestCheck = Math.max(1, ...roots.map(checkOf));
+  const [latestAtFirst] = useState(latestCheck);
+  // A replay can go back to before that check.
+  const firstOpenCheck = Math.min(latestAtFirst, latestCheck);
   const [chosen, setChosen] = useState(new Map<string, boolean>());
   const [revealedFor, setRevealedFor] = useState(marked.join());
   const revealed = ancestorsOf(roots, marked);

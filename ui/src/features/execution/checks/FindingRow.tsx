@@ -26,6 +26,9 @@ export function FindingRow({ finding, brief, ...selecting }: Props): ReactElemen
   );
 }
 
-export function findingTitle({ title, subjectName }: FindingView): string {
+export function findingTitle({
+  title,
+  subjectName,
+}: Pick<FindingView, "title" | "subjectName">): string {
   return subjectName === null ? title : `${title} · ${subjectName}`;
 }

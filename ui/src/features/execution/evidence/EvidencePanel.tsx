@@ -13,6 +13,7 @@ import { fanOuts } from "../fanOut";
 import { evidenceOf, evidenceWithIds, selectedFinding, type Selecting } from "../selection";
 import { Evidence } from "./Evidence";
 import { FanOutDetail } from "./FanOutDetail";
+import { Provenance } from "./Provenance";
 import { TaskDetail } from "./TaskDetail";
 
 interface Props extends Selecting {
@@ -78,6 +79,7 @@ function FindingDetail({
         <p>{finding.message}</p>
         <Basis finding={finding} />
         {finding.inference && <p className="soft small">{t("checks.inference.meaning")}</p>}
+        <Provenance finding={finding} />
       </div>
       {evidence.length === 0 && <p className="soft">{t("trace.evidence.none")}</p>}
       {evidence.map((each) => (

@@ -6,13 +6,23 @@ import { Button } from "@/components/Button";
 import { ReasonDialog } from "@/components/ReasonDialog";
 import { useSession } from "@/session/SessionProvider";
 
-export function AcceptClock({ alarm }: { alarm: string }): ReactElement {
+const REQUESTS = { clock: "acceptClock", store: "acceptStore" } as const;
+
+interface Props {
+  kind: keyof typeof REQUESTS;
+  alarm: string;
+  onAccepted?: () => void;
+}
+
+/** An administrator records why releases were stopped, which lets them go on. */
+export function AcceptAlarm({ kind, alarm, onAccepted }: Props): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();
   const queries = useQueryClient();
   const [asking, setAsking] = useState(false);
   const accept = useMutation({
-    mutationFn: (reason: string) => ask({ type: "acceptClock", reason }),
+    mutationFn: (reason: string) => ask({ type: REQUESTS[kind], reason }),
+    onSuccess: onAccepted,
     onSettled: () => queries.invalidateQueries(),
   });
 
@@ -24,18 +34,18 @@ export function AcceptClock({ alarm }: { alarm: string }): ReactElement {
   return (
     <>
       <Button variant="link" onPress={() => setAsking(true)}>
-        {t("alarms.clock.offer")}
+        {t("alarms.offer")}
       </Button>
       {asking && (
         <ReasonDialog
-          title={t("alarms.clock.title")}
-          action={t("alarms.clock.action")}
+          title={t(`alarms.${kind}.title`)}
+          action={t("alarms.action")}
           progress={accept}
           onSubmit={(reason) => accept.mutate(reason, { onSuccess: close })}
           onClose={close}
         >
           <p>{alarm}</p>
-          <p>{t("alarms.clock.effect")}</p>
+          <p>{t(`alarms.${kind}.effect`)}</p>
         </ReasonDialog>
       )}
     </>

@@ -1,0 +1,30 @@
+import { createContext, type ReactElement, type ReactNode, use, useState } from "react";
+
+import type { Filter } from "@/backend";
+
+import type { Files } from "./files";
+import { type Running, useRun } from "./useRun";
+
+interface Comparing extends Running {
+  /** Null while it is the bundle in force. */
+  draft: Files | null;
+  setDraft: (files: Files | null) => void;
+  filter: Filter;
+  setFilter: (filter: Filter) => void;
+}
+
+const CompareContext = createContext<Comparing | null>(null);
+
+/** Keeps the edits and the run while the person looks at other screens. */
+export function CompareProvider({ children }: { children: ReactNode }): ReactElement {
+  const [draft, setDraft] = useState<Files | null>(null);
+  const [filter, setFilter] = useState<Filter>({});
+  const comparing = { ...useRun(), draft, setDraft, filter, setFilter };
+  return <CompareContext value={comparing}>{children}</CompareContext>;
+}
+
+export function useComparing(): Comparing {
+  const comparing = use(CompareContext);
+  if (comparing === null) throw new Error("useComparing needs a CompareProvider");
+  return comparing;
+}

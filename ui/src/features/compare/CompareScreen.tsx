@@ -1,0 +1,84 @@
+import "./compare.css";
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Button } from "@/components/Button";
+import { ModeLabel } from "@/components/ModeLabel";
+import { Empty, Failure, Loading } from "@/components/States";
+import { useSettled } from "@/components/useSettled";
+import { useLanguage } from "@/i18n";
+import { useSession } from "@/session/SessionProvider";
+
+import { BundleEditor } from "./BundleEditor";
+import { useComparing } from "./CompareProvider";
+import { differences, type Files } from "./files";
+import { RunResult } from "./RunResult";
+import { Scope } from "./Scope";
+
+export function CompareScreen(): ReactElement {
+  const { ask } = useSession();
+  const bundle = useQuery({ queryKey: ["bundle"], queryFn: () => ask({ type: "bundle" }) });
+  if (bundle.isError) return <Failure error={bundle.error} onRetry={bundle.refetch} />;
+  if (bundle.isPending) return <Loading />;
+  return <Workbench base={bundle.data.files} />;
+}
+
+function Workbench({ base }: { base: Files }): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const { draft, filter, run, start } = useComparing();
+  const files = draft ?? base;
+
+  const settled = useSettled(files);
+  const check = useQuery({
+    queryKey: ["checkBundle", settled, useLanguage()],
+    queryFn: () => ask({ type: "checkBundle", bundle: { files: settled } }),
+    placeholderData: keepPreviousData,
+  });
+  const checking = settled !== files || check.isPending || check.isPlaceholderData;
+  const unsound = !checking && check.data?.bundle === null;
+  const running = run?.state === "running";
+  const outdated =
+    run !== null &&
+    (differences(run.files, files).size > 0 ||
+      JSON.stringify(run.filter) !== JSON.stringify(filter));
+
+  function compare(): void {
+    if (!unsound && !running) start(files, filter);
+  }
+
+  return (
+    <div
+      className="compare"
+      onKeyDown={(event) => {
+        if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) compare();
+      }}
+    >
+      <BundleEditor base={base} files={files} check={check} checking={checking} />
+      <section
+        className="results card framed"
+        data-mode="simulation"
+        aria-label={t("compare.result")}
+      >
+        <div className="compare-bar">
+          <ModeLabel mode="simulation" />
+          <Scope />
+          <Button variant="primary" isDisabled={unsound} isPending={running} onPress={compare}>
+            {t("compare.run")}
+          </Button>
+        </div>
+        {run === null ? (
+          <Empty>
+            <h2>{t("compare.question")}</h2>
+            <p>{t("compare.about")}</p>
+            <p className="small">{t("compare.shortcut")}</p>
+          </Empty>
+        ) : (
+          <RunResult run={run} outdated={outdated} />
+        )}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+export const en = {
+  link: "Replay",
+  controls: "Replay controls",
+  slider: "Event",
+  keys: "Arrow keys move by event, Page Up and Page Down by milestone.",
+  place: "Event {{step}} of {{total}}",
+  previous: "Previous event",
+  next: "Next event",
+  previousMilestone: "Previous milestone",
+  nextMilestone: "Next milestone",
+  steps: "Events",
+  milestonesOnly: "Milestones only",
+  event: "Event as recorded",
+  entry: "Journal entry",
+  pinned: "Input and bundle",
+};
+
+export const ptBR: typeof en = {
+  link: "Reprise",
+  controls: "Controles da reprise",
+  slider: "Evento",
+  keys: "As setas movem por evento; Page Up e Page Down, por marco.",
+  place: "Evento {{step}} de {{total}}",
+  previous: "Evento anterior",
+  next: "Próximo evento",
+  previousMilestone: "Marco anterior",
+  nextMilestone: "Próximo marco",
+  steps: "Eventos",
+  milestonesOnly: "Somente os marcos",
+  event: "Evento como registrado",
+  entry: "Lançamento do diário",
+  pinned: "Entrada e pacote",
+};
