@@ -122,7 +122,9 @@ function Why({ row }: { row: Row }): ReactElement {
       {finding !== undefined && (
         <span className="soft">
           {t(after.findings.includes(finding) ? "compare.now" : "compare.was", {
-            verdict: t(`common.verdict.${finding.verdict}`),
+            verdict: t(
+              `${finding.inference ? "checks.inference" : "common.verdict"}.${finding.verdict}`,
+            ),
             what: inWords(finding),
           })}
           {differing > 1 && ` ${t("compare.more", { count: differing - 1 })}`}

@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { ComparedFinding, Comparison, SideBySide } from "@/backend";
 import { Paged } from "@/components/Paged";
 import { Empty } from "@/components/States";
-import { VerdictStatus } from "@/components/Status";
 import { findingTitle } from "@/features/execution/checks/FindingRow";
+import { FindingStatus } from "@/features/execution/checks/FindingStatus";
 import { TaskState } from "@/features/execution/TaskState";
 import { useFormat } from "@/time/useFormat";
 
@@ -34,7 +34,7 @@ export function FindingPairs({ comparison }: { comparison: Comparison }): ReactE
   const cell = (finding?: ComparedFinding): ReactNode =>
     finding && (
       <>
-        <VerdictStatus verdict={finding.verdict} />
+        <FindingStatus finding={finding} />
         <p>{finding.message}</p>
       </>
     );

@@ -5,7 +5,11 @@ import type { FindingView } from "@/backend";
 import { Status, VERDICT_LOOKS, VerdictStatus } from "@/components/Status";
 
 /** An inference is always called one, and is never given the word or the tick of a pass. */
-export function FindingStatus({ finding }: { finding: FindingView }): ReactElement {
+export function FindingStatus({
+  finding,
+}: {
+  finding: Pick<FindingView, "verdict" | "inference">;
+}): ReactElement {
   const { t } = useTranslation();
   const { verdict, inference } = finding;
   if (!inference) return <VerdictStatus verdict={verdict} />;
