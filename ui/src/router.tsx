@@ -7,10 +7,15 @@ import {
 } from "@tanstack/react-router";
 
 import { AgentsScreen } from "@/features/agents/AgentsScreen";
+import { BoardScreen } from "@/features/board/BoardScreen";
+import { readDay } from "@/features/board/layout";
 import { CompareScreen } from "@/features/compare/CompareScreen";
 import { ExecutionScreen } from "@/features/execution/ExecutionScreen";
+import { ImportScreen } from "@/features/import/ImportScreen";
 import { InboxScreen, NothingOpen } from "@/features/inbox/InboxScreen";
 import { PermitPane } from "@/features/inbox/PermitPane";
+import { PeopleScreen } from "@/features/people/PeopleScreen";
+import { PermitScreen } from "@/features/permit/PermitScreen";
 import { ActivityScreen } from "@/features/records/ActivityScreen";
 import { readActivityFilter, readFilter } from "@/features/records/filter";
 import { FoundExecution } from "@/features/records/FoundExecution";
@@ -102,6 +107,36 @@ const opened = [
   }),
 ] as const;
 
+const board = createRoute({
+  getParentRoute: () => shell,
+  path: "board",
+  component: onlyWith("mayRead", BoardScreen),
+  validateSearch: readDay,
+});
+
+const permit = createRoute({
+  getParentRoute: () => shell,
+  path: "permits/$permitId",
+  component: onlyWith("mayRead", PermitScreen),
+  remountDeps: ({ params }) => params,
+});
+
+const people = createRoute({
+  getParentRoute: () => shell,
+  path: "people",
+  component: onlyWith("mayRead", PeopleScreen),
+  // An id of digits alone is read from the address as a number.
+  validateSearch: ({ person }): { person?: string } => ({
+    person: typeof person === "string" || typeof person === "number" ? String(person) : undefined,
+  }),
+});
+
+const peopleImport = createRoute({
+  getParentRoute: () => shell,
+  path: "people/import",
+  component: onlyWith("mayRead", ImportScreen),
+});
+
 const agents = createRoute({
   getParentRoute: () => shell,
   path: "agents",
@@ -118,6 +153,10 @@ const routeTree = shell.addChildren([
   home,
   inbox.addChildren(inboxPanes),
   executions.addChildren([tabbed.addChildren(tabs), ...opened]),
+  board,
+  permit,
+  people,
+  peopleImport,
   agents,
   settings,
 ]);

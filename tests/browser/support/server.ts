@@ -14,7 +14,8 @@ export class Server {
 
   /** The first start takes any free port, and a restart the same one. */
   async start(): Promise<void> {
-    const args = ["serve", "--listen", new URL(this.url).host, "--ui", join(ROOT, "ui/dist")];
+    const ui = process.env.AVAL_UI_DIR ?? join(ROOT, "ui/dist");
+    const args = ["serve", "--listen", new URL(this.url).host, "--ui", ui];
     const child = spawn(binary("aval"), args, {
       env: this.installation.env,
       stdio: ["ignore", "pipe", "inherit"],

@@ -17,15 +17,26 @@ interface Props extends Omit<TextFieldProps, "className" | "children" | "isRequi
   /** For text that a program reads. */
   code?: boolean;
   optional?: boolean;
+  /** Optional, where its hint says so in place of the mark. */
+  mayBeEmpty?: boolean;
   inputRef?: Ref<HTMLInputElement>;
 }
 
 /** A text field, required unless marked. Its complaints are ours, since the browser's ignore the language. */
 export function Field(allProps: Props): ReactElement {
-  const { label, hint, multiline, code, optional = false, inputRef, ...props } = allProps;
+  const {
+    label,
+    hint,
+    multiline,
+    code,
+    optional = false,
+    mayBeEmpty = optional,
+    inputRef,
+    ...props
+  } = allProps;
   const { t } = useTranslation();
   return (
-    <TextField {...props} className="field" data-code={code} isRequired={!optional}>
+    <TextField {...props} className="field" data-code={code} isRequired={!mayBeEmpty}>
       <Label>
         {label}
         {optional && <span className="soft"> {t("common.optional")}</span>}

@@ -4,7 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Confirm } from "@/components/Confirm";
-import { ErrorNotice } from "@/components/Notice";
+import { ErrorNotice, Notice } from "@/components/Notice";
+import { useMended } from "@/features/mend/Mending";
 
 import { useCheck, useDecision } from "./queries";
 
@@ -65,12 +66,22 @@ export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
 export function CheckAgain({ view }: { view: ExecutionView }): ReactElement | null {
   const { t } = useTranslation();
   const check = useCheck(view.permitId);
+  const mended = useMended();
   if (!view.actions.checkAgain || view.endedAt === null) return null;
   return (
     <>
-      <Button isPending={check.isPending} onPress={() => check.mutate()}>
+      <Button
+        variant={mended ? "primary" : "plain"}
+        isPending={check.isPending}
+        onPress={() => check.mutate()}
+      >
         {t("execution.checkAgain")}
       </Button>
+      {mended && (
+        <Notice tone="NORMAL" role="status">
+          {t("fieldwork.mend.saved")}
+        </Notice>
+      )}
       <ErrorNotice error={check.error} />
     </>
   );

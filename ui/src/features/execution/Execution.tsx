@@ -7,6 +7,7 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView, TaskView } from "@/backend";
 import { Loading } from "@/components/States";
 import { Status } from "@/components/Status";
+import { Extension } from "@/features/permit/Extension";
 
 import { Answer } from "./answer/Answer";
 import { QuestionHeading } from "./answer/QuestionHeading";
@@ -47,6 +48,7 @@ export function Execution({ view, tools, actions, notices, taskActions }: Props)
   return (
     <article className="pane execution">
       {question ? <QuestionHeading view={view} /> : <PermitHeading view={view} />}
+      <Extension view={view} />
       <VerdictBar view={view}>{actions}</VerdictBar>
       <div className="execution-tools">{tools}</div>
       {notices}

@@ -7,6 +7,8 @@ import { Notice } from "@/components/Notice";
 import { Failure, Loading } from "@/components/States";
 import { useInbox } from "@/features/inbox/InboxProvider";
 import { standingExecution } from "@/features/inbox/rows";
+import { Mending } from "@/features/mend/Mending";
+import { AfterRelease } from "@/features/permit/AfterRelease";
 import { RecordLinks } from "@/features/records/RecordLinks";
 import { SigningActions } from "@/features/signing/SigningActions";
 
@@ -26,24 +28,39 @@ export function LiveExecution({ executionId }: { executionId: string }): ReactEl
   const query = useExecution(executionId);
 
   // A verdict that could not be refreshed is taken down rather than left looking current.
-  if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />;
-  if (query.isPending) return <Loading />;
+  const failure = query.isError ? <Failure error={query.error} onRetry={query.refetch} /> : null;
+  if (query.data === undefined) return failure ?? <Loading />;
+  return (
+    <Mending permitId={query.data.permitId}>{failure ?? <WithActions view={query.data} />}</Mending>
+  );
+}
 
-  const view = query.data;
+function WithActions({ view }: { view: ExecutionView }): ReactElement {
+  const { t } = useTranslation();
+  const {
+    permitId,
+    request: { question },
+  } = view;
   return (
     <Execution
       view={view}
       tools={
         <>
           <CheckActions view={view} />
-          <RecordLinks of={{ ...view, question: view.request.question }} />
+          <RecordLinks of={{ ...view, question }} />
+          {!question && (
+            <Link className="link permit-link" to="/permits/$permitId" params={{ permitId }}>
+              {t("permit.open")}
+            </Link>
+          )}
         </>
       }
       actions={
         <>
           <ReadBack view={view} />
           <TakeOverAwaited view={view} />
-          {!view.request.question && <SigningActions view={view} />}
+          {!question && <SigningActions view={view} />}
+          {!question && view.state === "COMPLETED" && <AfterRelease id={permitId} />}
           <CheckAgain view={view} />
         </>
       }

@@ -36,6 +36,11 @@ export function PermitFacts({ view }: { view: ExecutionView }): ReactElement {
       <Fact label={t("execution.permit.period")}>
         {startsAt !== null && endsAt !== null ? format.period(startsAt, endsAt) : unreadable}
       </Fact>
+      {permit.extendTo !== null && (
+        <Fact label={t("permit.extend.end")}>
+          <strong>{format.dateTime(permit.extendTo)}</strong>
+        </Fact>
+      )}
       <Fact label={t("execution.permit.requestedBy")}>{permit.requestedBy ?? unreadable}</Fact>
       <Fact label={t("execution.permit.crew")}>
         {crew.length === 0 && unreadable}

@@ -82,6 +82,7 @@ export function finding(
     siteRule: true,
     inference: false,
     taskId: "t",
+    mend: null,
     provenance: {
       person: { user: "ana", name: "Ana" },
       agentId: "agent.t",

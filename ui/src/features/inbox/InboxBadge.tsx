@@ -6,8 +6,8 @@ import { attentionCount } from "./rows";
 
 export function InboxBadge(): ReactElement | null {
   const { t } = useTranslation();
-  const { items } = useInbox();
-  const total = attentionCount(items);
+  const { items, query } = useInbox();
+  const total = attentionCount(items) + (query.data?.alerts.length ?? 0);
   if (total === 0) return null;
   return (
     <span className="badge">

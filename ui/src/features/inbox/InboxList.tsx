@@ -6,6 +6,8 @@ import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { Empty, Failure, Loading } from "@/components/States";
 import { useScrollAnchor } from "@/components/useScrollAnchor";
+import { AlertList } from "@/features/watch/AlertList";
+import { Warnings } from "@/features/watch/Watch";
 
 import { InboxLink } from "./InboxLink";
 import { useInbox } from "./InboxProvider";
@@ -21,9 +23,11 @@ export function InboxList(): ReactElement {
   if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />;
   if (query.isPending) return <Loading />;
 
-  const { items, more, sourceProblem } = query.data;
+  const { items, alerts, more, sourceProblem } = query.data;
   return (
     <>
+      <AlertList alerts={alerts} place="inbox" />
+      <Warnings />
       {sourceProblem !== null && (
         <Notice tone="UNKNOWN" role="alert">
           {sourceProblem}

@@ -5,6 +5,7 @@ import { type ReactElement, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Empty } from "@/components/States";
+import { Warnings } from "@/features/watch/Watch";
 import { useSession } from "@/session/SessionProvider";
 
 import { InboxList } from "./InboxList";
@@ -52,11 +53,8 @@ function NoAccess(): ReactElement {
     <Empty>
       <h1>{t("inbox.noAccess")}</h1>
       <p>{t("inbox.noAccessHint")}</p>
-      {mayAdminister && (
-        <p>
-          {t("inbox.adminHint")} <code>aval user --help</code>
-        </p>
-      )}
+      {mayAdminister && <p>{t("inbox.adminHint")}</p>}
+      <Warnings />
     </Empty>
   );
 }

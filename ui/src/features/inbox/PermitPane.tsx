@@ -50,6 +50,11 @@ export function PermitPane(): ReactElement {
         )}
       </section>
       <ErrorNotice error={check.error} />
+      <p>
+        <Link className="link" to="/permits/$permitId" params={{ permitId }}>
+          {t("permit.open")}
+        </Link>
+      </p>
       {item?.executionId && (
         <p>
           {item.message}{" "}

@@ -9,11 +9,13 @@ import { useSession } from "@/session/SessionProvider";
 
 export function Navigation(): ReactElement {
   const { t } = useTranslation();
-  const { maySeeAgents, mayAdminister } = useSession();
+  const { mayRead, maySeeAgents, mayAdminister } = useSession();
   const hasRecords = useSections().length > 0;
   return (
     <nav className="rail" aria-label={t("shell.screens")}>
       <Screen to="/inbox" icon="inbox" label={t("inbox.title")} badge={<InboxBadge />} />
+      {mayRead && <Screen to="/board" icon="board" label={t("board.nav")} />}
+      {mayRead && <Screen to="/people" icon="people" label={t("shell.people")} />}
       {hasRecords && <Screen to="/executions" icon="records" label={t("records.title")} />}
       {maySeeAgents && <Screen to="/agents" icon="agents" label={t("agents.title")} />}
       {mayAdminister && <Screen to="/settings" icon="sliders" label={t("settings.title")} />}

@@ -15,6 +15,7 @@ import { CompareProvider } from "@/features/compare/CompareProvider";
 import { StaleDemo } from "@/features/entry/StaleDemo";
 import { InboxProvider } from "@/features/inbox/InboxProvider";
 import { VerificationProvider } from "@/features/verify/VerificationProvider";
+import { WatchBanner } from "@/features/watch/Watch";
 import { useSession } from "@/session/SessionProvider";
 import { useLiveUpdates } from "@/session/useLiveUpdates";
 
@@ -58,6 +59,7 @@ export function Shell(): ReactElement {
         <Navigation />
         <main>
           <Alarms />
+          <WatchBanner />
           {!connected && (
             <Notice tone="FAILED" role="alert">
               {t("shell.disconnected")}

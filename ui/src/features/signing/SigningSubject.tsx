@@ -8,6 +8,7 @@ import { Notice } from "@/components/Notice";
 import { Conflict } from "@/features/conflict/Conflict";
 import { Incidents } from "@/features/execution/Incidents";
 import { PermitFacts } from "@/features/execution/PermitFacts";
+import { Extension } from "@/features/permit/Extension";
 
 import { Cautions } from "./Cautions";
 
@@ -31,6 +32,7 @@ export function SigningSubject({ view, votes }: Props): ReactElement {
           <p>{view.summary}</p>
         </Notice>
       )}
+      <Extension view={view} />
       <Cautions view={view} />
       <Incidents incidents={view.incidents} />
       <Conflict view={view} />

@@ -15,7 +15,7 @@ export const en = {
   nothingOpenHint: "Choose one from the inbox, or press Ctrl K and type its number.",
   noAccess: "Your account does not read permits",
   noAccessHint: "Reading them takes another role, such as safety officer, approver or auditor.",
-  adminHint: "As an administrator, you add people and set their roles from the command line:",
+  adminHint: "As an administrator, you add people and set their roles in Settings.",
   notChecked: "Not checked yet",
   notListed: "Not in the inbox",
   checkHint:
@@ -43,7 +43,7 @@ export const ptBR: typeof en = {
   nothingOpenHint: "Escolha uma na lista, ou pressione Ctrl K e digite o número.",
   noAccess: "Sua conta não lê permissões",
   noAccessHint: "Para lê-las é preciso outro papel, como segurança, aprovação ou auditoria.",
-  adminHint: "Com o papel de administração, você cadastra pessoas pela linha de comando:",
+  adminHint: "Com o papel de administração, você cadastra pessoas em Ajustes.",
   notChecked: "Ainda não verificada",
   notListed: "Fora da lista",
   checkHint:

@@ -1,7 +1,10 @@
+import * as accounts from "./accounts";
 import * as agents from "./agents";
 import * as alarms from "./alarms";
 import * as answer from "./answer";
 import * as ask from "./ask";
+import * as backups from "./backups";
+import * as board from "./board";
 import * as checks from "./checks";
 import * as common from "./common";
 import * as compare from "./compare";
@@ -9,9 +12,13 @@ import * as connections from "./connections";
 import * as entry from "./entry";
 import * as execution from "./execution";
 import * as exports from "./exports";
+import * as fieldwork from "./fieldwork";
+import * as imports from "./imports";
 import * as inbox from "./inbox";
 import * as intervention from "./intervention";
 import * as mail from "./mail";
+import * as people from "./people";
+import * as permit from "./permit";
 import * as records from "./records";
 import * as replay from "./replay";
 import * as settings from "./settings";
@@ -19,12 +26,16 @@ import * as shell from "./shell";
 import * as signing from "./signing";
 import * as trace from "./trace";
 import * as verify from "./verify";
+import * as watch from "./watch";
 
 export const en = {
+  accounts: accounts.en,
   agents: agents.en,
   alarms: alarms.en,
   answer: answer.en,
   ask: ask.en,
+  backups: backups.en,
+  board: board.en,
   checks: checks.en,
   common: common.en,
   compare: compare.en,
@@ -32,9 +43,13 @@ export const en = {
   entry: entry.en,
   execution: execution.en,
   exports: exports.en,
+  fieldwork: fieldwork.en,
+  imports: imports.en,
   inbox: inbox.en,
   intervention: intervention.en,
   mail: mail.en,
+  people: people.en,
+  permit: permit.en,
   records: records.en,
   replay: replay.en,
   settings: settings.en,
@@ -42,13 +57,17 @@ export const en = {
   signing: signing.en,
   trace: trace.en,
   verify: verify.en,
+  watch: watch.en,
 };
 
 export const ptBR: typeof en = {
+  accounts: accounts.ptBR,
   agents: agents.ptBR,
   alarms: alarms.ptBR,
   answer: answer.ptBR,
   ask: ask.ptBR,
+  backups: backups.ptBR,
+  board: board.ptBR,
   checks: checks.ptBR,
   common: common.ptBR,
   compare: compare.ptBR,
@@ -56,9 +75,13 @@ export const ptBR: typeof en = {
   entry: entry.ptBR,
   execution: execution.ptBR,
   exports: exports.ptBR,
+  fieldwork: fieldwork.ptBR,
+  imports: imports.ptBR,
   inbox: inbox.ptBR,
   intervention: intervention.ptBR,
   mail: mail.ptBR,
+  people: people.ptBR,
+  permit: permit.ptBR,
   records: records.ptBR,
   replay: replay.ptBR,
   settings: settings.ptBR,
@@ -66,4 +89,5 @@ export const ptBR: typeof en = {
   signing: signing.ptBR,
   trace: trace.ptBR,
   verify: verify.ptBR,
+  watch: watch.ptBR,
 };

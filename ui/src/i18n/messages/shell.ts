@@ -1,5 +1,6 @@
 export const en = {
   screens: "Screens",
+  people: "People",
   signOut: "Sign out",
   disconnected: "Aval is not answering. What you see may be out of date. Trying again…",
   crash: "This screen could not be drawn: {{problem}}",
@@ -14,6 +15,7 @@ export const en = {
 
 export const ptBR: typeof en = {
   screens: "Telas",
+  people: "Pessoas",
   signOut: "Sair",
   disconnected: "O Aval não responde. O que você vê pode estar desatualizado. Tentando de novo…",
   crash: "Não foi possível exibir esta tela: {{problem}}",

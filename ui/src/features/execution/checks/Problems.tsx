@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { Details } from "@/components/Details";
 import { VERDICT_LOOKS } from "@/components/Status";
+import { MendButton } from "@/features/mend/Mending";
 
 import { findingId, type Selecting } from "../selection";
 import { FindingRow } from "./FindingRow";
@@ -21,7 +22,10 @@ export function Problems({
         {groups.map((group) => (
           <li key={findingId(group[0])} data-tone={VERDICT_LOOKS[group[0].verdict].tone}>
             {group.length === 1 ? (
-              <FindingRow finding={group[0]} {...selecting} />
+              <>
+                <FindingRow finding={group[0]} {...selecting} />
+                <MendButton finding={group[0]} />
+              </>
             ) : (
               <SharedProblem group={group} {...selecting} />
             )}
@@ -35,15 +39,21 @@ export function Problems({
 function SharedProblem({ group, ...selecting }: Selecting & { group: FindingGroup }): ReactElement {
   const { t } = useTranslation();
   const [first] = group;
+  const together = group.every(
+    ({ subject, mend }) =>
+      subject === first.subject && JSON.stringify(mend) === JSON.stringify(first.mend),
+  );
   return (
     <div className="finding">
       <FindingStatus finding={first} />
       <p>{first.message}</p>
+      {together && <MendButton finding={first} />}
       <Details label={t("checks.sharedBy", { total: group.length })}>
         <ul>
           {group.map((finding) => (
             <li key={findingId(finding)}>
               <FindingRow brief finding={finding} {...selecting} />
+              {!together && <MendButton finding={finding} />}
             </li>
           ))}
         </ul>

@@ -1,0 +1,54 @@
+import type { CalendarDateTime } from "@internationalized/date";
+import { type ReactElement, useState } from "react";
+import {
+  DateField,
+  DateInput,
+  DateSegment,
+  FieldError,
+  I18nProvider,
+  Label,
+} from "react-aria-components";
+import { useTranslation } from "react-i18next";
+
+import { useLanguage } from "@/i18n";
+import { useSession } from "@/session/SessionProvider";
+import { localeOf } from "@/time/format";
+import { instantOf, wallClock } from "@/time/wallClock";
+
+interface Props {
+  label: string;
+  value: string | undefined;
+  isRequired?: boolean;
+  onChange: (iso: string | undefined) => void;
+}
+
+/** A day and a time on the site's clock, wherever the person typing is. */
+export function MomentField({ label, value, isRequired, onChange }: Props): ReactElement {
+  const { t } = useTranslation();
+  const { timeZone } = useSession().site;
+  // On the way to 2026 comes the year 2, whose odd offset would move the minutes already typed.
+  const [typed, setTyped] = useState<CalendarDateTime | null>(null);
+  const given = value === undefined ? null : wallClock(value, timeZone);
+  return (
+    <I18nProvider locale={localeOf(useLanguage())}>
+      <DateField
+        className="field"
+        granularity="minute"
+        hourCycle={24}
+        shouldForceLeadingZeros
+        isRequired={isRequired}
+        value={typed !== null && instantOf(typed, timeZone) === value ? typed : given}
+        onChange={(moment) => {
+          setTyped(moment);
+          onChange(moment === null ? undefined : instantOf(moment, timeZone));
+        }}
+      >
+        <Label className="label">{label}</Label>
+        <DateInput className="date-input">
+          {(segment) => <DateSegment segment={segment} />}
+        </DateInput>
+        <FieldError>{t("common.required")}</FieldError>
+      </DateField>
+    </I18nProvider>
+  );
+}

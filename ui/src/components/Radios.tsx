@@ -1,0 +1,43 @@
+import { type ReactElement, useId, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+interface Props<Value extends string> {
+  label: string;
+  options: readonly { value: Value; label: string }[];
+  value: Value | undefined;
+  onChange: (value: Value) => void;
+}
+
+/** A choice that must be made. Its complaint is ours, since the browser's ignores the language. */
+export function Radios<Value extends string>({
+  label,
+  options,
+  value,
+  onChange,
+}: Props<Value>): ReactElement {
+  const { t } = useTranslation();
+  const name = useId();
+  const [missed, setMissed] = useState(false);
+  return (
+    <fieldset className="radios">
+      <legend>{label}</legend>
+      {options.map((option) => (
+        <label key={option.value} className="checkbox">
+          <input
+            type="radio"
+            required
+            name={name}
+            checked={option.value === value}
+            onChange={() => onChange(option.value)}
+            onInvalid={(event) => {
+              event.preventDefault();
+              setMissed(true);
+            }}
+          />
+          <span>{option.label}</span>
+        </label>
+      ))}
+      {missed && value === undefined && <p role="alert">{t("common.chooseOne")}</p>}
+    </fieldset>
+  );
+}

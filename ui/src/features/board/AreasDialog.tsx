@@ -1,0 +1,154 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Area } from "@/backend";
+import { Button } from "@/components/Button";
+import { Checkbox } from "@/components/Checkbox";
+import { Field } from "@/components/Field";
+import { Empty, Failure, Loading } from "@/components/States";
+import { Status } from "@/components/Status";
+import { ChangeDialog, ReasonChange } from "@/features/register/ChangeDialog";
+import { ListDialog } from "@/features/register/ListDialog";
+import { useAreas } from "@/features/register/queries";
+import { toggled } from "@/features/register/toggled";
+import { useSession } from "@/session/SessionProvider";
+
+const nameOf = ({ name, id }: Area): string => name ?? id ?? "";
+
+export function AlarmStatus({ area: { alarm } }: { area: Area }): ReactElement | null {
+  const { t } = useTranslation();
+  if (alarm === false) return null;
+  return alarm ? (
+    <Status tone="FAILED" icon="warning">
+      {t("board.alarm.on")}
+    </Status>
+  ) : (
+    <Status tone="UNKNOWN">{t("board.alarm.unknown")}</Status>
+  );
+}
+
+export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const { t } = useTranslation();
+  const { mayChange } = useSession();
+  const query = useAreas();
+  const [editing, setEditing] = useState<Area | null>(null);
+  const [alarming, setAlarming] = useState<Area | null>(null);
+  const areas = query.data ?? [];
+  const maySave = mayChange.includes("area.save");
+  const turn = alarming?.alarm === true ? "clear" : "raise";
+
+  return (
+    <ListDialog title={t("board.areas.title")} onClose={onClose}>
+      {maySave && (
+        <div>
+          <Button onPress={() => setEditing({})}>{t("board.areas.add")}</Button>
+        </div>
+      )}
+      {query.isError && <Failure error={query.error} onRetry={query.refetch} />}
+      {query.isPending && <Loading />}
+      {query.isSuccess && areas.length === 0 && <Empty>{t("board.areas.empty")}</Empty>}
+      <ul className="divided">
+        {query.isSuccess &&
+          areas.map((area) => {
+            const near = areas.filter((other) => lists(area, other) || lists(other, area));
+            return (
+              <li key={area.id}>
+                <div className="row spread" role="group" aria-label={nameOf(area)}>
+                  <div>
+                    <div className="row">
+                      <strong>{nameOf(area)}</strong>
+                      <AlarmStatus area={area} />
+                    </div>
+                    {near.length > 0 && (
+                      <p className="soft small">
+                        {t("board.areas.adjacent")}: {near.map(nameOf).join(", ")}
+                      </p>
+                    )}
+                  </div>
+                  <div className="row links">
+                    {maySave && (
+                      <Button variant="link" onPress={() => setEditing(area)}>
+                        {t("board.areas.edit")}
+                      </Button>
+                    )}
+                    {mayChange.includes("area.setAlarm") && (
+                      <Button onPress={() => setAlarming(area)}>
+                        {t(
+                          area.alarm === true
+                            ? "board.alarm.clear.offer"
+                            : "board.alarm.raise.offer",
+                        )}
+                      </Button>
+                    )}
+                  </div>
+                </div>
+              </li>
+            );
+          })}
+      </ul>
+      {editing !== null && (
+        <AreaForm from={editing} areas={areas} onClose={() => setEditing(null)} />
+      )}
+      {alarming !== null && (
+        <ReasonChange
+          title={t(`board.alarm.${turn}.title`, { area: nameOf(alarming) })}
+          action={t(`board.alarm.${turn}.action`)}
+          variant={turn === "raise" ? "danger" : "primary"}
+          consequence={t(`board.alarm.${turn}.consequence`)}
+          change={(reason) => ({
+            type: "area.setAlarm",
+            id: alarming.id ?? "",
+            alarm: turn === "raise",
+            reason,
+          })}
+          onClose={() => setAlarming(null)}
+        />
+      )}
+    </ListDialog>
+  );
+}
+
+function lists({ adjacent = [] }: Area, { id = "" }: Area): boolean {
+  return adjacent.includes(id);
+}
+
+function AreaForm({
+  from,
+  areas,
+  onClose,
+}: {
+  from: Area;
+  areas: Area[];
+  onClose: () => void;
+}): ReactElement {
+  const { t } = useTranslation();
+  const [name, setName] = useState(from.name ?? "");
+  const [adjacent, setAdjacent] = useState(from.adjacent ?? []);
+  const others = areas.filter(({ id }) => id !== from.id);
+  return (
+    <ChangeDialog
+      title={from.id === undefined ? t("board.areas.new") : nameOf(from)}
+      action={t("board.areas.save")}
+      change={() => ({ type: "area.save", area: { id: from.id, name: name.trim(), adjacent } })}
+      onClose={onClose}
+    >
+      <Field autoFocus label={t("board.areas.name")} value={name} onChange={setName} />
+      {others.length > 0 && (
+        <fieldset>
+          <legend>{t("board.areas.adjacent")}</legend>
+          <p className="soft small">{t("board.areas.adjacentHint")}</p>
+          {others.map((other) => (
+            <Checkbox
+              key={other.id}
+              checked={lists({ adjacent }, other)}
+              onChange={(on) => setAdjacent(toggled(adjacent, other.id ?? "", on))}
+            >
+              {nameOf(other)}{" "}
+              {lists(other, from) && <span className="soft">{t("board.areas.statedThere")}</span>}
+            </Checkbox>
+          ))}
+        </fieldset>
+      )}
+    </ChangeDialog>
+  );
+}

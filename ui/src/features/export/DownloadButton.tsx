@@ -1,0 +1,48 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactElement, ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+
+import { type Export, saveFile } from "@/backend";
+import { Button } from "@/components/Button";
+import { Modal } from "@/components/Modal";
+import { ErrorNotice, Notice } from "@/components/Notice";
+import { useSession } from "@/session/SessionProvider";
+
+interface Props {
+  what: Export;
+  children: ReactNode;
+}
+
+/** Saves a file that needs no choices. The desktop has no downloads bar, so it says where. */
+export function DownloadButton({ what, children }: Props): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const save = useMutation({
+    mutationFn: async () => saveFile(await ask({ type: "export", what }), ask),
+  });
+  const path = save.data?.path ?? null;
+  return (
+    <>
+      <Button isPending={save.isPending} onPress={() => save.mutate()}>
+        {children}
+      </Button>
+      {(save.isError || path !== null) && (
+        <Modal title={t("exports.title")} onClose={save.reset}>
+          <div className="stack padded">
+            <ErrorNotice error={save.error} />
+            {path !== null && (
+              <Notice tone="DONE" icon="check" role="status">
+                {t("exports.saved", { path })}
+              </Notice>
+            )}
+            <div className="row end">
+              <Button autoFocus onPress={save.reset}>
+                {t("common.close")}
+              </Button>
+            </div>
+          </div>
+        </Modal>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { PermitFile, RiskAnalysis } from "@/backend";
+import { Button } from "@/components/Button";
+import { Fact, Facts } from "@/components/Facts";
+import { Status } from "@/components/Status";
+import { ChangeDialog } from "@/features/register/ChangeDialog";
+import { Section } from "@/features/register/Section";
+import { NoRecords, Unreadable } from "@/features/register/Unreadable";
+
+import { AnalysisForm } from "./AnalysisForm";
+
+const RISK_TONES = {
+  LOW: "NORMAL",
+  MEDIUM: "NORMAL",
+  HIGH: "CONFLICT",
+  CRITICAL: "FAILED",
+} as const;
+
+export function Analyses({ id, file }: { id: string; file: PermitFile }): ReactElement {
+  const { t } = useTranslation();
+  const [editing, setEditing] = useState<RiskAnalysis | null>(null);
+  // Held as it was shown, so that what is approved is what was read.
+  const [approving, setApproving] = useState<RiskAnalysis | null>(null);
+  const { analyses, may, names } = file;
+  const maySave = may.includes("riskAnalysis.save");
+  return (
+    <Section
+      title={t("fieldwork.analysis.section")}
+      action={
+        maySave && (
+          <Button variant="link" onPress={() => setEditing({})}>
+            {t("fieldwork.analysis.offer")}
+          </Button>
+        )
+      }
+    >
+      {analyses.length === 0 && (
+        <NoRecords doubtful={file.sourceProblems.length > 0}>
+          {t("fieldwork.analysis.none")}
+        </NoRecords>
+      )}
+      <ul className="divided">
+        {analyses.map((analysis, index) => {
+          const { status, approvedBy } = analysis;
+          return (
+            <li key={analysis.id ?? index} className="stack tight">
+              <div className="row spread">
+                {status === "APPROVED" ? (
+                  <Status tone="NORMAL" icon="check">
+                    {approvedBy === undefined
+                      ? t("fieldwork.analysis.approved")
+                      : t("fieldwork.analysis.approvedBy", {
+                          name: names[approvedBy] ?? approvedBy,
+                        })}
+                  </Status>
+                ) : (
+                  <Status tone="UNKNOWN" icon="clock">
+                    {t("fieldwork.analysis.notApproved")}
+                  </Status>
+                )}
+                <div className="row links">
+                  {maySave && (
+                    <Button variant="link" onPress={() => setEditing(analysis)}>
+                      {t("fieldwork.analysis.edit")}
+                    </Button>
+                  )}
+                  {status !== "APPROVED" && may.includes("riskAnalysis.approve") && (
+                    <Button onPress={() => setApproving(analysis)}>
+                      {t("fieldwork.analysis.approveOffer")}
+                    </Button>
+                  )}
+                </div>
+              </div>
+              <AnalysisFacts analysis={analysis} />
+            </li>
+          );
+        })}
+      </ul>
+      {editing !== null && <AnalysisForm id={id} from={editing} onClose={() => setEditing(null)} />}
+      {approving !== null && (
+        <ChangeDialog
+          title={t("fieldwork.analysis.approveTitle", { permit: id })}
+          action={t("fieldwork.analysis.approve")}
+          change={() => ({
+            type: "riskAnalysis.approve",
+            id: approving.id ?? "",
+            permitId: id,
+            version: approving.version ?? null,
+          })}
+          onClose={() => setApproving(null)}
+        >
+          <AnalysisFacts analysis={approving} />
+        </ChangeDialog>
+      )}
+    </Section>
+  );
+}
+
+function AnalysisFacts({ analysis }: { analysis: RiskAnalysis }): ReactElement {
+  const { t } = useTranslation();
+  const { residualRisk: risk, rescuePlan, hazards = [] } = analysis;
+  return (
+    <Facts>
+      <Fact label={t("execution.permit.risk")}>
+        {risk === undefined ? (
+          <Unreadable />
+        ) : (
+          <Status tone={RISK_TONES[risk]}>{t(`common.risk.${risk}`)}</Status>
+        )}
+      </Fact>
+      <Fact label={t("fieldwork.analysis.rescuePlan")}>
+        {rescuePlan === undefined ? (
+          <Unreadable />
+        ) : (
+          t(rescuePlan ? "fieldwork.yes" : "fieldwork.no")
+        )}
+      </Fact>
+      <Fact label={t("fieldwork.analysis.hazards")}>
+        {hazards.length === 0 && <span className="soft">{t("execution.permit.noneRead")}</span>}
+        {hazards.map(({ hazard, control }, index) => (
+          <p key={index}>
+            <strong>{hazard ?? <Unreadable />}:</strong> {control ?? <Unreadable />}
+          </p>
+        ))}
+      </Fact>
+    </Facts>
+  );
+}

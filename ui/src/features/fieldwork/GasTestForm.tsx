@@ -1,0 +1,107 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { GasTest, PermitFile } from "@/backend";
+import { Checkbox } from "@/components/Checkbox";
+import { Field } from "@/components/Field";
+import { MomentField } from "@/components/MomentField";
+import { Select } from "@/components/Select";
+import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
+import { picked, PersonPicker } from "@/features/register/PersonPicker";
+import { useLanguage } from "@/i18n";
+import { useSession } from "@/session/SessionProvider";
+import { dayOf } from "@/time/wallClock";
+
+import { GASES, parseReading, pointDue, UNITS } from "./readings";
+
+/** The point, the time and the tester are offered. A reading never is. */
+export function GasTestForm({
+  id,
+  file,
+  ...closing
+}: Closing & { id: string; file: PermitFile }): ReactElement {
+  const { t } = useTranslation();
+  const language = useLanguage();
+  const { account, site } = useSession();
+  const { gasPoints = [], work = [] } = file.permit;
+  const [point, setPoint] = useState(pointDue(gasPoints, file.gasTests) ?? "");
+  const [readings, setReadings] = useState({ o2: "", lel: "", h2s: "", co: "" });
+  const [cause, setCause] = useState("");
+  const [justNow, setJustNow] = useState(true);
+  const [at, setAt] = useState<string>();
+  const [bumped, setBumped] = useState(false);
+  const [tester, setTester] = useState(
+    picked(file.gasTests[0]?.testedBy, file.names) ??
+      (account.employeeId === null ? undefined : { id: account.employeeId, name: account.name }),
+  );
+
+  function test(): GasTest {
+    const when = justNow ? undefined : at;
+    return {
+      permitId: id,
+      point: point.trim(),
+      at: when,
+      ...Object.fromEntries(GASES.map((gas) => [gas, parseReading(readings[gas], language)])),
+      o2Cause: cause.trim() === "" ? undefined : cause.trim(),
+      testedBy: tester?.id,
+      bumpTestedOn: bumped ? dayOf(when ?? new Date().toISOString(), site.timeZone) : undefined,
+    };
+  }
+
+  return (
+    <ChangeDialog
+      {...closing}
+      title={t("fieldwork.gas.title", { permit: id })}
+      action={t("fieldwork.gas.action")}
+      change={() => ({ type: "gasTest.record", test: test() })}
+    >
+      {gasPoints.length > 0 ? (
+        <Select
+          label={t("checks.tests.point")}
+          value={point}
+          options={gasPoints.map((value) => ({ value, label: value }))}
+          onChange={setPoint}
+        />
+      ) : (
+        <Field
+          label={t("checks.tests.point")}
+          hint={t("fieldwork.gas.noPoints")}
+          value={point}
+          onChange={setPoint}
+        />
+      )}
+      <div className="columns">
+        {GASES.map((gas) => (
+          <Field
+            key={gas}
+            label={`${t(`checks.gas.${gas}`)} (${UNITS[gas]})`}
+            optional={UNITS[gas] === "ppm" && !work.includes("CONFINED_SPACE")}
+            autoFocus={gas === "o2"}
+            autoComplete="off"
+            inputMode="decimal"
+            value={readings[gas]}
+            validate={(text) =>
+              text !== "" && parseReading(text, language) === undefined
+                ? t("fieldwork.gas.notANumber")
+                : null
+            }
+            onChange={(text) => setReadings({ ...readings, [gas]: text })}
+          />
+        ))}
+      </div>
+      <Field optional label={t("fieldwork.gas.cause")} value={cause} onChange={setCause} />
+      <PersonPicker label={t("fieldwork.gas.testedBy")} value={tester} onChange={setTester} />
+      <div>
+        <Checkbox checked={bumped} onChange={setBumped}>
+          {t("fieldwork.gas.bumped")}
+        </Checkbox>
+        <Checkbox checked={justNow} onChange={setJustNow}>
+          {t("fieldwork.gas.justNow")}
+        </Checkbox>
+      </div>
+      {!justNow && (
+        <MomentField isRequired label={t("fieldwork.gas.at")} value={at} onChange={setAt} />
+      )}
+    </ChangeDialog>
+  );
+}

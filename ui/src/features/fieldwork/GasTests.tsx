@@ -1,0 +1,105 @@
+import "./fieldwork.css";
+
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { GasTest, PermitFile } from "@/backend";
+import { Button } from "@/components/Button";
+import { ReasonChange } from "@/features/register/ChangeDialog";
+import { Section } from "@/features/register/Section";
+import { NoRecords, Unreadable } from "@/features/register/Unreadable";
+import { useFormat } from "@/time/useFormat";
+import { useNow } from "@/time/useNow";
+
+import { GasTestForm } from "./GasTestForm";
+import { GASES, UNITS } from "./readings";
+
+export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactElement {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const now = useNow();
+  const [recording, setRecording] = useState(false);
+  const [voiding, setVoiding] = useState<GasTest | null>(null);
+  const { gasTests, may, names } = file;
+  return (
+    <Section
+      title={t("checks.tests.title")}
+      action={
+        may.includes("gasTest.record") && (
+          <Button variant="link" onPress={() => setRecording(true)}>
+            {t("fieldwork.gas.offer")}
+          </Button>
+        )
+      }
+    >
+      {gasTests.length === 0 ? (
+        <NoRecords doubtful={file.sourceProblems.length > 0}>{t("fieldwork.gas.none")}</NoRecords>
+      ) : (
+        <>
+          <table className="table gas-tests">
+            <thead>
+              <tr>
+                <th scope="col">{t("checks.tests.point")}</th>
+                <th scope="col">{t("checks.tests.at")}</th>
+                {GASES.map((gas) => (
+                  <th key={gas} scope="col">
+                    {t(`checks.gas.${gas}`)} {UNITS[gas]}
+                  </th>
+                ))}
+                <td />
+              </tr>
+            </thead>
+            <tbody>
+              {gasTests.map((test, index) => (
+                <tr key={test.id ?? index} data-voided={test.voidedBecause !== undefined}>
+                  <th scope="row">
+                    {test.point ?? <Unreadable />}
+                    {test.testedBy !== undefined && (
+                      <p className="soft small">{names[test.testedBy] ?? test.testedBy}</p>
+                    )}
+                    {test.o2Cause !== undefined && <p className="small">{test.o2Cause}</p>}
+                  </th>
+                  <td>{test.at === undefined ? <Unreadable /> : format.moment(test.at, now)}</td>
+                  {GASES.map((gas) => (
+                    <td key={gas} className="reading">
+                      {test[gas] === undefined ? (
+                        <span className="soft small">{t("checks.noReading")}</span>
+                      ) : (
+                        format.number(test[gas])
+                      )}
+                    </td>
+                  ))}
+                  <td>
+                    {test.voidedBecause !== undefined
+                      ? t("checks.tests.voided", { reason: test.voidedBecause })
+                      : may.includes("gasTest.void") && (
+                          <Button variant="link" onPress={() => setVoiding(test)}>
+                            {t("fieldwork.void.offer")}
+                          </Button>
+                        )}
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          <p className="soft small">{t("fieldwork.gas.unjudged")}</p>
+        </>
+      )}
+      {recording && <GasTestForm id={id} file={file} onClose={() => setRecording(false)} />}
+      {voiding !== null && (
+        <ReasonChange
+          title={t("fieldwork.void.title", {
+            test: [voiding.point, voiding.at && format.moment(voiding.at, now)]
+              .filter(Boolean)
+              .join(", "),
+          })}
+          action={t("fieldwork.void.action")}
+          variant="danger"
+          consequence={t("fieldwork.void.consequence")}
+          change={(reason) => ({ type: "gasTest.void", id: voiding.id ?? "", reason })}
+          onClose={() => setVoiding(null)}
+        />
+      )}
+    </Section>
+  );
+}

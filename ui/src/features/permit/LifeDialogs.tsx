@@ -1,0 +1,217 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { PermitFile } from "@/backend";
+import { Field } from "@/components/Field";
+import { MomentField } from "@/components/MomentField";
+import { Radios } from "@/components/Radios";
+import { ChangeDialog, type Closing, ReasonChange } from "@/features/register/ChangeDialog";
+import { type Picked, PersonPicker } from "@/features/register/PersonPicker";
+import { useSession } from "@/session/SessionProvider";
+
+import { byPerson } from "./form/draft";
+
+export interface LifeProps extends Closing {
+  id: string;
+  file: PermitFile;
+}
+
+export function SuspendDialog({
+  id,
+  suggested,
+  onClose,
+}: {
+  id: string;
+  suggested?: string;
+  onClose: () => void;
+}): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <ReasonChange
+      title={t("permit.suspend.title", { permit: id })}
+      action={t("permit.suspend.action")}
+      variant="danger"
+      consequence={t("permit.suspend.consequence")}
+      suggested={suggested}
+      change={(reason) => ({ type: "workPermit.suspend", id, reason })}
+      onClose={onClose}
+    />
+  );
+}
+
+export function CancelDialog({ id, onClose }: LifeProps): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <ReasonChange
+      title={t("permit.cancel.title", { permit: id })}
+      action={t("permit.cancel.action")}
+      variant="danger"
+      consequence={t("permit.cancel.consequence")}
+      change={(reason) => ({ type: "workPermit.cancel", id, reason })}
+      onClose={onClose}
+    />
+  );
+}
+
+export function AcceptDialog({ id, file, onClose }: LifeProps): ReactElement {
+  const { t } = useTranslation();
+  const [by, setBy] = useState<string>();
+  const crew = byPerson(file.permit.crew ?? []).map(([value]) => ({
+    value,
+    label: file.names[value] ?? value,
+  }));
+  return (
+    <ChangeDialog
+      title={t("permit.accept.title", { permit: id })}
+      action={t("permit.accept.action")}
+      change={() => ({ type: "workPermit.accept", id, by: by ?? "" })}
+      onClose={onClose}
+    >
+      <p>{t("permit.accept.consequence")}</p>
+      <Radios label={t("permit.accept.by")} options={crew} value={by} onChange={setBy} />
+    </ChangeDialog>
+  );
+}
+
+export function HandOverDialog({
+  id,
+  file,
+  onClose,
+  onNewCrew,
+}: LifeProps & { onNewCrew: () => void }): ReactElement {
+  const { t } = useTranslation();
+  const [crew, setCrew] = useState<"same" | "new">("same");
+  const [to, setTo] = useState<Picked>();
+  const [note, setNote] = useState("");
+  const same = crew === "same";
+  const offered = file.may.includes("workPermit.handBack")
+    ? (["same", "new"] as const)
+    : (["same"] as const);
+  return (
+    <ChangeDialog
+      title={t("permit.handOver.title", { permit: id })}
+      action={t(same ? "permit.handOver.action" : "permit.handOver.newAction")}
+      change={() =>
+        same
+          ? { type: "workPermit.handOver", id, to: to?.id ?? "", note: note.trim() }
+          : { type: "workPermit.handBack", id, complete: false }
+      }
+      onSaved={same ? onClose : onNewCrew}
+      onClose={onClose}
+    >
+      <Radios
+        label={t("permit.handOver.who")}
+        options={offered.map((value) => ({ value, label: t(`permit.handOver.${value}`) }))}
+        value={crew}
+        onChange={setCrew}
+      />
+      {same ? (
+        <>
+          <PersonPicker label={t("permit.handOver.to")} value={to} onChange={setTo} />
+          <Field multiline label={t("permit.handOver.note")} value={note} onChange={setNote} />
+        </>
+      ) : (
+        <p>{t("permit.handOver.newConsequence")}</p>
+      )}
+    </ChangeDialog>
+  );
+}
+
+export function ExtendDialog({ id, file, onClose }: LifeProps): ReactElement {
+  const { t } = useTranslation();
+  const { timeZone } = useSession().site;
+  const { extendTo, endsAt } = file.permit;
+  const [end, setEnd] = useState(extendTo ?? endsAt);
+  return (
+    <ChangeDialog
+      title={t("permit.extend.title", { permit: id })}
+      action={t("permit.extend.action")}
+      change={() => ({ type: "workPermit.extend", id, endsAt: end ?? null })}
+      draft={
+        extendTo === undefined
+          ? undefined
+          : {
+              action: t("permit.extend.withdraw"),
+              change: () => ({ type: "workPermit.extend", id, endsAt: null }),
+            }
+      }
+      onClose={onClose}
+    >
+      <p>{t("permit.extend.consequence")}</p>
+      <MomentField isRequired label={t("permit.extend.end")} value={end} onChange={setEnd} />
+      <p className="soft small">{t("permit.siteTime", { timeZone })}</p>
+    </ChangeDialog>
+  );
+}
+
+export function HandBackDialog({ id, onClose }: LifeProps): ReactElement {
+  const { t } = useTranslation();
+  const [state, setState] = useState<"complete" | "incomplete">();
+  return (
+    <ChangeDialog
+      title={t("permit.handBack.title", { permit: id })}
+      action={t("permit.handBack.action")}
+      change={() => ({ type: "workPermit.handBack", id, complete: state === "complete" })}
+      onClose={onClose}
+    >
+      <p>{t("permit.handBack.consequence")}</p>
+      <Radios
+        label={t("permit.state.label")}
+        options={(["complete", "incomplete"] as const).map((value) => ({
+          value,
+          label: t(`permit.state.${value}`),
+        }))}
+        value={state}
+        onChange={setState}
+      />
+    </ChangeDialog>
+  );
+}
+
+export function CloseDialog({ id, onClose }: LifeProps): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <ChangeDialog
+      title={t("permit.close.title", { permit: id })}
+      action={t("permit.close.action")}
+      change={() => ({ type: "workPermit.close", id })}
+      onClose={onClose}
+    >
+      <p>{t("permit.close.consequence")}</p>
+    </ChangeDialog>
+  );
+}
+
+export function PaperDialog({ id, onClose }: LifeProps): ReactElement {
+  const { t } = useTranslation();
+  const [form, setForm] = useState("");
+  const [signedBy, setSignedBy] = useState("");
+  const [state, setState] = useState<"ongoing" | "complete" | "incomplete">();
+  return (
+    <ChangeDialog
+      title={t("permit.recordPaper.title", { permit: id })}
+      action={t("permit.recordPaper.action")}
+      change={() => ({
+        type: "workPermit.recordPaper",
+        id,
+        form: form.trim(),
+        signedBy: signedBy.trim(),
+        complete: state === "ongoing" ? null : state === "complete",
+      })}
+      onClose={onClose}
+    >
+      <Field autoFocus label={t("permit.recordPaper.form")} value={form} onChange={setForm} />
+      <Field label={t("permit.recordPaper.signedBy")} value={signedBy} onChange={setSignedBy} />
+      <Radios
+        label={t("permit.state.label")}
+        options={(["ongoing", "complete", "incomplete"] as const).map((value) => ({
+          value,
+          label: t(`permit.state.${value}`),
+        }))}
+        value={state}
+        onChange={setState}
+      />
+      <p>{t("permit.recordPaper.consequence")}</p>
+    </ChangeDialog>
+  );
+}

@@ -1,0 +1,115 @@
+import { Link } from "@tanstack/react-router";
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { PermitFile, Tone } from "@/backend";
+import { Button } from "@/components/Button";
+import { Icon } from "@/components/Icon";
+import { ErrorNotice, Notice } from "@/components/Notice";
+import { TONE_ICONS } from "@/components/Status";
+import { useCheck } from "@/features/execution/queries";
+import { DownloadButton } from "@/features/export/DownloadButton";
+import { useInbox } from "@/features/inbox/InboxProvider";
+import { useSession } from "@/session/SessionProvider";
+import { useFormat } from "@/time/useFormat";
+
+import { allowedSteps, nextStep, type Step } from "./steps";
+
+interface Props {
+  id: string;
+  file: PermitFile;
+  onStep: (step: Step | "copy") => void;
+}
+
+function toneOf({ permit: { status }, overdue, alerts, sourceProblems }: PermitFile): Tone {
+  const standing = alerts.filter(({ clearedAt }) => clearedAt === null);
+  if (overdue || standing.some(({ tone }) => tone === "FAILED")) return "FAILED";
+  if (status === undefined || standing.length + sourceProblems.length > 0) return "UNKNOWN";
+  return status === "SUSPENDED" ? "CONFLICT" : "NORMAL";
+}
+
+/** Where the permit stands and what comes next, then everything else that may be done to it. */
+export function NextAction({ id, file, onStep }: Props): ReactElement {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const { mayChange } = useSession();
+  const check = useCheck(id);
+  const { status = "unknown", extendTo } = file.permit;
+  const tone = toneOf(file);
+  const icon = TONE_ICONS[tone];
+  const steps = allowedSteps(file);
+  // Checking again would drop the signatures already given, so the way on is the open check.
+  const underWay =
+    useInbox().items.find(
+      ({ permitId, section }) =>
+        permitId === id && (section === "NEEDS_YOU" || section === "WAITING"),
+    )?.executionId ?? null;
+  const next = underWay === null ? nextStep(file) : null;
+  const prominent = steps.filter((step) => step === next || step === "suspend");
+
+  return (
+    <>
+      <section className="verdict card" data-tone={tone} aria-label={t("permit.standing")}>
+        <div className="verdict-text" role="status">
+          <h2>
+            {icon !== null && <Icon name={icon} />}
+            {t(`permit.status.${status}`)}
+            {file.overdue && ` · ${t("permit.overdue")}`}
+          </h2>
+          <p>{t(file.overdue ? "permit.overdueAdvice" : `permit.advice.${status}`)}</p>
+        </div>
+        {underWay !== null && (
+          <Link
+            className="button"
+            data-variant="primary"
+            to="/inbox/executions/$executionId"
+            params={{ executionId: underWay }}
+          >
+            {t("permit.openCheck")}
+          </Link>
+        )}
+        {underWay === null && file.may.includes("check") && (
+          <Button
+            variant={next === "check" ? "primary" : "plain"}
+            isPending={check.isPending}
+            onPress={() => check.mutate()}
+          >
+            {t("inbox.checkNow")}
+          </Button>
+        )}
+        {prominent.map((step) => (
+          <Button
+            key={step}
+            variant={step === "suspend" ? "danger" : "primary"}
+            onPress={() => onStep(step)}
+          >
+            {t(`permit.offer.${step}`)}
+          </Button>
+        ))}
+        {file.may.includes("print") && (
+          <DownloadButton what={{ type: "permit", permit: id }}>{t("permit.print")}</DownloadButton>
+        )}
+        <ErrorNotice error={check.error} />
+        {extendTo !== undefined && (
+          <Notice tone="UNKNOWN" icon="clock">
+            {t("permit.extend.asked", { end: format.dateTime(extendTo) })}
+          </Notice>
+        )}
+      </section>
+      <div className="row links">
+        {steps
+          .filter((step) => !prominent.includes(step))
+          .map((step) => (
+            <Button key={step} variant="link" onPress={() => onStep(step)}>
+              {t(`permit.offer.${step}`)}
+            </Button>
+          ))}
+        {mayChange.includes("workPermit.save") && (
+          <Button variant="link" onPress={() => onStep("copy")}>
+            {t("permit.offer.copy")}
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import type { ReactElement, ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { PermitFile } from "@/backend";
+import { Fact, Facts } from "@/components/Facts";
+import { Status } from "@/components/Status";
+import { Section } from "@/features/register/Section";
+import { Unreadable } from "@/features/register/Unreadable";
+import { useFormat } from "@/time/useFormat";
+
+import { byPerson, LISTS } from "./form/draft";
+
+export function PermitRecord({ file: { permit, names } }: { file: PermitFile }): ReactElement {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const { work = [], crew = [], startsAt, endsAt, handedBackAt, complete } = permit;
+  const named = (id: string | undefined): ReactNode =>
+    id === undefined || id === "" ? <Unreadable /> : (names[id] ?? id);
+  return (
+    <Section title={t("execution.permit.permit")}>
+      <Facts>
+        {permit.description !== undefined && (
+          <Fact label={t("execution.permit.description")}>{permit.description}</Fact>
+        )}
+        <Fact label={t("execution.permit.work")}>
+          {work.map((kind) => t(`permit.work.${kind}`)).join(", ") || <Unreadable />}
+        </Fact>
+        <Fact label={t("execution.permit.area")}>{named(permit.areaId)}</Fact>
+        <Fact label={t("execution.permit.period")}>
+          {startsAt && endsAt ? format.period(startsAt, endsAt) : <Unreadable />}
+        </Fact>
+        <Fact label={t("execution.permit.requestedBy")}>{named(permit.requestedBy)}</Fact>
+        <Fact label={t("execution.permit.crew")}>
+          {crew.length === 0 && <Unreadable />}
+          {byPerson(crew).map(([id, roles]) => (
+            <p key={id}>
+              {named(id)}{" "}
+              <span className="soft">
+                {roles.map((role) => t(`permit.role.${role}`)).join(", ") || <Unreadable />}
+              </span>
+            </p>
+          ))}
+        </Fact>
+        {LISTS.map((list) => (
+          <Fact key={list} label={t(`permit.lists.${list}`)}>
+            {(permit[list] ?? []).join(", ") || (
+              <span className="soft">
+                {t(permit[list] === undefined ? "execution.permit.noneRead" : "permit.none")}
+              </span>
+            )}
+          </Fact>
+        ))}
+        {permit.onPaper !== undefined && (
+          <Fact label={t("permit.recordPaper.form")}>{permit.onPaper}</Fact>
+        )}
+        {handedBackAt !== undefined && (
+          <Fact label={t("permit.status.HANDED_BACK")}>{format.dateTime(handedBackAt)}</Fact>
+        )}
+        {complete !== undefined && (
+          <Fact label={t("permit.state.label")}>
+            <Status tone={complete ? "NORMAL" : "CONFLICT"}>
+              {t(complete ? "permit.state.complete" : "permit.state.incomplete")}
+            </Status>
+          </Fact>
+        )}
+      </Facts>
+    </Section>
+  );
+}

@@ -1,0 +1,124 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ReactElement, useMemo } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Clearance, Member, Permit } from "@/backend";
+import { Button } from "@/components/Button";
+import { Checkbox } from "@/components/Checkbox";
+import { ErrorNotice } from "@/components/Notice";
+import { Status, VERDICT_LOOKS } from "@/components/Status";
+import { useSettled } from "@/components/useSettled";
+import { type Picked, PersonPicker } from "@/features/register/PersonPicker";
+import { toggled } from "@/features/register/toggled";
+import { useLanguage } from "@/i18n";
+import { useSession } from "@/session/SessionProvider";
+
+import { Findings } from "../Findings";
+import { byPerson, ROLES, withRoles } from "./draft";
+
+interface Props {
+  permit: Permit;
+  names: Partial<Record<string, string>>;
+  onPicked: (person: Picked) => void;
+  onChange: (crew: Member[]) => void;
+}
+
+export function CrewFields({ permit, names, onPicked, onChange }: Props): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const language = useLanguage();
+  const { id, work, startsAt, endsAt, crew } = permit;
+  const members = crew ?? [];
+
+  const tried = useMemo(
+    () => ({ id, work, startsAt, endsAt, crew }),
+    [id, work, startsAt, endsAt, crew],
+  );
+  const settled = useSettled(tried);
+  // Who is cleared depends on the work and on its last day.
+  const answerable = (work ?? []).length > 0 && endsAt !== undefined;
+  const query = useQuery({
+    queryKey: ["tryPermit", settled, language],
+    queryFn: () => ask({ type: "tryPermit", permit: settled }),
+    enabled: answerable && members.length > 0 && settled === tried,
+  });
+  // An answer about another crew, work or end is never left on screen.
+  const precheck = answerable && settled === tried && !query.isError ? query.data : undefined;
+  const waiting = answerable && precheck === undefined && !query.isError;
+
+  return (
+    <>
+      <PersonPicker
+        mayBeEmpty
+        label={t("permit.form.addToCrew")}
+        onChange={(person) => {
+          if (person === undefined || members.some(({ employeeId }) => employeeId === person.id))
+            return;
+          onPicked(person);
+          onChange(withRoles(members, person.id, ["WORKER"]));
+        }}
+      />
+      <ErrorNotice error={query.error} />
+      {members.length > 0 && !answerable && <p className="soft">{t("permit.form.needsWork")}</p>}
+      <Findings
+        findings={precheck?.problems.filter(({ rule }) => rule.startsWith("crew.")) ?? []}
+      />
+      <ul className="divided" aria-label={t("execution.permit.crew")}>
+        {byPerson(members).map(([person, roles]) => {
+          const name = names[person] ?? person;
+          const clearance = precheck?.crew.find(({ employeeId }) => employeeId === person);
+          return (
+            <li key={person}>
+              <div role="group" aria-label={name}>
+                <div className="row spread">
+                  <span>
+                    <strong>{name}</strong>{" "}
+                    <span role="status">
+                      {waiting ? (
+                        <span className="soft">{t("permit.form.trying")}</span>
+                      ) : (
+                        <Cleared clearance={roles.length > 0 ? clearance : undefined} />
+                      )}
+                    </span>
+                  </span>
+                  <Button
+                    variant="link"
+                    onPress={() =>
+                      onChange(members.filter(({ employeeId }) => employeeId !== person))
+                    }
+                  >
+                    {t("permit.remove")}
+                  </Button>
+                </div>
+                <div className="row links">
+                  {ROLES.map((role) => (
+                    <Checkbox
+                      key={role}
+                      checked={roles.includes(role)}
+                      onChange={(on) =>
+                        onChange(withRoles(members, person, toggled(roles, role, on)))
+                      }
+                    >
+                      {t(`permit.role.${role}`)}
+                    </Checkbox>
+                  ))}
+                </div>
+                <Findings
+                  findings={
+                    clearance?.problems.map((finding) => ({ ...finding, subjectName: null })) ?? []
+                  }
+                />
+              </div>
+            </li>
+          );
+        })}
+      </ul>
+    </>
+  );
+}
+
+function Cleared({ clearance }: { clearance: Clearance | undefined }): ReactElement {
+  const { t } = useTranslation();
+  const verdict = clearance?.verdict ?? "UNKNOWN";
+  return <Status {...VERDICT_LOOKS[verdict]}>{t(`permit.form.cleared.${verdict}`)}</Status>;
+}

@@ -1,0 +1,153 @@
+import "../permit.css";
+
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Permit, PermitStatus, RecordChange } from "@/backend";
+import { Button } from "@/components/Button";
+import { Checkbox } from "@/components/Checkbox";
+import { Field } from "@/components/Field";
+import { MomentField } from "@/components/MomentField";
+import { ErrorNotice } from "@/components/Notice";
+import { Select } from "@/components/Select";
+import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
+import { type Picked, picked, PersonPicker } from "@/features/register/PersonPicker";
+import { useAreas } from "@/features/register/queries";
+import { toggled } from "@/features/register/toggled";
+import { useSession } from "@/session/SessionProvider";
+
+import { CrewFields } from "./CrewFields";
+import { fromNow, LISTS, tidied, USUAL_HOURS, WORKS } from "./draft";
+
+interface Props extends Closing {
+  /** With no id, it becomes a new permit. By default, a blank one that starts now. */
+  from?: Permit;
+  names?: Partial<Record<string, string>>;
+}
+
+export function PermitForm({ from, names: known = {}, ...closing }: Props): ReactElement {
+  const { t } = useTranslation();
+  const { timeZone } = useSession().site;
+  const areas = useAreas();
+  const [permit, setPermit] = useState<Permit>(() => from ?? fromNow(Date.now()));
+  const [names, setNames] = useState(known);
+  const { id, work = [], areaId = "" } = permit;
+  const suspended = permit.status === "SUSPENDED";
+
+  const edit = (fields: Permit): void => setPermit((before) => ({ ...before, ...fields }));
+  const learn = (person: Picked): void => setNames({ ...names, [person.id]: person.name });
+  const saveAs = (status: PermitStatus) => (): RecordChange => ({
+    type: "workPermit.save",
+    permit: { ...tidied(permit), status },
+  });
+
+  const options = (areas.data ?? []).map((area) => ({
+    value: area.id ?? "",
+    label: area.name ?? area.id ?? "",
+  }));
+  if (!options.some(({ value }) => value === areaId)) {
+    options.unshift({
+      value: areaId,
+      label: areaId === "" ? t("permit.choose") : (names[areaId] ?? areaId),
+    });
+  }
+
+  return (
+    <ChangeDialog
+      {...closing}
+      wide
+      title={id === undefined ? t("permit.form.new") : t("permit.form.edit", { permit: id })}
+      action={t(suspended || permit.status === "REQUESTED" ? "permit.save" : "permit.form.request")}
+      change={saveAs("REQUESTED")}
+      draft={suspended ? undefined : { action: t("permit.form.draft"), change: saveAs("DRAFT") }}
+    >
+      <div className="columns permit-form">
+        <div className="stack">
+          <Field
+            autoFocus
+            label={t("permit.form.title")}
+            value={permit.title ?? ""}
+            onChange={(title) => edit({ title })}
+          />
+          <fieldset>
+            <legend>{t("execution.permit.work")}</legend>
+            <div className="thirds">
+              {WORKS.map((kind) => (
+                <Checkbox
+                  key={kind}
+                  checked={work.includes(kind)}
+                  onChange={(on) => edit({ work: toggled(work, kind, on) })}
+                >
+                  {t(`permit.work.${kind}`)}
+                </Checkbox>
+              ))}
+            </div>
+          </fieldset>
+          <Select
+            label={t("execution.permit.area")}
+            hint={areas.data?.length === 0 ? t("permit.form.noAreas") : undefined}
+            value={areaId}
+            options={options}
+            onChange={(next) => edit({ areaId: next === "" ? undefined : next })}
+          />
+          <ErrorNotice error={areas.error} />
+          <div>
+            <div className="columns">
+              {(["startsAt", "endsAt"] as const).map((end) => (
+                <MomentField
+                  key={end}
+                  isRequired
+                  label={t(`permit.form.${end}`)}
+                  value={permit[end]}
+                  onChange={(at) => edit({ [end]: at })}
+                />
+              ))}
+            </div>
+            <div className="row spread small">
+              <span className="soft">{t("permit.siteTime", { timeZone })}</span>
+              <Button variant="link" onPress={() => edit(fromNow(Date.now()))}>
+                {t("permit.form.fromNow", { hours: USUAL_HOURS })}
+              </Button>
+            </div>
+          </div>
+          <div className="thirds">
+            {LISTS.map((list) => (
+              <Field
+                key={list}
+                multiline
+                mayBeEmpty
+                label={t(`permit.lists.${list}`)}
+                hint={t("permit.form.onePerLine")}
+                value={(permit[list] ?? []).join("\n")}
+                onChange={(lines) => edit({ [list]: lines.split("\n") })}
+              />
+            ))}
+          </div>
+          <Field
+            optional
+            label={t("execution.permit.description")}
+            value={permit.description ?? ""}
+            onChange={(description) => edit({ description })}
+          />
+        </div>
+        <div className="stack">
+          <PersonPicker
+            label={t("execution.permit.requestedBy")}
+            hint={t("permit.form.requesterHint")}
+            value={picked(permit.requestedBy, names)}
+            onChange={(person) => {
+              if (person !== undefined) learn(person);
+              edit({ requestedBy: person?.id });
+            }}
+          />
+          <CrewFields
+            permit={permit}
+            names={names}
+            onPicked={learn}
+            onChange={(crew) => edit({ crew })}
+          />
+        </div>
+      </div>
+    </ChangeDialog>
+  );
+}

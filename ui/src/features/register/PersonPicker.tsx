@@ -1,0 +1,112 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ReactElement, useRef, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Field } from "@/components/Field";
+import { ErrorNotice } from "@/components/Notice";
+import { Status } from "@/components/Status";
+import { useSettled } from "@/components/useSettled";
+import { useSession } from "@/session/SessionProvider";
+
+export interface Picked {
+  id: string;
+  name: string;
+}
+
+export function picked(
+  id: string | undefined,
+  names: Partial<Record<string, string>>,
+): Picked | undefined {
+  return id === undefined ? undefined : { id, name: names[id] ?? id };
+}
+
+interface Props {
+  label: string;
+  hint?: string;
+  value?: Picked;
+  /** Whether the form may be sent with nobody picked. */
+  mayBeEmpty?: boolean;
+  autoFocus?: boolean;
+  onChange: (person: Picked | undefined) => void;
+}
+
+/** Names repeat, so a person is always picked from the list, with their number and employer. */
+export function PersonPicker({
+  label,
+  hint,
+  value,
+  mayBeEmpty,
+  autoFocus,
+  onChange,
+}: Props): ReactElement {
+  const { t } = useTranslation();
+  const [text, setText] = useState("");
+  const input = useRef<HTMLInputElement>(null);
+  const search = value === undefined ? text.trim() : "";
+  const missing = value === undefined && (mayBeEmpty !== true || search !== "");
+  return (
+    <div className="stack tight">
+      <Field
+        label={label}
+        hint={value === undefined ? (hint ?? t("permit.person.hint")) : value.id}
+        value={value?.name ?? text}
+        inputRef={input}
+        autoFocus={autoFocus}
+        autoComplete="off"
+        mayBeEmpty={mayBeEmpty}
+        validate={() => (missing ? t("permit.person.pick") : null)}
+        onChange={(next) => {
+          setText(next);
+          if (value !== undefined) onChange(undefined);
+        }}
+      />
+      {search !== "" && (
+        <Matches
+          search={search}
+          onPick={(person) => {
+            input.current?.focus();
+            setText("");
+            onChange(person);
+          }}
+        />
+      )}
+    </div>
+  );
+}
+
+function Matches({
+  search,
+  onPick,
+}: {
+  search: string;
+  onPick: (person: Picked) => void;
+}): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const settled = useSettled(search);
+  const query = useQuery({
+    queryKey: ["findPeople", settled],
+    queryFn: () => ask({ type: "findPeople", search: settled }),
+  });
+  if (query.isError) return <ErrorNotice error={query.error} />;
+  if (query.isPending || query.data.length === 0) {
+    return (
+      <p className="soft" role="status">
+        {t(query.isPending ? "common.loading" : "permit.person.none")}
+      </p>
+    );
+  }
+  return (
+    <ul className="matches" aria-label={t("permit.person.found")}>
+      {query.data.map(({ id, name, employer, status }) => (
+        <li key={id}>
+          <button type="button" onClick={() => onPick({ id, name: name ?? id })}>
+            <strong>{name ?? id}</strong>{" "}
+            <span className="soft">{[id, employer].filter(Boolean).join(" · ")}</span>{" "}
+            {status !== "ACTIVE" && <Status tone="UNKNOWN">{t("permit.person.notActive")}</Status>}
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,41 @@
+import { Link } from "@tanstack/react-router";
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Notice } from "@/components/Notice";
+import { useInbox } from "@/features/inbox/InboxProvider";
+
+import { AlertList } from "./AlertList";
+
+/** More would leave no room for the screen on which they are dealt with. */
+const IN_BANNER = 2;
+
+/** Above every screen, until someone acknowledges them. */
+export function WatchBanner(): ReactElement {
+  const { t } = useTranslation();
+  const alerts = useInbox().query.data?.alerts ?? [];
+  const unseen = alerts.filter(({ acknowledgedBy }) => acknowledgedBy === null);
+  return (
+    <>
+      <AlertList alerts={unseen.slice(0, IN_BANNER)} place="banner" />
+      {unseen.length > IN_BANNER && (
+        <div className="alarm">
+          <Link to="/inbox">{t("watch.more", { count: unseen.length - IN_BANNER })}</Link>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Warnings(): ReactElement {
+  const warnings = useInbox().query.data?.warnings ?? [];
+  return (
+    <>
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="UNKNOWN">
+          {warning}
+        </Notice>
+      ))}
+    </>
+  );
+}

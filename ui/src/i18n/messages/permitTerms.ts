@@ -1,0 +1,71 @@
+export const en = {
+  status: {
+    DRAFT: "Draft",
+    REQUESTED: "Requested",
+    RELEASED: "Released",
+    ACCEPTED: "Accepted",
+    SUSPENDED: "Suspended",
+    HANDED_BACK: "Handed back",
+    CLOSED: "Closed",
+    CANCELLED: "Cancelled",
+    unknown: "Status unknown",
+  },
+  work: {
+    GENERAL: "General",
+    HEIGHT: "Work at height",
+    CONFINED_SPACE: "Confined space",
+    HOT_WORK: "Hot work",
+    ELECTRICAL: "Electrical",
+    LINE_BREAK: "Line break",
+    FLAMMABLES: "Flammables",
+    LIFTING: "Lifting",
+    RETURN_TO_SERVICE: "Return to service",
+  },
+  role: {
+    WORKER: "Worker",
+    SUPERVISOR: "Supervisor",
+    ATTENDANT: "Attendant",
+    FIRE_WATCH: "Fire watch",
+  },
+  lists: {
+    assetIds: "Equipment",
+    isolationPoints: "Isolation points",
+    gasPoints: "Gas test points",
+  },
+};
+
+export const ptBR: typeof en = {
+  status: {
+    DRAFT: "Rascunho",
+    REQUESTED: "Solicitada",
+    RELEASED: "Liberada",
+    ACCEPTED: "Aceita",
+    SUSPENDED: "Suspensa",
+    HANDED_BACK: "Devolvida",
+    CLOSED: "Encerrada",
+    CANCELLED: "Cancelada",
+    unknown: "Situação incerta",
+  },
+  work: {
+    GENERAL: "Geral",
+    HEIGHT: "Trabalho em altura",
+    CONFINED_SPACE: "Espaço confinado",
+    HOT_WORK: "Trabalho a quente",
+    ELECTRICAL: "Eletricidade",
+    LINE_BREAK: "Abertura de linha",
+    FLAMMABLES: "Inflamáveis",
+    LIFTING: "Içamento",
+    RETURN_TO_SERVICE: "Retorno à operação",
+  },
+  role: {
+    WORKER: "Executante",
+    SUPERVISOR: "Supervisor",
+    ATTENDANT: "Vigia",
+    FIRE_WATCH: "Observador de fogo",
+  },
+  lists: {
+    assetIds: "Equipamentos",
+    isolationPoints: "Pontos de bloqueio",
+    gasPoints: "Pontos de medição",
+  },
+};
