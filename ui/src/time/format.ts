@@ -4,6 +4,8 @@ export interface Format {
   /** The time alone if it is today at the site, and otherwise with its date. */
   moment: (iso: string, nowMs: number) => string;
   time: (iso: string) => string;
+  /** Of a day with no time, as in 2026-09-10. */
+  day: (day: string) => string;
   dateTime: (iso: string) => string;
   /** To the second, for the record. */
   exact: (iso: string) => string;
@@ -37,6 +39,7 @@ export function createFormat(language: Language, timeZone: string): Format {
   const date = formatter(style.date);
   const time = formatter({ timeStyle: "short", hourCycle: "h23" });
   const seconds = formatter({ timeStyle: "medium", hourCycle: "h23" });
+  const days = new Intl.DateTimeFormat(style.locale, { ...style.date, timeZone: "UTC" });
   const dateTime = (iso: string): string => `${date(iso)} ${time(iso)}`;
 
   // A reading is never rounded: 19.49 must not look like 19.5.
@@ -54,6 +57,7 @@ export function createFormat(language: Language, timeZone: string): Format {
 
   return {
     time,
+    day: (day) => days.format(new Date(day)),
     dateTime,
     moment: (iso, nowMs) => (date(iso) === date(nowMs) ? time(iso) : dateTime(iso)),
     exact: (iso) => `${date(iso)} ${seconds(iso)}`,
