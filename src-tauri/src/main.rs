@@ -3,12 +3,15 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod downloads;
+mod notices;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use aval_api::protocol::{Call, FilePart, Response};
+use aval_api::protocol::{Call, FilePart, Language, Response};
 use aval_api::{Host, Telemetry};
-use tauri::{Manager, RunEvent, State};
+use tauri::{RunEvent, State};
+use tokio::sync::watch;
 
 use self::downloads::Downloads;
 
@@ -17,7 +20,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Tauri asks for a `Result` of a command that borrows. Every failure is in the response.
 #[tauri::command]
-async fn call(host: State<'_, Host>, call: Call) -> Result<Response, ()> {
+async fn call(
+    host: State<'_, Arc<Host>>,
+    language: State<'_, watch::Sender<Language>>,
+    call: Call,
+) -> Result<Response, ()> {
+    language.send_replace(call.language);
     Ok(host.call(call).await)
 }
 
@@ -28,12 +36,20 @@ fn save(downloads: State<'_, Downloads>, part: FilePart, into: Option<PathBuf>) 
 
 fn main() -> tauri::Result<()> {
     let mut telemetry = Some(Telemetry::start());
-    let builder = tauri::Builder::default().manage(Host::from_environment(None)).manage(Downloads::default());
+    let (host, (language, spoken)) =
+        (Arc::new(Host::from_environment(None)), watch::channel(Language::English));
+    let attendant = Arc::clone(&host);
+    let attending = tauri::async_runtime::spawn(async move {
+        attendant.attend(move || *spoken.borrow(), notices::show).await
+    });
+    let builder =
+        tauri::Builder::default().manage(Arc::clone(&host)).manage(language).manage(Downloads::default());
     let app =
         builder.invoke_handler(tauri::generate_handler![call, save]).build(tauri::generate_context!())?;
-    app.run(move |app, event| {
+    app.run(move |_, event| {
         if let RunEvent::Exit = event {
-            tauri::async_runtime::block_on(app.state::<Host>().close());
+            attending.abort();
+            tauri::async_runtime::block_on(host.close());
             telemetry.take();
         }
     });

@@ -109,13 +109,15 @@ async fn fill(data: &Path, executions: usize) {
             started_from: None,
         };
         let mut state = driver.begin(id.as_str().into(), start, true).await.unwrap().state();
-        let mut votes = signers.iter();
+        // Moving the site's dates voids a few rounds.
+        let (mut votes, mut request) = (signers.iter().cycle(), 0);
         while matches!(state, ExecutionState::WaitingReview | ExecutionState::WaitingApproval) {
             let (meaning, (user, key)) = if state == ExecutionState::WaitingReview {
                 (Meaning::Resolve, &signers[0])
             } else {
                 (Meaning::Approve, votes.next().unwrap())
             };
+            request += 1;
             let act = Act::Sign {
                 key: Box::new(key.clone()),
                 meaning,
@@ -123,7 +125,7 @@ async fn fill(data: &Path, executions: usize) {
                 shown: None,
             };
             state = driver
-                .act(id.as_str().into(), (*user).into(), act, format!("{user}{meaning:?}"))
+                .act(id.as_str().into(), (*user).into(), act, request.to_string())
                 .await
                 .unwrap()
                 .state();
@@ -175,14 +177,15 @@ async fn main() {
     println!("searching and opening: peak {} MB", measure::peak_megabytes("self").unwrap());
     desk.close().await;
 
-    let bundle = scratch.path().join("bundle");
-    aval(&data, &["bundle", "export", bundle.to_str().unwrap()]);
+    let [same, bundle] = ["same", "shorter-shift"].map(|name| scratch.path().join(name));
+    for folder in [&same, &bundle] {
+        aval(&data, &["bundle", "export", folder.to_str().unwrap()]);
+    }
     let settings = std::fs::read_to_string(bundle.join("settings.toml")).unwrap();
     std::fs::write(bundle.join("settings.toml"), settings.replace("shiftHours = 12", "shiftHours = 4"))
         .unwrap();
-    for command in
-        [&["audit", "verify"][..], &["compare", "--bundle", bundle.to_str().unwrap(), "--as", "dora"]]
-    {
+    let compare = |folder| ["compare", "--bundle", Path::to_str(folder).unwrap(), "--as", "dora"];
+    for command in [&["audit", "verify"][..], &compare(&same), &compare(&bundle)] {
         let ran = aval(&data, command);
         let rate = executions as f64 / ran.seconds;
         println!(

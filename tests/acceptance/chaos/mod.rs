@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
-use aval_engine::tenant::Input;
+use aval_engine::tenant::{AccountChange, Input, Second};
 use aval_engine::{Bundle, Execution, Meaning, Request, Step, Verdict, rule_agent_step};
 use aval_runtime::{Act, AgentHost, Driver, DriverError};
 use rand::rngs::StdRng;
@@ -223,7 +223,8 @@ impl World {
             74..82 => self.act(permit, user, || Act::ReadBack),
             82..87 => {
  let enabled = Some(self.rng.random_bool(0.3));
- self.administer(Input::ChangeAccount { user: "ana".into(), roles: None, enabled, by: "edu".into() });
+ let change = AccountChange::Edit { user: "ana".into(), roles: None, enabled };
+self.administer(Input::Account { change, by: "edu".into(), second: Some(Second::Approver("bruno".into())) });
 }
 100..104 => self.act(permit, user, || Act::Revoke { task: task.into() }),
 104..110 => self.act(permit, user, || Act::TakeOver { task: task.into(), verdict: Verdict::Pass, reason: "Looked".to_owned() }),

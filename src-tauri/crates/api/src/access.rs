@@ -47,6 +47,7 @@ impl Tokens {
             may_compare: may(Action::Compare),
             may_verify: may(Action::Verify),
             may_see_activity: may(Action::SeeActivity),
+            may_change: crate::site::may_change(account, tenant, bundle),
             account: account_view(account),
             site: site_view(tenant),
         }

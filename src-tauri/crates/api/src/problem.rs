@@ -2,6 +2,7 @@
 
 use aval_engine::tenant::Refusal;
 use aval_engine::{Language, Phrase};
+use aval_register::Denial;
 use aval_runtime::keys::KeyError;
 use aval_runtime::{DriverError, StoreError, VaultError};
 use chrono_tz::Tz;
@@ -20,6 +21,11 @@ pub(crate) struct Problem {
 impl Problem {
     pub(crate) fn invalid(phrase: Phrase) -> Self {
         Self { code: ErrorCode::InvalidInput, phrase }
+    }
+
+    /// For a sentence that needed a bundle's words, or a site's time zone.
+    pub(crate) fn said(code: ErrorCode, sentence: String) -> Self {
+        Self { code, phrase: Phrase::new("said").with("sentence", sentence) }
     }
 
     pub(crate) fn internal(cause: impl ToString) -> Self {
@@ -52,6 +58,7 @@ impl From<Refusal> for Problem {
             Refusal::SegregationOfDuties => ErrorCode::SegregationOfDuties,
             Refusal::AlreadyVoted => ErrorCode::AlreadyVoted,
             Refusal::BindingChanged => ErrorCode::BindingChanged,
+            Refusal::SecondNeeded => ErrorCode::SecondNeeded,
             Refusal::Invalid(phrase) => return Self::invalid(phrase),
         })
     }
@@ -83,6 +90,15 @@ impl From<DriverError> for Problem {
             DriverError::Refused(refusal) => refusal.into(),
             DriverError::Store(error) => Self::from(&*error),
             DriverError::Closed => Self::internal(error),
+        }
+    }
+}
+
+impl From<Denial> for Problem {
+    fn from(denial: Denial) -> Self {
+        match denial {
+            Denial::Refused(phrase) => Self { code: ErrorCode::Refused, phrase },
+            Denial::Store(error) => error.into(),
         }
     }
 }

@@ -1,14 +1,37 @@
 //! `user`.
 
-use aval_api::protocol::{AccountView, ApiError, NewAccount, Request};
+use aval_api::protocol::{
+    AccountView, ApiError, Credentials, NewAccount, RecoveryCode, Request, Second, Secret,
+};
 
-use crate::args::User;
-use crate::client::{Client, new_passphrase};
+use crate::args::{User, Users};
+use crate::client::{Client, new_passphrase, passphrase};
 use crate::output::Status;
 use crate::print;
 
-pub async fn run(client: &Client, command: User) -> Result<Status, ApiError> {
-    let (session, credentials) = client.sign_in().await?;
+fn recovery_code() -> Result<Secret, ApiError> {
+    passphrase("AVAL_RECOVERY_CODE", &["Recovery code: "])
+}
+
+pub async fn run(
+    client: &Client,
+    Users { command, with, with_recovery_code }: Users,
+) -> Result<Status, ApiError> {
+    let second = || match &with {
+        Some(user) => {
+            passphrase("AVAL_SECOND_PASSPHRASE", &[&format!("Passphrase of {user}: ")]).map(|passphrase| {
+                Some(Second::Approver { credentials: Credentials { user: user.clone(), passphrase } })
+            })
+        }
+        None => with_recovery_code
+            .then(recovery_code)
+            .transpose()
+            .map(|code| code.map(|code| Second::RecoveryCode { code })),
+    };
+    let edit =
+        |user, roles, enabled| second().map(|second| Request::ChangeAccount { user, roles, enabled, second });
+    let signed_in =
+        if matches!(command, User::Recover { .. }) { None } else { Some(client.sign_in().await?) };
     let request = match command {
         User::List => Request::Accounts,
         User::Add { user, name, roles, employee } => Request::AddAccount {
@@ -19,16 +42,39 @@ pub async fn run(client: &Client, command: User) -> Result<Status, ApiError> {
                 roles,
                 employee_id: employee,
             },
+            second: second()?,
         },
-        User::Roles { user, roles } => Request::ChangeAccount { user, roles: Some(roles), enabled: None },
-        User::Disable { user } => Request::ChangeAccount { user, roles: None, enabled: Some(false) },
-        User::Enable { user } => Request::ChangeAccount { user, roles: None, enabled: Some(true) },
-        User::Passphrase => Request::ChangePassphrase {
-            new: new_passphrase(&credentials.user)?,
-            current: credentials.passphrase,
+        User::Roles { user, roles } => edit(user, Some(roles), None)?,
+        User::Disable { user } => edit(user, None, Some(false))?,
+        User::Enable { user } => edit(user, None, Some(true))?,
+        User::Reset { user } => {
+            Request::ResetAccount { passphrase: new_passphrase(&user)?, user, second: second()? }
+        }
+        User::RecoveryCode => Request::NewRecoveryCode { second: second()? },
+        User::Recover { user } => Request::Recover {
+            tenant: client.tenant.clone(),
+            code: recovery_code()?,
+            passphrase: new_passphrase(&user)?,
+            user,
         },
+        User::Passphrase => {
+            let own = signed_in.as_ref().map_or_else(|| client.credentials(), |(_, own)| Ok(own.clone()))?;
+            Request::ChangePassphrase { new: new_passphrase(&own.user)?, current: own.passphrase }
+        }
     };
-    let accounts: Vec<AccountView> = client.send(Some(&session), request).await?;
-    client.output.each(&accounts, || print::accounts(&accounts));
+    let session = signed_in.as_ref().map(|(session, _)| session);
+    if matches!(request, Request::Recover { .. } | Request::NewRecoveryCode { .. }) {
+        let next: RecoveryCode = client.send(session, request).await?;
+        client.output.result(&next, || {
+            [
+                vec!["Done. The old recovery code no longer works.".to_owned()],
+                print::recovery_code(&next.code),
+            ]
+            .concat()
+        });
+    } else {
+        let accounts: Vec<AccountView> = client.send(session, request).await?;
+        client.output.each(&accounts, || print::accounts(&accounts));
+    }
     Ok(Status::Yes)
 }

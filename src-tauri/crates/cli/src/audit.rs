@@ -21,9 +21,7 @@ pub async fn run(client: &Client, command: Audit) -> Result<Status, ApiError> {
             export(client, &file, filter.with(executions), health).await
         }
         Audit::Report { execution, file, health } => {
-            client.save(&client.sign_in().await?.0, Export::Report { execution, health }, &file).await?;
-            client.output.result(&json!({ "file": file }), || vec![format!("Wrote {}.", file.display())]);
-            Ok(Status::Yes)
+            crate::permits::save(client, Export::Report { execution, health }, file).await
         }
         Audit::Accept { reason } => {
             let recorded: Changes =

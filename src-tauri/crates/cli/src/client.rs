@@ -17,7 +17,7 @@ pub struct Client {
     pub host: Arc<Host>,
     pub tenant: Option<String>,
     pub output: Output,
-    user: Option<String>,
+    pub user: Option<String>,
     pub language: Language,
 }
 
@@ -83,10 +83,16 @@ impl Client {
         file.persist(path).map(drop).map_err(|failed| unwritable(failed.error))
     }
 
-    pub async fn sign_in(&self) -> Result<(Session, Credentials), ApiError> {
+    pub fn credentials(&self) -> Result<Credentials, ApiError> {
         let user = self.user.clone().ok_or_else(|| usage("say who you are, with --as USER"))?;
-        let passphrase = passphrase("AVAL_PASSPHRASE", &[&format!("Passphrase of {user}: ")])?;
-        let credentials = Credentials { user, passphrase };
+        Ok(Credentials {
+            passphrase: passphrase("AVAL_PASSPHRASE", &[&format!("Passphrase of {user}: ")])?,
+            user,
+        })
+    }
+
+    pub async fn sign_in(&self) -> Result<(Session, Credentials), ApiError> {
+        let credentials = self.credentials()?;
         let session = self
             .send(None, Request::SignIn { tenant: self.tenant.clone(), credentials: credentials.clone() })
             .await?;

@@ -64,11 +64,18 @@ pub async fn inbox(client: &Client, limit: u32) -> Result<Status, ApiError> {
     let (session, _) = client.sign_in().await?;
     let inbox: Inbox = client.send(Some(&session), Request::Inbox { limit }).await?;
     client.output.each(&inbox.items, || print::inbox(&inbox, &session.site));
+    if client.output.json {
+        inbox
+            .alerts
+            .iter()
+            .for_each(|alert| client.output.remark(&format!("{}: {}", alert.permit_id, alert.message)));
+    }
     inbox
         .clock_alarm
         .iter()
         .chain(&inbox.store_alarm)
         .chain(&inbox.source_problem)
+        .chain(&inbox.warnings)
         .for_each(|problem| client.output.remark(problem));
     if inbox.more {
         client.output.remark("there is more; raise --limit");

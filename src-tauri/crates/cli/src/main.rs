@@ -4,12 +4,15 @@ mod accounts;
 mod agents;
 mod args;
 mod audit;
+mod backups;
 mod bundles;
 mod client;
 mod connections;
 mod executions;
+mod import;
 mod looking_back;
 mod output;
+mod permits;
 mod print;
 mod progress;
 mod serve;
@@ -18,7 +21,7 @@ mod sites;
 
 use std::process::ExitCode;
 
-use aval_api::protocol::{ApiError, Meaning, Request, Verdict};
+use aval_api::protocol::{ApiError, Export, Meaning, RecordChange, Request, Verdict};
 use clap::Parser;
 
 use self::args::{Args, Command};
@@ -55,6 +58,25 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::Demo { reset } => sites::demo(&client, reset).await,
         Command::Init(init) => sites::init(&client, init).await,
         Command::User(command) => accounts::run(&client, command).await,
+        Command::Import(command) => import::run(&client, command).await,
+        Command::Change { change } => permits::change(&client, *change).await,
+        Command::Suspend { permit, reason } => {
+            permits::change(&client, RecordChange::Suspend { id: permit, reason }).await
+        }
+        Command::Board { day, precheck, out } => permits::board(&client, day, precheck, out).await,
+        Command::People { search, expiring, out } => {
+            permits::people(&client, search.unwrap_or_default(), expiring, out).await
+        }
+        Command::Print { permit, out } => {
+            permits::save(
+                &client,
+                permit.map_or(Export::BlankPermit, |permit| Export::Permit { permit }),
+                out,
+            )
+            .await
+        }
+        Command::Backup(args) => backups::backup(&client, args).await,
+        Command::Restore { file } => backups::restore(&client, &file).await,
         Command::Check { permit } => executions::run(&client, Request::Check { permit, wait: true }).await,
         Command::Ask { text } => executions::run(&client, Request::Ask { text, wait: true }).await,
         Command::Revoke { execution, task } => {

@@ -78,6 +78,8 @@ impl Output {
             | ErrorCode::SegregationOfDuties
             | ErrorCode::AlreadyVoted
             | ErrorCode::BindingChanged
+            | ErrorCode::SecondNeeded
+            | ErrorCode::Refused
             | ErrorCode::SignedOut
             | ErrorCode::Stopped => Status::No,
             ErrorCode::InvalidInput | ErrorCode::Ambiguous | ErrorCode::StoreTooNew => Status::BadInput,

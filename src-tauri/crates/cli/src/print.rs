@@ -38,12 +38,22 @@ pub fn accounts(accounts: &[AccountView]) -> Vec<String> {
     }))
 }
 
+pub fn recovery_code(code: &str) -> Vec<String> {
+    let advice =
+        "It is shown only now. It can reset any account, so lock it away, and not with an administrator.";
+    vec![format!("Recovery code: {code}"), advice.to_owned()]
+}
+
 pub fn inbox(inbox: &Inbox, site: &SiteView) -> Vec<String> {
     let mut lines = vec![format!(
         "{}{}",
         label(site),
-        if inbox.items.is_empty() { "Nothing waits for you." } else { "Inbox" }
+        if inbox.items.is_empty() && inbox.alerts.is_empty() { "Nothing waits for you." } else { "Inbox" }
     )];
+    lines.extend(table(inbox.alerts.iter().map(|alert| {
+        let state = if alert.cleared_at.is_some() { "OVER" } else { "ALERT" };
+        [state.to_owned(), alert.permit_id.clone(), alert.message.clone(), alert.id.clone()]
+    })));
     for items in inbox.items.chunk_by(|a, b| a.section == b.section) {
         let heading = match items[0].section {
             Section::Alerts => "Alerts",

@@ -43,10 +43,16 @@ pub async fn init(client: &Client, init: Init) -> Result<Status, ApiError> {
         tenant,
         time_zone: init.time_zone,
         admin,
+        people: Vec::new(),
+        areas: Vec::new(),
     };
     let site: SiteView = client.send(None, request).await?;
     client.output.result(&site, || {
-        vec![format!("{} is set up. Add its people with: aval user add --as {}", site.name, init.admin)]
+        let done = format!("{} is set up. Add its people with: aval user add --as {}", site.name, init.admin);
+        [done]
+            .into_iter()
+            .chain(site.recovery_code.iter().flat_map(|code| print::recovery_code(code)))
+            .collect()
     });
     Ok(Status::Yes)
 }

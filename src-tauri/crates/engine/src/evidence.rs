@@ -132,11 +132,18 @@ pub struct Failure {
     /// Ours, or a problem's short title. Never the rest of the source's text, which could hold anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// Why the register turned a person's change down.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why: Option<Phrase>,
 }
 
 impl Failure {
     pub fn because(cause: Cause, detail: impl Into<String>) -> Self {
-        Self { cause, detail: Some(detail.into()) }
+        Self { cause, detail: Some(detail.into()), why: None }
+    }
+
+    pub fn refused(why: Phrase) -> Self {
+        Self { cause: Cause::Refused, detail: None, why: Some(why) }
     }
 
     /// Why a rule that needed this answer cannot be judged.
@@ -156,7 +163,7 @@ impl Failure {
 
 impl From<Cause> for Failure {
     fn from(cause: Cause) -> Self {
-        Self { cause, detail: None }
+        Self { cause, detail: None, why: None }
     }
 }
 

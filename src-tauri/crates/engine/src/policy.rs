@@ -1,6 +1,7 @@
 //! The bundle's Cedar policies, and the `Grant` that only they can give.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use cedar_policy::{
     Authorizer, Context, Decision as CedarDecision, Entities, Entity, EntityId, EntityUid,
@@ -15,6 +16,7 @@ use crate::bundle::{Agent, Kind};
 use crate::{Account, AgentId, Bundle, Query};
 
 const SCHEMA: &str = "policy/schema.cedarschema";
+const MOST_REMEMBERED: usize = 4096;
 
 /// What a person may be allowed to do to their tenant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -35,6 +37,8 @@ pub enum Action {
     Verify,
     Compare,
     Administer,
+    /// Only named in refusals: each change is a capability of its own.
+    Change,
 }
 
 /// Leave to make one call. Its field is private, so only this module can make one:
@@ -68,7 +72,11 @@ pub(crate) struct Proposal<'a> {
     pub endorsed_by: &'a BTreeSet<AgentId>,
 }
 
-pub(crate) struct Policy(PolicySet);
+pub(crate) struct Policy {
+    set: PolicySet,
+    /// A decision depends on nothing but its question, and a check asks the same few many times.
+    decided: Mutex<BTreeMap<Vec<u8>, bool>>,
+}
 
 impl Policy {
     /// Cedar skips a policy that fails to evaluate, even a `forbid`, so each is validated here.
@@ -103,11 +111,36 @@ impl Policy {
                 all.add(policy).unwrap_or_else(|error| loader.report(file, Place::Nowhere, error));
             }
         }
-        Some(Self(all))
+        Some(Self { set: all, decided: Mutex::default() })
+    }
+
+    fn permits(&self, question: Question<'_>) -> bool {
+        let Question { person, agent, action, resource, context } = &question;
+        let asked = (
+            &person.user,
+            person.enabled,
+            &person.roles,
+            &person.employee_id,
+            agent.map(|agent| &agent.id),
+            action,
+            resource,
+            context,
+        );
+        let Ok(key) = serde_json::to_vec(&asked) else { return false };
+        let decided = || self.decided.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = decided().get(&key) {
+            return *known;
+        }
+        let (permitted, mut decided) = (self.decide(question), decided());
+        if decided.len() >= MOST_REMEMBERED {
+            decided.clear();
+        }
+        decided.insert(key, permitted);
+        permitted
     }
 
     /// Anything that goes wrong denies.
-    fn permits(&self, question: Question<'_>) -> bool {
+    fn decide(&self, question: Question<'_>) -> bool {
         let ask = || {
             let Question { person, agent, action, resource, context } = question;
             if !person.enabled {
@@ -124,13 +157,18 @@ impl Policy {
                 Some(agent) => Some(entity("Agent", agent.id.as_str(), &json!({ "roles": agent.roles }))?),
                 None => None,
             };
-            let resource = resource?;
+            let resource = match resource {
+                Resource::Tenant => entity("Tenant", "this", &json!({})),
+                Resource::Capability { id, restricted } => {
+                    entity("Capability", id, &json!({ "restricted": restricted }))
+                }
+            }?;
             let principal = agent.as_ref().unwrap_or(&user).uid();
             let context = Context::from_pairs(context).ok()?;
             let request =
                 Request::new(principal, uid("Action", action)?, resource.uid(), context, None).ok()?;
             let entities = Entities::from_entities([user, resource].into_iter().chain(agent), None).ok()?;
-            let response = Authorizer::new().is_authorized(&request, &self.0, &entities);
+            let response = Authorizer::new().is_authorized(&request, &self.set, &entities);
             Some(
                 response.decision() == CedarDecision::Allow
                     && response.diagnostics().errors().next().is_none(),
@@ -144,8 +182,14 @@ struct Question<'a> {
     person: &'a Account,
     agent: Option<&'a Agent>,
     action: &'a str,
-    resource: Option<Entity>,
+    resource: Resource<'a>,
     context: Value,
+}
+
+#[derive(serde::Serialize)]
+enum Resource<'a> {
+    Tenant,
+    Capability { id: &'a str, restricted: bool },
 }
 
 impl Bundle {
@@ -153,30 +197,52 @@ impl Bundle {
         self.on_tenant(person, json!(action).as_str().unwrap_or_default(), json!({}))
     }
 
-    pub(crate) fn stands_apart(&self, person: &Account, facts: &Value) -> bool {
+    pub fn stands_apart(&self, person: &Account, facts: &Value) -> bool {
         self.on_tenant(person, "standApart", json!({ "facts": facts }))
     }
 
     fn on_tenant(&self, person: &Account, action: &str, context: Value) -> bool {
-        let resource = entity("Tenant", "this", &json!({}));
+        let resource = Resource::Tenant;
         self.policy.permits(Question { person, agent: None, action, resource, context })
     }
 
     /// Any call but a plan's mutation, by a person or by an agent on their behalf.
     pub fn grant_read(&self, person: &Account, agent: Option<&Agent>, query: Query) -> Option<Grant> {
         let capability = self.capabilities.get(&query.capability).filter(|c| c.kind != Kind::Mutation)?;
-        let attributes = json!({ "restricted": capability.is_restricted(&query.fields) });
-        let resource = entity("Capability", query.capability.as_str(), &attributes);
+        let resource = Resource::Capability {
+            id: query.capability.as_str(),
+            restricted: capability.is_restricted(&query.fields),
+        };
         self.policy
             .permits(Question { person, agent, action: "call", resource, context: json!({}) })
             .then_some(Grant { query })
+    }
+
+    /// A person's own change to a record. It is never a plan's mutation, which only votes can allow.
+    /// `checked` says that whatever must come first has been found to hold.
+    pub fn grant_change(&self, person: &Account, query: Query, checked: bool) -> Option<Grant> {
+        self.capabilities.get(&query.capability).filter(|capability| capability.kind == Kind::Mutation)?;
+        let planned = self
+            .plans
+            .values()
+            .flat_map(|plan| &plan.mutation)
+            .any(|mutation| mutation.capability == query.capability);
+        let resource = Resource::Capability { id: query.capability.as_str(), restricted: false };
+        let question = Question {
+            person,
+            agent: None,
+            action: "change",
+            resource,
+            context: json!({ "checked": checked }),
+        };
+        (!planned && self.policy.permits(question)).then_some(Grant { query })
     }
 
     /// Whether one agent's words may reach another. Whatever an agent that reads RESTRICTED fields says is
     /// taken to be RESTRICTED too.
     pub(crate) fn may_tell(&self, person: &Account, teller: &Agent, hearer: &Agent) -> bool {
         let restricted = self.reads_restricted(teller);
-        let resource = entity("Capability", "agent.message", &json!({ "restricted": restricted }));
+        let resource = Resource::Capability { id: "agent.message", restricted };
         self.policy.permits(Question {
             person,
             agent: Some(hearer),
@@ -208,7 +274,7 @@ impl Bundle {
             "approvals": proposal.approvals,
             "endorsedBy": proposal.endorsed_by,
         });
-        let resource = entity("Capability", proposal.capability, &json!({ "restricted": false }));
+        let resource = Resource::Capability { id: proposal.capability, restricted: false };
         self.policy.permits(Question { person, agent: None, action: "mutate", resource, context })
     }
 
@@ -224,9 +290,6 @@ impl Bundle {
 }
 
 fn uid(kind: &str, id: &str) -> Option<EntityUid> {
-    use std::collections::BTreeMap;
-    use std::sync::LazyLock;
-
     use cedar_policy::EntityTypeName;
 
     // Parsing a type's name costs more than a decision does.

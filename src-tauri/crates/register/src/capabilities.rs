@@ -16,8 +16,13 @@ pub enum Kind {
     RiskAnalyses,
     GasTests,
     Isolations,
+    // The register keeps these for itself.
+    Alerts,
+    Notes,
+    Imports,
+    Mappings,
+    Receipts,
 }
-
 impl Kind {
     pub(crate) const ALL: [Self; 8] = [
         Self::Areas,
@@ -30,7 +35,7 @@ impl Kind {
         Self::Isolations,
     ];
 
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Areas => "areas",
             Self::Employees => "employees",
@@ -40,6 +45,11 @@ impl Kind {
             Self::RiskAnalyses => "riskAnalyses",
             Self::GasTests => "gasTests",
             Self::Isolations => "isolations",
+            Self::Alerts => "alerts",
+            Self::Notes => "notes",
+            Self::Imports => "imports",
+            Self::Mappings => "mappings",
+            Self::Receipts => "receipts",
         }
     }
 
@@ -52,7 +62,12 @@ impl Kind {
     /// filed under nothing, which every search includes: it might be open.
     pub(crate) fn filed_under(self, record: &Value) -> &str {
         let key = match self {
-            Self::Areas | Self::Employees => None,
+            _ if record.is_null() => Some("withdrawn"),
+            Self::Areas | Self::Employees | Self::Notes | Self::Imports | Self::Mappings | Self::Receipts => {
+                None
+            }
+            Self::Alerts => (record["clearedAt"].is_null() || record["acknowledgedBy"].is_null())
+                .then_some(crate::alerts::OPEN),
             Self::Exams | Self::Trainings => record["employeeId"].as_str(),
             Self::RiskAnalyses | Self::GasTests | Self::Isolations => record["permitId"].as_str(),
             Self::Permits => record["status"].as_str().filter(|status| STATUSES.contains(status)),
@@ -93,7 +108,7 @@ impl<'a> Operation<'a> {
     }
 }
 
-/// The permit once released, provided that it is still at the approved version.
+/// The permit once released or extended, provided that it is still at the approved version.
 pub(crate) fn released(permit: Option<Value>, args: &Value) -> Result<Value, Failure> {
     let refused = |why: &str| Failure::because(Cause::Refused, why);
     let mut permit = permit.ok_or_else(|| refused("there is no such permit"))?;
@@ -101,10 +116,14 @@ pub(crate) fn released(permit: Option<Value>, args: &Value) -> Result<Value, Fai
     let next = version
         .and_then(|version| version.checked_add(1))
         .ok_or_else(|| refused("the permit has changed"))?;
-    if !matches!(permit["status"].as_str(), Some("REQUESTED" | "SUSPENDED")) {
-        return Err(refused("the permit's status does not allow it"));
+    let extension = permit.as_object_mut().and_then(|fields| fields.shift_remove("extendTo"));
+    match (permit["status"].as_str(), extension) {
+        (Some("REQUESTED" | "SUSPENDED"), None) => permit["status"] = json!("RELEASED"),
+        (Some("RELEASED" | "ACCEPTED"), Some(end)) => {
+            permit["shiftFrom"] = std::mem::replace(&mut permit["endsAt"], end)
+        }
+        _ => return Err(refused("the permit's status does not allow it")),
     }
-    permit["status"] = json!("RELEASED");
     permit["version"] = json!(next);
     Ok(permit)
 }

@@ -1,13 +1,27 @@
-//! The site's records, behind the capabilities that a remote site system would offer.
+//! The site's records, behind the capabilities that a remote site system would offer, and all that people
+//! can do to them.
 
+mod alerts;
 mod capabilities;
+mod change;
+mod changes;
 mod demo;
+pub mod import;
+mod ledger;
+pub mod records;
 mod register;
+mod roll;
 mod simulated;
 mod site;
 
+pub use alerts::{Alert, Sighting, note_sightings, open_alerts};
 pub use capabilities::Kind;
+pub use change::RecordChange;
+pub use changes::steps_from;
 pub use demo::{DEMO_PASSPHRASE, demo_site};
-pub use register::{Register, names, seed};
+pub use import::{Attestation, DatesHeld, ImportKind, ImportOptions};
+pub use ledger::{Denial, filed, stored, typed};
+pub use register::{Register, found, names, note, seed};
+pub use roll::fold;
 pub use simulated::{FaultKind, SimulatedSite};
 pub use site::{SiteFile, SiteUser};

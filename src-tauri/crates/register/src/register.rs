@@ -1,13 +1,16 @@
 //! The built-in site system. Its records are a projection of the tenant's journal.
 
 use async_trait::async_trait;
-use aval_engine::{Bundle, Cause, Failure, Grant, Instant, Phrase, Query, Source};
-use aval_runtime::store::{Db, Record, RecordsWritten, Tx};
+use aval_engine::{Bundle, Cause, Failure, Grant, Hash, Instant, Phrase, Query, Source, Tenant, UserId};
+use aval_runtime::store::{Db, RecordsWritten, Tx};
 use aval_runtime::{Clock, Connector, Fault, Order, Reply, Store, StoreError};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::SiteFile;
 use crate::capabilities::{Kind, Operation, released};
+use crate::changes::{self, Done, new_area_id};
+use crate::ledger::{Denial, Ledger, filled, no, record, require, stored};
+use crate::records::{Area, Employee, EmployeeStatus};
+use crate::{RecordChange, SiteFile, import};
 
 pub struct Register {
     pub store: Store,
@@ -16,9 +19,9 @@ pub struct Register {
 
 /// Writes a site's records into the register.
 pub fn seed(tx: &mut Tx<'_>, at: Instant, site: &SiteFile) -> Result<(), StoreError> {
-    let records = Kind::ALL
-        .into_iter()
-        .flat_map(|kind| site.select(kind, |_, _| true).map(move |(id, body)| record(kind, id, body)));
+    let records = Kind::ALL.into_iter().flat_map(|kind| {
+        site.select(kind, |_, _| true).map(move |(id, body)| record(kind, id, body, Value::Null))
+    });
     tx.write_records(
         at,
         &RecordsWritten { why: Phrase::new("why.seeded"), by: None, records: records.collect() },
@@ -26,22 +29,71 @@ pub fn seed(tx: &mut Tx<'_>, at: Instant, site: &SiteFile) -> Result<(), StoreEr
     .map(drop)
 }
 
-/// Of employees or of areas, each id with its name.
-pub fn names(db: Db<'_>, kind: Kind) -> Result<Vec<(String, String)>, StoreError> {
-    let named = |(record, _): (Value, u64)| {
-        Some((record["id"].as_str()?.to_owned(), record["name"].as_str()?.to_owned()))
-    };
-    Ok(db.records(kind.name(), "")?.into_iter().filter_map(named).collect())
+/// Puts a new site's areas on file, and those of its people who have an account. `adjacent` has names.
+pub fn found(tx: &mut Tx<'_>, tenant: &Tenant, at: Instant, areas: &[Area]) -> Result<(), Denial> {
+    let (mut ledger, mut ids) = (Ledger::new(tx.db, tenant, at, None, String::new()), Vec::new());
+    for area in areas {
+        let name = filled(area.name.as_deref(), "name")?;
+        let id = new_area_id(&name);
+        require(!ids.contains(&id), no("taken").with("id", &name))?;
+        let adjacent: Vec<_> = area
+            .adjacent
+            .iter()
+            .flatten()
+            .map(|name| new_area_id(name))
+            .filter(|other| *other != id)
+            .collect();
+        for other in &adjacent {
+            let listed = areas.iter().flat_map(|area| &area.name).any(|name| new_area_id(name) == *other);
+            require(listed, no("absent").with("kind", "kind.areas").with("id", other))?;
+        }
+        let area =
+            Area { id: Some(id.clone()), name: Some(name), adjacent: Some(adjacent), alarm: Some(false) };
+        ledger.put(Kind::Areas, &id, &area, Phrase::new("why.setUp"))?;
+        ids.push(id);
+    }
+    for (id, account) in tenant
+        .accounts
+        .values()
+        .filter_map(|account| Some((account.employee_id.as_ref()?.trim().to_uppercase(), account)))
+    {
+        let (status, name) = (Some(EmployeeStatus::Active), Some(account.name.clone()));
+        let employee = Employee {
+            id: Some(id.clone()),
+            name,
+            employer: None,
+            status,
+            authorisations: Some(Vec::new()),
+            absences: Some(Vec::new()),
+        };
+        ledger.put(Kind::Employees, &id, &employee, Phrase::new("why.setUp"))?;
+    }
+    Ok(ledger.write(tx)?)
 }
 
-fn record(kind: Kind, id: &str, body: Value) -> Record {
-    Record {
-        kind: kind.name().to_owned(),
-        id: id.to_owned(),
-        filed_under: kind.filed_under(&body).to_owned(),
-        topic: kind.permit_of(&body).map(str::to_owned),
-        body,
-    }
+/// For a permit's timeline: something that a person did in another system, through Aval.
+pub fn note(tx: &mut Tx<'_>, at: Instant, by: UserId, permit: &str, why: Phrase) -> Result<(), StoreError> {
+    let records = vec![record(
+        Kind::Notes,
+        &format!("{permit}/{}", tx.db.last(None)?.seq),
+        json!({ "permitId": permit }),
+        Value::Null,
+    )];
+    tx.write_records(at, &RecordsWritten { why, by: Some(by), records }).map(drop)
+}
+
+/// Of employees or of areas, each id with its name.
+pub fn names(db: Db<'_>, kind: Kind) -> Result<Vec<(String, String)>, StoreError> {
+    let mut names = Vec::new();
+    db.each_record(kind.name(), "", |record, _| {
+        names.extend(
+            record["id"]
+                .as_str()
+                .zip(record["name"].as_str())
+                .map(|(id, name)| (id.to_owned(), name.to_owned())),
+        );
+    })?;
+    Ok(names)
 }
 
 #[async_trait]
@@ -50,11 +102,15 @@ impl Connector for Register {
         Source { name: "register".to_owned(), official: true }
     }
 
-    async fn call(&self, _: &Bundle, grant: &Grant, order: &Order) -> Result<Reply, Fault> {
-        let query = grant.query().clone();
-        let outcome = if let Operation::Release(id) = Operation::of(&query)? {
-            let (id, order, now) = (id.to_owned(), order.clone(), self.clock.now());
-            self.store.write(move |tx| release(tx, now, &id, &query, &order)).await
+    async fn call(&self, bundle: &Bundle, grant: &Grant, order: &Order) -> Result<Reply, Fault> {
+        let (query, clock) = (grant.query().clone(), self.clock);
+        let writes = bundle
+            .capabilities
+            .get(&query.capability)
+            .is_some_and(|it| it.kind == aval_engine::bundle::Kind::Mutation);
+        let outcome = if writes {
+            let order = order.clone();
+            self.store.write(move |tx| write(tx, clock.now(), &query, &order)).await
         } else {
             self.store.reader().read(move |db| read(db, &query)).await
         };
@@ -65,7 +121,9 @@ impl Connector for Register {
 /// Any write that changes an answer changes how many records it has, or brings a newer one.
 fn read(db: Db<'_>, query: &Query) -> Result<Result<Reply, Failure>, StoreError> {
     let (found, many) = match Operation::of(query) {
-        Ok(Operation::Get(kind, id)) => (db.record(kind.name(), id)?.into_iter().collect(), false),
+        Ok(Operation::Get(kind, id)) => {
+            (db.record(kind.name(), id)?.into_iter().filter(|(body, _)| !body.is_null()).collect(), false)
+        }
         Ok(Operation::Search(kind, keys)) => (
             keys.into_iter().map(|key| db.records(kind.name(), key)).collect::<Result<Vec<_>, _>>()?.concat(),
             true,
@@ -82,10 +140,9 @@ fn read(db: Db<'_>, query: &Query) -> Result<Result<Reply, Failure>, StoreError>
 }
 
 /// In one transaction with the test that nothing it rests on has changed.
-fn release(
+fn write(
     tx: &mut Tx<'_>,
     now: Instant,
-    id: &str,
     query: &Query,
     order: &Order,
 ) -> Result<Result<Reply, Failure>, StoreError> {
@@ -96,15 +153,54 @@ fn release(
             return Ok(Err(Cause::Stale.into()));
         }
     }
-    let permit =
-        match released(tx.db.record(Kind::Permits.name(), id)?.map(|(permit, _)| permit), &query.args) {
-            Ok(permit) => permit,
-            Err(refused) => return Ok(Err(refused)),
-        };
-    let why = Phrase::new("why.released").with("execution", &query.args["executionId"]);
-    tx.write_records(
-        now,
-        &RecordsWritten { why, by: None, records: vec![record(Kind::Permits, id, permit.clone())] },
-    )?;
-    Ok(Ok(Reply { body: Some(permit), ..Reply::default() }))
+    let body = match Operation::of(query) {
+        Ok(Operation::Release(id)) => release(tx, now, id, query)?,
+        _ => match change(tx, now, query, order) {
+            Err(Denial::Store(error)) => return Err(error),
+            Err(Denial::Refused(why)) => Err(Failure::refused(why)),
+            Ok(body) => Ok(body),
+        },
+    };
+    Ok(body.map(|body| Reply { body: Some(body), ..Reply::default() }))
+}
+
+fn release(
+    tx: &mut Tx<'_>,
+    now: Instant,
+    id: &str,
+    query: &Query,
+) -> Result<Result<Value, Failure>, StoreError> {
+    let before = stored(tx.db, Kind::Permits, id)?;
+    let permit = released(before.clone(), &query.args);
+    if let Ok(permit) = &permit {
+        let why = Phrase::new("why.released").with("execution", &query.args["executionId"]);
+        tx.write_records(
+            now,
+            &RecordsWritten {
+                why,
+                by: None,
+                records: vec![record(Kind::Permits, id, permit.clone(), before.unwrap_or_default())],
+            },
+        )?;
+    }
+    Ok(permit)
+}
+
+/// A person's change. A repeat of the call finds its receipt, and does nothing more.
+fn change(tx: &mut Tx<'_>, now: Instant, query: &Query, order: &Order) -> Result<Value, Denial> {
+    let (by, key) = order.by.clone().zip(order.idempotency_key.as_ref()).ok_or_else(|| no("nobody"))?;
+    let key = Hash::of_json(&json!([key, query.capability, query.args])).to_string();
+    if let Some(receipt) = stored(tx.db, Kind::Receipts, &key)? {
+        return Ok(receipt);
+    }
+    let (tenant, _) = tx.db.tenant()?;
+    let mut ledger = Ledger::new(tx.db, &tenant, now, Some(by), key[..10].to_uppercase());
+    let (id, remark): Done = match &order.file {
+        Some(file) => import::apply(&mut ledger, &query.args, file)?,
+        None => changes::make(&mut ledger, RecordChange::from_query(query).ok_or_else(|| no("nobody"))?)?,
+    };
+    let receipt = json!({ "id": id, "remark": remark });
+    ledger.sign_off(&key, &receipt);
+    ledger.write(tx)?;
+    Ok(receipt)
 }

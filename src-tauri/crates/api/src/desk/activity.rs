@@ -137,6 +137,32 @@ fn administration(event: &Event, earlier: Option<&Tenant>, now: &Tenant) -> Vec<
                 .map(|(code, _)| about(code, account, by))
                 .collect()
         }
+        Event::AccountReset { account, by } => {
+            let (phrase, _, users) = about(if by.is_some() { "reset" } else { "recovered" }, account, by);
+            vec![(phrase, Tone::Conflict, users)]
+        }
+        Event::Seconded { by } => one(
+            told(if by.is_some() { "seconded" } else { "secondedByCode" }, by.as_ref()),
+            Tone::Normal,
+            by.as_ref(),
+        ),
+        Event::RecoveryCodeSet { by, .. } => one(
+            told(if by.is_some() { "codeReplaced" } else { "codeMade" }, by.as_ref()),
+            Tone::Normal,
+            by.as_ref(),
+        ),
+        Event::BackupsScheduled { schedule, by } => {
+            let phrase = told(if schedule.every_hours == 0 { "backupsOff" } else { "backups" }, Some(by));
+            one(
+                phrase.with("hours", schedule.every_hours).with("keep", schedule.keep),
+                Tone::Normal,
+                Some(by),
+            )
+        }
+        Event::Restored { key, abandoned, by } => {
+            let phrase = told(if abandoned.is_some() { "restoredOver" } else { "restored" }, Some(by));
+            one(phrase.with("signer", key.id()).with("head", abandoned), Tone::Conflict, Some(by))
+        }
         Event::ConnectionsChanged { connections, by } => {
             let old = earlier.map_or(&[][..], |tenant| &tenant.connections);
             let made = connections.iter().filter(|each| !old.contains(each)).map(|each| ("connected", each));

@@ -42,6 +42,14 @@ impl Desk {
                     )?;
                     format!("{execution}.pdf")
                 }
+                Export::BlankPermit => {
+                    let speech = it.visit.speech();
+                    std::io::Write::write_all(&mut file, &paper::blank_permit(&it.visit.tenant, &speech)?)?;
+                    format!("{}.pdf", speech.word("file.blank"))
+                }
+                Export::Permit { .. } | Export::Board { .. } | Export::People { .. } | Export::Backup => {
+                    return Err(Problem::internal("the desk was asked what only the site knows"));
+                }
                 Export::Executions { filter, format } => {
                     it.executions_table(&filter, &meter)?.write(format, &mut file, &stamp)?
                 }

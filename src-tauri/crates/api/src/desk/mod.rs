@@ -61,9 +61,9 @@ struct Reading<'a> {
 pub(crate) fn needs(request: &Request) -> Option<(&'static [Action], Option<&str>)> {
     Some(match request {
         Request::Search { .. } | Request::Choices | Request::Timeline { .. } => (&[Action::Read], None),
-        Request::Export { what: Export::Executions { .. } | Export::Timeline { .. } } => {
-            (&[Action::Read], None)
-        }
+        Request::Export {
+            what: Export::Executions { .. } | Export::Timeline { .. } | Export::BlankPermit,
+        } => (&[Action::Read], None),
         Request::Activity { .. } => (&[Action::SeeActivity], None),
         Request::Export { what: Export::Pack { .. } } => (&[Action::Audit], None),
         Request::Replay { execution, .. } | Request::Export { what: Export::Report { execution, .. } } => {
@@ -72,6 +72,10 @@ pub(crate) fn needs(request: &Request) -> Option<(&'static [Action], Option<&str
         Request::Verify { .. } => (&[Action::Verify], None),
         Request::Bundle | Request::CheckBundle { .. } | Request::Compare { .. } => (&[Action::Compare], None),
         Request::CompareOne { execution, .. } => (&[Action::Compare, Action::Read], Some(execution)),
+        Request::Backups
+        | Request::BackUpNow
+        | Request::ScheduleBackups { .. }
+        | Request::Export { what: Export::Backup } => (&[Action::Administer], None),
         Request::Fetch { .. } | Request::Progress { .. } => (&[], None),
         _ => return None,
     })

@@ -1,19 +1,18 @@
 //! One permit's whole story: its executions, what was refused, and every change to its records.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use aval_engine::execution::Event;
 use aval_engine::{ExecutionState, Phrase, Speech};
 use aval_register::Kind;
 use aval_runtime::Refused;
 use aval_runtime::store::{RecordsWritten, Search, Term};
-use serde_json::Value;
 
 use super::activity::line;
 use super::{Reading, pinned};
 use crate::problem::Outcome;
-use crate::protocol::{FieldChange, Line, LineKind, Lines, Tone};
-use crate::views::{Scene, in_words, person};
+use crate::protocol::{Line, LineKind, Lines, Tone};
+use crate::views::{Scene, field_changes, person};
 
 const MOST_EXECUTIONS: usize = 2000;
 
@@ -70,41 +69,31 @@ impl Reading<'_> {
     }
 
     fn record_lines(&self, permit: &str, speech: &Speech<'_>) -> Outcome<Vec<Line>> {
-        let (topic, mut earlier, mut lines) = (Term::new("topic", permit), BTreeMap::new(), Vec::new());
+        let (topic, mut lines) = (Term::new("topic", permit), Vec::new());
         for seq in self.db.having(&topic)? {
             let entry = self.db.entry::<RecordsWritten>(seq)?;
             for RecordsWritten { why, by, records } in entry.events {
                 let why = why.with("by", by.map(|by| person(&self.visit.tenant, &by).name));
-                for record in records.into_iter().filter(|record| {
+                for record in records.iter().filter(|record| {
                     record.topic.as_ref().is_some_and(|own| Term::new("topic", own) == topic)
                 }) {
-                    let before = earlier.insert((record.kind.clone(), record.id), record.body.clone());
                     let message = speech.say(&why.clone().with("kind", format!("kind.{}", record.kind)));
-                    lines.push(Line {
-                        changes: changes(before.as_ref(), &record.body, speech),
-                        ..line(&entry.header, LineKind::Record, Tone::Normal, message)
+                    let told = |kind, tone| line(&entry.header, kind, tone, message);
+                    lines.push(match why.code.as_str() {
+                        "why.alert.raised" | "no.suspensionUnconfirmed" => {
+                            told(LineKind::Alert, Tone::Failed)
+                        }
+                        _ if record.kind == Kind::Alerts.name() => told(LineKind::Alert, Tone::Normal),
+                        _ => Line {
+                            changes: field_changes(&record.before, &record.body, speech),
+                            ..told(LineKind::Record, Tone::Normal)
+                        },
                     });
                 }
             }
         }
         Ok(lines)
     }
-}
-
-fn changes(before: Option<&Value>, after: &Value, speech: &Speech<'_>) -> Vec<FieldChange> {
-    let old = |name: &str| before.and_then(|record| record.get(name));
-    let dropped =
-        before.and_then(Value::as_object).into_iter().flatten().filter(|(name, _)| after.get(name).is_none());
-    let names = after.as_object().into_iter().flatten().chain(dropped).map(|(name, _)| name.as_str());
-    let words = |name, value: Option<&Value>| value.map(|value| in_words(speech, name, value));
-    names
-        .filter(|name| !["id", "permitId", "version"].contains(name) && old(name) != after.get(name))
-        .map(|name| FieldChange {
-            label: speech.word(name),
-            before: words(name, old(name)).unwrap_or_default(),
-            after: words(name, after.get(name)).unwrap_or("—".to_owned()),
-        })
-        .collect()
 }
 
 fn kind_of(event: &Event) -> LineKind {

@@ -1,8 +1,9 @@
 //! Making a tenant, real or demo.
 
 use std::fs;
+use std::path::Path;
 
-use aval_engine::tenant::{Profile, is_handle};
+use aval_engine::tenant::{Event, Profile, is_handle};
 use aval_engine::{Action, Phrase, PublicKey};
 use aval_register::{DEMO_PASSPHRASE, demo_site};
 use aval_runtime::keys::{self, SigningKey};
@@ -14,21 +15,22 @@ use super::folder::{TenantFolder, at};
 use super::secrets::Secrets;
 use crate::bundle_files::shipped;
 use crate::problem::{Outcome, Problem};
-use crate::protocol::NewAccount;
-use crate::site::{Founding, new_account};
+use crate::protocol::{Area, NewAccount};
+use crate::site::{Founding, Records, new_account, new_recovery_code};
 
 pub(super) fn short_name(tenant: &str) -> Outcome<&str> {
     let fits = is_handle(tenant) && tenant != DEMO;
     fits.then_some(tenant).ok_or_else(|| Problem::invalid(Phrase::new("site.badName").with("value", tenant)))
 }
 
+/// The first of `people` must be an administrator. Returns the recovery code.
 pub(super) async fn create_site(
     folder: &TenantFolder,
     vault: &Vault,
-    name: &str,
-    time_zone: &str,
-    admin: NewAccount,
-) -> Outcome<()> {
+    (name, time_zone): (&str, &str),
+    people: Vec<NewAccount>,
+    areas: Vec<Area>,
+) -> Outcome<String> {
     let invalid = |code: &str, value: &str| Problem::invalid(Phrase::new(code).with("value", value));
     if folder.may_hold_store() {
         return Err(invalid("site.taken", &folder.id));
@@ -45,13 +47,19 @@ pub(super) async fn create_site(
         key: PublicKey::of(&key),
         demo_until: None,
     };
-    let admin = new_account(admin).await?;
-    let administers = bundle.allows(&admin, Action::Administer);
-    let founding = Founding::new(profile.clone(), bundle, vec![admin])?;
+    let mut accounts = Vec::new();
+    for person in people {
+        accounts.push(new_account(person).await?);
+    }
+    let administers = accounts.first().is_some_and(|first| bundle.allows(first, Action::Administer));
+    let mut founding = Founding::new(profile.clone(), bundle, accounts)?;
     if !administers {
         return Err(invalid("site.needsAdmin", ""));
     }
-    install(folder, vault, &profile, key, founding).await
+    let (code, hash) = new_recovery_code()?;
+    founding.events.push(Event::RecoveryCodeSet { hash, by: None });
+    founding.records = Records::SetUp(areas);
+    install(folder, vault, &profile, key, founding).await.map(|()| code)
 }
 
 /// Replaces the demo that is there, if one is.
@@ -76,11 +84,10 @@ pub(super) async fn create_demo(folder: &TenantFolder, vault: &Vault) -> Outcome
     });
     let mut founding =
         Founding::new(profile.clone(), shipped().map_err(Problem::internal)?, try_join_all(accounts).await?)?;
-    founding.records = Some(site);
+    founding.records = Records::Demo(Box::new(site));
     install(folder, vault, &profile, key, founding).await
 }
 
-/// The key is kept first and the store appears whole, so a crash leaves a usable site or none.
 async fn install(
     folder: &TenantFolder,
     vault: &Vault,
@@ -88,22 +95,38 @@ async fn install(
     key: SigningKey,
     founding: Founding,
 ) -> Outcome<()> {
-    let secrets = Secrets::of(folder, vault, profile);
-    secrets.keep_key(&key).await?;
     let workshop = tempfile::tempdir_in(&folder.path).map_err(at(&folder.path))?;
     let draft = workshop.path().join("store");
-    let store = Store::open(&draft, key)?;
+    let store = Store::open(&draft, key.clone())?;
     founding.write(&store, Clock::System.now()).await?;
+    put_in_place(folder, &Secrets::of(folder, vault, profile), &key, (store, &draft), None).await
+}
+
+/// The key is kept first and the store appears whole, so a crash leaves a usable site or none. The store that
+/// was there goes to `aside`, or with none is lost.
+pub(super) async fn put_in_place(
+    folder: &TenantFolder,
+    secrets: &Secrets,
+    key: &SigningKey,
+    (store, draft): (Store, &Path),
+    aside: Option<&Path>,
+) -> Outcome<()> {
+    secrets.keep_key(key).await?;
     store.checkpoint().await?;
     let head = *store.head().borrow();
     secrets.keep_checkpoint(head).await?;
-    folder.clear_alarm();
     drop(store);
-    for ending in ["sqlite-wal", "sqlite-shm"] {
-        // Left by the demo that this one replaces, if there was one.
-        _ = fs::remove_file(folder.store().with_extension(ending));
+    aside.into_iter().try_for_each(fs::create_dir)?;
+    for name in ["store.sqlite", "store.sqlite-wal", "store.sqlite-shm"] {
+        let old = folder.path.join(name);
+        if old.exists() {
+            aside
+                .map_or_else(|| fs::remove_file(&old), |aside| fs::rename(&old, aside.join(name)))
+                .map_err(at(&old))?;
+        }
     }
-    fs::rename(&draft, folder.store()).map_err(at(&folder.path))?;
+    folder.clear_alarm();
+    fs::rename(draft, folder.store()).map_err(at(&folder.path))?;
     #[cfg(unix)]
     fs::File::open(&folder.path)?.sync_all()?;
     Ok(())

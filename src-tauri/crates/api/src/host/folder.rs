@@ -23,12 +23,9 @@ impl DataFolder {
         TenantFolder { id: id.to_owned(), path: self.0.join("tenants").join(id) }
     }
 
-    /// The folder is private: the store holds health records.
     pub(super) fn make(&self, id: &str) -> Outcome<TenantFolder> {
-        let (folder, mut builder) = (self.folder(id), DirBuilder::new());
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&folder.path).map_err(at(&folder.path))?;
+        let folder = self.folder(id);
+        make_private(&folder.path).map_err(at(&folder.path))?;
         Ok(folder)
     }
 
@@ -67,6 +64,10 @@ impl DataFolder {
 }
 
 impl TenantFolder {
+    pub(super) fn data(&self) -> DataFolder {
+        DataFolder(self.path.ancestors().nth(2).unwrap_or(&self.path).to_owned())
+    }
+
     pub(super) fn store(&self) -> PathBuf {
         self.path.join("store.sqlite")
     }
@@ -83,6 +84,14 @@ impl TenantFolder {
     pub(super) async fn tenant(&self) -> Outcome<Tenant> {
         Ok(self.reader()?.read(|db| db.tenant()).await?.0)
     }
+}
+
+/// A store holds health records, and so does a backup.
+pub(super) fn make_private(folder: &std::path::Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 /// Adds the path, which the system's message leaves out.

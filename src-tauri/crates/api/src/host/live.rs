@@ -12,6 +12,7 @@ use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::backups::Archivist;
 use super::folder::TenantFolder;
 use super::secrets::Secrets;
 use crate::desk::Desk;
@@ -24,6 +25,7 @@ const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(2);
 
 pub(super) struct Live {
     pub site: Arc<Site>,
+    pub archivist: Arc<Archivist>,
     keeper: Arc<Keeper>,
     _chores: Vec<AbortOnDropHandle<()>>,
 }
@@ -69,7 +71,12 @@ impl Live {
 
         let keeper = Arc::new(Keeper { site: Arc::clone(&site), secrets, kept: Mutex::new(checkpoint) });
         let chores = [tokio::spawn(Arc::clone(&keeper).follow())];
-        Ok(Self { site, keeper, _chores: chores.map(AbortOnDropHandle::new).into() })
+        Ok(Self {
+            site,
+            archivist: Arc::default(),
+            keeper,
+            _chores: chores.map(AbortOnDropHandle::new).into(),
+        })
     }
 
     /// Journals a failure that a verification has left in the folder.

@@ -1,11 +1,14 @@
 //! A data folder, as one process uses it. The first process to need a tenant owns its store; the others
 //! send their calls to the owner, and one of them takes over when it exits.
 
+mod attendance;
+mod backups;
 mod creation;
 mod folder;
 mod live;
 mod owner;
 mod proof;
+mod restore;
 mod secrets;
 mod socket;
 
@@ -118,7 +121,12 @@ impl Host {
             Request::Sites => return self.sites().await.map(Response::Sites),
             Request::StartDemo { .. } => self.data.make(DEMO)?,
             Request::CreateSite { tenant, .. } => self.data.make(creation::short_name(tenant)?)?,
-            Request::SignIn { tenant, .. } | Request::Resume { tenant } => {
+            Request::Upload { upload, data } => {
+                return self.data.upload(upload.as_deref(), &data.0).map(Response::Uploaded);
+            }
+            Request::Restore { from, .. } => self.data.home_of(from).await?,
+            Request::Attend { tenant } => self.data.existing(Some(tenant))?,
+            Request::SignIn { tenant, .. } | Request::Recover { tenant, .. } | Request::Resume { tenant } => {
                 self.data.existing(tenant.as_deref())?
             }
             // This only routes the call. The site checks that the token is its own.
@@ -129,17 +137,17 @@ impl Host {
                     .ok_or(ErrorCode::SignedOut)?
             }
         };
-        self.deliver(&folder, &call).await
+        self.deliver(&folder, call).await
     }
 
     /// A call that an owner died on is sent again under the same id, so that it happens once.
-    async fn deliver(&self, folder: &TenantFolder, call: &Call) -> Outcome<Response> {
+    async fn deliver(&self, folder: &TenantFolder, call: Call) -> Outcome<Response> {
         let began = tokio::time::Instant::now();
         while began.elapsed() < PATIENCE_WITH_OWNER {
             if let Some(owner) = self.own(folder).await? {
-                return Ok(owner.call(call.clone()).await);
+                return Ok(owner.call(call).await);
             }
-            match socket::send(folder, call).await {
+            match socket::send(folder, &call).await {
                 Ok(response) => return Ok(response),
                 Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
                     return Err(Problem::internal(error));
@@ -168,6 +176,7 @@ impl Host {
                 name: folder.id.clone(),
                 time_zone: "UTC".to_owned(),
                 demo: None,
+                recovery_code: None,
             };
             sites.push(folder.tenant().await.map_or_else(unread, |tenant| site_view(&tenant)));
         }

@@ -3,20 +3,25 @@
 use std::fs::{File, TryLockError};
 use std::sync::Arc;
 
+use aval_engine::Action;
+use aval_engine::tenant::{Input, Schedule};
 use aval_runtime::Vault;
 use tokio::sync::{Mutex, OnceCell, RwLock, RwLockWriteGuard};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::DEMO;
+use super::backups::{Shelf, sound_copy};
 use super::creation::{create_demo, create_site};
 use super::folder::{TenantFolder, at};
 use super::live::Live;
 use super::proof::{VerifyOptions, verify_store};
+use super::restore::Candidate;
 use super::secrets::Secrets;
 use super::socket::Socket;
-use crate::desk::{self, Desk};
+use crate::desk::{self, Desk, Visit};
 use crate::problem::{Outcome, Problem};
-use crate::protocol::{Call, ErrorCode, Request, Response};
+use crate::protocol::{Call, ErrorCode, Request, Response, SiteView};
 use crate::views::site_view;
 
 pub(super) struct Owner {
@@ -27,6 +32,7 @@ pub(super) struct Owner {
     open: RwLock<Open>,
     /// Until the site is open and can journal failures, passphrases are tried one at a time.
     door: Mutex<()>,
+    restoring: Mutex<()>,
     leaving: CancellationToken,
     calls: TaskTracker,
 }
@@ -49,9 +55,17 @@ impl Owner {
             Ok(()) => {}
         }
         let socket = Socket::listen(folder)?;
-        let (open, door, leaving, calls) = Default::default();
-        let owner =
-            Arc::new(Self { folder: folder.clone(), vault: vault.clone(), lock, open, door, leaving, calls });
+        let (open, door, restoring, leaving, calls) = Default::default();
+        let owner = Arc::new(Self {
+            folder: folder.clone(),
+            vault: vault.clone(),
+            lock,
+            open,
+            door,
+            restoring,
+            leaving,
+            calls,
+        });
         owner.calls.spawn(Arc::clone(&owner).serve(socket));
         Ok(Some(owner))
     }
@@ -66,7 +80,7 @@ impl Owner {
     pub(super) async fn call(&self, call: Call) -> Response {
         let language = call.language;
         self.calls
-            .track_future(self.answer(call))
+            .track_future(Box::pin(self.answer(call)))
             .await
             .unwrap_or_else(|problem| Response::Error(problem.told(language)))
     }
@@ -84,10 +98,24 @@ impl Owner {
                     create_demo(&self.folder, &self.vault).await?;
                 }
             }
-            Request::CreateSite { name, time_zone, admin, .. } => {
+            Request::CreateSite { name, time_zone, admin, people, areas, .. } => {
                 // With a store in place it only refuses, and the open site is left alone.
                 let _closed = if self.folder.may_hold_store() { None } else { Some(self.closed().await) };
-                create_site(&self.folder, &self.vault, &name, &time_zone, admin).await?;
+                let people = [admin].into_iter().chain(people).collect();
+                let code = create_site(&self.folder, &self.vault, (&name, &time_zone), people, areas).await?;
+                return Ok(Response::Site(SiteView {
+                    recovery_code: Some(code),
+                    ..site_view(&self.folder.tenant().await?)
+                }));
+            }
+            Request::Restore { from, admin } => {
+                let _turn = self.restoring.lock().await;
+                let candidate = Candidate::of(&self.folder, &self.vault, &from, &admin).await?;
+                let _closed = self.closed().await;
+                return candidate
+                    .restore(&self.folder, &self.vault, call.language)
+                    .await
+                    .map(Response::Restored);
             }
             _ => return self.route(&*self.open.read().await, call).await,
         }
@@ -120,8 +148,12 @@ impl Owner {
                 Ok(visit) => visit,
                 Err(refused) => return Err(live().await?.site.record(refused).await),
             };
-            let Request::Verify { deep, head } = call.request else {
-                return desk.answer(visit, call.request).await;
+            let (deep, head) = match call.request {
+                Request::Verify { deep, head } => (deep, head),
+                request if actions == [Action::Administer] => {
+                    return self.about_backups(desk, live().await?, visit, request).await;
+                }
+                request => return desk.answer(visit, request).await,
             };
             let (options, meter) =
                 (VerifyOptions { deep, head, signer: None }, desk.jobs.begin(&visit.caller));
@@ -133,12 +165,59 @@ impl Owner {
             }
             return Ok(Response::Verification(verification));
         }
-        let (live, accepts) = (live().await?, matches!(call.request, Request::AcceptStore { .. }));
-        let response = live.site.answer(call).await?;
+        let (live, accepts, language) =
+            (live().await?, matches!(call.request, Request::AcceptStore { .. }), call.language);
+        match &call.request {
+            Request::Export { what } => {
+                return live.site.export(&call, what, &desk.spool).await.map(Response::FilePart);
+            }
+            // The demo holds nothing worth keeping.
+            Request::Attend { .. } if self.folder.id != DEMO => {
+                live.archivist.start_if_due(self.shelf(live), live.site.closing.clone())
+            }
+            _ => {}
+        }
+        let mut response = live.site.answer(call).await?;
+        if let Response::Inbox(inbox) = &mut response {
+            inbox.warnings.extend(live.archivist.warning(language));
+        }
         if accepts {
             live.keep_checkpoint().await;
         }
         Ok(response)
+    }
+
+    fn shelf(&self, live: &Live) -> Shelf {
+        Shelf::of(&self.folder, live.site.driver.tenant().backups.clone())
+    }
+
+    async fn about_backups(
+        &self,
+        desk: &Desk,
+        live: &Live,
+        visit: Visit,
+        request: Request,
+    ) -> Outcome<Response> {
+        let (meter, by) = (desk.jobs.begin(&visit.caller), visit.caller.account.user);
+        match request {
+            Request::Export { .. } => {
+                let copy = sound_copy(&self.folder, &self.folder.path, meter).await?;
+                let name = Shelf::name(&self.folder, live.site.parts.clock.now());
+                return desk.spool.offer(&by, &name, copy.into_file()).map(Response::FilePart);
+            }
+            Request::BackUpNow => live.archivist.back_up(&self.shelf(live), meter).await?,
+            Request::ScheduleBackups { every_hours, keep, folder } => {
+                let folder = folder.map_or(visit.tenant.backups.folder, |folder| {
+                    Some(folder.trim().to_owned()).filter(|it| !it.is_empty())
+                });
+                let schedule = Schedule { every_hours, keep, folder };
+                Shelf::of(&self.folder, schedule.clone()).test()?;
+                live.site.driver.administer(Input::ScheduleBackups { schedule, by }).await?;
+                live.archivist.forget_failure();
+            }
+            _ => {}
+        }
+        Ok(Response::Backups(live.archivist.view(&self.shelf(live), visit.caller.language)))
     }
 
     /// Lets the site finish its work and closes it. Nothing opens it again while the guard is held.

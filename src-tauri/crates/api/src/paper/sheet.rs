@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
+use qrcode::{Color, QrCode};
 use rustybuzz::Face;
+
+use crate::problem::{Outcome, Problem};
 
 pub(super) const WIDTH: f32 = 595.0;
 pub(super) const HEIGHT: f32 = 842.0;
@@ -11,6 +14,9 @@ pub(super) const COLUMN: f32 = WIDTH - 2.0 * MARGIN;
 const BOTTOM: f32 = HEIGHT - 48.0;
 const LEADING: f32 = 1.3;
 const GUTTER: f32 = 6.0;
+const CODE_SIDE: f32 = 96.0;
+/// Above a line of text, this leaves room for a pen.
+const PEN_ROOM: f32 = 9.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -156,11 +162,71 @@ impl Sheet {
         }
     }
 
-    /// Its headers stand again at the top of each page.
+    /// A QR code in the top right corner. Returns the height at which text may go on under it.
+    pub(super) fn code(&mut self, text: &str) -> Outcome<f32> {
+        let code = QrCode::new(text).map_err(Problem::internal)?;
+        let (side, left) = (CODE_SIDE / code.width() as f32, WIDTH - MARGIN - CODE_SIDE);
+        // Readers need it clear of whatever lies beneath.
+        self.mark(Mark::Bar {
+            x: left - 10.0,
+            y: MARGIN - 10.0,
+            width: CODE_SIDE + 20.0,
+            height: CODE_SIDE + 20.0,
+            grey: 255,
+        });
+        for (row, modules) in code.to_colors().chunks(code.width()).enumerate() {
+            let mut x = left;
+            for run in modules.chunk_by(PartialEq::eq) {
+                let width = run.len() as f32 * side;
+                if run[0] == Color::Dark {
+                    // A little taller than its row, so that no seam shows.
+                    self.mark(Mark::Bar {
+                        x,
+                        y: MARGIN + row as f32 * side,
+                        width,
+                        height: side + 0.1,
+                        grey: 0,
+                    });
+                }
+                x += width;
+            }
+        }
+        Ok(MARGIN + CODE_SIDE + 10.0)
+    }
+
+    pub(super) fn skip_to(&mut self, y: f32) {
+        self.y = self.y.max(y);
+    }
+
+    pub(super) fn line_to_fill(&mut self, label: &str) {
+        self.space(PEN_ROOM);
+        self.text(label, Style { grey: 80, ..BODY });
+        self.rule(150);
+    }
+
     pub(super) fn table<const N: usize>(
         &mut self,
         columns: [(f32, String); N],
         rows: impl IntoIterator<Item = [String; N]>,
+    ) {
+        self.ruled(columns, rows, (0.0, 215));
+    }
+
+    /// A table to write in.
+    pub(super) fn form<const N: usize>(
+        &mut self,
+        columns: [(f32, String); N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
+        self.ruled(columns, rows, (PEN_ROOM, 150));
+    }
+
+    /// Its headers stand again at the top of each page.
+    fn ruled<const N: usize>(
+        &mut self,
+        columns: [(f32, String); N],
+        rows: impl IntoIterator<Item = [String; N]>,
+        (room, grey): (f32, u8),
     ) {
         let mut headed = 0;
         for row in rows {
@@ -171,13 +237,14 @@ impl Sheet {
                 .map(|(share, text, style)| style.wrap(text, share * COLUMN - GUTTER).len())
                 .max()
                 .unwrap_or(1);
-            self.reserve(BODY.size * LEADING * lines.min(6) as f32 + 16.0);
+            self.reserve(BODY.size * LEADING * lines.min(6) as f32 + 16.0 + room);
             if std::mem::replace(&mut headed, self.pages.len()) != self.pages.len() {
                 self.row(&columns.each_ref().map(|(share, header)| (*share, header.as_str(), SMALL)));
                 self.rule(150);
             }
+            self.space(room);
             self.row(&cells);
-            self.rule(215);
+            self.rule(grey);
         }
     }
 }

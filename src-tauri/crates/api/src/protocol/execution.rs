@@ -90,6 +90,8 @@ pub struct FindingView {
     pub inference: bool,
     pub task_id: String,
     pub provenance: Provenance,
+    /// Of one that does not pass.
+    pub mend: Option<super::Mend>,
 }
 
 /// Where a finding came from. With its `evidenceIds`, this is all that it rests on.
@@ -188,6 +190,8 @@ pub struct PermitView {
     pub gas_points: Vec<String>,
     pub starts_at: Option<DateTime<Utc>>,
     pub ends_at: Option<DateTime<Utc>>,
+    /// It is an extension: this is the end that would be signed for.
+    pub extend_to: Option<DateTime<Utc>>,
     pub requested_by: Option<String>,
     pub crew: Vec<CrewMember>,
 }

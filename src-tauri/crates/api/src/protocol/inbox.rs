@@ -17,6 +17,10 @@ pub struct Inbox {
     pub clock_alarm: Option<String>,
     /// Releases are stopped, until an administrator records why the store failed verification.
     pub store_alarm: Option<String>,
+    /// The watch's, newest first. They come before everything else.
+    pub alerts: Vec<super::AlertView>,
+    /// Too few people can sign, or backups are failing. Sentences.
+    pub warnings: Vec<String>,
     /// Why the requested permits could not be listed, if they could not.
     pub source_problem: Option<String>,
 }

@@ -1,13 +1,16 @@
 //! What crosses between Aval and its clients. Tauri, the local socket and HTTP only carry these.
 
 mod agents;
+mod backup;
 mod collaboration;
 mod comparison;
 mod connections;
 mod execution;
+mod import;
 mod inbox;
 mod proof;
 mod records;
+mod register;
 mod site;
 
 use chrono::NaiveDate;
@@ -21,14 +24,19 @@ pub use aval_engine::{
 };
 
 pub use agents::*;
+pub use aval_register::records::*;
+pub use aval_register::{Attestation, DatesHeld, ImportKind, ImportOptions, RecordChange};
 pub use aval_runtime::Health;
+pub use backup::*;
 pub use collaboration::*;
 pub use comparison::*;
 pub use connections::*;
 pub use execution::*;
+pub use import::*;
 pub use inbox::*;
 pub use proof::*;
 pub use records::*;
+pub use register::*;
 pub use site::*;
 
 /// One request with who makes it.
@@ -58,6 +66,37 @@ pub enum Request {
         name: String,
         time_zone: String,
         admin: NewAccount,
+        /// The others who will sign. Each should type their own passphrase.
+        #[serde(default)]
+        people: Vec<NewAccount>,
+        /// Here, `adjacent` has the names of other areas.
+        #[serde(default)]
+        areas: Vec<Area>,
+    },
+    /// Needs no token. Gives an account a new passphrase, and so a new key. The code is then spent, and the
+    /// answer has the next. Answered by `recoveryCode`.
+    Recover {
+        tenant: Option<String>,
+        code: Secret,
+        user: String,
+        passphrase: Secret,
+    },
+    /// Needs no token. Adds up to 4 MiB to a backup that is to be restored, or with no `upload` begins one.
+    /// Answered by `uploaded`.
+    Upload {
+        upload: Option<String>,
+        data: Bytes,
+    },
+    /// Needs no token: `admin` must be an administrator in the backup, and of the site that it replaces, if there
+    /// is one. Everyone is signed out. Answered by `restored`.
+    Restore {
+        from: BackupSource,
+        admin: Credentials,
+    },
+    /// What a console or a server asks every few seconds: it keeps the watch and the backups going. It is never
+    /// taken from a network. Answered by `alerts`, with those that nobody has acknowledged.
+    Attend {
+        tenant: String,
     },
     /// Needs no token. Answered by `session`.
     SignIn {
@@ -212,15 +251,78 @@ pub enum Request {
         bundle: BundleFiles,
         execution: String,
     },
-    /// Answered by `accounts`. So are the three that follow, with the one that changed.
+    /// Answered by `changed`. What the register will not do is `REFUSED`, with a sentence that says why.
+    Change {
+        change: RecordChange,
+    },
+    /// Answered by `permitFile`.
+    Permit {
+        permit: String,
+    },
+    /// What the rules make of a permit that is still being written. Answered by `precheck`.
+    TryPermit {
+        permit: Permit,
+    },
+    /// By default, today's. Answered by `board`.
+    Board {
+        day: Option<NaiveDate>,
+        precheck: bool,
+    },
+    /// Answered by `areas`.
+    Areas,
+    /// The first 30 whose name, id or employer has every word, whatever its case or accents. Answered by `foundPeople`.
+    FindPeople {
+        search: String,
+    },
+    /// 50 to a page. With `expiring`, only those with something that has ended or soon will. Answered by `people`.
+    People {
+        search: String,
+        expiring: bool,
+        from: usize,
+    },
+    /// Answered by `personFile`.
+    Person {
+        id: String,
+    },
+    /// Previews it, or with the preview's fingerprint or `*` as `apply`, imports it. Answered by `importReport`.
+    Import {
+        sheet: Spreadsheet,
+        apply: Option<String>,
+        every_record: bool,
+    },
+    /// The latest 100. Answered by `imports`.
+    Imports,
+    /// Answered by `backups`, as are the two that follow.
+    Backups,
+    BackUpNow,
+    /// `folder` can be changed only on the machine that holds the site: null leaves it, and an empty text is the default.
+    ScheduleBackups {
+        every_hours: u32,
+        keep: u32,
+        folder: Option<String>,
+    },
+    /// Takes the place of the one before. Answered by `recoveryCode`.
+    NewRecoveryCode {
+        second: Option<Second>,
+    },
+    /// Answered by `accounts`. So are the four that follow, with the one that changed. Once a site has had two
+    /// approvers, making, enabling or resetting one is refused with `SECOND_NEEDED` unless there is a `second`.
     Accounts,
     AddAccount {
         account: NewAccount,
+        second: Option<Second>,
     },
     ChangeAccount {
         user: String,
         roles: Option<Vec<String>>,
         enabled: Option<bool>,
+        second: Option<Second>,
+    },
+    /// Its holder should type the passphrase. It makes a new key, which voids their standing votes.
+    ResetAccount {
+        user: String,
+        passphrase: Secret,
+        second: Option<Second>,
     },
     ChangePassphrase {
         current: Secret,
@@ -230,6 +332,17 @@ pub enum Request {
     Changes {
         after_seq: u64,
     },
+}
+
+impl Request {
+    /// Whether it must never be taken from a network.
+    pub fn is_for_this_machine(&self) -> bool {
+        matches!(self, Self::Attend { .. } | Self::ScheduleBackups { folder: Some(_), .. })
+    }
+
+    pub fn carries_a_file(&self) -> bool {
+        matches!(self, Self::Import { .. } | Self::Upload { .. })
+    }
 }
 
 /// Declares the responses, and lets a client ask for the one that it expects with `try_into`.
@@ -269,6 +382,9 @@ responses! {
     Probes(Vec<Probe>),
     Resumed(Vec<Resumed>),
     Registry(Registry),
+Changed(Changed), PermitFile(Box<PermitFile>), Precheck(Precheck), Board(Board), Areas(Vec<Area>), FoundPeople(Vec<PersonBrief>),
+People(People), PersonFile(PersonFile), ImportReport(Box<ImportReport>), Imports(Vec<PastImport>), Alerts(Vec<AlertView>),
+Backups(Backups), Uploaded(Uploaded), Restored(Restored), RecoveryCode(RecoveryCode),
     Found(Found), Choices(Choices), Lines(Lines), Replay(Box<Replay>), FilePart(FilePart), Progress(Progress),
     BundleFiles(BundleFiles), BundleCheck(BundleCheck), Comparisons(Comparisons), SideBySide(Box<SideBySide>),
 }
@@ -298,6 +414,10 @@ pub enum ErrorCode {
     SegregationOfDuties,
     AlreadyVoted,
     BindingChanged,
+    /// It takes another approver as well, or the recovery code.
+    SecondNeeded,
+    /// The records do not allow it as they stand.
+    Refused,
     /// The token is missing, forged or too old: sign in again.
     SignedOut,
     InvalidInput,

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -76,6 +76,21 @@ pub enum Export {
         permit: String,
         format: TableFormat,
     },
+    /// The PDF to post at the job, in the call's language. The permit must be in force.
+    Permit {
+        permit: String,
+    },
+    /// A PDF to fill in by hand, in an outage.
+    BlankPermit,
+    Board {
+        day: Option<NaiveDate>,
+        format: TableFormat,
+    },
+    People {
+        format: TableFormat,
+    },
+    /// The whole site, health data and all.
+    Backup,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]

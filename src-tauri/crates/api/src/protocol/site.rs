@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Secret;
+use super::{Credentials, Secret};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -14,6 +14,8 @@ pub struct SiteView {
     /// An IANA name. Every time is shown in it.
     pub time_zone: String,
     pub demo: Option<DemoView>,
+    /// Only in the answer to `createSite`. It is kept nowhere, and can reset any account.
+    pub recovery_code: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -65,10 +67,30 @@ pub struct Session {
     pub may_verify: bool,
     /// Refusals and administrative changes.
     pub may_see_activity: bool,
+    /// The types of change that their roles allow on records that Aval keeps itself, and `import.apply`.
+    pub may_change: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Person {
     pub user: String,
     pub name: String,
+}
+
+/// Who or what backs an administrator up.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", deny_unknown_fields)]
+pub enum Second {
+    /// Neither the administrator nor the account's holder.
+    Approver {
+        credentials: Credentials,
+    },
+    RecoveryCode {
+        code: Secret,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct RecoveryCode {
+    pub code: String,
 }

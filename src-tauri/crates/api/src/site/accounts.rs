@@ -1,14 +1,14 @@
-//! Managing accounts.
+//! Managing accounts, and the recovery code.
 
-use aval_engine::tenant::{Input, KeyRecipe};
-use aval_engine::{Account, Action, Phrase, PublicKey, UserId};
+use aval_engine::tenant::{self, AccountChange, Input, KeyRecipe, Refusal};
+use aval_engine::{Account, Action, Hash, Phrase, PublicKey, UserId};
 use aval_register::SiteUser;
-use aval_runtime::keys;
+use aval_runtime::{Refused, keys};
 use secrecy::ExposeSecret;
 
 use super::{Caller, Site};
 use crate::problem::{Outcome, Problem, blocking};
-use crate::protocol::{AccountView, Credentials, NewAccount, Secret};
+use crate::protocol::{AccountView, Credentials, NewAccount, RecoveryCode, Second, Secret};
 use crate::views::account_view;
 
 const SHORTEST_PASSPHRASE_CHARS: usize = 8;
@@ -19,22 +19,74 @@ impl Site {
         Ok(self.driver.tenant().accounts.values().map(account_view).collect())
     }
 
-    pub(super) async fn add_account(&self, caller: &Caller, new: NewAccount) -> Outcome<Vec<AccountView>> {
+    pub(super) async fn add_account(
+        &self,
+        caller: &Caller,
+        new: NewAccount,
+        second: Option<Second>,
+    ) -> Outcome<Vec<AccountView>> {
         self.require(caller, Action::Administer, &new.user).await?;
         let account = new_account(new).await?;
-        self.changed(account.user.clone(), Input::AddAccount { account, by: caller.account.user.clone() })
-            .await
+        let user = account.user.clone();
+        self.administer(caller, AccountChange::Add(account), second).await.map(|()| self.shown(&user))
     }
 
     pub(super) async fn change_account(
         &self,
         caller: &Caller,
         user: UserId,
-        roles: Option<Vec<String>>,
-        enabled: Option<bool>,
+        (roles, enabled): (Option<Vec<String>>, Option<bool>),
+        second: Option<Second>,
     ) -> Outcome<Vec<AccountView>> {
-        let (roles, by) = (roles.map(FromIterator::from_iter), caller.account.user.clone());
-        self.changed(user.clone(), Input::ChangeAccount { user, roles, enabled, by }).await
+        self.require(caller, Action::Administer, user.as_str()).await?;
+        let change =
+            AccountChange::Edit { user: user.clone(), roles: roles.map(FromIterator::from_iter), enabled };
+        self.administer(caller, change, second).await.map(|()| self.shown(&user))
+    }
+
+    pub(super) async fn reset_account(
+        &self,
+        caller: &Caller,
+        user: UserId,
+        passphrase: Secret,
+        second: Option<Second>,
+    ) -> Outcome<Vec<AccountView>> {
+        self.require(caller, Action::Administer, user.as_str()).await?;
+        let (key, recipe) = new_key(passphrase).await?;
+        let change = AccountChange::Reset { user: user.clone(), key, recipe };
+        self.administer(caller, change, second).await.map(|()| self.shown(&user))
+    }
+
+    pub(super) async fn replace_recovery_code(
+        &self,
+        caller: &Caller,
+        second: Option<Second>,
+    ) -> Outcome<RecoveryCode> {
+        self.require(caller, Action::Administer, "recovery code").await?;
+        let (code, hash) = new_recovery_code()?;
+        self.administer(caller, AccountChange::NewRecoveryCode(hash), second)
+            .await
+            .map(|()| RecoveryCode { code })
+    }
+
+    pub(super) async fn recover(
+        &self,
+        spent: Secret,
+        user: &str,
+        passphrase: Secret,
+    ) -> Outcome<RecoveryCode> {
+        let _turn = self.door.lock().await;
+        let ((key, recipe), (code, next)) = (new_key(passphrase).await?, new_recovery_code()?);
+        let (user, spent) = (UserId::from(user.trim().to_lowercase()), hash_of(spent.0.expose_secret()));
+        if self.driver.tenant().knows_code(spent).is_err() {
+            let target = Some("recovery code".to_owned());
+            self.driver
+                .record(Refused { user: None, action: None, target, refusal: Refusal::AuthenticationFailed })
+                .await?;
+            return Err(wrong_code());
+        }
+        self.driver.administer(Input::Recover { code: spent, next, user, key, recipe }).await?;
+        Ok(RecoveryCode { code })
     }
 
     pub(super) async fn change_passphrase(
@@ -47,13 +99,52 @@ impl Site {
             .authenticate(Credentials { user: caller.account.user.to_string(), passphrase: current })
             .await?;
         let (key, recipe) = new_key(new).await?;
-        self.changed(account.user.clone(), Input::ReplaceKey { user: account.user, key, recipe }).await
+        self.driver.administer(Input::ReplaceKey { user: account.user.clone(), key, recipe }).await?;
+        Ok(self.shown(&account.user))
     }
 
-    async fn changed(&self, user: UserId, input: Input) -> Outcome<Vec<AccountView>> {
-        self.driver.administer(input).await?;
-        Ok(self.driver.tenant().accounts.get(&user).map(account_view).into_iter().collect())
+    async fn administer(
+        &self,
+        caller: &Caller,
+        change: AccountChange,
+        second: Option<Second>,
+    ) -> Outcome<()> {
+        let second = match second {
+            Some(Second::Approver { credentials }) => {
+                Some(tenant::Second::Approver(self.authenticate(credentials).await?.0.user))
+            }
+            Some(Second::RecoveryCode { code }) => {
+                Some(tenant::Second::RecoveryCode(hash_of(code.0.expose_secret())))
+            }
+            None => None,
+        };
+        let done =
+            self.driver.administer(Input::Account { change, by: caller.account.user.clone(), second }).await;
+        done.map_err(|error| match error {
+            aval_runtime::DriverError::Refused(Refusal::AuthenticationFailed) => wrong_code(),
+            other => other.into(),
+        })
     }
+
+    fn shown(&self, user: &UserId) -> Vec<AccountView> {
+        self.driver.tenant().accounts.get(user).map(account_view).into_iter().collect()
+    }
+}
+
+fn wrong_code() -> Problem {
+    Problem { phrase: Phrase::new("account.wrongCode"), ..Refusal::AuthenticationFailed.into() }
+}
+
+/// 128 random bits, so its hash can lie in the journal for anyone to see.
+pub(crate) fn new_recovery_code() -> Outcome<(String, Hash)> {
+    let code = keys::random::<16>()?.chunks(2).map(hex::encode_upper).collect::<Vec<_>>().join("-");
+    let hash = hash_of(&code);
+    Ok((code, hash))
+}
+
+/// As copied from paper, it may have any spacing and case.
+fn hash_of(code: &str) -> Hash {
+    Hash::of(format!("aval recovery {}", code.replace(|c: char| !c.is_alphanumeric(), "").to_uppercase()))
 }
 
 pub(crate) async fn new_account(new: NewAccount) -> Outcome<Account> {

@@ -149,7 +149,7 @@ impl Site {
                 .unwrap_or_default(),
         });
         let capabilities =
-            bundle.capabilities.iter().filter(|(_, capability)| capability.local.is_none()).map(
+            bundle.capabilities.iter().filter(|(_, capability)| !duties(capability).is_empty()).map(
                 |(id, capability)| CapabilityView {
                     capability: id.to_string(),
                     title: speech.word(id.as_str()),
@@ -170,7 +170,10 @@ fn duties(capability: &Capability) -> Vec<Duty> {
         (Duty::Fallback, reads && capability.max_age_seconds > 0),
         (Duty::CrossCheck, reads),
     ];
-    all.into_iter().filter(|(_, fits)| *fits && capability.local.is_none()).map(|(duty, _)| duty).collect()
+    all.into_iter()
+        .filter(|(_, fits)| *fits && capability.local.is_none() && !capability.path.is_empty())
+        .map(|(duty, _)| duty)
+        .collect()
 }
 
 fn capabilities(new: &NewConnection, bundle: &Bundle) -> Outcome<Vec<CapabilityId>> {

@@ -24,13 +24,17 @@ impl Site {
     }
 
     pub(super) async fn begin(&self, caller: &Caller, start: Start, wait: bool) -> Outcome<ExecutionView> {
-        // From the request, so that a repeat of it finds the execution that it started.
+        let id = self.execution_id(&caller.request, &start);
+        self.shown_to(caller, self.driver.begin(id, start, wait).await?).await
+    }
+
+    /// From the request, so that a repeat of it finds the execution that it started.
+    pub(super) fn execution_id(&self, request: &str, start: &Start) -> ExecutionId {
         let digest = keys::mac(
             &self.tokens.0,
-            format!("execution:{}:{}:{}", caller.request, start.plan, start.input).as_bytes(),
+            format!("execution:{request}:{}:{}", start.plan, start.input).as_bytes(),
         );
-        let id = format!("EX-{}", hex::encode_upper(&digest[..8])).into();
-        self.shown_to(caller, self.driver.begin(id, start, wait).await?).await
+        format!("EX-{}", hex::encode_upper(&digest[..8])).into()
     }
 
     pub(super) async fn show(&self, caller: &Caller, id: ExecutionId) -> Outcome<ExecutionView> {

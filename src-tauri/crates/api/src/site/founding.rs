@@ -9,12 +9,21 @@ use aval_runtime::Store;
 use aval_runtime::store::Stream;
 
 use crate::problem::Outcome;
+use crate::protocol::Area;
 
 pub(crate) struct Founding {
     bundle: Arc<Bundle>,
-    events: Vec<Event>,
+    tenant: Tenant,
+    pub events: Vec<Event>,
     /// What the register starts with.
-    pub records: Option<SiteFile>,
+    pub records: Records,
+}
+
+pub(crate) enum Records {
+    None,
+    Demo(Box<SiteFile>),
+    /// These areas, and the people who have accounts.
+    SetUp(Vec<Area>),
 }
 
 impl Founding {
@@ -26,15 +35,19 @@ impl Founding {
             tenant.accounts.insert(account.user.clone(), account.clone());
             events.push(Event::AccountCreated { account, by: None });
         }
-        Ok(Self { bundle, events, records: None })
+        Ok(Self { bundle, tenant, events, records: Records::None })
     }
 
     pub(crate) async fn write(self, store: &Store, now: Instant) -> Outcome<()> {
         let written = store.write(move |tx| {
             tx.keep_bundle(&self.bundle)?;
             tx.append(&Stream::Tenant, Some(0), now, &self.events)?;
-            self.records.map_or(Ok(()), |site| aval_register::seed(tx, now, &site))
+            Ok(match self.records {
+                Records::None => Ok(()),
+                Records::Demo(site) => Ok(aval_register::seed(tx, now, &site)?),
+                Records::SetUp(areas) => aval_register::found(tx, &self.tenant, now, &areas),
+            })
         });
-        Ok(written.await?)
+        Ok(written.await??)
     }
 }

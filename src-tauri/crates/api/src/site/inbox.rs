@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use aval_engine::{Action, Bundle, Cause, Evidence, Phrase, Query};
-use aval_runtime::Order;
+use aval_engine::{Action, Cause, Evidence, Phrase, Query};
+
 use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use super::executions::RELEASE_PLAN;
+use super::look::Look;
 use super::{Caller, Site};
 use crate::problem::Outcome;
 use crate::protocol::{ExecutionState, Inbox, InboxItem, Section, Tone};
 use crate::views::{Scene, instant, text};
-use crate::words::speech;
 
 const SEARCH: &str = "workPermit.search";
 const AWAITING: [&str; 2] = ["REQUESTED", "SUSPENDED"];
@@ -25,25 +25,32 @@ const PATIENCE_WITH_SOURCE: Duration = Duration::from_secs(3);
 
 impl Site {
     pub(super) async fn inbox(&self, caller: &Caller, limit: usize) -> Outcome<Inbox> {
-        let (tenant, bundle) = (self.driver.tenant(), self.bundle().await?);
-        let speech = speech(caller.language, tenant.profile.time_zone, Some(&bundle));
+        let look = self.look(caller).await?;
+        let (tenant, bundle, speech) = (&look.tenant, &look.bundle, look.speech());
         let clock_alarm =
             tenant.clock_behind.map(|clock| speech.say(&Phrase::new("clock.behind").with("clock", clock)));
         let store_alarm = tenant
             .store_failed
             .as_ref()
             .map(|flaw| speech.say(&Phrase::new("store.alarm").with("flaw", flaw.phrase())));
+        let signers = tenant.signers(bundle).count();
+        let warnings = Vec::from_iter(
+            (signers < 2)
+                .then(|| speech.word(if signers == 0 { "warning.noSigner" } else { "warning.oneSigner" })),
+        );
+        let mut inbox = Inbox { clock_alarm, store_alarm, warnings, ..Inbox::default() };
         if !bundle.allows(&caller.account, Action::Read) {
-            return Ok(Inbox { clock_alarm, store_alarm, ..Inbox::default() });
+            return Ok(inbox);
         }
-        let requested = self.requested_permits(caller, &bundle).await;
+        inbox.alerts = look.alerts().await?;
+        let requested = look.requested_permits().await;
         let (now, limit) = (self.parts.clock.now(), limit.clamp(1, MOST_PER_SECTION));
         let read = self.parts.store.reader().read(move |db| {
             Ok((db.live_executions()?, db.ended_since(RELEASE_PLAN, now - RECENT, limit + 1)?))
         });
         let (live, ended) = read.await?;
 
-        let mut inbox = Inbox { more: ended.len() > limit, clock_alarm, store_alarm, ..Inbox::default() };
+        inbox.more = ended.len() > limit;
         for row in live.iter().chain(ended.iter().take(limit)) {
             let execution = match self.load(&row.id).await {
                 Ok(Some(execution)) => execution,
@@ -66,7 +73,7 @@ impl Site {
             };
             let pinned = self.driver.bundle(execution.origin.bundle).await?;
             inbox.items.extend(
-                Scene::new(&execution, &tenant, &pinned, now, caller.language).inbox_items(&caller.account),
+                Scene::new(&execution, tenant, &pinned, now, caller.language).inbox_items(&caller.account),
             );
         }
 
@@ -98,20 +105,15 @@ impl Site {
         inbox.items = sections.into_iter().flat_map(|section| section.iter().take(limit).cloned()).collect();
         Ok(inbox)
     }
+}
 
-    async fn requested_permits(&self, caller: &Caller, bundle: &Bundle) -> Evidence {
-        let query = Query {
-            capability: SEARCH.into(),
-            args: json!({ "status": AWAITING }),
-            fields: ["title", "status", "startsAt"].into_iter().collect(),
-        };
-        let unanswered = |cause: Cause| Evidence::unanswered(cause, self.parts.clock.now());
-        let Some(grant) = bundle.grant_read(&caller.account, None, query) else {
-            return unanswered(Cause::Denied);
-        };
-        let tenant = self.driver.tenant();
-        let call = self.parts.gateway.call(&tenant, bundle, grant, Order::default());
-        tokio::time::timeout(PATIENCE_WITH_SOURCE, call).await.unwrap_or_else(|_| unanswered(Cause::Timeout))
+impl Look<'_> {
+    async fn requested_permits(&self) -> Evidence {
+        let fields = ["title", "status", "startsAt"].into_iter().collect();
+        let asked = self.ask(Query { fields, ..self.query(SEARCH, json!({ "status": AWAITING })) });
+        tokio::time::timeout(PATIENCE_WITH_SOURCE, asked)
+            .await
+            .unwrap_or_else(|_| Evidence::unanswered(Cause::Timeout, self.now))
     }
 }
 

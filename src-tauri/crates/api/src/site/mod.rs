@@ -3,12 +3,20 @@
 mod accounts;
 mod agents;
 mod asking;
+mod board;
+mod changes;
 mod connections;
 mod executions;
 mod founding;
+mod imports;
 mod inbox;
+mod look;
+mod people;
+mod permits;
 mod probes;
+mod records;
 mod session;
+mod watch;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,8 +28,9 @@ use aval_runtime::{Act, Driver, Parts, Refused, Vault, audit};
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use accounts::{new_account, with_key};
-pub(crate) use founding::Founding;
+pub(crate) use accounts::{new_account, new_recovery_code, with_key};
+pub(crate) use changes::may_change;
+pub(crate) use founding::{Founding, Records};
 
 use crate::access::{Caller, Tokens};
 use crate::problem::{Outcome, Problem};
@@ -37,7 +46,8 @@ pub(crate) struct Site {
     vault: Option<Vault>,
     /// Passphrases are tried one at a time, so that guesses made together are still delayed.
     door: Mutex<()>,
-    closing: CancellationToken,
+    watching: Mutex<()>,
+    pub closing: CancellationToken,
 }
 
 impl Site {
@@ -55,6 +65,7 @@ impl Site {
             tokens: Tokens::new(key),
             vault,
             door: Mutex::new(()),
+            watching: Mutex::new(()),
             closing,
         })
     }
@@ -65,15 +76,24 @@ impl Site {
     }
 
     pub(crate) async fn answer(&self, call: Call) -> Outcome<Response> {
-        if let Request::SignIn { credentials, .. } = call.request {
-            return self.sign_in(credentials).await.map(Response::Session);
+        match call.request {
+            Request::SignIn { credentials, .. } => self.sign_in(credentials).await.map(Response::Session),
+            Request::Resume { .. } => self.resume(call.id).await.map(Response::Resumed),
+            Request::Attend { .. } => self.watch(call.language).await.map(Response::Alerts),
+            Request::Recover { code, user, passphrase, .. } => {
+                self.recover(code, &user, passphrase).await.map(Response::RecoveryCode)
+            }
+            _ => self.serve(&self.caller(&call)?, call.request).await,
         }
-        if let Request::Resume { .. } = call.request {
-            return self.resume(call.id).await.map(Response::Resumed);
-        }
-        let caller = &self.tokens.caller(&call, &self.driver.tenant(), self.parts.clock.now())?;
+    }
+
+    fn caller(&self, call: &Call) -> Outcome<Caller> {
+        self.tokens.caller(call, &self.driver.tenant(), self.parts.clock.now())
+    }
+
+    async fn serve(&self, caller: &Caller, request: Request) -> Outcome<Response> {
         let execution = |view| Response::Execution(Box::new(view));
-        Ok(match call.request {
+        Ok(match request {
             Request::Inbox { limit } => Response::Inbox(self.inbox(caller, limit as usize).await?),
             Request::Check { permit, wait } => execution(self.check(caller, permit, wait).await?),
             Request::Show { execution: id } => execution(self.show(caller, id.into()).await?),
@@ -115,18 +135,24 @@ impl Site {
                 Response::Changes(self.changes(0).await)
             }
             Request::Accounts => Response::Accounts(self.accounts(caller).await?),
-            Request::AddAccount { account } => Response::Accounts(self.add_account(caller, account).await?),
-            Request::ChangeAccount { user, roles, enabled } => {
-                Response::Accounts(self.change_account(caller, user.into(), roles, enabled).await?)
+            Request::AddAccount { account, second } => {
+                Response::Accounts(self.add_account(caller, account, second).await?)
+            }
+            Request::ChangeAccount { user, roles, enabled, second } => {
+                Response::Accounts(self.change_account(caller, user.into(), (roles, enabled), second).await?)
+            }
+            Request::ResetAccount { user, passphrase, second } => {
+                Response::Accounts(self.reset_account(caller, user.into(), passphrase, second).await?)
+            }
+            Request::NewRecoveryCode { second } => {
+                Response::RecoveryCode(self.replace_recovery_code(caller, second).await?)
             }
             Request::ChangePassphrase { current, new } => {
                 Response::Accounts(self.change_passphrase(caller, current, new).await?)
             }
             Request::Changes { after_seq } => Response::Changes(self.changes(after_seq).await),
             Request::AcceptStore { reason } => Response::Changes(self.accept_store(caller, reason).await?),
-            _ => {
-                return Err(Problem::internal("a site was asked what only its host knows"));
-            }
+            other => Box::pin(self.about_records(caller, other)).await?,
         })
     }
 

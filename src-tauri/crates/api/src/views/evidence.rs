@@ -5,10 +5,15 @@ use aval_engine::{Answer, Phrase, Speech};
 use serde_json::{Value, json};
 
 use super::{Scene, records};
-use crate::protocol::{EvidenceView, FieldView};
+use crate::protocol::{EvidenceView, FieldChange, FieldView};
 
 /// Fields that a person wrote freely, which are shown exactly as written.
-const FREE_TEXT: [&str; 11] = [
+const FREE_TEXT: [&str; 16] = [
+    "employer",
+    "hazard",
+    "control",
+    "onPaper",
+    "attestedBy",
     "id",
     "name",
     "title",
@@ -105,4 +110,21 @@ pub(crate) fn in_words(speech: &Speech<'_>, field: &str, value: &Value) -> Strin
         }
         other => speech.value(other, ""),
     }
+}
+
+/// Each field that differs. `before` is null for a new record, and `after` for one that was withdrawn.
+pub(crate) fn field_changes(before: &Value, after: &Value, speech: &Speech<'_>) -> Vec<FieldChange> {
+    let dropped = before.as_object().into_iter().flatten().filter(|(name, _)| after.get(name).is_none());
+    let names = after.as_object().into_iter().flatten().chain(dropped).map(|(name, _)| name.as_str());
+    let words = |name, record: &Value| record.get(name).map(|value| in_words(speech, name, value));
+    names
+        .filter(|name| {
+            !["id", "permitId", "employeeId", "version"].contains(name) && before.get(name) != after.get(name)
+        })
+        .map(|name| FieldChange {
+            label: speech.word(name),
+            before: words(name, before).unwrap_or_default(),
+            after: words(name, after).unwrap_or("—".to_owned()),
+        })
+        .collect()
 }

@@ -72,7 +72,7 @@ impl Scene<'_> {
     }
 
     /// Of the latest check that ended, worst first.
-    fn found(&self) -> impl Iterator<Item = (&Task, &Finding)> {
+    pub(super) fn found(&self) -> impl Iterator<Item = (&Task, &Finding)> {
         let mut found: Vec<_> = self
             .it
             .concluded()
@@ -168,6 +168,7 @@ impl Scene<'_> {
             site_rule: basis.is_some_and(|rule| rule.site),
             task_id: task.spec.id.to_string(),
             inference: self.is_inference(task, finding),
+            mend: super::precheck::mend(finding),
         }
     }
 

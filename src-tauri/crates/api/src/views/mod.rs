@@ -5,7 +5,9 @@ mod collaboration;
 mod evidence;
 mod execution;
 mod history;
+mod import;
 mod permit;
+mod precheck;
 mod signing;
 mod standing;
 mod steps;
@@ -22,7 +24,9 @@ use aval_runtime::StoreError;
 use aval_runtime::store::{Db, Term};
 use serde_json::Value;
 
-pub(crate) use self::evidence::in_words;
+pub(crate) use self::evidence::{field_changes, in_words};
+pub(crate) use self::import::import_report;
+pub(crate) use self::precheck::mend_by_rule;
 use crate::protocol::{AccountView, DemoView, Person, SiteView};
 use crate::words::speech;
 
@@ -147,6 +151,7 @@ pub(crate) fn site_view(tenant: &Tenant) -> SiteView {
         tenant: profile.id.to_string(),
         name: profile.name.clone(),
         time_zone: profile.time_zone.name().to_owned(),
+        recovery_code: None,
         demo: profile.demo_until.map(|stale_at| DemoView {
             people: tenant.accounts.values().map(account_view).collect(),
             passphrase: DEMO_PASSPHRASE.to_owned(),

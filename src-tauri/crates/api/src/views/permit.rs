@@ -20,6 +20,7 @@ impl Scene<'_> {
             gas_points: texts("gasPoints"),
             starts_at: instant(&permit["startsAt"]),
             ends_at: instant(&permit["endsAt"]),
+            extend_to: instant(&permit["extendTo"]),
             requested_by: self.name(&permit["requestedBy"]),
             crew: self.crew(&permit["crew"]),
         })

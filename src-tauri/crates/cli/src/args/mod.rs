@@ -1,21 +1,26 @@
 //! The command line's grammar.
 
 mod looking_back;
+mod records;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use aval_api::protocol::Language;
+use aval_api::protocol::{Language, RecordChange};
+use chrono::NaiveDate;
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use self::looking_back::{Activity, Audit, Bundle, Narrowing};
+pub use self::records::{Backup, Import, Sheet};
 
 const AFTER_HELP: &str = "\
 Environment:
-  AVAL_PASSPHRASE      The passphrase of --as, which is otherwise prompted for
-  AVAL_NEW_PASSPHRASE  The passphrase to set, which is otherwise prompted for
-  AVAL_KEY_FILE        A private file for secrets, where there is no keyring
-  AVAL_LOG             What to log to standard error, such as `debug`
+  AVAL_PASSPHRASE         The passphrase of --as, which is otherwise prompted for
+  AVAL_NEW_PASSPHRASE     The passphrase to set, likewise
+  AVAL_SECOND_PASSPHRASE  The passphrase of --with, likewise
+  AVAL_RECOVERY_CODE      The recovery code, likewise
+  AVAL_KEY_FILE           A private file for secrets, where there is no keyring
+  AVAL_LOG                What to log to standard error, such as `debug`
 
 Exit status: 0, done and nothing is wrong; 1, the answer is no; 2, bad usage or input; 3, a fault.";
 
@@ -69,8 +74,54 @@ pub enum Command {
     /// Make a real site, named by --tenant, with its first administrator
     Init(Init),
     /// Manage accounts
+    User(Users),
+    /// Read a spreadsheet into the register
     #[command(subcommand)]
-    User(User),
+    Import(Import),
+    /// Make or change one record, or take a permit one step on
+    Change {
+        /// Such as '{"type":"workPermit.close","id":"PT-0001"}'
+        #[arg(value_name = "JSON", value_parser = records::change)]
+        change: Box<RecordChange>,
+    },
+    /// Stop the work of an open permit, at once
+    Suspend {
+        permit: String,
+        #[arg(long)]
+        reason: String,
+    },
+    /// List a day's permits, with their alerts and clashes
+    Board {
+        #[arg(long, value_name = "YYYY-MM-DD")]
+        day: Option<NaiveDate>,
+        /// Also say what each still lacks; this authorises nothing
+        #[arg(long)]
+        precheck: bool,
+        /// Write it to this .csv or .xlsx file instead
+        #[arg(long, value_name = "FILE", conflicts_with = "precheck")]
+        out: Option<PathBuf>,
+    },
+    /// List people, with how their exams and certificates stand
+    People {
+        /// Words of a name, a number or an employer
+        search: Option<String>,
+        /// Only those with something that has ended, soon will, or is in doubt
+        #[arg(long)]
+        expiring: bool,
+        /// Write everyone to this .csv or .xlsx file instead
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["search", "expiring"])]
+        out: Option<PathBuf>,
+    },
+    /// Write the PDF of a permit in force, or with no permit a blank form
+    Print {
+        permit: Option<String>,
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Back the site up now, or schedule its backups
+    Backup(Backup),
+    /// Put a backup in its site's place, here or on a new machine
+    Restore { file: PathBuf },
     /// Check whether a permit can be released
     Check { permit: String },
     /// The same, or a question about people, in Portuguese or English
@@ -272,6 +323,18 @@ pub struct Init {
     pub employee: Option<String>,
 }
 
+#[derive(clap::Args)]
+pub struct Users {
+    #[command(subcommand)]
+    pub command: User,
+    /// Another approver, who must take part in making or resetting an approver
+    #[arg(long, global = true, value_name = "USER")]
+    pub with: Option<String>,
+    /// The recovery code takes their place
+    #[arg(long, global = true, conflicts_with = "with")]
+    pub with_recovery_code: bool,
+}
+
 #[derive(Subcommand)]
 pub enum User {
     /// List the accounts
@@ -301,4 +364,10 @@ pub enum User {
     Enable { user: String },
     /// Change your own passphrase; your standing votes no longer count
     Passphrase,
+    /// Give someone a new passphrase, which they should type; their standing votes no longer count
+    Reset { user: String },
+    /// The same with the recovery code, and no sign-in
+    Recover { user: String },
+    /// Make a new recovery code
+    RecoveryCode,
 }

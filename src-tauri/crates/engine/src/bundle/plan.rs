@@ -65,6 +65,8 @@ pub struct Subject {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Answering {
+    /// The rules whose findings it is about. By default, all that its agents judge.
+    pub rules: Option<BTreeSet<String>>,
     pub(crate) about: Expr,
     pub(crate) verdict: Expr,
     pub(crate) says: Expr,

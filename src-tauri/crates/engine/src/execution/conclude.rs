@@ -22,10 +22,14 @@ impl Execution {
         check: &'a Check,
         bundle: &'a Bundle,
     ) -> impl Iterator<Item = (&'a Task, &'a Finding)> {
+        let asked = bundle.plans.get(&self.origin.plan).and_then(|plan| plan.answer.as_ref()?.rules.as_ref());
         let reported = self
             .tasks_of(check)
             .filter(|task| !task.is(Role::Validator, bundle) || task.taken_over_by.is_some())
-            .flat_map(Task::findings);
+            .flat_map(Task::findings)
+            .filter(move |(_, finding)| {
+                asked.is_none_or(|rules| rules.contains(&finding.rule)) || finding.rule == "person.takeover"
+            });
         let own = self.tasks_of(check).next().zip(check.conclusion.as_ref());
         reported.chain(
             own.into_iter().flat_map(|(root, conclusion)| conclusion.findings.iter().map(move |f| (root, f))),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Asked, Caller, Check, Ending, Event, Execution, ExecutionState, Holder, Origin, Phase};
+use super::{Asked, Caller, Ending, Event, Execution, ExecutionState, Holder, Origin, Phase};
 use crate::bundle::Plan;
 use crate::tenant::Refusal;
 use crate::{
@@ -70,8 +70,14 @@ pub enum Input {
     Expire {
         reason: &'static str,
     },
-    /// A newer execution has the same subject.
-    Superseded,
+    /// A newer execution has the same subject, or a person has stopped the subject.
+    Superseded {
+        reason: &'static str,
+    },
+    /// That person's key has been reset.
+    KeyReset {
+        user: UserId,
+    },
     /// Time has passed, or another execution's locks have changed.
     Tick,
     /// The process has just started, so nothing that was under way still is.
@@ -135,11 +141,11 @@ impl Execution {
         Ok((execution, events))
     }
 
-    /// The start of one recorded check, for deciding it again. None if the bundle has no such plan.
-    pub fn again(origin: &Origin, check: &Check, world: World<'_>) -> Option<Self> {
+    /// The start of one check that will be in no journal. None if the bundle has no such plan.
+    pub fn unrecorded(origin: &Origin, on_behalf_of: &UserId, world: World<'_>) -> Option<Self> {
         let plan = world.bundle.plans.get(&origin.plan)?;
         let mut it = Self::new(Origin { bundle: world.bundle.hash, ..origin.clone() }, world.now);
-        Turn { it: &mut it, world, plan, events: Vec::new() }.start_check(check.on_behalf_of.clone());
+        Turn { it: &mut it, world, plan, events: Vec::new() }.start_check(on_behalf_of.clone());
         Some(it)
     }
 
@@ -167,10 +173,11 @@ impl Execution {
                 turn.end(Ending::because(ExecutionState::Expired, reason))
             }
             Input::Expire { .. } => {}
-            Input::Superseded if turn.it.can_be_stopped() => {
-                turn.end(Ending::because(ExecutionState::Cancelled, "SUPERSEDED"))
+            Input::Superseded { reason } if turn.it.can_be_stopped() => {
+                turn.end(Ending::because(ExecutionState::Cancelled, reason))
             }
-            Input::Superseded => {}
+            Input::Superseded { .. } => {}
+            Input::KeyReset { user } => turn.key_reset(&user),
             Input::Stepped { task, attempt, step } => turn.stepped(&task, attempt, step),
             Input::Replied { question, step } => turn.replied(question, step),
             Input::Revoke { task, by, request } => turn.revoke(task, by, request)?,
@@ -193,6 +200,11 @@ impl Execution {
     /// Once the intent to mutate is recorded, only reading back decides the outcome.
     pub(super) fn can_be_stopped(&self) -> bool {
         self.ending().is_none() && self.intent.is_none()
+    }
+
+    /// What happened after the backup is unknown to it: it may since have been rejected.
+    pub(super) fn predates_restore(&self, world: World<'_>) -> bool {
+        world.tenant.restored_at.is_some_and(|at| self.started_at < at)
     }
 
     pub(super) fn has_run_out(&self, now: Instant) -> bool {
@@ -235,6 +247,9 @@ impl Turn<'_> {
     }
 
     fn recover(&mut self) {
+        if self.it.can_be_stopped() && self.it.predates_restore(self.world) {
+            return self.end(Ending::because(ExecutionState::Expired, "RESTORED"));
+        }
         if self.it.can_be_stopped() && self.it.has_run_out(self.world.now) {
             return self.end(Ending::plain(ExecutionState::Expired));
         }

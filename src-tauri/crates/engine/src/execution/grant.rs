@@ -5,6 +5,14 @@ use crate::bundle::Local;
 use crate::{Cause, EvidenceId, Failure, Grant};
 
 impl Execution {
+    /// What the policies are told of its subject, as the latest check read it.
+    pub fn facts(&self, world: World<'_>) -> serde_json::Value {
+        let known = self.checks.last().zip(world.bundle.plans.get(&self.origin.plan));
+        known
+            .map(|(check, plan)| plan.facts_in(&self.plan_scope(check, world, plan), None))
+            .unwrap_or_default()
+    }
+
     pub fn grant(&self, id: EvidenceId, world: World<'_>) -> Result<Grant, Failure> {
         let call = self.call(id).filter(|call| call.evidence.is_none()).ok_or("the call is not pending");
         call.and_then(|call| self.check_call(call, world)).map_err(|why| Failure::because(Cause::Denied, why))

@@ -84,7 +84,7 @@ impl Execution {
         if !window.contains(&(world.now - check.started_at)) || world.tenant.halt().is_some() {
             return Err("the reads are too old, or releases are stopped");
         }
-        if self.has_run_out(world.now) || self.void_because(world).is_some() {
+        if self.has_run_out(world.now) || self.predates_restore(world) || self.void_because(world).is_some() {
             return Err("the votes no longer stand");
         }
         if !self.tasks_of(check).all(|task| world.tenant.lets_work(&world.bundle.agents[&task.spec.agent])) {

@@ -141,6 +141,20 @@ impl Turn<'_> {
         Ok(())
     }
 
+    /// In any other phase, revalidating finds the same.
+    pub(super) fn key_reset(&mut self, user: &UserId) {
+        let signed = self
+            .it
+            .round
+            .iter()
+            .flat_map(|round| round.votes.iter().chain(&round.resolution))
+            .any(|signed| signed.user() == user);
+        if signed && self.it.phase == Phase::Approval && !self.it.has_run_out(self.world.now) {
+            self.emit(Event::VotesVoided { why: Phrase::new("void.standing").with("user", user) });
+            self.open_round();
+        }
+    }
+
     /// Opens a review if the latest check has an unresolved conflict, and a round of votes otherwise.
     fn open_round(&mut self) {
         let Some((_, conclusion @ Conclusion { terms: Some(terms), .. })) = self.it.concluded() else {
@@ -195,6 +209,9 @@ impl Turn<'_> {
         }
         if let Some(why) = self.world.tenant.halt() {
             return self.give_up(Ending::because(ExecutionState::Blocked, why));
+        }
+        if self.it.predates_restore(self.world) {
+            return self.give_up(Ending::because(ExecutionState::Expired, "RESTORED"));
         }
         let same_locks = self.it.locks.as_ref() == Some(&terms.locks);
         match self.it.void_because(self.world) {

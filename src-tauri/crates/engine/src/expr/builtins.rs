@@ -17,7 +17,8 @@ use crate::Phrase;
 type Outcome = Result<Box<dyn Val>, ExecutionError>;
 type Builtin = fn(&[&dyn Val]) -> Outcome;
 
-pub(super) const BUILTINS: [(&str, Builtin); 8] = [
+pub(super) const BUILTINS: [(&str, Builtin); 9] = [
+    ("bareId", |args| Ok(Box::new(CelString::from(crate::tenant::bare_id(text(exactly::<1>(args)?[0])?))))),
     ("known", |_| Ok(Box::new(CelBool::from(true)))),
     ("say", |args| Ok(to_cel(&json!(phrase(args)?), Origin { kind: "phrase", named_by: "code" }))),
     ("doubt", |args| Err(raise(&phrase(args)?))),

@@ -5,14 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::bundle::Local;
 use aval_engine::execution::{Call, Check, Event, Input, PERSON, World};
-use aval_engine::{
-    Answer, Bundle, Cause, Evidence, EvidenceId, Execution, ExecutionState, Phrase, Step, Tenant,
-    rule_agent_step,
-};
+use aval_engine::{Answer, Bundle, Cause, Evidence, EvidenceId, Execution, ExecutionState, Phrase, Tenant};
 use serde_json::json;
 
 use super::Eras;
 use crate::driver::unrecorded_answer;
+use crate::glance::agents_inputs;
 use crate::store::History;
 
 /// Far more than a plan's limits allow.
@@ -62,7 +60,7 @@ impl<'a> Case<'a> {
         let tenant = self.undisturbed(check).map_err(|code| vec![Phrase::new(code)])?;
         let mut world = World { now: check.started_at, tenant, bundle, holders: &BTreeMap::new() };
         let origin = &self.it.origin;
-        let mut it = Execution::again(origin, check, world)
+        let mut it = Execution::unrecorded(origin, &check.on_behalf_of, world)
             .ok_or_else(|| vec![Phrase::new("missing.plan").with("plan", &origin.plan)])?;
         let mut recording = Recording {
             it: self.it,
@@ -95,29 +93,7 @@ impl<'a> Case<'a> {
                     inputs.push(Input::Answered { id: call.id, evidence });
                 }
             }
-            let step = |task| {
-                let step = rule_agent_step(bundle, &it.brief(&task, world)?);
-                Some(Input::Stepped { attempt: it.tasks.get(&task)?.attempt, task, step })
-            };
-            let reply = |question| {
-                let brief = it.brief_to_answer(question, world)?;
-                let works = tenant.lets_work(bundle.agents.get(&brief.agent)?);
-                Some(Input::Replied {
-                    question,
-                    step: if works {
-                        rule_agent_step(bundle, &brief)
-                    } else {
-                        Step::Fail("DISABLED".to_owned())
-                    },
-                })
-            };
-            inputs.extend(
-                pending
-                    .steps
-                    .into_iter()
-                    .filter_map(step)
-                    .chain(pending.questions.into_iter().find_map(reply)),
-            );
+            inputs.extend(agents_inputs(&it, &pending, world));
             if inputs.is_empty() {
                 let Some(at) = pending.wake_at.filter(|_| it.state() == ExecutionState::Running) else {
                     break;

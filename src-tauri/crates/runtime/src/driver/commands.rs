@@ -8,7 +8,7 @@ use aval_engine::{
     Action, Connection, Execution, ExecutionId, Instant, Phrase, PublicKey, Statement, UserId,
 };
 
-use super::core::Core;
+use super::core::{Core, Running};
 use super::time::Time;
 use super::{Act, Command, DriverError, Refused, Reply};
 
@@ -66,6 +66,10 @@ impl Core {
                     .for_each(|id| self.inform(id, Input::ReadBack { by: None, request: request.clone() }));
                 self.reply_after_commit(reply, Ok(stuck));
             }
+            Command::Stop { subject, reply } => {
+                self.supersede(&subject, "SUBJECT_STOPPED");
+                self.reply_after_commit(reply, Ok(()));
+            }
             Command::Settle { reply } => self.settlers.push(reply),
         }
     }
@@ -77,21 +81,30 @@ impl Core {
         let bundle = self.bundles.get(self.tenant.bundle).await?;
         let (execution, events) =
             Execution::start(id.clone(), start, self.world(&bundle)).map_err(DriverError::Refused)?;
-        let (plan, subject) = (&execution.origin.plan, &execution.origin.subject);
-        let same = |other: &Execution| {
-            other.origin.plan == *plan
-                && other.origin.subject == *subject
-                && bundle.plans[plan].mutation.is_some()
-        };
-        let earlier: Vec<_> = self
-            .running
-            .iter()
-            .filter(|(_, running)| same(&running.execution))
-            .map(|(id, _)| id.clone())
-            .collect();
-        earlier.iter().for_each(|earlier| self.inform(earlier, Input::Superseded));
+        if bundle.plans[&execution.origin.plan].mutation.is_some() {
+            self.supersede(&execution.origin.subject, "SUPERSEDED");
+        }
         self.adopt(execution, bundle, (0, 0), events);
         Ok(())
+    }
+
+    fn supersede(&mut self, subject: &str, reason: &'static str) {
+        let mutates = |running: &Running| {
+            running
+                .bundle
+                .plans
+                .get(&running.execution.origin.plan)
+                .is_some_and(|plan| plan.mutation.is_some())
+        };
+        let earlier = self
+            .running
+            .iter()
+            .filter(|(_, running)| running.execution.origin.subject == subject && mutates(running));
+        earlier
+            .map(|(id, _)| id.clone())
+            .collect::<Vec<_>>()
+            .iter()
+            .for_each(|id| self.inform(id, Input::Superseded { reason }));
     }
 
     async fn act(
@@ -128,9 +141,13 @@ impl Core {
 
     async fn administer(&mut self, input: tenant::Input) -> Result<(), DriverError> {
         let bundle = self.bundles.get(self.tenant.bundle).await?;
-        let Some(event) = self.tenant.decide(&bundle, input).map_err(DriverError::Refused)? else {
-            return Ok(());
-        };
+        for event in self.tenant.decide(&bundle, input).map_err(DriverError::Refused)? {
+            self.enact(event).await?;
+        }
+        Ok(())
+    }
+
+    async fn enact(&mut self, event: tenant::Event) -> Result<(), DriverError> {
         match event {
             // A release must be read, sent and read back in one system.
             tenant::Event::ConnectionsChanged { .. } if self.holders.values().any(|holder| !holder.stuck) => {
@@ -145,7 +162,7 @@ impl Core {
             tenant::Event::ClockAccepted { .. } => {
                 self.time = Time::resuming(self.parts.clock, Instant::MIN_UTC);
                 self.read_clock();
-                self.expire_all("CLOCK_RESET");
+                self.inform_all(&Input::Expire { reason: "CLOCK_RESET" });
             }
             tenant::Event::StoreAccepted { .. } => {
                 // The tables have just been rebuilt, so they list any that were hidden and none that is damaged.
@@ -156,8 +173,11 @@ impl Core {
                 let hidden: Vec<_> =
                     live.into_iter().filter(|row| !self.running.contains_key(&row.id)).collect();
                 self.load_all(&hidden).await?;
-                self.expire_all("STORE_IN_DOUBT");
+                self.inform_all(&Input::Expire { reason: "STORE_IN_DOUBT" });
                 hidden.iter().for_each(|row| self.inform(&row.id, Input::Recovered));
+            }
+            tenant::Event::AccountReset { ref account, .. } => {
+                self.inform_all(&Input::KeyReset { user: account.user.clone() })
             }
             _ => {}
         }
@@ -165,9 +185,9 @@ impl Core {
         Ok(())
     }
 
-    fn expire_all(&mut self, reason: &'static str) {
+    fn inform_all(&mut self, input: &Input) {
         let ids: Vec<_> = self.running.keys().cloned().collect();
-        ids.iter().for_each(|id| self.inform(id, Input::Expire { reason }));
+        ids.iter().for_each(|id| self.inform(id, input.clone()));
     }
 
     /// Whether it would take the name of the system that an unverified mutation went to, at another address.

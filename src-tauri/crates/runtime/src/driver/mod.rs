@@ -74,6 +74,7 @@ enum Command {
     Act { id: ExecutionId, by: UserId, act: Act, request: String, reply: Reply<Execution> },
     Tenant { input: tenant::Input, reply: Reply<()> },
     Refused { refused: Refused, reply: Reply<()> },
+    Stop { subject: String, reply: Reply<()> },
     Settle { reply: Reply<()> },
     ReadBackAll { request: String, reply: Reply<Vec<ExecutionId>> },
 }
@@ -88,9 +89,10 @@ impl Command {
         match self {
             Self::ReadBackAll { reply, .. } => _ = reply.send(Err(error)),
             Self::Start { reply, .. } | Self::Act { reply, .. } => _ = reply.send(Err(error)),
-            Self::Tenant { reply, .. } | Self::Refused { reply, .. } | Self::Settle { reply } => {
-                _ = reply.send(Err(error))
-            }
+            Self::Tenant { reply, .. }
+            | Self::Refused { reply, .. }
+            | Self::Stop { reply, .. }
+            | Self::Settle { reply } => _ = reply.send(Err(error)),
         }
     }
 }
@@ -178,6 +180,11 @@ impl Driver {
 
     pub async fn administer(&self, input: tenant::Input) -> Result<(), DriverError> {
         self.ask(|reply| Command::Tenant { input, reply }).await
+    }
+
+    /// Cancels whatever still could lead to a mutation of that subject.
+    pub async fn stop_subject(&self, subject: String) -> Result<(), DriverError> {
+        self.ask(|reply| Command::Stop { subject, reply }).await
     }
 
     /// Journals a refusal that was made before the engine was asked.

@@ -142,10 +142,7 @@ fn order(execution: &Execution, call: &Call) -> Order {
     };
     let mut order = Order { route, trace: Hash::of(execution.origin.id.as_str()), ..Order::default() };
     if call.caller == Caller::Mutation {
-        let ground = |read: &Call| {
-            Some(Ground { query: read.query.clone(), revision: read.evidence.as_ref()?.revision.clone()? })
-        };
-        order.grounds = execution.grounds().filter_map(ground).collect();
+        order.grounds = Ground::all_of(execution);
         order.idempotency_key = execution.intent.as_ref().map(|intent| intent.key.clone());
     }
     order

@@ -1,9 +1,11 @@
 //! What the gateway asks of a system that answers capabilities.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use aval_engine::{Bundle, Failure, Grant, Hash, Instant, Query, Source};
+use aval_engine::execution::Call;
+use aval_engine::{Bundle, Execution, Failure, Grant, Hash, Instant, Query, Source, UserId};
 use serde_json::Value;
 
 #[async_trait]
@@ -26,6 +28,9 @@ pub struct Order {
     pub idempotency_key: Option<String>,
     /// For a mutation: the reads that it rests on, from the source that it goes to.
     pub grounds: Vec<Ground>,
+    /// For a person's own change: who they are, and any file that goes with it.
+    pub by: Option<UserId>,
+    pub file: Option<Arc<[u8]>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,6 +46,16 @@ pub enum Route {
 pub struct Ground {
     pub query: Query,
     pub revision: String,
+}
+
+impl Ground {
+    /// The reads of its latest check, from sources that can tell whether they still hold.
+    pub fn all_of(execution: &Execution) -> Vec<Self> {
+        let ground = |read: &Call| {
+            Some(Self { query: read.query.clone(), revision: read.evidence.as_ref()?.revision.clone()? })
+        };
+        execution.grounds().filter_map(ground).collect()
+    }
 }
 
 /// As the source gave it. It goes no further than the gateway.

@@ -25,6 +25,11 @@ const MOST_LIST_MEBIBYTES: usize = 64;
 
 /// A task's deadline is shorter. This bounds the calls that no task makes.
 const LONGEST_LISTING: Duration = Duration::from_secs(60);
+const LONGEST_IMPORT: Duration = Duration::from_secs(600);
+
+fn patience(order: &Order) -> Duration {
+    if order.file.is_some() { LONGEST_IMPORT } else { CALL_TIMEOUT }
+}
 
 pub(super) struct Line {
     connector: Arc<dyn Connector>,
@@ -54,8 +59,9 @@ impl Line {
             Err(Cause::CircuitOpen.into())
         } else {
             let mutates = capability.kind == Kind::Mutation;
+            let patience = patience(&order);
             let pages = self.pages(bundle, grant, order, mutates);
-            let outcome = tokio::time::timeout(LONGEST_LISTING, pages)
+            let outcome = tokio::time::timeout(patience.max(LONGEST_LISTING), pages)
                 .await
                 .unwrap_or_else(|_| Err(Cause::Timeout.into()));
             // Turning a mutation down is a source doing its job.
@@ -123,7 +129,8 @@ impl Line {
         loop {
             // A mutation must leave now, while its grant is good, so it does not queue.
             let slot = if mutates { None } else { Some(self.slots.acquire().await) };
-            let outcome = tokio::time::timeout(CALL_TIMEOUT, self.connector.call(bundle, grant, order)).await;
+            let outcome =
+                tokio::time::timeout(patience(order), self.connector.call(bundle, grant, order)).await;
             drop(slot);
             let Fault { failure, retry_after } = match outcome {
                 Ok(Ok(reply)) => return Ok(reply),

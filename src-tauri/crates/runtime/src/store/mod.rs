@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use aval_engine::Flaw;
+use aval_engine::{Flaw, PublicKey};
 use ed25519_dalek::SigningKey;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
@@ -114,6 +114,12 @@ impl Reader {
         }
     }
 
+    /// For a long read, which would keep this one's other users waiting.
+    pub fn another(&self) -> Result<Self, StoreError> {
+        let path = self.connection.lock().unwrap_or_else(PoisonError::into_inner).path().map(str::to_owned);
+        path.filter(|_| !self.in_memory).map_or_else(|| Ok(self.clone()), |path| Self::open(Path::new(&path)))
+    }
+
     /// Runs `read` on one consistent snapshot.
     pub async fn read<T, F>(&self, read: F) -> Result<T, StoreError>
     where
@@ -121,6 +127,12 @@ impl Reader {
         F: FnOnce(Db<'_>) -> Result<T, StoreError> + Send + 'static,
     {
         self.with(|connection| read(Db(&*connection.transaction()?))).await
+    }
+
+    /// One consistent copy, into a file that is empty or not yet there, while writing goes on.
+    pub async fn copy_to(&self, path: &Path) -> Result<(), StoreError> {
+        let path = path.to_str().ok_or_else(|| StoreError::other("the path is not Unicode"))?.to_owned();
+        self.with(move |connection| Ok(connection.execute("VACUUM INTO ?", [path]).map(drop)?)).await
     }
 
     async fn with<T, F>(&self, work: F) -> Result<T, StoreError>
@@ -141,6 +153,11 @@ impl Reader {
 impl Store {
     /// Opens the file for writing, making it if need be. `key` signs the journal's head.
     pub fn open(path: &Path, key: SigningKey) -> Result<Self, StoreError> {
+        Self::take_over(path, &PublicKey::of(&key), key)
+    }
+
+    /// The same, for a store that another key signed last. Its next entry must name the new one.
+    pub fn take_over(path: &Path, signer: &PublicKey, key: SigningKey) -> Result<Self, StoreError> {
         if path.exists() {
             Reader::open(path)?;
         }
@@ -148,20 +165,25 @@ impl Store {
         connection.busy_timeout(Duration::from_secs(5))?;
         connection.pragma_update(None, "journal_mode", "WAL")?;
         connection.pragma_update(None, "synchronous", "FULL")?;
-        let mut store = Self::over(connection, key, false)?;
+        let mut store = Self::over(connection, signer, key, false)?;
         store.reader = Reader::open(path)?;
         Ok(store)
     }
 
     pub fn in_memory(key: SigningKey) -> Result<Self, StoreError> {
-        Self::over(Connection::open_in_memory()?, key, true)
+        Self::over(Connection::open_in_memory()?, &PublicKey::of(&key), key, true)
     }
 
-    fn over(mut connection: Connection, key: SigningKey, in_memory: bool) -> Result<Self, StoreError> {
+    fn over(
+        mut connection: Connection,
+        signer: &PublicKey,
+        key: SigningKey,
+        in_memory: bool,
+    ) -> Result<Self, StoreError> {
         migrate(&mut connection)?;
         connection.set_prepared_statement_cache_capacity(64);
         // New entries follow what was signed, so a gap or a change before them stays for all to see.
-        let head = Db(&connection).signed_head(&aval_engine::PublicKey::of(&key))?;
+        let head = Db(&connection).signed_head(signer)?;
         let signed = Arc::new(Mutex::new(SignedHead {
             head,
             tenant: Db(&connection).last(Some(&Stream::Tenant))?.hash,

@@ -17,8 +17,11 @@ pub struct Record {
     /// What its history is looked up under.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
-    #[serde(rename = "sealed")]
+    /// Null once it has been withdrawn.
     pub body: Value,
+    /// What this took the place of.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub before: Value,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,12 +29,15 @@ pub struct Record {
 pub struct RecordsWritten {
     pub why: Phrase,
     pub by: Option<UserId>,
+    #[serde(rename = "sealed")]
     pub records: Vec<Record>,
 }
 
 impl Tx<'_> {
     /// Journals the records, then makes them the current ones.
     pub fn write_records(&mut self, at: Instant, written: &RecordsWritten) -> Result<u64, StoreError> {
+        // A clock that has fallen behind must not take the journal's time back with it.
+        let at = self.db.last_header()?.map_or(at, |last| last.at.max(at));
         let seq = self.append(&Stream::Records, None, at, &[written])?;
         self.db.project_records(seq, &written.records).map(|()| seq)
     }
@@ -48,10 +54,8 @@ impl Db<'_> {
         for Record { kind, id, filed_under, body, .. } in records {
             replace.execute(params![kind, id, filed_under, seq, body.to_string()])?;
         }
-        self.project_terms(
-            seq,
-            records.iter().flat_map(|record| &record.topic).map(|topic| Term::new("topic", topic)),
-        )
+        let topics: std::collections::BTreeSet<_> = records.iter().flat_map(|record| &record.topic).collect();
+        self.project_terms(seq, topics.into_iter().map(|topic| Term::new("topic", topic)))
     }
 
     pub fn record(self, kind: &str, id: &str) -> Result<Option<(Value, u64)>, StoreError> {
@@ -59,10 +63,26 @@ impl Db<'_> {
         query.query_and_then([kind, id], written)?.next().transpose()
     }
 
+    pub fn count_records(self, kind: &str) -> Result<u64, StoreError> {
+        Ok(self.0.query_row("SELECT count(*) FROM records WHERE kind = ?", [kind], |row| row.get(0))?)
+    }
+
     pub fn records(self, kind: &str, filed_under: &str) -> Result<Vec<(Value, u64)>, StoreError> {
+        let mut all = Vec::new();
+        self.each_record(kind, filed_under, |body, seq| all.push((body, seq))).map(|()| all)
+    }
+
+    pub fn each_record(
+        self,
+        kind: &str,
+        filed_under: &str,
+        mut visit: impl FnMut(Value, u64),
+    ) -> Result<(), StoreError> {
         let mut query = self.0.prepare_cached(
             "SELECT body, seq FROM records INDEXED BY records_by_filing WHERE kind = ? AND filed_under = ? ORDER BY id",
         )?;
-        query.query_and_then([kind, filed_under], written)?.collect()
+        query
+            .query_and_then([kind, filed_under], written)?
+            .try_for_each(|found| found.map(|(body, seq)| visit(body, seq)))
     }
 }

@@ -75,7 +75,9 @@ pub(super) fn review(
     let mut rest = Review { loader, bundle, file: "capabilities.toml", library: &Library::default() };
     for (id, capability) in &bundle.capabilities {
         let remote = capability.local.is_none();
-        rest.require(remote != capability.path.is_empty(), id.as_str(), "needs either a `path` or `local`");
+        // A change with no path is one that only the built-in register takes.
+        let placed = remote != capability.path.is_empty() || (remote && capability.kind == Kind::Mutation);
+        rest.require(placed, id.as_str(), "needs either a `path` or `local`");
         rest.require(
             capability.local.is_some_and(super::Local::is_effect) == (capability.kind == Kind::Effect),
             id.as_str(),

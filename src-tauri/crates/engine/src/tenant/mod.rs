@@ -1,11 +1,14 @@
 //! The tenant's stream: its accounts, its key, its connections, and the bundle in force.
 
+mod accounts;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::TimeDelta;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
+pub use self::accounts::{AccountChange, Second, bare_id};
 use crate::bundle::Agent;
 use crate::{Action, AgentId, Bundle, Connection, Flaw, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
 
@@ -30,6 +33,12 @@ pub struct Tenant {
     pub explained: Vec<Flaw>,
     /// Each time that one did: when, who, and the reason.
     pub explanations: Vec<(Instant, UserId, String)>,
+    /// When it was last restored from a backup. Nothing that began before then goes on to a mutation.
+    pub restored_at: Option<Instant>,
+    pub backups: Schedule,
+    recovery_code: Option<Hash>,
+    /// Each account, enabled, with every role that it has ever had.
+    ever: BTreeMap<UserId, Account>,
     failures: BTreeMap<UserId, (u32, Instant)>,
 }
 
@@ -62,7 +71,23 @@ pub struct Account {
 impl Account {
     /// The employee id in the form in which ids are compared.
     pub fn employee_tag(&self) -> Option<String> {
-        self.employee_id.as_ref().map(|id| id.trim().to_ascii_uppercase())
+        self.employee_id.as_ref().map(|id| bare_id(id))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Schedule {
+    /// 0 is never.
+    pub every_hours: u32,
+    pub keep: u32,
+    /// By default, beside the store.
+    pub folder: Option<String>,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self { every_hours: 24, keep: 14, folder: None }
     }
 }
 
@@ -91,6 +116,29 @@ pub enum Event {
     AccountChanged {
         account: Account,
         by: Option<UserId>,
+    },
+    /// `by` is none when the recovery code was used.
+    AccountReset {
+        account: Account,
+        by: Option<UserId>,
+    },
+    /// Of the event before it. `by` is none for the recovery code.
+    Seconded {
+        by: Option<UserId>,
+    },
+    RecoveryCodeSet {
+        hash: Hash,
+        by: Option<UserId>,
+    },
+    BackupsScheduled {
+        schedule: Schedule,
+        by: UserId,
+    },
+    /// `key` signs from here on. `abandoned` is the head of the store that this one replaced, if there was one.
+    Restored {
+        key: PublicKey,
+        abandoned: Option<Hash>,
+        by: UserId,
     },
     ProfileChanged {
         profile: Profile,
@@ -132,14 +180,21 @@ pub enum Event {
 
 #[derive(Clone, Debug)]
 pub enum Input {
-    AddAccount {
-        account: Account,
+    Account {
+        change: AccountChange,
         by: UserId,
+        second: Option<Second>,
     },
-    ChangeAccount {
+    /// `code` is spent, and `next` takes its place.
+    Recover {
+        code: Hash,
+        next: Hash,
         user: UserId,
-        roles: Option<BTreeSet<String>>,
-        enabled: Option<bool>,
+        key: PublicKey,
+        recipe: KeyRecipe,
+    },
+    ScheduleBackups {
+        schedule: Schedule,
         by: UserId,
     },
     /// With `replaces`, it takes the place of the connection of the same name.
@@ -192,15 +247,18 @@ impl Input {
     /// Who is acting as an administrator, and on what.
     pub fn administers(&self) -> Option<(&UserId, &str)> {
         match self {
-            Self::AddAccount { account, by } => Some((by, account.user.as_str())),
-            Self::ChangeAccount { user, by, .. } => Some((by, user.as_str())),
+            Self::Account { change, by, .. } => Some((by, change.target())),
+            Self::ScheduleBackups { by, .. } => Some((by, "backups")),
             Self::Connect { connection: Connection { name, .. }, by, .. } | Self::Disconnect { name, by } => {
                 Some((by, name))
             }
             Self::DisableAgent { agent, by, .. } => Some((by, agent.as_str())),
             Self::AcceptClock { by, .. } => Some((by, "clock")),
             Self::AcceptStore { by, .. } => Some((by, "store")),
-            Self::DoubtStore { .. } | Self::ReplaceKey { .. } | Self::SignInTried { .. } => None,
+            Self::Recover { .. }
+            | Self::DoubtStore { .. }
+            | Self::ReplaceKey { .. }
+            | Self::SignInTried { .. } => None,
         }
     }
 }
@@ -216,6 +274,7 @@ pub enum Refusal {
     SegregationOfDuties,
     AlreadyVoted,
     BindingChanged,
+    SecondNeeded,
     Invalid(Phrase),
 }
 
@@ -231,6 +290,10 @@ impl Tenant {
             store_failed: None,
             explained: Vec::new(),
             explanations: Vec::new(),
+            restored_at: None,
+            backups: Schedule::default(),
+            recovery_code: None,
+            ever: BTreeMap::new(),
             failures: BTreeMap::new(),
         }
     }
@@ -245,7 +308,10 @@ impl Tenant {
 
     pub fn apply(&mut self, at: Instant, event: &Event) {
         match event {
-            Event::TenantCreated { .. } => {}
+            Event::TenantCreated { .. } | Event::Seconded { .. } => {}
+            Event::RecoveryCodeSet { hash, .. } => self.recovery_code = Some(*hash),
+            Event::BackupsScheduled { schedule, .. } => self.backups = schedule.clone(),
+            Event::Restored { key, .. } => (self.profile.key, self.restored_at) = (*key, Some(at)),
             Event::ConnectionsChanged { connections, .. } => self.connections = connections.clone(),
             Event::AgentDisabled { agent, reason, .. } => {
                 self.disabled_agents.remove(agent);
@@ -259,8 +325,18 @@ impl Tenant {
                 self.explanations.push((at, by.clone(), reason.clone()));
             }
             Event::ProfileChanged { profile } => self.profile = profile.clone(),
-            Event::AccountCreated { account, .. } | Event::AccountChanged { account, .. } => {
+            Event::AccountCreated { account, .. }
+            | Event::AccountChanged { account, .. }
+            | Event::AccountReset { account, .. } => {
+                let ever = self
+                    .ever
+                    .entry(account.user.clone())
+                    .or_insert_with(|| Account { enabled: true, ..account.clone() });
+                ever.roles.extend(account.roles.iter().cloned());
                 self.accounts.insert(account.user.clone(), account.clone());
+                if matches!(event, Event::AccountReset { .. }) {
+                    self.failures.remove(&account.user);
+                }
             }
             Event::SignInFailed { user } => {
                 let count = self.failures.get(user).map_or(0, |(count, _)| *count);
@@ -302,12 +378,11 @@ impl Tenant {
         self.accounts.get(user).filter(|account| bundle.allows(account, action)).ok_or(Refusal::NotPermitted)
     }
 
-    pub fn decide(&self, bundle: &Bundle, input: Input) -> Result<Option<Event>, Refusal> {
-        let existing = |user: &UserId| self.accounts.get(user).cloned().ok_or(Refusal::NotFound);
+    pub fn decide(&self, bundle: &Bundle, input: Input) -> Result<Vec<Event>, Refusal> {
         if let Some((by, _)) = input.administers() {
             self.permitted(bundle, by, Action::Administer)?;
         }
-        Ok(match input {
+        let event = match input {
             Input::Connect { connection, replaces, by } => Some(Event::ConnectionsChanged {
                 connections: self.connections_with(connection, replaces),
                 by,
@@ -333,57 +408,30 @@ impl Tenant {
                 self.may_accept_store(&reason)?;
                 Some(Event::StoreAccepted { reason, by, flaws })
             }
-            Input::AddAccount { account, by } => {
-                self.admit(bundle, &account)?;
-                Some(Event::AccountCreated { account, by: Some(by) })
+            Input::Account { change, by, second } => return self.change_account(bundle, change, by, second),
+            Input::Recover { code, next, user, key, recipe } => {
+                self.knows_code(code)?;
+                let account = Account { key, recipe, ..self.existing(&user)? };
+                return Ok(vec![
+                    Event::AccountReset { account, by: None },
+                    Event::RecoveryCodeSet { hash: next, by: None },
+                ]);
             }
-            Input::ChangeAccount { user, roles, enabled, by } => {
-                let old = existing(&user)?;
-                let account = Account {
-                    roles: roles.unwrap_or(old.roles),
-                    enabled: enabled.unwrap_or(old.enabled),
-                    ..old
-                };
-                known_roles(bundle, &account)?;
-                let others = self.accounts.values().filter(|other| other.user != user);
-                if !others.chain([&account]).any(|anyone| bundle.allows(anyone, Action::Administer)) {
-                    return Err(Refusal::Invalid(Phrase::new("account.lastAdmin")));
-                }
-                Some(Event::AccountChanged { account, by: Some(by) })
+            Input::ScheduleBackups { schedule, by } => {
+                (schedule != self.backups).then_some(Event::BackupsScheduled { schedule, by })
             }
             Input::ReplaceKey { user, key, recipe } => Some(Event::AccountChanged {
-                account: Account { key, recipe, ..existing(&user)? },
+                account: Account { key, recipe, ..self.existing(&user)? },
                 by: Some(user),
             }),
             Input::SignInTried { user, succeeded: false } => {
-                existing(&user).ok().map(|_| Event::SignInFailed { user })
+                self.existing(&user).ok().map(|_| Event::SignInFailed { user })
             }
             Input::SignInTried { user, succeeded: true } => {
                 self.failures.contains_key(&user).then_some(Event::SignInRecovered { user })
             }
-        })
-    }
-
-    /// Whether a new account may join the others.
-    pub fn admit(&self, bundle: &Bundle, account: &Account) -> Result<(), Refusal> {
-        let invalid = |code: &str, value: &str| Err(Refusal::Invalid(Phrase::new(code).with("value", value)));
-        let user = account.user.as_str();
-        if !is_handle(user) {
-            return invalid("account.badName", user);
-        }
-        if account.name.trim().is_empty() || account.employee_tag().is_some_and(|id| id.is_empty()) {
-            return invalid("account.blank", user);
-        }
-        if self.accounts.contains_key(user) {
-            return invalid("account.taken", user);
-        }
-        // With two accounts, one person could give both signatures.
-        if let Some(id) = account.employee_tag()
-            && self.accounts.values().any(|other| other.employee_tag().as_ref() == Some(&id))
-        {
-            return invalid("account.employeeTaken", &id);
-        }
-        known_roles(bundle, account)
+        };
+        Ok(Vec::from_iter(event))
     }
 }
 
@@ -396,19 +444,9 @@ pub fn is_handle(text: &str) -> bool {
         && text.chars().all(|c| plain(c) || "._-".contains(c))
 }
 
-pub(crate) fn require_reason(reason: &str) -> Result<(), Refusal> {
+pub fn require_reason(reason: &str) -> Result<(), Refusal> {
     const LONGEST_CHARS: usize = 2000;
     let fits = (1..=LONGEST_CHARS).contains(&reason.trim().chars().count());
     fits.then_some(())
         .ok_or_else(|| Refusal::Invalid(Phrase::new("input.reason").with("most", LONGEST_CHARS)))
-}
-
-fn known_roles(bundle: &Bundle, account: &Account) -> Result<(), Refusal> {
-    let roles = &bundle.manifest.roles;
-    match account.roles.iter().find(|role| !roles.contains(role)) {
-        Some(role) => {
-            Err(Refusal::Invalid(Phrase::new("account.badRole").with("value", role).with("roles", roles)))
-        }
-        None => Ok(()),
-    }
 }

@@ -1,0 +1,208 @@
+//! Putting a backup in a site's place. A backup holds no key, so the site gets a new one, which its journal names.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use aval_engine::tenant::{Event, Profile, Schedule, is_handle};
+use aval_engine::{Action, Phrase, PublicKey, Tenant, UserId};
+use aval_runtime::keys::{self, SigningKey};
+use aval_runtime::store::{Reader, Stream};
+use aval_runtime::{Clock, Store, StoreError, Vault};
+use tempfile::TempDir;
+
+use super::backups::{Shelf, verified};
+use super::creation::put_in_place;
+use super::folder::{DataFolder, TenantFolder, at, make_private};
+use super::secrets::Secrets;
+use crate::problem::{Outcome, Problem, blocking};
+use crate::protocol::{BackupSource, Credentials, ErrorCode, Language, Restored, Uploaded};
+use crate::views::site_view;
+use crate::words::speech;
+
+const LARGEST_PART_BYTES: usize = 4 << 20;
+const UPLOAD_KEPT_FOR: Duration = Duration::from_secs(3600);
+/// No journal is open to count wrong passphrases in.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
+
+/// A copy of the backup, verified, that its administrator has asked for.
+pub(super) struct Candidate {
+    workshop: TempDir,
+    source: Option<PathBuf>,
+    tenant: Tenant,
+    by: UserId,
+}
+
+impl DataFolder {
+    fn uploaded(&self, upload: &str) -> Outcome<PathBuf> {
+        let path = hex::decode(upload).ok().map(|id| self.0.join("uploads").join(hex::encode(id)));
+        path.filter(|path| path.is_file()).ok_or(ErrorCode::NotFound.into())
+    }
+
+    /// It lies in the data folder, where whichever process owns the site can find it.
+    pub(super) fn upload(&self, upload: Option<&str>, part: &[u8]) -> Outcome<Uploaded> {
+        if part.len() > LARGEST_PART_BYTES {
+            return Err(Problem::invalid(Phrase::new("backup.part").with("most", LARGEST_PART_BYTES >> 20)));
+        }
+        let upload = upload.map_or_else(|| self.begin_upload(), |upload| Ok(upload.to_owned()))?;
+        OpenOptions::new().append(true).open(self.uploaded(&upload)?)?.write_all(part)?;
+        Ok(Uploaded { upload })
+    }
+
+    fn begin_upload(&self) -> Outcome<String> {
+        let (folder, upload) = (self.0.join("uploads"), hex::encode(keys::random::<16>()?));
+        make_private(&folder).map_err(at(&folder))?;
+        for entry in fs::read_dir(&folder)?.flatten() {
+            if entry.metadata()?.modified()?.elapsed().is_ok_and(|idle| idle > UPLOAD_KEPT_FOR) {
+                _ = fs::remove_file(entry.path());
+            }
+        }
+        File::create_new(folder.join(&upload)).map(|_| upload).map_err(|error| at(&folder)(error).into())
+    }
+
+    /// The folder of the site that the backup is of.
+    pub(super) async fn home_of(&self, from: &BackupSource) -> Outcome<TenantFolder> {
+        match from {
+            BackupSource::Kept { tenant, .. } => self.existing(Some(tenant)),
+            BackupSource::Uploaded { upload } => {
+                let id = tenant_in(&self.uploaded(upload)?).await?.profile.id;
+                self.make(Some(id.as_str()).filter(|id| is_handle(id)).ok_or_else(|| unfit(id.as_str()))?)
+            }
+        }
+    }
+}
+
+fn unfit(cause: impl serde::Serialize) -> Problem {
+    Problem::invalid(Phrase::new("backup.unfit").with("cause", cause))
+}
+
+async fn tenant_in(backup: &Path) -> Outcome<Tenant> {
+    match async { Reader::open(backup)?.read(|db| db.tenant()).await }.await {
+        Err(StoreError::Damaged(flaw)) => Err(unfit(flaw.phrase())),
+        Err(error) if error.is_corruption() => Err(unfit(error.to_string())),
+        other => Ok(other?.0),
+    }
+}
+
+/// Whether these are an administrator's, by that store's own accounts and policies.
+async fn administers(store: &Path, tenant: &Tenant, admin: &Credentials) -> Outcome<Option<UserId>> {
+    let Some(account) = tenant.accounts.get(admin.user.trim().to_lowercase().as_str()) else {
+        return Ok(None);
+    };
+    let (recipe, passphrase, hash) = (account.recipe.clone(), admin.passphrase.clone(), tenant.bundle);
+    let key = blocking(move || keys::derive(&recipe, &passphrase.0)).await?;
+    let bundle = Reader::open(store)?.read(move |db| db.bundle(hash)).await?;
+    Ok((account.key == PublicKey::of(&key) && bundle.allows(account, Action::Administer))
+        .then(|| account.user.clone()))
+}
+
+impl Candidate {
+    pub(super) async fn of(
+        folder: &TenantFolder,
+        vault: &Vault,
+        from: &BackupSource,
+        admin: &Credentials,
+    ) -> Outcome<Self> {
+        let present = match folder.tenant().await {
+            Err(newer @ Problem { code: ErrorCode::StoreTooNew, .. }) => return Err(newer),
+            other => other.ok(),
+        };
+        let (path, is_upload) = match from {
+            BackupSource::Uploaded { upload } => (folder.data().uploaded(upload)?, true),
+            BackupSource::Kept { name, .. } => {
+                let shelf = Shelf::of(
+                    folder,
+                    present.as_ref().map_or_else(Schedule::default, |it| it.backups.clone()),
+                );
+                let kept = shelf
+                    .kept()
+                    .into_iter()
+                    .find(|backup| backup.name == *name)
+                    .ok_or(ErrorCode::NotFound)?;
+                (shelf.path.join(kept.name), false)
+            }
+        };
+        let workshop = tempfile::tempdir_in(&folder.path).map_err(at(&folder.path))?;
+        let (draft, copied) = (workshop.path().join("store"), path.clone());
+        let to = draft.clone();
+        blocking(move || std::io::copy(&mut File::open(copied)?, &mut File::create(to)?)).await?;
+        let tenant = tenant_in(&draft).await?;
+        if tenant.profile.id.as_str() != folder.id {
+            return Err(unfit(tenant.profile.id));
+        }
+        match verified(&draft, Default::default()).await {
+            Err(Problem { code: ErrorCode::StorageFailed, phrase }) => return Err(unfit(phrase)),
+            other => drop(other?),
+        }
+
+        let here = match &present {
+            Some(present) => {
+                administers(&folder.store(), present, admin).await.ok().map(|user| user.is_some())
+            }
+            None => (!folder.may_hold_store()).then_some(true),
+        };
+        // A store too damaged to say who its administrators are gives way only to a backup of its own.
+        if here.is_none() && Secrets::of(folder, vault, &tenant.profile).key().await.is_err() {
+            return Err(Problem::invalid(
+                Phrase::new("backup.foreign").with("folder", folder.path.display().to_string()),
+            ));
+        }
+        match administers(&draft, &tenant, admin).await?.filter(|_| here != Some(false)) {
+            Some(by) => Ok(Self { workshop, source: is_upload.then_some(path), tenant, by }),
+            None => {
+                tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+                Err(Problem { code: ErrorCode::AuthenticationFailed, phrase: Phrase::new("backup.notAdmin") })
+            }
+        }
+    }
+
+    /// The site must be closed. The store that it had is moved aside, and never deleted.
+    pub(super) async fn restore(
+        self,
+        folder: &TenantFolder,
+        vault: &Vault,
+        language: Language,
+    ) -> Outcome<Restored> {
+        let Self { workshop, source, tenant, by } = self;
+        let (replaced, now) = (folder.tenant().await.ok(), Clock::System.now());
+        let abandoned =
+            async { folder.reader().ok()?.read(|db| db.last(None)).await.ok() }.await.map(|head| head.hash);
+        let (draft, key) = (workshop.path().join("store"), SigningKey::from_bytes(&keys::random()?));
+        let profile = Profile { key: PublicKey::of(&key), ..tenant.profile.clone() };
+        let store = Store::take_over(&draft, &tenant.profile.key, key.clone())?;
+        let event = Event::Restored { key: profile.key, abandoned, by };
+        let written = store.write(move |tx| {
+            let made = tx.db.last_header()?.map_or(now, |last| last.at);
+            tx.append(&Stream::Tenant, None, now.max(made), &[event]).map(|_| made)
+        });
+        let (made, head) = (written.await?, *store.head().borrow());
+
+        let aside = folder
+            .may_hold_store()
+            .then(|| folder.path.join(format!("replaced-{}", now.format("%Y%m%d-%H%M%S%3fZ"))));
+        put_in_place(folder, &Secrets::of(folder, vault, &profile), &key, (store, &draft), aside.as_deref())
+            .await?;
+        // The older keys stay, and with this checkpoint no store of theirs can pass for the present one.
+        for old in replaced.iter().chain([&tenant]).map(|old| Secrets::of(folder, vault, &old.profile)) {
+            if matches!(old.checkpoint().await, Ok(Some(_))) {
+                old.keep_checkpoint(head).await?;
+            }
+        }
+        source.into_iter().for_each(|upload| _ = fs::remove_file(upload));
+
+        let guarded: Vec<_> =
+            tenant.connections.iter().filter(|each| each.auth.is_some()).map(|each| &each.name).collect();
+        let remarks = [
+            Some(Phrase::new("restored.lost").with("at", made)),
+            Some(Phrase::new("restored.key").with("signer", profile.key.id())),
+            aside.map(|aside| Phrase::new("restored.aside").with("folder", aside.display().to_string())),
+            (!guarded.is_empty()).then(|| Phrase::new("restored.secrets").with("names", guarded)),
+        ];
+        let speech = speech(language, profile.time_zone, None);
+        Ok(Restored {
+            site: site_view(&tenant),
+            remarks: remarks.iter().flatten().map(|remark| speech.say(remark)).collect(),
+        })
+    }
+}

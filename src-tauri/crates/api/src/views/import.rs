@@ -1,0 +1,87 @@
+//! What an import would do, in words.
+
+use aval_engine::{Phrase, Speech};
+use aval_register::import::{KNOWN_COURSES, Preview, Stated, fields};
+
+use super::{field_changes, strings};
+use crate::protocol::{
+    Choice, ImportChange, ImportColumn, ImportCourse, ImportKind, ImportProblem, ImportQuestion, ImportReport,
+};
+
+const MOST_CHANGES_SHOWN: usize = 200;
+
+pub(crate) fn import_report(
+    kind: ImportKind,
+    preview: Preview,
+    every_record: bool,
+    speech: &Speech<'_>,
+) -> ImportReport {
+    let plan = preview.plan;
+    let (new, old): (Vec<_>, Vec<_>) = plan.changed().partition(|stated| stated.before.is_null());
+    let change = |stated: &&Stated| ImportChange {
+        row: stated.row,
+        title: match stated.after["course"].as_str() {
+            Some(course) => format!("{}: {}", stated.who, speech.word(course)),
+            None => stated.who.clone(),
+        },
+        new: stated.before.is_null(),
+        fields: field_changes(&stated.before, &stated.after, speech),
+    };
+    let columns = preview.columns.iter().map(|column| ImportColumn {
+        letter: column.letter(),
+        header: column.header.clone(),
+        field: column.field.clone(),
+    });
+    let mut offered = fields(kind);
+    offered.extend(
+        preview
+            .columns
+            .iter()
+            .flat_map(|column| column.field.clone())
+            .filter(|field| !fields(kind).contains(field)),
+    );
+    let courses = plan.courses.iter().map(|(course, seen)| ImportCourse {
+        written: strings(&seen.written),
+        course: course.clone(),
+        known: KNOWN_COURSES.contains(&course.as_str()),
+        rows: seen.rows,
+        lacks: strings(&seen.lacks),
+    });
+    ImportReport {
+        question: preview
+            .question
+            .map(|(option, why)| ImportQuestion { option: option.to_owned(), message: speech.say(&why) }),
+        sheets: preview.sheets,
+        sheet: preview.sheet,
+        columns: columns.collect(),
+        fields: offered.into_iter().map(|value| Choice { label: label(&value, speech), value }).collect(),
+        bare_courses: preview.bare_courses,
+        dates: preview.options.dates,
+        remembered: preview.remembered,
+        courses: courses.collect(),
+        known_courses: KNOWN_COURSES
+            .map(|course| Choice { value: course.to_owned(), label: speech.word(course) })
+            .into(),
+        added: new.len(),
+        updated: old.len(),
+        unchanged: plan.stated.len() - new.len() - old.len(),
+        changes: old.iter().chain(&new).take(MOST_CHANGES_SHOWN).map(change).collect(),
+        problems: (plan.problems.iter())
+            .map(|it| ImportProblem { row: it.row, column: it.column.clone(), message: speech.say(&it.why) })
+            .collect(),
+        remarks: plan.remarks.iter().map(|remark| speech.say(remark)).collect(),
+        fingerprint: plan.fingerprint(),
+        records: plan.stated.into_iter().filter(|_| every_record).map(|stated| stated.after).collect(),
+        import_id: None,
+    }
+}
+
+fn label(field: &str, speech: &Speech<'_>) -> String {
+    let word = |field: &str| speech.word(&format!("field.{field}"));
+    match field.split(':').collect::<Vec<_>>()[..] {
+        ["for", work] => speech.say(&Phrase::new("field.for").with("work", work)),
+        ["course", course] => speech.word(course),
+        ["course", course, field] => format!("{}: {}", speech.word(course), word(field)),
+        _ => word(field),
+    }
+}

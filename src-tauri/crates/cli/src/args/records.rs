@@ -1,0 +1,80 @@
+//! The grammar of importing, and of backups.
+
+use std::path::PathBuf;
+
+use aval_api::protocol::{Attestation, RecordChange};
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Import {
+    /// People, with their status and authorisations
+    Employees(Sheet),
+    /// Medical exams
+    Exams(Sheet),
+    /// Certificates, one to a row or as a matrix
+    Trainings(Sheet),
+    /// List past imports
+    List,
+    /// Take an import back, without clearing anyone whom it had stopped
+    Undo { id: String },
+}
+
+#[derive(clap::Args)]
+pub struct Sheet {
+    /// CSV, XLSX, XLS or ODS
+    pub file: PathBuf,
+    /// Change nothing; without --as, judge only the file, with no store
+    #[arg(long)]
+    pub dry_run: bool,
+    /// What a column with only a course for its header holds
+    #[arg(long, value_parser = ["completed", "expiry"])]
+    pub dates: Option<String>,
+    /// Of a workbook
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+    /// Whose people these are, where the sheet does not say [default: the site's own]
+    #[arg(long, value_name = "NAME")]
+    pub employer: Option<String>,
+    /// What a column holds, such as C=completedOn, or C= to drop it
+    #[arg(long = "column", value_name = "LETTER=FIELD", value_parser = pair)]
+    pub columns: Vec<(String, String)>,
+    /// Which course a name in the sheet means, such as "Altura=NR-35"
+    #[arg(long = "course", value_name = "NAME=COURSE", value_parser = pair)]
+    pub courses: Vec<(String, String)>,
+    /// Your word for what the sheet lacks, such as 'NR-35={"hours":8,"delivery":"IN_PERSON"}'
+    #[arg(long, value_name = "COURSE=JSON", value_parser = attestation)]
+    pub attest: Vec<(String, Attestation)>,
+}
+
+#[derive(clap::Args)]
+pub struct Backup {
+    /// Write it to this file [default: the site's folder of backups]
+    #[arg(conflicts_with_all = ["list", "every_hours", "keep", "folder"])]
+    pub file: Option<PathBuf>,
+    /// Only list the backups and their schedule
+    #[arg(long)]
+    pub list: bool,
+    /// Schedule them, or with 0 stop
+    #[arg(long, value_name = "HOURS")]
+    pub every_hours: Option<u32>,
+    /// How many to keep
+    #[arg(long, value_name = "COUNT")]
+    pub keep: Option<u32>,
+    /// The whole path of their folder, or "" for the default
+    #[arg(long, value_name = "DIR")]
+    pub folder: Option<String>,
+}
+
+fn pair(given: &str) -> Result<(String, String), String> {
+    let (name, value) = given.split_once('=').ok_or("it has no `=`")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn attestation(given: &str) -> Result<(String, Attestation), String> {
+    let (course, word) = pair(given)?;
+    Ok((course.to_uppercase(), serde_json::from_str(&word).map_err(|error| error.to_string())?))
+}
+
+pub fn change(given: &str) -> serde_json::Result<Box<RecordChange>> {
+    serde_json::from_str(given)
+}

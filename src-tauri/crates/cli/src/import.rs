@@ -1,0 +1,132 @@
+//! `import`.
+
+use std::fs::File;
+use std::io::Read;
+
+use aval_api::protocol::{
+    ApiError, Bytes, DatesHeld, ImportKind, ImportOptions, ImportReport, PastImport, RecordChange, Request,
+    Spreadsheet,
+};
+use serde_json::json;
+
+use crate::args::{Import, Sheet};
+use crate::client::Client;
+use crate::output::{Status, code, table, usage};
+use crate::{permits, print};
+
+const PROBLEMS_SHOWN: usize = 200;
+
+pub async fn run(client: &Client, command: Import) -> Result<Status, ApiError> {
+    match command {
+        Import::Employees(args) => import(client, ImportKind::Employees, args).await,
+        Import::Exams(args) => import(client, ImportKind::Exams, args).await,
+        Import::Trainings(args) => import(client, ImportKind::Trainings, args).await,
+        Import::Undo { id } => permits::change(client, RecordChange::UndoImport { id }).await,
+        Import::List => {
+            let (session, _) = client.sign_in().await?;
+            let all: Vec<PastImport> = client.send(Some(&session), Request::Imports).await?;
+            client.output.each(&all, || {
+                table(all.iter().map(|it| {
+                    let undone =
+                        it.undone_by.as_ref().map(|by| format!(" Undone by {by}.")).unwrap_or_default();
+                    let tally = format!(
+                        "New: {}. Changed: {}. Left out: {}.{undone}",
+                        it.added, it.updated, it.left_out
+                    );
+                    [it.id.clone(), print::time(it.at, &session.site), it.by.clone(), it.name.clone(), tally]
+                }))
+            });
+            Ok(Status::Yes)
+        }
+    }
+}
+
+fn spreadsheet(kind: ImportKind, args: &Sheet) -> Result<Spreadsheet, ApiError> {
+    // One byte past the limit is enough to be refused for.
+    let mut data = Vec::new();
+    File::open(&args.file)
+        .and_then(|file| file.take(Spreadsheet::MOST_BYTES as u64 + 1).read_to_end(&mut data))
+        .map_err(|error| usage(format!("{}: {error}", args.file.display())))?;
+    let columns = args.columns.iter().map(|(letter, field)| (letter.to_uppercase(), field.clone()));
+    let options = ImportOptions {
+        sheet: args.sheet.clone(),
+        dates: args
+            .dates
+            .as_deref()
+            .map(|held| if held == "expiry" { DatesHeld::Expiry } else { DatesHeld::Completed }),
+        employer: args.employer.clone(),
+        columns: Some(columns.collect()),
+        courses: Some(args.courses.iter().cloned().collect()),
+        attest: Some(args.attest.iter().cloned().collect()),
+    };
+    let name = args.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(Spreadsheet { kind, name, data: Bytes(data), options })
+}
+
+async fn import(client: &Client, kind: ImportKind, args: Sheet) -> Result<Status, ApiError> {
+    let (sheet, every_record) = (spreadsheet(kind, &args)?, client.output.json);
+    let report = if args.dry_run && client.user.is_none() {
+        aval_api::preview_sheet(&sheet, every_record, client.language)?
+    } else {
+        let apply = (!args.dry_run).then(|| ImportReport::UNSEEN.to_owned());
+        let request = Request::Import { sheet, apply, every_record };
+        *client.send::<Box<ImportReport>>(Some(&client.sign_in().await?.0), request).await?
+    };
+    if let Some(question) = &report.question {
+        let flag = match question.option.as_str() {
+            "dates" => "--dates completed, or --dates expiry".to_owned(),
+            "sheet" => "--sheet NAME".to_owned(),
+            _ => format!("--column LETTER=FIELD\n{}", columns(&report).join("\n")),
+        };
+        return Err(usage(format!("{} Use {flag}", question.message)));
+    }
+    let status = Status::yes_if(report.problems.is_empty());
+    if !client.output.json {
+        client.output.result(&(), || lines(&report, args.dry_run));
+        return Ok(status);
+    }
+    let ImportReport { records, problems, remarks, added, updated, unchanged, import_id, .. } = report;
+    let mut result = json!({ "records": [], "problems": problems, "remarks": remarks, "added": added, "updated": updated, "unchanged": unchanged, "importId": import_id });
+    result["records"] = records.into();
+    client.output.result(&result, Vec::new);
+    Ok(status)
+}
+
+fn columns(report: &ImportReport) -> Vec<String> {
+    table(
+        report.columns.iter().map(|it| {
+            [it.letter.clone(), it.header.clone(), it.field.clone().unwrap_or("(dropped)".to_owned())]
+        }),
+    )
+}
+
+fn lines(report: &ImportReport, dry_run: bool) -> Vec<String> {
+    let ImportReport { added, updated, unchanged, problems, .. } = report;
+    let outcome = match &report.import_id {
+        Some(id) => format!("Imported as {id}."),
+        None if dry_run => "This is a preview, and nothing was imported.".to_owned(),
+        None => "Nothing changed.".to_owned(),
+    };
+    let mut lines = vec![format!(
+        "{outcome} New: {added}. Changed: {updated}. Unchanged: {unchanged}. Left out: {}.",
+        problems.len()
+    )];
+    lines.extend(columns(report));
+    lines.extend(
+        report
+            .dates
+            .filter(|_| report.bare_courses)
+            .map(|held| format!("Dates under a course: {}.", code(&held))),
+    );
+    let unknown = report.courses.iter().filter(|course| !course.known);
+    lines.extend(unknown.map(|course| format!("No rule asks for {}. Rows: {}.", course.course, course.rows)));
+    let shown = problems.iter().take(PROBLEMS_SHOWN);
+    lines.extend(table(shown.map(|it| [format!("Row {}", it.row), it.column.clone(), it.message.clone()])));
+    lines.extend(
+        problems
+            .get(PROBLEMS_SHOWN)
+            .map(|_| format!("  And {} more: see --json.", problems.len() - PROBLEMS_SHOWN)),
+    );
+    lines.extend(report.remarks.iter().cloned());
+    lines
+}

@@ -1,0 +1,102 @@
+//! `change`, `suspend`, `board`, `people` and `print`.
+
+use std::path::PathBuf;
+
+use aval_api::protocol::{
+    ApiError, Board, BoardPermit, Changed, Export, Holding, People, RecordChange, Request, SiteView,
+};
+use chrono::NaiveDate;
+use serde_json::json;
+
+use crate::client::Client;
+use crate::looking_back::save_table;
+use crate::output::{Status, code, table};
+use crate::print;
+
+pub async fn change(client: &Client, change: RecordChange) -> Result<Status, ApiError> {
+    let changed: Changed = client.send(Some(&client.sign_in().await?.0), Request::Change { change }).await?;
+    client.output.result(&changed, || {
+        [format!("Recorded: {}.", changed.id)].into_iter().chain(changed.remark.clone()).collect()
+    });
+    Ok(Status::Yes)
+}
+
+pub async fn save(client: &Client, what: Export, file: PathBuf) -> Result<Status, ApiError> {
+    client.save(&client.sign_in().await?.0, what, &file).await?;
+    client.output.result(&json!({ "file": file }), || vec![format!("Wrote {}.", file.display())]);
+    Ok(Status::Yes)
+}
+
+pub async fn board(
+    client: &Client,
+    day: Option<NaiveDate>,
+    precheck: bool,
+    out: Option<PathBuf>,
+) -> Result<Status, ApiError> {
+    let (session, _) = client.sign_in().await?;
+    if let Some(file) = out {
+        return save_table(client, &session, &file, |format| Export::Board { day, format }).await;
+    }
+    let board: Board = client.send(Some(&session), Request::Board { day, precheck }).await?;
+    client.output.each(&board.permits, || {
+        let note = if precheck { " A pre-check authorises nothing." } else { "" };
+        let heading = format!("Permits on {}: {}.{note}", board.day.format("%d/%m/%Y"), board.permits.len());
+        [heading]
+            .into_iter()
+            .chain(board.permits.iter().flat_map(|permit| described(permit, &session.site)))
+            .collect()
+    });
+    Ok(Status::Yes)
+}
+
+fn described(permit: &BoardPermit, site: &SiteView) -> Vec<String> {
+    let hours = [permit.starts_at, permit.ends_at]
+        .map(|at| at.map_or("?".to_owned(), |at| print::time(at, site)))
+        .join(" – ");
+    let overdue = if permit.overdue { ", OVERDUE" } else { "" };
+    let mut notes: Vec<_> =
+        permit.alerts.iter().map(|alert| ["ALERT".to_owned(), alert.message.clone()]).collect();
+    notes.extend(permit.clashes.iter().map(|clash| ["CLASH".to_owned(), clash.clone()]));
+    if let Some(found) = &permit.precheck {
+        for finding in found.crew.iter().flat_map(|person| &person.problems).chain(&found.problems) {
+            let about = finding.subject_name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+            notes.push([code(&finding.verdict), about + &finding.message]);
+        }
+        notes.extend(found.due.iter().map(|finding| ["DUE".to_owned(), finding.message.clone()]));
+    }
+    let title = permit.title.clone().unwrap_or_default();
+    [vec![format!("{}  {}{overdue}  {hours}  {title}", permit.id, code(&permit.status))], table(notes)]
+        .concat()
+}
+
+pub async fn people(
+    client: &Client,
+    search: String,
+    expiring: bool,
+    out: Option<PathBuf>,
+) -> Result<Status, ApiError> {
+    let (session, _) = client.sign_in().await?;
+    if let Some(file) = out {
+        return save_table(client, &session, &file, |format| Export::People { format }).await;
+    }
+    let mut next = Some(0);
+    while let Some(from) = next {
+        let page: People =
+            client.send(Some(&session), Request::People { search: search.clone(), expiring, from }).await?;
+        client.output.each(&page.rows, || {
+            let lines = page.rows.iter().flat_map(|row| {
+                let held = row.cells.iter().filter(|cell| cell.state != Holding::None);
+                let who = format!(
+                    "{}  {}  {}",
+                    row.person.id,
+                    row.person.name.clone().unwrap_or_default(),
+                    code(&row.person.status)
+                );
+                [who].into_iter().chain(table(held.map(|cell| [code(&cell.state), cell.message.clone()])))
+            });
+            lines.chain((page.total == 0).then(|| "Nobody matches.".to_owned())).collect()
+        });
+        next = page.next;
+    }
+    Ok(Status::Yes)
+}

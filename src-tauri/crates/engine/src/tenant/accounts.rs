@@ -1,0 +1,151 @@
+//! Making, changing and resetting accounts. Whoever can set an approver's passphrase could sign as them,
+//! so once a site has had two approvers, an administrator cannot do that alone.
+
+use std::collections::BTreeSet;
+
+use super::{Account, Event, KeyRecipe, Refusal, Tenant, is_handle};
+use crate::{Action, Bundle, Hash, Phrase, PublicKey, UserId};
+
+/// Who or what backs an administrator up, once proved.
+#[derive(Clone, Debug)]
+pub enum Second {
+    Approver(UserId),
+    /// The hash of the code that was given.
+    RecoveryCode(Hash),
+}
+
+#[derive(Clone, Debug)]
+pub enum AccountChange {
+    Add(Account),
+    Edit { user: UserId, roles: Option<BTreeSet<String>>, enabled: Option<bool> },
+    Reset { user: UserId, key: PublicKey, recipe: KeyRecipe },
+    NewRecoveryCode(Hash),
+}
+
+impl AccountChange {
+    pub(super) fn target(&self) -> &str {
+        match self {
+            Self::Add(Account { user, .. }) | Self::Edit { user, .. } | Self::Reset { user, .. } => {
+                user.as_str()
+            }
+            Self::NewRecoveryCode(_) => "recovery code",
+        }
+    }
+}
+
+/// An id as people are compared by when they must be kept apart: whatever its case, spaces or leading zeros.
+pub fn bare_id(id: &str) -> String {
+    let (mut bare, mut characters) = (String::new(), id.trim().chars().peekable());
+    while let Some(c) = characters.next() {
+        let pads = c == '0'
+            && !bare.ends_with(|last: char| last.is_ascii_digit())
+            && characters.peek().is_some_and(char::is_ascii_digit);
+        bare.extend(c.to_uppercase().filter(|_| !pads));
+    }
+    bare
+}
+
+fn invalid(code: &str, value: &str) -> Refusal {
+    Refusal::Invalid(Phrase::new(code).with("value", value))
+}
+
+impl Tenant {
+    pub(super) fn existing(&self, user: &UserId) -> Result<Account, Refusal> {
+        self.accounts.get(user).cloned().ok_or(Refusal::NotFound)
+    }
+
+    /// Those who could sign a permit that is not their own.
+    pub fn signers<'a>(&'a self, bundle: &'a Bundle) -> impl Iterator<Item = &'a Account> {
+        self.accounts
+            .values()
+            .filter(|account| account.employee_id.is_some() && bundle.allows(account, Action::Approve))
+    }
+
+    pub(super) fn change_account(
+        &self,
+        bundle: &Bundle,
+        change: AccountChange,
+        by: UserId,
+        second: Option<Second>,
+    ) -> Result<Vec<Event>, Refusal> {
+        let approves = |account: &Account| bundle.allows(account, Action::Approve);
+        let (target, admin) = (UserId::from(change.target()), by.clone());
+        let (grave, event) = match change {
+            AccountChange::Add(account) => {
+                self.admit(bundle, &account)?;
+                (approves(&account), Event::AccountCreated { account, by: Some(by) })
+            }
+            AccountChange::Edit { user, roles, enabled } => {
+                let old = self.existing(&user)?;
+                let account = Account {
+                    roles: roles.unwrap_or(old.roles.clone()),
+                    enabled: enabled.unwrap_or(old.enabled),
+                    ..old.clone()
+                };
+                known_roles(bundle, &account)?;
+                let others = self.accounts.values().filter(|other| other.user != user);
+                if !others.chain([&account]).any(|anyone| bundle.allows(anyone, Action::Administer)) {
+                    return Err(invalid("account.lastAdmin", ""));
+                }
+                (approves(&account) && !approves(&old), Event::AccountChanged { account, by: Some(by) })
+            }
+            AccountChange::Reset { user, .. } if user == by => return Err(invalid("account.ownReset", "")),
+            AccountChange::Reset { user, key, recipe } => {
+                let account = Account { key, recipe, ..self.existing(&user)? };
+                // Whoever seconds their return could not tell that the passphrase is no longer theirs.
+                (self.ever.get(&user).is_some_and(approves), Event::AccountReset { account, by: Some(by) })
+            }
+            AccountChange::NewRecoveryCode(hash) => (true, Event::RecoveryCodeSet { hash, by: Some(by) }),
+        };
+        // Counting those who ever were means that disabling one first is no way round.
+        if !grave || self.ever.values().filter(|account| approves(account)).count() < 2 {
+            return Ok(vec![event]);
+        }
+        let backer = match second.ok_or(Refusal::SecondNeeded)? {
+            Second::Approver(user) if user == admin || user == target => return Err(Refusal::SecondNeeded),
+            Second::Approver(user) => Some(
+                self.permitted(bundle, &user, Action::Approve)
+                    .map_err(|_| Refusal::SecondNeeded)?
+                    .user
+                    .clone(),
+            ),
+            Second::RecoveryCode(hash) => self.knows_code(hash).map(|()| None)?,
+        };
+        Ok(vec![event, Event::Seconded { by: backer }])
+    }
+
+    pub fn knows_code(&self, hash: Hash) -> Result<(), Refusal> {
+        (self.recovery_code == Some(hash)).then_some(()).ok_or(Refusal::AuthenticationFailed)
+    }
+
+    /// Whether a new account may join the others.
+    pub fn admit(&self, bundle: &Bundle, account: &Account) -> Result<(), Refusal> {
+        let user = account.user.as_str();
+        if !is_handle(user) {
+            return Err(invalid("account.badName", user));
+        }
+        if account.name.trim().is_empty() || account.employee_tag().is_some_and(|id| id.is_empty()) {
+            return Err(invalid("account.blank", user));
+        }
+        if self.accounts.contains_key(user) {
+            return Err(invalid("account.taken", user));
+        }
+        // With two accounts, one person could give both signatures.
+        if let Some(id) = &account.employee_id
+            && self.accounts.values().any(|other| other.employee_tag() == account.employee_tag())
+        {
+            return Err(invalid("account.employeeTaken", id.trim()));
+        }
+        known_roles(bundle, account)
+    }
+}
+
+fn known_roles(bundle: &Bundle, account: &Account) -> Result<(), Refusal> {
+    let roles = &bundle.manifest.roles;
+    match account.roles.iter().find(|role| !roles.contains(role)) {
+        Some(role) => {
+            Err(Refusal::Invalid(Phrase::new("account.badRole").with("value", role).with("roles", roles)))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,137 @@
+//! What is recorded at the job: gas tests and isolations.
+
+use aval_engine::tenant::bare_id;
+use chrono::TimeDelta;
+
+use super::life::{open_to, with_status};
+use super::why;
+use crate::Kind;
+use crate::ledger::{Ledger, Verdict, filed, filled, given, no, optional, require};
+use crate::records::PermitStatus::{Accepted, Draft, HandedBack, Released, Requested, Suspended};
+use crate::records::{GasTest, Isolation, IsolationState, Permit};
+
+/// A form's clock and ours may differ by this much.
+const CLOCK_SKEW: TimeDelta = TimeDelta::minutes(1);
+
+fn same(a: &str, b: &str) -> bool {
+    a.trim().to_uppercase() == b.trim().to_uppercase()
+}
+
+/// As the permit spells it, so that "Top" and "top" are not two places.
+fn spelt(point: Option<&str>, listed: Option<&Vec<String>>) -> Verdict<String> {
+    let point = filled(point, "point")?;
+    Ok(listed.into_iter().flatten().find(|own| same(own, &point)).cloned().unwrap_or(point))
+}
+
+pub(super) fn record_test(ledger: &mut Ledger<'_>, sent: GasTest) -> Verdict<String> {
+    let permit_id = filled(sent.permit_id.as_deref(), "permitId")?;
+    let permit = open_to(ledger, &permit_id, "gasTest.record")?;
+    require(sent.id.is_none() && sent.voided_because.is_none(), no("testEdited"))?;
+    let at = sent.at.unwrap_or(ledger.now);
+    require(at <= ledger.now + CLOCK_SKEW, no("future").with("field", "at"))?;
+    require(
+        sent.bump_tested_on.is_none_or(|day| day <= ledger.today()),
+        no("future").with("field", "bumpTestedOn"),
+    )?;
+    let readings = [
+        ("o2", sent.o2, 100.0),
+        ("lel", sent.lel, f64::MAX),
+        ("h2s", sent.h2s, f64::MAX),
+        ("co", sent.co, f64::MAX),
+    ];
+    require(readings.iter().any(|(_, reading, _)| reading.is_some()), no("noReading"))?;
+    for (gas, reading, most) in readings {
+        require(
+            reading.is_none_or(|reading| (0.0..=most).contains(&reading)),
+            no("range").with("field", gas),
+        )?;
+    }
+    let id = format!("GT-{}", ledger.fresh_id);
+    let test = GasTest {
+        id: Some(id.clone()),
+        permit_id: Some(permit_id),
+        point: Some(spelt(sent.point.as_deref(), permit.gas_points.as_ref())?),
+        at: Some(at.min(ledger.now)),
+        o2_cause: optional(sent.o2_cause.as_deref(), "o2Cause")?,
+        tested_by: Some(ledger.person(sent.tested_by.as_deref(), "testedBy")?),
+        ..sent
+    };
+    ledger.put(Kind::GasTests, &id, &test, why("made")).map(|()| id)
+}
+
+pub(super) fn void_test(ledger: &mut Ledger<'_>, id: String, reason: &str) -> Verdict<String> {
+    let test: GasTest = ledger.get(Kind::GasTests, &id)?;
+    open_to(ledger, test.permit_id.as_deref().unwrap_or_default(), "gasTest.void")?;
+    require(test.voided_because.is_none(), no("changed"))?;
+    let said = why("gasTest.void").with("point", &test.point).with("at", test.at);
+    ledger
+        .put(
+            Kind::GasTests,
+            &id,
+            &GasTest { voided_because: Some(filled(Some(reason), "reason")?), ..test },
+            said,
+        )
+        .map(|()| id)
+}
+
+/// The unclosed permits that list the point.
+fn relying_on(ledger: &Ledger<'_>, point: &str) -> Verdict<Vec<Permit>> {
+    let mut permits = with_status(ledger, &[Draft, Requested, Released, Accepted, Suspended, HandedBack])?;
+    permits.retain(|permit| permit.isolation_points.iter().flatten().any(|own| same(own, point)));
+    Ok(permits)
+}
+
+fn records_at(ledger: &Ledger<'_>, permit: &str, point: &str) -> Verdict<Vec<Isolation>> {
+    let mut records = filed::<Isolation>(ledger.db, Kind::Isolations, permit)?;
+    records.retain(|record| record.point.as_ref().is_some_and(|own| same(own, point)));
+    Ok(records)
+}
+
+pub(super) fn save_isolation(ledger: &mut Ledger<'_>, sent: Isolation) -> Verdict<String> {
+    let permit_id = filled(sent.permit_id.as_deref(), "permitId")?;
+    let permit = open_to(ledger, &permit_id, "isolation.save")?;
+    let (point, state) =
+        (spelt(sent.point.as_deref(), permit.isolation_points.as_ref())?, given(sent.state, "state")?);
+    let old = records_at(ledger, &permit_id, &point)?.into_iter().next().unwrap_or_default();
+    let in_place = |state| matches!(state, Some(IsolationState::Applied | IsolationState::Verified));
+    if state == IsolationState::Removed || (in_place(old.state) && !in_place(Some(state))) {
+        let holders: Vec<_> = relying_on(ledger, &point)?.into_iter().map(|permit| permit.id).collect();
+        require(holders.is_empty(), no("relied").with("point", &point).with("permits", holders))?;
+    }
+    let applied_by =
+        in_place(Some(state)).then(|| ledger.person(sent.applied_by.as_deref(), "appliedBy")).transpose()?;
+    let verified_by = (state == IsolationState::Verified)
+        .then(|| ledger.person(sent.verified_by.as_deref(), "verifiedBy"))
+        .transpose()?;
+    require(
+        verified_by.is_none() || verified_by.as_deref().map(bare_id) != applied_by.as_deref().map(bare_id),
+        no("samePerson"),
+    )?;
+    let id = old.id.unwrap_or(format!("IS-{}", ledger.fresh_id));
+    let said = why("isolation.save").with("point", &point).with("state", state);
+    let isolation = Isolation {
+        id: Some(id.clone()),
+        permit_id: Some(permit_id),
+        point: Some(point),
+        state: Some(state),
+        applied_by,
+        verified_by,
+    };
+    ledger.put(Kind::Isolations, &id, &isolation, said).map(|()| id)
+}
+
+pub(super) fn report_removed(ledger: &mut Ledger<'_>, point: String, reason: &str) -> Verdict<String> {
+    let said =
+        why("isolation.reportRemoved").with("point", &point).with("reason", filled(Some(reason), "reason")?);
+    let mut found = Vec::new();
+    for permit in relying_on(ledger, &point)? {
+        found.extend(records_at(ledger, permit.id.as_deref().unwrap_or_default(), &point)?);
+    }
+    require(!found.is_empty(), no("absent").with("kind", "kind.isolations").with("id", &point))?;
+    for old in found {
+        let removed =
+            Isolation { state: Some(IsolationState::Removed), applied_by: None, verified_by: None, ..old };
+        ledger.put(Kind::Isolations, removed.id.as_deref().unwrap_or_default(), &removed, said.clone())?;
+    }
+    Ok(point)
+}

@@ -1,0 +1,153 @@
+//! The life of a permit. Nothing here makes one RELEASED.
+//!
+//! | From                                  | Step         | To                        |
+//! |---------------------------------------|--------------|---------------------------|
+//! | DRAFT, REQUESTED, SUSPENDED           | save         | DRAFT or REQUESTED; stays SUSPENDED |
+//! | DRAFT, REQUESTED                      | recordPaper  | SUSPENDED or HANDED_BACK  |
+//! | RELEASED                              | accept       | ACCEPTED                  |
+//! | RELEASED, ACCEPTED                    | extend       | the same                  |
+//! | ACCEPTED                              | handOver     | the same                  |
+//! | RELEASED, ACCEPTED, SUSPENDED         | suspend      | SUSPENDED                 |
+//! | ACCEPTED, SUSPENDED                   | handBack     | HANDED_BACK               |
+//! | HANDED_BACK                           | close        | CLOSED                    |
+//! | any of these, if it never started     | cancel       | CANCELLED                 |
+
+use aval_engine::Phrase;
+
+use super::why;
+use crate::ledger::{Ledger, Verdict, filed, filled, no, require};
+use crate::records::PermitStatus::{
+    Accepted, Cancelled, Closed, Draft, HandedBack, Released, Requested, Suspended,
+};
+use crate::records::{Permit, PermitStatus, Work};
+use crate::{Kind, RecordChange};
+
+/// The capabilities that its status allows.
+pub fn steps_from(permit: &Permit) -> Vec<&'static str> {
+    const EDITS: [&str; 3] = ["workPermit.save", "riskAnalysis.save", "riskAnalysis.approve"];
+    const FIELD: [&str; 4] = ["gasTest.record", "gasTest.void", "isolation.save", "isolation.reportRemoved"];
+    let steps = match permit.status {
+        Some(Draft | Requested) => {
+            [&EDITS[..], &FIELD, &["workPermit.recordPaper", "workPermit.cancel"]].concat()
+        }
+        Some(Released) => [
+            &FIELD[..],
+            &["workPermit.accept", "workPermit.extend", "workPermit.suspend", "workPermit.cancel"],
+        ]
+        .concat(),
+        Some(Accepted) => [
+            &FIELD[..],
+            &["workPermit.extend", "workPermit.handOver", "workPermit.suspend", "workPermit.handBack"],
+        ]
+        .concat(),
+        Some(Suspended) => {
+            [&EDITS[..], &FIELD, &["workPermit.suspend", "workPermit.handBack", "workPermit.cancel"]].concat()
+        }
+        Some(HandedBack) => [&FIELD[..], &["workPermit.close"]].concat(),
+        Some(Closed | Cancelled) => vec!["isolation.save"],
+        // It might be in force, and stopping is safe.
+        None => vec!["workPermit.suspend"],
+    };
+    steps.into_iter().filter(|step| *step != "workPermit.cancel" || permit.started != Some(true)).collect()
+}
+
+/// The permit, if its status allows that capability.
+pub(super) fn open_to(ledger: &Ledger<'_>, id: &str, capability: &str) -> Verdict<Permit> {
+    let permit: Permit = ledger.get(Kind::Permits, id)?;
+    let started = capability == "workPermit.cancel" && permit.started == Some(true);
+    require(
+        steps_from(&permit).contains(&capability),
+        no(if started { "started" } else { "status" }).with("id", id).with("status", permit.status),
+    )?;
+    Ok(permit)
+}
+
+/// Every change raises the version.
+pub(super) fn put(ledger: &mut Ledger<'_>, id: &str, permit: Permit, why: Phrase) -> Verdict<()> {
+    let version = Some(permit.version.unwrap_or(0).saturating_add(1));
+    ledger.put(Kind::Permits, id, &Permit { version, ..permit }, why)
+}
+
+pub(super) fn with_status(ledger: &Ledger<'_>, statuses: &[PermitStatus]) -> Verdict<Vec<Permit>> {
+    let of = |status| filed(ledger.db, Kind::Permits, serde_json::json!(status).as_str().unwrap_or_default());
+    Ok(statuses.iter().map(of).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+pub(super) fn step(ledger: &mut Ledger<'_>, id: &str, change: &RecordChange) -> Verdict<()> {
+    let capability = change.query().0;
+    let (mut permit, mut said, now) = (open_to(ledger, id, &capability)?, why(&capability), ledger.now);
+    let on_crew = |person: &str| {
+        permit.crew.iter().flatten().any(|member| member.employee_id.as_deref() == Some(person))
+    };
+    let next = match change {
+        RecordChange::Accept { by, .. } => {
+            require(on_crew(by), no("notCrew").with("person", by))?;
+            require(permit.starts_at.is_some_and(|at| at <= now), no("early").with("at", permit.starts_at))?;
+            require(permit.ends_at.is_some_and(|at| now < at), no("over").with("at", permit.ends_at))?;
+            said = said.with("person", by);
+            Accepted
+        }
+        RecordChange::Suspend { reason, .. } | RecordChange::Cancel { reason, .. } => {
+            said = said.with("reason", filled(Some(reason), "reason")?);
+            if matches!(change, RecordChange::Suspend { .. }) { Suspended } else { Cancelled }
+        }
+        RecordChange::Extend { ends_at, .. } => {
+            require(
+                ends_at.is_none_or(|later| permit.ends_at.is_some_and(|end| end < later) && now < later),
+                no("notLater"),
+            )?;
+            let said = if ends_at.is_some() { said.with("at", ends_at) } else { why("extensionWithdrawn") };
+            return if permit.extend_to == *ends_at {
+                Ok(())
+            } else {
+                put(ledger, id, Permit { extend_to: *ends_at, ..permit }, said)
+            };
+        }
+        RecordChange::HandOver { to, note, .. } => {
+            let (person, note) = (ledger.person(Some(to), "employeeId")?, filled(Some(note), "note")?);
+            return ledger.note(id, said.with("person", person).with("note", note));
+        }
+        RecordChange::HandBack { complete, .. } => {
+            (permit.complete, permit.handed_back_at) = (Some(*complete), Some(now));
+            HandedBack
+        }
+        RecordChange::RecordPaper { form, signed_by, complete, .. } => {
+            super::permit::whole(&permit)?;
+            said = said.with("signers", filled(Some(signed_by), "signedBy")?);
+            (permit.on_paper, permit.started) = (Some(filled(Some(form), "onPaper")?), Some(true));
+            (permit.complete, permit.handed_back_at) = (*complete, complete.map(|_| now));
+            if complete.is_some() { HandedBack } else { Suspended }
+        }
+        _ => {
+            taken_over(ledger, &permit)?;
+            Closed
+        }
+    };
+    let started =
+        (permit.started == Some(true) || permit.status == Some(Accepted) || next == Accepted).then_some(true);
+    let extend_to = permit.extend_to.filter(|_| next == Accepted);
+    put(ledger, id, Permit { status: Some(next), started, extend_to, ..permit }, said)
+}
+
+/// Unfinished work must keep its equipment from being returned to service, so some permit must still hold it.
+fn taken_over(ledger: &Ledger<'_>, permit: &Permit) -> Verdict<()> {
+    if permit.complete == Some(true) {
+        return Ok(());
+    }
+    let mut heirs = with_status(ledger, &[Released, Accepted, Suspended, HandedBack, Closed])?;
+    heirs.retain(|other| {
+        let later = other.handed_back_at > permit.handed_back_at;
+        let holds = if matches!(other.status, Some(HandedBack | Closed)) { later } else { true };
+        holds
+            && other.id != permit.id
+            && !other.work.iter().flatten().any(|work| *work == Work::ReturnToService)
+    });
+    let held = |asset: &&String| {
+        heirs
+            .iter()
+            .flat_map(|other| other.asset_ids.iter().flatten())
+            .any(|theirs| theirs.trim().eq_ignore_ascii_case(asset.trim()))
+    };
+    let loose: Vec<_> = permit.asset_ids.iter().flatten().filter(|asset| !held(asset)).collect();
+    require(loose.is_empty(), no("notTakenOver").with("assets", loose))
+}

@@ -1,0 +1,183 @@
+//! Writing a permit and its risk analyses.
+
+use std::collections::BTreeSet;
+
+use aval_engine::tenant::bare_id;
+
+use super::life::{open_to, put};
+use super::{Done, why};
+use crate::Kind;
+use crate::ledger::{Ledger, Verdict, filed, filled, given, no, optional, require, stored};
+use crate::records::{AnalysisStatus, Hazard, Member, Permit, PermitStatus, RiskAnalysis};
+
+const MOST_IN_A_LIST: usize = 100;
+
+/// Trimmed, without blanks or repeats.
+fn names(list: Option<Vec<String>>, field: &str) -> Verdict<Option<Vec<String>>> {
+    let (mut names, mut seen) = (Vec::new(), BTreeSet::new());
+    for name in short(list.unwrap_or_default(), field)? {
+        names.extend(optional(Some(&name), field)?.filter(|name| seen.insert(name.to_uppercase())));
+    }
+    Ok(Some(names))
+}
+
+fn short<T>(list: Vec<T>, field: &str) -> Verdict<Vec<T>> {
+    require(list.len() <= MOST_IN_A_LIST, no("many").with("field", field).with("most", MOST_IN_A_LIST))
+        .map(|()| list)
+}
+
+/// All that a permit needs once it is more than a draft.
+pub(super) fn whole(permit: &Permit) -> Verdict<()> {
+    given(permit.work.as_ref().filter(|work| !work.is_empty()), "work")?;
+    given(permit.area_id.as_ref(), "areaId")?;
+    given(permit.requested_by.as_ref(), "requestedBy")?;
+    given(permit.crew.as_ref().filter(|crew| !crew.is_empty()), "crew")?;
+    require(given(permit.starts_at, "startsAt")? < given(permit.ends_at, "endsAt")?, no("backwards"))
+}
+
+fn people(permit: &Permit) -> BTreeSet<String> {
+    permit.crew.iter().flatten().flat_map(|member| &member.employee_id).map(|id| bare_id(id)).collect()
+}
+
+fn takes_part(permit: &Permit, person: &str) -> bool {
+    people(permit).contains(&bare_id(person))
+        || permit.requested_by.as_ref().is_some_and(|id| bare_id(id) == bare_id(person))
+}
+
+fn next_number(ledger: &Ledger<'_>) -> Verdict<String> {
+    for number in ledger.db.count_records(Kind::Permits.name())? + 1.. {
+        let id = format!("PT-{number:04}");
+        if stored(ledger.db, Kind::Permits, &id)?.is_none() {
+            return Ok(id);
+        }
+    }
+    Err(no("blank").with("field", "id").into())
+}
+
+pub(super) fn save(ledger: &mut Ledger<'_>, sent: Permit) -> Verdict<Done> {
+    let (id, old) = match (optional(sent.id.as_deref(), "id")?, sent.version) {
+        (id, Some(version)) => {
+            let id = given(id, "id")?;
+            let old = open_to(ledger, &id, "workPermit.save")?;
+            require(old.version == Some(version), no("changed"))?;
+            (id, old)
+        }
+        (Some(id), None) => {
+            let id = id.to_uppercase();
+            require(stored(ledger.db, Kind::Permits, &id)?.is_none(), no("taken").with("id", &id))?;
+            (id, Permit::default())
+        }
+        (None, None) => (next_number(ledger)?, Permit::default()),
+    };
+    let status = match (old.status, sent.status.unwrap_or(PermitStatus::Draft)) {
+        (Some(PermitStatus::Suspended), _) => PermitStatus::Suspended,
+        (_, status @ (PermitStatus::Draft | PermitStatus::Requested)) => status,
+        _ => return Err(no("onlyRelease").into()),
+    };
+    let mut crew = Vec::new();
+    for member in short(sent.crew.unwrap_or_default(), "crew")? {
+        let member = Member {
+            employee_id: Some(ledger.person(member.employee_id.as_deref(), "employeeId")?),
+            role: Some(given(member.role, "role")?),
+        };
+        crew.extend(Some(member).filter(|member| !crew.contains(member)));
+    }
+    let mut seen = BTreeSet::new();
+    let permit = Permit {
+        id: Some(id.clone()),
+        title: Some(filled(sent.title.as_deref(), "title")?),
+        description: optional(sent.description.as_deref(), "description")?,
+        status: Some(status),
+        work: Some(sent.work.unwrap_or_default().into_iter().filter(|work| seen.insert(*work)).collect()),
+        area_id: optional(sent.area_id.as_deref(), "areaId")?,
+        asset_ids: names(sent.asset_ids, "assetIds")?,
+        isolation_points: names(sent.isolation_points, "isolationPoints")?,
+        gas_points: names(sent.gas_points, "gasPoints")?,
+        starts_at: sent.starts_at,
+        ends_at: sent.ends_at,
+        requested_by: optional(sent.requested_by.as_deref(), "requestedBy")?,
+        crew: Some(crew),
+        ..old.clone()
+    };
+    permit.area_id.iter().try_for_each(|area| ledger.on_file(Kind::Areas, "area.search", area))?;
+    permit.requested_by.iter().try_for_each(|person| ledger.person(Some(person), "requestedBy").map(drop))?;
+    if status != PermitStatus::Draft {
+        whole(&permit)?;
+    }
+    if status == PermitStatus::Suspended {
+        // Otherwise editing would be a way round the limits on an extension.
+        let minute = |permit: &Permit| permit.starts_at.map(|at| at.timestamp() / 60);
+        require(old.started != Some(true) || minute(&permit) == minute(&old), no("startMoved"))?;
+        require(!people(&permit).is_disjoint(&people(&old)), no("newCrew"))?;
+    }
+    if permit == old {
+        return Ok((id, None));
+    }
+
+    let scope = |it: &Permit| {
+        let lists = [&it.asset_ids, &it.isolation_points, &it.gas_points]
+            .map(|list| BTreeSet::from_iter(list.clone().unwrap_or_default()));
+        (BTreeSet::from_iter(it.work.clone().unwrap_or_default()), it.area_id.clone(), lists)
+    };
+    let mut undone = filed::<RiskAnalysis>(ledger.db, Kind::RiskAnalyses, &id)?;
+    undone.retain(|analysis| {
+        let partial = analysis.approved_by.as_ref().is_some_and(|approver| takes_part(&permit, approver));
+        analysis.status == Some(AnalysisStatus::Approved) && (scope(&permit) != scope(&old) || partial)
+    });
+    let remark = undone.first().map(|_| aval_engine::Phrase::new("remark.analysisUndone"));
+    put(ledger, &id, permit, why(if old.id.is_some() { "corrected" } else { "made" }))?;
+    undone.into_iter().try_for_each(|analysis| put_draft(ledger, analysis, "analysisUndone").map(drop))?;
+    Ok((id, remark))
+}
+
+fn put_draft(ledger: &mut Ledger<'_>, analysis: RiskAnalysis, because: &str) -> Verdict<String> {
+    let (id, version) =
+        (analysis.id.clone().unwrap_or_default(), Some(analysis.version.unwrap_or(0).saturating_add(1)));
+    let draft = RiskAnalysis { status: Some(AnalysisStatus::Draft), approved_by: None, version, ..analysis };
+    ledger.put(Kind::RiskAnalyses, &id, &draft, why(because)).map(|()| id)
+}
+
+pub(super) fn save_analysis(ledger: &mut Ledger<'_>, sent: RiskAnalysis) -> Verdict<String> {
+    let permit = filled(sent.permit_id.as_deref(), "permitId")?;
+    open_to(ledger, &permit, "riskAnalysis.save")?;
+    let old = sent.id.as_ref().map(|id| ledger.get::<RiskAnalysis>(Kind::RiskAnalyses, id)).transpose()?;
+    require(old.as_ref().is_none_or(|old| old.permit_id.as_ref() == Some(&permit)), no("changed"))?;
+    let hazard = |it: Hazard| {
+        Ok(Hazard {
+            hazard: Some(filled(it.hazard.as_deref(), "hazard")?),
+            control: Some(filled(it.control.as_deref(), "control")?),
+        })
+    };
+    let analysis = RiskAnalysis {
+        id: sent.id.or(Some(format!("AR-{}", ledger.fresh_id))),
+        permit_id: Some(permit),
+        residual_risk: Some(given(sent.residual_risk, "residualRisk")?),
+        rescue_plan: Some(sent.rescue_plan == Some(true)),
+        hazards: Some(
+            short(sent.hazards.unwrap_or_default(), "hazards")?
+                .into_iter()
+                .map(hazard)
+                .collect::<Verdict<_>>()?,
+        ),
+        ..old.clone().unwrap_or_default()
+    };
+    put_draft(ledger, analysis, if old.is_some() { "corrected" } else { "made" })
+}
+
+pub(super) fn approve_analysis(
+    ledger: &mut Ledger<'_>,
+    id: String,
+    permit_id: &str,
+    version: Option<u32>,
+) -> Verdict<String> {
+    let (permit, analysis) = (
+        open_to(ledger, permit_id, "riskAnalysis.approve")?,
+        ledger.get::<RiskAnalysis>(Kind::RiskAnalyses, &id)?,
+    );
+    require(analysis.version == version && analysis.permit_id.as_deref() == Some(permit_id), no("changed"))?;
+    let approver = ledger.by.as_ref().and_then(|user| ledger.tenant.accounts.get(user)?.employee_id.clone());
+    // The policy has been asked. This is for an edit to the permit since then.
+    require(approver.as_ref().is_none_or(|approver| !takes_part(&permit, approver)), no("changed"))?;
+    let approved = RiskAnalysis { status: Some(AnalysisStatus::Approved), approved_by: approver, ..analysis };
+    ledger.put(Kind::RiskAnalyses, &id, &approved, why("riskAnalysis.approve")).map(|()| id)
+}

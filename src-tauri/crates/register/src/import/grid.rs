@@ -1,0 +1,214 @@
+//! A file as rows of text, whatever it was saved as.
+
+use std::io::{self, Cursor, Read};
+
+use aval_engine::Phrase;
+use calamine::{Data, Reader, Sheets};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+pub const MOST_MEGABYTES: usize = 50;
+const MOST_ROWS: usize = 500_000;
+const MOST_UNPACKED_GIGABYTES: u64 = 1;
+/// Longer than anything that is kept.
+const LONGEST_CELL_CHARS: usize = 1000;
+const SEPARATORS: [u8; 4] = [b';', b',', b'\t', b'|'];
+const SAMPLE_ROWS: usize = 50;
+
+/// A row that has something in it.
+#[derive(Clone)]
+pub(super) struct Row {
+    /// As the spreadsheet shows it.
+    pub number: usize,
+    /// Those that are not blank, by column.
+    pub cells: Vec<(u32, Box<str>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Grid {
+    pub sheet: Option<String>,
+    pub rows: Vec<Row>,
+}
+
+pub(super) fn unfit(code: &str) -> Phrase {
+    Phrase::new(format!("sheet.{code}"))
+}
+
+fn too_long() -> Phrase {
+    unfit("rows").with("most", MOST_ROWS)
+}
+
+fn broken(error: impl ToString) -> Phrase {
+    unfit("broken").with("cause", error.to_string())
+}
+
+impl Row {
+    pub(super) fn get(&self, column: u32) -> &str {
+        self.cells.binary_search_by_key(&column, |(own, _)| *own).map_or("", |index| &self.cells[index].1)
+    }
+}
+
+impl Grid {
+    fn set(&mut self, number: usize, column: u32, text: &str) -> Result<(), Phrase> {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+        if text.is_empty() {
+            return Ok(());
+        }
+        if self.rows.last().is_none_or(|row| row.number != number) {
+            self.rows.push(Row { number, cells: Vec::new() });
+        }
+        let end = text.char_indices().nth(LONGEST_CELL_CHARS).map_or(text.len(), |(end, _)| end);
+        self.rows.last_mut().into_iter().for_each(|row| row.cells.push((column, text[..end].into())));
+        // The header is one more.
+        if self.rows.len() > MOST_ROWS + 1 { Err(too_long()) } else { Ok(()) }
+    }
+}
+
+/// Each sheet of a workbook, or the one of a text file. `score` says how like a header a row is.
+pub(super) fn read(file: &[u8], score: impl Fn(&Row) -> usize) -> Result<Vec<Grid>, Phrase> {
+    match file {
+        _ if file.len() > MOST_MEGABYTES * 1_000_000 => Err(unfit("large").with("most", MOST_MEGABYTES)),
+        [b'P', b'K', 3, 4, ..] => unpacks_within_limits(file).and_then(|()| workbook(file)),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => workbook(file),
+        _ => delimited(file, score).map(|grid| vec![grid]),
+    }
+}
+
+fn delimited(file: &[u8], score: impl Fn(&Row) -> usize) -> Result<Grid, Phrase> {
+    if file
+        .split(|byte| matches!(byte, b'\n' | b'\r'))
+        .filter(|line| line.iter().any(u8::is_ascii_alphanumeric))
+        .count()
+        > MOST_ROWS + 1
+    {
+        return Err(too_long());
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(file, true);
+    let text = detector
+        .guess(Some(b"br"), Utf8Detection::Allow)
+        .decode(file)
+        .0
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    if text.contains('\0') {
+        return Err(unfit("notText"));
+    }
+    let likeness = |separator: &u8| {
+        let sample = rows(&text, *separator, SAMPLE_ROWS).unwrap_or_default();
+        sample.rows.iter().map(|row| (score(row), row.cells.len())).max()
+    };
+    rows(&text, SEPARATORS.into_iter().rev().max_by_key(likeness).unwrap_or(b';'), usize::MAX)
+}
+
+fn rows(text: &str, separator: u8, most: usize) -> Result<Grid, Phrase> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes());
+    let (mut grid, mut record, mut number) = (Grid::default(), csv::StringRecord::new(), 0);
+    while grid.rows.len() < most {
+        // The reader passes over empty lines, which a spreadsheet counts.
+        number += 1 + text.as_bytes()[reader.position().byte() as usize..]
+            .iter()
+            .take_while(|byte| **byte == b'\n')
+            .count();
+        if !reader.read_record(&mut record).map_err(broken)? {
+            break;
+        }
+        for (column, cell) in (0..).zip(&record) {
+            // A quote that is never closed takes the rows after it for one cell.
+            let swallows = cell.lines().skip(1).any(|line| {
+                line.bytes().filter(|byte| *byte == separator).count() >= record.len().max(3) - 1
+            });
+            if swallows && most == usize::MAX {
+                return Err(unfit("quote").with("row", number));
+            }
+            grid.set(number, column, cell)?;
+        }
+    }
+    Ok(grid)
+}
+
+/// The sizes that the archive states are tested first, and then that they are true.
+fn unpacks_within_limits(file: &[u8]) -> Result<(), Phrase> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(file)).map_err(broken)?;
+    let too_large = || unfit("unpacks").with("most", MOST_UNPACKED_GIGABYTES);
+    let stated = (0..archive.len())
+        .map(|index| archive.by_index_raw(index).map(|entry| entry.size()))
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(broken)?;
+    if stated.iter().fold(0_u64, |sum, size| sum.saturating_add(*size))
+        > MOST_UNPACKED_GIGABYTES * 1_000_000_000
+    {
+        return Err(too_large());
+    }
+    for (index, size) in stated.into_iter().enumerate() {
+        let mut counter = RowCounter::default();
+        let unpacked = io::copy(&mut archive.by_index(index).map_err(broken)?.take(size + 1), &mut counter);
+        match unpacked {
+            _ if counter.rows > MOST_ROWS + 1 => return Err(too_long()),
+            Ok(unpacked) if unpacked > size => return Err(too_large()),
+            other => drop(other.map_err(broken)?),
+        }
+    }
+    Ok(())
+}
+
+/// Counts the rows that end in a value, which is far quicker than reading them. It may miss some.
+#[derive(Default)]
+struct RowCounter {
+    rows: usize,
+}
+
+impl io::Write for RowCounter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let ends = [&b"</c></row>"[..], b"</table:table-cell></table:table-row>"];
+        self.rows += ends.iter().map(|end| memchr::memmem::find_iter(bytes, end).count()).sum::<usize>();
+        if self.rows > MOST_ROWS + 1 { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes.len()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn workbook(file: &[u8]) -> Result<Vec<Grid>, Phrase> {
+    let mut book =
+        calamine::open_workbook_auto_from_rs(Cursor::new(file)).map_err(|_| unfit("notWorkbook"))?;
+    let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
+    let names: Vec<_> = sheets.map(|sheet| sheet.name.clone()).collect();
+    let read = |name: String| {
+        let mut grid = Grid::default();
+        if let Sheets::Xlsx(xlsx) = &mut book {
+            // Cell by cell: a range would make room for every blank between two far corners.
+            let mut cells = xlsx.worksheet_cells_reader(&name).map_err(broken)?;
+            while let Some(cell) = cells.next_cell().map_err(broken)? {
+                let (row, column) = cell.get_position();
+                grid.set(row as usize + 1, column, &shown(&cell.get_value().clone().into()))?;
+            }
+        } else {
+            let range = book.worksheet_range(&name).map_err(broken)?;
+            let (top, left) = range.start().unwrap_or_default();
+            range.used_cells().try_for_each(|(row, column, cell)| {
+                grid.set(top as usize + row + 1, left + column as u32, &shown(cell))
+            })?;
+        }
+        grid.rows.iter_mut().for_each(|row| row.cells.sort_by_key(|(column, _)| *column));
+        Ok(Grid { sheet: Some(name), ..grid })
+    };
+    names.into_iter().map(read).collect()
+}
+
+fn shown(cell: &Data) -> String {
+    match cell {
+        // No date is this near the epoch: it is a course's length.
+        Data::DateTime(time) if time.is_duration() || time.as_f64() < 100.0 => {
+            format!("{}", (time.as_f64() * 2400.0).round() / 100.0)
+        }
+        Data::DateTime(time) => {
+            time.as_datetime().map_or_else(|| cell.to_string(), |time| time.date().to_string())
+        }
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,195 @@
+//! One change to the register as it is worked out: what it reads, and what it would write. Nothing is
+//! written unless all of it stands.
+
+use aval_engine::{Duty, Instant, Phrase, Tenant, UserId};
+use aval_runtime::StoreError;
+use aval_runtime::store::{Db, Record, RecordsWritten, Tx};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use crate::Kind;
+
+const LONGEST_NAME_CHARS: usize = 200;
+const LONGEST_TEXT_CHARS: usize = 2000;
+
+#[derive(Debug)]
+pub enum Denial {
+    /// The records do not allow it, or the input makes no sense.
+    Refused(Phrase),
+    Store(StoreError),
+}
+
+pub(crate) type Verdict<T> = Result<T, Denial>;
+
+impl From<StoreError> for Denial {
+    fn from(error: StoreError) -> Self {
+        Self::Store(error)
+    }
+}
+
+impl From<Phrase> for Denial {
+    fn from(why: Phrase) -> Self {
+        Self::Refused(why)
+    }
+}
+
+pub(crate) fn no(code: &str) -> Phrase {
+    Phrase::new(format!("no.{code}"))
+}
+
+pub(crate) fn require(holds: bool, why: Phrase) -> Verdict<()> {
+    if holds { Ok(()) } else { Err(why.into()) }
+}
+
+/// A field that must be there.
+pub(crate) fn given<T>(value: Option<T>, field: &str) -> Verdict<T> {
+    Ok(value.ok_or_else(|| no("blank").with("field", field))?)
+}
+
+/// Trimmed. None if it is blank.
+pub(crate) fn optional(text: Option<&str>, field: &str) -> Verdict<Option<String>> {
+    let most = if ["description", "reason", "note", "hazard", "control", "o2Cause"].contains(&field) {
+        LONGEST_TEXT_CHARS
+    } else {
+        LONGEST_NAME_CHARS
+    };
+    let text = text.map(str::trim).filter(|text| !text.is_empty());
+    require(
+        text.is_none_or(|text| text.chars().count() <= most),
+        no("long").with("field", field).with("most", most),
+    )?;
+    Ok(text.map(str::to_owned))
+}
+
+pub(crate) fn filled(text: Option<&str>, field: &str) -> Verdict<String> {
+    given(optional(text, field)?, field)
+}
+
+/// A record with whatever of it can be read.
+pub fn typed<T: DeserializeOwned + Default>(record: &Value) -> T {
+    T::deserialize(record).unwrap_or_else(|_| {
+        let readable = record
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(name, value)| T::deserialize(json!({ *name: value })).is_ok());
+        T::deserialize(Value::Object(
+            readable.map(|(name, value)| (name.clone(), value.clone())).collect::<Map<_, _>>(),
+        ))
+        .unwrap_or_default()
+    })
+}
+
+/// As JSON, with 8 for 8.0.
+pub(crate) fn plain(record: &impl Serialize) -> Value {
+    let mut value = json!(record);
+    for field in value.as_object_mut().into_iter().flat_map(Map::values_mut) {
+        if let Some(whole) = field.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e15) {
+            *field = json!(whole as i64);
+        }
+    }
+    value
+}
+
+pub(crate) fn record(kind: Kind, id: &str, body: Value, before: Value) -> Record {
+    Record {
+        kind: kind.name().to_owned(),
+        id: id.to_owned(),
+        filed_under: kind.filed_under(&body).to_owned(),
+        topic: kind.permit_of(&body).map(str::to_owned),
+        body,
+        before,
+    }
+}
+
+/// The record as it stands, unless it was withdrawn.
+pub fn stored(db: Db<'_>, kind: Kind, id: &str) -> Result<Option<Value>, StoreError> {
+    Ok(db.record(kind.name(), id)?.map(|(body, _)| body).filter(|body| !body.is_null()))
+}
+
+pub fn filed<T: DeserializeOwned + Default>(
+    db: Db<'_>,
+    kind: Kind,
+    under: &str,
+) -> Result<Vec<T>, StoreError> {
+    Ok(db.records(kind.name(), under)?.iter().map(|(body, _)| typed(body)).collect())
+}
+
+pub(crate) struct Ledger<'a> {
+    pub db: Db<'a>,
+    pub tenant: &'a Tenant,
+    pub now: Instant,
+    pub by: Option<UserId>,
+    /// An id for a new record, which is the same if the call is repeated.
+    pub fresh_id: String,
+    pending: Vec<RecordsWritten>,
+}
+
+impl<'a> Ledger<'a> {
+    pub(crate) fn new(
+        db: Db<'a>,
+        tenant: &'a Tenant,
+        now: Instant,
+        by: Option<UserId>,
+        fresh_id: String,
+    ) -> Self {
+        Self { db, tenant, now, by, fresh_id, pending: Vec::new() }
+    }
+
+    pub(crate) fn today(&self) -> chrono::NaiveDate {
+        self.now.with_timezone(&self.tenant.profile.time_zone).date_naive()
+    }
+
+    pub(crate) fn get<T: DeserializeOwned + Default>(&self, kind: Kind, id: &str) -> Verdict<T> {
+        let found = stored(self.db, kind, id)?;
+        Ok(typed(
+            &found
+                .ok_or_else(|| no("absent").with("kind", format!("kind.{}", kind.name())).with("id", id))?,
+        ))
+    }
+
+    /// The id of someone who is on file.
+    pub(crate) fn person(&self, id: Option<&str>, field: &str) -> Verdict<String> {
+        let id = filled(id, field)?;
+        self.on_file(Kind::Employees, "employee.get", &id).map(|()| id)
+    }
+
+    /// What another system keeps cannot be looked up here. The rules will, before any release.
+    pub(crate) fn on_file(&self, kind: Kind, read_by: &str, id: &str) -> Verdict<()> {
+        match self.tenant.connection(&read_by.into(), Duty::Primary) {
+            Some(_) => Ok(()),
+            None => self.get::<Value>(kind, id).map(drop),
+        }
+    }
+
+    /// Null withdraws it. What would change nothing is not written.
+    pub(crate) fn put(&mut self, kind: Kind, id: &str, body: &impl Serialize, why: Phrase) -> Verdict<()> {
+        let (body, before) = (plain(body), stored(self.db, kind, id)?.unwrap_or_default());
+        if body != before {
+            self.put_all(vec![record(kind, id, body, before)], why);
+        }
+        Ok(())
+    }
+
+    /// As one entry.
+    pub(crate) fn put_all(&mut self, records: Vec<Record>, why: Phrase) {
+        self.pending.push(RecordsWritten { why, by: self.by.clone(), records });
+    }
+
+    /// Something for a permit's timeline that changes no record.
+    pub(crate) fn note(&mut self, permit: &str, why: Phrase) -> Verdict<()> {
+        self.put(Kind::Notes, &self.fresh_id.clone(), &json!({ "permitId": permit }), why)
+    }
+
+    /// Keeps the receipt in the last entry, if anything is to be written.
+    pub(crate) fn sign_off(&mut self, key: &str, receipt: &Value) {
+        if let Some(last) = self.pending.last_mut() {
+            last.records.push(record(Kind::Receipts, key, receipt.clone(), Value::Null));
+        }
+    }
+
+    pub(crate) fn write(self, tx: &mut Tx<'_>) -> Result<(), StoreError> {
+        self.pending.into_iter().try_for_each(|written| tx.write_records(self.now, &written).map(drop))
+    }
+}

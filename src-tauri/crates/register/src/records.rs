@@ -1,0 +1,142 @@
+//! The records, as forms send them and screens show them. A source's may lack any field, so each is
+//! optional here; the register says which it needs.
+
+use aval_engine::{Instant, Risk};
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+macro_rules! codes {
+    ($($name:ident { $($code:ident),* $(,)? })*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+        #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+        pub enum $name { $($code),* }
+    )*};
+}
+
+codes! {
+    PermitStatus { Draft, Requested, Released, Accepted, Suspended, HandedBack, Closed, Cancelled }
+    Work { General, Height, ConfinedSpace, HotWork, Electrical, LineBreak, Flammables, Lifting, ReturnToService }
+    CrewRole { Worker, Supervisor, Attendant, FireWatch }
+    AnalysisStatus { Draft, Approved }
+    IsolationState { Planned, Applied, Verified, Removed }
+    EmployeeStatus { Active, OnLeave, Terminated }
+    ExamResult { Fit, Unfit }
+    TrainingKind { Initial, Refresher }
+    Delivery { InPerson, Distance, Blended }
+}
+
+macro_rules! records {
+    ($($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
+        $(#[$about])*
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+        #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+        pub struct $name {$(
+            $(#[$doc])*
+            #[serde(skip_serializing_if = "Option::is_none")]
+            #[ts(optional)]
+            pub $field: Option<$kind>,
+        )*}
+    )*};
+}
+
+records! {
+    /// The register keeps the last six fields itself, whatever a form sends.
+    Permit {
+        /// Left out, a new permit is given the next number.
+        id: String,
+        /// Left out for a new permit. Otherwise the version that was edited.
+        version: u32,
+        title: String,
+        description: String,
+        /// A form may send `DRAFT` or `REQUESTED`. A suspended permit stays so.
+        status: PermitStatus,
+        work: Vec<Work>,
+        area_id: String,
+        asset_ids: Vec<String>,
+        isolation_points: Vec<String>,
+        gas_points: Vec<String>,
+        starts_at: Instant,
+        ends_at: Instant,
+        /// An employee id.
+        requested_by: String,
+        /// A person with two roles is listed twice.
+        crew: Vec<Member>,
+        /// The end that has been asked for. It is not in force until a new execution releases it.
+        extend_to: Instant,
+        /// Where its latest extension began.
+        shift_from: Instant,
+        /// Its crew has accepted it, at some time.
+        started: bool,
+        /// Whether the work was complete when it was handed back.
+        complete: bool,
+        handed_back_at: Instant,
+        /// The number of the paper form that it was issued on.
+        on_paper: String,
+    }
+    Member { employee_id: String, role: CrewRole }
+    /// The register keeps `status`, `version` and `approvedBy` itself.
+    RiskAnalysis {
+        id: String,
+        permit_id: String,
+        version: u32,
+        status: AnalysisStatus,
+        residual_risk: Risk,
+        rescue_plan: bool,
+        hazards: Vec<Hazard>,
+        /// An employee id.
+        approved_by: String,
+    }
+    Hazard { hazard: String, control: String }
+    GasTest {
+        id: String,
+        permit_id: String,
+        point: String,
+        /// By default, now.
+        at: Instant,
+        o2: f64,
+        o2_cause: String,
+        lel: f64,
+        h2s: f64,
+        co: f64,
+        /// An employee id.
+        tested_by: String,
+        bump_tested_on: NaiveDate,
+        voided_because: String,
+    }
+    /// A permit has one for each point.
+    Isolation { id: String, permit_id: String, point: String, state: IsolationState, applied_by: String, verified_by: String }
+    Area {
+        /// Left out for a new area.
+        id: String,
+        name: String,
+        adjacent: Vec<String>,
+        alarm: bool,
+    }
+    Employee {
+        /// For a new person, their number. A contractor's id is then made of their employer and that number.
+        id: String,
+        name: String,
+        /// Left out for the site's own people.
+        employer: String,
+        status: EmployeeStatus,
+        authorisations: Vec<Work>,
+        absences: Vec<Absence>,
+    }
+    Absence { from: NaiveDate, to: NaiveDate, sick: bool }
+    /// One with no `result` stands for a row that could not be read, and makes the person's fitness unknown.
+    Exam { id: String, employee_id: String, date: NaiveDate, valid_until: NaiveDate, result: ExamResult, fit_for: Vec<Work> }
+    Training {
+        id: String,
+        employee_id: String,
+        course: String,
+        completed_on: NaiveDate,
+        valid_until: NaiveDate,
+        hours: f64,
+        kind: TrainingKind,
+        delivery: Delivery,
+        /// The officer on whose word the `attested` fields rest. Only an import sets these two.
+        attested_by: String,
+        attested: Vec<String>,
+    }
+}
