@@ -13,6 +13,7 @@ test("an administrator connects a system, tests it, edits it and disconnects it"
   await desk.open("WP-1001");
   await desk.button("Sign out").click();
   await desk.enterAs("Eduardo Sá");
+  await desk.tab("Connections").click();
   await expect(certificates).toContainText("Built-in register");
 
   await desk.button("Add a connection…").click();

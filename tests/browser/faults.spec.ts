@@ -12,7 +12,6 @@ test("a source that is down blocks the permit and raises an alert", async ({
   page,
   site,
 }) => {
-  await expect(page.getByRole("link", { name: "Settings" })).toHaveCount(0);
   site.down = /\/trainings$/;
   await desk.check("WP-1001");
   await expect(page.getByRole("region", { name: "Incidents" })).toContainText("unavailable");

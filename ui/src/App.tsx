@@ -7,7 +7,12 @@ import { Entry } from "@/features/entry/Entry";
 import { useLanguage } from "@/i18n";
 import { history, newRouter } from "@/router";
 import { QueryScope } from "@/session/QueryScope";
-import { type Departure, type LeaveReason, SessionProvider } from "@/session/SessionProvider";
+import {
+  type Departure,
+  type LeaveReason,
+  type RestoreFrom,
+  SessionProvider,
+} from "@/session/SessionProvider";
 
 /** The token lives here and nowhere else, so forgetting the session is signing out. */
 export function App(): ReactElement {
@@ -16,17 +21,18 @@ export function App(): ReactElement {
   const [departure, setDeparture] = useState<Departure | null>(null);
 
   const leave = useCallback(
-    (reason: LeaveReason): void => {
+    (reason: LeaveReason, restore?: RestoreFrom): void => {
       if (session === null) return;
       // A late reply to an earlier sign-in must not end the present one.
       setSession((current) => (current === session ? null : current));
-      setDeparture({ reason, tenant: session.site.tenant, user: session.account.user });
+      setDeparture({ reason, tenant: session.site.tenant, user: session.account.user, restore });
     },
     [session],
   );
 
-  function enter(next: Session): void {
-    if (departure !== null && !resumes(departure, next)) history.replace("/");
+  function enter(next: Session, landing?: string): void {
+    if (landing !== undefined) history.replace(landing);
+    else if (departure !== null && !resumes(departure, next)) history.replace("/");
     setSession(next);
   }
 

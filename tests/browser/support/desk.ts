@@ -67,6 +67,7 @@ export class Desk {
 
   /** From Settings, as the primary source of everything. */
   async connect(url: string): Promise<void> {
+    await this.tab("Connections").click();
     await this.button("Add a connection…").click();
     await this.dialog.getByLabel("Address").fill(url);
     await this.dialog.getByLabel("Token", { exact: true }).fill(TOKEN);

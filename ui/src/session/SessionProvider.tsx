@@ -1,26 +1,30 @@
 import { createContext, type ReactElement, type ReactNode, use, useMemo } from "react";
 
-import { type Ask, ask, CallError, type Session } from "@/backend";
+import { type Ask, ask, type Backup, CallError, type Session, type SiteView } from "@/backend";
 
 import { useIdleLock } from "./useIdleLock";
 
-export type LeaveReason = "chosen" | "idle" | "expired";
+export type LeaveReason = "chosen" | "idle" | "expired" | "passphrase";
+
+export type RestoreFrom = { site: SiteView; backup: Backup } | "file";
 
 /** Who was last signed in, and why they no longer are. */
 export interface Departure {
   reason: LeaveReason;
   tenant: string;
   user: string;
+  /** They left to restore a backup. */
+  restore?: RestoreFrom;
 }
 
 interface SignedIn extends Omit<Session, "token"> {
   ask: Ask;
-  leave: (reason: LeaveReason) => void;
+  leave: (reason: LeaveReason, restore?: RestoreFrom) => void;
 }
 
 interface Props {
   session: Session;
-  leave: (reason: LeaveReason) => void;
+  leave: (reason: LeaveReason, restore?: RestoreFrom) => void;
   children: ReactNode;
 }
 

@@ -3,8 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Credentials, DemoView } from "@/backend";
 import { Button } from "@/components/Button";
-
-const ROLES = ["officer", "approver", "auditor", "developer", "admin"] as const;
+import { RoleNames } from "@/features/settings/accounts/Roles";
 
 interface Props {
   demo: DemoView;
@@ -16,11 +15,6 @@ export function DemoPeople({ demo, busy, onPick }: Props): ReactElement {
   const { t } = useTranslation();
   const { people, passphrase } = demo;
 
-  function roleName(role: string): string {
-    const known = ROLES.find((each) => each === role);
-    return known === undefined ? role : t(`entry.role.${known}`);
-  }
-
   return (
     <section className="demo-people">
       <h2 className="eyebrow">{t("entry.demoPeople")}</h2>
@@ -31,7 +25,9 @@ export function DemoPeople({ demo, busy, onPick }: Props): ReactElement {
               <span>
                 <strong>{name}</strong> <span className="soft small">{user}</span>
               </span>
-              <span className="soft small">{roles.map(roleName).join(" · ")}</span>
+              <span className="soft small">
+                <RoleNames roles={roles} />
+              </span>
             </Button>
           </li>
         ))}

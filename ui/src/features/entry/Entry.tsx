@@ -7,16 +7,22 @@ import { ask, type Session, type SiteView } from "@/backend";
 import { Brand } from "@/components/Brand";
 import { Preferences } from "@/components/Preferences";
 import { Failure, Loading } from "@/components/States";
-import type { Departure } from "@/session/SessionProvider";
+import type { Departure, RestoreFrom } from "@/session/SessionProvider";
 
 import { FirstRun } from "./FirstRun";
 import { OtherSites } from "./OtherSites";
-import { SetUp } from "./SetUp";
+import { Recover } from "./Recover";
+import { Restore } from "./Restore";
+import { SetUp } from "./setup/SetUp";
 import { SignIn } from "./SignIn";
+
+type Errand =
+  { type: "setUp" } | { type: "recover"; site: SiteView } | { type: "restore"; from: RestoreFrom };
 
 interface Props {
   departure: Departure | null;
-  onEnter: (session: Session) => void;
+  /** With the screen to begin at, if it is not the usual one. */
+  onEnter: (session: Session, landing?: string) => void;
 }
 
 /** Everything before someone is signed in. */
@@ -36,13 +42,21 @@ export function Entry(props: Props): ReactElement {
 
 function Step({ departure, onEnter }: Props): ReactElement {
   const [tenant, setTenant] = useState(departure?.tenant);
-  const [settingUp, setSettingUp] = useState(false);
+  const [errand, setErrand] = useState<Errand | null>(
+    departure?.restore === undefined ? null : { type: "restore", from: departure.restore },
+  );
   const sites = useQuery({ queryKey: ["sites"], queryFn: () => ask({ type: "sites" }) });
+  const back = (): void => setErrand(null);
 
   async function open(site: SiteView): Promise<void> {
     await sites.refetch();
     setTenant(site.tenant);
-    setSettingUp(false);
+    back();
+  }
+
+  async function begin(site: SiteView, session: Session | null): Promise<void> {
+    if (session === null) await open(site);
+    else onEnter(session, session.mayChange.includes("import.apply") ? "/people/import" : "/");
   }
 
   const demo = useMutation({
@@ -50,15 +64,28 @@ function Step({ departure, onEnter }: Props): ReactElement {
     onSuccess: open,
   });
 
-  if (settingUp) return <SetUp onCreated={open} onBack={() => setSettingUp(false)} />;
+  const known = sites.data ?? [];
+  const site =
+    known.find((each) => each.tenant === tenant) ??
+    known.find((each) => each.demo === null) ??
+    known[0];
+
+  // Whatever becomes of the list of sites, a code that is shown only once stays on screen.
+  if (errand?.type === "setUp")
+    return <SetUp taken={known.map((each) => each.tenant)} onDone={begin} onBack={back} />;
+  if (errand?.type === "recover") return <Recover site={errand.site} onBack={back} />;
+  if (errand?.type === "restore") {
+    const kept = errand.from === "file" ? null : errand.from;
+    return <Restore kept={kept} onRestored={open} onBack={back} />;
+  }
   if (sites.isError) return <Failure error={sites.error} onRetry={sites.refetch} />;
   if (sites.isPending) return <Loading />;
 
-  const ways = { demo, onSetUp: () => setSettingUp(true) };
-  const site =
-    sites.data.find((each) => each.tenant === tenant) ??
-    sites.data.find((each) => each.demo === null) ??
-    sites.data[0];
+  const ways = {
+    demo,
+    onSetUp: () => setErrand({ type: "setUp" }),
+    onRestore: () => setErrand({ type: "restore", from: "file" }),
+  };
   if (site === undefined) return <FirstRun {...ways} />;
 
   return (
@@ -67,10 +94,11 @@ function Step({ departure, onEnter }: Props): ReactElement {
         key={site.tenant}
         site={site}
         departure={departure?.tenant === site.tenant ? departure : null}
-        onEnter={onEnter}
+        onEnter={(session) => onEnter(session)}
+        onForgot={() => setErrand({ type: "recover", site })}
         onDemoRestarted={() => void sites.refetch()}
       />
-      <OtherSites sites={sites.data} tenant={site.tenant} onPick={setTenant} {...ways} />
+      <OtherSites sites={known} tenant={site.tenant} onPick={setTenant} {...ways} />
     </>
   );
 }

@@ -9,9 +9,10 @@ import { ErrorNotice } from "@/components/Notice";
 export interface WaysIn {
   demo: UseMutationResult<SiteView, Error, void>;
   onSetUp: () => void;
+  onRestore: () => void;
 }
 
-export function FirstRun({ demo, onSetUp }: WaysIn): ReactElement {
+export function FirstRun({ demo, onSetUp, onRestore }: WaysIn): ReactElement {
   const { t } = useTranslation();
   return (
     <>
@@ -32,6 +33,11 @@ export function FirstRun({ demo, onSetUp }: WaysIn): ReactElement {
         <strong>{t("entry.setUp")}</strong>
         <span className="soft">{t("entry.setUpHint")}</span>
       </Button>
+      <div>
+        <Button variant="link" isDisabled={demo.isPending} onPress={onRestore}>
+          {t("backups.restore.title")}
+        </Button>
+      </div>
       <ErrorNotice error={demo.error} />
     </>
   );

@@ -14,7 +14,8 @@ interface Props extends WaysIn {
   onPick: (tenant: string) => void;
 }
 
-export function OtherSites({ sites, tenant, onPick, demo, onSetUp }: Props): ReactElement {
+export function OtherSites(props: Props): ReactElement {
+  const { sites, tenant, onPick, demo, onSetUp, onRestore } = props;
   const { t } = useTranslation();
   const options = sites.map((site) => ({
     value: site.tenant,
@@ -39,6 +40,9 @@ export function OtherSites({ sites, tenant, onPick, demo, onSetUp }: Props): Rea
         )}
         <Button variant="link" onPress={onSetUp}>
           {sites.some((site) => site.demo === null) ? t("entry.setUpAnother") : t("entry.setUp")}
+        </Button>
+        <Button variant="link" onPress={onRestore}>
+          {t("backups.restore.title")}
         </Button>
       </div>
       <ErrorNotice error={demo.error} />

@@ -18,10 +18,12 @@ interface Props {
   site: SiteView;
   departure: Departure | null;
   onEnter: (session: Session) => void;
+  onForgot: () => void;
   onDemoRestarted: () => void;
 }
 
-export function SignIn({ site, departure, onEnter, onDemoRestarted }: Props): ReactElement {
+export function SignIn(props: Props): ReactElement {
+  const { site, departure, onEnter, onForgot, onDemoRestarted } = props;
   const { t } = useTranslation();
   const interrupted = departure !== null && departure.reason !== "chosen";
   const [user, setUser] = useState(interrupted ? departure.user : "");
@@ -42,9 +44,9 @@ export function SignIn({ site, departure, onEnter, onDemoRestarted }: Props): Re
       </div>
       {interrupted && (
         <Notice tone="NORMAL" role="status">
-          {departure.reason === "idle"
-            ? t("entry.locked", { minutes: IDLE_LOCK_MINUTES })
-            : t("entry.expired")}
+          {departure.reason === "idle" && t("entry.locked", { minutes: IDLE_LOCK_MINUTES })}
+          {departure.reason === "expired" && t("entry.expired")}
+          {departure.reason === "passphrase" && t("entry.newPassphrase")}
         </Notice>
       )}
       {site.demo !== null && (
@@ -82,6 +84,13 @@ export function SignIn({ site, departure, onEnter, onDemoRestarted }: Props): Re
           {t("entry.signIn")}
         </Button>
       </Form>
+      {site.demo === null && (
+        <div>
+          <Button variant="link" onPress={onForgot}>
+            {t("entry.recover.offer")}
+          </Button>
+        </div>
+      )}
     </>
   );
 }

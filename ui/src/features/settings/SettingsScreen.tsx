@@ -1,22 +1,45 @@
 import "./settings.css";
 
-import { Navigate } from "@tanstack/react-router";
 import type { ReactElement } from "react";
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import { useSession } from "@/session/SessionProvider";
 
+import { AccountsSection } from "./accounts/AccountsSection";
+import { OwnSection } from "./accounts/OwnSection";
+import { BackupsSection } from "./backups/BackupsSection";
 import { ConnectionsSection } from "./connections/ConnectionsSection";
 
 /** Each section has a folder, and brings its own heading and its own query. */
+const SECTIONS = [
+  { id: "accounts", Section: AccountsSection },
+  { id: "backups", Section: BackupsSection },
+  { id: "connections", Section: ConnectionsSection },
+  { id: "own", Section: OwnSection },
+] as const;
+
 export function SettingsScreen(): ReactElement {
   const { t } = useTranslation();
   const { mayAdminister } = useSession();
-  if (!mayAdminister) return <Navigate to="/" replace />;
+  const sections = SECTIONS.filter(({ id }) => mayAdminister || id === "own");
   return (
-    <div className="settings stack">
-      <h1>{t("settings.title")}</h1>
-      <ConnectionsSection />
-    </div>
+    <Tabs className="settings stack">
+      <div className="settings-title">
+        <h1>{t("settings.title")}</h1>
+        <TabList aria-label={t("settings.title")}>
+          {sections.map(({ id }) => (
+            <Tab key={id} id={id}>
+              {t(`settings.${id}`)}
+            </Tab>
+          ))}
+        </TabList>
+      </div>
+      {sections.map(({ id, Section }) => (
+        <TabPanel key={id} id={id}>
+          <Section />
+        </TabPanel>
+      ))}
+    </Tabs>
   );
 }

@@ -9,7 +9,7 @@ import { useSession } from "@/session/SessionProvider";
 
 export function Navigation(): ReactElement {
   const { t } = useTranslation();
-  const { mayRead, maySeeAgents, mayAdminister } = useSession();
+  const { mayRead, maySeeAgents } = useSession();
   const hasRecords = useSections().length > 0;
   return (
     <nav className="rail" aria-label={t("shell.screens")}>
@@ -18,7 +18,7 @@ export function Navigation(): ReactElement {
       {mayRead && <Screen to="/people" icon="people" label={t("shell.people")} />}
       {hasRecords && <Screen to="/executions" icon="records" label={t("records.title")} />}
       {maySeeAgents && <Screen to="/agents" icon="agents" label={t("agents.title")} />}
-      {mayAdminister && <Screen to="/settings" icon="sliders" label={t("settings.title")} />}
+      <Screen to="/settings" icon="sliders" label={t("settings.title")} />
     </nav>
   );
 }

@@ -1,3 +1,14 @@
+export interface SiteDraft {
+  name: string;
+  /** Null while it follows the name. */
+  tenant: string | null;
+  timeZone: string;
+}
+
+export function tenantOf({ name, tenant }: SiteDraft): string {
+  return tenant ?? shortName(name);
+}
+
 /** Suggests a tenant id for a site's name. The API decides whether it will do. */
 export function shortName(siteName: string): string {
   return siteName

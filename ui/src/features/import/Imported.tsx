@@ -1,0 +1,34 @@
+import { Link } from "@tanstack/react-router";
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Notice } from "@/components/Notice";
+import { useFormat } from "@/time/useFormat";
+
+import { LeftOut } from "./Outcome";
+import type { Reading } from "./useImport";
+
+/** The rows that were left out stay in view: someone must still mend them. */
+export function Imported({ sheet: { kind, name }, report }: Reading): ReactElement {
+  const { t } = useTranslation();
+  const { number } = useFormat();
+  const { importId, added, updated, problems } = report;
+  const onward = kind === "trainings" && (
+    <Link className="link" to="/board">
+      {t("imports.done.board")}
+    </Link>
+  );
+  return (
+    <>
+      <Notice tone="DONE" icon="check" role="status" action={onward}>
+        <strong>
+          {importId === null
+            ? t("imports.done.nothing", { name })
+            : t("imports.done.counts", { name, added: number(added), updated: number(updated) })}
+        </strong>{" "}
+        {t(`imports.done.next.${kind}`)}
+      </Notice>
+      <LeftOut problems={problems} />
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Choice, DatesHeld, ImportOptions, ImportReport } from "@/backend";
+import { Select } from "@/components/Select";
+import { TextFilter } from "@/features/records/TextFilter";
+import { Section } from "@/features/register/Section";
+
+import { DATES, onSheet } from "./options";
+
+export interface Adjusting {
+  report: ImportReport;
+  options: ImportOptions;
+  onChange: (options: ImportOptions) => void;
+}
+
+/** A list shows its first option when it lacks its value, which would misstate what is read. */
+export function including(choices: Choice[], value: string): Choice[] {
+  const listed = choices.some((choice) => choice.value === value);
+  return listed ? choices : [...choices, { value, label: value }];
+}
+
+/** How the file is read, all of which can be corrected. */
+export function Mapping({ report, options, onChange }: Adjusting): ReactElement {
+  const { t } = useTranslation();
+  const sheet = options.sheet ?? report.sheet ?? "";
+  const dates = options.dates ?? report.dates ?? "";
+  const unchosen = (value: string): { value: ""; label: string }[] =>
+    value === "" ? [{ value, label: t("permit.choose") }] : [];
+  const fields = [{ value: "", label: t("imports.dropped") }, ...report.fields];
+
+  return (
+    <div className="import-mapping">
+      <Section title={t("imports.mapping")}>
+        <div className="stack">
+          {report.remembered && <p className="soft small">{t("imports.remembered")}</p>}
+          {report.sheets.length > 1 && (
+            <Select
+              label={t("imports.sheet")}
+              value={sheet}
+              options={[
+                ...unchosen(sheet),
+                ...report.sheets.map((value) => ({ value, label: value })),
+              ]}
+              onChange={(name) => onChange(onSheet(name))}
+            />
+          )}
+          {report.bareCourses && (
+            <Select<DatesHeld | "">
+              label={t("imports.dates.label")}
+              value={dates}
+              options={[
+                ...unchosen(dates),
+                ...DATES.map((value) => ({ value, label: t(`imports.dates.${value}`) })),
+              ]}
+              onChange={(held) => onChange({ dates: held === "" ? undefined : held })}
+            />
+          )}
+          <div className="import-columns stack tight">
+            {report.columns.map(({ letter, header, field }) => {
+              const value = options.columns?.[letter] ?? field ?? "";
+              return (
+                <Select
+                  key={letter}
+                  label={`${letter} · ${header}`}
+                  value={value}
+                  options={including(including(fields, field ?? ""), value)}
+                  onChange={(held) => onChange({ columns: { ...options.columns, [letter]: held } })}
+                />
+              );
+            })}
+            <p className="soft small">{t("imports.droppedHint")}</p>
+          </div>
+          <div className="stack tight">
+            <TextFilter
+              label={t("imports.employer")}
+              value={options.employer}
+              onChange={(employer) => onChange({ employer })}
+            />
+            <p className="soft small">{t("imports.employerHint")}</p>
+          </div>
+        </div>
+      </Section>
+    </div>
+  );
+}

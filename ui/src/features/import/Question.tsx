@@ -1,0 +1,44 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ImportOptions, ImportQuestion } from "@/backend";
+import { Button } from "@/components/Button";
+import { Notice } from "@/components/Notice";
+import { Section } from "@/features/register/Section";
+
+import { DATES, onSheet } from "./options";
+
+interface Props {
+  question: ImportQuestion;
+  sheets: string[];
+  onAnswer: (options: ImportOptions) => void;
+}
+
+/** What Aval will not guess. No answer is offered as the likely one. */
+export function Question({ question: { option, message }, sheets, onAnswer }: Props): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <Section title={t("imports.question")}>
+      <div className="stack">
+        <Notice tone="UNKNOWN" icon="question" role="alert">
+          {message}
+        </Notice>
+        {option === "columns" && <p>{t("imports.answerInColumns")}</p>}
+        <div className="row">
+          {option === "dates" &&
+            DATES.map((dates) => (
+              <Button key={dates} onPress={() => onAnswer({ dates })}>
+                {t(`imports.dates.${dates}`)}
+              </Button>
+            ))}
+          {option === "sheet" &&
+            sheets.map((sheet) => (
+              <Button key={sheet} onPress={() => onAnswer(onSheet(sheet))}>
+                {sheet}
+              </Button>
+            ))}
+        </div>
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,47 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Choice, ImportCourse } from "@/backend";
+import { Select } from "@/components/Select";
+import { FormDialog } from "@/features/register/FormDialog";
+
+import { including } from "./Mapping";
+
+interface Props {
+  course: ImportCourse;
+  known: Choice[];
+  /** By each spelling that was changed. An empty text undoes an earlier correction. */
+  onChoose: (courses: Record<string, string>) => void;
+  onClose: () => void;
+}
+
+export function WhichCourse({ course, known, onChoose, onClose }: Props): ReactElement {
+  const { t } = useTranslation();
+  const [chosen, setChosen] = useState(new Map<string, string>());
+  const options = [
+    ...including(known, course.course),
+    { value: "", label: t("imports.which.asWritten") },
+  ];
+  return (
+    <FormDialog
+      title={t("imports.which.title")}
+      action={t("imports.which.action")}
+      onSubmit={() => {
+        if (chosen.size > 0) onChoose(Object.fromEntries(chosen));
+        onClose();
+      }}
+      onClose={onClose}
+    >
+      <p>{t("imports.which.about")}</p>
+      {course.written.map((written) => (
+        <Select
+          key={written}
+          label={t("common.quoted", { text: written })}
+          value={chosen.get(written) ?? course.course}
+          options={options}
+          onChange={(value) => setChosen(new Map(chosen).set(written, value))}
+        />
+      ))}
+    </FormDialog>
+  );
+}

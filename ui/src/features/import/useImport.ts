@@ -1,0 +1,115 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import {
+  type ImportKind,
+  type ImportOptions,
+  type ImportReport,
+  readBase64,
+  type Spreadsheet,
+} from "@/backend";
+import { useSession } from "@/session/SessionProvider";
+
+export const MOST_MEGABYTES = 50;
+
+export interface Reading {
+  sheet: Spreadsheet;
+  report: ImportReport;
+}
+
+interface Progress {
+  isPending: boolean;
+  error: Error | null;
+}
+
+export interface ImportJob {
+  /** The file, with the options as last asked for. */
+  sheet: Spreadsheet | null;
+  /** The latest answer, which may be to earlier options. */
+  report: ImportReport | null;
+  /** The import that has just been made. */
+  done: Reading | null;
+  opening: Progress;
+  previewing: Progress;
+  applying: Progress;
+  open: (kind: ImportKind, file: File) => void;
+  adjust: (options: ImportOptions) => void;
+  /** Null unless what is on screen is exactly what would be imported. */
+  apply: (() => void) | null;
+  discard: () => void;
+}
+
+/** A preview is no query: it must not change under the reader, nor send the file at every journal entry. */
+export function useImport(): ImportJob {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const queries = useQueryClient();
+  const [sheet, setSheet] = useState<Spreadsheet | null>(null);
+  const [shown, setShown] = useState<Reading | null>(null);
+  const [done, setDone] = useState<Reading | null>(null);
+
+  const opening = useMutation({
+    mutationFn: async (file: File) => {
+      if (file.size <= MOST_MEGABYTES * 1_000_000) return readBase64(file);
+      throw new Error(t("imports.tooLarge", { name: file.name, most: MOST_MEGABYTES }));
+    },
+  });
+  const previewing = useMutation({
+    mutationFn: (sheet: Spreadsheet) =>
+      ask({ type: "import", sheet, apply: null, everyRecord: false }),
+  });
+  const applying = useMutation({
+    mutationFn: ({ sheet, report }: Reading) =>
+      ask({ type: "import", sheet, apply: report.fingerprint, everyRecord: false }),
+    onSettled: () => queries.invalidateQueries(),
+  });
+
+  // Callbacks given to `mutate` run only for its latest call, so a late answer is dropped.
+  function preview(next: Spreadsheet): void {
+    setSheet(next);
+    previewing.mutate(next, { onSuccess: (report) => setShown({ sheet: next, report }) });
+  }
+
+  function discard(): void {
+    previewing.reset();
+    applying.reset();
+    setSheet(null);
+    setShown(null);
+    setDone(null);
+  }
+
+  function apply(reading: Reading): void {
+    applying.mutate(reading, {
+      onSuccess: (report) => {
+        discard();
+        setDone({ sheet: { ...reading.sheet, data: "" }, report });
+      },
+      // The records may have changed since the preview.
+      onError: () => preview(reading.sheet),
+    });
+  }
+
+  const current = previewing.isSuccess && shown?.sheet === sheet && shown.report.question === null;
+  return {
+    sheet,
+    report: shown?.report ?? null,
+    done,
+    opening,
+    previewing,
+    applying,
+    discard,
+    apply: current ? () => apply(shown) : null,
+    open: (kind, file) => {
+      discard();
+      opening.mutate(file, {
+        onSuccess: (data) => preview({ kind, name: file.name, data, options: {} }),
+      });
+    },
+    adjust: (options) => {
+      if (sheet === null || applying.isPending) return;
+      applying.reset();
+      preview({ ...sheet, options: { ...sheet.options, ...options } });
+    },
+  };
+}

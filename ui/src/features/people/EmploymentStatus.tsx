@@ -1,0 +1,13 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { EmployeeStatus } from "@/backend";
+import { Status } from "@/components/Status";
+import { Unreadable } from "@/features/register/Unreadable";
+
+export function EmploymentStatus({ status }: { status: EmployeeStatus | null }): ReactElement {
+  const { t } = useTranslation();
+  if (status === null) return <Unreadable />;
+  const words = t(`people.status.${status}`);
+  return status === "ACTIVE" ? <>{words}</> : <Status tone="FAILED">{words}</Status>;
+}

@@ -1,0 +1,66 @@
+import { Link } from "@tanstack/react-router";
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { PersonRow } from "@/backend";
+import { VirtualList } from "@/components/VirtualList";
+
+import { EmploymentStatus } from "./EmploymentStatus";
+import type { Matrix } from "./queries";
+import { type Cell, StandingCell, StandingDialog } from "./Standing";
+
+const keyOf = ({ person }: PersonRow): string => person.id;
+
+export function PeopleMatrix({ matrix }: { matrix: Matrix }): ReactElement {
+  const { t } = useTranslation();
+  const [open, setOpen] = useState<Cell | null>(null);
+  const header = [t("people.name"), ...matrix.columns].map((column) => (
+    <div key={column} role="columnheader">
+      {column}
+    </div>
+  ));
+
+  return (
+    <>
+      <VirtualList
+        className="people-matrix"
+        label={t("people.matrix")}
+        items={matrix.items}
+        keyOf={keyOf}
+        rowHeightPx={50}
+        header={header}
+        onEnd={matrix.onEnd}
+      >
+        {({ person, cells }) => (
+          <>
+            <div role="rowheader">
+              <Link className="people-name" to="/people" search={{ person: person.id }}>
+                {person.name ?? person.id}
+              </Link>
+              <div className="row small">
+                <span className="soft">
+                  {[person.id, person.employer].filter(Boolean).join(" · ")}
+                </span>
+                {person.status !== "ACTIVE" && <EmploymentStatus status={person.status} />}
+              </div>
+            </div>
+            {cells.map((standing, index) => (
+              <div key={index} role="cell">
+                <StandingCell
+                  cell={{
+                    person,
+                    standing,
+                    column: matrix.columns[index] ?? "",
+                    exam: index === 0,
+                  }}
+                  onOpen={setOpen}
+                />
+              </div>
+            ))}
+          </>
+        )}
+      </VirtualList>
+      {open !== null && <StandingDialog cell={open} onClose={() => setOpen(null)} />}
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Holding, PersonBrief, Standing, Tone } from "@/backend";
+import { Button } from "@/components/Button";
+import type { IconName } from "@/components/Icon";
+import { Modal } from "@/components/Modal";
+import { Notice } from "@/components/Notice";
+import { Status } from "@/components/Status";
+import { useSession } from "@/session/SessionProvider";
+import { useFormat } from "@/time/useFormat";
+
+import { MendPerson } from "./MendPerson";
+
+export interface Cell {
+  person: PersonBrief;
+  column: string;
+  standing: Standing;
+  exam: boolean;
+}
+
+const LOOKS: Record<Holding, { tone: Tone; icon: IconName }> = {
+  VALID: { tone: "NORMAL", icon: "check" },
+  EXPIRING: { tone: "UNKNOWN", icon: "clock" },
+  INVALID: { tone: "FAILED", icon: "cross" },
+  UNKNOWN: { tone: "UNKNOWN", icon: "question" },
+  NONE: { tone: "NORMAL", icon: "dash" },
+};
+
+/** Most people need few of the courses, but nobody works without an exam. */
+function lookOf({ standing: { state }, exam }: Cell): (typeof LOOKS)[Holding] {
+  return LOOKS[exam && state === "NONE" ? "INVALID" : state];
+}
+
+/** What needs attention is a button, which opens the reason. */
+export function StandingCell(props: { cell: Cell; onOpen: (cell: Cell) => void }): ReactElement {
+  const { cell, onOpen } = props;
+  const { t } = useTranslation();
+  const format = useFormat();
+  const { state, until } = cell.standing;
+  const look = lookOf(cell);
+  const status = (
+    <Status {...look}>
+      {until !== null && (state === "VALID" || state === "EXPIRING")
+        ? t(`people.until.${state}`, { day: format.day(until) })
+        : t(`people.holding.${state}`)}
+    </Status>
+  );
+  if (look.tone === "NORMAL") return status;
+  return (
+    <button
+      type="button"
+      className="people-cell"
+      data-tone={look.tone}
+      aria-haspopup="dialog"
+      onClick={() => onOpen(cell)}
+    >
+      {status}
+    </button>
+  );
+}
+
+export function StandingDialog(props: { cell: Cell; onClose: () => void }): ReactElement {
+  const { cell, onClose } = props;
+  const { person, column, standing } = cell;
+  const { mend } = standing;
+  const { t } = useTranslation();
+  const { mayChange } = useSession();
+  const [mending, setMending] = useState(false);
+
+  if (mending && mend !== null) {
+    return <MendPerson personId={person.id} mend={mend} onClose={onClose} onSaved={onClose} />;
+  }
+  return (
+    <Modal title={`${person.name ?? person.id}: ${column}`} onClose={onClose}>
+      <div className="stack padded">
+        <Notice {...lookOf(cell)}>{standing.message}</Notice>
+        <div className="row end">
+          <Button autoFocus onPress={onClose}>
+            {t("common.close")}
+          </Button>
+          {mend !== null && mayChange.includes(`${mend.form}.save`) && (
+            <Button variant="primary" onPress={() => setMending(true)}>
+              {t(`fieldwork.mend.${mend.form}`)}
+            </Button>
+          )}
+        </div>
+      </div>
+    </Modal>
+  );
+}

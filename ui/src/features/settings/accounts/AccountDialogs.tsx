@@ -1,0 +1,133 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { AccountView } from "@/backend";
+import { Modal } from "@/components/Modal";
+import { Notice } from "@/components/Notice";
+import { useSession } from "@/session/SessionProvider";
+
+import { AccountFields, BLANK_ACCOUNT } from "./AccountFields";
+import { NewPassphrase } from "./NewPassphrase";
+import { RecoverySheet } from "./RecoverySheet";
+import { RoleFields } from "./Roles";
+import { SecondedDialog } from "./SecondedDialog";
+
+export interface AccountDialogProps {
+  account: AccountView;
+  /** With a sentence that says what was done. */
+  onDone: (outcome: string) => void;
+  onClose: () => void;
+}
+
+type AddProps = Omit<AccountDialogProps, "account"> & { others: AccountView[] };
+
+export function AddAccount({ others, onDone, onClose }: AddProps): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const [account, setAccount] = useState(BLANK_ACCOUNT);
+  return (
+    <SecondedDialog
+      title={t("accounts.add.title")}
+      action={t("accounts.add.action")}
+      send={(second) => ask({ type: "addAccount", account, second })}
+      onDone={() => onDone(t("accounts.add.done", { name: account.name }))}
+      onClose={onClose}
+    >
+      <AccountFields value={account} others={others} onChange={setAccount} />
+    </SecondedDialog>
+  );
+}
+
+export function ChangeRoles({ account, onDone, onClose }: AccountDialogProps): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const { user, name, employeeId } = account;
+  const [roles, setRoles] = useState(account.roles);
+  return (
+    <SecondedDialog
+      title={t("accounts.change.title", { name })}
+      action={t("accounts.change.action")}
+      send={(second) => ask({ type: "changeAccount", user, roles, enabled: null, second })}
+      onDone={() => onDone(t("accounts.change.done", { name }))}
+      onClose={onClose}
+    >
+      <RoleFields value={roles} onChange={setRoles} />
+      {employeeId === null && roles.includes("approver") && (
+        <Notice tone="UNKNOWN">{t("accounts.change.noNumber")}</Notice>
+      )}
+    </SecondedDialog>
+  );
+}
+
+export function SwitchAccount({ account, onDone, onClose }: AccountDialogProps): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const { user, name } = account;
+  const enabled = !account.enabled;
+  const turn = enabled ? "enable" : "disable";
+  return (
+    <SecondedDialog
+      variant={enabled ? "primary" : "danger"}
+      title={t(`accounts.${turn}.title`, { name })}
+      action={t(`accounts.${turn}.action`)}
+      send={(second) => ask({ type: "changeAccount", user, roles: null, enabled, second })}
+      onDone={() => onDone(t(`accounts.${turn}.done`, { name }))}
+      onClose={onClose}
+    >
+      <p>{t(`accounts.${turn}.consequence`)}</p>
+    </SecondedDialog>
+  );
+}
+
+export function ResetAccount({ account, onDone, onClose }: AccountDialogProps): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const { user, name } = account;
+  const [passphrase, setPassphrase] = useState("");
+  return (
+    <SecondedDialog
+      variant="danger"
+      title={t("accounts.reset.title", { name })}
+      action={t("accounts.reset.action")}
+      send={(second) => ask({ type: "resetAccount", user, passphrase, second })}
+      onDone={() => onDone(t("accounts.reset.done", { name }))}
+      onClose={onClose}
+    >
+      <p>{t("accounts.reset.consequence")}</p>
+      <Notice tone="NORMAL">{t("accounts.holderTypes")}</Notice>
+      <NewPassphrase
+        autoFocus
+        label={t("accounts.newPassphrase")}
+        value={passphrase}
+        onChange={setPassphrase}
+      />
+    </SecondedDialog>
+  );
+}
+
+export function NewRecoveryCode({ onClose }: { onClose: () => void }): ReactElement {
+  const { t } = useTranslation();
+  const { ask, site } = useSession();
+  const [code, setCode] = useState<string | null>(null);
+  if (code !== null) {
+    // A stray Escape would lose it for good.
+    return (
+      <Modal busy title={t("accounts.code.title")} onClose={onClose}>
+        <div className="change-fields padded">
+          <RecoverySheet site={site.name} code={code} action={t("common.close")} onKept={onClose} />
+        </div>
+      </Modal>
+    );
+  }
+  return (
+    <SecondedDialog
+      title={t("accounts.code.title")}
+      action={t("accounts.code.action")}
+      send={(second) => ask({ type: "newRecoveryCode", second })}
+      onDone={(made) => setCode(made.code)}
+      onClose={onClose}
+    >
+      <p>{t("accounts.code.consequence")}</p>
+    </SecondedDialog>
+  );
+}

@@ -1,0 +1,143 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { AccountView } from "@/backend";
+import { Button } from "@/components/Button";
+import { Notice } from "@/components/Notice";
+import { Paged } from "@/components/Paged";
+import { Failure, Loading } from "@/components/States";
+import { Status } from "@/components/Status";
+import { useSession } from "@/session/SessionProvider";
+
+import {
+  AddAccount,
+  ChangeRoles,
+  NewRecoveryCode,
+  ResetAccount,
+  SwitchAccount,
+} from "./AccountDialogs";
+import { RoleNames } from "./Roles";
+import { Shortages } from "./Shortages";
+
+const DIALOGS = { roles: ChangeRoles, reset: ResetAccount, switch: SwitchAccount };
+
+interface Picked {
+  dialog: keyof typeof DIALOGS;
+  account: AccountView;
+}
+
+export function AccountsSection(): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const query = useQuery({ queryKey: ["accounts"], queryFn: () => ask({ type: "accounts" }) });
+  const [open, setOpen] = useState<Picked | "add" | "code" | null>(null);
+  const [outcome, setOutcome] = useState<string | null>(null);
+
+  function begin(dialog: Picked | "add" | "code"): void {
+    setOutcome(null);
+    setOpen(dialog);
+  }
+  const closing = {
+    onClose: () => setOpen(null),
+    onDone: (said: string) => {
+      setOpen(null);
+      setOutcome(said);
+    },
+  };
+  const picked = typeof open === "string" ? null : open;
+  const Dialog = picked && DIALOGS[picked.dialog];
+
+  return (
+    <section className="stack" aria-label={t("settings.accounts")}>
+      <header>
+        <div>
+          <h2>{t("settings.accounts")}</h2>
+          <p className="soft">{t("accounts.about")}</p>
+        </div>
+        <div className="row end">
+          <Button onPress={() => begin("code")}>{t("accounts.code.offer")}</Button>
+          <Button variant="primary" onPress={() => begin("add")}>
+            {t("accounts.add.offer")}
+          </Button>
+        </div>
+      </header>
+      {query.isPending && <Loading />}
+      {query.isError && <Failure error={query.error} onRetry={query.refetch} />}
+      {query.isSuccess && (
+        <>
+          <Shortages accounts={query.data} />
+          <div className="card padded record-section">
+            <Paged items={query.data}>{(page) => <Accounts page={page} onPick={begin} />}</Paged>
+          </div>
+        </>
+      )}
+      {outcome !== null && (
+        <Notice tone="DONE" icon="check" role="status">
+          {outcome}
+        </Notice>
+      )}
+      {open === "add" && <AddAccount others={query.data ?? []} {...closing} />}
+      {open === "code" && <NewRecoveryCode onClose={closing.onClose} />}
+      {Dialog && <Dialog account={picked.account} {...closing} />}
+    </section>
+  );
+}
+
+function Accounts(props: { page: AccountView[]; onPick: (picked: Picked) => void }): ReactElement {
+  const { t } = useTranslation();
+  const me = useSession().account.user;
+  return (
+    <table className="table">
+      <thead>
+        <tr>
+          <th scope="col">{t("entry.form.name")}</th>
+          <th scope="col">{t("entry.user")}</th>
+          <th scope="col">{t("people.person.number")}</th>
+          <th scope="col">{t("accounts.roles")}</th>
+          <td />
+        </tr>
+      </thead>
+      <tbody>
+        {props.page.map((account) => {
+          const offer = (dialog: Picked["dialog"], label: string): ReactElement => (
+            <Button variant="link" onPress={() => props.onPick({ dialog, account })}>
+              {label}
+            </Button>
+          );
+          return (
+            <tr key={account.user}>
+              <th scope="row">
+                <strong>{account.name}</strong>{" "}
+                {!account.enabled && (
+                  <Status tone="UNKNOWN" icon="dash">
+                    {t("accounts.disabled")}
+                  </Status>
+                )}
+              </th>
+              <td>{account.user}</td>
+              <td>{account.employeeId ?? "–"}</td>
+              <td>
+                <RoleNames roles={account.roles} />
+              </td>
+              <td>
+                <div className="row links">
+                  {offer("roles", t("accounts.change.offer"))}
+                  {account.user !== me && (
+                    <>
+                      {offer("reset", t("accounts.reset.offer"))}
+                      {offer(
+                        "switch",
+                        t(`accounts.${account.enabled ? "disable" : "enable"}.offer`),
+                      )}
+                    </>
+                  )}
+                </div>
+              </td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}

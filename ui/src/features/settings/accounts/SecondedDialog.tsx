@@ -1,0 +1,93 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { type ReactElement, type ReactNode, useEffect, useRef, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { CallError, type Second } from "@/backend";
+import { Field } from "@/components/Field";
+import { Notice } from "@/components/Notice";
+import { Radios } from "@/components/Radios";
+import { FormDialog } from "@/features/register/FormDialog";
+
+import { CredentialFields } from "./CredentialFields";
+
+const WAYS = ["approver", "recoveryCode"] as const;
+
+function blank(type: Second["type"], user = ""): Second {
+  return type === "approver" ? { type, credentials: { user, passphrase: "" } } : { type, code: "" };
+}
+
+interface Props<Answer> {
+  title: string;
+  action: string;
+  variant?: "primary" | "danger";
+  send: (second: Second | null) => Promise<Answer>;
+  onDone: (answer: Answer) => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A change to an account. If it takes a second person, they are asked beneath what they agree to. */
+export function SecondedDialog<Answer>(props: Props<Answer>): ReactElement {
+  const { send, onDone, children, ...dialog } = props;
+  const queries = useQueryClient();
+  const [second, setSecond] = useState<Second | null>(null);
+  const change = useMutation({ mutationFn: send, onSettled: () => queries.invalidateQueries() });
+
+  function onError(error: Error): void {
+    if (second?.type === "approver") setSecond(blank("approver", second.credentials.user));
+    if (second === null && error instanceof CallError && error.code === "SECOND_NEEDED") {
+      setSecond(blank("approver"));
+      change.reset();
+    }
+  }
+
+  return (
+    <FormDialog
+      {...dialog}
+      progress={change}
+      onSubmit={() => change.mutate(second, { onSuccess: onDone, onError })}
+    >
+      {children}
+      {second !== null && <SecondFields value={second} onChange={setSecond} />}
+    </FormDialog>
+  );
+}
+
+function SecondFields(props: { value: Second; onChange: (second: Second) => void }): ReactElement {
+  const { value, onChange } = props;
+  const { t } = useTranslation();
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    box.current?.scrollIntoView();
+    box.current?.querySelector("input")?.focus();
+  }, []);
+
+  return (
+    <div className="stack side-by-side" ref={box}>
+      <Notice tone="UNKNOWN" role="alert">
+        {t("accounts.second.needed")}
+      </Notice>
+      <Radios
+        label={t("accounts.second.label")}
+        options={WAYS.map((way) => ({ value: way, label: t(`accounts.second.${way}`) }))}
+        value={value.type}
+        onChange={(way) => onChange(blank(way))}
+      />
+      {value.type === "approver" ? (
+        <CredentialFields
+          labels={{ user: t("accounts.second.user"), passphrase: t("accounts.second.passphrase") }}
+          value={value.credentials}
+          onChange={(credentials) => onChange({ ...value, credentials })}
+        />
+      ) : (
+        <Field
+          label={t("accounts.code.label")}
+          type="password"
+          autoComplete="off"
+          value={value.code}
+          onChange={(code) => onChange({ ...value, code: code.trim() })}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+import type { AccountView } from "@/backend";
+
+export const ROLES = ["officer", "approver", "auditor", "developer", "admin"] as const;
+export const SHORTEST_PASSPHRASE = 8;
+
+export type Holder = Omit<AccountView, "enabled"> & { enabled?: boolean };
+
+/** For user names and sites' short names. The API decides; this only says so sooner. */
+export function isHandle(text: string): boolean {
+  return /^[a-z0-9]([a-z0-9._-]{0,38}[a-z0-9])?$/.test(text);
+}
+
+/** Whatever their case or leading zeros. */
+export function sameNumber(a: string, b: string): boolean {
+  const bare = (id: string): string =>
+    id
+      .trim()
+      .toUpperCase()
+      .replace(/(^|\D)0+(?=\d)/g, "$1");
+  return bare(a) === bare(b);
+}
+
+/** An approver with no number could be anyone's requester or crew, and so signs nothing. */
+export function canSign({ roles, employeeId, enabled = true }: Holder): boolean {
+  return enabled && employeeId !== null && roles.includes("approver");
+}
+
+export type Shortage = "noApprover" | "oneApprover" | "twoApprovers" | "noOfficer";
+
+export function shortages(accounts: Holder[]): Shortage[] {
+  const signers = accounts.filter(canSign).length;
+  const few = (["noApprover", "oneApprover", "twoApprovers"] as const).slice(signers, signers + 1);
+  const staffed = accounts.some(
+    ({ roles, enabled = true }) => enabled && roles.includes("officer"),
+  );
+  return staffed ? few : [...few, "noOfficer"];
+}

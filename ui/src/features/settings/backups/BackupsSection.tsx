@@ -1,0 +1,135 @@
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Backup, Backups } from "@/backend";
+import { Button } from "@/components/Button";
+import { Fact, Facts } from "@/components/Facts";
+import { ErrorNotice, Notice } from "@/components/Notice";
+import { Paged } from "@/components/Paged";
+import { Failure, Loading } from "@/components/States";
+import { DownloadButton } from "@/features/export/DownloadButton";
+import { REFRESH_MS } from "@/features/register/queries";
+import { Section } from "@/features/register/Section";
+import { useLanguage } from "@/i18n";
+import { useSession } from "@/session/SessionProvider";
+import { useFormat } from "@/time/useFormat";
+
+import { ScheduleDialog, useHowOften } from "./ScheduleDialog";
+
+export function BackupsSection(): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const queries = useQueryClient();
+  const query = useQuery({
+    queryKey: ["backups", useLanguage()],
+    queryFn: () => ask({ type: "backups" }),
+    refetchInterval: REFRESH_MS,
+  });
+  const backUp = useMutation({
+    mutationFn: () => ask({ type: "backUpNow" }),
+    onSettled: () => queries.invalidateQueries({ queryKey: ["backups"] }),
+  });
+
+  return (
+    <section className="stack" aria-label={t("settings.backups")}>
+      <header>
+        <div>
+          <h2>{t("settings.backups")}</h2>
+          <p className="soft">{t("backups.about")}</p>
+        </div>
+        <div className="row end">
+          <DownloadButton what={{ type: "backup" }}>{t("backups.download")}</DownloadButton>
+          <Button variant="primary" isPending={backUp.isPending} onPress={() => backUp.mutate()}>
+            {t("backups.now")}
+          </Button>
+        </div>
+      </header>
+      <ErrorNotice error={backUp.error} />
+      {backUp.isSuccess && (
+        <Notice tone="DONE" icon="check" role="status">
+          {t("backups.made")}
+        </Notice>
+      )}
+      {query.isPending && <Loading />}
+      {query.isError && <Failure error={query.error} onRetry={query.refetch} />}
+      {query.data && <Schedule backups={query.data} />}
+      {query.data && <Kept kept={query.data.kept} />}
+    </section>
+  );
+}
+
+function Schedule({ backups }: { backups: Backups }): ReactElement {
+  const { t } = useTranslation();
+  const howOften = useHowOften();
+  const [editing, setEditing] = useState(false);
+  const { everyHours, keep, folder, problem } = backups;
+  return (
+    <Section
+      title={t("backups.schedule")}
+      action={<Button onPress={() => setEditing(true)}>{t("backups.edit")}</Button>}
+    >
+      {problem !== null && (
+        <Notice tone="FAILED" role="alert">
+          {problem}
+        </Notice>
+      )}
+      {everyHours === 0 && <Notice tone="UNKNOWN">{t("backups.off")}</Notice>}
+      <Facts>
+        <Fact label={t("backups.howOften")}>{howOften(everyHours)}</Fact>
+        <Fact label={t("backups.keep")}>{keep}</Fact>
+        <Fact label={t("backups.folder")}>{folder}</Fact>
+      </Facts>
+      {editing && <ScheduleDialog from={backups} onClose={() => setEditing(false)} />}
+    </Section>
+  );
+}
+
+/** A restore ends every sign-in, so it is made outside one, where its outcome can be read. */
+function Kept({ kept }: { kept: Backup[] }): ReactElement {
+  const { t } = useTranslation();
+  const { leave, site } = useSession();
+  const format = useFormat();
+  const fromFile = (
+    <Button onPress={() => leave("chosen", "file")}>{t("backups.restore.fromFile")}</Button>
+  );
+  return (
+    <Section title={t("backups.kept")} action={fromFile}>
+      <p className="soft">{t(kept.length === 0 ? "backups.none" : "backups.restore.signsOut")}</p>
+      {kept.length > 0 && (
+        <Paged items={kept} size={20}>
+          {(page) => (
+            <table className="table">
+              <thead>
+                <tr>
+                  <th scope="col">{t("backups.at")}</th>
+                  <th scope="col">{t("backups.file")}</th>
+                  <th scope="col">{t("backups.size")}</th>
+                  <td />
+                </tr>
+              </thead>
+              <tbody>
+                {page.map((backup) => (
+                  <tr key={backup.name}>
+                    <th scope="row">
+                      <time dateTime={backup.at}>{format.exact(backup.at)}</time>
+                    </th>
+                    <td>{backup.name}</td>
+                    <td>{format.mean(backup.sizeBytes / 1_000_000)} MB</td>
+                    <td>
+                      <div className="row end">
+                        <Button variant="link" onPress={() => leave("chosen", { site, backup })}>
+                          {t("backups.restore.offer")}
+                        </Button>
+                      </div>
+                    </td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          )}
+        </Paged>
+      )}
+    </Section>
+  );
+}
