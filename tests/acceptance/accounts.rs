@@ -120,3 +120,61 @@ fn the_installation_key_lives_in_the_keyring() {
     assert_eq!(with_keyring(&aval, "aval user list --as rita").exited(0)["user"], "rita");
     aval.by("rita", &["user", "list"]).failed(3, "KEYRING_UNAVAILABLE");
 }
+
+#[test]
+fn an_administrator_cannot_come_to_sign_as_an_approver() {
+    let aval = Installation::demo();
+    let id = &aval.check("WP-1002");
+    aval.by("ana", &["approve", id]).exited(0);
+
+    let admin = |args: &[&str]| aval.by("edu", &[&["user"], args].concat());
+    let add = ["add", "eva", "--name", "Eva", "--roles", "approver", "--employee", "EMP-900"];
+    for alone in [&add[..], &["reset", "ana"], &["roles", "edu", "admin,approver"], &["recovery-code"]] {
+        admin(alone).failed(1, "SECOND_NEEDED");
+    }
+    for backer in ["ana", "edu", "dora"] {
+        admin(&["reset", "ana", "--with", backer]).failed(1, "SECOND_NEEDED");
+    }
+    // Taking the role away first, or all the other approvers', is no way round.
+    for user in ["ana", "carla", "joao"] {
+        admin(&["roles", user, "officer"]).exited(0);
+    }
+    admin(&["reset", "ana"]).failed(1, "SECOND_NEEDED");
+    admin(&add).failed(1, "SECOND_NEEDED");
+    assert!(aval.by("edu", &["inbox"]).stderr.contains("Only one person can sign"));
+    admin(&["roles", "ana", "approver", "--with", "bruno"]).exited(0);
+    admin(&["reset", "dora"]).exited(0);
+
+    admin(&["reset", "ana", "--with", "bruno"]).exited(0);
+    assert_eq!(aval.by("dora", &["show", id]).exited(0)["approvedBy"], json!([]));
+    let seen = aval.by("dora", &["activity", "--changes", "--limit", "2"]).stdout;
+    assert!(
+        seen.contains("Eduardo Sá reset the account of Ana Ribeiro")
+            && seen.contains("Bruno Tavares took part"),
+        "{seen}"
+    );
+    aval.run(&["audit", "verify"]).exited(0);
+}
+
+#[test]
+fn the_recovery_code_resets_an_account_once_and_is_no_passphrase() {
+    let aval = Installation::empty();
+    let code = aval.run(&INIT).exited(0)["recoveryCode"].as_str().unwrap().to_owned();
+    let recover = |code: &str| {
+        let mut command = aval.command(&["user", "recover", "rita"]);
+        Ran::of(command.env("AVAL_RECOVERY_CODE", code).env("AVAL_NEW_PASSPHRASE", "a new passphrase"))
+    };
+    let list = |passphrase: &str| {
+        Ran::of(aval.command(&["user", "list", "--as", "rita"]).env("AVAL_PASSPHRASE", passphrase)).status
+    };
+    assert_eq!(list(&code), 1);
+    recover("0000").failed(1, "AUTHENTICATION_FAILED");
+
+    let next = recover(&code.to_lowercase().replace('-', " ")).exited(0)["code"].as_str().unwrap().to_owned();
+    assert_eq!((list("a new passphrase"), list("aval-demo")), (0, 1));
+    recover(&code).failed(1, "AUTHENTICATION_FAILED");
+    recover(&next).exited(0);
+    for file in crate::support::files(aval.0.path()) {
+        assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains(&code), "{file:?}");
+    }
+}

@@ -40,7 +40,7 @@ async fn i9_a_mutation_happens_once_is_believed_only_when_read_back_and_a_late_r
     for input in answers.chain(steps).chain([
         Input::Tick,
         Input::Recovered,
-        Input::Superseded,
+        Input::Superseded { reason: "SUPERSEDED" },
         Input::Replied { question: 1, step: Step::Fail("LATE".to_owned()) },
     ]) {
         assert_eq!(execution.decide(input, world), Ok(Vec::new()));

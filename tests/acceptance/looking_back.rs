@@ -62,7 +62,22 @@ fn refusals_changes_and_a_permits_story_are_told_and_text_stays_text_in_a_table(
     let aval = Installation::demo();
     let id = aval.check("WP-1002");
     aval.by("joao", &["approve", &id]).failed(1, "SEGREGATION_OF_DUTIES");
-    aval.by("edu", &["user", "add", "eva", "--name", "=1+1", "--roles", "approver", "--employee", "EMP-900"]);
+    aval.by(
+        "edu",
+        &[
+            "user",
+            "add",
+            "eva",
+            "--name",
+            "=1+1",
+            "--roles",
+            "approver",
+            "--employee",
+            "EMP-900",
+            "--with",
+            "ana",
+        ],
+    );
     aval.by("edu", &["user", "disable", "carla"]).exited(0);
     aval.by("bruno", &["reject", &id, "--reason", "Wrong tank"]).exited(0);
     aval.by("edu", &["user", "add", "ivo", "--name", "=2+2", "--roles", "officer"]).exited(0);

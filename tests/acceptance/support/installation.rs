@@ -110,7 +110,10 @@ impl Installation {
             .env("XDG_RUNTIME_DIR", self.0.path())
             .env("AVAL_DATA", self.path("data"))
             .env("AVAL_KEY_FILE", self.path("keys"));
-        command.env("AVAL_PASSPHRASE", PASSPHRASE).env("AVAL_NEW_PASSPHRASE", PASSPHRASE);
+        command
+            .env("AVAL_PASSPHRASE", PASSPHRASE)
+            .env("AVAL_NEW_PASSPHRASE", PASSPHRASE)
+            .env("AVAL_SECOND_PASSPHRASE", PASSPHRASE);
         command
     }
 

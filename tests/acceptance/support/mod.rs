@@ -1,3 +1,4 @@
+pub mod desk;
 pub mod forgery;
 pub mod installation;
 pub mod remote;

@@ -164,6 +164,11 @@ impl Site {
                     .map_or(StatusCode::NOT_FOUND.into_response(), |record| Json(record).into_response());
             }
             ["permits", id, "release"] => return self.release(id, seen),
+            ["permits", id, "suspend"] => {
+                let permit = &mut self.records["permits"][id];
+                (permit["id"], permit["status"]) = (json!(id), json!("SUSPENDED"));
+                return Json(permit.clone()).into_response();
+            }
             [owners, id, list] => {
                 let owner = if *owners == "permits" { "permitId" } else { "employeeId" };
                 all(&list.replace("-a", "A").replace("-t", "T"))

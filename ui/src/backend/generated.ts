@@ -852,6 +852,10 @@ gasTests: Array<GasTest>, isolations: Array<Isolation>,
  */
 sourceProblems: Array<string>, alerts: Array<AlertView>, 
 /**
+ * Each handover, and why it was suspended or cancelled. Newest first.
+ */
+notes: Array<HistoryLine>, 
+/**
  * Of the people and the area that it names, by id.
  */
 names: { [key in string]: string }, overdue: boolean, latestExecution: string | null, 

@@ -1,5 +1,7 @@
 //! The permit that is posted at the job, and the blank form that serves in an outage.
 
+use std::collections::BTreeSet;
+
 use aval_engine::{Hash, Instant, Phrase, Speech, Tenant};
 use serde_json::json;
 
@@ -20,6 +22,8 @@ const KINDS_OF_WORK: [&str; 9] = [
     "LIFTING",
     "RETURN_TO_SERVICE",
 ];
+/// The first applies only after a long illness, and the second says what the permit was before its release.
+const UNPRINTED: [&str; 2] = ["exam.return", "permit.status"];
 /// The share of the width that the code leaves free.
 const BESIDE_CODE: f32 = 0.79;
 
@@ -31,7 +35,6 @@ pub(crate) struct Stamp {
     pub at: Instant,
 }
 
-/// Anyone may read it at the job, so `view` must have no health data.
 pub(crate) fn permit(
     scene: &Scene<'_>,
     view: &ExecutionView,
@@ -78,28 +81,6 @@ pub(crate) fn permit(
         sheet.table([(0.4, speech.word("hazard")), (0.6, speech.word("control"))], rows);
     }
 
-    sheet.heading(&words.of("checks"));
-    let passed = speech.word("verdict.Pass");
-    let people = [
-        passed.clone(),
-        speech.word("crew"),
-        speech.word("paper.crewCleared"),
-        speech.word("paper.crewBasis"),
-    ];
-    let checks = view.findings.iter().map(|finding| {
-        let about = finding.subject_name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
-        [
-            speech.word(&format!("verdict.{:?}", finding.verdict)),
-            finding.title.clone(),
-            about + &finding.message,
-            words.basis(finding),
-        ]
-    });
-    sheet.table(
-        words.columns([(0.1, "verdict"), (0.22, "rule"), (0.44, "finding"), (0.24, "basis")]),
-        [people].into_iter().chain(checks),
-    );
-
     if let Some(atmosphere) = &view.atmosphere {
         let reading =
             |value: Option<f64>| value.map_or("—".to_owned(), |value| speech.value(&json!(value), ""));
@@ -119,6 +100,8 @@ pub(crate) fn permit(
     });
     sheet.table(words.columns([(0.3, "name"), (0.2, "time"), (0.5, "meaning")]), signatures);
     ink(&mut sheet, speech, &["supervisor", "attendant", "accepted", "handedOver", "handedBack"]);
+
+    checks(&mut sheet, scene, view);
 
     sheet.heading(&words.of("proof"));
     let facts = [
@@ -174,6 +157,30 @@ pub(crate) fn blank_permit(tenant: &Tenant, speech: &Speech<'_>) -> Outcome<Vec<
     );
     limits(&mut sheet, speech);
     sheet.pdf(&speech.word("paper.blank"), tenant.profile.demo_until.map(|_| "DEMO"))
+}
+
+/// Anyone may read it at the job, so a rule that looks at health is only named, once for the whole crew.
+fn checks(sheet: &mut Sheet, scene: &Scene<'_>, view: &ExecutionView) {
+    let (speech, open) = (scene.speech(), scene.without_health(view.clone()).findings);
+    let (words, mut named) = (Words(speech), BTreeSet::new());
+    let rows = view.findings.iter().filter(|finding| !UNPRINTED.contains(&finding.rule.as_str())).filter_map(
+        |finding| {
+            let about = finding.subject_name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+            let said = if open.iter().any(|it| it.rule == finding.rule) {
+                about + &finding.message
+            } else {
+                named.insert(&finding.rule).then(|| speech.word("paper.everyone"))?
+            };
+            Some([
+                speech.word(&format!("verdict.{:?}", finding.verdict)),
+                finding.title.clone(),
+                said,
+                words.basis(finding),
+            ])
+        },
+    );
+    sheet.heading(&words.of("checks"));
+    sheet.table(words.columns([(0.1, "verdict"), (0.22, "rule"), (0.44, "finding"), (0.24, "basis")]), rows);
 }
 
 fn blanks<const N: usize>(count: usize) -> impl Iterator<Item = [String; N]> {

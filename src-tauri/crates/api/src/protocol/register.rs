@@ -46,6 +46,8 @@ pub struct PermitFile {
     /// Each list that could not be read, as a sentence. It is then empty here.
     pub source_problems: Vec<String>,
     pub alerts: Vec<AlertView>,
+    /// Each handover, and why it was suspended or cancelled. Newest first.
+    pub notes: Vec<super::HistoryLine>,
     /// Of the people and the area that it names, by id.
     pub names: BTreeMap<String, String>,
     pub overdue: bool,

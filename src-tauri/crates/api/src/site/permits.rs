@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use aval_engine::{Action, Answer, Execution, ExecutionState, Hash, Phrase};
+use aval_engine::{Action, Answer, Execution, ExecutionState, Hash, Phrase, Query, Speech};
 use aval_register::{steps_from, typed};
-use aval_runtime::store::{ExecutionRow, Stream};
+use aval_runtime::store::{ExecutionRow, RecordsWritten, Stream, Term};
 use futures::future::join_all;
 use serde_json::{Value, json};
 
@@ -15,11 +15,21 @@ use super::look::Look;
 use crate::paper;
 use crate::problem::{Outcome, Problem};
 use crate::protocol::PermitStatus::{Accepted, Released, Requested, Suspended};
-use crate::protocol::{AnalysisStatus, Area, GasTest, Permit, PermitFile, Precheck, RiskAnalysis};
-use crate::views::{Past, text};
+use crate::protocol::{
+    AnalysisStatus, Area, GasTest, HistoryLine, Permit, PermitFile, Precheck, RiskAnalysis,
+};
+use crate::views::{Past, person, text};
 
 const EXECUTIONS_LOOKED_THROUGH: usize = 1000;
 const LARGEST_CREW: usize = 100;
+const NOTED: [&str; 6] = [
+    "why.workPermit.handOver",
+    "why.workPermit.suspend",
+    "why.workPermit.cancel",
+    "why.workPermit.recordPaper",
+    "why.suspensionSent",
+    "no.suspensionUnconfirmed",
+];
 /// These move on once a permit is released. The rest must be what was signed.
 const MOVING: [&str; 6] = ["version", "status", "started", "extendTo", "shiftFrom", "endsAt"];
 
@@ -50,6 +60,7 @@ impl Look<'_> {
             isolations: isolations.unwrap_or_default(),
             source_problems,
             alerts: self.alerts().await?.into_iter().filter(|alert| alert.permit_id == id).collect(),
+            notes: Vec::new(),
             names: names.into_iter().flatten().filter_map(|area| area.id.zip(area.name)).collect(),
             overdue: is_overdue(&permit, self.now),
             latest_execution: self.checks_of(id).await?.first().map(|row| row.id.to_string()),
@@ -58,7 +69,40 @@ impl Look<'_> {
         };
         file.gas_tests.sort_by_key(|test| Reverse(test.at));
         file.names.extend(self.names_in(&file).await);
+        file.notes = self.notes(id, &mut file.names).await?;
         Ok(file)
+    }
+
+    async fn notes(&self, permit: &str, names: &mut BTreeMap<String, String>) -> Outcome<Vec<HistoryLine>> {
+        let topic = Term::new("topic", permit);
+        let read = self.site.parts.store.reader().read(move |db| {
+            db.having(&topic)?
+                .into_iter()
+                .map(|seq| db.entry::<RecordsWritten>(seq))
+                .collect::<Result<Vec<_>, _>>()
+        });
+        let mut notes = Vec::new();
+        for entry in read.await?.into_iter().rev() {
+            for RecordsWritten { why, by, .. } in
+                entry.events.into_iter().filter(|it| NOTED.contains(&it.why.code.as_str()))
+            {
+                if let Some(id) = why.args.get("person").and_then(text) {
+                    names.extend(self.name_of(&id).await);
+                }
+                let (event, by) = (why.code.clone(), by.map(|by| person(&self.tenant, &by).name));
+                let message = Speech { names: names.clone(), ..self.speech() }.say(&why.with("by", by));
+                notes.push(HistoryLine { at: entry.header.at, event, message });
+            }
+        }
+        Ok(notes)
+    }
+
+    async fn name_of(&self, id: &str) -> Option<(String, String)> {
+        let query = Query {
+            fields: ["name"].into_iter().collect(),
+            ..self.query("employee.get", json!({ "id": id }))
+        };
+        Some((id.to_owned(), text(&self.read(query).await.ok()?["name"])?))
     }
 
     fn possible_steps(&self, permit: &Permit) -> Vec<String> {
@@ -76,14 +120,11 @@ impl Look<'_> {
             .chain(file.gas_tests.iter().map(|it| &it.tested_by))
             .chain(file.isolations.iter().flat_map(|it| [&it.applied_by, &it.verified_by]));
         let ids: BTreeSet<_> = crew.chain(others).chain([&file.permit.requested_by]).flatten().collect();
-        let name = async |id: &String| {
-            let query = aval_engine::Query {
-                fields: ["name"].into_iter().collect(),
-                ..self.query("employee.get", json!({ "id": id }))
-            };
-            Some((id.clone(), text(&self.read(query).await.ok()?["name"])?))
-        };
-        join_all(ids.into_iter().map(name).collect::<Vec<_>>()).await.into_iter().flatten().collect()
+        join_all(ids.into_iter().map(|id| self.name_of(id)).collect::<Vec<_>>())
+            .await
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// Newest first.
@@ -142,8 +183,7 @@ impl Look<'_> {
         analyses.retain(|analysis| analysis.status == Some(AnalysisStatus::Approved));
         let pinned = self.site.driver.bundle(it.origin.bundle).await?;
         let scene = crate::views::Scene::new(&it, &self.tenant, &pinned, it.updated_at, self.language);
-        let view =
-            scene.without_health(scene.view(None, &Past { events: Vec::new(), rejections: Vec::new() }));
+        let view = scene.view(None, &Past { events: Vec::new(), rejections: Vec::new() });
         paper::permit(
             &scene,
             &view,

@@ -95,7 +95,7 @@ fn delimited(file: &[u8], score: impl Fn(&Row) -> usize) -> Result<Grid, Phrase>
     }
     let likeness = |separator: &u8| {
         let sample = rows(&text, *separator, SAMPLE_ROWS).unwrap_or_default();
-        sample.rows.iter().map(|row| (score(row), row.cells.len())).max()
+        sample.rows.iter().map(|row| (score(row), row.cells.len() - 1)).max().unwrap_or_default()
     };
     rows(&text, SEPARATORS.into_iter().rev().max_by_key(likeness).unwrap_or(b';'), usize::MAX)
 }

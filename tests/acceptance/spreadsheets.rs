@@ -1,0 +1,149 @@
+//! Reading files as people save them, with no store.
+
+use std::io::Write;
+
+use serde_json::{Value, json};
+
+use crate::support::desk::says;
+use crate::support::{Installation, Ran, fixture};
+
+const HEADER: &str = "Matrícula;Nome;Treinamento;Data Treinamento;Carga Horária;Tipo;Modalidade";
+
+fn read(kind: &str, file: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
+    let aval = Installation::empty();
+    std::fs::write(aval.path("sheet"), file).unwrap();
+    let ran =
+        aval.run(&[&["import", kind, aval.path("sheet").to_str().unwrap(), "--dry-run"], flags].concat());
+    assert!(!aval.path("data").exists());
+    ran
+}
+
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(fixture(&format!("spreadsheets/{name}"))).unwrap()
+}
+
+#[test]
+fn every_sample_gives_its_expected_result() {
+    let cases: Vec<Value> = serde_json::from_slice(&sample("expected.json")).unwrap();
+    assert_eq!(cases.len(), 7);
+    for case in cases {
+        let list = |key: &str| {
+            case[key].as_array().into_iter().flatten().map(|it| it.as_str().unwrap()).collect::<Vec<_>>()
+        };
+        let ran =
+            read(case["kind"].as_str().unwrap(), sample(case["file"].as_str().unwrap()), &list("flags"));
+        let mut result = ran.exited(case["exit"].as_i64().unwrap() as i32);
+        if let Some(words) = case["messageNames"].as_str() {
+            says(&result["error"]["message"], words);
+            continue;
+        }
+        result["records"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|record| _ = record.as_object_mut().unwrap().remove("id"));
+        assert_eq!(result["records"], case["records"], "{}", case["file"]);
+        let rows: Vec<_> =
+            result["problems"].as_array().unwrap().iter().map(|problem| &problem["row"]).collect();
+        assert_eq!(json!(rows), *case.get("problemRows").unwrap_or(&json!([])));
+        assert!(
+            list("absent").iter().all(|words| !ran.stdout.contains(words) && !ran.stderr.contains(words))
+        );
+    }
+}
+
+#[test]
+fn however_it_was_saved_it_reads_like_the_clean_file() {
+    let clean = read("trainings", sample("clean.csv"), &[]).exited(0)["records"].take();
+    for name in ["saved-as.xls", "saved-as.ods"] {
+        assert_eq!(read("trainings", sample(name), &[]).exited(0)["records"], clean, "{name}");
+    }
+    let row = "00104;João;NR-35;03/09/2025;8;Inicial;Presencial";
+    let plain = format!("{HEADER}\n{row}\n");
+    let utf16 = [0xFEFF]
+        .into_iter()
+        .chain(plain.replace(';', "\t").encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let mut ways: Vec<Vec<u8>> = vec![utf16, plain.chars().map(|c| c as u8).collect()];
+    let texts = [
+        format!("\u{feff}{plain}"),
+        format!("sep=;\nTreinamentos 2026;;\n\n{HEADER};;\n;;;\n{row}\n\n{HEADER}\n{row}"),
+        plain.replace('\n', "\r"),
+        plain.replace(';', " , "),
+        plain.replace(';', "|").to_uppercase(),
+        plain.replace("NR-35", "nr35 trabalho em altura").replace(";8;", ";8,0 h;"),
+        plain.replace("00104", "=\"00104\""),
+    ];
+    let dates = [
+        "3/9/25",
+        "03.09.2025",
+        "3-set-2025",
+        "3 de setembro de 2025",
+        "Sep 3, 2025",
+        "2025-09-03T00:00:00",
+        "45903",
+    ];
+    ways.extend(
+        texts.into_iter().chain(dates.map(|date| plain.replace("03/09/2025", date))).map(String::into_bytes),
+    );
+    for way in ways {
+        let read = read("trainings", &way, &[]);
+        assert_eq!(read.exited(0)["records"], json!([clean[0]]), "{}", String::from_utf8_lossy(&way));
+    }
+}
+
+#[test]
+fn what_is_ambiguous_is_named_and_never_guessed() {
+    let sheet = |rows: &str| format!("{HEADER}\n{rows}");
+    for (file, words) in [
+        (sheet("1;A;NR-35;09/25/2025;8;;\n2;B;NR-35;03/09/2025;8;;"), "month first"),
+        (sheet("1;\"A;NR-35;03/09/2025;8;;\n2;B;NR-35;03/09/2025;8;;\n"), "never closed"),
+        ("Nome;Curso;Data\nA;NR-35;03/09/2025".to_owned(), "Employee number"),
+        (
+            "Matrícula;Curso;Conclusão;Realizado em\n1;NR-35;03/09/2025;03/09/2024".to_owned(),
+            "the same thing",
+        ),
+        ("\n;;\n".to_owned(), "no rows"),
+        ("PK\u{3}\u{4}torn".to_owned(), "damaged"),
+    ] {
+        says(read("trainings", file, &[]).failed(2, "INVALID_INPUT"), words);
+    }
+    let rows = "1;A;NR-35 Resgate;03/09/2025;8;;\n1,04E+11;B;NR-35;03/09/2025;8;;\n3;C;NR-35;03/09/2025;8;;\n3;C;NR-35;03/09/2025;4;;";
+    let result = read("trainings", sheet(rows), &[]).exited(1);
+    assert_eq!(result["records"][0]["course"], "NR-35-RESGATE");
+    assert_eq!([&result["problems"][0]["row"], &result["problems"][1]["row"]], [3, 5]);
+
+    let mut book = rust_xlsxwriter::Workbook::new();
+    for name in ["2025", "2026"] {
+        let page = book.add_worksheet().set_name(name).unwrap();
+        page.write_row(0, 0, ["Matrícula", "Curso", "Data"])
+            .unwrap()
+            .write_row(1, 0, ["1", "NR-35", &format!("03/01/{name}")])
+            .unwrap();
+    }
+    let book = book.save_to_buffer().unwrap();
+    says(read("trainings", &book, &[]).failed(2, "INVALID_INPUT"), "--sheet");
+    assert_eq!(
+        read("trainings", &book, &["--sheet", "2026"]).exited(0)["records"][0]["completedOn"],
+        "2026-01-03"
+    );
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused() {
+    says(read("exams", vec![b'a'; 50_000_001], &[]).failed(2, "INVALID_INPUT"), "over 50 MB");
+    says(read("exams", "1\n".repeat(500_002), &[]).failed(2, "INVALID_INPUT"), "over 500000 rows");
+
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive.start_file("xl/worksheets/sheet1.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(&[b' '; 4096]).unwrap();
+    let mut bytes = archive.finish().unwrap().into_inner();
+    let size = bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap() + 24;
+    // It says that it is too large, and then that it is smaller than it is.
+    for stated in [1_000_000_001_u32, 100] {
+        bytes[size..size + 4].copy_from_slice(&stated.to_le_bytes());
+        let message = read("exams", &bytes, &[]).failed(2, "INVALID_INPUT");
+        assert!(message.contains("over 1 GB") || (stated == 100 && message.contains("damaged")), "{message}");
+    }
+}

@@ -1,0 +1,149 @@
+//! Someone signed in over HTTP, for tests that take many steps.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use chrono::{TimeDelta, Utc};
+use serde_json::{Value, json};
+
+use super::Installation;
+use super::installation::{PASSPHRASE, Server};
+
+pub struct Desk {
+    pub server: Arc<Server>,
+    pub token: String,
+}
+
+/// Ana, an officer and an approver, on the demo.
+pub async fn demo_desk() -> (Installation, Desk) {
+    let aval = Installation::demo();
+    let desk = Desk::of(&aval, "ana").await;
+    (aval, desk)
+}
+
+pub fn hours_from_now(hours: i64) -> Value {
+    json!(Utc::now() + TimeDelta::hours(hours))
+}
+
+#[track_caller]
+pub fn says(text: impl ToString, words: &str) {
+    assert!(text.to_string().contains(words), "no “{words}” in: {}", text.to_string());
+}
+
+impl Desk {
+    pub async fn of(aval: &Installation, user: &str) -> Self {
+        Self { server: Arc::new(aval.serve()), token: String::new() }.beside(user).await
+    }
+
+    pub async fn beside(&self, user: &str) -> Self {
+        Self { server: Arc::clone(&self.server), token: self.server.token("demo", user).await }
+    }
+
+    /// The answer or the error.
+    pub async fn try_to(&self, request: Value) -> Value {
+        static CALLS: AtomicU64 = AtomicU64::new(0);
+        self.server.call(&CALLS.fetch_add(1, Ordering::Relaxed).to_string(), Some(&self.token), request).await
+    }
+
+    pub async fn ask(&self, request: Value) -> Value {
+        let answer = self.try_to(request.clone()).await;
+        assert!(answer["code"].is_null(), "{request}: {answer}");
+        answer
+    }
+
+    /// The id of the record.
+    pub async fn change(&self, kind: &str, args: Value) -> String {
+        self.ask(change(kind, args)).await["id"].as_str().unwrap().to_owned()
+    }
+
+    /// The change must be turned down, with these words in its code or its message.
+    pub async fn cannot(&self, kind: &str, args: Value, words: &str) {
+        let answer = self.try_to(change(kind, args)).await;
+        assert!(answer["code"].is_string(), "{kind}: {answer}");
+        says(answer, words);
+    }
+
+    pub async fn file(&self, permit: &str) -> Value {
+        self.ask(json!({ "type": "permit", "permit": permit })).await
+    }
+
+    pub async fn permit(&self, permit: &str) -> Value {
+        self.file(permit).await["permit"].take()
+    }
+
+    pub async fn check(&self, permit: &str) -> Value {
+        self.ask(json!({ "type": "check", "permit": permit, "wait": true })).await
+    }
+
+    /// Ana signs, and Bruno too if it takes two.
+    pub async fn release(&self, permit: &str) -> Value {
+        let mut view = self.check(permit).await;
+        for user in ["ana", "bruno"] {
+            if view["state"] == "WAITING_APPROVAL" {
+                let signer = json!({ "user": user, "passphrase": PASSPHRASE });
+                view = self.ask(json!({ "type": "sign", "execution": view["executionId"], "meaning": "APPROVE", "signer": signer })).await;
+            }
+        }
+        assert_eq!(view["state"], "COMPLETED", "{}: {}", view["summary"], view["findings"][0]);
+        view
+    }
+
+    /// Newest first, a line each.
+    pub async fn timeline(&self, permit: &str) -> String {
+        let all = self.ask(json!({ "type": "timeline", "permit": permit })).await;
+        all["lines"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|line| format!("{} {}\n", line["message"], line["changes"]))
+            .collect()
+    }
+
+    pub async fn export(&self, what: Value) -> Vec<u8> {
+        STANDARD
+            .decode(self.ask(json!({ "type": "export", "what": what })).await["data"].as_str().unwrap())
+            .unwrap()
+    }
+
+    /// Previews it, and imports what the preview showed.
+    pub async fn import(&self, kind: &str, text: &str, options: Value) -> Value {
+        let preview = self.ask(import(kind, text, &options, &Value::Null)).await;
+        self.ask(import(kind, text, &options, &preview["fingerprint"])).await
+    }
+
+    /// The state of each cell of the People screen: the exam, NR-35, NR-33, NR-33 supervisor, NR-10 and fire.
+    pub async fn standing(&self, person: &str) -> Vec<String> {
+        let people =
+            self.ask(json!({ "type": "people", "search": person, "expiring": false, "from": 0 })).await;
+        assert_eq!(people["total"], 1, "{people}");
+        people["rows"][0]["cells"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|cell| cell["state"].as_str().unwrap().to_owned())
+            .collect()
+    }
+}
+
+pub fn change(kind: &str, mut args: Value) -> Value {
+    args["type"] = json!(kind);
+    json!({ "type": "change", "change": args })
+}
+
+pub fn import(kind: &str, text: &str, options: &Value, apply: &Value) -> Value {
+    let sheet =
+        json!({ "kind": kind, "name": "sheet.csv", "data": STANDARD.encode(text), "options": options });
+    json!({ "type": "import", "sheet": sheet, "apply": apply, "everyRecord": false })
+}
+
+/// A sound reading, with these fields changed.
+pub fn gas_test(permit: &str, point: &str, changes: Value) -> Value {
+    let today = Utc::now().with_timezone(&chrono_tz::America::Sao_Paulo).date_naive();
+    let mut test = json!({
+        "permitId": permit, "point": point, "o2": 20.9, "lel": 0, "h2s": 0, "co": 0, "testedBy": "EMP-101", "bumpTestedOn": today,
+    });
+    json_patch::merge(&mut test, &changes);
+    json!({ "test": test })
+}
