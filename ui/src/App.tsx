@@ -1,5 +1,5 @@
 import { RouterProvider } from "@tanstack/react-router";
-import { type ReactElement, useCallback, useState } from "react";
+import { type ReactElement, useCallback, useRef, useState } from "react";
 import { I18nProvider } from "react-aria-components";
 
 import type { Session } from "@/backend";
@@ -19,10 +19,13 @@ export function App(): ReactElement {
   const language = useLanguage();
   const [session, setSession] = useState<Session | null>(null);
   const [departure, setDeparture] = useState<Departure | null>(null);
+  const left = useRef<Session>(null);
 
   const leave = useCallback(
     (reason: LeaveReason, restore?: RestoreFrom): void => {
-      if (session === null) return;
+      // A call still under way is refused after they have left, which is not why they left.
+      if (session === null || (reason === "expired" && left.current === session)) return;
+      left.current = session;
       // A late reply to an earlier sign-in must not end the present one.
       setSession((current) => (current === session ? null : current));
       setDeparture({ reason, tenant: session.site.tenant, user: session.account.user, restore });

@@ -13,6 +13,8 @@ import { useTranslation } from "react-i18next";
 import { useLanguage } from "@/i18n";
 import { localeOf } from "@/time/format";
 
+import { WholeDate } from "./WholeDate";
+
 interface Props {
   label: string;
   /** As in 2026-09-10. */
@@ -39,6 +41,7 @@ export function DayField({ label, value, onChange, ...props }: Props): ReactElem
           {(segment) => <DateSegment segment={segment} />}
         </DateInput>
         <FieldError>{t("common.required")}</FieldError>
+        <WholeDate />
       </DateField>
     </I18nProvider>
   );

@@ -15,6 +15,8 @@ import { useSession } from "@/session/SessionProvider";
 import { localeOf } from "@/time/format";
 import { instantOf, wallClock } from "@/time/wallClock";
 
+import { WholeDate } from "./WholeDate";
+
 interface Props {
   label: string;
   value: string | undefined;
@@ -48,6 +50,7 @@ export function MomentField({ label, value, isRequired, onChange }: Props): Reac
           {(segment) => <DateSegment segment={segment} />}
         </DateInput>
         <FieldError>{t("common.required")}</FieldError>
+        <WholeDate />
       </DateField>
     </I18nProvider>
   );

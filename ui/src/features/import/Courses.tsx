@@ -5,6 +5,7 @@ import type { Attestation, ImportCourse } from "@/backend";
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
 import { Status } from "@/components/Status";
+import { ActionsHeader } from "@/features/register/ActionsHeader";
 import { Section } from "@/features/register/Section";
 import { useFormat } from "@/time/useFormat";
 
@@ -58,7 +59,7 @@ export function Courses({ report, options, onChange }: Adjusting): ReactElement 
                     {t(`imports.courses.${column}`)}
                   </th>
                 ))}
-                <td />
+                <ActionsHeader />
               </tr>
             </thead>
             <tbody>{page.map(row)}</tbody>

@@ -5,14 +5,17 @@ import { useTranslation } from "react-i18next";
 import { Notice } from "@/components/Notice";
 import { useFormat } from "@/time/useFormat";
 
-import { LeftOut } from "./Outcome";
+import { LeftOut, Remarks } from "./Outcome";
 import type { Reading } from "./useImport";
+
+const CLEAN = { tone: "DONE", icon: "check" } as const;
+const PARTIAL = { tone: "UNKNOWN", icon: "warning" } as const;
 
 /** The rows that were left out stay in view: someone must still mend them. */
 export function Imported({ sheet: { kind, name }, report }: Reading): ReactElement {
   const { t } = useTranslation();
   const { number } = useFormat();
-  const { importId, added, updated, problems } = report;
+  const { importId, added, updated, problems, remarks } = report;
   const onward = kind === "trainings" && (
     <Link className="link" to="/board">
       {t("imports.done.board")}
@@ -20,14 +23,15 @@ export function Imported({ sheet: { kind, name }, report }: Reading): ReactEleme
   );
   return (
     <>
-      <Notice tone="DONE" icon="check" role="status" action={onward}>
+      <Notice {...(problems.length === 0 ? CLEAN : PARTIAL)} role="status" action={onward}>
         <strong>
           {importId === null
             ? t("imports.done.nothing", { name })
             : t("imports.done.counts", { name, added: number(added), updated: number(updated) })}
         </strong>{" "}
-        {t(`imports.done.next.${kind}`)}
+        {t(problems.length === 0 ? `imports.done.next.${kind}` : "imports.done.partly")}
       </Notice>
+      <Remarks remarks={remarks} />
       <LeftOut problems={problems} />
     </>
   );

@@ -34,13 +34,17 @@ export function Summary({ report }: { report: ImportReport }): ReactElement {
           </dd>
         </div>
       </dl>
-      {report.remarks.map((remark) => (
-        <Notice key={remark} tone="UNKNOWN">
-          {remark}
-        </Notice>
-      ))}
+      <Remarks remarks={report.remarks} />
     </Section>
   );
+}
+
+export function Remarks({ remarks }: { remarks: string[] }): ReactElement[] {
+  return remarks.map((remark) => (
+    <Notice key={remark} tone="UNKNOWN">
+      {remark}
+    </Notice>
+  ));
 }
 
 export function LeftOut({ problems }: { problems: ImportProblem[] }): ReactElement | null {

@@ -6,6 +6,7 @@ import type { PastImport } from "@/backend";
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
 import { Failure, Loading } from "@/components/States";
+import { ActionsHeader } from "@/features/register/ActionsHeader";
 import { ChangeDialog } from "@/features/register/ChangeDialog";
 import { Section } from "@/features/register/Section";
 import { useSession } from "@/session/SessionProvider";
@@ -69,7 +70,7 @@ export function PastImports({ onUndone }: { onUndone: () => void }): ReactElemen
                       {t(`imports.count.${count}`)}
                     </th>
                   ))}
-                  <td />
+                  <ActionsHeader />
                 </tr>
               </thead>
               <tbody>{page.map(row)}</tbody>

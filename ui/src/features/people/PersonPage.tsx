@@ -65,7 +65,7 @@ function Employment({ person }: { person: Employee }): ReactElement {
   );
   return (
     <Section title={t("people.person.section")} action={edit}>
-      <div className="columns">
+      <div className="columns employment">
         <Facts>
           <Fact label={t("people.person.number")}>{person.id}</Fact>
           <Fact label={t("people.person.employer")}>{person.employer ?? site.name}</Fact>

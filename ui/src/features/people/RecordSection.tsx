@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
+import { ActionsHeader } from "@/features/register/ActionsHeader";
 import { ReasonChange } from "@/features/register/ChangeDialog";
 import { Section } from "@/features/register/Section";
 import { useSession } from "@/session/SessionProvider";
@@ -65,7 +66,7 @@ export function RecordSection<Item extends { id?: string }>(props: Props<Item>):
                       {label}
                     </th>
                   ))}
-                  <td />
+                  <ActionsHeader />
                 </tr>
               </thead>
               <tbody>{page.map(row)}</tbody>

@@ -39,6 +39,13 @@ export function StandingCell(props: { cell: Cell; onOpen: (cell: Cell) => void }
   const format = useFormat();
   const { state, until } = cell.standing;
   const look = lookOf(cell);
+  if (state === "NONE" && !cell.exam) {
+    return (
+      <Status {...look}>
+        <span className="visually-hidden">{t("people.holding.NONE")}</span>
+      </Status>
+    );
+  }
   const status = (
     <Status {...look}>
       {until !== null && (state === "VALID" || state === "EXPIRING")

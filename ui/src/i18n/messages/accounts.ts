@@ -26,6 +26,7 @@ export const en = {
   add: {
     offer: "Add an account…",
     title: "New account",
+    summary: "Let {{name}} ({{number}}) sign permits",
     action: "Add account",
     done: "{{name}} can now sign in.",
   },
@@ -120,6 +121,7 @@ export const ptBR: typeof en = {
   add: {
     offer: "Incluir conta…",
     title: "Nova conta",
+    summary: "Permitir que {{name}} ({{number}}) assine permissões",
     action: "Incluir conta",
     done: "{{name}} já pode entrar.",
   },

@@ -20,7 +20,7 @@ export const en = {
   employer: "Contractor, if the sheet does not say",
   employerHint: "Leave it empty for the site's own people.",
   dates: {
-    label: "The dates under each course are",
+    label: "The date under each course says",
     completed: "When it was completed",
     expiry: "When it expires",
   },
@@ -85,6 +85,7 @@ export const en = {
       exams: "Certificates come next.",
       trainings: "Permits are written on the board.",
     },
+    partly: "Some rows were left out.",
     board: "Go to the board",
   },
   past: {
@@ -198,6 +199,7 @@ export const ptBR: typeof en = {
       exams: "Em seguida vêm os certificados.",
       trainings: "As permissões são criadas no quadro.",
     },
+    partly: "Algumas linhas ficaram de fora.",
     board: "Ir para o quadro",
   },
   past: {

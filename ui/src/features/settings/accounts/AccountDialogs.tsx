@@ -28,6 +28,7 @@ export function AddAccount({ others, onDone, onClose }: AddProps): ReactElement 
   return (
     <SecondedDialog
       title={t("accounts.add.title")}
+      summary={t("accounts.add.summary", { name: account.name, number: account.employeeId })}
       action={t("accounts.add.action")}
       send={(second) => ask({ type: "addAccount", account, second })}
       onDone={() => onDone(t("accounts.add.done", { name: account.name }))}

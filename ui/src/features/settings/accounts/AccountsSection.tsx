@@ -8,6 +8,7 @@ import { Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
 import { Failure, Loading } from "@/components/States";
 import { Status } from "@/components/Status";
+import { ActionsHeader } from "@/features/register/ActionsHeader";
 import { useSession } from "@/session/SessionProvider";
 
 import {
@@ -95,7 +96,7 @@ function Accounts(props: { page: AccountView[]; onPick: (picked: Picked) => void
           <th scope="col">{t("entry.user")}</th>
           <th scope="col">{t("people.person.number")}</th>
           <th scope="col">{t("accounts.roles")}</th>
-          <td />
+          <ActionsHeader />
         </tr>
       </thead>
       <tbody>

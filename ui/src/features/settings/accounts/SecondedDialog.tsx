@@ -19,6 +19,8 @@ function blank(type: Second["type"], user = ""): Second {
 interface Props<Answer> {
   title: string;
   action: string;
+  /** What a second person agrees to, if the title does not say it all. */
+  summary?: string;
   variant?: "primary" | "danger";
   send: (second: Second | null) => Promise<Answer>;
   onDone: (answer: Answer) => void;
@@ -28,7 +30,7 @@ interface Props<Answer> {
 
 /** A change to an account. If it takes a second person, they are asked beneath what they agree to. */
 export function SecondedDialog<Answer>(props: Props<Answer>): ReactElement {
-  const { send, onDone, children, ...dialog } = props;
+  const { summary = props.title, send, onDone, children, ...dialog } = props;
   const queries = useQueryClient();
   const [second, setSecond] = useState<Second | null>(null);
   const change = useMutation({ mutationFn: send, onSettled: () => queries.invalidateQueries() });
@@ -48,24 +50,40 @@ export function SecondedDialog<Answer>(props: Props<Answer>): ReactElement {
       onSubmit={() => change.mutate(second, { onSuccess: onDone, onError })}
     >
       {children}
-      {second !== null && <SecondFields value={second} onChange={setSecond} />}
+      {second !== null && (
+        <SecondFields
+          summary={summary}
+          refusal={change.error}
+          value={second}
+          onChange={setSecond}
+        />
+      )}
     </FormDialog>
   );
 }
 
-function SecondFields(props: { value: Second; onChange: (second: Second) => void }): ReactElement {
-  const { value, onChange } = props;
+interface SecondProps {
+  summary: string;
+  refusal: Error | null;
+  value: Second;
+  onChange: (second: Second) => void;
+}
+
+function SecondFields({ summary, refusal, value, onChange }: SecondProps): ReactElement {
   const { t } = useTranslation();
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    box.current?.scrollIntoView();
-    box.current?.querySelector("input")?.focus();
-  }, []);
+    box.current?.scrollIntoView({ block: "end" });
+    box.current?.querySelector<HTMLElement>(".field input")?.focus();
+  }, [refusal]);
 
   return (
     <div className="stack side-by-side" ref={box}>
       <Notice tone="UNKNOWN" role="alert">
-        {t("accounts.second.needed")}
+        <p>
+          <strong>{summary}</strong>
+        </p>
+        <p>{t("accounts.second.needed")}</p>
       </Notice>
       <Radios
         label={t("accounts.second.label")}

@@ -9,6 +9,7 @@ import { ErrorNotice, Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
 import { Failure, Loading } from "@/components/States";
 import { DownloadButton } from "@/features/export/DownloadButton";
+import { ActionsHeader } from "@/features/register/ActionsHeader";
 import { REFRESH_MS } from "@/features/register/queries";
 import { Section } from "@/features/register/Section";
 import { useLanguage } from "@/i18n";
@@ -105,7 +106,7 @@ function Kept({ kept }: { kept: Backup[] }): ReactElement {
                   <th scope="col">{t("backups.at")}</th>
                   <th scope="col">{t("backups.file")}</th>
                   <th scope="col">{t("backups.size")}</th>
-                  <td />
+                  <ActionsHeader />
                 </tr>
               </thead>
               <tbody>

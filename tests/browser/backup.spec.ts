@@ -1,0 +1,91 @@
+import type { Page } from "@playwright/test";
+
+import type { Desk } from "./support/desk";
+import { FirstRun, OFFICERS } from "./support/first-run";
+import { Installation } from "./support/installation";
+import { People, STAFF } from "./support/people";
+import { Server } from "./support/server";
+import { expect, test } from "./support/test";
+
+test.use({ demo: false });
+
+const [RITA] = OFFICERS;
+
+async function restore(page: Page, desk: Desk, passphrase: string): Promise<void> {
+  await page.getByLabel("Administrator's user name").fill(RITA.user);
+  await page.getByLabel("Passphrase").fill(passphrase);
+  await desk.button("Restore").click();
+}
+
+test("a kept backup takes the site back, for its administrator only", async ({ desk, page }) => {
+  const run = new FirstRun(page, desk);
+  const people = new People(page, desk);
+  await run.setUp();
+  await desk.link("Settings").click();
+  await desk.tab("Backups").click();
+  await desk.button("Change schedule…").click();
+  await desk.dialog.getByLabel("How often").selectOption("Every 6 hours");
+  await desk.button("Save").click();
+  await expect(page.getByRole("region", { name: "Schedule" })).toContainText("Every 6 hours");
+  await desk.button("Back up now").click();
+  await expect(page.getByText("The backup was made and verified.")).toBeVisible();
+  await desk.audit();
+
+  await desk.link("People").click();
+  await desk.link("Import spreadsheets").click();
+  await people.import("People", STAFF);
+  await desk.link("Settings").click();
+  await desk.tab("Backups").click();
+  await desk.button("Restore…").first().click();
+  await restore(page, desk, "not Rita's");
+  await expect(page.getByRole("alert")).toContainText(/passphrase/i);
+  await desk.audit();
+  await restore(page, desk, RITA.passphrase);
+  await expect(page.getByRole("heading")).toHaveText("Refinaria São João was restored");
+  await desk.audit();
+
+  await desk.button("Go on to sign in").click();
+  await run.signIn(RITA);
+  await desk.link("People").click();
+  await expect(people.matrix.getByRole("link")).toHaveText(["Hugo Prado", "Rita Lopes"]);
+});
+
+test("a downloaded backup restores on another machine, and verifies there", async ({
+  desk,
+  page,
+}) => {
+  const run = new FirstRun(page, desk);
+  const people = new People(page, desk);
+  await run.setUp();
+  await people.import("People", STAFF);
+  await desk.link("Settings").click();
+  await desk.tab("Backups").click();
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    desk.button("Download a backup").click(),
+  ]);
+  const backup = await file.path();
+
+  const machine = new Installation();
+  const other = new Server(machine);
+  try {
+    await other.start();
+    await page.goto(other.url);
+    await desk.button("Restore a backup").click();
+    const [chooser] = await Promise.all([
+      page.waitForEvent("filechooser"),
+      desk.button("Choose the backup…").click(),
+    ]);
+    await chooser.setFiles(backup);
+    await restore(page, desk, RITA.passphrase);
+    await desk.button("Go on to sign in").click();
+    await run.signIn(RITA);
+    await desk.link("People").click();
+    await expect(people.row("Lúcia Magalhães")).toBeVisible();
+    await page.getByRole("contentinfo").getByText("Verify the journal").click();
+    await expect(page.getByRole("contentinfo")).toContainText("Journal intact");
+  } finally {
+    await other.stop();
+    machine.remove();
+  }
+});
