@@ -178,3 +178,25 @@ fn the_recovery_code_resets_an_account_once_and_is_no_passphrase() {
         assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains(&code), "{file:?}");
     }
 }
+
+#[test]
+fn whoever_has_only_the_recovery_code_cannot_sign_with_the_account_that_they_reset() {
+    let aval = Installation::demo();
+    let code = aval.by("edu", &["user", "recovery-code", "--with", "bruno"]).exited(0)["code"].take();
+    let with = |code: &serde_json::Value, args: &[&str]| {
+        Ran::of(aval.command(args).env("AVAL_RECOVERY_CODE", code.as_str().unwrap()))
+    };
+    with(&code, &["user", "reset", "joao", "--with-recovery-code", "--as", "edu"]).exited(0);
+    with(&code, &["user", "recover", "ana"]).exited(0);
+
+    let id = &aval.check("WP-1004");
+    for user in ["ana", "joao"] {
+        assert!(aval.by(user, &["approve", id]).failed(2, "INVALID_INPUT").contains("in 24 h"));
+    }
+    aval.by("edu", &["user", "reset", "joao", "--with", "ana"]).failed(2, "INVALID_INPUT");
+    assert!(
+        aval.by("bruno", &["inbox"]).stderr.contains("recovery code was used on the account of Ana Ribeiro")
+    );
+    aval.by("edu", &["user", "reset", "ana", "--with", "bruno"]).exited(0);
+    assert_eq!(aval.by("ana", &["approve", id]).exited(0)["state"], "COMPLETED");
+}

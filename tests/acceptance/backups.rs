@@ -50,7 +50,8 @@ fn restoring_over_a_site_takes_its_administrator_and_loses_nothing() {
     aval.by("rita", &["user", "add", "ana", "--name", "Ana", "--roles", "auditor"]).exited(0);
     stranger.run(&[&INIT[..6], &["mal"]].concat()).exited(0);
     stranger.by("mal", &["backup", foreign]).exited(0);
-    aval.by("mal", &["restore", foreign]).failed(1, "AUTHENTICATION_FAILED");
+    says(aval.by("mal", &["restore", foreign]).failed(2, "INVALID_INPUT"), "another site");
+    aval.by("ana", &["restore", own]).failed(1, "AUTHENTICATION_FAILED");
 
     let (whole, spoilt) = (fs::read(own).unwrap(), &path(&aval, "spoilt"));
     for bytes in [&whole[..whole.len() / 2], b"not a backup", b""] {

@@ -166,6 +166,13 @@ fn not_even_the_installations_key_can_forge_a_vote_or_a_decision() {
     };
     forged(&own, &one_person_twice, &[], "votes that its policy required");
 
+    let other_permit = |entries: &mut Entries| {
+        let read = events_of(entries, blocked, "EvidenceRecorded").next().unwrap().1.clone();
+        *events_of(entries, one, "EvidenceRecorded").next().unwrap().1 = read;
+        events_of(entries, one, "CheckConcluded").next().unwrap().0
+    };
+    forged(&own, &other_permit, &[], "not the one that was offered");
+
     // The blocked check is given another permit's findings, so its evidence no longer bears them out.
     let swapped_findings = |entries: &mut Entries| {
         let passing: Vec<_> =

@@ -176,7 +176,7 @@ fn a_store_and_a_pack_of_every_format_open_and_verify() {
         let counts = |found: &Value| {
             json!([found["executions"], found["signatures"], found["releases"], found["redecided"]])
         };
-        assert_eq!((counts(&store), counts(&pack)), (json!([6, 6, 2, 8]), json!([6, 6, 2, 8])));
+        assert_eq!((counts(&store), counts(&pack)), (json!([7, 6, 2, 9]), json!([7, 6, 2, 9])));
 
         for row in aval.by("dora", &["search"]).lines() {
             assert_eq!(
@@ -187,4 +187,18 @@ fn a_store_and_a_pack_of_every_format_open_and_verify() {
         assert_eq!(aval.by("ana", &["check", "WP-1002"]).exited(1)["decision"], "BLOCKED");
         aval.run(&["audit", "verify"]).exited(0);
     }
+}
+
+#[test]
+fn a_verifier_written_from_the_manual_agrees() {
+    let Recorded { aval, .. } = Recorded::new();
+    let independently = |lines: &[String]| {
+        fs::write(aval.path("copy.jsonl"), lines.join("\n") + "\n").unwrap();
+        let script = crate::support::root().join("tests/verifier/verify_pack.py");
+        Ran::of(std::process::Command::new("python3").arg(script).arg(aval.path("copy.jsonl")))
+    };
+    let mut lines = exported(&aval, &[]);
+    assert_eq!(independently(&lines).status, 0);
+    lines.remove(5);
+    assert!(independently(&lines).stderr.starts_with("Line 6:"));
 }

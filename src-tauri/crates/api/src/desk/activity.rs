@@ -191,6 +191,9 @@ fn administration(event: &Event, earlier: Option<&Tenant>, now: &Tenant) -> Vec<
         Event::StoreAccepted { reason, by, .. } => {
             one(told("storeAccepted", Some(by)).with("reason", reason), Tone::Conflict, Some(by))
         }
+        Event::PutOnProbation { user } => {
+            one(told("probation", None).with("name", person(now, user).name), Tone::Conflict, Some(user))
+        }
         // The refusal tells of these.
         Event::SignInFailed { .. } | Event::SignInRecovered { .. } => Vec::new(),
     }

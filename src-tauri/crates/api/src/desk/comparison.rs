@@ -187,7 +187,7 @@ impl Bench<'_> {
             title: None,
             started_at,
             comparable: false,
-            missing: missing.iter().map(|lack| speech.say(lack)).collect(),
+            missing: missing.iter().map(|lack| speech.say(&self.without_id(lack))).collect(),
             changed: false,
             change: Change::CannotCompare,
             before: self.shown(before),
@@ -211,6 +211,15 @@ impl Bench<'_> {
             cost_micros: it.calls_of(check).map(|call| call.charge.micros).fold(0, u64::saturating_add),
             findings: scene.compared_findings(),
         }
+    }
+
+    /// An id that a bundle asked for can be any recorded value.
+    fn without_id(&self, lack: &Phrase) -> Phrase {
+        let mut lack = lack.clone();
+        if !self.may_read && lack.code == "missing.readOf" {
+            lack.code = "missing.read".to_owned();
+        }
+        lack
     }
 
     fn shown(&self, mut side: Side) -> Side {

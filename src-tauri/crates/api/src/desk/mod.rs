@@ -70,6 +70,9 @@ pub(crate) fn needs(request: &Request) -> Option<(&'static [Action], Option<&str
             (&[Action::Audit], Some(execution))
         }
         Request::Verify { .. } => (&[Action::Verify], None),
+        Request::Compare { filter, .. } if filter.person.is_some() || filter.approver.is_some() => {
+            (&[Action::Compare, Action::Read], None)
+        }
         Request::Bundle | Request::CheckBundle { .. } | Request::Compare { .. } => (&[Action::Compare], None),
         Request::CompareOne { execution, .. } => (&[Action::Compare, Action::Read], Some(execution)),
         Request::Backups

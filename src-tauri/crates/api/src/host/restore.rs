@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use aval_engine::tenant::{Event, Profile, Schedule, is_handle};
-use aval_engine::{Action, Phrase, PublicKey, Tenant, UserId};
+use aval_engine::{Action, Hash, Phrase, PublicKey, Tenant, UserId};
 use aval_runtime::keys::{self, SigningKey};
 use aval_runtime::store::{Reader, Stream};
 use aval_runtime::{Clock, Store, StoreError, Vault};
@@ -85,6 +85,11 @@ async fn tenant_in(backup: &Path) -> Outcome<Tenant> {
     }
 }
 
+/// It names the site's first key, so no other site has the same.
+async fn first_entry(store: &Path) -> Outcome<Hash> {
+    Ok(Reader::open(store)?.read(|db| db.entry::<Event>(1)).await?.hash)
+}
+
 /// Whether these are an administrator's, by that store's own accounts and policies.
 async fn administers(store: &Path, tenant: &Tenant, admin: &Credentials) -> Outcome<Option<UserId>> {
     let Some(account) = tenant.accounts.get(admin.user.trim().to_lowercase().as_str()) else {
@@ -136,6 +141,11 @@ impl Candidate {
             other => drop(other?),
         }
 
+        if present.is_some() && first_entry(&folder.store()).await.ok() != Some(first_entry(&draft).await?) {
+            return Err(Problem::invalid(
+                Phrase::new("backup.otherSite").with("folder", folder.path.display().to_string()),
+            ));
+        }
         let here = match &present {
             Some(present) => {
                 administers(&folder.store(), present, admin).await.ok().map(|user| user.is_some())

@@ -94,6 +94,7 @@ impl Site {
             }
             RecordChange::Accept { id, .. } => look.accept(caller, query, id).await?,
             RecordChange::ApproveAnalysis { permit_id, .. } => {
+                look.tenant.past_probation(&look.account.user, look.now)?;
                 look.record("workPermit.get", permit_id).await?;
                 let checked = look.glance(&look.glances(), RELEASE_PLAN, permit_id, &[]).await?;
                 if !look.bundle.stands_apart(&look.account, &look.scene(&checked).facts()) {

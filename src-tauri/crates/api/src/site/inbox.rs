@@ -13,7 +13,7 @@ use super::look::Look;
 use super::{Caller, Site};
 use crate::problem::Outcome;
 use crate::protocol::{ExecutionState, Inbox, InboxItem, Section, Tone};
-use crate::views::{Scene, instant, text};
+use crate::views::{Scene, instant, person, text};
 
 const SEARCH: &str = "workPermit.search";
 const AWAITING: [&str; 2] = ["REQUESTED", "SUSPENDED"];
@@ -34,10 +34,19 @@ impl Site {
             .as_ref()
             .map(|flaw| speech.say(&Phrase::new("store.alarm").with("flaw", flaw.phrase())));
         let signers = tenant.signers(bundle).count();
-        let warnings = Vec::from_iter(
+        let mut warnings = Vec::from_iter(
             (signers < 2)
                 .then(|| speech.word(if signers == 0 { "warning.noSigner" } else { "warning.oneSigner" })),
         );
+        for (user, until) in tenant.probation.iter().filter(|(_, until)| look.now < **until) {
+            warnings.push(
+                speech.say(
+                    &Phrase::new("warning.probation")
+                        .with("name", person(tenant, user).name)
+                        .with("until", until),
+                ),
+            );
+        }
         let mut inbox = Inbox { clock_alarm, store_alarm, warnings, ..Inbox::default() };
         if !bundle.allows(&caller.account, Action::Read) {
             return Ok(inbox);

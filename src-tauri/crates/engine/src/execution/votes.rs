@@ -56,6 +56,9 @@ impl Execution {
         if !waiting {
             return Err(Refusal::NotWaiting);
         }
+        if meaning != Meaning::Reject {
+            world.tenant.past_probation(user, world.now)?;
+        }
         // The review of an incident has no terms, and all that it can lead to is another check.
         if meaning != Meaning::Reject
             && self.terms().is_some_and(|terms| !world.bundle.stands_apart(account, &terms.facts))

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::{Account, Event, KeyRecipe, Refusal, Tenant, is_handle};
-use crate::{Action, Bundle, Hash, Phrase, PublicKey, UserId};
+use crate::{Action, Bundle, Hash, Instant, Phrase, PublicKey, UserId};
 
 /// Who or what backs an administrator up, once proved.
 #[derive(Clone, Debug)]
@@ -67,6 +67,7 @@ impl Tenant {
         change: AccountChange,
         by: UserId,
         second: Option<Second>,
+        now: Instant,
     ) -> Result<Vec<Event>, Refusal> {
         let approves = |account: &Account| bundle.allows(account, Action::Approve);
         let (target, admin) = (UserId::from(change.target()), by.clone());
@@ -93,25 +94,47 @@ impl Tenant {
             AccountChange::Reset { user, key, recipe } => {
                 let account = Account { key, recipe, ..self.existing(&user)? };
                 // Whoever seconds their return could not tell that the passphrase is no longer theirs.
-                (self.ever.get(&user).is_some_and(approves), Event::AccountReset { account, by: Some(by) })
+                (self.has_approved(bundle, &user), Event::AccountReset { account, by: Some(by) })
             }
             AccountChange::NewRecoveryCode(hash) => (true, Event::RecoveryCodeSet { hash, by: Some(by) }),
         };
-        // Counting those who ever were means that disabling one first is no way round.
-        if !grave || self.ever.values().filter(|account| approves(account)).count() < 2 {
+        if !grave || !self.guards_approvers(bundle) {
             return Ok(vec![event]);
         }
-        let backer = match second.ok_or(Refusal::SecondNeeded)? {
-            Second::Approver(user) if user == admin || user == target => return Err(Refusal::SecondNeeded),
-            Second::Approver(user) => Some(
-                self.permitted(bundle, &user, Action::Approve)
-                    .map_err(|_| Refusal::SecondNeeded)?
-                    .user
-                    .clone(),
-            ),
-            Second::RecoveryCode(hash) => self.knows_code(hash).map(|()| None)?,
-        };
-        Ok(vec![event, Event::Seconded { by: backer }])
+        match second.ok_or(Refusal::SecondNeeded)? {
+            Second::Approver(user) if user == admin || user == target => Err(Refusal::SecondNeeded),
+            Second::Approver(user) => {
+                self.permitted(bundle, &user, Action::Approve).map_err(|_| Refusal::SecondNeeded)?;
+                self.past_probation(&user, now)?;
+                Ok(vec![event, Event::Seconded { by: Some(user) }])
+            }
+            Second::RecoveryCode(hash) => {
+                self.knows_code(hash)?;
+                let probation = (!matches!(event, Event::RecoveryCodeSet { .. }))
+                    .then_some(Event::PutOnProbation { user: target });
+                Ok([event, Event::Seconded { by: None }].into_iter().chain(probation).collect())
+            }
+        }
+    }
+
+    /// Counting those who ever were approvers means that disabling one first is no way round.
+    pub(super) fn guards_approvers(&self, bundle: &Bundle) -> bool {
+        self.ever.keys().filter(|user| self.has_approved(bundle, user)).count() >= 2
+    }
+
+    pub(super) fn has_approved(&self, bundle: &Bundle, user: &UserId) -> bool {
+        self.ever.get(user).is_some_and(|account| bundle.allows(account, Action::Approve))
+    }
+
+    pub fn past_probation(&self, user: &UserId, now: Instant) -> Result<(), Refusal> {
+        match self.probation.get(user).filter(|until| now < **until) {
+            Some(until) => Err(Refusal::Invalid(
+                Phrase::new("account.probation")
+                    .with("user", user)
+                    .with("hours", (*until - now).num_hours() + 1),
+            )),
+            None => Ok(()),
+        }
     }
 
     pub fn knows_code(&self, hash: Hash) -> Result<(), Refusal> {

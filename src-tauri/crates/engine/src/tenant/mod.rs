@@ -16,6 +16,8 @@ use crate::{Action, AgentId, Bundle, Connection, Flaw, Hash, Instant, Phrase, Pu
 const FREE_FAILURES: u32 = 5;
 const FIRST_DELAY_SECONDS: i64 = 5;
 const LONGEST_DELAY_SECONDS: i64 = 300;
+/// Long enough for whoever has lost their account to notice.
+const PROBATION: TimeDelta = TimeDelta::hours(24);
 
 #[derive(Clone, Debug)]
 pub struct Tenant {
@@ -36,6 +38,8 @@ pub struct Tenant {
     /// When it was last restored from a backup. Nothing that began before then goes on to a mutation.
     pub restored_at: Option<Instant>,
     pub backups: Schedule,
+    /// Accounts that the recovery code alone vouches for, each with when it may sign again.
+    pub probation: BTreeMap<UserId, Instant>,
     recovery_code: Option<Hash>,
     /// Each account, enabled, with every role that it has ever had.
     ever: BTreeMap<UserId, Account>,
@@ -125,6 +129,10 @@ pub enum Event {
     /// Of the event before it. `by` is none for the recovery code.
     Seconded {
         by: Option<UserId>,
+    },
+    /// Until another approver takes part in resetting it, or for a day, the account signs nothing.
+    PutOnProbation {
+        user: UserId,
     },
     RecoveryCodeSet {
         hash: Hash,
@@ -293,6 +301,7 @@ impl Tenant {
             restored_at: None,
             backups: Schedule::default(),
             recovery_code: None,
+            probation: BTreeMap::new(),
             ever: BTreeMap::new(),
             failures: BTreeMap::new(),
         }
@@ -310,6 +319,7 @@ impl Tenant {
         match event {
             Event::TenantCreated { .. } | Event::Seconded { .. } => {}
             Event::RecoveryCodeSet { hash, .. } => self.recovery_code = Some(*hash),
+            Event::PutOnProbation { user } => _ = self.probation.insert(user.clone(), at + PROBATION),
             Event::BackupsScheduled { schedule, .. } => self.backups = schedule.clone(),
             Event::Restored { key, .. } => (self.profile.key, self.restored_at) = (*key, Some(at)),
             Event::ConnectionsChanged { connections, .. } => self.connections = connections.clone(),
@@ -336,6 +346,7 @@ impl Tenant {
                 self.accounts.insert(account.user.clone(), account.clone());
                 if matches!(event, Event::AccountReset { .. }) {
                     self.failures.remove(&account.user);
+                    self.probation.remove(&account.user);
                 }
             }
             Event::SignInFailed { user } => {
@@ -378,7 +389,7 @@ impl Tenant {
         self.accounts.get(user).filter(|account| bundle.allows(account, action)).ok_or(Refusal::NotPermitted)
     }
 
-    pub fn decide(&self, bundle: &Bundle, input: Input) -> Result<Vec<Event>, Refusal> {
+    pub fn decide(&self, bundle: &Bundle, input: Input, now: Instant) -> Result<Vec<Event>, Refusal> {
         if let Some((by, _)) = input.administers() {
             self.permitted(bundle, by, Action::Administer)?;
         }
@@ -408,14 +419,21 @@ impl Tenant {
                 self.may_accept_store(&reason)?;
                 Some(Event::StoreAccepted { reason, by, flaws })
             }
-            Input::Account { change, by, second } => return self.change_account(bundle, change, by, second),
+            Input::Account { change, by, second } => {
+                return self.change_account(bundle, change, by, second, now);
+            }
             Input::Recover { code, next, user, key, recipe } => {
                 self.knows_code(code)?;
                 let account = Account { key, recipe, ..self.existing(&user)? };
-                return Ok(vec![
+                let events = [
                     Event::AccountReset { account, by: None },
                     Event::RecoveryCodeSet { hash: next, by: None },
-                ]);
+                ];
+                let guarded = self.guards_approvers(bundle) && self.has_approved(bundle, &user);
+                return Ok(events
+                    .into_iter()
+                    .chain(guarded.then_some(Event::PutOnProbation { user }))
+                    .collect());
             }
             Input::ScheduleBackups { schedule, by } => {
                 (schedule != self.backups).then_some(Event::BackupsScheduled { schedule, by })

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aval_engine::execution::{Caller, Event, Measures, World};
-use aval_engine::{Bundle, Cause, EVALUATOR_VERSION, EvidenceId, Execution, ExecutionState, Flaw};
+use aval_engine::execution::{Caller, Conclusion, Event, Measures, World};
+use aval_engine::{Bundle, Cause, EVALUATOR_VERSION, EvidenceId, Execution, ExecutionState, Flaw, Hash};
 
 use super::{Case, Eras};
 use crate::StoreError;
@@ -103,6 +103,13 @@ impl Examined {
                 self.unbacked.insert(EvidenceId(it.calls.len() + 1), seq);
             }
             it.apply(at, event);
+            if let Event::CheckConcluded(Conclusion { terms: Some(terms), .. }) = event {
+                // Votes bind this hash, so it must be that of the subject in evidence, unless that is withheld.
+                let read = it.checks.last().and_then(|check| it.subject_of(check)).map(Hash::of_json);
+                if read.map_or(self.tally.withheld == 0 && !entry.partial, |read| read != terms.content) {
+                    return Err(Flaw::at(seq, "flaw.content").into());
+                }
+            }
         }
         self.terms.append(&mut Term::gained(it, &entry.events, bundle));
         self.measures.extend(measures_gained(it, &entry.events, bundle));

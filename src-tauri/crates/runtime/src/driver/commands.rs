@@ -141,7 +141,7 @@ impl Core {
 
     async fn administer(&mut self, input: tenant::Input) -> Result<(), DriverError> {
         let bundle = self.bundles.get(self.tenant.bundle).await?;
-        for event in self.tenant.decide(&bundle, input).map_err(DriverError::Refused)? {
+        for event in self.tenant.decide(&bundle, input, self.now).map_err(DriverError::Refused)? {
             self.enact(event).await?;
         }
         Ok(())
