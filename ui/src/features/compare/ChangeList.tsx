@@ -39,12 +39,12 @@ export function ChangeList({ run, only }: { run: Run; only: Group | null }): Rea
     }
     if (!mayRead)
       return (
-        <div className="change">
+        <div className="change-item">
           <Summary row={item} />
         </div>
       );
     return (
-      <button type="button" className="change" onClick={() => setOpened(item)}>
+      <button type="button" className="change-item" onClick={() => setOpened(item)}>
         <Summary row={item} />
         <Icon name="chevron" />
       </button>

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactElement, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 
 import { Field } from "@/components/Field";
@@ -42,11 +43,14 @@ export function PersonPicker({
   const { t } = useTranslation();
   const [text, setText] = useState("");
   const input = useRef<HTMLInputElement>(null);
+  // Each pick brings a fresh field, since one keeps its complaint until it is next left.
+  const [picks, setPicks] = useState(0);
   const search = value === undefined ? text.trim() : "";
   const missing = value === undefined && (mayBeEmpty !== true || search !== "");
   return (
-    <div className="stack tight">
+    <div className="stack tight" onKeyDown={moveWithArrows}>
       <Field
+        key={picks}
         label={label}
         hint={value === undefined ? (hint ?? t("permit.person.hint")) : value.id}
         value={value?.name ?? text}
@@ -64,14 +68,25 @@ export function PersonPicker({
         <Matches
           search={search}
           onPick={(person) => {
+            flushSync(() => {
+              setPicks(picks + 1);
+              setText("");
+              onChange(person);
+            });
             input.current?.focus();
-            setText("");
-            onChange(person);
           }}
         />
       )}
     </div>
   );
+}
+
+function moveWithArrows(event: KeyboardEvent<HTMLElement>): void {
+  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+  event.preventDefault();
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("input, button")];
+  const from = stops.findIndex((stop) => stop === event.target);
+  stops[from + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
 }
 
 function Matches({
@@ -97,7 +112,12 @@ function Matches({
     );
   }
   return (
-    <ul className="matches" aria-label={t("permit.person.found")}>
+    <ul
+      className="matches"
+      aria-label={t("permit.person.found")}
+      // Leaving the field shows its complaint, which would move the list from under the pointer.
+      onMouseDown={(event) => event.preventDefault()}
+    >
       {query.data.map(({ id, name, employer, status }) => (
         <li key={id}>
           <button type="button" onClick={() => onPick({ id, name: name ?? id })}>
