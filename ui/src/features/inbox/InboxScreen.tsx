@@ -5,7 +5,6 @@ import { type ReactElement, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Empty } from "@/components/States";
-import { Warnings } from "@/features/watch/Watch";
 import { useSession } from "@/session/SessionProvider";
 
 import { InboxList } from "./InboxList";
@@ -54,7 +53,6 @@ function NoAccess(): ReactElement {
       <h1>{t("inbox.noAccess")}</h1>
       <p>{t("inbox.noAccessHint")}</p>
       {mayAdminister && <p>{t("inbox.adminHint")}</p>}
-      <Warnings />
     </Empty>
   );
 }

@@ -15,7 +15,7 @@ import { CompareProvider } from "@/features/compare/CompareProvider";
 import { StaleDemo } from "@/features/entry/StaleDemo";
 import { InboxProvider } from "@/features/inbox/InboxProvider";
 import { VerificationProvider } from "@/features/verify/VerificationProvider";
-import { WatchBanner } from "@/features/watch/Watch";
+import { Warnings, WatchBanner } from "@/features/watch/Watch";
 import { useSession } from "@/session/SessionProvider";
 import { useLiveUpdates } from "@/session/useLiveUpdates";
 
@@ -60,6 +60,8 @@ export function Shell(): ReactElement {
         <main>
           <Alarms />
           <WatchBanner />
+          {/* Others have these in the inbox. An administrator has none, and is who can mend them. */}
+          {!mayRead && <Warnings />}
           {!connected && (
             <Notice tone="FAILED" role="alert">
               {t("shell.disconnected")}
