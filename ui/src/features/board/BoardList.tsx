@@ -60,7 +60,7 @@ function PermitRow({ permit, place, now }: RowProps): ReactElement {
   const { id, title, status, startsAt, endsAt, overdue, clashes, alerts, precheck } = permit;
   const dated = startsAt !== null && endsAt !== null;
   const percent = (share: number): string => `${share * 100}%`;
-  const troubled = overdue || clashes.length + alerts.length > 0;
+  const failing = overdue || alerts.some(({ tone }) => tone === "FAILED");
   return (
     <div className="board-permit">
       <div className="board-line">
@@ -68,7 +68,7 @@ function PermitRow({ permit, place, now }: RowProps): ReactElement {
           <Link className="board-link" to="/permits/$permitId" params={{ permitId: id }}>
             {title ? `${id} · ${title}` : id}
           </Link>
-          <p className="soft small">
+          <p className="soft small board-summary">
             {[permit.work.join(", "), dated ? format.period(startsAt, endsAt) : t("board.undated")]
               .filter(Boolean)
               .join(" · ")}
@@ -87,7 +87,8 @@ function PermitRow({ permit, place, now }: RowProps): ReactElement {
             <span
               className="board-bar"
               data-status={status}
-              data-troubled={troubled}
+              data-troubled={clashes.length + alerts.length > 0}
+              data-failing={failing}
               style={{
                 left: percent(place(Date.parse(startsAt))),
                 right: percent(1 - place(Date.parse(endsAt))),
@@ -109,20 +110,24 @@ function PermitRow({ permit, place, now }: RowProps): ReactElement {
           <Status tone="CONFLICT">{t("board.clash")}:</Status> {clash}
         </p>
       ))}
-      {precheck !== null && <Prechecked precheck={precheck} />}
+      {precheck !== null && <Prechecked precheck={precheck} clashing={clashes.length > 0} />}
     </div>
   );
 }
 
 function Prechecked({
   precheck: { verdict, crew, problems, due },
+  clashing,
 }: {
   precheck: Precheck;
+  clashing: boolean;
 }): ReactElement {
   const { t } = useTranslation();
   return (
     <div className="board-precheck">
-      <Status tone={VERDICT_LOOKS[verdict].tone}>{t(`board.precheck.${verdict}`)}</Status>
+      <Status tone={VERDICT_LOOKS[verdict].tone}>
+        {t(`board.precheck.${verdict === "PASS" && clashing ? "onlyClash" : verdict}`)}
+      </Status>
       <Findings findings={[...crew.flatMap((person) => person.problems), ...problems]} />
       {due.length > 0 && (
         <p className="small">

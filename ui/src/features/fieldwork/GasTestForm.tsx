@@ -7,7 +7,7 @@ import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
 import { Select } from "@/components/Select";
 import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
-import { picked, PersonPicker } from "@/features/register/PersonPicker";
+import { PersonPicker } from "@/features/register/PersonPicker";
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 import { dayOf } from "@/time/wallClock";
@@ -31,8 +31,7 @@ export function GasTestForm({
   const [at, setAt] = useState<string>();
   const [bumped, setBumped] = useState(false);
   const [tester, setTester] = useState(
-    picked(file.gasTests[0]?.testedBy, file.names) ??
-      (account.employeeId === null ? undefined : { id: account.employeeId, name: account.name }),
+    account.employeeId === null ? undefined : { id: account.employeeId, name: account.name },
   );
 
   function test(): GasTest {

@@ -9,7 +9,7 @@ import { type Picked, PersonPicker } from "@/features/register/PersonPicker";
 import { Section } from "@/features/register/Section";
 import { NoRecords, Unreadable } from "@/features/register/Unreadable";
 
-type Act = "APPLIED" | "VERIFIED" | "REMOVED" | "found";
+import { type Act, acts, isOver } from "./isolationActs";
 
 const TONES = {
   PLANNED: "UNKNOWN",
@@ -18,15 +18,6 @@ const TONES = {
   REMOVED: "FAILED",
 } as const;
 const ICONS = { PLANNED: "clock", APPLIED: "clock", VERIFIED: "check", REMOVED: "cross" } as const;
-
-function acts({ state }: Isolation, may: string[]): Act[] {
-  const inPlace = state === "APPLIED" || state === "VERIFIED";
-  const all: Act[] = inPlace ? ["REMOVED", "found"] : ["APPLIED"];
-  if (state === "APPLIED") all.unshift("VERIFIED");
-  return all.filter((act) =>
-    may.includes(act === "found" ? "isolation.reportRemoved" : "isolation.save"),
-  );
-}
 
 export function Isolations({ id, file }: { id: string; file: PermitFile }): ReactElement {
   const { t } = useTranslation();
@@ -39,7 +30,7 @@ export function Isolations({ id, file }: { id: string; file: PermitFile }): Reac
     ...isolations,
     ...unrecorded.map((point) => ({ permitId: id, point })),
   ];
-  const over = permit.status === "CLOSED" || permit.status === "CANCELLED";
+  const over = isOver(permit);
 
   return (
     <Section title={t("fieldwork.isolation.section")}>
@@ -53,7 +44,7 @@ export function Isolations({ id, file }: { id: string; file: PermitFile }): Reac
           const { point, state, appliedBy, verifiedBy } = isolation;
           return (
             <li key={index}>
-              <div className="row spread">
+              <div className="row spread" role="group" aria-label={point}>
                 <span className="row">
                   <strong>{point ?? <Unreadable />}</strong>
                   {state === undefined ? (
@@ -65,7 +56,7 @@ export function Isolations({ id, file }: { id: string; file: PermitFile }): Reac
                   )}
                 </span>
                 <div className="row links">
-                  {acts(isolation, file.may).map((act) => (
+                  {acts(isolation, file).map((act) => (
                     <Button key={act} variant="link" onPress={() => setOpen({ act, isolation })}>
                       {t(`fieldwork.isolation.offer.${act}`)}
                     </Button>

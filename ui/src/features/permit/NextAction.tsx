@@ -2,7 +2,7 @@ import { Link } from "@tanstack/react-router";
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { PermitFile, Tone } from "@/backend";
+import type { PermitFile, PermitStatus, Tone } from "@/backend";
 import { Button } from "@/components/Button";
 import { Icon } from "@/components/Icon";
 import { ErrorNotice, Notice } from "@/components/Notice";
@@ -10,10 +10,11 @@ import { TONE_ICONS } from "@/components/Status";
 import { useCheck } from "@/features/execution/queries";
 import { DownloadButton } from "@/features/export/DownloadButton";
 import { useInbox } from "@/features/inbox/InboxProvider";
+import { AlertList } from "@/features/watch/AlertList";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
-import { allowedSteps, nextStep, type Step } from "./steps";
+import { allowedSteps, isInDoubt, nextStep, type Step } from "./steps";
 
 interface Props {
   id: string;
@@ -28,6 +29,13 @@ function toneOf({ permit: { status }, overdue, alerts, sourceProblems }: PermitF
   return status === "SUSPENDED" ? "CONFLICT" : "NORMAL";
 }
 
+function adviceOf(
+  file: PermitFile,
+): "overdueAdvice" | "alertAdvice" | `advice.${PermitStatus | "unknown"}` {
+  if (file.overdue) return "overdueAdvice";
+  return isInDoubt(file) ? "alertAdvice" : `advice.${file.permit.status ?? "unknown"}`;
+}
+
 /** Where the permit stands and what comes next, then everything else that may be done to it. */
 export function NextAction({ id, file, onStep }: Props): ReactElement {
   const { t } = useTranslation();
@@ -37,7 +45,6 @@ export function NextAction({ id, file, onStep }: Props): ReactElement {
   const { status = "unknown", extendTo } = file.permit;
   const tone = toneOf(file);
   const icon = TONE_ICONS[tone];
-  const steps = allowedSteps(file);
   // Checking again would drop the signatures already given, so the way on is the open check.
   const underWay =
     useInbox().items.find(
@@ -45,6 +52,9 @@ export function NextAction({ id, file, onStep }: Props): ReactElement {
         permitId === id && (section === "NEEDS_YOU" || section === "WAITING"),
     )?.executionId ?? null;
   const next = underWay === null ? nextStep(file) : null;
+  // Suspending again has one use: it stops a check that could release the permit.
+  const stoppable = status !== "SUSPENDED" || underWay !== null;
+  const steps = allowedSteps(file).filter((step) => step !== "suspend" || stoppable);
   const prominent = steps.filter((step) => step === next || step === "suspend");
 
   return (
@@ -56,7 +66,7 @@ export function NextAction({ id, file, onStep }: Props): ReactElement {
             {t(`permit.status.${status}`)}
             {file.overdue && ` · ${t("permit.overdue")}`}
           </h2>
-          <p>{t(file.overdue ? "permit.overdueAdvice" : `permit.advice.${status}`)}</p>
+          <p>{t(`permit.${adviceOf(file)}`)}</p>
         </div>
         {underWay !== null && (
           <Link
@@ -96,6 +106,7 @@ export function NextAction({ id, file, onStep }: Props): ReactElement {
           </Notice>
         )}
       </section>
+      <AlertList alerts={file.alerts} place="permit" />
       <div className="row links">
         {steps
           .filter((step) => !prominent.includes(step))

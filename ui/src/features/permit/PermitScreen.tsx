@@ -12,7 +12,6 @@ import { Analyses } from "@/features/fieldwork/Analyses";
 import { GasTests } from "@/features/fieldwork/GasTests";
 import { Isolations } from "@/features/fieldwork/Isolations";
 import { usePermit } from "@/features/register/queries";
-import { AlertList } from "@/features/watch/AlertList";
 
 import { copyOf } from "./form/draft";
 import { PermitForm } from "./form/PermitForm";
@@ -27,6 +26,7 @@ import {
   SuspendDialog,
 } from "./LifeDialogs";
 import { NextAction } from "./NextAction";
+import { Notes } from "./Notes";
 import { PermitRecord } from "./PermitRecord";
 import type { Step } from "./steps";
 
@@ -89,13 +89,13 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
           {problem}
         </Notice>
       ))}
-      <AlertList alerts={file.alerts} place="permit" />
       <div className="permit-body">
         <div className="stack">
           <PermitRecord file={file} />
           <Isolations id={id} file={file} />
         </div>
         <div className="stack">
+          <Notes notes={file.notes} />
           <Analyses id={id} file={file} />
           <GasTests id={id} file={file} />
         </div>

@@ -19,11 +19,18 @@ export function allowedSteps({ may }: Pick<PermitFile, "may">): Step[] {
   return STEPS.filter((step) => may.includes(`workPermit.${step}`));
 }
 
+type Standing = Pick<PermitFile, "permit" | "overdue" | "alerts">;
+
+/** It says that work may go on, while the watch says otherwise. */
+export function isInDoubt({ permit: { status }, alerts }: Standing): boolean {
+  const inForce = status === "RELEASED" || status === "ACCEPTED";
+  return inForce && alerts.some(({ clearedAt }) => clearedAt === null);
+}
+
 /** What usually comes next. Whether it is offered is for `may` to say. */
-export function nextStep({
-  permit,
-  overdue,
-}: Pick<PermitFile, "permit" | "overdue">): Step | "check" | null {
+export function nextStep(file: Standing): Step | "check" | null {
+  const { permit, overdue } = file;
+  if (isInDoubt(file) && !overdue) return "suspend";
   if (permit.status === "HANDED_BACK") return "close";
   if (permit.status === "DRAFT") return "save";
   if (permit.status === "REQUESTED") return "check";

@@ -40,7 +40,7 @@ export function AlertList({ alerts, place }: Props): ReactElement {
       {suspending !== null && (
         <SuspendDialog
           id={suspending.permitId}
-          suggested={`${suspending.title}: ${suspending.message}`}
+          suggested={suspending.message}
           onClose={() => setSuspending(null)}
         />
       )}
@@ -73,7 +73,8 @@ function Alert({
       {banner && <Icon name={tone === "FAILED" ? "warning" : "question"} />}
       <p>
         {banner ? <strong>{alert.title}.</strong> : <Status tone={tone}>{alert.title}.</Status>}{" "}
-        {place !== "permit" && (
+        {/* When the open permits cannot be listed, the alert is about none of them. */}
+        {place !== "permit" && permitId !== "" && (
           <>
             <Link
               to="/permits/$permitId"

@@ -155,7 +155,7 @@ export const ptBR: typeof en = {
       APPLIED: "Aplicar…",
       VERIFIED: "Conferir…",
       REMOVED: "Remover…",
-      found: "Achado removido…",
+      found: "Encontrado removido…",
     },
     action: {
       APPLIED: "Registrar aplicação",

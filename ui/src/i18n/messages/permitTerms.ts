@@ -61,7 +61,7 @@ export const ptBR: typeof en = {
     WORKER: "Executante",
     SUPERVISOR: "Supervisor",
     ATTENDANT: "Vigia",
-    FIRE_WATCH: "Observador de fogo",
+    FIRE_WATCH: "Vigia de incêndio",
   },
   lists: {
     assetIds: "Equipamentos",

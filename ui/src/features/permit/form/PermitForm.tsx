@@ -8,7 +8,7 @@ import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
-import { ErrorNotice } from "@/components/Notice";
+import { ErrorNotice, Notice } from "@/components/Notice";
 import { Select } from "@/components/Select";
 import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
 import { type Picked, picked, PersonPicker } from "@/features/register/PersonPicker";
@@ -31,6 +31,8 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
   const areas = useAreas();
   const [permit, setPermit] = useState<Permit>(() => from ?? fromNow(Date.now()));
   const [names, setNames] = useState(known);
+  // Filling the dates in brings fresh fields, since one keeps its complaint until it is next left.
+  const [fills, setFills] = useState(0);
   const { id, work = [], areaId = "" } = permit;
   const suspended = permit.status === "SUSPENDED";
 
@@ -92,7 +94,7 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
           />
           <ErrorNotice error={areas.error} />
           <div>
-            <div className="columns">
+            <div className="columns" key={fills}>
               {(["startsAt", "endsAt"] as const).map((end) => (
                 <MomentField
                   key={end}
@@ -105,9 +107,17 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
             </div>
             <div className="row spread small">
               <span className="soft">{t("permit.siteTime", { timeZone })}</span>
-              <Button variant="link" onPress={() => edit(fromNow(Date.now()))}>
-                {t("permit.form.fromNow", { hours: USUAL_HOURS })}
-              </Button>
+              {permit.started !== true && (
+                <Button
+                  variant="link"
+                  onPress={() => {
+                    edit(fromNow(Date.now()));
+                    setFills(fills + 1);
+                  }}
+                >
+                  {t("permit.form.fromNow", { hours: USUAL_HOURS })}
+                </Button>
+              )}
             </div>
           </div>
           <div className="thirds">
@@ -131,6 +141,9 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
           />
         </div>
         <div className="stack">
+          {from !== undefined && id === undefined && (
+            <Notice tone="NORMAL">{t("permit.form.copied")}</Notice>
+          )}
           <PersonPicker
             label={t("execution.permit.requestedBy")}
             hint={t("permit.form.requesterHint")}
