@@ -1,0 +1,230 @@
+import { Permits } from "./support/permits";
+import { expect, test } from "./support/test";
+
+test("a new permit is blocked, mended, released, suspended, released again and closed", async ({
+  desk,
+  page,
+}) => {
+  const permits = new Permits(page, desk);
+  const { form } = permits;
+  async function release(): Promise<void> {
+    await desk.button("Approve…").click();
+    await desk.sign("Sign approval");
+    await desk.button("Someone else signs…").click();
+    await desk.sign("Sign and release");
+    await expect(desk.headline).toHaveText("Released");
+  }
+
+  await desk.enterAs("Ana Ribeiro");
+  await desk.link("Board").click();
+  await desk.button("New permit").click();
+  await form.getByLabel("Title").fill("Weld a handrail");
+  await form.getByLabel("Hot work").check();
+  await form.getByLabel("Area").selectOption({ label: "Pátio" });
+  await form.getByLabel("Gas test points").fill("rail");
+  await form.getByLabel("Isolation points").fill("V-9");
+  await permits.pick("Requested by", "Carla Menezes");
+  await permits.pick("Add to the crew", "Otávio Brandão");
+  const welder = form.getByRole("group", { name: "Otávio Brandão" });
+  await welder.getByLabel("Fire watch").check();
+  await expect(welder.getByRole("status")).toHaveText("Not cleared");
+  await permits.pick("Add to the crew", "Renê Falcão");
+  const watcher = form.getByRole("group", { name: "Renê Falcão" });
+  await watcher.getByLabel("Fire watch").check();
+  await watcher.getByLabel("Worker").uncheck();
+  await expect(watcher.getByRole("status")).toHaveText("Cleared");
+  await desk.audit();
+  await welder.getByLabel("Fire watch").uncheck();
+  await expect(welder.getByRole("status")).toHaveText("Cleared");
+  await permits.submit("Request permit");
+
+  await desk.button("Check now").click();
+  await expect(desk.headline).toHaveText("Blocked");
+  await desk.button("Open risk analysis…").first().click();
+  await form.getByLabel("Hazard 1").fill("Sparks");
+  await form.getByLabel("Control 1").fill("Fire blanket");
+  await form.getByRole("radio", { name: "Low" }).check();
+  await desk.audit();
+  await permits.submit("Save analysis");
+  await desk.button("Approve analysis…").click();
+  await permits.submit("Approve analysis");
+  await permits.submit("Close");
+
+  await desk.button("Record gas test…").first().click();
+  await expect(form.getByLabel("O₂ (%)")).toBeEmpty();
+  await form.getByLabel("O₂ (%)").fill("20.9");
+  await form.getByLabel("LEL (%)").fill("0");
+  await desk.audit();
+  await permits.submit("Record test");
+
+  await desk.button("Open isolations…").click();
+  await desk.button("Apply…").click();
+  await permits.pick("Applied by", "Lúcia Magalhães");
+  await permits.submit("Record as applied");
+  await desk.button("Verify…").click();
+  await permits.pick("Verified by", "João Conceição");
+  await permits.submit("Record as verified");
+  await permits.submit("Close");
+  await expect(desk.verdict).toContainText("before that change");
+  await desk.audit();
+  await desk.button("Check again").click();
+  await release();
+  expect(await permits.download("Print permit (PDF)")).toMatch(/^%PDF/);
+
+  await desk.link("Open permit").click();
+  await expect(permits.status).toHaveText("Released");
+  await desk.audit();
+  await desk.button("Suspend…").click();
+  await form.getByLabel("Reason").fill("Rain");
+  await permits.submit("Suspend now");
+  await desk.link("Latest check").click();
+  await expect(desk.verdict).toContainText("not in force now: Suspended");
+  await desk.link("Open permit").click();
+  await desk.button("Check now").click();
+  await release();
+
+  await desk.link("Open permit").click();
+  await permits.tryToAccept("Otávio Brandão");
+  await expect(desk.button("Remove…")).toHaveCount(0);
+  await desk.button("Hand back…").click();
+  await form.getByRole("radio", { name: "Complete", exact: true }).check();
+  await permits.submit("Hand back");
+  await desk.button("Close permit…").click();
+  await permits.submit("Close permit");
+  await expect(permits.status).toHaveText("Closed");
+  await desk.button("Remove…").click();
+  await permits.submit("Record as removed");
+  await expect(permits.section("Isolations")).toContainText(/V-9\s*Removed/);
+});
+
+test("a bad reading after the release refuses the acceptance, and raises an alert", async ({
+  aval,
+  desk,
+  page,
+}) => {
+  const permits = new Permits(page, desk);
+  const { form } = permits;
+  await aval.release("WP-1003");
+  await desk.enterAs("Ana Ribeiro");
+  await permits.open("WP-1003");
+  await desk.button("Record gas test…").click();
+  await form.getByLabel("O₂ (%)").fill("20.9");
+  await form.getByLabel("LEL (%)").fill("15");
+  await permits.submit("Record test");
+
+  await permits.tryToAccept("Otávio Brandão");
+  await expect(form.getByRole("alert")).toContainText(/cannot be accepted.*15% of the LEL/);
+  await desk.audit();
+  await desk.button("Go back").click();
+  await expect(permits.status).toHaveText("Released");
+  await expect(permits.standing).toContainText("The watch has raised an alert");
+  await expect(permits.section("Alerts on this permit")).toContainText("reads 15%");
+  await desk.audit();
+});
+
+test("a copy has the job and its crew, and no dates, tests or analysis", async ({ desk, page }) => {
+  const permits = new Permits(page, desk);
+  const { form } = permits;
+  await desk.enterAs("Ana Ribeiro");
+  await permits.open("WP-1002");
+  await desk.button("Copy…").click();
+  await expect(form.getByLabel("Isolation points")).toHaveValue("TQ-12-IN\nTQ-12-OUT");
+  await desk.button("Request permit").click();
+  for (const end of ["Starts", "Ends"])
+    await expect(form.getByRole("group", { name: end })).toContainText("dd/mm/yyyy");
+  await desk.audit();
+  await desk.button("From now, for 8 hours").click();
+  await expect(form.getByText("Fill this in.")).toHaveCount(0);
+  await expect(form.getByRole("group", { name: "Paulo D'Ávila" })).toContainText("Cleared");
+
+  const crew = form.getByRole("textbox", { name: "Add to the crew" });
+  await crew.fill("ines");
+  await expect(form.getByRole("list", { name: "People found" })).toContainText("Inês Figueiró");
+  await crew.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await expect(form.getByRole("group", { name: "Inês Figueiró" })).toContainText(
+    /Not cleared.*NR-33/,
+  );
+  await expect(crew).toBeFocused();
+  await expect(form.getByText("Pick a person from the list.")).toHaveCount(0);
+  await permits.submit("Request permit");
+
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(/^PT-\d+ · Inspeção interna/);
+  await expect(permits.section("Risk analysis")).toContainText("none yet");
+  await expect(permits.section("Gas tests")).toContainText("No gas test");
+  await expect(permits.section("Isolations").getByText("No state on record")).toHaveCount(2);
+  await desk.audit();
+});
+
+test("an extension is signed as one, and a new crew gets a copy", async ({ aval, desk, page }) => {
+  const permits = new Permits(page, desk);
+  const { form } = permits;
+  await aval.release("WP-1001");
+  await desk.enterAs("Ana Ribeiro");
+  await permits.open("WP-1001");
+  await permits.tryToAccept("Inês Figueiró");
+  await expect(permits.status).toHaveText("Accepted");
+  expect(await permits.download("Print permit (PDF)")).toMatch(/^%PDF/);
+
+  await desk.button("Extend…").click();
+  await desk.button("Ask for extension").click();
+  await expect(form.getByRole("alert")).toContainText(/end/);
+  const hour = form.getByRole("spinbutton", { name: "hour" });
+  await hour.press("ArrowUp");
+  if ((await hour.textContent()) === "00")
+    await form.getByRole("spinbutton", { name: "day" }).press("ArrowUp");
+  const newEnd = (await form.getByRole("group", { name: "New end" }).innerText())
+    .replace(/[^\d:]/g, "")
+    .slice(-5);
+  await permits.submit("Ask for extension");
+  await expect(permits.standing).toContainText("not in force until");
+  await desk.button("Check now").click();
+  await expect(page.getByText("Extension: the new end is")).toBeVisible();
+  await desk.button("Approve and release…").click();
+  await expect(form).toContainText("Extension: the new end is");
+  await desk.audit();
+  await desk.sign("Sign and release");
+  await expect(desk.dialog).toHaveCount(0);
+
+  await desk.link("Open permit").click();
+  await expect(permits.status).toHaveText("Accepted");
+  await expect(permits.section("Permit")).toContainText(newEnd);
+  await expect(permits.standing).not.toContainText("not in force until");
+  await desk.button("Shift handover…").click();
+  await permits.pick("Who answers for it", "João Conceição");
+  await form.getByLabel("What they need to know").fill("North side is done");
+  await permits.submit("Hand over");
+  await expect(permits.section("Handovers and stops")).toContainText(
+    /João Conceição.*North side is done/,
+  );
+  await desk.audit();
+  await desk.button("Shift handover…").click();
+  await form.getByRole("radio", { name: "A new crew" }).check();
+  await permits.submit("Hand back and copy");
+  await expect(form.getByLabel("Title")).toHaveValue("Troca de telhas");
+  await permits.submit("Save as draft");
+  await expect(permits.status).toHaveText("Draft");
+
+  await desk.button("Cancel permit…").click();
+  await form.getByLabel("Reason").fill("No crew tonight");
+  await permits.submit("Cancel permit");
+  await expect(permits.status).toHaveText("Cancelled");
+});
+
+test("recording a permit as issued on paper releases nothing", async ({ desk, page }) => {
+  const permits = new Permits(page, desk);
+  const { form } = permits;
+  await desk.enterAs("Ana Ribeiro");
+  await permits.open("WP-1002");
+  await desk.button("Record as issued on paper…").click();
+  await form.getByLabel("Paper form number").fill("0042");
+  await form.getByLabel("Who signed it").fill("Bruno Tavares");
+  await desk.button("Record").click();
+  await expect(form.getByRole("alert")).toHaveText("Choose one.");
+  await form.getByRole("radio", { name: "Still going on" }).check();
+  await permits.submit("Record");
+  await expect(permits.status).toHaveText("Suspended");
+  await expect(permits.section("Permit")).toContainText("0042");
+  await expect(desk.button("Print permit (PDF)")).toHaveCount(0);
+  await desk.audit();
+});
