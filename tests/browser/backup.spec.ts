@@ -82,7 +82,8 @@ test("a downloaded backup restores on another machine, and verifies there", asyn
     await run.signIn(RITA);
     await desk.link("People").click();
     await expect(people.row("Lúcia Magalhães")).toBeVisible();
-    await page.getByRole("contentinfo").getByText("Verify the journal").click();
+    await desk.link("Verify the journal").click();
+    await desk.button("Verify now").click();
     await expect(page.getByRole("contentinfo")).toContainText("Journal intact");
   } finally {
     await other.stop();

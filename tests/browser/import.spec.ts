@@ -89,7 +89,7 @@ test("a corrected column and course are remembered", async ({ desk, page }) => {
 
   await people.choose("Certificates", sheet);
   await expect(people.counts).toHaveText(["0", "0", "1", "0"]);
-  await expect(people.section("Courses").getByRole("rowheader")).toHaveText("FIRE");
+  await expect(people.section("Courses").getByRole("rowheader")).toHaveText("Fire-fighting");
 });
 
 test("a long list is read to its end, and a file over 50 MB is not sent", async ({
@@ -105,7 +105,8 @@ test("a long list is read to its end, and a file over 50 MB is not sent", async 
   await expect(page.getByRole("alert")).toContainText("huge.csv is over 50 MB.");
 
   // The column that is dropped takes the file past the size of an ordinary call.
-  const rows = Array.from({ length: 120 }, (_, n) => `${n + 100};Zé ${n + 100};${"x".repeat(2e4)}`);
+  const rows = Array.from({ length: 120 }, (_, n) => `${n + 100};Zé ${n + 100};`);
+  rows.push(`220;Zé 220;${"x".repeat(1_200_000)}`);
   await people.choose("People", csv("many.csv", ["Matrícula;Nome;Notas", ...rows]));
   await page.getByLabel("Contractor, if the sheet").fill("Andaimes Sul");
   await expect(people.section("What will change")).toContainText("ANDAIMES-SUL/100");
@@ -114,6 +115,6 @@ test("a long list is read to its end, and a file over 50 MB is not sent", async 
   await desk.link("All people").click();
   await expect(async () => {
     await people.matrix.getByRole("rowgroup").press("End");
-    await expect(people.row("Zé 219")).toBeVisible({ timeout: 500 });
+    await expect(people.row("Zé 220")).toBeVisible({ timeout: 500 });
   }).toPass({ timeout: 30_000 });
 });

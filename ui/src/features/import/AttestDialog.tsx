@@ -11,6 +11,7 @@ import {
   KindField,
   typedHours,
 } from "@/features/people/forms/CourseFacts";
+import { useRecordNames } from "@/features/people/useRecordNames";
 import { FormDialog } from "@/features/register/FormDialog";
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
@@ -35,6 +36,7 @@ export function AttestDialog({ course, from = {}, onAttest, onClose }: Props): R
   const { t } = useTranslation();
   const { account } = useSession();
   const language = useLanguage();
+  const names = useRecordNames();
   const [months, setMonths] = useState(from.months?.toString() ?? "");
   const [hours, setHours] = useState(typedHours(from.hours, language));
   const [kind, setKind] = useState(from.kind);
@@ -50,7 +52,7 @@ export function AttestDialog({ course, from = {}, onAttest, onClose }: Props): R
 
   return (
     <FormDialog
-      title={t("imports.attest.title", { course: course.course })}
+      title={t("imports.attest.title", { course: names.course(course.course) })}
       action={t("imports.attest.action")}
       onSubmit={attest}
       onClose={onClose}

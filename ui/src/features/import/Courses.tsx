@@ -5,6 +5,7 @@ import type { Attestation, ImportCourse } from "@/backend";
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
 import { Status } from "@/components/Status";
+import { useRecordNames } from "@/features/people/useRecordNames";
 import { ActionsHeader } from "@/features/register/ActionsHeader";
 import { Section } from "@/features/register/Section";
 import { useFormat } from "@/time/useFormat";
@@ -17,6 +18,7 @@ import { WhichCourse } from "./WhichCourse";
 export function Courses({ report, options, onChange }: Adjusting): ReactElement | null {
   const { t } = useTranslation();
   const format = useFormat();
+  const names = useRecordNames();
   const [open, setOpen] = useState<{ dialog: "attest" | "which"; of: ImportCourse } | null>(null);
   if (report.courses.length === 0) return null;
   const close = (): void => setOpen(null);
@@ -24,7 +26,7 @@ export function Courses({ report, options, onChange }: Adjusting): ReactElement 
   const row = (course: ImportCourse): ReactElement => (
     <tr key={course.course}>
       <th scope="row">
-        <strong>{course.course}</strong>
+        <strong>{names.course(course.course)}</strong>
         {!course.known && <div className="soft small">{t("imports.courses.unasked")}</div>}
       </th>
       <td>{course.written.join("; ")}</td>
@@ -91,6 +93,8 @@ function Lacks({ course, word = {} }: { course: ImportCourse; word?: Attestation
   const format = useFormat();
   const { hours, kind, delivery, months } = word;
   const lacking = lacksOf(course).filter((fact) => word[fact] === undefined);
+  // With no kind, the longer hours are asked for, which most certificates have.
+  const matters = course.known && lacking.some((fact) => fact !== "kind");
   const attested = [
     months === undefined ? "" : t("imports.attest.monthsBefore", { months }),
     hours === undefined ? "" : `${format.number(hours)} h`,
@@ -101,7 +105,7 @@ function Lacks({ course, word = {} }: { course: ImportCourse; word?: Attestation
     <>
       {course.lacks.length === 0 && "–"}
       {lacking.length > 0 && (
-        <Status tone={course.known ? "UNKNOWN" : "NORMAL"}>
+        <Status tone={matters ? "UNKNOWN" : "NORMAL"}>
           {lacking.map((fact) => t(`imports.fact.${fact}`)).join(", ")}
         </Status>
       )}

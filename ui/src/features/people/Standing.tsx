@@ -41,9 +41,9 @@ export function StandingCell(props: { cell: Cell; onOpen: (cell: Cell) => void }
   const look = lookOf(cell);
   if (state === "NONE" && !cell.exam) {
     return (
-      <Status {...look}>
-        <span className="visually-hidden">{t("people.holding.NONE")}</span>
-      </Status>
+      <span className="soft" role="img" aria-label={t("people.holding.NONE")}>
+        –
+      </span>
     );
   }
   const status = (

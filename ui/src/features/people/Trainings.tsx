@@ -40,7 +40,7 @@ export function Trainings({ file }: { file: PersonFile }): ReactElement {
       items={file.trainings}
       nameOf={names.training}
       columns={[
-        column("course", t("people.training.course"), String),
+        column("course", t("people.training.course"), names.course),
         column("completedOn", t("people.training.completedOn"), format.day),
         column("hours", t("people.training.hours"), format.number),
         column("kind", t("people.training.kind"), (kind) => t(`people.kind.${kind}`)),

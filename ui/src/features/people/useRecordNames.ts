@@ -4,6 +4,7 @@ import type { Exam, Training, Work } from "@/backend";
 import { useFormat } from "@/time/useFormat";
 
 interface RecordNames {
+  course: (course: string) => string;
   exam: (exam: Exam) => string;
   training: (training: Training) => string;
   works: (works: Work[] | undefined) => string;
@@ -17,9 +18,13 @@ export function useRecordNames(): RecordNames {
     day === undefined
       ? t("people.undated", { what })
       : t("people.dated", { what, day: format.day(day) });
+  // The others go by their norms, in any language.
+  const course = (code: string): string => (code === "FIRE" ? t("people.course.FIRE") : code);
   return {
+    course,
     exam: ({ date }) => dated(t("people.exam.one"), date),
-    training: ({ course, completedOn }) => dated(course ?? t("people.training.one"), completedOn),
+    training: (training) =>
+      dated(course(training.course ?? t("people.training.one")), training.completedOn),
     works: (works = []) => works.map((work) => t(`permit.work.${work}`)).join(", ") || "–",
   };
 }

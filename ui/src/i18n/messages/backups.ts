@@ -36,7 +36,7 @@ export const en = {
     noFile: "Choose the backup first.",
     consequence:
       "The site goes back to the moment of the backup, and everyone is signed out. Later releases, suspensions and alarms will be missing: look at every open permit at the job.",
-    who: "It takes an administrator, with the passphrase that they had when the backup was made.",
+    who: "It takes an administrator, with the passphrase that they had when the backup was made. If the site is on this computer, it must still be theirs.",
     admin: "Administrator's user name",
     action: "Restore",
     sending: "Sending the file…",
@@ -83,7 +83,7 @@ export const ptBR: typeof en = {
     noFile: "Escolha a cópia primeiro.",
     consequence:
       "A unidade volta ao momento da cópia, e todos saem de suas contas. Liberações, suspensões e alarmes posteriores vão faltar: confira no local cada permissão aberta.",
-    who: "É preciso alguém da administração, com a senha que tinha quando a cópia foi feita.",
+    who: "É preciso alguém da administração, com a senha que tinha quando a cópia foi feita. Se a unidade está neste computador, a senha ainda deve ser essa.",
     admin: "Usuário de quem administra",
     action: "Restaurar",
     sending: "Enviando o arquivo…",
