@@ -1,4 +1,6 @@
-import type { Page } from "@playwright/test";
+import { randomBytes } from "node:crypto";
+
+import type { FileChooser, Page } from "@playwright/test";
 
 import type { Desk } from "./support/desk";
 import { FirstRun, OFFICERS } from "./support/first-run";
@@ -10,6 +12,19 @@ import { expect, test } from "./support/test";
 test.use({ demo: false });
 
 const [RITA] = OFFICERS;
+
+async function chooseBackup(
+  page: Page,
+  desk: Desk,
+  backup: Parameters<FileChooser["setFiles"]>[0],
+): Promise<void> {
+  await desk.button("Restore a backup").click();
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    desk.button("Choose the backup…").click(),
+  ]);
+  await chooser.setFiles(backup);
+}
 
 async function restore(page: Page, desk: Desk, passphrase: string): Promise<void> {
   await page.getByLabel("Administrator's user name").fill(RITA.user);
@@ -71,12 +86,7 @@ test("a downloaded backup restores on another machine, and verifies there", asyn
   try {
     await other.start();
     await page.goto(other.url);
-    await desk.button("Restore a backup").click();
-    const [chooser] = await Promise.all([
-      page.waitForEvent("filechooser"),
-      desk.button("Choose the backup…").click(),
-    ]);
-    await chooser.setFiles(backup);
+    await chooseBackup(page, desk, backup);
     await restore(page, desk, RITA.passphrase);
     await desk.button("Go on to sign in").click();
     await run.signIn(RITA);
@@ -89,4 +99,19 @@ test("a downloaded backup restores on another machine, and verifies there", asyn
     await other.stop();
     machine.remove();
   }
+});
+
+test("a large file goes in parts, and is refused if it is no backup", async ({ desk, page }) => {
+  const buffer = randomBytes(4 * 1024 * 1024 + 100);
+  const parts: Buffer[] = [];
+  page.on("request", (sent) => {
+    const call = sent.postDataJSON() as { request: { type: string; data: string } } | null;
+    if (call?.request.type === "upload") parts.push(Buffer.from(call.request.data, "base64"));
+  });
+
+  await chooseBackup(page, desk, { name: "holiday.jpg", mimeType: "image/jpeg", buffer });
+  await restore(page, desk, RITA.passphrase);
+  await expect(page.getByRole("alert")).toContainText(/backup/);
+  expect(parts).toHaveLength(2);
+  expect(Buffer.concat(parts).equals(buffer)).toBe(true);
 });
