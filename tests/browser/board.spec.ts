@@ -108,7 +108,8 @@ test("a permit that runs out in another system is overdue here, and is not edite
   await desk.link("Board").click();
   await expect(permits.row("WP-1001")).toContainText(/Accepted.*Overdue/);
   await expect(desk.button("New permit")).toHaveCount(0);
-  await expect(permits.section("Alerts not acknowledged")).toContainText("WP-1001");
+  const banner = permits.section("Alerts not acknowledged");
+  await expect(banner.getByRole("button", { name: "Suspend WP-1001…" })).toBeVisible();
   await permits.open("WP-1001");
   await expect(permits.status).toHaveText("Accepted · Overdue");
   await expect(desk.button("Hand back…")).toHaveCount(0);

@@ -1,6 +1,8 @@
 import { Permits } from "./support/permits";
 import { expect, test } from "./support/test";
 
+const HOUR_MS = 3_600_000;
+
 test("a new permit is blocked, mended, released, suspended, released again and closed", async ({
   desk,
   page,
@@ -122,6 +124,16 @@ test("a bad reading after the release refuses the acceptance, and raises an aler
   await desk.audit();
 });
 
+test("a permit can still be printed once it is accepted", async ({ aval, desk, page }) => {
+  const permits = new Permits(page, desk);
+  await aval.release("WP-1001");
+  await desk.enterAs("Ana Ribeiro");
+  await permits.open("WP-1001");
+  await permits.tryToAccept("Inês Figueiró");
+  await expect(permits.status).toHaveText("Accepted");
+  expect(await permits.download("Print permit (PDF)")).toMatch(/^%PDF/);
+});
+
 test("a copy has the job and its crew, and no dates, tests or analysis", async ({ desk, page }) => {
   const permits = new Permits(page, desk);
   const { form } = permits;
@@ -164,24 +176,22 @@ test("an extension is signed as one, and a new crew gets a copy", async ({ aval,
   await permits.open("WP-1001");
   await permits.tryToAccept("Inês Figueiró");
   await expect(permits.status).toHaveText("Accepted");
-  expect(await permits.download("Print permit (PDF)")).toMatch(/^%PDF/);
 
   await desk.button("Extend…").click();
   await desk.button("Ask for extension").click();
   await expect(form.getByRole("alert")).toContainText(/end/);
-  const hour = form.getByRole("spinbutton", { name: "hour" });
-  await hour.press("ArrowUp");
-  if ((await hour.textContent()) === "00")
-    await form.getByRole("spinbutton", { name: "day" }).press("ArrowUp");
-  const newEnd = (await form.getByRole("group", { name: "New end" }).innerText())
-    .replace(/[^\d:]/g, "")
-    .slice(-5);
+  await permits.typeMoment("New end", Date.now() + 30 * HOUR_MS);
   await permits.submit("Ask for extension");
   await expect(permits.standing).toContainText("not in force until");
   await desk.button("Check now").click();
-  await expect(page.getByText("Extension: the new end is")).toBeVisible();
+  await expect(desk.headline).toHaveText("Blocked");
+  await desk.button("Edit permit…").click();
+  // The demo's permits run for nine hours.
+  const newEnd = await permits.typeMoment("New end", Date.now() + 10 * HOUR_MS);
+  await permits.submit("Ask for extension");
+  await desk.button("Check again").click();
   await desk.button("Approve and release…").click();
-  await expect(form).toContainText("Extension: the new end is");
+  await expect(form).toContainText(new RegExp(`the end asked for is .*${newEnd}`));
   await desk.audit();
   await desk.sign("Sign and release");
   await expect(desk.dialog).toHaveCount(0);

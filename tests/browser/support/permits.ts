@@ -45,6 +45,18 @@ export class Permits {
       .click();
   }
 
+  /** On the demo site's clock. Gives the time of day that was typed. */
+  async typeMoment(label: string, ms: number): Promise<string> {
+    const moment = new Date(ms).toLocaleString("en-GB", {
+      dateStyle: "short",
+      timeStyle: "short",
+      timeZone: "America/Sao_Paulo",
+    });
+    await this.form.getByRole("group", { name: label }).getByRole("spinbutton").first().focus();
+    await this.page.keyboard.type(moment.replace(/\D/g, ""));
+    return moment.slice(-5);
+  }
+
   /** From the permit's page. The dialog stays open if it is refused. */
   async tryToAccept(by: string): Promise<void> {
     await this.desk.button("Accept…").click();

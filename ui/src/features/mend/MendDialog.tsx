@@ -13,6 +13,7 @@ import { GasTestForm } from "@/features/fieldwork/GasTestForm";
 import { Isolations } from "@/features/fieldwork/Isolations";
 import { MendPerson } from "@/features/people/MendPerson";
 import { PermitForm } from "@/features/permit/form/PermitForm";
+import { ExtendDialog } from "@/features/permit/LifeDialogs";
 import { ListDialog } from "@/features/register/ListDialog";
 import { usePermit } from "@/features/register/queries";
 
@@ -75,6 +76,9 @@ function MendPermit({ mend: { form }, permitId: id, onClose }: Props): ReactElem
   }
   if (form === "permit" && file.may.includes("workPermit.save")) {
     return <PermitForm from={file.permit} names={file.names} onClose={onClose} />;
+  }
+  if (form === "permit" && file.may.includes("workPermit.extend") && file.permit.extendTo) {
+    return <ExtendDialog id={id} file={file} onClose={onClose} />;
   }
   return (
     <ListDialog title={id} onClose={onClose}>

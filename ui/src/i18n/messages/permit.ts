@@ -109,7 +109,7 @@ export const en = {
     withdraw: "Withdraw",
     asked:
       "An extension to {{end}} has been asked for. It is not in force until it is checked and signed.",
-    banner: "Extension: the new end is {{end}}.",
+    banner: "Extension: the end asked for is {{end}}.",
     bannerAdvice: "Signatures here are for that end, with the same crew and work.",
   },
   handBack: {
@@ -245,7 +245,7 @@ export const ptBR: typeof en = {
     action: "Pedir prorrogação",
     withdraw: "Desistir",
     asked: "Foi pedida prorrogação até {{end}}. Ela só vale depois de verificada e assinada.",
-    banner: "Prorrogação: o novo término é {{end}}.",
+    banner: "Prorrogação: o término pedido é {{end}}.",
     bannerAdvice:
       "As assinaturas aqui valem para esse término, com a mesma equipe e o mesmo trabalho.",
   },
