@@ -135,6 +135,9 @@ fn an_administrator_cannot_come_to_sign_as_an_approver() {
     for backer in ["ana", "edu", "dora"] {
         admin(&["reset", "ana", "--with", backer]).failed(1, "SECOND_NEEDED");
     }
+    admin(&["roles", "carla", "approver,admin"]).exited(0);
+    aval.by("carla", &["user", "add", "puppet", "--name", "IT", "--roles", "admin"]).exited(0);
+    aval.by("puppet", &["user", "reset", "ana", "--with", "carla"]).failed(1, "SECOND_NEEDED");
     // Taking the role away first, or all the other approvers', is no way round.
     for user in ["ana", "carla", "joao"] {
         admin(&["roles", user, "officer"]).exited(0);

@@ -39,6 +39,15 @@ async fn a_backup_made_while_running_restores_on_another_machine_and_verifies_th
     other.by("dora", &["audit", "export", pack]).exited(0);
     Installation::empty().run(&["audit", "verify", pack]).exited(0);
     says(other.by("dora", &["activity", "--changes"]).stdout, "Eduardo Sá restored the site");
+
+    desk.change("area.setAlarm", json!({ "id": "A-SUB", "alarm": true, "reason": "Smoke" })).await;
+    aval.by("edu", &["user", "disable", "joao"]).exited(0);
+    says(
+        &aval.by("edu", &["restore", backup]).exited(0)["remarks"],
+        "suspended until released again: WP-1004",
+    );
+    assert_eq!(aval.by("ana", &["check", "WP-1004"]).exited(1)["findings"][0]["rule"], "area.noAlarm");
+    aval.by("joao", &["inbox"]).failed(1, "AUTHENTICATION_FAILED");
 }
 
 #[test]
@@ -66,7 +75,7 @@ fn restoring_over_a_site_takes_its_administrator_and_loses_nothing() {
     assert_eq!(aval.by("rita", &["user", "list"]).lines().len(), 2);
 
     aval.by("rita", &["restore", own]).exited(0);
-    assert_eq!(aval.by("rita", &["user", "list"]).lines().len(), 1);
+    assert_eq!(aval.by("rita", &["user", "list"]).lines().len(), 2, "accounts do not go back");
     aval.run(&["audit", "verify"]).exited(0);
 
     // The store that was replaced is kept, and cannot quietly be put back.

@@ -143,3 +143,38 @@ async fn what_a_sheet_lacks_can_be_attested_and_the_finding_says_by_whom() {
     assert_eq!(finding().await["verdict"], "UNKNOWN");
     assert_eq!(aval.by("dora", &["import", "list"]).lines()[0]["undoneBy"], "Ana Ribeiro");
 }
+
+#[tokio::test]
+async fn an_old_or_careless_sheet_undoes_no_doubt_correction_or_segregation() {
+    let (_aval, desk) = demo_desk().await;
+    let exams = async |rows: String| {
+        desk.import("exams", &format!("Matrícula;Nome;Data ASO;Resultado\n{rows}"), json!({})).await
+    };
+    let fitness = async |person| desk.standing(person).await.remove(0);
+
+    exams("EMP-107;;31/11/2026;Inapto".to_owned()).await;
+    exams("EMP-107;;10/03/2019;Apto".to_owned()).await;
+    exams(format!("EMP-106;;{};Apto\n;;{};Inapto", days_ago(9), days_ago(3))).await;
+    assert_eq!([fitness("EMP-107").await, fitness("EMP-106").await], ["UNKNOWN", "UNKNOWN"]);
+    says(
+        &exams(format!("EMP-202;Célia Regina dos Santos;{};Apto", days_ago(3))).await["problems"],
+        "names someone else",
+    );
+
+    let fit = format!("EMP-105;;{};Apto", days_ago(3));
+    exams(fit.clone()).await;
+    let mut exam = desk.ask(json!({ "type": "person", "id": "EMP-105" })).await["exams"][0].take();
+    exam["result"] = json!("UNFIT");
+    desk.change("exam.save", json!({ "exam": exam })).await;
+    says(&exams(fit.clone()).await["problems"], "undo a correction");
+    assert_eq!(fitness("EMP-105").await, "INVALID");
+    desk.change("exam.withdraw", json!({ "id": exam["id"], "reason": "Forged" })).await;
+    assert_eq!(tally(&exams(fit).await), [0, 0, 0, 1]);
+
+    let staff = |rows: &str| format!("Matrícula;Nome;Empresa;Situação\n{rows}");
+    let own = desk.import("employees", &staff("EMP-001;Ana Ribeiro;TSA Logística;Ativo"), json!({})).await;
+    says(&own["remarks"], "taken to be the site itself");
+    let dismissed =
+        staff("EMP-107;Lúcia Magalhães;TSA Logística Ltda;Demitida\nEMP-002;Bruno S. Tavares;Acme;Ativo");
+    assert_eq!(tally(&desk.import("employees", &dismissed, json!({})).await), [0, 1, 0, 1]);
+}

@@ -55,7 +55,10 @@ async fn a_permit_goes_through_its_life_and_each_step_is_on_its_timeline() {
     aval.by("bruno", &["suspend", id, "--reason", "Lightning"]).exited(0);
     says(&desk.file(id).await["notes"][1]["message"], "over to Bruno Tavares: Half is done");
 
-    let others = json!({ "crew": [{ "employeeId": "EMP-103", "role": "WORKER" }] });
+    desk.cannot("workPermit.save", edited(&desk, id, json!({ "assetIds": [] })).await, "Work has started")
+        .await;
+    let others =
+        json!({ "crew": (["EMP-106", "EMP-103"].map(|id| json!({ "employeeId": id, "role": "WORKER" }))) });
     desk.cannot("workPermit.save", edited(&desk, id, others).await, "new crew needs a new permit").await;
     let outdated = edited(&desk, id, json!({ "title": "Sanding" })).await;
     desk.change(
@@ -71,7 +74,10 @@ async fn a_permit_goes_through_its_life_and_each_step_is_on_its_timeline() {
     desk.change("workPermit.handBack", json!({ "id": id, "complete": false })).await;
 
     desk.cannot("workPermit.close", only.clone(), "GATE-1").await;
-    desk.release(&requested(&desk, painting()).await).await;
+    let heir = requested(&desk, painting()).await;
+    desk.release(&heir).await;
+    desk.cannot("workPermit.close", only.clone(), "GATE-1").await;
+    desk.change("workPermit.accept", json!({ "id": heir, "by": "EMP-106" })).await;
     desk.change("workPermit.close", only).await;
     let closed = desk.permit(id).await;
     assert_eq!((&closed["status"], &closed["version"]), (&json!("CLOSED"), &json!(9)));
@@ -235,6 +241,7 @@ async fn the_printed_permit_says_who_signed_and_its_code_leads_to_the_journal() 
     says(print(&["WP-1002"]).failed(1, "REFUSED"), "not in force");
 
     let execution = desk.release("WP-1002").await["executionId"].take();
+    desk.change("workPermit.accept", json!({ "id": "WP-1002", "by": "EMP-101" })).await;
     print(&["WP-1002"]).exited(0);
     for words in [
         "Inspeção interna do TQ-12",
@@ -261,4 +268,38 @@ async fn the_printed_permit_says_who_signed_and_its_code_leads_to_the_journal() 
     says(text(), "Aval has checked none of this");
     desk.change("workPermit.suspend", json!({ "id": "WP-1002", "reason": "Smoke" })).await;
     print(&["WP-1002"]).failed(1, "REFUSED");
+}
+
+#[tokio::test]
+async fn no_order_of_edits_hides_a_reading_a_removed_lock_or_an_absence() {
+    use chrono::{DurationRound, TimeDelta};
+    let (_aval, desk) = demo_desk().await;
+    let point = desk.permit("WP-1003").await["gasPoints"][0].take();
+    desk.change("gasTest.record", gas_test("WP-1003", point.as_str().unwrap(), json!({}))).await;
+    let sound: aval_engine::Instant =
+        serde_json::from_value(desk.file("WP-1003").await["gasTests"][0]["at"].take()).unwrap();
+    let typed = json!({ "lel": 60, "at": sound.duration_trunc(TimeDelta::minutes(1)).unwrap() });
+    desk.change("gasTest.record", gas_test("WP-1003", point.as_str().unwrap(), typed)).await;
+    assert_eq!(desk.check("WP-1003").await["findings"][0]["rule"], "gas.flammable");
+
+    let lock = json!({ "isolation": { "permitId": "WP-1004", "point": "QD-3-MAIN", "state": "VERIFIED", "appliedBy": "EMP-107", "verifiedBy": "EMP-101" } });
+    desk.change("workPermit.save", edited(&desk, "WP-1004", json!({ "isolationPoints": [] })).await).await;
+    assert_eq!(desk.file("WP-1004").await["isolations"][0]["state"], "PLANNED");
+    desk.cannot("isolation.save", lock, "does not list").await;
+
+    let person = async || desk.ask(json!({ "type": "person", "id": "EMP-104" })).await["employee"].take();
+    let (shown, absences) =
+        (person().await, json!([{ "from": "2020-01-01", "to": "2020-04-01", "sick": true }]));
+    let save = |more: Value, was: &Value| {
+        let mut employee = json!({ "id": "EMP-104", "name": "Rafael", "status": "ACTIVE" });
+        json_patch::merge(&mut employee, &more);
+        json!({ "new": false, "employee": employee, "was": was })
+    };
+    desk.change("employee.save", save(json!({ "absences": absences }), &shown)).await;
+    desk.cannot("employee.save", save(json!({ "absences": [] }), &shown), "changed meanwhile").await;
+    desk.change("employee.save", save(json!({}), &person().await)).await;
+    assert_eq!(
+        [&person().await["absences"], &person().await["authorisations"]],
+        [&absences, &shown["authorisations"]]
+    );
 }

@@ -105,6 +105,10 @@ fn what_is_ambiguous_is_named_and_never_guessed() {
             "the same thing",
         ),
         ("\n;;\n".to_owned(), "no rows"),
+        (sheet("1;A;NR-35;1/12/2025 12:00:00 AM;8;;"), "month first"),
+        ("Matrícula;NR-35;Resultado\n1;03/09/2025;Reprovado".to_owned(), "which course"),
+        ("Matrícula;Curso;Data;Aprovação final\n1;NR-35;03/09/2025;Não".to_owned(), "stops a person"),
+        (sheet(&format!("1{}x", ";".repeat(2000))), "far outside"),
         ("PK\u{3}\u{4}torn".to_owned(), "damaged"),
     ] {
         says(read("trainings", file, &[]).failed(2, "INVALID_INPUT"), words);
@@ -112,7 +116,10 @@ fn what_is_ambiguous_is_named_and_never_guessed() {
     let rows = "1;A;NR-35 Resgate;03/09/2025;8;;\n1,04E+11;B;NR-35;03/09/2025;8;;\n3;C;NR-35;03/09/2025;8;;\n3;C;NR-35;03/09/2025;4;;";
     let result = read("trainings", sheet(rows), &[]).exited(1);
     assert_eq!(result["records"][0]["course"], "NR-35-RESGATE");
-    assert_eq!([&result["problems"][0]["row"], &result["problems"][1]["row"]], [3, 5]);
+    assert_eq!(
+        result["problems"].as_array().unwrap().iter().map(|problem| &problem["row"]).collect::<Vec<_>>(),
+        [3, 4, 5]
+    );
 
     let mut book = rust_xlsxwriter::Workbook::new();
     for name in ["2025", "2026"] {
@@ -146,4 +153,48 @@ fn a_file_past_a_limit_is_refused() {
         let message = read("exams", &bytes, &[]).failed(2, "INVALID_INPUT");
         assert!(message.contains("over 1 GB") || (stated == 100 && message.contains("damaged")), "{message}");
     }
+}
+
+#[test]
+fn nothing_that_would_stop_a_person_is_read_as_clearing_them() {
+    let exam =
+        |more: &str, cell: &str| format!("Matrícula;Dt. Exame;Resultado;{more}\n1;03/09/2025;Apto;{cell}");
+    let course = |outcomes: &[&str]| {
+        outcomes.iter().fold("Matrícula;Curso;Data;Situação".to_owned(), |sheet, it| {
+            format!("{sheet}\n1;NR-35;03/09/2025;{it}")
+        })
+    };
+    for (kind, file) in [
+        ("exams", exam("Restrições", "Não pode trabalhar em altura")),
+        ("exams", exam("Apto Altura", "Sim*")),
+        ("exams", exam("Exame", "Audiometria")),
+        ("trainings", course(&["Vencido"])),
+        ("trainings", course(&["-"])),
+        ("trainings", course(&["Concluído", "Reprovado"])),
+        ("trainings", course(&["Reprovado", "Concluído"])),
+        ("employees", "Matrícula;Nome;Dt. Demissão\n1;Lia;15/03/98".to_owned()),
+    ] {
+        assert_eq!(read(kind, &file, &[]).exited(1)["records"], json!([]), "{file}");
+    }
+    assert_eq!(
+        read("exams", exam("Próximo Exame", "03/03/2026"), &[]).exited(0)["records"][0]["validUntil"],
+        "2026-03-03"
+    );
+    let negated = format!(";;;Inapto para\n{}", exam("Altura", "X"));
+    says(read("exams", &negated, &[]).failed(2, "INVALID_INPUT"), "Column D");
+    assert_eq!(read("exams", &negated, &["--column", "D="]).exited(0)["records"][0]["fitFor"], json!([]));
+
+    let away = "Matrícula;Nome;Início do Afastamento;Retorno;Motivo do Afastamento\n1;Lia;01/03/2025;01/12/2025;Doença\n2;Rui;01/03/2025;;";
+    let records = read("employees", away, &[]).exited(0)["records"].take();
+    assert_eq!(records[0]["absences"], json!([{ "from": "2025-03-01", "to": "2025-12-01", "sick": true }]));
+    assert_eq!(records[1]["status"], "ON_LEAVE");
+
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive.start_file("content.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    let far = r#"<table:table-row table:number-rows-repeated="90000"><table:table-cell table:number-columns-repeated="900" office:value-type="string"/></table:table-row>"#;
+    archive.write_all(far.as_bytes()).unwrap();
+    says(
+        read("exams", archive.finish().unwrap().into_inner(), &[]).failed(2, "INVALID_INPUT"),
+        "far outside",
+    );
 }

@@ -54,6 +54,11 @@ async fn each_danger_raises_one_alert_and_the_watch_never_acts() {
     let journaled =
         aval.events("records").iter().filter(|event| event["why"]["code"] == "why.alert.raised").count();
     assert_eq!(journaled, 4);
+    desk.release("WP-1005").await;
+    for reading in [json!({ "h2s": 80 }), json!({ "h2s": null })] {
+        desk.change("gasTest.record", gas_test("WP-1005", "flange", reading)).await;
+        assert_eq!(desk.file("WP-1005").await["alerts"][0].get("clearedAt"), Some(&Value::Null));
+    }
     says(desk.timeline("WP-1002").await, "Ana Ribeiro acknowledged the alert: Alarm nearby");
     says(desk.server.call("a", None, json!({ "type": "attend", "tenant": "demo" })).await, "NOT_PERMITTED");
 }

@@ -527,7 +527,11 @@ export type ImportColumn = { letter: string, header: string,
 /**
  * Null if it is dropped.
  */
-field: string | null, };
+field: string | null, 
+/**
+ * Nothing is read until the options name this column, if only to drop it.
+ */
+doubtful: boolean, };
 export type ImportCourse = { 
 /**
  * Each way in which the sheet writes it.
@@ -922,7 +926,11 @@ evaluator: number,
  * The clock that the rule saw.
  */
 at: string, };
-export type RecordChange = { "type": "workPermit.save", permit: Permit, } | { "type": "workPermit.accept", id: string, by: string, } | { "type": "workPermit.suspend", id: string, reason: string, } | { "type": "workPermit.extend", id: string, endsAt: string | null, } | { "type": "workPermit.handOver", id: string, to: string, note: string, } | { "type": "workPermit.handBack", id: string, complete: boolean, } | { "type": "workPermit.close", id: string, } | { "type": "workPermit.cancel", id: string, reason: string, } | { "type": "workPermit.recordPaper", id: string, form: string, signedBy: string, complete: boolean | null, } | { "type": "riskAnalysis.save", analysis: RiskAnalysis, } | { "type": "riskAnalysis.approve", id: string, permitId: string, version: number | null, } | { "type": "gasTest.record", test: GasTest, } | { "type": "gasTest.void", id: string, reason: string, } | { "type": "isolation.save", isolation: Isolation, } | { "type": "isolation.reportRemoved", point: string, reason: string, } | { "type": "area.save", area: Area, } | { "type": "area.setAlarm", id: string, alarm: boolean, reason: string, } | { "type": "employee.save", employee: Employee, new: boolean, } | { "type": "exam.save", exam: Exam, } | { "type": "training.save", training: Training, } | { "type": "exam.withdraw", id: string, reason: string, } | { "type": "training.withdraw", id: string, reason: string, } | { "type": "import.undo", id: string, } | { "type": "alert.acknowledge", id: string, };
+export type RecordChange = { "type": "workPermit.save", permit: Permit, } | { "type": "workPermit.accept", id: string, by: string, } | { "type": "workPermit.suspend", id: string, reason: string, } | { "type": "workPermit.extend", id: string, endsAt: string | null, } | { "type": "workPermit.handOver", id: string, to: string, note: string, } | { "type": "workPermit.handBack", id: string, complete: boolean, } | { "type": "workPermit.close", id: string, } | { "type": "workPermit.cancel", id: string, reason: string, } | { "type": "workPermit.recordPaper", id: string, form: string, signedBy: string, complete: boolean | null, } | { "type": "riskAnalysis.save", analysis: RiskAnalysis, } | { "type": "riskAnalysis.approve", id: string, permitId: string, version: number | null, } | { "type": "gasTest.record", test: GasTest, } | { "type": "gasTest.void", id: string, reason: string, } | { "type": "isolation.save", isolation: Isolation, } | { "type": "isolation.reportRemoved", point: string, reason: string, } | { "type": "area.save", area: Area, } | { "type": "area.setAlarm", id: string, alarm: boolean, reason: string, } | { "type": "employee.save", employee: Employee, new: boolean, 
+/**
+ * The record as it was shown. If it has changed since, nothing is saved.
+ */
+was?: Employee, } | { "type": "exam.save", exam: Exam, } | { "type": "training.save", training: Training, } | { "type": "exam.withdraw", id: string, reason: string, } | { "type": "training.withdraw", id: string, reason: string, } | { "type": "import.undo", id: string, } | { "type": "alert.acknowledge", id: string, };
 export type RecoveryCode = { code: string, };
 export type Registry = { 
 /**

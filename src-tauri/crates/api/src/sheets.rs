@@ -22,7 +22,7 @@ pub fn preview_sheet(
         sheet.kind,
         &sheet.data.0,
         &sheet.options,
-        &Setting::alone(chrono::Local::now().date_naive()),
+        Setting::alone(chrono::Local::now().date_naive()),
     ) {
         Ok(found) => Ok(import_report(sheet.kind, found, every_record, &speech)),
         Err(Denial::Refused(why)) => {

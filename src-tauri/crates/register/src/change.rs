@@ -58,7 +58,14 @@ pub enum RecordChange {
     #[serde(rename = "area.setAlarm")]
     SetAlarm { id: String, alarm: bool, reason: String },
     #[serde(rename = "employee.save")]
-    SaveEmployee { employee: Employee, new: bool },
+    SaveEmployee {
+        employee: Employee,
+        new: bool,
+        /// The record as it was shown. If it has changed since, nothing is saved.
+        #[serde(default)]
+        #[ts(optional)]
+        was: Option<Employee>,
+    },
     /// With an id, it corrects that record. So does the one that follows.
     #[serde(rename = "exam.save")]
     SaveExam { exam: Exam },

@@ -21,7 +21,7 @@ pub use changes::steps_from;
 pub use demo::{DEMO_PASSPHRASE, demo_site};
 pub use import::{Attestation, DatesHeld, ImportKind, ImportOptions};
 pub use ledger::{Denial, filed, stored, typed};
-pub use register::{Register, found, names, note, seed};
+pub use register::{Register, found, names, note, restored, seed};
 pub use roll::fold;
 pub use simulated::{FaultKind, SimulatedSite};
 pub use site::{SiteFile, SiteUser};

@@ -71,6 +71,20 @@ pub fn found(tx: &mut Tx<'_>, tenant: &Tenant, at: Instant, areas: &[Area]) -> R
     Ok(ledger.write(tx)?)
 }
 
+/// A backup cannot know what was stopped after it, so nothing in it stays in force. Returns what was suspended.
+pub fn restored(tx: &mut Tx<'_>, at: Instant, by: UserId, alarmed: &[Area]) -> Result<Vec<String>, Denial> {
+    let (tenant, _) = tx.db.tenant()?;
+    let (mut ledger, why) =
+        (Ledger::new(tx.db, &tenant, at, Some(by), String::new()), Phrase::new("why.restored"));
+    for id in alarmed.iter().flat_map(|area| &area.id) {
+        if let Ok(area) = ledger.get::<Area>(Kind::Areas, id) {
+            ledger.put(Kind::Areas, id, &Area { alarm: Some(true), ..area }, why.clone())?;
+        }
+    }
+    let suspended = changes::suspend_all(&mut ledger, &why)?;
+    Ok(ledger.write(tx).map(|()| suspended)?)
+}
+
 /// For a permit's timeline: something that a person did in another system, through Aval.
 pub fn note(tx: &mut Tx<'_>, at: Instant, by: UserId, permit: &str, why: Phrase) -> Result<(), StoreError> {
     let records = vec![record(

@@ -10,6 +10,10 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::Kind;
 
+const PARTICLES: [&str; 5] = ["de", "da", "do", "das", "dos"];
+/// The id of the record that holds the other names under which sheets list the site's own people.
+pub(crate) const SITE_NAMES: &str = "site";
+
 /// Lower-case words with no accents or punctuation, and with letters apart from digits.
 pub fn fold(text: &str) -> String {
     let (mut folded, mut last) = (String::with_capacity(text.len()), ' ');
@@ -44,14 +48,28 @@ pub(crate) fn key(id: &str) -> String {
     format!("{employer}/{number}").to_uppercase()
 }
 
-/// Whether two spellings could be one person's: the same first name, or its initial and the same last.
+/// Whether two spellings could be one person's: the same first name or its initial, and another name in common.
 pub(crate) fn could_be(a: &str, b: &str) -> bool {
     let (a, b) = (fold(a), fold(b));
-    let [(first, last), (other_first, other_last)] =
-        [&a, &b].map(|name| (name.split(' ').next().unwrap_or_default(), name.rsplit(' ').next()));
-    let reordered = BTreeSet::from_iter(a.split(' ')) == BTreeSet::from_iter(b.split(' '));
-    let initial = (first.len() == 1 || other_first.len() == 1) && first.get(..1) == other_first.get(..1);
-    first == other_first || reordered || (initial && last == other_last)
+    let [a, b] =
+        [&a, &b].map(|name| name.split(' ').filter(|word| !PARTICLES.contains(word)).collect::<Vec<_>>());
+    let alike = |a: &&str, b: &&str| a == b || ((a.len() == 1 || b.len() == 1) && a.get(..1) == b.get(..1));
+    let (Some((first, rest)), Some((other_first, other_rest))) = (a.split_first(), b.split_first()) else {
+        return false;
+    };
+    let shared = rest.is_empty()
+        || other_rest.is_empty()
+        || rest.iter().any(|word| other_rest.iter().any(|other| alike(word, other)));
+    (alike(first, other_first) && shared) || BTreeSet::from_iter(&a) == BTreeSet::from_iter(&b)
+}
+
+/// A firm's name without its legal form.
+fn firm(name: &str) -> String {
+    let name = code(name);
+    ["-LTDA", "-S-A", "-SA", "-EIRELI", "-EPP", "-ME", "-LTD", "-INC"]
+        .iter()
+        .fold(name.as_str(), |name, form| name.strip_suffix(form).unwrap_or(name))
+        .to_owned()
 }
 
 pub(crate) struct Person {
@@ -62,7 +80,7 @@ pub(crate) struct Person {
 
 #[derive(Default)]
 pub(crate) struct Roll {
-    site: String,
+    pub site_names: BTreeSet<String>,
     people: BTreeMap<String, Person>,
     /// The numbers that contractors have.
     contracted: BTreeSet<String>,
@@ -70,7 +88,9 @@ pub(crate) struct Roll {
 
 impl Roll {
     pub(crate) fn of(db: Db<'_>, tenant: &Tenant) -> Result<Self, StoreError> {
-        let mut roll = Self { site: code(&tenant.profile.name), ..Self::default() };
+        let known = crate::stored(db, Kind::Mappings, SITE_NAMES)?.unwrap_or_default();
+        let mut roll = Self { site_names: crate::typed(&known["names"]), ..Self::default() };
+        roll.site_names.insert(firm(&tenant.profile.name));
         db.each_record(Kind::Employees.name(), "", |record, _| {
             let text = |field| record[field].as_str().map(str::to_owned);
             let person = Person {
@@ -85,7 +105,7 @@ impl Roll {
     }
 
     pub(crate) fn is_site(&self, employer: &str) -> bool {
-        code(employer) == self.site
+        self.site_names.contains(&firm(employer))
             || ["proprio", "propria", "own", "interno"].contains(&fold(employer).as_str())
     }
 
@@ -104,6 +124,18 @@ impl Roll {
                 .filter(|person| person.employer.as_deref().map(code) == employer.map(code))
         };
         self.people.get(&key(&self.new_id(employer, number))).or_else(by_whole_id)
+    }
+
+    /// One of the site's own with that number and that name. As a contractor too, they could sign their own permit.
+    pub(crate) fn own_twin(&self, number: &str, name: &str) -> Option<&Person> {
+        self.find(None, number).filter(|own| could_be(name, &own.name))
+    }
+
+    /// Takes an employer for the site itself, unless contractors are on file under it.
+    pub(crate) fn adopt(&mut self, employer: &str) -> bool {
+        let has_people =
+            self.people.values().any(|person| person.employer.as_deref().map(firm) == Some(firm(employer)));
+        !has_people && self.site_names.insert(firm(employer))
     }
 
     pub(crate) fn is_contractors(&self, number: &str) -> bool {

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use aval_engine::tenant::{Event, Profile, Schedule, is_handle};
 use aval_engine::{Action, Hash, Phrase, PublicKey, Tenant, UserId};
+use aval_register::{Kind, filed};
 use aval_runtime::keys::{self, SigningKey};
-use aval_runtime::store::{Reader, Stream};
+use aval_runtime::store::{Db, Entry, Head, Reader, Stream};
 use aval_runtime::{Clock, Store, StoreError, Vault};
 use tempfile::TempDir;
 
@@ -17,7 +18,7 @@ use super::creation::put_in_place;
 use super::folder::{DataFolder, TenantFolder, at, make_private};
 use super::secrets::Secrets;
 use crate::problem::{Outcome, Problem, blocking};
-use crate::protocol::{BackupSource, Credentials, ErrorCode, Language, Restored, Uploaded};
+use crate::protocol::{Area, BackupSource, Credentials, ErrorCode, Language, Restored, Uploaded};
 use crate::views::site_view;
 use crate::words::speech;
 
@@ -32,6 +33,8 @@ pub(super) struct Candidate {
     source: Option<PathBuf>,
     tenant: Tenant,
     by: UserId,
+    /// The key of the site that it replaces, if that still vouches for its accounts.
+    vouching: Option<PublicKey>,
 }
 
 impl DataFolder {
@@ -83,6 +86,34 @@ async fn tenant_in(backup: &Path) -> Outcome<Tenant> {
         Err(error) if error.is_corruption() => Err(unfit(error.to_string())),
         other => Ok(other?.0),
     }
+}
+
+/// The site's key, if this machine has it and it has signed the accounts as they stand.
+async fn vouched_for(folder: &TenantFolder, vault: &Vault, present: Option<&Tenant>) -> Option<PublicKey> {
+    let (profile, bundle) = (&present?.profile, present?.bundle);
+    let key = PublicKey::of(&Secrets::of(folder, vault, profile).key().await.ok()?);
+    folder
+        .reader()
+        .ok()?
+        .read(move |db| db.signed_head(&key).and(db.bundle_files(bundle)))
+        .await
+        .ok()
+        .map(|_| key)
+}
+
+/// What must not go back with the rest: each entry of the tenant's stream, and the areas that have an alarm.
+async fn outlasting(
+    folder: &TenantFolder,
+    vouching: Option<PublicKey>,
+) -> Outcome<(Vec<Entry<Event>>, Vec<Area>)> {
+    let Some(key) = vouching else { return Ok(Default::default()) };
+    let read = move |db: Db<'_>| {
+        let entries = db.signed_head(&key).and_then(|_| db.history::<Event>(&Stream::Tenant))?.0;
+        Ok((entries, filed::<Area>(db, Kind::Areas, "").unwrap_or_default()))
+    };
+    let (entries, mut areas) = folder.reader()?.read(read).await?;
+    areas.retain(|area| area.alarm == Some(true));
+    Ok((entries, areas))
 }
 
 /// It names the site's first key, so no other site has the same.
@@ -146,25 +177,28 @@ impl Candidate {
                 Phrase::new("backup.otherSite").with("folder", folder.path.display().to_string()),
             ));
         }
-        let here = match &present {
-            Some(present) => {
-                administers(&folder.store(), present, admin).await.ok().map(|user| user.is_some())
-            }
-            None => (!folder.may_hold_store()).then_some(true),
-        };
+        let vouching = vouched_for(folder, vault, present.as_ref()).await;
         // A store too damaged to say who its administrators are gives way only to a backup of its own.
-        if here.is_none() && Secrets::of(folder, vault, &tenant.profile).key().await.is_err() {
+        if present.is_none()
+            && folder.may_hold_store()
+            && Secrets::of(folder, vault, &tenant.profile).key().await.is_err()
+        {
             return Err(Problem::invalid(
                 Phrase::new("backup.foreign").with("folder", folder.path.display().to_string()),
             ));
         }
-        match administers(&draft, &tenant, admin).await?.filter(|_| here != Some(false)) {
-            Some(by) => Ok(Self { workshop, source: is_upload.then_some(path), tenant, by }),
-            None => {
-                tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
-                Err(Problem { code: ErrorCode::AuthenticationFailed, phrase: Phrase::new("backup.notAdmin") })
-            }
-        }
+        let by = match present.filter(|_| vouching.is_some()) {
+            Some(present) => administers(&folder.store(), &present, admin).await?,
+            None => administers(&draft, &tenant, admin).await?,
+        };
+        let Some(by) = by else {
+            tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+            return Err(Problem {
+                code: ErrorCode::AuthenticationFailed,
+                phrase: Phrase::new("backup.notAdmin"),
+            });
+        };
+        Ok(Self { workshop, source: is_upload.then_some(path), tenant, by, vouching })
     }
 
     /// The site must be closed. The store that it had is moved aside, and never deleted.
@@ -174,19 +208,26 @@ impl Candidate {
         vault: &Vault,
         language: Language,
     ) -> Outcome<Restored> {
-        let Self { workshop, source, tenant, by } = self;
+        let Self { workshop, source, tenant, by, vouching } = self;
+        let (entries, alarmed) = outlasting(folder, vouching).await?;
         let (replaced, now) = (folder.tenant().await.ok(), Clock::System.now());
         let abandoned =
             async { folder.reader().ok()?.read(|db| db.last(None)).await.ok() }.await.map(|head| head.hash);
         let (draft, key) = (workshop.path().join("store"), SigningKey::from_bytes(&keys::random()?));
         let profile = Profile { key: PublicKey::of(&key), ..tenant.profile.clone() };
         let store = Store::take_over(&draft, &tenant.profile.key, key.clone())?;
-        let event = Event::Restored { key: profile.key, abandoned, by };
+        let mut events = vec![Event::Restored { key: profile.key, abandoned, by: by.clone() }];
         let written = store.write(move |tx| {
+            for entry in entries {
+                if !tx.db.holds(Head { seq: entry.header.seq, hash: entry.hash })? {
+                    events.extend(entry.events.into_iter().filter(Event::is_about_accounts));
+                }
+            }
             let made = tx.db.last_header()?.map_or(now, |last| last.at);
-            tx.append(&Stream::Tenant, None, now.max(made), &[event]).map(|_| made)
+            tx.append(&Stream::Tenant, None, now.max(made), &events)?;
+            Ok(aval_register::restored(tx, now, by, &alarmed).map(|suspended| (made, suspended)))
         });
-        let (made, head) = (written.await?, *store.head().borrow());
+        let ((made, suspended), head) = (written.await??, *store.head().borrow());
 
         let aside = folder
             .may_hold_store()
@@ -204,14 +245,18 @@ impl Candidate {
         let guarded: Vec<_> =
             tenant.connections.iter().filter(|each| each.auth.is_some()).map(|each| &each.name).collect();
         let remarks = [
-            Some(Phrase::new("restored.lost").with("at", made)),
+            Some(
+                Phrase::new(if vouching.is_some() { "restored.lostButAccounts" } else { "restored.lost" })
+                    .with("at", made),
+            ),
+            (!suspended.is_empty()).then(|| Phrase::new("restored.suspended").with("permits", suspended)),
             Some(Phrase::new("restored.key").with("signer", profile.key.id())),
             aside.map(|aside| Phrase::new("restored.aside").with("folder", aside.display().to_string())),
             (!guarded.is_empty()).then(|| Phrase::new("restored.secrets").with("names", guarded)),
         ];
         let speech = speech(language, profile.time_zone, None);
         Ok(Restored {
-            site: site_view(&tenant),
+            site: site_view(&folder.tenant().await?),
             remarks: remarks.iter().flatten().map(|remark| speech.say(remark)).collect(),
         })
     }

@@ -76,6 +76,8 @@ pub struct ImportColumn {
     pub header: String,
     /// Null if it is dropped.
     pub field: Option<String>,
+    /// Nothing is read until the options name this column, if only to drop it.
+    pub doubtful: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

@@ -87,8 +87,8 @@ pub enum Request {
         upload: Option<String>,
         data: Bytes,
     },
-    /// Needs no token: `admin` must be an administrator in the backup, and of the site that it replaces, if there
-    /// is one. Everyone is signed out. Answered by `restored`.
+    /// Needs no token: `admin` must be an administrator of the site that it replaces, or with none of the
+    /// backup. Everyone is signed out. Answered by `restored`.
     Restore {
         from: BackupSource,
         admin: Credentials,

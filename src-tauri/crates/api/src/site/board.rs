@@ -30,6 +30,11 @@ fn is_coming(permit: &Permit) -> bool {
     matches!(permit.status, Some(Draft | Requested))
 }
 
+/// A draft may not yet say where it is, or what.
+fn is_placed(permit: &Permit) -> bool {
+    permit.area_id.is_some() && permit.work.as_ref().is_some_and(|work| !work.is_empty())
+}
+
 fn overlap(a: &Permit, b: &Permit) -> bool {
     let before = |a: &Permit, b: &Permit| a.starts_at.zip(b.ends_at).is_some_and(|(start, end)| start < end);
     before(a, b) && before(b, a)
@@ -107,15 +112,16 @@ impl Look<'_> {
         (record, permit): &Listed<'_>,
         all: &[Listed<'_>],
     ) -> Outcome<Vec<String>> {
-        let others = all.iter().filter(|(_, other)| !is_coming(other) || overlap(permit, other)).map(
-            |(record, other)| {
+        let others = all
+            .iter()
+            .filter(|(_, other)| !is_coming(other) || (is_placed(other) && overlap(permit, other)))
+            .map(|(record, other)| {
                 let mut record = Value::clone(record);
                 if is_coming(other) {
                     record["status"] = json!("RELEASED");
                 }
                 record
-            },
-        );
+            });
         let mut assumed = vec![
             ("workPermit.get", Answer::Data(Value::clone(record))),
             ("workPermit.search", Answer::Data(others.collect())),

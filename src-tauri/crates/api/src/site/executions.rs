@@ -5,14 +5,16 @@ use std::collections::BTreeSet;
 use aval_engine::execution::Start;
 use aval_engine::tenant::Refusal;
 use aval_engine::{Account, Action, Execution, ExecutionId, Language, Meaning};
+use aval_register::{Kind, stored};
 use aval_runtime::store::Stream;
 use aval_runtime::{Act, keys};
 use serde_json::json;
 
+use super::changes::kept_by;
 use super::{Caller, Site};
 use crate::problem::Outcome;
 use crate::protocol::{Credentials, ExecutionView, Resumed};
-use crate::views::{Past, Scene};
+use crate::views::{Past, Scene, text};
 
 pub(super) const RELEASE_PLAN: &str = "workPermit.release";
 
@@ -104,15 +106,21 @@ impl Site {
         language: Language,
     ) -> Outcome<ExecutionView> {
         let origin = execution.origin.clone();
+        let requester =
+            execution.checks.last().and_then(|check| text(&execution.subject_of(check)?["requestedBy"]));
+        let requester = requester.filter(|_| kept_by(&self.driver.tenant(), "employee").is_none());
         let read = self.parts.store.reader().read(move |db| {
             Ok((
+                requester.map(|id| stored(db, Kind::Employees, &id)).transpose()?.flatten(),
                 db.history(&Stream::Execution(origin.id.clone()))?.into_events(),
                 Past::earlier_rejections(db, &origin)?,
             ))
         });
-        let (events, earlier) = read.await?;
+        let (requester, events, earlier) = read.await?;
         let past = Past { events, rejections: execution.rejection.iter().cloned().chain(earlier).collect() };
         let (tenant, bundle) = (self.driver.tenant(), self.driver.bundle(execution.origin.bundle).await?);
-        Ok(Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), language).view(viewer, &past))
+        Ok(Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), language)
+            .knowing(requester.as_ref())
+            .view(viewer, &past))
     }
 }

@@ -45,7 +45,7 @@ impl Site {
         let previewed = reader.read(move |db| {
             let speech = speech(language, tenant.profile.time_zone, Some(&bundle));
             let found =
-                Setting::of(db, &tenant, &by, now).and_then(|setting| preview(kind, &read, &given, &setting));
+                Setting::of(db, &tenant, &by, now).and_then(|setting| preview(kind, &read, &given, setting));
             Ok(found.map(|found| import_report(kind, found, every_record, &speech)))
         });
         let mut report = previewed.await?.map_err(|denial| match denial {

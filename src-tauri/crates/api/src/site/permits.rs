@@ -30,8 +30,8 @@ const NOTED: [&str; 6] = [
     "why.suspensionSent",
     "no.suspensionUnconfirmed",
 ];
-/// These move on once a permit is released. The rest must be what was signed.
-const MOVING: [&str; 6] = ["version", "status", "started", "extendTo", "shiftFrom", "endsAt"];
+/// These move on once a permit is released, or may be spelt another way. The rest must be what was signed.
+const MOVING: [&str; 7] = ["version", "status", "started", "extendTo", "shiftFrom", "endsAt", "startsAt"];
 
 pub(super) fn is_overdue(permit: &Permit, now: aval_engine::Instant) -> bool {
     matches!(permit.status, Some(Released | Accepted | Suspended))
@@ -182,7 +182,10 @@ impl Look<'_> {
         let mut analyses = analyses.map_err(|why| self.refused(why))?;
         analyses.retain(|analysis| analysis.status == Some(AnalysisStatus::Approved));
         let pinned = self.site.driver.bundle(it.origin.bundle).await?;
-        let scene = crate::views::Scene::new(&it, &self.tenant, &pinned, it.updated_at, self.language);
+        let requester =
+            self.record("employee.get", signed["requestedBy"].as_str().unwrap_or_default()).await.ok();
+        let scene = crate::views::Scene::new(&it, &self.tenant, &pinned, it.updated_at, self.language)
+            .knowing(requester.as_ref());
         let view = scene.view(None, &Past { events: Vec::new(), rejections: Vec::new() });
         paper::permit(
             &scene,
@@ -208,5 +211,7 @@ fn is_as_signed(current: &Value, signed: &Value) -> bool {
         fields
     };
     let (now, then): (Permit, Permit) = (typed(current), typed(signed));
-    fixed(current) == fixed(signed) && now.ends_at == then.extend_to.or(then.ends_at)
+    fixed(current) == fixed(signed)
+        && now.starts_at == then.starts_at
+        && now.ends_at == then.extend_to.or(then.ends_at)
 }

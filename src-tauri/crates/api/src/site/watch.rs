@@ -9,7 +9,7 @@ use futures::StreamExt;
 use serde_json::{Value, json};
 
 use super::Site;
-use super::changes::may_change;
+use super::changes::{kept_by, may_change};
 use super::look::{Look, OPEN};
 use crate::problem::{Outcome, Problem};
 use crate::protocol::{AlertView, Tone};
@@ -98,7 +98,8 @@ impl Look<'_> {
 
     /// Newest first: those whose cause has not gone, or that nobody has acknowledged.
     pub(super) async fn alerts(&self) -> Outcome<Vec<AlertView>> {
-        let read = self.site.parts.store.reader().read(|db| {
+        let is_ours = kept_by(&self.tenant, "workPermit").is_none();
+        let read = self.site.parts.store.reader().read(move |db| {
             let status = |alert: Alert| {
                 let permit = aval_register::stored(db, aval_register::Kind::Permits, &alert.permit_id)?;
                 Ok((

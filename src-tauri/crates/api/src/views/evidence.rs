@@ -126,5 +126,6 @@ pub(crate) fn field_changes(before: &Value, after: &Value, speech: &Speech<'_>) 
             before: words(name, before).unwrap_or_default(),
             after: words(name, after).unwrap_or("—".to_owned()),
         })
+        .filter(|change| change.before != change.after)
         .collect()
 }

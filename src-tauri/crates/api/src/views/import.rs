@@ -31,6 +31,7 @@ pub(crate) fn import_report(
         letter: column.letter(),
         header: column.header.clone(),
         field: column.field.clone(),
+        doubtful: column.doubtful,
     });
     let mut offered = fields(kind);
     offered.extend(

@@ -83,6 +83,14 @@ impl<'a> Scene<'a> {
         Self { it, world: World { now, tenant, bundle, holders: &NO_HOLDERS }, speech }
     }
 
+    /// With the name of someone whom no agent had to read about.
+    pub(crate) fn knowing(mut self, person: Option<&Value>) -> Self {
+        if let Some((id, name)) = person.and_then(|person| text(&person["id"]).zip(text(&person["name"]))) {
+            self.speech.names.entry(id).or_insert(name);
+        }
+        self
+    }
+
     fn say(&self, phrase: Phrase) -> String {
         self.speech.say(&phrase)
     }

@@ -102,10 +102,17 @@ impl Tenant {
             return Ok(vec![event]);
         }
         match second.ok_or(Refusal::SecondNeeded)? {
-            Second::Approver(user) if user == admin || user == target => Err(Refusal::SecondNeeded),
+            // Someone who set the administrator's passphrase could be both of the two.
+            Second::Approver(user)
+                if user == admin
+                    || user == target
+                    || self.sponsors.get(&admin).is_some_and(|all| all.contains(&user)) =>
+            {
+                Err(Refusal::SecondNeeded)
+            }
             Second::Approver(user) => {
                 self.permitted(bundle, &user, Action::Approve).map_err(|_| Refusal::SecondNeeded)?;
-                self.past_probation(&user, now)?;
+                self.past_probation(&user, now).and(self.past_probation(&admin, now))?;
                 Ok(vec![event, Event::Seconded { by: Some(user) }])
             }
             Second::RecoveryCode(hash) => {

@@ -43,6 +43,8 @@ pub struct Tenant {
     recovery_code: Option<Hash>,
     /// Each account, enabled, with every role that it has ever had.
     ever: BTreeMap<UserId, Account>,
+    /// Of each account: whoever set its passphrase, and whoever set theirs.
+    sponsors: BTreeMap<UserId, BTreeSet<UserId>>,
     failures: BTreeMap<UserId, (u32, Instant)>,
 }
 
@@ -246,6 +248,18 @@ pub enum Input {
 }
 
 impl Event {
+    pub fn is_about_accounts(&self) -> bool {
+        matches!(
+            self,
+            Self::AccountCreated { .. }
+                | Self::AccountChanged { .. }
+                | Self::AccountReset { .. }
+                | Self::Seconded { .. }
+                | Self::RecoveryCodeSet { .. }
+                | Self::PutOnProbation { .. }
+        )
+    }
+
     pub fn is_about_signing_in(&self) -> bool {
         matches!(self, Self::SignInFailed { .. } | Self::SignInRecovered { .. })
     }
@@ -303,6 +317,7 @@ impl Tenant {
             recovery_code: None,
             probation: BTreeMap::new(),
             ever: BTreeMap::new(),
+            sponsors: BTreeMap::new(),
             failures: BTreeMap::new(),
         }
     }
@@ -316,6 +331,12 @@ impl Tenant {
     }
 
     pub fn apply(&mut self, at: Instant, event: &Event) {
+        if let Event::AccountCreated { account, by: Some(by) }
+        | Event::AccountReset { account, by: Some(by) } = event
+        {
+            let theirs = self.sponsors.get(by).into_iter().flatten().chain([by]).cloned().collect();
+            self.sponsors.insert(account.user.clone(), theirs);
+        }
         match event {
             Event::TenantCreated { .. } | Event::Seconded { .. } => {}
             Event::RecoveryCodeSet { hash, .. } => self.recovery_code = Some(*hash),
@@ -429,7 +450,7 @@ impl Tenant {
                     Event::AccountReset { account, by: None },
                     Event::RecoveryCodeSet { hash: next, by: None },
                 ];
-                let guarded = self.guards_approvers(bundle) && self.has_approved(bundle, &user);
+                let guarded = self.guards_approvers(bundle);
                 return Ok(events
                     .into_iter()
                     .chain(guarded.then_some(Event::PutOnProbation { user }))

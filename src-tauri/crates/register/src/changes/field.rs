@@ -46,12 +46,21 @@ pub(super) fn record_test(ledger: &mut Ledger<'_>, sent: GasTest) -> Verdict<Str
             no("range").with("field", gas),
         )?;
     }
-    let id = format!("GT-{}", ledger.fresh_id);
+    let (id, point) =
+        (format!("GT-{}", ledger.fresh_id), spelt(sent.point.as_deref(), permit.gas_points.as_ref())?);
+    // A time that is typed has no seconds, so within one minute it cannot be told which came last: both count.
+    let earlier = filed::<GasTest>(ledger.db, Kind::GasTests, &permit_id)?.into_iter();
+    let times = earlier
+        .filter(|test| test.point.as_ref().is_some_and(|own| same(own, &point)))
+        .filter_map(|test| test.at);
+    let at = times
+        .filter(|other| other.timestamp() / 60 == at.timestamp() / 60)
+        .fold(at.min(ledger.now), Ord::max);
     let test = GasTest {
         id: Some(id.clone()),
         permit_id: Some(permit_id),
-        point: Some(spelt(sent.point.as_deref(), permit.gas_points.as_ref())?),
-        at: Some(at.min(ledger.now)),
+        point: Some(point),
+        at: Some(at),
         o2_cause: optional(sent.o2_cause.as_deref(), "o2Cause")?,
         tested_by: Some(ledger.person(sent.tested_by.as_deref(), "testedBy")?),
         ..sent
@@ -98,6 +107,8 @@ pub(super) fn save_isolation(ledger: &mut Ledger<'_>, sent: Isolation) -> Verdic
         let holders: Vec<_> = relying_on(ledger, &point)?.into_iter().map(|permit| permit.id).collect();
         require(holders.is_empty(), no("relied").with("point", &point).with("permits", holders))?;
     }
+    let listed = permit.isolation_points.iter().flatten().any(|own| *own == point);
+    require(listed || !in_place(Some(state)), no("unlisted").with("point", &point))?;
     let applied_by =
         in_place(Some(state)).then(|| ledger.person(sent.applied_by.as_deref(), "appliedBy")).transpose()?;
     let verified_by = (state == IsolationState::Verified)
@@ -118,6 +129,32 @@ pub(super) fn save_isolation(ledger: &mut Ledger<'_>, sent: Isolation) -> Verdic
         verified_by,
     };
     ledger.put(Kind::Isolations, &id, &isolation, said).map(|()| id)
+}
+
+/// Nothing keeps a lock in place for a permit that no longer lists it, so it would have to be verified again.
+pub(super) fn forget_unlisted(ledger: &mut Ledger<'_>, permit: &Permit) -> Verdict<()> {
+    for old in filed::<Isolation>(ledger.db, Kind::Isolations, permit.id.as_deref().unwrap_or_default())? {
+        let listed = permit
+            .isolation_points
+            .iter()
+            .flatten()
+            .any(|own| old.point.as_ref().is_some_and(|point| same(own, point)));
+        if !listed && old.state != Some(IsolationState::Removed) {
+            let planned = Isolation {
+                state: Some(IsolationState::Planned),
+                applied_by: None,
+                verified_by: None,
+                ..old
+            };
+            ledger.put(
+                Kind::Isolations,
+                planned.id.as_deref().unwrap_or_default(),
+                &planned,
+                why("corrected"),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn report_removed(ledger: &mut Ledger<'_>, point: String, reason: &str) -> Verdict<String> {

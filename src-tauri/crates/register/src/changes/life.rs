@@ -129,6 +129,16 @@ pub(super) fn step(ledger: &mut Ledger<'_>, id: &str, change: &RecordChange) -> 
     put(ledger, id, Permit { status: Some(next), started, extend_to, ..permit }, said)
 }
 
+pub(crate) fn suspend_all(ledger: &mut Ledger<'_>, why: &Phrase) -> Verdict<Vec<String>> {
+    let suspend = |permit: Permit| {
+        // For all that is known here, one that was released has since been started.
+        let (id, started) = (permit.id.clone().unwrap_or_default(), Some(true));
+        (id, Permit { status: Some(Suspended), started, extend_to: None, ..permit })
+    };
+    let all = with_status(ledger, &[Released, Accepted])?.into_iter().map(suspend);
+    all.map(|(id, permit)| put(ledger, &id, permit, why.clone()).map(|()| id)).collect()
+}
+
 /// Unfinished work must keep its equipment from being returned to service, so some permit must still hold it.
 fn taken_over(ledger: &Ledger<'_>, permit: &Permit) -> Verdict<()> {
     if permit.complete == Some(true) {
@@ -138,7 +148,9 @@ fn taken_over(ledger: &Ledger<'_>, permit: &Permit) -> Verdict<()> {
     heirs.retain(|other| {
         let later = other.handed_back_at > permit.handed_back_at;
         let holds = if matches!(other.status, Some(HandedBack | Closed)) { later } else { true };
+        // One that has not started could still be cancelled.
         holds
+            && (other.started == Some(true) || other.status == Some(Accepted))
             && other.id != permit.id
             && !other.work.iter().flatten().any(|work| *work == Work::ReturnToService)
     });

@@ -12,6 +12,7 @@ use crate::ledger::{Ledger, Verdict};
 use crate::{RecordChange, alerts, import};
 
 pub use self::life::steps_from;
+pub(crate) use self::life::suspend_all;
 
 /// The id of the record that was changed, and anything more that the person should know.
 pub(crate) type Done = (String, Option<Phrase>);
@@ -34,7 +35,9 @@ pub(crate) fn make(ledger: &mut Ledger<'_>, change: RecordChange) -> Verdict<Don
         RecordChange::ReportRemoved { point, reason } => field::report_removed(ledger, point, &reason),
         RecordChange::SaveArea { area } => people::save_area(ledger, area),
         RecordChange::SetAlarm { id, alarm, reason } => people::set_alarm(ledger, id, alarm, &reason),
-        RecordChange::SaveEmployee { employee, new } => people::save_employee(ledger, employee, new),
+        RecordChange::SaveEmployee { employee, new, was } => {
+            people::save_employee(ledger, employee, new, was)
+        }
         RecordChange::SaveExam { exam } => people::save_exam(ledger, exam),
         RecordChange::SaveTraining { training } => people::save_training(ledger, training),
         RecordChange::WithdrawExam { id, reason } => {

@@ -49,19 +49,30 @@ pub(super) fn set_alarm(ledger: &mut Ledger<'_>, id: String, alarm: bool, reason
         .map(|()| id)
 }
 
-pub(super) fn save_employee(ledger: &mut Ledger<'_>, sent: Employee, new: bool) -> Verdict<String> {
+pub(super) fn save_employee(
+    ledger: &mut Ledger<'_>,
+    sent: Employee,
+    new: bool,
+    was: Option<Employee>,
+) -> Verdict<String> {
     let (number, roll) = (filled(sent.id.as_deref(), "id")?, Roll::of(ledger.db, ledger.tenant)?);
     let employer = optional(sent.employer.as_deref(), "employer")?.filter(|employer| !roll.is_site(employer));
-    let id = if new {
+    let (id, old) = if new {
         let holder = roll.find(employer.as_deref(), &number).map(|holder| &holder.name);
         require(holder.is_none(), no("numberTaken").with("number", &number).with("name", holder))?;
-        roll.new_id(employer.as_deref(), &number)
+        let twin = roll.own_twin(&number, sent.name.as_deref().unwrap_or_default());
+        require(
+            twin.is_none(),
+            no("ownPerson").with("number", &number).with("name", twin.map(|twin| &twin.name)),
+        )?;
+        (roll.new_id(employer.as_deref(), &number), Employee::default())
     } else {
         let old: Employee = ledger.get(Kind::Employees, &number)?;
         require(old.employer.as_deref().map(code) == employer.as_deref().map(code), no("otherEmployer"))?;
-        number
+        require(was.is_none_or(|was| was == old), no("changed"))?;
+        (number, old)
     };
-    let absences = sent.absences.unwrap_or_default();
+    let absences = sent.absences.or(old.absences).unwrap_or_default();
     for absence in &absences {
         given(absence.sick, "sick")?;
         require(given(absence.from, "from")? <= given(absence.to, "to")?, no("backwards"))?;
@@ -72,7 +83,9 @@ pub(super) fn save_employee(ledger: &mut Ledger<'_>, sent: Employee, new: bool) 
         employer,
         status: Some(given(sent.status, "status")?),
         authorisations: Some(
-            BTreeSet::from_iter(sent.authorisations.unwrap_or_default()).into_iter().collect(),
+            BTreeSet::from_iter(sent.authorisations.or(old.authorisations).unwrap_or_default())
+                .into_iter()
+                .collect(),
         ),
         absences: Some(absences),
     };

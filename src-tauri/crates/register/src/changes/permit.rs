@@ -104,11 +104,17 @@ pub(super) fn save(ledger: &mut Ledger<'_>, sent: Permit) -> Verdict<Done> {
     if status != PermitStatus::Draft {
         whole(&permit)?;
     }
-    if status == PermitStatus::Suspended {
-        // Otherwise editing would be a way round the limits on an extension.
+    if old.started == Some(true) {
+        // Otherwise editing would be a way round the limits on an extension, and on removing a lock.
         let minute = |permit: &Permit| permit.starts_at.map(|at| at.timestamp() / 60);
-        require(old.started != Some(true) || minute(&permit) == minute(&old), no("startMoved"))?;
-        require(!people(&permit).is_disjoint(&people(&old)), no("newCrew"))?;
+        let keeps = |list: fn(&Permit) -> &Option<Vec<String>>| {
+            list(&old).iter().flatten().all(|item| list(&permit).iter().flatten().any(|own| own == item))
+        };
+        require(
+            minute(&permit) == minute(&old) && keeps(|it| &it.asset_ids) && keeps(|it| &it.isolation_points),
+            no("startMoved"),
+        )?;
+        require(people(&permit).is_subset(&people(&old)), no("newCrew"))?;
     }
     if permit == old {
         return Ok((id, None));
@@ -125,7 +131,8 @@ pub(super) fn save(ledger: &mut Ledger<'_>, sent: Permit) -> Verdict<Done> {
         analysis.status == Some(AnalysisStatus::Approved) && (scope(&permit) != scope(&old) || partial)
     });
     let remark = undone.first().map(|_| aval_engine::Phrase::new("remark.analysisUndone"));
-    put(ledger, &id, permit, why(if old.id.is_some() { "corrected" } else { "made" }))?;
+    put(ledger, &id, permit.clone(), why(if old.id.is_some() { "corrected" } else { "made" }))?;
+    super::field::forget_unlisted(ledger, &permit)?;
     undone.into_iter().try_for_each(|analysis| put_draft(ledger, analysis, "analysisUndone").map(drop))?;
     Ok((id, remark))
 }

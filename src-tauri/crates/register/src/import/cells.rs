@@ -54,12 +54,10 @@ pub(super) fn yes(text: &str) -> Option<bool> {
         (true, "sim|s|x|yes|y|true|verdadeiro|1|apto|apta|fit|ok|autorizado|autorizada"),
         (false, "nao|n|no|false|falso|0|inapto|inapta|unfit"),
     ];
-    if is_nothing(text) { Some(false) } else { among(&fold(text), &table) }
+    if is_nothing(text) { Some(false) } else { among(&fold(text), &table).filter(|_| is_plain(text)) }
 }
 
 pub(super) fn result(text: &str) -> Option<ExamResult> {
-    // "Apto?" and "Apto*" say more than their letters do.
-    let plain = text.trim_end_matches('.').chars().all(|c| c.is_alphabetic() || " ()/".contains(c));
     among(
         &fold(text),
         &[
@@ -67,7 +65,50 @@ pub(super) fn result(text: &str) -> Option<ExamResult> {
             (ExamResult::Unfit, "inapto|inapta|inapto a|nao apto|nao apta|unfit|not fit"),
         ],
     )
-    .filter(|_| plain)
+    .filter(|_| is_plain(text))
+}
+
+/// "Apto?" and "Sim*" say more than their letters do.
+fn is_plain(text: &str) -> bool {
+    text.trim_end_matches('.').chars().all(|c| c.is_alphanumeric() || " ()/".contains(c))
+}
+
+/// Whether it names an exam of fitness for work, and not one of the tests that go with it.
+pub(super) fn is_clinical(text: &str) -> bool {
+    let starts = [
+        "admiss",
+        "period",
+        "demiss",
+        "retorno",
+        "mudanca",
+        "clinic",
+        "aso",
+        "ocupacional",
+        "pre",
+        "return",
+        "exit",
+        "fitness",
+    ];
+    let folded = fold(text);
+    folded
+        .split(' ')
+        .find(|word| !["exame", "de", "medico", "medical"].contains(word))
+        .is_none_or(|word| starts.iter().any(|start| word.starts_with(start)))
+}
+
+/// Whether an absence was for illness or injury, where its reason plainly says.
+pub(super) fn sick(text: &str) -> Option<bool> {
+    let table = [
+        (
+            true,
+            "sim|yes|doenca|auxilio doenca|acidente|acidente de trabalho|inss|licenca medica|atestado|saude|sick|illness|injury",
+        ),
+        (
+            false,
+            "nao|no|ferias|maternidade|licenca maternidade|paternidade|licenca nao remunerada|servico militar|vacation|maternity|unpaid leave",
+        ),
+    ];
+    among(&fold(text), &table)
 }
 
 pub(super) fn status(text: &str) -> Option<EmployeeStatus> {
@@ -99,10 +140,10 @@ pub(super) fn delivery(text: &str) -> Option<Delivery> {
     among(&fold(text), &table)
 }
 
-/// Whether a course's outcome says that it was taken and passed. Its dates say whether it still holds.
-pub(super) fn passed(text: &str) -> bool {
-    let spellings = "aprovado|aprovada|concluido|concluida|realizado|realizada|valido|vigente|a vencer|vencido|em dia|ok|passed|completed|valid|expired";
-    among(&fold(text), &[((), spellings)]).is_some()
+/// Whether a course's outcome says that it was taken and passed. That it has ended is news unless its dates say so.
+pub(super) fn passed(text: &str, ended: bool) -> bool {
+    let spellings = "aprovado|aprovada|concluido|concluida|realizado|realizada|valido|vigente|a vencer|em dia|ok|sim|yes|passed|completed|valid";
+    is_plain(text) && among(&fold(text), &[(true, spellings), (ended, "vencido|expired")]) == Some(true)
 }
 
 pub(super) fn work(folded: &str) -> Option<Work> {
@@ -190,6 +231,14 @@ pub(super) fn hours(text: &str) -> Option<f64> {
     let parts = FORMS.as_ref()?.captures(text)?;
     let part = |index| parts.get(index).map_or("0", |part| part.as_str());
     Some(format!("{}.{}", part(1), part(2)).parse::<f64>().ok()? + part(3).parse::<f64>().ok()? / 60.0)
+}
+
+/// It can only be read so, or it could be and has the AM or PM of those who write it so.
+pub(super) fn looks_month_first(text: &str) -> bool {
+    let (day_first, month_first) = readings(text);
+    month_first.is_some()
+        && day_first != month_first
+        && (day_first.is_none() || ["am", "pm"].iter().any(|half| text.to_lowercase().ends_with(half)))
 }
 
 /// A date read day first, and read month first. Where the order is plain, both are the same.

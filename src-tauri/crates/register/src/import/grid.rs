@@ -5,9 +5,13 @@ use std::io::{self, Cursor, Read};
 use aval_engine::Phrase;
 use calamine::{Data, Reader, Sheets};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use quick_xml::events::Event;
 
 pub const MOST_MEGABYTES: usize = 50;
 const MOST_ROWS: usize = 500_000;
+const MOST_COLUMNS: u32 = 1000;
+/// An ODS sheet is held whole, blanks and all, up to its furthest value.
+const MOST_ODS_CELLS: u64 = 10_000_000;
 const MOST_UNPACKED_GIGABYTES: u64 = 1;
 /// Longer than anything that is kept.
 const LONGEST_CELL_CHARS: usize = 1000;
@@ -37,6 +41,10 @@ fn too_long() -> Phrase {
     unfit("rows").with("most", MOST_ROWS)
 }
 
+fn too_wide(row: impl serde::Serialize) -> Phrase {
+    unfit("far").with("row", row)
+}
+
 fn broken(error: impl ToString) -> Phrase {
     unfit("broken").with("cause", error.to_string())
 }
@@ -52,6 +60,9 @@ impl Grid {
         let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
         if text.is_empty() {
             return Ok(());
+        }
+        if column >= MOST_COLUMNS {
+            return Err(too_wide(number));
         }
         if self.rows.last().is_none_or(|row| row.number != number) {
             self.rows.push(Row { number, cells: Vec::new() });
@@ -152,7 +163,41 @@ fn unpacks_within_limits(file: &[u8]) -> Result<(), Phrase> {
             other => drop(other.map_err(broken)?),
         }
     }
-    Ok(())
+    match archive.by_name("content.xml") {
+        Ok(content) => spans_within_limits(io::BufReader::new(content)),
+        Err(_) => Ok(()),
+    }
+}
+
+/// A few bytes of ODS can repeat a row or a cell millions of times.
+fn spans_within_limits(content: impl io::BufRead) -> Result<(), Phrase> {
+    let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(content), Vec::new());
+    let (mut rows, mut columns, mut widest, mut earlier, mut held) = (0_u64, 0_u64, 0_u64, 0_u64, 0_u64);
+    loop {
+        buffer.clear();
+        let tag = match xml.read_event_into(&mut buffer).map_err(broken)? {
+            Event::Start(tag) | Event::Empty(tag) => tag,
+            Event::Eof => return Ok(()),
+            _ => continue,
+        };
+        let attribute = |name: &str| tag.try_get_attribute(name).ok().flatten();
+        let repeats = |name| attribute(name).and_then(|it| it.value.parse().ok()).unwrap_or(1);
+        match tag.local_name().as_ref() {
+            "table" => (rows, widest, earlier) = (0, 0, held),
+            "table-row" => (rows, columns) = (rows.saturating_add(repeats("table:number-rows-repeated")), 0),
+            "table-cell" | "covered-table-cell" => {
+                columns = columns.saturating_add(repeats("table:number-columns-repeated"));
+                if attribute("office:value-type").or(attribute("table:formula")).is_some() {
+                    widest = widest.max(columns);
+                    held = rows.saturating_mul(widest).saturating_add(earlier);
+                }
+            }
+            _ => {}
+        }
+        if held > MOST_ODS_CELLS {
+            return Err(too_wide(rows));
+        }
+    }
 }
 
 /// Counts the rows that end in a value, which is far quicker than reading them. It may miss some.

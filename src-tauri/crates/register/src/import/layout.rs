@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use aval_engine::{Hash, Phrase};
 use serde_json::json;
 
-use super::cells::{self, KNOWN_COURSES, among};
+use super::cells::{self, among};
 use super::grid::{Grid, Row, unfit};
+use super::headers::{PER_COURSE, course_column, may_stop, recognise, shortened};
 use super::{DatesHeld, ImportKind};
 use crate::roll::fold;
 
@@ -14,53 +15,14 @@ const SEARCHED_ROWS: usize = 50;
 /// What a row scores for having the header of people's numbers.
 const NAMES_PEOPLE: usize = 1000;
 
-/// Each field with its headers. A weak one counts only where no column has a better.
-const ANYONE: &[(&str, &str)] = &[
-    (
-        "employeeId",
-        "matricula|matr|mat|n matricula|no matricula|numero matricula|registro|chapa|cracha|employee id|employeeid|employee number|employee no|staff id|staff number|badge",
-    ),
-    (
-        "name",
-        "nome|nome completo|nome colaborador|nome funcionario|nome empregado|name|full name|employee name",
-    ),
-    ("employer", "empresa|contratada|empresa contratada|empregador|terceirizada|employer|company|contractor"),
-];
-const ANYONE_WEAKLY: &[(&str, &str)] =
-    &[("employeeId", "id|re|codigo|numero|number"), ("name", "colaborador|funcionario|empregado|employee")];
-const EMPLOYEES: &[(&str, &str)] = &[
-    ("status", "situacao|status"),
-    ("leftOn", "demissao|data demissao|desligamento|data desligamento|termination date"),
-    (
-        "authorisations",
-        "autorizacoes|autorizacao|autorizado para|authorisations|authorizations|authorised for|authorized for",
-    ),
-];
-const EXAMS: &[(&str, &str)] = &[
-    ("date", "data aso|data exame|ultimo aso|data realizacao|realizado em|exam date"),
-    ("result", "resultado|resultado aso|parecer|conclusao|aptidao|result"),
-    ("fitFor", "apto para|aptidoes|fit for|fitfor"),
-];
-const COMPLETED: &str = "data treinamento|data curso|data realizacao|realizacao|realizado|realizado em|data conclusao|conclusao|concluido em|completed|completed on|completedon|completion date|training date";
-const EXPIRY: &str = "validade|vencimento|data validade|data vencimento|validade aso|vencimento aso|valido ate|vence em|valid until|validuntil|expiry|expires|expiry date|expiration date";
-const HOURS: &str = "carga horaria|carga horaria h|ch|c h|horas|duracao|hours|duration";
-const TRAININGS: &[(&str, &str)] = &[
-    ("course", "treinamento|curso|capacitacao|nome treinamento|nome curso|course|training"),
-    ("completedOn", COMPLETED),
-    ("hours", HOURS),
-    ("kind", "tipo|tipo treinamento|kind|type"),
-    ("delivery", "modalidade|formato|delivery|mode"),
-    ("outcome", "resultado|situacao|status|result|outcome"),
-];
-const PER_COURSE: &[(&str, &str)] =
-    &[("completedOn", COMPLETED), ("completedOn", "data|date"), ("validUntil", EXPIRY), ("hours", HOURS)];
-
 #[derive(Clone)]
 pub struct Column {
     pub index: u32,
     pub header: String,
     /// A field; `for:WORK`, which holds yes or no; `course:CODE`; or `course:CODE:field`.
     pub field: Option<String>,
+    /// It could stop someone, so a person must say what it holds, or drop it.
+    pub doubtful: bool,
 }
 
 pub(super) struct Layout {
@@ -85,90 +47,6 @@ impl Column {
         let rest = self.field.as_deref()?.strip_prefix("course:")?;
         Some(rest.split_once(':').map_or((rest, None), |(course, field)| (course, Some(field))))
     }
-}
-
-/// All that a column can be said to hold.
-pub fn fields(kind: ImportKind) -> Vec<String> {
-    let names = |table: &[(&str, &str)]| {
-        ANYONE.iter().chain(table).map(|(field, _)| (*field).to_owned()).collect::<Vec<_>>()
-    };
-    let works = |works: [&str; 2]| works.map(|work| format!("for:{work}")).to_vec();
-    let courses = KNOWN_COURSES.iter().flat_map(|course| {
-        ["", ":completedOn", ":validUntil", ":hours"].map(|field| format!("course:{course}{field}"))
-    });
-    match kind {
-        ImportKind::Employees => [names(EMPLOYEES), works(["HEIGHT", "ELECTRICAL"])].concat(),
-        ImportKind::Exams => {
-            [names(EXAMS), vec!["validUntil".to_owned()], works(["HEIGHT", "CONFINED_SPACE"])].concat()
-        }
-        ImportKind::Trainings => {
-            [names(TRAININGS), vec!["validUntil".to_owned()], courses.collect()].concat()
-        }
-    }
-}
-
-fn shortened(header: &str) -> String {
-    fold(header)
-        .split(' ')
-        .filter(|word| !["de", "do", "da", "of"].contains(word))
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-/// The field, and whether the header names it only weakly.
-fn recognise(kind: ImportKind, header: &str) -> Option<(String, bool)> {
-    let words = shortened(header);
-    let (own, weak): (&[_], &[_]) = match kind {
-        ImportKind::Employees => (EMPLOYEES, &[]),
-        ImportKind::Exams => (EXAMS, &[("date", "data|date|aso"), ("result", "situacao|status|apto|fit")]),
-        ImportKind::Trainings => (TRAININGS, &[("completedOn", "data|date"), ("course", "nr|norma")]),
-    };
-    let expiry = among(&words, &[("validUntil", EXPIRY)]).filter(|_| kind != ImportKind::Employees);
-    if let Some(field) = among(&words, ANYONE).or(among(&words, own)).or(expiry) {
-        return Some((field.to_owned(), false));
-    }
-    if let Some(field) = among(&words, ANYONE_WEAKLY).or(among(&words, weak)) {
-        return Some((field.to_owned(), true));
-    }
-    let specific = if kind == ImportKind::Trainings {
-        course_column(header)
-    } else {
-        let lead = [
-            "apto",
-            "aptidao",
-            "fit",
-            "autorizado",
-            "autorizacao",
-            "authorised",
-            "authorized",
-            "para",
-            "for",
-            "p",
-        ];
-        let rest: Vec<_> = words.split(' ').skip_while(|word| lead.contains(word)).collect();
-        // Among employees, a bare "NR-35" may well be the date of a course.
-        let stated = kind == ImportKind::Exams || rest.len() < words.split(' ').count();
-        cells::work(&rest.join(" "))
-            .filter(|_| stated)
-            .and_then(|work| Some(format!("for:{}", json!(work).as_str()?)))
-    };
-    specific.map(|field| (field, false))
-}
-
-/// "NR 35", "Validade NR-35" or "NR 10 carga horária".
-fn course_column(header: &str) -> Option<String> {
-    let words: Vec<_> = shortened(header).split(' ').map(str::to_owned).collect();
-    let of = |words: &[String]| {
-        Some(cells::course(&words.join(" ")).0).filter(|code| {
-            code == "FIRE"
-                || code.strip_prefix("NR-").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        })
-    };
-    let splits = (1..words.len()).flat_map(|at| [words.split_at(at), (&words[at..], &words[..at])]);
-    let qualified = splits.filter_map(|(course, field)| {
-        Some((course.len(), format!("course:{}:{}", of(course)?, among(&field.join(" "), PER_COURSE)?)))
-    });
-    qualified.min().map(|(_, field)| field).or_else(|| Some(format!("course:{}", of(&words)?)))
 }
 
 pub(super) fn score(kind: ImportKind, row: &Row) -> usize {
@@ -223,10 +101,19 @@ impl Layout {
                 .filter(|(field, weak)| !weak || !found.contains(&Some((field.clone(), false))))
                 .map(|(field, _)| field)
         };
-        let columns = headers.into_iter().zip(&found).map(|((index, header), own)| Column {
-            index,
-            header,
-            field: field(own),
+        // "Inapto para", in a merged cell, turns each mark under it round.
+        let above = index.checked_sub(1).into_iter().flat_map(|above| &grid.rows[above].cells);
+        let negated = above.map(|(_, text)| fold(text)).any(|text| {
+            ["inapt", "nao apt", "nao autoriz", "restri", "unfit", "not "]
+                .iter()
+                .any(|words| text.contains(words))
+        });
+        let columns = headers.into_iter().zip(&found).map(|((index, header), own)| {
+            let field = field(own);
+            let doubtful = field
+                .as_ref()
+                .map_or_else(|| may_stop(kind, &header), |field| negated && field.starts_with("for:"));
+            Column { index, header, field, doubtful }
         });
         Some(Self { first: tiers.map_or(index + 1, |(top, ..)| top + 2), columns: columns.collect() })
     }
@@ -272,6 +159,21 @@ impl Layout {
     ) -> Option<(&'static str, Phrase)> {
         if let Some(field) = self.lacks(kind) {
             return Some(("columns", unfit("lacks").with("field", format!("field.{field}"))));
+        }
+        if let Some(column) = self.columns.iter().find(|column| column.doubtful) {
+            return Some((
+                "columns",
+                unfit("doubtful").with("letter", column.letter()).with("header", &column.header),
+            ));
+        }
+        let loose = ["completedOn", "validUntil", "hours", "kind", "delivery", "outcome"]
+            .into_iter()
+            .find_map(|field| self.find(field));
+        if let Some(column) = loose.filter(|_| self.is_matrix()) {
+            return Some((
+                "columns",
+                unfit("whichCourse").with("letter", column.letter()).with("header", &column.header),
+            ));
         }
         // "NR-35" and "NR-35 Reciclagem" are two certificates, and so are no clash.
         let held = |column: &Column| {

@@ -2,12 +2,16 @@
 //! a guess is a question for the whole file, or a problem for one row.
 
 mod cells;
+mod doubts;
 mod grid;
+mod headers;
 mod layout;
 mod order;
 mod plan;
 mod rows;
 mod undo;
+
+use std::collections::BTreeSet;
 
 use aval_engine::{Instant, Phrase, Tenant, UserId};
 use aval_runtime::store::Db;
@@ -18,8 +22,9 @@ use serde_json::Value;
 pub use self::cells::KNOWN_COURSES;
 pub use self::grid::MOST_MEGABYTES;
 use self::grid::{Grid, unfit};
+pub use self::headers::fields;
+pub use self::layout::Column;
 use self::layout::Layout;
-pub use self::layout::{Column, fields};
 pub use self::order::{Attestation, DatesHeld, ImportKind, ImportOptions};
 use self::plan::Planner;
 pub use self::plan::{Plan, Stated};
@@ -28,7 +33,7 @@ pub(crate) use self::undo::undo;
 use crate::Kind;
 use crate::changes::Done;
 use crate::ledger::{Denial, Ledger, Verdict, no, record, require, stored, typed};
-use crate::roll::{Roll, fold};
+use crate::roll::{Roll, SITE_NAMES, fold};
 
 const RECORDS_PER_ENTRY: usize = 1000;
 
@@ -136,7 +141,8 @@ impl<'a> Setting<'a> {
                     field.is_empty() || fields(kind).contains(field) || column.field.as_ref() == Some(field),
                     unfit("field").with("field", field).with("known", fields(kind)),
                 )?;
-                column.field = Some(field.clone()).filter(|field| !field.is_empty());
+                (column.field, column.doubtful) =
+                    (Some(field.clone()).filter(|field| !field.is_empty()), false);
             }
         }
         Ok(Some((layout, options, kept.is_some())))
@@ -152,7 +158,7 @@ pub fn preview(
     kind: ImportKind,
     file: &[u8],
     given: &ImportOptions,
-    setting: &Setting<'_>,
+    mut setting: Setting<'_>,
 ) -> Result<Preview, Denial> {
     for word in given.attest.iter().flat_map(|attest| attest.values()) {
         require(
@@ -194,7 +200,7 @@ pub fn preview(
     (preview.sheet, preview.columns, preview.bare_courses) =
         (grid.sheet.clone(), layout.columns.clone(), layout.has_bare_courses());
     if preview.question.is_none() {
-        preview.plan = planned(kind, grid, &layout, &options, setting)?;
+        preview.plan = planned(kind, grid, &layout, &options, &mut setting)?;
     }
     Ok(Preview { options, remembered, ..preview })
 }
@@ -204,7 +210,7 @@ fn planned(
     mut grid: Grid,
     layout: &Layout,
     options: &ImportOptions,
-    setting: &Setting<'_>,
+    setting: &mut Setting<'_>,
 ) -> Verdict<Plan> {
     let mut rows = grid.rows.split_off(layout.first.min(grid.rows.len()));
     let mapped: Vec<_> = layout.columns.iter().filter(|column| column.field.is_some()).collect();
@@ -214,26 +220,35 @@ fn planned(
     });
 
     let is_dated = |field: &str| {
-        field.starts_with("course:") || ["date", "completedOn", "validUntil", "leftOn"].contains(&field)
+        field.starts_with("course:")
+            || ["date", "completedOn", "validUntil", "leftOn", "absentFrom", "absentTo"].contains(&field)
     };
     let dated: Vec<_> =
         mapped.iter().filter(|column| column.field.as_deref().is_some_and(is_dated)).collect();
-    let cells = || {
-        rows.iter().flat_map(|row| {
-            dated.iter().map(move |column| (row.number, cells::readings(row.get(column.index))))
-        })
-    };
-    if !cells().any(|(_, readings)| matches!(readings, (Some(_), None)))
-        && let Some((row, _)) = cells().find(|(_, readings)| matches!(readings, (None, Some(_))))
+    let cells =
+        || rows.iter().flat_map(|row| dated.iter().map(move |column| (row.number, row.get(column.index))));
+    if !cells().any(|(_, text)| matches!(cells::readings(text), (Some(_), None)))
+        && let Some((row, _)) = cells().find(|(_, text)| cells::looks_month_first(text))
     {
         return Err(unfit("monthFirst").with("row", row).into());
     }
-
+    let (today, mut adopted, mut tried) = (setting.today, Vec::new(), BTreeSet::new());
+    for reader in rows.iter().map(|row| Reader { kind, layout, options, today, row }) {
+        if let (Ok((Some(employer), number)), Some(name)) = (reader.person(), reader.text("name"))
+            && setting.roll.find(None, &number).is_some_and(|own| fold(&own.name) == fold(name))
+            && tried.insert(employer.clone())
+            && !setting.roll.is_site(&employer)
+            && setting.roll.adopt(&employer)
+        {
+            adopted.push(Phrase::new("remark.ownEmployer").with("employer", employer).with("name", name));
+        }
+    }
     let mut planner = Planner::new(kind, setting, &setting.roll);
-    rows.into_iter().try_for_each(|row| {
-        planner.take(&Reader { kind, layout, options, today: setting.today, row: &row })
-    })?;
-    planner.finish()
+    rows.into_iter().try_for_each(|row| planner.take(&Reader { kind, layout, options, today, row: &row }))?;
+    let mut plan = planner.finish()?;
+    plan.site_names = (!adopted.is_empty()).then(|| setting.roll.site_names.clone());
+    plan.remarks.extend(adopted);
+    Ok(plan)
 }
 
 /// The id is empty if no record changed.
@@ -242,7 +257,7 @@ pub(crate) fn apply(ledger: &mut Ledger<'_>, args: &Value, file: &[u8]) -> Verdi
         ImportOrder::deserialize(args).map_err(|_| no("nobody"))?;
     let by = ledger.by.clone().unwrap_or_default();
     let Preview { question, plan, options, signature, .. } =
-        preview(kind, file, &options, &Setting::of(ledger.db, ledger.tenant, &by, ledger.now)?)?;
+        preview(kind, file, &options, Setting::of(ledger.db, ledger.tenant, &by, ledger.now)?)?;
     question.map_or(Ok(()), |(_, question)| Err(question))?;
     require(plan.fingerprint() == fingerprint, no("previewChanged"))?;
 
@@ -256,6 +271,14 @@ pub(crate) fn apply(ledger: &mut Ledger<'_>, args: &Value, file: &[u8]) -> Verdi
         let mut kept = serde_json::json!(corrections);
         kept.as_object_mut().into_iter().for_each(|kept| kept.retain(|_, value| !value.is_null()));
         ledger.put(Kind::Mappings, &signature, &kept, Phrase::new("why.made"))?;
+    }
+    if let Some(names) = &plan.site_names {
+        ledger.put(
+            Kind::Mappings,
+            SITE_NAMES,
+            &serde_json::json!({ "names": names }),
+            Phrase::new("why.made"),
+        )?;
     }
     let (id, added) =
         (format!("IM-{}", ledger.fresh_id), plan.changed().filter(|stated| stated.before.is_null()).count());

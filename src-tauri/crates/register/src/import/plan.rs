@@ -7,14 +7,12 @@ use aval_runtime::store::{Db, Record};
 use chrono::{Months, NaiveDate};
 use serde_json::{Value, json};
 
-use super::rows::{Fields, Problem, Reader, WRITTEN, fault};
+use super::rows::{Fields, NOT_PASSED, Problem, Reader, WRITTEN, fault};
+use super::undo::no_looser;
 use super::{ImportKind, Setting};
 use crate::Kind;
-use crate::ledger::{Verdict, plain, record, stored};
+use crate::ledger::{Verdict, plain, stored};
 use crate::roll::{Person, Roll, could_be, fold, key};
-
-/// In the id of an exam that stands for a row that could not be read.
-pub(super) const UNREAD: &str = ":unread";
 
 #[derive(Default)]
 pub struct Plan {
@@ -25,6 +23,8 @@ pub struct Plan {
     pub problems: Vec<Problem>,
     pub remarks: Vec<Phrase>,
     pub courses: BTreeMap<String, CourseSeen>,
+    /// All that the site is called, if this sheet has shown another name.
+    pub(super) site_names: Option<BTreeSet<String>>,
 }
 
 pub struct Stated {
@@ -43,17 +43,30 @@ pub struct CourseSeen {
 }
 
 pub(super) struct Planner<'a> {
-    kind: ImportKind,
-    db: Option<Db<'a>>,
+    pub kind: ImportKind,
+    pub db: Option<Db<'a>>,
     attester: &'a str,
     roll: &'a Roll,
     by_name: Option<BTreeMap<String, Vec<&'a Person>>>,
-    plan: Plan,
-    /// By what tells a record from the others: its place in `stated`, and the hash of what its row said.
-    seen: BTreeMap<String, (usize, Hash)>,
+    /// Whom the last row with a number was about.
+    above: Option<&'a Person>,
+    pub plan: Plan,
+    /// By what tells a record from the others.
+    pub seen: BTreeMap<String, Seen>,
+    /// The places in `stated` of the certificates that another row contradicts.
+    pub contradicted: BTreeSet<usize>,
     /// Those of whom a row could not be read, each with the row's date if that could be.
-    doubted: BTreeMap<(&'a str, Option<NaiveDate>), &'a str>,
-    assumed_active: usize,
+    pub doubted: BTreeMap<(&'a str, Option<NaiveDate>), &'a str>,
+    /// By journal entry.
+    pub by_hand: BTreeMap<u64, bool>,
+    pub assumed_active: usize,
+}
+
+pub(super) struct Seen {
+    row: usize,
+    said: Hash,
+    /// Its place in `stated`, unless it was left out.
+    pub index: Option<usize>,
 }
 
 impl Plan {
@@ -75,16 +88,19 @@ impl Plan {
 
 impl<'a> Planner<'a> {
     pub(super) fn new(kind: ImportKind, setting: &'a Setting<'a>, roll: &'a Roll) -> Self {
-        let (by_name, plan, seen, doubted) = Default::default();
+        let (by_name, plan, seen, contradicted, doubted, by_hand) = Default::default();
         Self {
             kind,
             db: setting.db,
             attester: &setting.attester,
             roll,
             by_name,
+            above: None,
             plan,
             seen,
+            contradicted,
             doubted,
+            by_hand,
             assumed_active: 0,
         }
     }
@@ -92,12 +108,22 @@ impl<'a> Planner<'a> {
     pub(super) fn take(&mut self, reader: &Reader<'_>) -> Verdict<()> {
         let (employer, number) = match reader.person() {
             Ok((employer, number)) => (employer.filter(|employer| !self.roll.is_site(employer)), number),
-            Err(problem) => return Ok(self.leave_out(reader, None, problem)),
+            Err(problem) => {
+                // Merged cells name a person once, over several rows.
+                let merged = self.kind == ImportKind::Exams
+                    && reader.text("employeeId").or(reader.text("name")).is_none();
+                self.leave_out(reader, self.above.filter(|_| merged), problem);
+                return Ok(());
+            }
         };
         let (holder, name) = (self.roll.find(employer.as_deref(), &number), reader.text("name"));
+        self.above = holder;
         let stranger = match holder {
             Some(holder) if name.is_some_and(|name| !could_be(name, &holder.name)) => {
                 Some(fault("otherName").with("name", &holder.name))
+            }
+            None if let Some(twin) = name.and_then(|name| self.roll.own_twin(&number, name)) => {
+                Some(fault("ownPerson").with("name", &twin.name))
             }
             None if self.db.is_some() && self.kind != ImportKind::Employees => {
                 Some(fault(if employer.is_none() && self.roll.is_contractors(&number) {
@@ -111,11 +137,12 @@ impl<'a> Planner<'a> {
         if let Some(why) = stranger {
             // Another's row says nothing of an employee's own status.
             let holder = holder.filter(|_| self.kind == ImportKind::Exams);
-            return Ok(self.leave_out(
+            self.leave_out(
                 reader,
                 holder,
                 reader.problem(reader.layout.find("employeeId"), why.with("number", &number)),
-            ));
+            );
+            return Ok(());
         }
         let id =
             holder.map_or_else(|| self.roll.new_id(employer.as_deref(), &number), |holder| holder.id.clone());
@@ -135,8 +162,10 @@ impl<'a> Planner<'a> {
 
     /// A name never gives anyone a record. It can only put them in doubt.
     fn leave_out(&mut self, reader: &Reader<'_>, holder: Option<&'a Person>, problem: Problem) {
+        let harmless = self.kind == ImportKind::Trainings
+            || ["row.byHand", "row.notClinical"].contains(&problem.why.code.as_str());
         self.plan.problems.push(problem);
-        if self.kind == ImportKind::Trainings {
+        if harmless {
             return;
         }
         let (roll, name) = (
@@ -176,19 +205,39 @@ impl<'a> Planner<'a> {
         };
         let suffix: String =
             telling.iter().map(|field| format!(":{}", fields[*field].as_str().unwrap_or_default())).collect();
-        let said = Hash::of(serde_json::to_vec(&fields).unwrap_or_default());
-        if let Some((index, earlier)) = self.seen.get(&(key(person) + &suffix)) {
-            let clash = fault("contradicts").with("row", self.plan.stated[*index].row);
-            if *earlier != said && self.kind == ImportKind::Employees {
-                self.plan.stated[*index].after.as_object_mut().map(|first| first.shift_remove("status"));
+        // Someone may be listed once for each of their absences.
+        let absences = fields.shift_remove("absences");
+        let (said, name) = (Hash::of(serde_json::to_vec(&fields).unwrap_or_default()), key(person) + &suffix);
+        let left_out = |why| Ok(Err(reader.problem(reader.layout.find("employeeId"), why)));
+        if let Some(&Seen { row, said: earlier, index }) = self.seen.get(&name) {
+            match index {
+                Some(index) if earlier == said => add_absences(&mut self.plan.stated[index].after, absences),
+                Some(index) if self.kind == ImportKind::Employees => {
+                    _ = self.plan.stated[index]
+                        .after
+                        .as_object_mut()
+                        .map(|first| first.shift_remove("status"))
+                }
+                Some(index) if self.kind == ImportKind::Trainings && self.contradicted.insert(index) => {
+                    let own = reader.problem(
+                        reader.layout.find("employeeId"),
+                        fault("contradicts").with("row", reader.row.number),
+                    );
+                    self.plan.problems.push(Problem { row, ..own });
+                }
+                _ => {}
             }
-            return Ok(if *earlier == said {
-                Ok(())
+            return if earlier == said {
+                Ok(Ok(()))
             } else {
-                Err(reader.problem(reader.layout.find("employeeId"), clash))
-            });
+                left_out(fault("contradicts").with("row", row))
+            };
         }
-        self.seen.insert(key(person) + &suffix, (self.plan.stated.len(), said));
+        self.seen.insert(name.clone(), Seen { row: reader.row.number, said, index: None });
+        if let Some(outcome) = fields.get(NOT_PASSED) {
+            let why = fault("notPassed").with("what", fault("value").with("value", outcome));
+            return Ok(Err(reader.problem(reader.layout.find("outcome"), why)));
+        }
 
         let before = match (self.db, self.kind) {
             (None, _) => None,
@@ -207,10 +256,10 @@ impl<'a> Planner<'a> {
                 new
             }
             (None, kind) => {
-                let mut id = format!("{person}{suffix}");
-                // The record that had this id may since have been corrected to another date.
-                while self.db.map(|db| stored(db, kind.records(), &id)).transpose()?.flatten().is_some() {
-                    id.push('+');
+                let id = format!("{person}{suffix}");
+                // The record that had this id has been withdrawn, or corrected to another date.
+                if self.is_by_hand(&id)? {
+                    return left_out(fault("byHand"));
                 }
                 let mut new = json!({ "id": id, "employeeId": person });
                 (kind == ImportKind::Exams).then(|| new["fitFor"] = json!([]));
@@ -221,13 +270,27 @@ impl<'a> Planner<'a> {
         if let Some(written) = written.as_ref().and_then(Value::as_str) {
             self.attest(reader, written, &fields, &mut after);
         }
+        add_absences(&mut after, absences);
+        let mut outcome = Ok(Ok(()));
+        if let Some(before) = &before
+            && self.would_undo(before, &after)?
+        {
+            outcome = left_out(fault("byHand"));
+            // The rest of an employee's row may stop them, so it still counts.
+            after = if self.kind == ImportKind::Employees {
+                no_looser(self.kind, after, before)
+            } else {
+                before.clone()
+            };
+        }
+        self.seen.entry(name).and_modify(|seen| seen.index = Some(self.plan.stated.len()));
         self.plan.stated.push(Stated {
             row: reader.row.number,
             who: who.to_owned(),
             before: before.unwrap_or_default(),
             after,
         });
-        Ok(Ok(()))
+        outcome
     }
 
     /// Fills in what the sheet lacks from the officer's word, and has the record say which fields those are.
@@ -271,76 +334,15 @@ impl<'a> Planner<'a> {
             _ => training["attested"] = json!(attested),
         }
     }
+}
 
-    pub(super) fn finish(mut self) -> Verdict<Plan> {
-        let remark = |code: &str, names: BTreeSet<&str>| {
-            (!names.is_empty()).then(|| {
-                Phrase::new(format!("remark.{code}"))
-                    .with("count", names.len())
-                    .with("names", names.iter().take(20).collect::<Vec<_>>())
-            })
+/// An absence that is on file stays as it is there.
+pub(super) fn add_absences(employee: &mut Value, stated: Option<Value>) {
+    if let (Some(Value::Array(known)), Some(Value::Array(stated))) = (employee.get_mut("absences"), stated) {
+        let is_new = |absence: &Value| {
+            known.iter().all(|old| (&old["from"], &old["to"]) != (&absence["from"], &absence["to"]))
         };
-        self.plan.remarks.extend(
-            (self.assumed_active > 0)
-                .then(|| Phrase::new("remark.assumedActive").with("count", self.assumed_active)),
-        );
-        let Some(db) = self.db else { return Ok(self.plan) };
-        for (person, day) in self.doubted.keys() {
-            let safeguard = match self.kind {
-                ImportKind::Exams => {
-                    let id =
-                        format!("{person}{UNREAD}{}", day.map(|day| format!(":{day}")).unwrap_or_default());
-                    record(
-                        Kind::Exams,
-                        &id,
-                        json!({ "id": id, "employeeId": person }),
-                        stored(db, Kind::Exams, &id)?.unwrap_or_default(),
-                    )
-                }
-                _ => {
-                    let before = stored(db, Kind::Employees, person)?.unwrap_or_default();
-                    let stated =
-                        self.seen.get(&key(person)).map(|(index, _)| &mut self.plan.stated[*index].after);
-                    let (mut after, is_stated) = (before.clone(), stated.is_some());
-                    // Someone who is known not to be active stays so.
-                    stated
-                        .unwrap_or(&mut after)
-                        .as_object_mut()
-                        .into_iter()
-                        .for_each(|it| it.retain(|field, value| field != "status" || value != "ACTIVE"));
-                    record(Kind::Employees, person, if is_stated { before.clone() } else { after }, before)
-                }
-            };
-            self.plan.safeguards.extend(Some(safeguard).filter(|it| it.body != it.before));
-        }
-        self.plan.remarks.extend(remark(
-            if self.kind == ImportKind::Exams { "fitnessUnknown" } else { "statusUnknown" },
-            self.doubted.values().copied().collect(),
-        ));
-
-        let (doubted, mut settled) =
-            (BTreeSet::from_iter(self.doubted.keys().map(|(person, _)| *person)), BTreeMap::new());
-        for stated in self.plan.stated.iter().filter(|_| self.kind == ImportKind::Exams) {
-            let person = stated.after["employeeId"].as_str().unwrap_or_default();
-            // A row of the same date settles a doubt. One with no date takes an exam that is new.
-            let dated = format!("{person}{UNREAD}:{}", stated.after["date"].as_str().unwrap_or_default());
-            for id in [Some(dated), stated.before.is_null().then(|| format!("{person}{UNREAD}"))]
-                .into_iter()
-                .flatten()
-                .filter(|_| !doubted.contains(person))
-            {
-                if let Some(before) =
-                    stored(db, Kind::Exams, &id)?.filter(|exam| exam.get("result").is_none())
-                {
-                    settled.insert(
-                        id.clone(),
-                        (stated.who.as_str(), record(Kind::Exams, &id, Value::Null, before)),
-                    );
-                }
-            }
-        }
-        self.plan.remarks.extend(remark("fitnessKnown", settled.values().map(|(who, _)| *who).collect()));
-        self.plan.safeguards.extend(settled.into_values().map(|(_, withdrawal)| withdrawal));
-        Ok(self.plan)
+        let new: Vec<_> = stated.into_iter().filter(is_new).collect();
+        known.extend(new);
     }
 }

@@ -12,9 +12,11 @@ use super::grid::Row;
 use super::layout::{Column, Layout};
 use super::{DatesHeld, ImportKind, ImportOptions};
 use crate::ledger::plain;
-use crate::records::{EmployeeStatus, TrainingKind};
+use crate::records::{Absence, EmployeeStatus, ExamResult, TrainingKind};
+use crate::roll::fold;
 
 const LONGEST_NAME_CHARS: usize = 200;
+const LONGEST_NOTICE_DAYS: i64 = 366;
 
 pub struct Problem {
     pub row: usize,
@@ -176,8 +178,26 @@ impl<'a> Reader<'a> {
         let status = column
             .map(|_| self.needed("status", self.read(column, "notStatus", cells::status)?))
             .transpose()?;
-        let left = self.date(self.layout.find("leftOn"))?.filter(|day| *day <= self.today);
-        set(&mut fields, "status", left.map(|_| EmployeeStatus::Terminated).or(status));
+        let column = |field| self.layout.find(field);
+        // Notice is given weeks ahead. Anything later is a year such as 98, misread.
+        let left = match self.date(column("leftOn"))? {
+            Some(day) if (day - self.today).num_days() > LONGEST_NOTICE_DAYS => {
+                return Err(self.problem(column("leftOn"), fault("future").with("day", day)));
+            }
+            day => day.filter(|day| *day <= self.today),
+        };
+        let from = self.date(column("absentFrom"))?;
+        let to = self.until(column("absentTo"), from)?;
+        let from = to.map_or(Ok(from), |_| self.needed("absentFrom", from).map(Some))?;
+        let away = from.is_some_and(|from| from <= self.today) && to.is_none_or(|to| self.today < to);
+        let on_leave =
+            (away && status != Some(EmployeeStatus::Terminated)).then_some(EmployeeStatus::OnLeave);
+        set(&mut fields, "status", left.map(|_| EmployeeStatus::Terminated).or(on_leave).or(status));
+        set(
+            &mut fields,
+            "absences",
+            to.map(|_| [Absence { from, to, sick: self.text("sick").and_then(cells::sick) }]),
+        );
         self.works("authorisations", &mut fields).map(|()| fields)
     }
 
@@ -186,19 +206,30 @@ impl<'a> Reader<'a> {
         let date = self.needed("date", self.past(column("date"))?)?;
         set(&mut fields, "date", Some(date));
         set(&mut fields, "validUntil", self.until(column("validUntil"), Some(date))?);
-        set(
-            &mut fields,
-            "result",
-            Some(self.needed("result", self.read(column("result"), "notResult", cells::result)?)?),
-        );
+        let result = self.needed("result", self.read(column("result"), "notResult", cells::result)?)?;
+        set(&mut fields, "result", Some(result));
+        if result == ExamResult::Fit {
+            self.read(column("restrictions"), "restricted", |text| {
+                (cells::yes(text) == Some(false) || fold(text).starts_with("sem restri")).then_some(())
+            })?;
+            if self.text("examKind").is_some_and(|kind| !cells::is_clinical(kind)) {
+                return Err(self.problem(column("examKind"), fault("notClinical")));
+            }
+        }
         self.works("fitFor", &mut fields).map(|()| fields)
     }
 
     fn listed_training(&self) -> Result<Fields, Problem> {
         let written = self.needed("course", self.name("course")?)?;
-        self.read(self.layout.find("outcome"), "notPassed", |text| cells::passed(text).then_some(()))?;
         let (course, stated) = cells::course(&written);
-        self.training(&written, course, stated, |field| self.layout.find(field))
+        let mut fields = self.training(&written, course, stated, |field| self.layout.find(field))?;
+        let ended = self.date(self.layout.find("validUntil"))?.is_some_and(|until| until < self.today);
+        if let Some(column) =
+            self.layout.find("outcome").filter(|column| !cells::passed(self.row.get(column.index), ended))
+        {
+            set(&mut fields, NOT_PASSED, Some(self.row.get(column.index)));
+        }
+        Ok(fields)
     }
 
     /// In the order of the columns.
@@ -258,3 +289,5 @@ impl<'a> Reader<'a> {
 
 /// Among a certificate's fields until it is planned: its course as the sheet has it.
 pub(super) const WRITTEN: &str = "written";
+/// Likewise: an outcome that does not say that it was passed. Such a row can still contradict another.
+pub(super) const NOT_PASSED: &str = "notPassed";

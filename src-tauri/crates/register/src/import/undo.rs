@@ -6,7 +6,8 @@ use aval_engine::Phrase;
 use aval_runtime::store::{Record, RecordsWritten, Term};
 use serde_json::{Value, json};
 
-use super::plan::UNREAD;
+use super::doubts::UNREAD;
+use super::plan::add_absences;
 use super::{Import, ImportKind, RECORDS_PER_ENTRY};
 use crate::Kind;
 use crate::changes::Done;
@@ -77,7 +78,7 @@ pub(crate) fn undo(ledger: &mut Ledger<'_>, id: String) -> Verdict<Done> {
 }
 
 /// The earlier record, but with the present value of each field that is the stricter for it.
-fn no_looser(kind: ImportKind, mut earlier: Value, present: &Value) -> Value {
+pub(super) fn no_looser(kind: ImportKind, mut earlier: Value, present: &Value) -> Value {
     let Some(fields) = earlier.as_object_mut() else { return earlier };
     let old = Value::Object(fields.clone());
     let stricter = |field: &str| match (field, &old[field], &present[field]) {
@@ -101,6 +102,7 @@ fn no_looser(kind: ImportKind, mut earlier: Value, present: &Value) -> Value {
     if let Some(Value::Array(works)) = fields.get_mut("authorisations") {
         works.retain(|work| present["authorisations"].as_array().is_some_and(|now| now.contains(work)));
     }
+    add_absences(&mut earlier, present.get("absences").cloned());
     earlier
 }
 
