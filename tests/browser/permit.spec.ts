@@ -236,5 +236,7 @@ test("recording a permit as issued on paper releases nothing", async ({ desk, pa
   await expect(permits.status).toHaveText("Suspended");
   await expect(permits.section("Permit")).toContainText("0042");
   await expect(desk.button("Print permit (PDF)")).toHaveCount(0);
+  await desk.button("Edit permit…").click();
+  await expect(form).toContainText("nobody can join the crew");
   await desk.audit();
 });

@@ -56,6 +56,7 @@ export const en = {
     startsAt: "Starts",
     endsAt: "Ends",
     copied: "A copy leaves out dates, gas tests, isolations and risk analysis.",
+    started: "Work has started, so nobody can join the crew. A new crew needs a new permit.",
     fromNow: "From now, for {{hours}} hours",
     onePerLine: "One per line, if any",
     noAreas: "There are no areas yet. Add them on the board, under “Areas”.",
@@ -193,6 +194,8 @@ export const ptBR: typeof en = {
     startsAt: "Início",
     endsAt: "Término",
     copied: "A cópia não leva datas, testes de gás, bloqueios nem análise de risco.",
+    started:
+      "O trabalho já começou: ninguém mais entra na equipe. Outra equipe exige outra permissão.",
     fromNow: "De agora, por {{hours}} horas",
     onePerLine: "Um por linha, se houver",
     noAreas: "Ainda não há áreas. Cadastre-as no quadro, em “Áreas”.",

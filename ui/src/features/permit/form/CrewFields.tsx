@@ -48,16 +48,20 @@ export function CrewFields({ permit, names, onPicked, onChange }: Props): ReactE
 
   return (
     <>
-      <PersonPicker
-        mayBeEmpty
-        label={t("permit.form.addToCrew")}
-        onChange={(person) => {
-          if (person === undefined || members.some(({ employeeId }) => employeeId === person.id))
-            return;
-          onPicked(person);
-          onChange(withRoles(members, person.id, ["WORKER"]));
-        }}
-      />
+      {permit.started === true ? (
+        <p className="soft">{t("permit.form.started")}</p>
+      ) : (
+        <PersonPicker
+          mayBeEmpty
+          label={t("permit.form.addToCrew")}
+          onChange={(person) => {
+            if (person === undefined || members.some(({ employeeId }) => employeeId === person.id))
+              return;
+            onPicked(person);
+            onChange(withRoles(members, person.id, ["WORKER"]));
+          }}
+        />
+      )}
       <ErrorNotice error={query.error} />
       {members.length > 0 && !answerable && <p className="soft">{t("permit.form.needsWork")}</p>}
       <Findings
