@@ -104,9 +104,10 @@ impl Look<'_> {
                 let permit = aval_register::stored(db, aval_register::Kind::Permits, &alert.permit_id)?;
                 Ok((
                     alert,
-                    permit.is_some_and(|permit| {
-                        permit["status"] != "RELEASED" && permit["status"] != "ACCEPTED"
-                    }),
+                    is_ours
+                        && permit.is_some_and(|permit| {
+                            permit["status"] != "RELEASED" && permit["status"] != "ACCEPTED"
+                        }),
                 ))
             };
             open_alerts(db)?.into_iter().map(status).collect::<Result<Vec<_>, _>>()

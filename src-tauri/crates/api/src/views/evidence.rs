@@ -118,6 +118,7 @@ pub(crate) fn field_changes(before: &Value, after: &Value, speech: &Speech<'_>) 
     let names = after.as_object().into_iter().flatten().chain(dropped).map(|(name, _)| name.as_str());
     let words = |name, record: &Value| record.get(name).map(|value| in_words(speech, name, value));
     names
+        .filter(|name| !before.is_null() || after[*name] != json!([]))
         .filter(|name| {
             !["id", "permitId", "employeeId", "version"].contains(name) && before.get(name) != after.get(name)
         })
