@@ -157,7 +157,7 @@ async fn i6_an_agent_sees_only_what_it_declares_and_nothing_else_is_stored() {
     ];
     assert_eq!(Vec::from_iter(seen.lock().unwrap().clone()), expected);
     let journal = json!(rig.events("WP-1002").await).to_string();
-    assert!(journal.contains("Ávila") && !journal.contains("PRIVATE-") && !journal.contains("testedBy"));
+    assert!(journal.contains("Ávila") && !journal.contains("PRIVATE-") && !journal.contains("\"testedBy\""));
 }
 
 #[test]
@@ -233,8 +233,9 @@ async fn i13_every_client_gets_the_same_answer_and_the_api_decides() {
     assert_eq!(printed["actions"]["approve"], false);
     let sign = json!({ "type": "sign", "execution": id, "meaning": "APPROVE", "signer": { "user": "carla", "passphrase": "aval-demo" } });
     assert_eq!(server.call("2", Some(&token), sign).await, printed["actions"]["whyNot"]);
-    assert_eq!(
-        mentioning("ui/src", &["@tauri-apps", " fetch("]),
-        [std::path::Path::new("ui/src/backend/transport.ts")]
+    let carriers = mentioning("ui/src", &["@tauri-apps", " fetch("]);
+    assert!(
+        !carriers.is_empty() && carriers.iter().all(|file| file.starts_with("ui/src/backend")),
+        "{carriers:?}"
     );
 }

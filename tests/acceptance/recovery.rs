@@ -222,3 +222,25 @@ async fn a_clock_behind_the_journal_stops_releases_until_an_administrator_record
     assert_eq!(aval.by("ana", &["show", second]).exited(1)["reason"], "CLOCK_RESET");
     assert_eq!(aval.by("ana", &["approve", &aval.check("WP-1004")]).exited(0)["state"], "COMPLETED");
 }
+
+#[tokio::test(start_paused = true)]
+async fn what_recovery_decides_is_journaled_at_the_time_at_which_it_was_decided() {
+    use aval_register::{FaultKind, SimulatedSite};
+    use aval_runtime::{Driver, audit};
+    use std::sync::Arc;
+
+    use crate::support::rig::{Rig, SHIPPED, release, sample_site};
+
+    let silent = SimulatedSite::new(sample_site());
+    silent.inject("workPermit.get".into(), FaultKind::Timeout, None);
+    let rig = Rig::start(&SHIPPED, Arc::new(aval_engine::rule_agent_step), |_, _| Arc::new(silent)).await;
+    rig.driver.begin("EX".into(), release("WP-1001", "ana"), false).await.unwrap();
+    rig.driver.stop().await;
+
+    let again = Driver::start(rig.parts.clone(), None).await.unwrap();
+    tokio::time::advance(std::time::Duration::from_millis(5)).await;
+    again.read_back_all("any turn".to_owned()).await.unwrap();
+    let verified =
+        rig.parts.store.reader().read(|db| audit::verify(db, &Default::default(), None, &Default::default()));
+    assert_eq!(verified.await.unwrap().flaws, []);
+}

@@ -215,6 +215,14 @@ impl Core {
     ) -> Result<(), StoreError> {
         let mut answer = None;
         loop {
+            // An entry has one time, and its events must have been decided at it, or replaying would differ.
+            while self
+                .touched
+                .iter()
+                .any(|id| self.running.get(id).is_some_and(|running| !running.uncommitted.is_empty()))
+            {
+                self.end_turn().await?;
+            }
             self.read_clock();
             // The journal must show whether a vote came before a change of roles or after it. So such a change
             // opens its turn, and its entry is the turn's first.
@@ -242,9 +250,7 @@ impl Core {
             while let Some(((id, call), grant)) = self.local_calls.pop_first() {
                 self.answer_locally(id, call, grant).await?;
             }
-            self.work();
-            let touched = self.commit().await?;
-            self.finish_turn(touched);
+            self.end_turn().await?;
 
             if command.is_none()
                 && self.touched.is_empty()
@@ -265,6 +271,13 @@ impl Core {
                 }
             }
         }
+    }
+
+    async fn end_turn(&mut self) -> Result<(), StoreError> {
+        self.work();
+        let touched = self.commit().await?;
+        self.finish_turn(touched);
+        Ok(())
     }
 
     fn answered(&mut self, answer: Result<Answered, JoinError>) -> Result<(), StoreError> {
@@ -332,6 +345,7 @@ impl Core {
     /// Everything here waited for the commit.
     fn finish_turn(&mut self, touched: BTreeSet<ExecutionId>) {
         self.replies.drain(..).for_each(|reply| reply(Ok(())));
+        self.read_clock();
         for id in touched {
             let Some(running) = self.running.get_mut(&id) else { continue };
             let busy = running.execution.state() == ExecutionState::Running;
@@ -339,7 +353,6 @@ impl Core {
                 _ = reply.send(Ok(running.execution.clone()));
             }
             if running.execution.is_live() {
-                self.read_clock();
                 self.dispatch(&id, true);
             } else {
                 self.running.remove(&id);
