@@ -92,6 +92,19 @@ test("a corrected column and course are remembered", async ({ desk, page }) => {
   await expect(people.section("Courses").getByRole("rowheader")).toHaveText("Fire-fighting");
 });
 
+test("a column that could stop someone is not dropped unseen", async ({ desk, page }) => {
+  const people = new People(page, desk);
+  const rows = [
+    "Matrícula;Data do exame;Resultado;Restrições",
+    `104;${daysAgo(9)};Apto;altura`,
+  ];
+  await people.choose("Medical exams", csv("notes.csv", rows));
+  await expect(people.section("A question first")).toContainText("Restrições");
+  await desk.audit();
+  await desk.button("Leave column D out").click();
+  await expect(people.counts).toHaveText(["1", "0", "0", "0"]);
+});
+
 test("a long list is read to its end, and a file over 50 MB is not sent", async ({
   aval,
   desk,

@@ -1,7 +1,9 @@
-import type { ReactElement } from "react";
+import { Fragment, type ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Choice, DatesHeld, ImportOptions, ImportReport } from "@/backend";
+import { Button } from "@/components/Button";
+import { Notice } from "@/components/Notice";
 import { Select } from "@/components/Select";
 import { TextFilter } from "@/features/records/TextFilter";
 import { Section } from "@/features/register/Section";
@@ -57,16 +59,31 @@ export function Mapping({ report, options, onChange }: Adjusting): ReactElement 
             />
           )}
           <div className="import-columns stack tight">
-            {report.columns.map(({ letter, header, field }) => {
+            {report.columns.map(({ letter, header, field, doubtful }) => {
               const value = options.columns?.[letter] ?? field ?? "";
+              const choose = (held: string): void =>
+                onChange({ columns: { ...options.columns, [letter]: held } });
               return (
-                <Select
-                  key={letter}
-                  label={`${letter} · ${header}`}
-                  value={value}
-                  options={including(including(fields, field ?? ""), value)}
-                  onChange={(held) => onChange({ columns: { ...options.columns, [letter]: held } })}
-                />
+                <Fragment key={letter}>
+                  <Select
+                    label={`${letter} · ${header}`}
+                    value={value}
+                    options={including(including(fields, field ?? ""), value)}
+                    onChange={choose}
+                  />
+                  {doubtful && (
+                    <div className="stack tight">
+                      <Notice tone="UNKNOWN" icon="question">
+                        {t("imports.doubtful")}
+                      </Notice>
+                      <div className="row">
+                        <Button onPress={() => choose(value)}>
+                          {t(value === "" ? "imports.dropIt" : "imports.keepIt", { letter })}
+                        </Button>
+                      </div>
+                    </div>
+                  )}
+                </Fragment>
               );
             })}
             <p className="soft small">{t("imports.droppedHint")}</p>

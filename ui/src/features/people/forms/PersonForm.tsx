@@ -23,13 +23,15 @@ interface Props extends Closing {
 export function PersonForm({ from, suggested, ...closing }: Props): ReactElement {
   const { t } = useTranslation();
   const [person, setPerson] = useState<Employee>(from ?? { ...suggested, status: "ACTIVE" });
+  // As it was when the form opened: `from` follows the record, and the fields do not.
+  const [was] = useState(from);
   const edit = (fields: Employee): void => setPerson({ ...person, ...fields });
   return (
     <ChangeDialog
       {...closing}
       title={t(from === undefined ? "people.person.new" : "people.person.edit")}
       action={t("people.person.save")}
-      change={() => ({ type: "employee.save", employee: person, new: from === undefined })}
+      change={() => ({ type: "employee.save", employee: person, new: from === undefined, was })}
     >
       {from !== undefined && <Whose person={from} />}
       <Field
