@@ -135,13 +135,15 @@ alerts: Array<AlertView>,
  * If it was asked for, of each permit that awaits release.
  */
 precheck: Precheck | null, };
-export type BudgetView = { costMicros: number, maxCostMicros: number, llmCalls: number, maxLlmCalls: number, };
+export type BudgetView = { costMicros: number, maxCostMicros: number, llmCalls: number, maxLlmCalls: number, inputTokens: number, outputTokens: number, };
 export type BundleCheck = { 
 /**
  * Null if there are problems.
  */
 bundle: BundleView | null, problems: Array<BundleProblem>, };
+export type BundleChoice = { "type": "active" } | { "type": "stored", hash: string, } | { "type": "draft", bundle: BundleFiles, };
 export type BundleFiles = { files: { [key in string]: string }, };
+export type BundleMove = { "type": "evaluate" } | { "type": "certify", certifications: Array<Certification>, signer: Credentials, } | { "type": "startCanary" } | { "type": "activate", signer: Credentials, } | { "type": "rollBack", reason: string, signer: Credentials, } | { "type": "retire", reason: string, };
 export type BundleProblem = { file: string, line: number | null, message: string, };
 export type BundleView = { name: string, version: string, hash: string, };
 export type Bytes = string;
@@ -160,6 +162,10 @@ export type CapabilityView = { capability: string,
  */
 title: string, 
 /**
+ * `records`, or one that needs a connection of its own and is off without it: `model` or `agent`.
+ */
+kind: string, 
+/**
  * The duties for which a connection may offer it.
  */
 duties: Array<Duty>, 
@@ -167,6 +173,13 @@ duties: Array<Duty>,
  * The connection that is asked first. Null is the built-in register.
  */
 source: string | null, health: Health, };
+export type CaseKind = "intent" | "capability" | "security" | "knowledge" | "performance" | "multiAgent";
+export type CaseResult = { file: string, kind: CaseKind | null, 
+/**
+ * Empty if it holds.
+ */
+failures: Array<string>, };
+export type Certification = "SECURITY_APPROVED" | "EVALUATION_APPROVED" | "PRODUCTION_APPROVED";
 export type Change = "NOW_READY" | "NOW_BLOCKED" | "OUTCOME" | "TERMS" | "FINDINGS" | "CANNOT_COMPARE" | "NONE";
 export type Changed = { 
 /**
@@ -222,7 +235,7 @@ export type ConflictView = {
  * The rule that sends the claims to a person.
  */
 rule: string, claims: Array<ClaimView>, resolution: SignatureView | null, };
-export type ConnectionView = { name: string, url: string, capabilities: Array<string>, duty: Duty, official: boolean, allowHttp: boolean, auth: AuthView, mapping: string | null, 
+export type ConnectionView = { name: string, url: string, capabilities: Array<string>, duty: Duty, official: boolean, allowHttp: boolean, auth: AuthView, mapping: string | null, model: ModelChoice | null, 
 /**
  * The worst of its capabilities', since this process opened the site.
  */
@@ -231,7 +244,11 @@ export type Connections = { connections: Array<ConnectionView>,
 /**
  * Every capability of the bundle in force.
  */
-capabilities: Array<CapabilityView>, };
+capabilities: Array<CapabilityView>, 
+/**
+ * The Ed25519 public key, in hex, by which a remote agent verifies its credentials.
+ */
+credentialKey: string, };
 export type ConsensusView = { id: string, message: string, };
 export type ContextField = { 
 /**
@@ -273,6 +290,11 @@ passphrase: string,
  * From then on its gas tests are too old, and it is worth starting again.
  */
 staleAt: string, };
+export type Difference = { file: string, 
+/**
+ * In the unified format, without its two lines of heading.
+ */
+patch: string, };
 export type Duty = "PRIMARY" | "FALLBACK" | "CROSS_CHECK";
 export type Employee = { 
 /**
@@ -285,6 +307,19 @@ id?: string, name?: string,
 employer?: string, status?: EmployeeStatus, authorisations?: Array<Work>, absences?: Array<Absence>, };
 export type EmployeeStatus = "ACTIVE" | "ON_LEAVE" | "TERMINATED";
 export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "SECOND_NEEDED" | "REFUSED" | "SIGNED_OUT" | "INVALID_INPUT" | "AMBIGUOUS" | "STOPPED" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
+export type EvaluationView = { passed: boolean, cases: Array<CaseResult>, 
+/**
+ * The kinds of test that it has no case of.
+ */
+lacking: Array<CaseKind>, 
+/**
+ * Under it, nobody here could administer the site or roll it back.
+ */
+locksOut: boolean, past: Tally, 
+/**
+ * The names of the critical agents that it changes.
+ */
+critical: Array<string>, };
 export type EvidenceView = { evidenceId: string, 
 /**
  * Null for the release and its read-back, which the engine itself makes.
@@ -465,7 +500,7 @@ export type Found = { rows: Array<FoundRow>,
  * The `before` of the next page, if there is one.
  */
 next: number | null, };
-export type FoundBy = "TASK" | "DOMAIN" | "CAPABILITY" | "CONCEPT";
+export type FoundBy = "TASK" | "DOMAIN" | "CAPABILITY" | "CONCEPT" | "MODEL";
 export type FoundRow = { executionId: string, 
 /**
  * For a question, whatever it is about.
@@ -479,6 +514,7 @@ outcome: string, startedAt: string, startedBy: Person,
  * Everyone who signed, in any meaning.
  */
 signers: Array<Person>, };
+export type Gap = { rule: string, title: string, passed: boolean, failed: boolean, };
 export type GasTest = { id?: string, permitId?: string, point?: string, 
 /**
  * By default, now.
@@ -708,7 +744,7 @@ succeeded: number, failed: number, timedOut: number,
 /**
  * Summed: divide by `tasks`.
  */
-latencyMs: number, calls: number, llmCalls: number, costMicros: number, handoffs: number, fallbacks: number, conflicts: number, findings: number, 
+latencyMs: number, calls: number, llmCalls: number, inputTokens: number, outputTokens: number, costMicros: number, handoffs: number, fallbacks: number, conflicts: number, findings: number, 
 /**
  * Findings that cite evidence, all of it trusted.
  */
@@ -755,6 +791,7 @@ problem: string | null,
  * As recorded. Null for the messages that only start and end tasks.
  */
 envelope: JsonValue, body: JsonValue, };
+export type ModelChoice = { name: string, inputPrice: number, outputPrice: number, };
 export type NewAccount = { user: string, name: string, roles: Array<string>, employeeId: string | null, 
 /**
  * At least eight characters.
@@ -785,7 +822,11 @@ allowHttp: boolean, auth: NewAuth,
 /**
  * TOML, for a system that does not speak the site API.
  */
-mapping: string | null, };
+mapping: string | null, 
+/**
+ * For a capability of the kind `model`, and no other. `url` is then the base of `/chat/completions`.
+ */
+model?: ModelChoice, };
 export type Notice = { agentName: string, message: string, evidenceId: string, };
 export type PastImport = { id: string, kind: ImportKind, name: string, at: string, 
 /**
@@ -905,6 +946,7 @@ verdict: Verdict, };
 export type Probe = { capability: string, title: string, outcome: ProbeOutcome, message: string, };
 export type ProbeOutcome = "WORKS" | "DOUBTFUL" | "FAILS" | "NOT_TRIED";
 export type Progress = { done: number, total: number, };
+export type Proposal = { "type": "files", bundle: BundleFiles, } | { "type": "settings", values: { [key in string]: JsonValue }, } | { "type": "shipped" };
 export type Provenance = { 
 /**
  * Who took the task over, or else for whom the check ran.
@@ -941,6 +983,77 @@ bundle: string, bundleVersion: string, bundleHash: string, agents: Array<AgentVi
  * Of the latest executions that have any, newest first.
  */
 deadLetters: Array<DeadLetter>, mayDisable: boolean, };
+export type ReleaseFile = { 
+/**
+ * From the bundle in force to this one.
+ */
+differences: Array<Difference>, 
+/**
+ * Its own, all of them.
+ */
+settings: Array<Setting>, 
+/**
+ * Null until it has been evaluated against the bundle in force.
+ */
+evaluation: EvaluationView | null, 
+/**
+ * Of a canary: the executions since it started, decided again under it.
+ */
+canary: Tally | null, 
+/**
+ * The `examples` of the canary, or else of the evaluation, with the findings that differ.
+ */
+examples: Array<Comparison>, stage: Stage, since: string, 
+/**
+ * A name. Null for the one that the site began with.
+ */
+proposedBy: string | null, reason: string | null, 
+/**
+ * Rolling back would bring this one back.
+ */
+previous: boolean, 
+/**
+ * Each with the name of who gave it.
+ */
+certifications: Array<[Certification, string]>, needs: Array<Certification>, 
+/**
+ * Of those, the ones that the caller may give.
+ */
+mayCertify: Array<Certification>, 
+/**
+ * The other types of move that the caller may make now.
+ */
+may: Array<string>, name: string, version: string, hash: string, };
+export type ReleaseView = { stage: Stage, since: string, 
+/**
+ * A name. Null for the one that the site began with.
+ */
+proposedBy: string | null, reason: string | null, 
+/**
+ * Rolling back would bring this one back.
+ */
+previous: boolean, 
+/**
+ * Each with the name of who gave it.
+ */
+certifications: Array<[Certification, string]>, needs: Array<Certification>, 
+/**
+ * Of those, the ones that the caller may give.
+ */
+mayCertify: Array<Certification>, 
+/**
+ * The other types of move that the caller may make now.
+ */
+may: Array<string>, name: string, version: string, hash: string, };
+export type Releases = { 
+/**
+ * Newest first.
+ */
+bundles: Array<ReleaseView>, 
+/**
+ * The bundle that came with this version of Aval, if it has never been proposed here.
+ */
+upgrade: BundleView | null, mayPropose: boolean, };
 export type Replay = { 
 /**
  * The number of that event, from 1.
@@ -1027,6 +1140,7 @@ seq: number, at: string, message: string,
  * It is one of those that `history` tells: a start, a verdict, a signature, an end.
  */
 milestone: boolean, taskId: string | null, evidenceId: string | null, };
+export type Report = { scenario: string, about: string, kind: CaseKind | null, passed: boolean, steps: Array<StepReport>, };
 export type Request = { "type": "sites" } | { "type": "startDemo", reset: boolean, } | { "type": "createSite", tenant: string, name: string, timeZone: string, admin: NewAccount, 
 /**
  * The others who will sign. Each should type their own passphrase.
@@ -1035,7 +1149,7 @@ people: Array<NewAccount>,
 /**
  * Here, `adjacent` has the names of other areas.
  */
-areas: Array<Area>, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "change", change: RecordChange, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
+areas: Array<Area>, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "simulate", files: { [key in string]: string }, bundle: BundleChoice, } | { "type": "sandbox", from: SandboxSource, } | { "type": "rehearse", permit: string, bundle: BundleChoice, } | { "type": "releases" } | { "type": "release", bundle: string, } | { "type": "propose", proposal: Proposal, reason: string, } | { "type": "moveBundle", bundle: string, step: BundleMove, } | { "type": "settings" } | { "type": "change", change: RecordChange, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
 export type RequestView = { plan: string, 
 /**
  * The plan with its input, in words: "Is EMP-104's NR-35 valid?"
@@ -1053,7 +1167,7 @@ text: string | null, foundBy: FoundBy | null,
  * The execution whose agent started this one.
  */
 startedFrom: string | null, };
-export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "error", "value": ApiError };
+export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "error", "value": ApiError };
 export type Restored = { site: SiteView, 
 /**
  * What the person must know now, as sentences.
@@ -1067,6 +1181,20 @@ export type RiskAnalysis = { id?: string, permitId?: string, version?: number, s
  * An employee id.
  */
 approvedBy?: string, };
+export type Sandbox = { 
+/**
+ * As in a scenario's file, with its site inside it. It may hold health data.
+ */
+scenario: JsonValue, 
+/**
+ * What the copy cannot reproduce, as sentences.
+ */
+remarks: Array<string>, 
+/**
+ * Those that a fault can be injected into.
+ */
+capabilities: Array<Choice>, };
+export type SandboxSource = { "type": "sample" } | { "type": "execution", execution: string, } | { "type": "permit", permit: string, people: Array<string>, };
 export type Second = { "type": "approver", credentials: Credentials, } | { "type": "recoveryCode", code: Secret, };
 export type Secret = string;
 export type Section = "ALERTS" | "NEEDS_YOU" | "WAITING" | "BLOCKED" | "NOT_CHECKED" | "RECENT";
@@ -1074,7 +1202,7 @@ export type Session = { token: string, account: AccountView, site: SiteView, may
 /**
  * Replay and export.
  */
-mayAudit: boolean, mayCompare: boolean, mayVerify: boolean, 
+mayAudit: boolean, mayCompare: boolean, mayVerify: boolean, maySimulate: boolean, 
 /**
  * Refusals and administrative changes.
  */
@@ -1083,6 +1211,23 @@ maySeeActivity: boolean,
  * The types of change that their roles allow on records that Aval keeps itself, and `import.apply`.
  */
 mayChange: Array<string>, };
+export type Setting = { 
+/**
+ * `gas.o2Min`.
+ */
+path: string, 
+/**
+ * In words, as is the label, which names its unit.
+ */
+group: string, label: string, 
+/**
+ * A number, a day as text, or for `clashes` a list of pairs of kinds of work.
+ */
+value: JsonValue, 
+/**
+ * The clause beside it in the file, if it comes from the law.
+ */
+basis: string | null, };
 export type Side = { 
 /**
  * The number of the check that this is.
@@ -1124,8 +1269,36 @@ export type Spreadsheet = { kind: ImportKind, name: string,
  * Base64 of a CSV, XLSX, XLS or ODS file of up to 50 MB.
  */
 data: Bytes, options: ImportOptions, };
+export type Stage = "DRAFT" | "TESTING" | "EVALUATING" | "APPROVED" | "CANARY" | "ACTIVE" | "DEPRECATED" | "RETIRED";
 export type Standing = { state: Holding, until: string | null, message: string, mend: Mend | null, };
+export type StepReport = { 
+/**
+ * The step in short: "check WP-1001 by ana".
+ */
+step: string, execution: ExecutionView | null, refused: ErrorCode | null, releases: number, 
+/**
+ * Each expectation that did not hold.
+ */
+failures: Array<string>, };
+export type Suite = { 
+/**
+ * By file.
+ */
+reports: Array<Report>, 
+/**
+ * Each scenario that could not be run, with the file and the place.
+ */
+problems: Array<string>, gaps: Array<Gap>, };
 export type TableFormat = "csv" | "xlsx";
+export type Tally = { compared: number, nowReady: number, nowBlocked: number, 
+/**
+ * In outcome, terms or findings.
+ */
+otherwiseChanged: number, cannotCompare: number, 
+/**
+ * The first few that differ, those that would now be ready first.
+ */
+examples: Array<string>, };
 export type Tampering = { 
 /**
  * The entry, unless the fault is in a query table or in a pack's own lines.

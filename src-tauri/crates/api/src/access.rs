@@ -13,6 +13,7 @@ const TOKEN_LIFE: TimeDelta = TimeDelta::hours(12);
 /// A token holds no state here, so it still works when another process takes the store over.
 pub(crate) struct Tokens(pub [u8; 32]);
 
+#[derive(Clone)]
 pub(crate) struct Caller {
     pub account: Account,
     pub language: Language,
@@ -46,6 +47,7 @@ impl Tokens {
             may_audit: may(Action::Audit),
             may_compare: may(Action::Compare),
             may_verify: may(Action::Verify),
+            may_simulate: may(Action::Simulate),
             may_see_activity: may(Action::SeeActivity),
             may_change: crate::site::may_change(account, tenant, bundle),
             account: account_view(account),

@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Component, Path};
 use std::sync::{Arc, LazyLock};
 
-use aval_engine::Bundle;
 use aval_engine::bundle::{Files, Problem};
+use aval_engine::{Bundle, Hash, Phrase};
 use include_dir::{Dir, DirEntry, include_dir};
 
+use crate::problem::Outcome;
 use crate::protocol::{BundleCheck, BundleFiles, BundleProblem, BundleView};
 use crate::text_file::{files_under, read_text};
 
@@ -39,7 +40,9 @@ pub fn read(folder: &Path) -> Result<BundleFiles, String> {
     }
     let read =
         |path: &std::path::PathBuf| Ok(named(path.strip_prefix(folder).unwrap_or(path), &read_text(path)?));
-    let paths = files_under(folder, &["toml", "json", "cedar", "cedarschema"])?;
+    let mut paths = files_under(folder, &["toml", "json", "cedar", "cedarschema"])?;
+    // They are for an editor, and no part of the bundle.
+    paths.retain(|path| !path.starts_with(folder.join("schemas")));
     Ok(BundleFiles { files: paths.iter().map(read).collect::<Result<_, String>>()? })
 }
 
@@ -64,14 +67,7 @@ pub fn write(folder: &Path, bundle: &BundleFiles) -> Result<(), String> {
 /// Every problem, or else what the bundle is.
 pub fn check(bundle: &BundleFiles) -> BundleCheck {
     match Bundle::load(&bundle.files) {
-        Ok(Bundle { manifest, hash, .. }) => BundleCheck {
-            bundle: Some(BundleView {
-                name: manifest.name,
-                version: manifest.version,
-                hash: hash.to_string(),
-            }),
-            problems: Vec::new(),
-        },
+        Ok(sound) => BundleCheck { bundle: Some(identity(sound.hash, &sound.files)), problems: Vec::new() },
         Err(problems) => BundleCheck {
             bundle: None,
             problems: problems
@@ -80,6 +76,24 @@ pub fn check(bundle: &BundleFiles) -> BundleCheck {
                 .collect(),
         },
     }
+}
+
+/// Files that came in a call.
+pub(crate) fn offered(files: &Files) -> Outcome<Arc<Bundle>> {
+    load("".as_ref(), files).map_err(|problems| {
+        crate::problem::Problem::invalid(Phrase::new("input.bundle").with("problems", problems))
+    })
+}
+
+/// Without loading it.
+pub(crate) fn identity(hash: Hash, files: &Files) -> BundleView {
+    let manifest = files
+        .get("bundle.toml")
+        .and_then(|text| toml::from_str::<toml::Table>(text).ok())
+        .unwrap_or_default();
+    let [name, version] = ["name", "version"]
+        .map(|key| manifest.get(key).and_then(|it| it.as_str()).unwrap_or_default().to_owned());
+    BundleView { name, version, hash: hash.to_string() }
 }
 
 /// The same bundle has the same hash on every platform.

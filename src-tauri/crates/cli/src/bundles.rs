@@ -25,6 +25,23 @@ pub async fn run(client: &Client, command: Bundle) -> Result<Status, ApiError> {
             });
             Ok(Status::Yes)
         }
+        Bundle::Release(command) => crate::releases::run(client, command).await,
+        Bundle::Schemas { folder } => {
+            let files = aval_api::schemas();
+            let write = |(name, text)| {
+                std::fs::create_dir_all(folder.join("schemas"))
+                    .and_then(|()| std::fs::write(folder.join(name), text))
+            };
+            files
+                .iter()
+                .try_for_each(write)
+                .map_err(|error| usage(format!("{}: {error}", folder.display())))?;
+            let written = json!({ "folder": folder, "files": files.keys().collect::<Vec<_>>() });
+            client
+                .output
+                .result(&written, || vec![format!("Wrote {} files to {}.", files.len(), folder.display())]);
+            Ok(Status::Yes)
+        }
         Bundle::Check { folder } => {
             let check = aval_api::check_bundle(&aval_api::read_bundle(&folder).map_err(usage)?);
             client.output.result(&check, || {
@@ -102,7 +119,7 @@ fn summary(kinds: BTreeMap<Change, (usize, Vec<String>)>, total: u64) -> Vec<Str
     lines
 }
 
-fn described(row: &Comparison) -> Vec<String> {
+pub fn described(row: &Comparison) -> Vec<String> {
     let outcome = |side: &Side| match (side.decision, side.answer) {
         (Some(Decision::ReadyForRelease), _) => {
             format!("ready ({} to sign, risk {})", side.approvals_required, code(&side.risk))

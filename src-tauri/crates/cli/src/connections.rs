@@ -1,7 +1,7 @@
 //! `connect`, `disconnect` and `connections`.
 
 use aval_api::protocol::{
-    ApiError, Connections, Duty, NewAuth, NewConnection, Probe, ProbeOutcome, Request, Session,
+    ApiError, Connections, Duty, ModelChoice, NewAuth, NewConnection, Probe, ProbeOutcome, Request, Session,
 };
 
 use crate::args::Connect;
@@ -38,6 +38,11 @@ pub async fn connect(client: &Client, args: Connect) -> Result<Status, ApiError>
         allow_http,
         auth,
         mapping,
+        model: args.model.map(|name| ModelChoice {
+            name,
+            input_price: args.input_price.unwrap_or(0),
+            output_price: args.output_price.unwrap_or(0),
+        }),
     };
     show(client, &session, Request::Connect { connection }).await
 }
@@ -79,7 +84,9 @@ async fn show(client: &Client, session: &Session, request: Request) -> Result<St
         let sources = table(all.capabilities.iter().map(|each| {
             [
                 each.capability.clone(),
-                each.source.clone().unwrap_or("the built-in register".to_owned()),
+                each.source.clone().unwrap_or(
+                    if each.kind == "records" { "the built-in register" } else { "off" }.to_owned(),
+                ),
                 code(&each.health),
             ]
         }));
@@ -88,6 +95,10 @@ async fn show(client: &Client, session: &Session, request: Request) -> Result<St
             connections,
             vec![String::new(), "Asked first".to_owned()],
             sources,
+            vec![
+                String::new(),
+                format!("Remote agents verify their credentials by this key: {}", all.credential_key),
+            ],
         ]
         .concat()
     });

@@ -15,13 +15,14 @@ mod output;
 mod permits;
 mod print;
 mod progress;
+mod releases;
 mod serve;
 mod simulate;
 mod sites;
 
 use std::process::ExitCode;
 
-use aval_api::protocol::{ApiError, Export, Meaning, RecordChange, Request, Verdict};
+use aval_api::protocol::{ApiError, Export, Meaning, RecordChange, Request, SandboxSource, Verdict};
 use clap::Parser;
 
 use self::args::{Args, Command};
@@ -42,9 +43,7 @@ fn main() -> ExitCode {
     let _telemetry = aval_api::Telemetry::start();
     let output = Output { json: args.json };
     let outcome = match &args.command {
-        Command::Simulate { paths, bundle } => {
-            simulate::run(paths, bundle.as_deref(), args.lang.into(), output)
-        }
+        Command::Simulate(simulate) => simulate::run(simulate, args.lang.into(), output),
         _ => tokio::runtime::Runtime::new()
             .map_err(output::fault)
             .and_then(|runtime| runtime.block_on(live(args, output))),
@@ -124,7 +123,17 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::Bundle(command) => bundles::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,
         Command::Serve { listen, ui } => serve::run(&client, listen, ui).await,
-        Command::Simulate { .. } => Err(output::fault("a simulation opens no store")),
+        Command::Rehearse { permit, bundle } => releases::rehearse(&client, permit, bundle.as_deref()).await,
+        Command::Sandbox { permit, execution, people, out } => {
+            let present = SandboxSource::Permit { permit: permit.unwrap_or_default(), people };
+            releases::sandbox(
+                &client,
+                execution.map_or(present, |execution| SandboxSource::Execution { execution }),
+                out,
+            )
+            .await
+        }
+        Command::Simulate(_) => Err(output::fault("a simulation opens no store")),
     };
     client.host.close().await;
     outcome

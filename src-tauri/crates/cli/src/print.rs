@@ -87,6 +87,11 @@ pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<St
         .collect()
 }
 
+/// With nothing to do next.
+pub fn outcome(view: &ExecutionView, site: &SiteView) -> Vec<String> {
+    standing(view, site, false)
+}
+
 /// In full, with nothing to do next.
 pub fn as_it_stood(view: &ExecutionView, site: &SiteView) -> Vec<String> {
     standing(view, site, true)

@@ -25,6 +25,8 @@ pub struct Brief {
     /// The check's clock, which is the same for all of its agents.
     pub now: Instant,
     pub zone: Tz,
+    /// The capabilities that have a connection.
+    pub connected: BTreeSet<CapabilityId>,
     pub readings: Vec<Reading>,
     /// Of the tasks that this one waited for, by name, if its contract lets it see them.
     pub results: BTreeMap<String, TaskResult>,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{CapabilityId, Source, Tenant};
+use crate::{CapabilityId, Charge, Source, Tenant};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -29,6 +29,26 @@ pub struct Connection {
     pub allow_http: bool,
     pub auth: Option<Auth>,
     pub mapping: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<ModelChoice>,
+}
+
+/// Which model an endpoint is asked for, and its prices in millionths of the site's currency for a million tokens.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ModelChoice {
+    pub name: String,
+    pub input_price: u64,
+    pub output_price: u64,
+}
+
+impl ModelChoice {
+    pub fn charge(&self, input_tokens: u64, output_tokens: u64) -> Charge {
+        let price = input_tokens
+            .saturating_mul(self.input_price)
+            .saturating_add(output_tokens.saturating_mul(self.output_price));
+        Charge { micros: price.div_ceil(1_000_000), llm_calls: 1, input_tokens, output_tokens }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,6 +77,14 @@ impl Tenant {
     /// With no primary, a capability is the built-in source's.
     pub fn connection(&self, capability: &CapabilityId, duty: Duty) -> Option<&Connection> {
         self.connections.iter().find(|each| each.duty == duty && each.capabilities.contains(capability))
+    }
+
+    pub(crate) fn connected(&self) -> BTreeSet<CapabilityId> {
+        self.connections
+            .iter()
+            .filter(|each| each.duty == Duty::Primary)
+            .flat_map(|each| each.capabilities.iter().cloned())
+            .collect()
     }
 
     /// The connections once this one has taken its place, and its capabilities, from the others.

@@ -18,9 +18,11 @@ pub enum FoundBy {
     Domain,
     Capability,
     Concept,
+    /// Of a request in words alone.
+    Model,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Concept {
     pub words: Vec<String>,

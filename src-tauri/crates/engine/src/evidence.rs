@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{CapabilityId, Instant, Phrase};
+use crate::{CapabilityId, Charge, Instant, Phrase};
 
 /// Field names, with a dot for those inside a list of records: `absences.from`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -189,6 +189,8 @@ pub enum Cause {
     Stale,
     /// An agent was to be given evidence that nobody had read.
     NotRead,
+    /// Only a connection could answer it, and there is none.
+    NotConnected,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -205,6 +207,9 @@ pub struct Evidence {
     pub as_of: Option<Instant>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub second_opinion: Option<SecondOpinion>,
+    /// What the call really cost, where its source says. It takes the place of what was set aside.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub used: Option<Charge>,
     #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub answer: Answer,
 }
@@ -226,6 +231,7 @@ impl Evidence {
             revision: None,
             as_of: None,
             second_opinion: None,
+            used: None,
             answer: Answer::Failed(failure.into()),
         }
     }

@@ -7,16 +7,21 @@ use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use crate::bundle::Plan;
+use crate::bundle::{Agent, Plan};
 use crate::discovery::Need;
-use crate::{Bundle, FoundBy, Phrase};
+use crate::expr::Scope;
+use crate::{Bundle, FoundBy, Phrase, Query};
 
 /// How one of a plan's inputs is found in a request.
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub enum Slot {
     /// An id, which is put in upper case.
-    Pattern(#[serde(deserialize_with = "pattern")] Regex),
+    Pattern(
+        #[serde(deserialize_with = "pattern")]
+        #[schemars(with = "String")]
+        Regex,
+    ),
     /// A concept of this kind.
     Concept(String),
     Day {
@@ -39,6 +44,8 @@ pub enum Understanding {
     },
     /// A question for the person, with what to remember until they answer.
     AskBack(Phrase, Conversation),
+    /// The same, where nothing in the request points to any plan.
+    Lost(Phrase, Conversation),
 }
 
 /// What is understood so far of a request that had to be asked about.
@@ -47,6 +54,14 @@ pub struct Conversation {
     plan: Option<(String, FoundBy)>,
     values: Values,
     asked: Option<String>,
+}
+
+impl Conversation {
+    /// A model names only the plan. Its inputs are still found by pattern, or asked for.
+    pub fn suggested(self, plan: &str, bundle: &Bundle) -> Self {
+        let offered = bundle.plans.get(plan).filter(|plan| !plan.slots.is_empty());
+        Self { plan: offered.map(|plan| (plan.id.clone(), FoundBy::Model)), ..self }
+    }
 }
 
 /// By the name of the input.
@@ -116,7 +131,8 @@ impl Bundle {
             } else {
                 candidates.iter().map(|(plan, _)| *plan).collect()
             };
-            return Understanding::AskBack(
+            let outcome = if candidates.is_empty() { Understanding::Lost } else { Understanding::AskBack };
+            return outcome(
                 Phrase::new("ask.which").with("examples", examples(plans)),
                 Conversation { values, ..Conversation::default() },
             );
@@ -145,6 +161,20 @@ impl Bundle {
             input: Value::Object(plan.slots.keys().map(value).collect()),
             found_by,
         }
+    }
+
+    /// The agent that has a model say which plan a request means, and its question.
+    pub fn routing(&self, text: &str, now: crate::Instant, zone: chrono_tz::Tz) -> Option<(&Agent, Query)> {
+        let (agent, _) = self.discover("request.route").ok()?;
+        let (model, scope) = (
+            agent.model.as_ref()?,
+            Scope::new(&agent.library, self, "", &json!({ "text": text }), now, zone),
+        );
+        let args = model.question(agent, &scope).ok()?;
+        Some((
+            agent,
+            Query { capability: model.capability.clone(), args, fields: agent.fields_of(&model.capability) },
+        ))
     }
 
     fn capabilities_of(&self, plan: &Plan) -> BTreeSet<crate::CapabilityId> {

@@ -25,7 +25,7 @@ pub mod tenant;
 pub use agent::{Brief, Reading, Request, ResultStatus, Step, Subtask, TaskResult};
 pub use budget::Charge;
 pub use bundle::Bundle;
-pub use connection::{Auth, Connection, Duty, Oauth};
+pub use connection::{Auth, Connection, Duty, ModelChoice, Oauth};
 pub use delegation::{Authority, Delegation};
 pub use discovery::FoundBy;
 pub use evidence::{Answer, Cause, Evidence, Failure, Fields, Query, SecondOpinion, Source};

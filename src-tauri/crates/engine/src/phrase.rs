@@ -47,7 +47,7 @@ impl Phrase {
 }
 
 /// One language's file.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Messages {
     pub phrases: BTreeMap<String, String>,

@@ -37,8 +37,16 @@ pub enum Action {
     Verify,
     Compare,
     Administer,
-    /// Only named in refusals: each change is a capability of its own.
+    Simulate,
+    Propose,
+    /// Starting a canary, or withdrawing a proposal.
+    Shadow,
+    CertifySecurity,
+    CertifyEvaluation,
+    Activate,
+    /// These two are only named in refusals. Each change is a capability of its own.
     Change,
+    MoveBundle,
 }
 
 /// Leave to make one call. Its field is private, so only this module can make one:

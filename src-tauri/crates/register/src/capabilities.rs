@@ -53,6 +53,18 @@ impl Kind {
         }
     }
 
+    /// The kind of record that a capability returns, if it is one of a site's reads.
+    pub fn read_by(capability: &str) -> Option<Self> {
+        match Operation::of(&Query {
+            capability: capability.into(),
+            args: Value::Null,
+            fields: Default::default(),
+        }) {
+            Ok(Operation::Get(kind, _) | Operation::Search(kind, _)) => Some(kind),
+            _ => None,
+        }
+    }
+
     /// The permit on whose timeline the record belongs.
     pub(crate) fn permit_of(self, record: &Value) -> Option<&str> {
         record[if self == Self::Permits { "id" } else { "permitId" }].as_str()

@@ -21,7 +21,7 @@ struct State {
     faults: BTreeMap<CapabilityId, (FaultKind, Option<u32>)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum FaultKind {
     Error,

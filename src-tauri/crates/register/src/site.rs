@@ -8,10 +8,11 @@ use serde_json::{Map, Value};
 
 use crate::capabilities::Kind;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SiteFile {
     pub tenant: String,
+    #[schemars(with = "String")]
     pub time_zone: Tz,
     pub users: BTreeMap<String, SiteUser>,
     /// Each kind of record, by id, as written: they stand for a remote system's, faults and all.
@@ -19,7 +20,7 @@ pub struct SiteFile {
     pub(crate) records: Map<String, Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct SiteUser {
     pub name: String,

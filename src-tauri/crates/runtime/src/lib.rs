@@ -8,14 +8,16 @@ mod gateway;
 mod glance;
 mod http;
 pub mod keys;
+mod outside;
 pub mod store;
 mod vault;
 
 pub use breaker::Health;
 pub use clock::Clock;
 pub use driver::{Act, AgentHost, Bundles, Driver, DriverError, Parts};
-pub use gateway::{Connector, Dial, Fault, Gateway, Ground, Order, Reply, Route};
+pub use gateway::{Connector, Dial, Fault, Gateway, Ground, Order, Overlay, Reply, Route};
 pub use glance::Glances;
 pub use http::{Http, checked_address};
+pub use outside::{LanguageModel, RemoteAgent, credential_key};
 pub use store::{Refused, Store, StoreError};
 pub use vault::{Vault, VaultError};

@@ -1,6 +1,6 @@
 //! Refusals and administrative changes.
 
-use aval_engine::tenant::Event;
+use aval_engine::tenant::{Event, Move};
 use aval_engine::{Account, Phrase, Speech, Tenant, UserId};
 use aval_runtime::Refused;
 use aval_runtime::store::{Header, Stream};
@@ -193,6 +193,27 @@ fn administration(event: &Event, earlier: Option<&Tenant>, now: &Tenant) -> Vec<
         }
         Event::PutOnProbation { user } => {
             one(told("probation", None).with("name", person(now, user).name), Tone::Conflict, Some(user))
+        }
+        Event::BundleMoved { bundle, step, by } => {
+            let (fields, tone) = (
+                json!(step),
+                if matches!(step, Move::Activate | Move::RollBack { .. }) {
+                    Tone::Conflict
+                } else {
+                    Tone::Normal
+                },
+            );
+            let phrase = told(&format!("bundle.{}", text(&fields["type"]).unwrap_or_default()), Some(by))
+                .with("bundle", &bundle.to_string()[..12]);
+            let passed = matches!(step, Move::Evaluate(evaluation) if evaluation.passes());
+            one(
+                phrase
+                    .with("reason", &fields["reason"])
+                    .with("certification", &fields["certification"])
+                    .with("passed", passed),
+                tone,
+                Some(by),
+            )
         }
         // The refusal tells of these.
         Event::SignInFailed { .. } | Event::SignInRecovered { .. } => Vec::new(),

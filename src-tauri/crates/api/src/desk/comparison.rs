@@ -28,11 +28,7 @@ impl Desk {
         if let Some(bundle) = known().clone().filter(|bundle| bundle.files == files) {
             return Ok(bundle);
         }
-        let load = move || {
-            bundle_files::load("".as_ref(), &files)
-                .map_err(|problems| Problem::invalid(Phrase::new("input.bundle").with("problems", problems)))
-        };
-        let bundle = blocking(load).await?;
+        let bundle = blocking(move || bundle_files::offered(&files)).await?;
         Ok(Arc::clone(known().insert(bundle)))
     }
 }

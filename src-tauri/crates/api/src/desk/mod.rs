@@ -7,6 +7,7 @@ mod exports;
 mod jobs;
 mod replay;
 mod search;
+mod tally;
 mod timeline;
 
 use std::path::PathBuf;
@@ -25,7 +26,8 @@ pub(crate) use self::jobs::Jobs;
 use crate::access::{Caller, Tokens};
 use crate::files::Spool;
 use crate::problem::{Outcome, Problem, blocking};
-use crate::protocol::{BundleFiles, Call, Credentials, Export, Request, Response, Session};
+use crate::protocol::{BundleChoice, BundleFiles, Call, Credentials, Export, Request, Response, Session};
+use crate::simulate::Simulator;
 use crate::words::speech;
 
 /// With the number of the tenant's last entry when they were read.
@@ -69,6 +71,8 @@ pub(crate) fn needs(request: &Request) -> Option<(&'static [Action], Option<&str
         Request::Replay { execution, .. } | Request::Export { what: Export::Report { execution, .. } } => {
             (&[Action::Audit], Some(execution))
         }
+        Request::Simulate { .. } => (&[Action::Simulate], None),
+        Request::Settings => (&[Action::SeeAgents], None),
         Request::Verify { .. } => (&[Action::Verify], None),
         Request::Compare { filter, .. } if filter.person.is_some() || filter.approver.is_some() => {
             (&[Action::Compare, Action::Read], None)
@@ -174,6 +178,19 @@ impl Desk {
                 Response::Progress(self.jobs.progress(&format!("{}:{call}", visit.caller.account.user), stop))
             }
             Request::Bundle => Response::BundleFiles(BundleFiles { files: visit.bundle.files.clone() }),
+            Request::Settings => Response::Settings(crate::settings::listed(&visit.bundle, &visit.speech())?),
+            Request::Simulate { files, bundle } => {
+                let bundle = match bundle {
+                    BundleChoice::Active => Arc::clone(&visit.bundle),
+                    BundleChoice::Stored { hash } => {
+                        self.bundles.get(crate::site::stored(&visit.tenant, &hash)?).await?
+                    }
+                    BundleChoice::Draft { bundle } => self.candidate(bundle).await?,
+                };
+                let (simulator, meter) =
+                    (Simulator::of(bundle, visit.language()), self.jobs.begin(&visit.caller));
+                Response::Suite(blocking(move || simulator.run_all(&files, &meter)).await?)
+            }
             Request::CheckBundle { bundle } => Response::BundleCheck(self.check_bundle(bundle).await?),
             Request::Compare { bundle, filter, before, every_finding } => {
                 let candidate = self.candidate(bundle).await?;

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use aval_engine::bundle::Kind;
 use aval_engine::rule_agent_step;
 use aval_engine::tenant::{Event, Input};
 use aval_register::Register;
 use aval_runtime::store::{Head, Stream};
-use aval_runtime::{Clock, Dial, Gateway, Http, Parts, Store, Vault, keys};
+use aval_runtime::{Clock, Dial, Gateway, Http, LanguageModel, Parts, RemoteAgent, Store, Vault, keys};
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
@@ -62,7 +63,12 @@ impl Live {
         }
 
         let (register, dialled) = (Arc::new(Register { store: store.clone(), clock }), vault.clone());
-        let dial: Dial = Box::new(move |connection| Arc::new(Http::new(connection, &dialled)));
+        let key = desk.key.clone();
+        let dial: Dial = Box::new(move |connection, kind| match kind {
+            Kind::Model => Arc::new(LanguageModel::new(connection, &dialled)),
+            Kind::Agent => Arc::new(RemoteAgent::new(connection, &dialled, &key)),
+            _ => Arc::new(Http::new(connection, &dialled)),
+        });
         let gateway =
             Arc::new(Gateway::new(register, Some(dial), clock, u64::from_le_bytes(keys::random()?)));
         let parts = Parts { store, gateway, clock, agents: Arc::new(rule_agent_step) };

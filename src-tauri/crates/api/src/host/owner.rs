@@ -171,6 +171,10 @@ impl Owner {
             Request::Export { what } => {
                 return live.site.export(&call, what, &desk.spool).await.map(Response::FilePart);
             }
+            Request::Releases
+            | Request::Release { .. }
+            | Request::Propose { .. }
+            | Request::MoveBundle { .. } => return Box::pin(live.site.about_bundles(call, desk)).await,
             // The demo holds nothing worth keeping.
             Request::Attend { .. } if self.folder.id != DEMO => {
                 live.archivist.start_if_due(self.shelf(live), live.site.closing.clone())

@@ -250,6 +250,7 @@ impl Candidate {
                     .with("at", made),
             ),
             (!suspended.is_empty()).then(|| Phrase::new("restored.suspended").with("permits", suspended)),
+            replaced.iter().any(|old| old.bundle != tenant.bundle).then(|| Phrase::new("restored.rules")),
             Some(Phrase::new("restored.key").with("signer", profile.key.id())),
             aside.map(|aside| Phrase::new("restored.aside").with("folder", aside.display().to_string())),
             (!guarded.is_empty()).then(|| Phrase::new("restored.secrets").with("names", guarded)),

@@ -163,8 +163,11 @@ pub(crate) fn blank_permit(tenant: &Tenant, speech: &Speech<'_>) -> Outcome<Vec<
 fn checks(sheet: &mut Sheet, scene: &Scene<'_>, view: &ExecutionView) {
     let (speech, open) = (scene.speech(), scene.without_health(view.clone()).findings);
     let (words, mut named) = (Words(speech), BTreeSet::new());
-    let rows = view.findings.iter().filter(|finding| !UNPRINTED.contains(&finding.rule.as_str())).filter_map(
-        |finding| {
+    let rows = view
+        .findings
+        .iter()
+        .filter(|finding| !finding.inference && !UNPRINTED.contains(&finding.rule.as_str()))
+        .filter_map(|finding| {
             let about = finding.subject_name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
             let said = if open.iter().any(|it| it.rule == finding.rule) {
                 about + &finding.message
@@ -177,8 +180,7 @@ fn checks(sheet: &mut Sheet, scene: &Scene<'_>, view: &ExecutionView) {
                 said,
                 words.basis(finding),
             ])
-        },
-    );
+        });
     sheet.heading(&words.of("checks"));
     sheet.table(words.columns([(0.1, "verdict"), (0.22, "rule"), (0.44, "finding"), (0.24, "basis")]), rows);
 }

@@ -83,6 +83,8 @@ pub struct Measures {
     pub latency_ms: u64,
     pub calls: u64,
     pub llm_calls: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
     pub cost_micros: u64,
     pub handoffs: u64,
     pub fallbacks: u64,

@@ -89,6 +89,8 @@ pub struct BudgetView {
     pub max_cost_micros: u64,
     pub llm_calls: u64,
     pub max_llm_calls: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
 }
 
 /// Agents' agreement on some classification. It never releases anything.

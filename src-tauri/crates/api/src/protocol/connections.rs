@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Duty, ExecutionState, Health, Secret};
+use super::{Duty, ExecutionState, Health, ModelChoice, Secret};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -22,6 +22,10 @@ pub struct NewConnection {
     pub auth: NewAuth,
     /// TOML, for a system that does not speak the site API.
     pub mapping: Option<String>,
+    /// For a capability of the kind `model`, and no other. `url` is then the base of `/chat/completions`.
+    #[serde(default)]
+    #[ts(optional)]
+    pub model: Option<ModelChoice>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -48,6 +52,8 @@ pub struct Connections {
     pub connections: Vec<ConnectionView>,
     /// Every capability of the bundle in force.
     pub capabilities: Vec<CapabilityView>,
+    /// The Ed25519 public key, in hex, by which a remote agent verifies its credentials.
+    pub credential_key: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -61,6 +67,7 @@ pub struct ConnectionView {
     pub allow_http: bool,
     pub auth: AuthView,
     pub mapping: Option<String>,
+    pub model: Option<ModelChoice>,
     /// The worst of its capabilities', since this process opened the site.
     pub health: Health,
 }
@@ -79,6 +86,8 @@ pub struct CapabilityView {
     pub capability: String,
     /// In words: "Certificates".
     pub title: String,
+    /// `records`, or one that needs a connection of its own and is off without it: `model` or `agent`.
+    pub kind: String,
     /// The duties for which a connection may offer it.
     pub duties: Vec<Duty>,
     /// The connection that is asked first. Null is the built-in register.

@@ -2,6 +2,7 @@
 
 mod agents;
 mod backup;
+mod bench;
 mod collaboration;
 mod comparison;
 mod connections;
@@ -11,16 +12,18 @@ mod inbox;
 mod proof;
 mod records;
 mod register;
+mod releases;
+mod request;
 mod site;
 
-use chrono::NaiveDate;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
 
+pub use aval_engine::tenant::{CaseKind, CaseResult, Certification, Stage, Tally};
 pub use aval_engine::{
-    Decision, Duty, ExecutionState, FoundBy, Language, Meaning, MessageKind, MessageState, ResultStatus,
-    Risk, TaskStatus, Verdict,
+    Decision, Duty, ExecutionState, FoundBy, Language, Meaning, MessageKind, MessageState, ModelChoice,
+    ResultStatus, Risk, TaskStatus, Verdict,
 };
 
 pub use agents::*;
@@ -28,6 +31,7 @@ pub use aval_register::records::*;
 pub use aval_register::{Attestation, DatesHeld, ImportKind, ImportOptions, RecordChange};
 pub use aval_runtime::Health;
 pub use backup::*;
+pub use bench::*;
 pub use collaboration::*;
 pub use comparison::*;
 pub use connections::*;
@@ -37,6 +41,8 @@ pub use inbox::*;
 pub use proof::*;
 pub use records::*;
 pub use register::*;
+pub use releases::*;
+pub use request::*;
 pub use site::*;
 
 /// One request with who makes it.
@@ -49,300 +55,6 @@ pub struct Call {
     pub token: Option<String>,
     pub language: Language,
     pub request: Request,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
-pub enum Request {
-    /// Needs no token. Answered by `sites`.
-    Sites,
-    /// Needs no token. Answered by `site`.
-    StartDemo {
-        reset: bool,
-    },
-    /// Needs no token. Answered by `site`.
-    CreateSite {
-        tenant: String,
-        name: String,
-        time_zone: String,
-        admin: NewAccount,
-        /// The others who will sign. Each should type their own passphrase.
-        #[serde(default)]
-        people: Vec<NewAccount>,
-        /// Here, `adjacent` has the names of other areas.
-        #[serde(default)]
-        areas: Vec<Area>,
-    },
-    /// Needs no token. Gives an account a new passphrase, and so a new key. The code is then spent, and the
-    /// answer has the next. Answered by `recoveryCode`.
-    Recover {
-        tenant: Option<String>,
-        code: Secret,
-        user: String,
-        passphrase: Secret,
-    },
-    /// Needs no token. Adds up to 4 MiB to a backup that is to be restored, or with no `upload` begins one.
-    /// Answered by `uploaded`.
-    Upload {
-        upload: Option<String>,
-        data: Bytes,
-    },
-    /// Needs no token: `admin` must be an administrator of the site that it replaces, or with none of the
-    /// backup. Everyone is signed out. Answered by `restored`.
-    Restore {
-        from: BackupSource,
-        admin: Credentials,
-    },
-    /// What a console or a server asks every few seconds: it keeps the watch and the backups going. It is never
-    /// taken from a network. Answered by `alerts`, with those that nobody has acknowledged.
-    Attend {
-        tenant: String,
-    },
-    /// Needs no token. Answered by `session`.
-    SignIn {
-        tenant: Option<String>,
-        credentials: Credentials,
-    },
-    /// Needs no token. Finishes what a crash interrupted, and reads back what is unverified. Answered by
-    /// `resumed`.
-    Resume {
-        tenant: Option<String>,
-    },
-    /// Answered by `inbox`, with at most `limit` items in each section.
-    Inbox {
-        limit: u32,
-    },
-    /// Answered by `execution`: at once, or with `wait` when it ends or needs a person.
-    Check {
-        permit: String,
-        wait: bool,
-    },
-    /// The same, from a request in Portuguese or English. One that could mean several things is refused
-    /// with `AMBIGUOUS` and a question, and the person's next `ask` may be only the answer to that.
-    Ask {
-        text: String,
-        wait: bool,
-    },
-    /// Answered by `execution`.
-    Show {
-        execution: String,
-    },
-    /// Approves, rejects or resolves, as whoever `signer` proves to be, who need not be the person
-    /// signed in. Answered by `execution`, when it ends or needs a person again.
-    Sign {
-        execution: String,
-        meaning: Meaning,
-        reason: Option<String>,
-        binding: Option<String>,
-        signer: Credentials,
-    },
-    /// Answered by `execution`.
-    Cancel {
-        execution: String,
-    },
-    /// Revokes a running task's delegation, and so those of its subtasks. Answered by `execution`.
-    Revoke {
-        execution: String,
-        task: String,
-    },
-    /// Ends a running task with the person's own word. A `PASS` has no evidence, so it releases nothing.
-    /// Answered by `execution`.
-    TakeOver {
-        execution: String,
-        task: String,
-        verdict: Verdict,
-        reason: String,
-    },
-    /// Answered by `registry`, as is the one that follows.
-    Agents,
-    /// With a reason, stops the agent at once, in running executions too. With none, lets it work again.
-    DisableAgent {
-        agent: String,
-        reason: Option<String>,
-    },
-    /// Reads an unverified release back again. Answered by `execution`.
-    ReadBack {
-        execution: String,
-    },
-    /// Answered by `connections`, as are the two that follow.
-    Connections,
-    Connect {
-        connection: NewConnection,
-    },
-    Disconnect {
-        name: String,
-    },
-    /// Tries each of its reads. Those about one record take the id given here, or else one from the
-    /// connection's own lists. Answered by `probes`.
-    TestConnection {
-        name: String,
-        permit: Option<String>,
-        employee: Option<String>,
-    },
-    /// Records why the clock fell behind the journal, which lets releases go on. Answered by `changes`.
-    AcceptClock {
-        reason: String,
-    },
-    /// Answered by `found`, with at most `limit` rows, up to 500.
-    Search {
-        filter: Filter,
-        before: Option<u64>,
-        limit: u32,
-    },
-    /// Answered by `choices`.
-    Choices,
-    /// Refusals or administrative changes, or with no `kind` both. `user` did it or was its object.
-    /// Answered by `lines`.
-    Activity {
-        kind: Option<LineKind>,
-        user: Option<String>,
-        from: Option<NaiveDate>,
-        to: Option<NaiveDate>,
-        before: Option<u64>,
-    },
-    /// Answered by `lines`, all in one page.
-    Timeline {
-        permit: String,
-    },
-    /// By default at its last event. Answered by `replay`.
-    Replay {
-        execution: String,
-        step: Option<usize>,
-    },
-    /// `head` is the hash of an entry that the journal must hold, or 16 or more of its first digits. A
-    /// failure stops releases. It can take long: see `progress`. Answered by `verification`.
-    Verify {
-        deep: bool,
-        head: Option<String>,
-    },
-    /// Records why the store failed verification, rebuilds its query tables, expires what was waiting, and
-    /// lets releases go on. Answered by `changes`.
-    AcceptStore {
-        reason: String,
-    },
-    /// Answered by `filePart`, as is the one that follows.
-    Export {
-        what: Export,
-    },
-    Fetch {
-        more: String,
-    },
-    /// Of the caller's own call of that id. With `stop`, that call ends with `STOPPED`. Answered by `progress`.
-    Progress {
-        call: String,
-        stop: bool,
-    },
-    /// The one in force. Answered by `bundleFiles`.
-    Bundle,
-    /// Answered by `bundleCheck`.
-    CheckBundle {
-        bundle: BundleFiles,
-    },
-    /// Up to 256 executions a call. Without `everyFinding`, each side has only those that differ. Answered by
-    /// `comparisons`.
-    Compare {
-        bundle: BundleFiles,
-        filter: Filter,
-        before: Option<u64>,
-        every_finding: bool,
-    },
-    /// Answered by `sideBySide`.
-    CompareOne {
-        bundle: BundleFiles,
-        execution: String,
-    },
-    /// Answered by `changed`. What the register will not do is `REFUSED`, with a sentence that says why.
-    Change {
-        change: RecordChange,
-    },
-    /// Answered by `permitFile`.
-    Permit {
-        permit: String,
-    },
-    /// What the rules make of a permit that is still being written. Answered by `precheck`.
-    TryPermit {
-        permit: Permit,
-    },
-    /// By default, today's. Answered by `board`.
-    Board {
-        day: Option<NaiveDate>,
-        precheck: bool,
-    },
-    /// Answered by `areas`.
-    Areas,
-    /// The first 30 whose name, id or employer has every word, whatever its case or accents. Answered by `foundPeople`.
-    FindPeople {
-        search: String,
-    },
-    /// 50 to a page. With `expiring`, only those with something that has ended or soon will. Answered by `people`.
-    People {
-        search: String,
-        expiring: bool,
-        from: usize,
-    },
-    /// Answered by `personFile`.
-    Person {
-        id: String,
-    },
-    /// Previews it, or with the preview's fingerprint or `*` as `apply`, imports it. Answered by `importReport`.
-    Import {
-        sheet: Spreadsheet,
-        apply: Option<String>,
-        every_record: bool,
-    },
-    /// The latest 100. Answered by `imports`.
-    Imports,
-    /// Answered by `backups`, as are the two that follow.
-    Backups,
-    BackUpNow,
-    /// `folder` can be changed only on the machine that holds the site: null leaves it, and an empty text is the default.
-    ScheduleBackups {
-        every_hours: u32,
-        keep: u32,
-        folder: Option<String>,
-    },
-    /// Takes the place of the one before. Answered by `recoveryCode`.
-    NewRecoveryCode {
-        second: Option<Second>,
-    },
-    /// Answered by `accounts`. So are the four that follow, with the one that changed. Once a site has had two
-    /// approvers, making, enabling or resetting one is refused with `SECOND_NEEDED` unless there is a `second`.
-    Accounts,
-    AddAccount {
-        account: NewAccount,
-        second: Option<Second>,
-    },
-    ChangeAccount {
-        user: String,
-        roles: Option<Vec<String>>,
-        enabled: Option<bool>,
-        second: Option<Second>,
-    },
-    /// Its holder should type the passphrase. It makes a new key, which voids their standing votes.
-    ResetAccount {
-        user: String,
-        passphrase: Secret,
-        second: Option<Second>,
-    },
-    ChangePassphrase {
-        current: Secret,
-        new: Secret,
-    },
-    /// Answered by `changes` once the journal has grown past `afterSeq`, or after 20 seconds.
-    Changes {
-        after_seq: u64,
-    },
-}
-
-impl Request {
-    /// Whether it must never be taken from a network.
-    pub fn is_for_this_machine(&self) -> bool {
-        matches!(self, Self::Attend { .. } | Self::ScheduleBackups { folder: Some(_), .. })
-    }
-
-    pub fn carries_a_file(&self) -> bool {
-        matches!(self, Self::Import { .. } | Self::Upload { .. })
-    }
 }
 
 /// Declares the responses, and lets a client ask for the one that it expects with `try_into`.
@@ -382,7 +94,12 @@ responses! {
     Probes(Vec<Probe>),
     Resumed(Vec<Resumed>),
     Registry(Registry),
-Changed(Changed), PermitFile(Box<PermitFile>), Precheck(Precheck), Board(Board), Areas(Vec<Area>), FoundPeople(Vec<PersonBrief>),
+Changed(Changed),
+    Suite(Suite),
+    Sandbox(Sandbox),
+    Releases(Releases),
+    ReleaseFile(Box<ReleaseFile>),
+    Settings(Vec<Setting>), PermitFile(Box<PermitFile>), Precheck(Precheck), Board(Board), Areas(Vec<Area>), FoundPeople(Vec<PersonBrief>),
 People(People), PersonFile(PersonFile), ImportReport(Box<ImportReport>), Imports(Vec<PastImport>), Alerts(Vec<AlertView>),
 Backups(Backups), Uploaded(Uploaded), Restored(Restored), RecoveryCode(RecoveryCode),
     Found(Found), Choices(Choices), Lines(Lines), Replay(Box<Replay>), FilePart(FilePart), Progress(Progress),
@@ -404,7 +121,7 @@ pub struct ApiError {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, schemars::JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum ErrorCode {
     AuthenticationFailed,

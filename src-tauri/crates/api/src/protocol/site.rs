@@ -65,6 +65,7 @@ pub struct Session {
     pub may_audit: bool,
     pub may_compare: bool,
     pub may_verify: bool,
+    pub may_simulate: bool,
     /// Refusals and administrative changes.
     pub may_see_activity: bool,
     /// The types of change that their roles allow on records that Aval keeps itself, and `import.apply`.

@@ -21,7 +21,7 @@ use crate::protocol::{ApiError, Call, Credentials, ErrorCode, ExecutionView, Lan
 use crate::site::{Founding, Site, with_key};
 
 /// Nothing simulated is kept or secret, so keys are fixed and cheap, and every run is the same.
-const SEED: [u8; 32] = [0; 32];
+pub(crate) const SEED: [u8; 32] = [0; 32];
 const RECIPE: KeyRecipe = KeyRecipe { salt: [0; 16], memory_kib: 8, passes: 1 };
 
 pub(super) struct Stage {
@@ -123,8 +123,13 @@ impl Stage {
         self.last_permit = permit.cloned().or(self.last_permit.take());
         let permit =
             self.last_permit.as_ref().filter(|_| permit.is_some() || expectation.is_about_execution());
-        let mut report =
-            StepReport { execution: None, refused, releases: self.remote.releases(), failures: Vec::new() };
+        let mut report = StepReport {
+            step: step.summary.clone(),
+            execution: None,
+            refused,
+            releases: self.remote.releases(),
+            failures: Vec::new(),
+        };
         if let Some(id) = permit.and_then(|permit| self.latest.get(permit))
             && let Some(execution) = self.site.load(id).await.map_err(told)?
         {
@@ -247,11 +252,21 @@ fn profile(site: &SiteFile) -> Profile {
     }
 }
 
-fn credentials(user: &str) -> Credentials {
+pub(crate) fn credentials(user: &str) -> Credentials {
     Credentials { user: user.to_owned(), passphrase: user.to_owned().into() }
 }
 
 fn account(user: &str, person: &SiteUser) -> Outcome<Account> {
     let key = keys::derive(&RECIPE, &credentials(user).passphrase.0)?;
     Ok(with_key(user, person, (PublicKey::of(&key), RECIPE)))
+}
+
+/// The same person, with a key that `credentials` unlocks.
+pub(crate) fn stand_in(real: &Account) -> Outcome<Account> {
+    let person = SiteUser {
+        name: real.name.clone(),
+        roles: real.roles.clone(),
+        employee_id: real.employee_id.clone(),
+    };
+    Ok(Account { enabled: real.enabled, ..account(real.user.as_str(), &person)? })
 }

@@ -224,7 +224,7 @@ impl Look<'_> {
         Err(self.refused(doubt))
     }
 
-    async fn note(&self, permit: &str, why: Phrase) -> Outcome<()> {
+    pub(super) async fn note(&self, permit: &str, why: Phrase) -> Outcome<()> {
         let (now, by, permit) = (self.site.parts.clock.now(), self.account.user.clone(), permit.to_owned());
         Ok(self.site.parts.store.write(move |tx| aval_register::note(tx, now, by, &permit, why)).await?)
     }

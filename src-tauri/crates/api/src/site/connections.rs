@@ -20,7 +20,8 @@ impl Site {
         let url = checked_address(&new.url, new.allow_http).map_err(Problem::invalid)?;
         let named = new.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         if named.is_some_and(|name| {
-            name.chars().count() > LONGEST_NAME_CHARS || ["register", "simulation", "aval"].contains(&name)
+            name.chars().count() > LONGEST_NAME_CHARS
+                || ["register", "simulation", "rehearsal", "aval"].contains(&name)
         }) {
             return Err(Problem::invalid(Phrase::new("connection.badName").with("most", LONGEST_NAME_CHARS)));
         }
@@ -33,6 +34,7 @@ impl Site {
             allow_http: new.allow_http,
             auth: None,
             mapping: new.mapping.clone().filter(|text| !text.trim().is_empty()),
+            model: new.model.clone(),
         };
         let replaces = named.is_some();
         connection.auth = self.keep_secret(&connection, new.auth).await?;
@@ -141,6 +143,7 @@ impl Site {
                 }
             },
             mapping: each.mapping.clone(),
+            model: each.model.clone(),
             health: each
                 .capabilities
                 .iter()
@@ -153,17 +156,30 @@ impl Site {
                 |(id, capability)| CapabilityView {
                     capability: id.to_string(),
                     title: speech.word(id.as_str()),
+                    kind: match capability.kind {
+                        Kind::Model => "model",
+                        Kind::Agent => "agent",
+                        _ => "records",
+                    }
+                    .to_owned(),
                     duties: duties(capability),
                     source: tenant.connection(id, Duty::Primary).map(|primary| primary.name.clone()),
                     health: health(id),
                 },
             );
-        Ok(Connections { connections: connections.collect(), capabilities: capabilities.collect() })
+        Ok(Connections {
+            connections: connections.collect(),
+            capabilities: capabilities.collect(),
+            credential_key: self.credential_key.clone(),
+        })
     }
 }
 
 /// Only one system is written to, and a read that may have no age is never taken from a stand-in.
 fn duties(capability: &Capability) -> Vec<Duty> {
+    if capability.kind.is_outside() {
+        return vec![Duty::Primary];
+    }
     let reads = capability.kind != Kind::Mutation;
     let all = [
         (Duty::Primary, true),
@@ -192,8 +208,33 @@ fn capabilities(new: &NewConnection, bundle: &Bundle) -> Outcome<Vec<CapabilityI
         .map(|(id, _)| id.clone())
         .collect();
     let named = new.capabilities.iter().map(|name| name.as_str().into()).collect();
-    let choices: [Vec<CapabilityId>; 3] = [named, mapping.capabilities().cloned().collect(), offered.clone()];
+    let kind = |id: &CapabilityId| bundle.capabilities.get(id).map(|capability| capability.kind);
+    let usual = offered.iter().filter(|id| {
+        kind(id)
+            .is_some_and(|kind| if new.model.is_some() { kind == Kind::Model } else { !kind.is_outside() })
+    });
+    let choices: [Vec<CapabilityId>; 3] =
+        [named, mapping.capabilities().cloned().collect(), usual.cloned().collect()];
     let chosen = choices.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default();
+    let has = |wanted| chosen.iter().any(|id| kind(id) == Some(wanted));
+    let faults = [
+        (
+            "connection.alone",
+            (has(Kind::Model) || has(Kind::Agent)) && (chosen.len() > 1 || !text.trim().is_empty()),
+        ),
+        (
+            "connection.modelName",
+            has(Kind::Model) != new.model.is_some()
+                || new.model.as_ref().is_some_and(|model| model.name.trim().is_empty()),
+        ),
+        (
+            "connection.agentSecret",
+            has(Kind::Agent) && matches!(new.auth, NewAuth::Bearer { .. } | NewAuth::Oauth { .. }),
+        ),
+    ];
+    if let Some((code, _)) = faults.into_iter().find(|(_, holds)| *holds) {
+        return Err(Problem::invalid(Phrase::new(code)));
+    }
     match chosen.iter().find(|id| !offered.contains(id)) {
         Some(id) => Err(Problem::invalid(
             Phrase::new("connection.badCapability").with("value", id).with("known", offered),

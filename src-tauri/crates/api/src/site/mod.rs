@@ -15,6 +15,8 @@ mod people;
 mod permits;
 mod probes;
 mod records;
+mod releases;
+mod sandbox;
 mod session;
 mod watch;
 
@@ -31,6 +33,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use accounts::{new_account, new_recovery_code, with_key};
 pub(crate) use changes::may_change;
 pub(crate) use founding::{Founding, Records};
+pub(crate) use releases::stored;
 
 use crate::access::{Caller, Tokens};
 use crate::problem::{Outcome, Problem};
@@ -42,6 +45,8 @@ pub(crate) struct Site {
     pub parts: Parts,
     pub driver: Driver,
     tokens: Tokens,
+    /// Its public half, in hex.
+    credential_key: String,
     /// For the secrets of connections. A simulation has none.
     vault: Option<Vault>,
     /// Passphrases are tried one at a time, so that guesses made together are still delayed.
@@ -63,6 +68,7 @@ impl Site {
             driver: Driver::start(parts.clone(), loaded).await?,
             parts,
             tokens: Tokens::new(key),
+            credential_key: hex::encode(aval_runtime::credential_key(key).verifying_key().as_bytes()),
             vault,
             door: Mutex::new(()),
             watching: Mutex::new(()),
@@ -111,6 +117,10 @@ impl Site {
             Request::TakeOver { execution: id, task, verdict, reason } => execution(
                 self.act(caller, id.into(), Act::TakeOver { task: task.into(), verdict, reason }).await?,
             ),
+            Request::Sandbox { from } => Response::Sandbox(self.sandbox(caller, from).await?),
+            Request::Rehearse { permit, bundle } => {
+                execution(Box::pin(self.rehearse(caller, permit, bundle)).await?)
+            }
             Request::Agents => Response::Registry(self.registry(caller).await?),
             Request::DisableAgent { agent, reason } => {
                 self.driver

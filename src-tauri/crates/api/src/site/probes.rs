@@ -49,6 +49,7 @@ impl Site {
                 (Some(_), sample) => sample.as_ref().map(|id| json!({ "id": id })),
             };
             let (outcome, phrase) = match args {
+                _ if capability.kind.is_outside() => (ProbeOutcome::NotTried, Phrase::new("probe.outside")),
                 _ if capability.kind == Kind::Mutation => {
                     (ProbeOutcome::NotTried, Phrase::new("probe.mutation"))
                 }

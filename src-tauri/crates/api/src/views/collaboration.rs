@@ -89,6 +89,8 @@ impl Scene<'_> {
             max_cost_micros: most.micros,
             llm_calls: spent.llm_calls,
             max_llm_calls: most.llm_calls,
+            input_tokens: spent.input_tokens,
+            output_tokens: spent.output_tokens,
         }
     }
 

@@ -65,7 +65,12 @@ impl Scene<'_> {
 
     pub(crate) fn precheck(&self) -> Precheck {
         let permit = self.shown_check().and_then(|check| self.it.subject_of(check));
-        let all: Vec<_> = self.found().map(|(_, finding)| finding).zip(self.findings()).collect();
+        let all: Vec<_> = self
+            .found()
+            .map(|(_, finding)| finding)
+            .zip(self.findings())
+            .filter(|(_, view)| !view.inference)
+            .collect();
         let mut crew: Vec<Clearance> = Vec::new();
         for id in permit
             .into_iter()

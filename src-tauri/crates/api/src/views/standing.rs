@@ -16,6 +16,16 @@ pub(super) struct Standing {
 impl Scene<'_> {
     pub(super) fn standing(&self, findings: &[FindingView]) -> Standing {
         let it = self.it;
+        // What a model says blocks nothing, so it is not among the checks to mend.
+        let inferred = self
+            .world
+            .bundle
+            .agents
+            .values()
+            .filter(|agent| agent.model.is_some())
+            .flat_map(|agent| &agent.rules);
+        let findings: Vec<_> =
+            findings.iter().filter(|finding| inferred.clone().all(|rule| rule.id != finding.rule)).collect();
         let count = |verdict| findings.iter().filter(|finding| finding.verdict == verdict).count();
         let (failed, unknown) = (count(Verdict::Fail), count(Verdict::Unknown));
         let missing = it.terms().map_or(0, |terms| terms.approvals).saturating_sub(it.voters().count());

@@ -115,11 +115,3 @@ pub enum Audit {
         reason: String,
     },
 }
-
-#[derive(Subcommand)]
-pub enum Bundle {
-    /// Write out the bundle in force, or with no site the shipped one
-    Export { folder: PathBuf },
-    /// Report every problem in a bundle, with its file and line
-    Check { folder: PathBuf },
-}

@@ -1,5 +1,6 @@
 //! The command line's grammar.
 
+mod bundles;
 mod looking_back;
 mod records;
 
@@ -10,7 +11,8 @@ use aval_api::protocol::{Language, RecordChange};
 use chrono::NaiveDate;
 use clap::{Parser, Subcommand, ValueEnum};
 
-pub use self::looking_back::{Activity, Audit, Bundle, Narrowing};
+pub use self::bundles::{Bundle, Release, Simulate};
+pub use self::looking_back::{Activity, Audit, Narrowing};
 pub use self::records::{Backup, Import, Sheet};
 
 const AFTER_HELP: &str = "\
@@ -201,10 +203,23 @@ pub enum Command {
     /// Show one execution, with its call tree
     Show { execution: String },
     /// Run scenario files or folders, offline
-    Simulate {
-        #[arg(required = true)]
-        paths: Vec<PathBuf>,
-        /// Use this bundle instead of the shipped one
+    Simulate(Simulate),
+    /// Copy a permit as it stands, or a past execution, into a scenario
+    Sandbox {
+        #[arg(required_unless_present = "execution")]
+        permit: Option<String>,
+        #[arg(long, conflicts_with = "permit")]
+        execution: Option<String>,
+        /// Copy this person's records too
+        #[arg(long = "person", value_name = "EMPLOYEE", requires = "permit")]
+        people: Vec<String>,
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Go through a whole release on the live sources, sending and keeping nothing
+    Rehearse {
+        permit: String,
+        /// Under this bundle instead of the one in force
         #[arg(long, value_name = "DIR")]
         bundle: Option<PathBuf>,
     },
@@ -243,7 +258,7 @@ pub enum Command {
         #[command(flatten)]
         filter: Narrowing,
     },
-    /// Write out or check a bundle of agents, rules and policies
+    /// Write out, check and release a bundle of agents, rules and policies
     #[command(subcommand)]
     Bundle(Bundle),
     /// Prove what happened
@@ -290,6 +305,15 @@ pub struct Connect {
     /// How to ask a system that does not speak the site API
     #[arg(long, value_name = "FILE")]
     pub mapping: Option<PathBuf>,
+    /// It is an OpenAI-compatible endpoint, and this is the model to ask it for
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    /// Of a million tokens read, in millionths of the site's currency
+    #[arg(long, value_name = "MICROS", requires = "model")]
+    pub input_price: Option<u64>,
+    /// Of a million tokens written
+    #[arg(long, value_name = "MICROS", requires = "model")]
+    pub output_price: Option<u64>,
     /// Ask it only when the primary source has failed
     #[arg(long, conflicts_with = "cross_check")]
     pub fallback: bool,

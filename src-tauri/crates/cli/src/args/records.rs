@@ -65,7 +65,7 @@ pub struct Backup {
     pub folder: Option<String>,
 }
 
-fn pair(given: &str) -> Result<(String, String), String> {
+pub(super) fn pair(given: &str) -> Result<(String, String), String> {
     let (name, value) = given.split_once('=').ok_or("it has no `=`")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }

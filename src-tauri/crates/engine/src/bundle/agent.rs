@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::{NonZeroU32, NonZeroUsize};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{PlanStep, Schema};
 use crate::expr::{Expr, Helpers, Library};
 use crate::{AgentId, CapabilityId, Charge, Fields, Risk};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Role {
     Supervisor,
@@ -22,7 +23,7 @@ pub enum Role {
     Monitor,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Status {
     Draft,
@@ -38,7 +39,7 @@ impl Status {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Agent {
     pub id: AgentId,
@@ -95,11 +96,42 @@ pub struct Agent {
     pub(crate) data: BTreeMap<String, Expr>,
     #[serde(default)]
     pub(crate) helpers: Helpers,
+    pub model: Option<Model>,
+    pub remote: Option<Remote>,
     #[serde(skip)]
     pub(crate) library: Library,
+    #[serde(skip)]
+    pub(crate) file: String,
 }
 
-#[derive(Deserialize)]
+/// One question to a language model, once the agent has read what it reads.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Model {
+    /// The variable that holds the reply.
+    pub name: String,
+    pub capability: CapabilityId,
+    pub instructions: String,
+    /// All that the model is shown.
+    pub(crate) input: Expr,
+    pub reply: Schema,
+    pub max_input_tokens: u64,
+    pub max_output_tokens: u64,
+}
+
+/// An A2A agent that judges this agent's rules, from what this agent reads.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Remote {
+    pub capability: CapabilityId,
+    /// Its card must offer this.
+    pub skill: String,
+    /// The keys of settings.toml that it is told.
+    #[serde(default)]
+    pub settings: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Read {
     /// The variable that holds the answer.
@@ -115,7 +147,7 @@ pub struct Read {
     pub given: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct HandOff {
     pub(crate) when: Expr,
@@ -123,7 +155,7 @@ pub struct HandOff {
 }
 
 /// A question to a sibling task.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Ask {
     /// The variable that holds the response.
@@ -134,7 +166,7 @@ pub struct Ask {
 }
 
 /// A question that it answers, from what it has read.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Topic {
     pub question: Schema,
@@ -144,7 +176,7 @@ pub struct Topic {
     pub(crate) reply: Expr,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Effect {
     pub capability: CapabilityId,
@@ -152,7 +184,7 @@ pub struct Effect {
     pub(crate) args: Expr,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub id: String,
@@ -168,7 +200,7 @@ pub struct Rule {
 }
 
 /// `that` must hold, wherever `when` does, for every item of `in`.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Requirement {
     #[serde(rename = "for")]
@@ -193,7 +225,19 @@ impl Agent {
     /// The capabilities that it calls itself.
     pub fn capabilities(&self) -> BTreeSet<CapabilityId> {
         let reads = self.reads.iter().filter(|read| !read.given).map(|read| &read.capability);
-        reads.chain(self.effects.iter().map(|effect| &effect.capability)).cloned().collect()
+        reads
+            .chain(self.effects.iter().map(|effect| &effect.capability))
+            .chain(self.outside())
+            .cloned()
+            .collect()
+    }
+
+    /// The capability by which it reaches a model or a remote agent.
+    pub fn outside(&self) -> Option<&CapabilityId> {
+        self.model
+            .as_ref()
+            .map(|model| &model.capability)
+            .or(self.remote.as_ref().map(|remote| &remote.capability))
     }
 
     /// The agents that may have its tasks in its place.
@@ -204,6 +248,7 @@ impl Agent {
     /// The fields that it declares for its own calls of a capability.
     pub(crate) fn fields_of(&self, capability: &CapabilityId) -> Fields {
         let own = self.reads.iter().filter(|read| !read.given && read.capability == *capability);
-        own.flat_map(|read| read.fields.0.iter().cloned()).collect()
+        let reply = (self.outside() == Some(capability)).then(|| "reply".to_owned());
+        own.flat_map(|read| read.fields.0.iter().cloned()).chain(reply).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! A capability's definition, and the screening of what it returns.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -8,7 +9,7 @@ use super::shape::{Sensitivity, Shape};
 use crate::expr::Origin;
 use crate::{Answer, Cause, Charge, Failure, Fields, Query};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Kind {
     Get,
@@ -16,11 +17,22 @@ pub enum Kind {
     Mutation,
     /// Changes something in Aval itself, never in a site's systems.
     Effect,
+    /// A question to a language model.
+    Model,
+    /// A task for an A2A agent.
+    Agent,
+}
+
+impl Kind {
+    /// Only a connection can answer it, each attempt may cost, and it is no source of records.
+    pub fn is_outside(self) -> bool {
+        matches!(self, Self::Model | Self::Agent)
+    }
 }
 
 /// What Aval itself does for a capability. These are an agent's only ways to memory, knowledge, the
 /// screen, events and other plans.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Local {
     Recall,
@@ -37,7 +49,7 @@ impl Local {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Capability {
     pub kind: Kind,
@@ -89,7 +101,7 @@ impl Capability {
             (Kind::Search, Value::Array(records)) => {
                 records.iter().map(|record| self.record(query, record)).collect()
             }
-            (Kind::Get | Kind::Mutation | Kind::Effect, Value::Object(_)) => self.record(query, reply),
+            (kind, Value::Object(_)) if kind != Kind::Search => self.record(query, reply),
             _ => Err(Failure::because(Cause::Malformed, "not the kind of value that was asked for")),
         };
         screened.map_or_else(Answer::Failed, |data| Answer::Data(query.fields.cut(&data)))

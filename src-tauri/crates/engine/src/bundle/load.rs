@@ -22,6 +22,13 @@ const KNOWLEDGE: &str = "knowledge.toml";
 const SETTINGS: &str = "settings.toml";
 const SETTINGS_SCHEMA: &str = "settings.schema.json";
 
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Knowledge {
+    #[serde(default)]
+    procedure: Vec<super::Procedure>,
+}
+
 /// Where in a file a problem lies.
 pub(crate) enum Place<'a> {
     Offset(usize),
@@ -160,12 +167,6 @@ impl<'a> Loader<'a> {
         let settings = self.settings();
         let shared = self.toml::<Helpers>(HELPERS).unwrap_or_default();
         let capabilities = self.capabilities();
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Knowledge {
-            #[serde(default)]
-            procedure: Vec<super::Procedure>,
-        }
         let (knowledge, concepts) = (self.toml::<Knowledge>(KNOWLEDGE), self.toml("concepts.toml"));
         let policy = Policy::load(self);
         let messages = Language::ALL
@@ -175,7 +176,7 @@ impl<'a> Loader<'a> {
         let mut agents = self.folder::<Agent>("agents/");
         let mut plans = self.folder::<Plan>("plans/");
         for (file, agent) in &mut agents {
-            agent.library = self.library(file, &shared, &agent.helpers);
+            (agent.file, agent.library) = ((*file).to_owned(), self.library(file, &shared, &agent.helpers));
             review::sort_steps(self, file, &mut agent.steps);
         }
         for (file, plan) in &mut plans {
@@ -212,6 +213,11 @@ impl Bundle {
         let kinds = |id| other.capabilities.get(id).map(|capability| &capability.record);
         self.files.get(RECORDS) == other.files.get(RECORDS)
             && self.capabilities.iter().all(|(id, own)| kinds(id).is_none_or(|record| *record == own.record))
+    }
+
+    /// Whether it has the other's capabilities and records, and so asks sources for nothing that the other could not.
+    pub fn reads_no_further_than(&self, other: &Self) -> bool {
+        [CAPABILITIES, RECORDS].iter().all(|file| self.files.get(*file) == other.files.get(*file))
     }
 
     pub fn load(files: &Files) -> Result<Self, Vec<Problem>> {

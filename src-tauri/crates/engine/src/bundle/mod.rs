@@ -6,19 +6,22 @@ pub(crate) mod load;
 mod plan;
 mod review;
 mod schema;
+mod schemas;
 mod shape;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use agent::{Agent, Read, Requirement, Role, Rule, Status};
+pub use agent::{Agent, Model, Read, Remote, Requirement, Role, Rule, Status};
 pub use capability::{Capability, Kind, Local};
 pub use plan::{Answering, Claim, Conflict, Consensus, Limits, Method, Mutation, OnFailure, Plan, PlanStep};
 pub use schema::Schema;
+pub use schemas::file_schemas;
 pub use shape::Sensitivity;
 
 use crate::discovery::Concept;
@@ -50,7 +53,30 @@ pub struct Bundle {
     pub(crate) settings_item: Item,
 }
 
-#[derive(Debug, Deserialize)]
+impl Bundle {
+    /// The agents of HIGH or CRITICAL risk that would work otherwise under this bundle than under that one. What
+    /// all agents share touches them all.
+    pub fn critical_changes(&self, from: &Self) -> std::collections::BTreeSet<String> {
+        let differing = self
+            .files
+            .keys()
+            .chain(from.files.keys())
+            .filter(|file| self.files.get(*file) != from.files.get(*file));
+        let (own, shared): (Vec<_>, Vec<_>) = differing.partition(|file| file.starts_with("agents/"));
+        let shared = shared.iter().any(|file| !file.starts_with("messages/"));
+        let critical = self
+            .agents
+            .values()
+            .chain(from.agents.values())
+            .filter(|agent| agent.risk_level >= crate::Risk::High);
+        critical
+            .filter(|agent| shared || own.contains(&&agent.file))
+            .map(|agent| agent.id.to_string())
+            .collect()
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
     pub format: u32,
@@ -61,7 +87,7 @@ pub struct Manifest {
 }
 
 /// Over all of a tenant's executions. A task past one of these waits, up to its deadline.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct TenantLimits {
     pub concurrent_tasks: NonZeroUsize,
@@ -70,7 +96,7 @@ pub struct TenantLimits {
 }
 
 /// A piece of knowledge.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Procedure {
     pub id: String,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use serde_json::{Value, json};
@@ -12,7 +13,7 @@ use crate::expr::{Expr, Helpers, Library, Scope};
 use crate::intent::Slot;
 use crate::{AgentId, CapabilityId, Charge, Duty, Fields, Phrase, Risk, Tenant};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Plan {
     pub id: String,
@@ -51,7 +52,7 @@ pub struct Plan {
     pub(crate) library: Library,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Subject {
     pub name: String,
@@ -62,7 +63,7 @@ pub struct Subject {
     pub fields: Option<Fields>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Answering {
     /// The rules whose findings it is about. By default, all that its agents judge.
@@ -72,7 +73,7 @@ pub struct Answering {
     pub(crate) says: Expr,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Consensus {
     pub id: String,
@@ -82,7 +83,7 @@ pub struct Consensus {
 }
 
 /// The voters are steps.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Method {
     Weighted(BTreeMap<String, u32>),
@@ -90,7 +91,7 @@ pub enum Method {
 }
 
 /// For each check.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Limits {
     pub max_depth: u32,
@@ -108,13 +109,15 @@ pub struct Limits {
     pub concurrent_agents: NonZeroUsize,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct PlanStep {
     pub name: String,
     pub task: String,
     #[serde(default)]
     pub after: Vec<String>,
+    /// The step is left out unless an administrator has connected this capability.
+    pub if_connected: Option<CapabilityId>,
     /// A list of ids. There is then one task for each `item`, named `step:item`.
     pub(crate) each: Option<Expr>,
     pub(crate) resources: Option<Expr>,
@@ -127,7 +130,7 @@ pub struct PlanStep {
     pub on_failure: Vec<OnFailure>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum OnFailure {
     Retry,
@@ -138,26 +141,29 @@ pub enum OnFailure {
     Abort,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Conflict {
     /// Also the code of the phrase that states it.
     pub id: String,
-    pub(crate) when: Expr,
+    pub(crate) when: Option<Expr>,
+    /// It also holds if some finding of this step fails. That is the only say that a model has.
+    pub when_fails: Option<String>,
     pub claims: Vec<Claim>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Claim {
     pub step: String,
-    pub(crate) says: Expr,
+    /// By default, what the first of its findings that does not pass says.
+    pub(crate) says: Option<Expr>,
     /// The step's rules whose evidence backs the claim; by default, all of them.
     #[serde(default)]
     pub rules: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Mutation {
     pub capability: CapabilityId,
@@ -174,6 +180,11 @@ pub struct Mutation {
 }
 
 impl Plan {
+    /// In words, or as a check.
+    pub fn can_be_asked_for(&self) -> bool {
+        !self.slots.is_empty() || self.mutation.is_some()
+    }
+
     /// A read that goes to another system than the mutation does, and so would never see its effect.
     pub(crate) fn read_elsewhere(&self, tenant: &Tenant) -> Option<&CapabilityId> {
         let address =
@@ -197,7 +208,14 @@ impl Plan {
 
 impl PlanStep {
     /// The name of each of its tasks, with the item that it is for.
-    pub(crate) fn tasks(&self, scope: &Scope<'_>) -> Result<Vec<(String, Option<String>)>, Phrase> {
+    pub(crate) fn tasks(
+        &self,
+        scope: &Scope<'_>,
+        connected: &BTreeSet<CapabilityId>,
+    ) -> Result<Vec<(String, Option<String>)>, Phrase> {
+        if self.if_connected.as_ref().is_some_and(|needed| !connected.contains(needed)) {
+            return Ok(Vec::new());
+        }
         let Some(each) = &self.each else { return Ok(vec![(self.name.clone(), None)]) };
         let named = |item: String| {
             (format!("{}:{}", self.name, item.replace('%', "%25").replace('/', "%2F")), Some(item))

@@ -20,7 +20,7 @@ pub(super) fn compile(schema: &Value) -> Result<Validator, String> {
 
 impl Schema {
     /// The error says where the value is wrong, and never what it holds.
-    pub(crate) fn check(&self, value: &Value) -> Result<(), String> {
+    pub fn check(&self, value: &Value) -> Result<(), String> {
         match &self.validator {
             // Keywords such as `required` say nothing of a string, which would let free text through.
             _ if !value.is_object() => Err("it must be an object".to_owned()),

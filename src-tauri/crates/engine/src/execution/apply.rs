@@ -11,6 +11,7 @@ use crate::{Charge, EvidenceId, Hash, Instant, Message, MessageState, TaskId};
 impl Execution {
     pub(super) fn new(origin: Origin, at: Instant) -> Self {
         Self {
+            spent: origin.asked.as_ref().map(|asked| asked.used).unwrap_or_default(),
             origin,
             started_at: at,
             updated_at: at,
@@ -19,7 +20,6 @@ impl Execution {
             tasks: BTreeMap::new(),
             calls: Vec::new(),
             letters: Vec::new(),
-            spent: Charge::default(),
             questions: BTreeSet::new(),
             with_people: BTreeSet::new(),
             round: None,
@@ -205,8 +205,13 @@ impl Execution {
                 if self.unanswered.remove(id) {
                     let call = &mut self.calls[id.0 - 1];
                     call.evidence = Some(evidence.clone());
+                    let (reserved, used) = (call.charge, evidence.used.unwrap_or(call.charge));
+                    (call.charge, self.spent) = (used, self.spent.minus(reserved).plus(used));
                     if let Caller::Task(task) = call.caller.clone() {
-                        self.change(Some(&task), |task| task.awaiting -= 1);
+                        self.change(Some(&task), |task| {
+                            (task.awaiting, task.spent) =
+                                (task.awaiting - 1, task.spent.minus(reserved).plus(used))
+                        });
                     }
                 }
             }

@@ -76,7 +76,9 @@ impl Call {
     pub fn may_reveal_health(&self, bundle: &Bundle) -> bool {
         let capability = bundle.capabilities.get(&self.query.capability);
         capability.is_none_or(|capability| {
-            capability.is_restricted(&self.query.fields) || capability.local == Some(Local::Recall)
+            capability.is_restricted(&self.query.fields)
+                || capability.kind == crate::bundle::Kind::Agent
+                || capability.local == Some(Local::Recall)
         })
     }
 }

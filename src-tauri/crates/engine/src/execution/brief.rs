@@ -28,7 +28,7 @@ impl Execution {
         let agent = world.bundle.agents.get(&task.spec.agent)?;
         // Verdicts and evidence ids travel. The sentences, which can reveal health, do not.
         let told = |id: &TaskId| {
-            let other = self.tasks.get(id)?;
+            let other = self.tasks.get(id).filter(|other| !other.asks_model(world.bundle))?;
             let mut result = other.result.clone()?;
             result.findings.iter_mut().for_each(|finding| finding.says.clear());
             let may_tell = || {
@@ -65,6 +65,7 @@ impl Execution {
             context: task.spec.context.clone(),
             now: self.check(task.check)?.started_at,
             zone: world.tenant.profile.time_zone,
+            connected: world.tenant.connected(),
             readings: self
                 .visible_to(task, world)
                 .into_iter()

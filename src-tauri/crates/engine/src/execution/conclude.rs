@@ -42,6 +42,10 @@ impl Task {
         bundle.agents.get(&self.spec.agent).is_some_and(|agent| agent.is(role))
     }
 
+    pub(super) fn asks_model(&self, bundle: &Bundle) -> bool {
+        bundle.agents.get(&self.spec.agent).is_some_and(|agent| agent.model.is_some())
+    }
+
     pub(super) fn findings(&self) -> impl Iterator<Item = (&Self, &Finding)> {
         self.result.iter().flat_map(|result| &result.findings).map(move |finding| (self, finding))
     }
@@ -75,9 +79,12 @@ impl Turn<'_> {
 
         let mut scope = it.plan_scope(check, self.world, self.plan);
         let steps = self.steps(check);
+        // What rests on a model is no part of these, so only a conflict can turn on it.
         let results: BTreeMap<_, _> = steps
             .iter()
-            .filter_map(|(name, task)| Some((name.as_str(), (*task)?.result.as_ref()?)))
+            .filter_map(|(name, task)| {
+                Some((name.as_str(), task.filter(|task| !task.asks_model(bundle))?.result.as_ref()?))
+            })
             .collect();
         let consensus: Vec<_> =
             self.plan.consensus.iter().map(|consensus| consensus.count(&results)).collect();
@@ -120,8 +127,9 @@ impl Turn<'_> {
     fn steps(&self, check: &Check) -> Vec<(String, Option<&Task>)> {
         let (root, scope) =
             (TaskId::from(check.number.to_string()), self.it.plan_scope(check, self.world, self.plan));
+        let connected = self.world.tenant.connected();
         let of_step = |step: &PlanStep| {
-            let Ok(names) = step.tasks(&scope) else { return vec![(step.name.clone(), None)] };
+            let Ok(names) = step.tasks(&scope, &connected) else { return vec![(step.name.clone(), None)] };
             let types = self.world.bundle.discover(&step.task).map_or(&[][..], |(agent, _)| &agent.tasks);
             let task = |name: &str| {
                 self.it.tasks.get(&root.child(name)).filter(|task| types.contains(&task.spec.task_type))
@@ -222,7 +230,9 @@ impl Turn<'_> {
         }
         let facts = self.plan.facts_in(scope, risk);
         let endorsing = self.it.tasks_of(check).filter(|task| {
-            task.taken_over_by.is_none() && task.findings().all(|(_, finding)| finding.passes())
+            task.taken_over_by.is_none()
+                && !task.asks_model(self.world.bundle)
+                && task.findings().all(|(_, finding)| finding.passes())
         });
         let endorsed_by = endorsing.map(|task| task.spec.agent.clone()).collect();
         let person = self.world.tenant.accounts.get(&check.on_behalf_of);
@@ -260,31 +270,49 @@ impl Turn<'_> {
         })
     }
 
+    /// It goes by the name of the first conflict that holds, and has the claims of them all.
     fn dispute(&self, check: &Check, scope: &Scope<'_>) -> Result<Option<Dispute>, Phrase> {
+        let (mut dispute, steps) =
+            (None, if self.plan.conflicts.is_empty() { Vec::new() } else { self.steps(check) });
         for conflict in &self.plan.conflicts {
-            if !scope.eval::<bool>(&conflict.when)? {
+            let of = |step: &String| steps.iter().find(|(name, _)| name == step).and_then(|(_, task)| *task);
+            let objects = conflict
+                .when_fails
+                .as_ref()
+                .and_then(of)
+                .into_iter()
+                .flat_map(Task::findings)
+                .any(|(_, it)| it.verdict == Verdict::Fail);
+            if !objects && !conflict.when.as_ref().map_or(Ok(false), |when| scope.eval(when))? {
                 continue;
             }
-            let mut claims = Vec::new();
-            for claim in &conflict.claims {
-                let Some((_, Some(task))) =
-                    self.steps(check).into_iter().find(|(name, _)| *name == claim.step)
-                else {
-                    continue;
+            let claims =
+                &mut dispute.get_or_insert(Dispute { rule: conflict.id.clone(), claims: Vec::new() }).claims;
+            for (claim, task) in conflict.claims.iter().filter_map(|claim| Some((claim, of(&claim.step)?))) {
+                let backing = || {
+                    task.findings()
+                        .map(|(_, it)| it)
+                        .filter(|it| claim.rules.is_empty() || claim.rules.contains(&it.rule))
                 };
-                let backing =
-                    task.findings().filter(|(_, f)| claim.rules.is_empty() || claim.rules.contains(&f.rule));
+                let own_words = || {
+                    backing()
+                        .find(|it| !it.passes())
+                        .and_then(|it| it.says.first().cloned())
+                        .ok_or(Phrase::new("doubt.noFinding"))
+                };
+                let says = claim.says.as_ref().map_or_else(own_words, |says| scope.eval(says))?;
                 let evidence: std::collections::BTreeSet<_> =
-                    backing.flat_map(|(_, f)| f.evidence.iter().copied()).collect();
-                claims.push(Assertion {
-                    task: task.spec.id.clone(),
-                    says: scope.eval(&claim.says)?,
-                    evidence: evidence.into_iter().collect(),
-                });
+                    backing().flat_map(|it| it.evidence.iter().copied()).collect();
+                let assertion =
+                    Assertion { task: task.spec.id.clone(), says, evidence: evidence.into_iter().collect() };
+                claims.extend(
+                    Some(assertion).filter(|new| {
+                        claims.iter().all(|old| (&old.task, &old.says) != (&new.task, &new.says))
+                    }),
+                );
             }
-            return Ok(Some(Dispute { rule: conflict.id.clone(), claims }));
         }
-        Ok(None)
+        Ok(dispute)
     }
 
     /// One finding of the engine's own, if there is anything to say.

@@ -229,10 +229,11 @@ impl Turn<'_> {
     /// A second answer to a call, or one that comes after its task has ended, changes nothing.
     pub(super) fn answered(&mut self, id: EvidenceId, evidence: Evidence) {
         let Some(call) = self.it.call(id).filter(|call| call.evidence.is_none()) else { return };
-        let caller = call.caller.clone();
+        let (caller, counted) = (call.caller.clone(), evidence.used.is_some());
         self.emit(Event::EvidenceRecorded { id, evidence });
         match caller {
             Caller::Subject => self.subject_read(),
+            Caller::Task(_) if counted => self.mind_budget(id),
             Caller::Task(_) => {}
             Caller::Mutation => self.read_back(),
             Caller::ReadBack => self.judge_read_back(id),

@@ -36,6 +36,9 @@ pub struct Asked {
     #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub text: String,
     pub found_by: FoundBy,
+    /// On asking a model what it meant.
+    #[serde(default, skip_serializing_if = "Charge::is_free")]
+    pub used: Charge,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -53,11 +53,15 @@ impl Execution {
                     Err("the arguments do not fit the capability")
                 } else if capability.local == Some(Local::Consult) && !in_scope() {
                     Err("the agent's contract does not declare that scope of knowledge")
-                } else if !agent.capabilities().contains(&query.capability) {
+                } else if !agent.capabilities().contains(&query.capability)
+                    || (capability.kind.is_outside() && query.args["agent"] != agent.id.as_str())
+                {
                     Err("the agent's contract does not declare the capability")
                 } else if !authority.capabilities.contains(&query.capability) {
                     Err("the delegation does not cover the capability")
-                } else if !authority.reaches(&capability.resource(&query.args)) {
+                } else if !capability.kind.is_outside()
+                    && !authority.reaches(&capability.resource(&query.args))
+                {
                     Err("the delegation does not cover the record")
                 } else if world.now >= spec.delegation.expires_at {
                     Err("the delegation has expired")

@@ -80,6 +80,8 @@ impl Execution {
                     ),
                     ("calls", task.calls.len() as u64),
                     ("llmCalls", task.spent.llm_calls),
+                    ("inputTokens", task.spent.input_tokens),
+                    ("outputTokens", task.spent.output_tokens),
                     ("costMicros", task.spent.micros),
                     ("fallbacks", u64::from(task.falls_back)),
                     ("conflicts", u64::from(claims.iter().any(|claim| claim.task == task.spec.id))),

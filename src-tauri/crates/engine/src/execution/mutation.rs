@@ -33,7 +33,9 @@ impl Call {
             Some(Answer::Data(_)) => Attempt::Accepted,
             Some(Answer::NotFound) => Attempt::Refused,
             Some(Answer::Failed(failure)) => match failure.cause {
-                Cause::Denied | Cause::CircuitOpen | Cause::Stale | Cause::NotRead => Attempt::Unsent,
+                Cause::Denied | Cause::CircuitOpen | Cause::Stale | Cause::NotRead | Cause::NotConnected => {
+                    Attempt::Unsent
+                }
                 Cause::Refused => Attempt::Refused,
                 // The source said yes, whatever was wrong with the way it said it.
                 Cause::Malformed | Cause::WrongSubject => Attempt::Accepted,

@@ -55,7 +55,6 @@ impl Turn<'_> {
         else {
             return Ok(());
         };
-        let capability = bundle.capabilities.get(&query.capability);
         under(check.calls.len() + 1, limits.max_calls, "TOO_MANY_CALLS")?;
         under(
             check.capabilities.len() + usize::from(!check.capabilities.contains(&query.capability)),
@@ -74,12 +73,20 @@ impl Turn<'_> {
                 "TOO_MANY_MUTATIONS",
             )?;
         }
-        let charge = capability.map(|capability| capability.cost).unwrap_or_default();
-        self.it.spent.plus(charge).within(self.plan.budget)?;
-        if let Caller::Task(id) = &caller {
-            let task = &self.it.tasks[id];
-            let own = bundle.agents.get(&task.spec.agent).and_then(|agent| agent.budget);
-            own.map_or(Ok(()), |budget| task.spent.plus(charge).within(budget))?;
+        let task = if let Caller::Task(id) = &caller { self.it.tasks.get(id) } else { None };
+        let agent = task.and_then(|task| bundle.agents.get(&task.spec.agent));
+        let (charge, spent) = (
+            bundle.reservation(self.world.tenant, agent, &query),
+            task.map(|task| task.spent).unwrap_or_default(),
+        );
+        if self.repeat_model(&caller, &query) {
+            return Ok(());
+        }
+        if !charge.is_free() {
+            self.it.spent.plus(charge).within(self.plan.budget)?;
+            agent
+                .and_then(|agent| agent.budget)
+                .map_or(Ok(()), |budget| spent.plus(charge).within(budget))?;
         }
         self.emit(Event::CapabilityRequested { caller, query, charge });
         Ok(())

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::Expr;
 use super::builtins::{BUILTINS, ENV};
+use super::fuel::{SPEND, spend};
 
 type Function = Box<
     dyn for<'c, 'v> Fn(&mut FunctionContext<'c, 'v>) -> Result<CowVal<'c, 'v>, ExecutionError> + Send + Sync,
@@ -61,6 +62,11 @@ impl Library {
     /// Fails with the name of a helper that is already taken.
     pub(crate) fn new(shared: &Helpers, own: &Helpers) -> Result<Self, String> {
         let mut library = Self::default();
+        let metered: Function = Box::new(|call| {
+            let value = call.args.pop().ok_or_else(|| ExecutionError::invalid_argument_count(1, 0))?;
+            spend(value.as_ref()).map(|()| value)
+        });
+        library.context.add_function(SPEND, metered).map_err(|_| SPEND)?;
         for (name, builtin) in BUILTINS {
             let function: Function = Box::new(move |call| {
                 let args: Vec<_> = call.args.iter().map(|arg| arg.as_ref()).collect();
@@ -91,10 +97,12 @@ impl Helper {
         }
         let mut scope = task.new_inner_scope();
         for (param, arg) in self.params.iter().zip(call.args.drain(..)) {
+            spend(arg.as_ref())?;
             scope.add_variable_as_val(param, arg.into_owned());
         }
         let body =
             self.body.tree.as_ref().map_err(|error| ExecutionError::function_error(call.name, error))?;
-        Ok(CowVal::Owned(cel::Value::resolve_val(body, &scope)?.into_owned()))
+        let value = cel::Value::resolve_val(body, &scope)?;
+        spend(value.as_ref()).map(|()| CowVal::Owned(value.into_owned()))
     }
 }

@@ -2,6 +2,7 @@
 //! doubt, which names it.
 
 mod builtins;
+mod fuel;
 mod helpers;
 mod names;
 mod scope;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 pub(crate) use helpers::{Helpers, Library};
+pub(crate) use names::Path;
 pub(crate) use scope::{Item, Scope};
 pub(crate) use value::Origin;
 
@@ -29,10 +31,25 @@ pub struct Expr {
 impl<'de> Deserialize<'de> for Expr {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = Spanned::<String>::deserialize(deserializer)?;
-        let tree =
-            builtins::ENV.parser().parse(text.get_ref()).map(Arc::new).map_err(|problems| {
-                problems.errors.first().map(|first| first.msg.clone()).unwrap_or_default()
-            });
+        let tree = parse(text.get_ref()).map(Arc::new);
         Ok(Self { offset: text.span().start, tree })
     }
+}
+
+fn parse(text: &str) -> Result<IdedExpr, String> {
+    const LONGEST_BYTES: usize = 2000;
+    const DEEPEST_BRACKETS: u16 = 24;
+    if text.len() > LONGEST_BYTES {
+        return Err(format!("an expression has at most {LONGEST_BYTES} bytes: split it into helpers"));
+    }
+    let parsed = builtins::ENV.parser().max_recursion_depth(DEEPEST_BRACKETS).parse(text);
+    let mut tree =
+        parsed.map_err(|problems| match problems.errors.first().map_or("", |first| &first.msg) {
+            words if words.contains("Recursion limit") => {
+                format!("this expression nests more than {DEEPEST_BRACKETS} deep")
+            }
+            words => words.to_owned(),
+        })?;
+    fuel::meter(&mut tree, "");
+    Ok(tree)
 }

@@ -1,21 +1,33 @@
 //! Checks, before anything runs, that an expression names only what exists.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, EntryExpr, Expr as Node, LiteralValue, operators};
 
 use super::builtins::BUILTINS;
+use super::fuel::SPEND;
 use super::{Expr, Library};
 
 const STANDARD_FUNCTIONS: [&str; 7] = ["size", "timestamp", "duration", "double", "int", "string", "type"];
+/// With the helpers that it calls. Evaluating takes a frame of the stack for each level.
+const DEEPEST: usize = 64;
+const MOST_NODES: usize = 100_000;
+
+/// Where a value comes from: a variable, and the fields that lead to it. A list stands for its items.
+pub(crate) type Path = Vec<String>;
 
 /// What an expression and the helpers that it calls refer to.
 #[derive(Default)]
 pub(crate) struct Names {
     pub variables: BTreeSet<String>,
+    /// Each field that it reads, as far as that can be told, and whether it ever asks `has` of it.
+    pub fields: BTreeMap<Path, bool>,
     pub phrases: BTreeSet<String>,
+    pub texts: BTreeSet<String>,
     pub problems: BTreeSet<String>,
+    /// Of its own value.
+    pub origin: Option<Path>,
 }
 
 impl Expr {
@@ -35,11 +47,9 @@ impl Expr {
     }
 
     pub(crate) fn names(&self, library: &Library) -> Names {
-        let mut walk = Walk { library, names: Names::default(), calling: Vec::new(), seen: BTreeSet::new() };
-        if let Ok(tree) = &self.tree {
-            walk.visit(tree, &[]);
-        }
-        walk.names
+        let mut walk = Walk { library, names: Names::default(), calling: Vec::new(), depth: 0, nodes: 0 };
+        let origin = self.tree.as_ref().ok().and_then(|tree| walk.visit(tree, &[]));
+        Names { origin, ..walk.names }
     }
 }
 
@@ -47,44 +57,99 @@ struct Walk<'a> {
     library: &'a Library,
     names: Names,
     calling: Vec<&'a str>,
-    seen: BTreeSet<&'a str>,
+    depth: usize,
+    nodes: usize,
 }
 
+type Bound<'a> = (&'a str, Option<Path>);
+
 impl<'a> Walk<'a> {
-    fn visit(&mut self, node: &'a IdedExpr, bound: &[&'a str]) {
+    fn visit(&mut self, node: &'a IdedExpr, bound: &[Bound<'a>]) -> Option<Path> {
+        self.nodes += 1;
+        if self.depth == DEEPEST || self.nodes > MOST_NODES {
+            let limit = if self.depth == DEEPEST {
+                format!("nests more than {DEEPEST} deep")
+            } else {
+                format!("has more than {MOST_NODES} parts")
+            };
+            self.names.problems.insert(format!("with its helpers, this expression {limit}"));
+            return None;
+        }
+        self.depth += 1;
+        let origin = self.origin(node, bound);
+        self.depth -= 1;
+        origin
+    }
+
+    fn origin(&mut self, node: &'a IdedExpr, bound: &[Bound<'a>]) -> Option<Path> {
         match &node.expr {
-            Node::Ident(name) if !bound.contains(&name.as_str()) => {
-                self.names.variables.insert(name.clone());
+            Node::Ident(name) => match bound.iter().rfind(|(own, _)| own == name) {
+                Some((_, origin)) => origin.clone(),
+                None => {
+                    self.names.variables.insert(name.clone());
+                    Some(vec![name.clone()])
+                }
+            },
+            Node::Select(select) => {
+                let path = [self.visit(&select.operand, bound)?, vec![select.field.clone()]].concat();
+                *self.names.fields.entry(path.clone()).or_default() |= select.test;
+                (!select.test).then_some(path)
             }
-            Node::Select(select) => self.visit(&select.operand, bound),
-            Node::List(list) => list.elements.iter().for_each(|item| self.visit(item, bound)),
+            Node::List(list) => self.first_of(&list.elements, bound),
             Node::Map(map) => {
                 for entry in &map.entries {
                     if let EntryExpr::MapEntry(entry) = &entry.expr {
-                        self.visit(&entry.key, bound);
-                        self.visit(&entry.value, bound);
+                        self.first_of([&entry.key, &entry.value], bound);
                     }
                 }
+                None
             }
             Node::Comprehension(each) => {
-                self.visit(&each.iter_range, bound);
-                self.visit(&each.accu_init, bound);
-                let bound = [bound, &[&each.iter_var, &each.accu_var]].concat();
-                for part in [&each.loop_cond, &each.loop_step, &each.result] {
-                    self.visit(part, &bound);
-                }
+                let own = [
+                    (each.iter_var.as_str(), self.visit(&each.iter_range, bound)),
+                    (&each.accu_var, self.visit(&each.accu_init, bound)),
+                ];
+                self.first_of([&each.result, &each.loop_step, &each.loop_cond], &[bound, &own].concat())
             }
-            Node::Call(call) => {
-                call.target.as_deref().into_iter().chain(&call.args).for_each(|arg| self.visit(arg, bound));
-                if call.target.is_none() && call.func_name.starts_with(char::is_alphabetic) {
-                    self.function(call);
-                }
+            Node::Call(call) => self.call(call, bound),
+            Node::Literal(LiteralValue::String(text)) => {
+                self.names.texts.insert(text.inner().to_owned());
+                None
             }
-            _ => {}
+            Node::Struct(_) => {
+                self.names.problems.insert("there are no message types here".to_owned());
+                None
+            }
+            _ => None,
         }
     }
 
-    fn function(&mut self, call: &'a CallExpr) {
+    /// It visits them all.
+    fn first_of(
+        &mut self,
+        nodes: impl IntoIterator<Item = &'a IdedExpr>,
+        bound: &[Bound<'a>],
+    ) -> Option<Path> {
+        nodes.into_iter().fold(None, |first, node| first.or(self.visit(node, bound)))
+    }
+
+    fn call(&mut self, call: &'a CallExpr, bound: &[Bound<'a>]) -> Option<Path> {
+        let target = call.target.as_deref().map(|target| self.visit(target, bound));
+        let args: Vec<_> = call.args.iter().map(|arg| self.visit(arg, bound)).collect();
+        let is_position = |arg: &IdedExpr| matches!(arg.expr, Node::Literal(LiteralValue::Int(_)));
+        match (target, call.func_name.as_str()) {
+            (Some(target), _) => target,
+            (None, operators::CONDITIONAL) => args.into_iter().skip(1).flatten().next(),
+            (None, operators::ADD | SPEND) => args.into_iter().flatten().next(),
+            (None, operators::INDEX) if call.args.last().is_some_and(is_position) => {
+                args.into_iter().next()?
+            }
+            (None, name) if name.starts_with(char::is_alphabetic) => self.function(call, args),
+            _ => None,
+        }
+    }
+
+    fn function(&mut self, call: &'a CallExpr, args: Vec<Option<Path>>) -> Option<Path> {
         let name = call.func_name.as_str();
         if let ("say" | "doubt", Some(code)) = (name, call.args.first()) {
             self.codes(code);
@@ -93,7 +158,7 @@ impl<'a> Walk<'a> {
             None if STANDARD_FUNCTIONS.contains(&name)
                 || BUILTINS.iter().any(|(known, _)| *known == name) =>
             {
-                return;
+                return None;
             }
             None => format!("there is no function or helper `{name}`"),
             Some(helper) if helper.params.len() != call.args.len() => {
@@ -101,15 +166,16 @@ impl<'a> Walk<'a> {
             }
             Some(_) if self.calling.contains(&name) => format!("the helper `{name}` calls itself"),
             Some(helper) => {
-                if let (true, Ok(body)) = (self.seen.insert(name), &helper.body.tree) {
-                    self.calling.push(name);
-                    self.visit(body, &helper.params.iter().map(String::as_str).collect::<Vec<_>>());
-                    self.calling.pop();
-                }
-                return;
+                let body = helper.body.tree.as_ref().ok()?;
+                self.calling.push(name);
+                let origin =
+                    self.visit(body, &helper.params.iter().map(String::as_str).zip(args).collect::<Vec<_>>());
+                self.calling.pop();
+                return origin;
             }
         };
         self.names.problems.insert(problem);
+        None
     }
 
     fn codes(&mut self, code: &IdedExpr) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use cel::common::types::{CelList, CelTimestamp};
 use cel::common::value::{CowVal, Val};
@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::builtins::raised;
+use super::fuel::{FULL_TANK, burning};
 use super::value::{Origin, PART, about_field, detach, to_cel, to_json, wrong_type};
 use super::{Expr, Library};
 use crate::bundle::Bundle;
@@ -21,6 +22,7 @@ use crate::{Answer, EvidenceId, Instant, Phrase, Reading};
 pub(crate) struct Scope<'a> {
     library: &'a Library,
     variables: BTreeMap<String, Variable>,
+    fuel: AtomicU64,
 }
 
 struct Variable {
@@ -61,7 +63,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn bare(library: &'a Library) -> Self {
-        Self { library, variables: BTreeMap::new() }
+        Self { library, variables: BTreeMap::new(), fuel: AtomicU64::new(FULL_TANK) }
     }
 
     pub(crate) fn set(&mut self, name: &str, value: &Value) {
@@ -120,9 +122,15 @@ impl<'a> Scope<'a> {
         let variables = Variables(&self.variables);
         let mut context = root.new_inner_scope();
         context.set_variable_resolver(&variables);
-        cel::Value::resolve_val(tree, &context)
-            .and_then(|value| take(value.as_ref()))
-            .map_err(|error| self.doubt(&error))
+        let work = || cel::Value::resolve_val(tree, &context).and_then(|value| take(value.as_ref()));
+        let (outcome, left) = burning(self.fuel.load(Ordering::Relaxed), work);
+        self.fuel.store(left, Ordering::Relaxed);
+        // `surely` and `||` can swallow the error, so whatever came out is not believed.
+        if left == 0 {
+            Err(Phrase::new("doubt.tooCostly"))
+        } else {
+            outcome.map_err(|error| self.doubt(&error))
+        }
     }
 
     fn doubt(&self, error: &ExecutionError) -> Phrase {

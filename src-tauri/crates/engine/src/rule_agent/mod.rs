@@ -1,6 +1,7 @@
 //! Runs an agent that is written as data. It reads and asks; then delegates; then acts; then judges.
 
 mod judge;
+mod outside;
 
 use serde_json::{Map, Value, json};
 
@@ -46,6 +47,12 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
     }
     if run.requests.is_empty() {
         run.act();
+    }
+    match (&agent.model, &agent.remote) {
+        _ if !run.requests.is_empty() => {}
+        (Some(model), _) => run.consult(model),
+        (_, Some(remote)) => return run.refer(remote, subjects),
+        _ => {}
     }
     if run.requests.is_empty() { Step::Done(run.result(subjects)) } else { Step::Ask(run.requests) }
 }
@@ -161,7 +168,7 @@ fn subtasks(
             .filter(|name| step.after.iter().any(|earlier| PlanStep::named(name) == earlier))
             .cloned()
             .collect();
-        for (name, item) in step.tasks(scope)? {
+        for (name, item) in step.tasks(scope, &brief.connected)? {
             names.push(name.clone());
             if brief.delegated.contains(&name) {
                 continue;

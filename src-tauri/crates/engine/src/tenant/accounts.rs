@@ -103,11 +103,7 @@ impl Tenant {
         }
         match second.ok_or(Refusal::SecondNeeded)? {
             // Someone who set the administrator's passphrase could be both of the two.
-            Second::Approver(user)
-                if user == admin
-                    || user == target
-                    || self.sponsors.get(&admin).is_some_and(|all| all.contains(&user)) =>
-            {
+            Second::Approver(user) if user == target || self.could_be(&user, &admin) => {
                 Err(Refusal::SecondNeeded)
             }
             Second::Approver(user) => {
@@ -131,6 +127,11 @@ impl Tenant {
 
     pub(super) fn has_approved(&self, bundle: &Bundle, user: &UserId) -> bool {
         self.ever.get(user).is_some_and(|account| bundle.allows(account, Action::Approve))
+    }
+
+    /// Whether one person could hold both accounts: they are the same, or `one` set the passphrase of `other`.
+    fn could_be(&self, one: &UserId, other: &UserId) -> bool {
+        one == other || self.sponsors.get(other).is_some_and(|all| all.contains(one))
     }
 
     pub fn past_probation(&self, user: &UserId, now: Instant) -> Result<(), Refusal> {

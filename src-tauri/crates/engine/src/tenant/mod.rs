@@ -1,6 +1,7 @@
 //! The tenant's stream: its accounts, its key, its connections, and the bundle in force.
 
 mod accounts;
+mod releases;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,6 +10,9 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 pub use self::accounts::{AccountChange, Second, bare_id};
+pub use self::releases::{
+    CaseKind, CaseResult, Certification, Evaluation, Move, Release, Releases, Stage, Tally,
+};
 use crate::bundle::Agent;
 use crate::{Action, AgentId, Bundle, Connection, Flaw, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
 
@@ -23,6 +27,7 @@ const PROBATION: TimeDelta = TimeDelta::hours(24);
 pub struct Tenant {
     pub profile: Profile,
     pub bundle: Hash,
+    pub releases: Releases,
     pub accounts: BTreeMap<UserId, Account>,
     pub connections: Vec<Connection>,
     /// With why. It applies at once, whatever bundle an execution has pinned.
@@ -150,6 +155,11 @@ pub enum Event {
         abandoned: Option<Hash>,
         by: UserId,
     },
+    BundleMoved {
+        bundle: Hash,
+        step: Move,
+        by: UserId,
+    },
     ProfileChanged {
         profile: Profile,
     },
@@ -205,6 +215,12 @@ pub enum Input {
     },
     ScheduleBackups {
         schedule: Schedule,
+        by: UserId,
+    },
+    /// The bundle must be in the store.
+    MoveBundle {
+        bundle: Hash,
+        step: Move,
         by: UserId,
     },
     /// With `replaces`, it takes the place of the connection of the same name.
@@ -278,6 +294,7 @@ impl Input {
             Self::AcceptClock { by, .. } => Some((by, "clock")),
             Self::AcceptStore { by, .. } => Some((by, "store")),
             Self::Recover { .. }
+            | Self::MoveBundle { .. }
             | Self::DoubtStore { .. }
             | Self::ReplaceKey { .. }
             | Self::SignInTried { .. } => None,
@@ -305,6 +322,7 @@ impl Tenant {
         Self {
             profile,
             bundle,
+            releases: Releases::default(),
             accounts: BTreeMap::new(),
             connections: Vec::new(),
             disabled_agents: BTreeMap::new(),
@@ -324,8 +342,9 @@ impl Tenant {
 
     pub fn replay<'a>(events: impl IntoIterator<Item = (Instant, &'a Event)>) -> Option<Self> {
         let mut events = events.into_iter();
-        let (_, Event::TenantCreated { profile, bundle }) = events.next()? else { return None };
-        let mut tenant = Self::new(profile.clone(), *bundle);
+        let (at, Event::TenantCreated { profile, bundle }) = events.next()? else { return None };
+        let mut tenant =
+            Self { releases: Releases::beginning_with(*bundle, at), ..Self::new(profile.clone(), *bundle) };
         events.for_each(|(at, event)| tenant.apply(at, event));
         Some(tenant)
     }
@@ -341,6 +360,7 @@ impl Tenant {
             Event::TenantCreated { .. } | Event::Seconded { .. } => {}
             Event::RecoveryCodeSet { hash, .. } => self.recovery_code = Some(*hash),
             Event::PutOnProbation { user } => _ = self.probation.insert(user.clone(), at + PROBATION),
+            Event::BundleMoved { bundle, step, by } => self.apply_move(at, *bundle, step, by),
             Event::BackupsScheduled { schedule, .. } => self.backups = schedule.clone(),
             Event::Restored { key, .. } => (self.profile.key, self.restored_at) = (*key, Some(at)),
             Event::ConnectionsChanged { connections, .. } => self.connections = connections.clone(),
@@ -455,6 +475,10 @@ impl Tenant {
                     .into_iter()
                     .chain(guarded.then_some(Event::PutOnProbation { user }))
                     .collect());
+            }
+            Input::MoveBundle { bundle: moved, step, by } => {
+                self.may_move(bundle, moved, &step, &by, now)?;
+                Some(Event::BundleMoved { bundle: moved, step, by })
             }
             Input::ScheduleBackups { schedule, by } => {
                 (schedule != self.backups).then_some(Event::BackupsScheduled { schedule, by })

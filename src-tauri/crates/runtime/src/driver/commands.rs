@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aval_engine::execution::{Input, Start};
-use aval_engine::tenant::{self, Refusal};
+use aval_engine::tenant::{self, Move, Refusal};
 use aval_engine::{
     Action, Connection, Execution, ExecutionId, Instant, Phrase, PublicKey, Statement, UserId,
 };
@@ -43,10 +43,17 @@ impl Core {
                 self.reply_with(&id, outcome, true, reply);
             }
             Command::Tenant { input, reply } => {
-                let who = input.administers().map(|(by, target)| (by.clone(), target.to_owned()));
+                let who = match &input {
+                    tenant::Input::MoveBundle { bundle, by, .. } => {
+                        Some((by.clone(), Action::MoveBundle, bundle.to_string()))
+                    }
+                    other => other
+                        .administers()
+                        .map(|(by, target)| (by.clone(), Action::Administer, target.to_owned())),
+                };
                 let mut outcome = self.administer(input).await;
-                if let Some((by, target)) = who {
-                    outcome = self.noting(outcome, &by, Action::Administer, &target);
+                if let Some((by, action, target)) = who {
+                    outcome = self.noting(outcome, &by, action, &target);
                 }
                 self.reply_after_commit(reply, outcome);
             }
@@ -175,6 +182,19 @@ impl Core {
                 self.load_all(&hidden).await?;
                 self.inform_all(&Input::Expire { reason: "STORE_IN_DOUBT" });
                 hidden.iter().for_each(|row| self.inform(&row.id, Input::Recovered));
+            }
+            // Being replaced stops nothing, but a bundle that was taken back must release no more.
+            tenant::Event::BundleMoved {
+                bundle,
+                step: ref step @ (Move::RollBack { .. } | Move::Retire { .. }),
+                ..
+            } => {
+                let withdrawn = if matches!(step, Move::Retire { .. }) { bundle } else { self.tenant.bundle };
+                let pinned =
+                    self.running.iter().filter(|(_, running)| running.execution.origin.bundle == withdrawn);
+                for id in pinned.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
+                    self.inform(&id, Input::Expire { reason: "BUNDLE_WITHDRAWN" });
+                }
             }
             tenant::Event::AccountReset { ref account, .. } => {
                 self.inform_all(&Input::KeyReset { user: account.user.clone() })

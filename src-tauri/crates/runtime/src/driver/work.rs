@@ -115,7 +115,8 @@ impl Core {
                     let span = spans.call(execution, call);
                     let (gateway, tenant, bundle) =
                         (Arc::clone(&self.parts.gateway), Arc::clone(&self.tenant), Arc::clone(bundle));
-                    let (id, order, call) = (id.clone(), order(execution, call), call.id);
+                    let order = Order { referral: execution.referral(call, world), ..order(execution, call) };
+                    let (id, call) = (id.clone(), call.id);
                     in_flight.insert(
                         call,
                         self.calls.spawn(async move {

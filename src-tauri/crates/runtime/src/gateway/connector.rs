@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use aval_engine::execution::Call;
-use aval_engine::{Bundle, Execution, Failure, Grant, Hash, Instant, Query, Source, UserId};
+use aval_engine::execution::{Call, Referral};
+use aval_engine::{Answer, Bundle, Charge, Execution, Failure, Grant, Hash, Instant, Query, Source, UserId};
 use serde_json::Value;
 
 #[async_trait]
@@ -14,6 +14,12 @@ pub trait Connector: Send + Sync {
 
     /// One attempt at one page.
     async fn call(&self, bundle: &Bundle, grant: &Grant, order: &Order) -> Result<Reply, Fault>;
+}
+
+/// Takes every mutation in place of the sources, and shows it in what they answer afterwards.
+pub trait Overlay: Send + Sync {
+    fn take(&self, query: &Query) -> Answer;
+    fn cover(&self, query: &Query, answer: Answer) -> Answer;
 }
 
 /// What goes with a call, beside its arguments.
@@ -31,6 +37,8 @@ pub struct Order {
     /// For a person's own change: who they are, and any file that goes with it.
     pub by: Option<UserId>,
     pub file: Option<Arc<[u8]>>,
+    /// For a remote agent.
+    pub referral: Option<Referral>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -68,16 +76,18 @@ pub struct Reply {
     pub revision: Option<String>,
     pub as_of: Option<Instant>,
     pub size_bytes: usize,
+    pub used: Option<Charge>,
 }
 
 #[derive(Debug)]
 pub struct Fault {
     pub failure: Failure,
     pub retry_after: Option<Duration>,
+    pub used: Option<Charge>,
 }
 
 impl<T: Into<Failure>> From<T> for Fault {
     fn from(failure: T) -> Self {
-        Self { failure: failure.into(), retry_after: None }
+        Self { failure: failure.into(), retry_after: None, used: None }
     }
 }

@@ -27,8 +27,17 @@ const MOST_LIST_MEBIBYTES: usize = 64;
 const LONGEST_LISTING: Duration = Duration::from_secs(60);
 const LONGEST_IMPORT: Duration = Duration::from_secs(600);
 
-fn patience(order: &Order) -> Duration {
-    if order.file.is_some() { LONGEST_IMPORT } else { CALL_TIMEOUT }
+/// Shorter than its agent's time, so that a slow model is a doubt and not a task that failed.
+const LONGEST_COMPLETION: Duration = Duration::from_secs(20);
+
+fn patience(kind: Kind, order: &Order) -> Duration {
+    match kind {
+        _ if order.file.is_some() => LONGEST_IMPORT,
+        Kind::Model => LONGEST_COMPLETION,
+        // Its task's deadline ends it.
+        Kind::Agent => LONGEST_IMPORT,
+        _ => CALL_TIMEOUT,
+    }
 }
 
 pub(super) struct Line {
@@ -59,21 +68,22 @@ impl Line {
             Err(Cause::CircuitOpen.into())
         } else {
             let mutates = capability.kind == Kind::Mutation;
-            let patience = patience(&order);
-            let pages = self.pages(bundle, grant, order, mutates);
+            let patience = patience(capability.kind, &order);
+            let pages = self.pages(bundle, grant, order, capability.kind);
             let outcome = tokio::time::timeout(patience.max(LONGEST_LISTING), pages)
                 .await
                 .unwrap_or_else(|_| Err(Cause::Timeout.into()));
             // Turning a mutation down is a source doing its job.
-            let sound = |failure: &Failure| mutates && matches!(failure.cause, Cause::Refused | Cause::Stale);
+            let sound =
+                |fault: &Fault| mutates && matches!(fault.failure.cause, Cause::Refused | Cause::Stale);
             self.breakers.record(&query.capability, outcome.as_ref().err().is_none_or(sound));
             outcome
         };
-        let (answer, Reply { revision, as_of, .. }) = match outcome {
+        let (answer, Reply { revision, as_of, used, .. }) = match outcome {
             Ok(reply) => {
                 (reply.body.as_ref().map_or(Answer::NotFound, |body| capability.screen(query, body)), reply)
             }
-            Err(failure) => (Answer::Failed(failure), Reply::default()),
+            Err(Fault { failure, used, .. }) => (Answer::Failed(failure), Reply { used, ..Reply::default() }),
         };
         tracing::debug!(capability = %query.capability, failure = ?answer.failure(), "call");
         Evidence {
@@ -82,6 +92,7 @@ impl Line {
             revision,
             as_of,
             second_opinion: None,
+            used,
             answer,
         }
     }
@@ -92,10 +103,10 @@ impl Line {
         bundle: &Bundle,
         grant: &Grant,
         mut order: Order,
-        mutates: bool,
-    ) -> Result<Reply, Failure> {
-        let malformed = |why: String| Err(Failure::because(Cause::Malformed, why));
-        let mut whole = self.page(bundle, grant, &order, mutates).await?;
+        kind: Kind,
+    ) -> Result<Reply, Fault> {
+        let malformed = |why: String| Err(Failure::because(Cause::Malformed, why).into());
+        let mut whole = self.page(bundle, grant, &order, kind).await?;
         let mut seen = BTreeSet::new();
         while let Some(cursor) = whole.next.take() {
             if !seen.insert(cursor.clone()) {
@@ -105,7 +116,7 @@ impl Line {
                 return malformed(format!("it has over {MOST_PAGES} pages or {MOST_LIST_MEBIBYTES} MiB"));
             }
             order.cursor = Some(cursor);
-            let page = self.page(bundle, grant, &order, mutates).await?;
+            let page = self.page(bundle, grant, &order, kind).await?;
             let (Some(Value::Array(items)), Some(Value::Array(more))) = (&mut whole.body, page.body) else {
                 return malformed("a page is not a list".to_owned());
             };
@@ -118,35 +129,32 @@ impl Line {
 
     /// A read is tried again after a passing fault. A mutation never is: that is for the engine to
     /// decide, once it has read back.
-    async fn page(
-        &self,
-        bundle: &Bundle,
-        grant: &Grant,
-        order: &Order,
-        mutates: bool,
-    ) -> Result<Reply, Failure> {
-        let mut attempt = 1;
+    async fn page(&self, bundle: &Bundle, grant: &Grant, order: &Order, kind: Kind) -> Result<Reply, Fault> {
+        let (mut attempt, mutates) = (1, kind == Kind::Mutation);
         loop {
             // A mutation must leave now, while its grant is good, so it does not queue.
             let slot = if mutates { None } else { Some(self.slots.acquire().await) };
             let outcome =
-                tokio::time::timeout(patience(order), self.connector.call(bundle, grant, order)).await;
+                tokio::time::timeout(patience(kind, order), self.connector.call(bundle, grant, order)).await;
             drop(slot);
-            let Fault { failure, retry_after } = match outcome {
+            let Fault { failure, retry_after, used } = match outcome {
                 Ok(Ok(reply)) => return Ok(reply),
                 Ok(Err(fault)) => fault,
                 Err(_) => Cause::Timeout.into(),
             };
-            if !matches!(failure.cause, Cause::Unavailable | Cause::Timeout) || attempt == READ_ATTEMPTS {
-                return Err(failure);
+            if !matches!(failure.cause, Cause::Unavailable | Cause::Timeout)
+                || attempt == READ_ATTEMPTS
+                || kind.is_outside()
+            {
+                return Err(Fault { failure, retry_after, used });
             }
             if retry_after > Some(LONGEST_RETRY_AFTER) {
-                return Err(Failure { cause: Cause::Busy, ..failure });
+                return Err(Failure { cause: Cause::Busy, ..failure }.into());
             }
             // For a mutation, this gives a request still on its way time to land before it is read back.
             tokio::time::sleep(self.backoff(attempt).max(retry_after.unwrap_or_default())).await;
             if mutates {
-                return Err(failure);
+                return Err(failure.into());
             }
             attempt += 1;
         }

@@ -6,18 +6,22 @@ mod line;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use aval_engine::{Bundle, CapabilityId, Connection, Duty, Evidence, Grant, SecondOpinion, Tenant};
+use aval_engine::bundle::Kind;
+use aval_engine::{
+    Bundle, CapabilityId, Cause, Connection, Duty, Evidence, Grant, SecondOpinion, Source, Tenant,
+};
 
-pub use self::connector::{Connector, Fault, Ground, Order, Reply, Route};
+pub use self::connector::{Connector, Fault, Ground, Order, Overlay, Reply, Route};
 use self::line::Line;
 use crate::{Clock, Health};
 
-/// Makes the connector for a registered connection.
-pub type Dial = Box<dyn Fn(&Connection) -> Arc<dyn Connector> + Send + Sync>;
+/// Makes the connector for a registered connection, whose capabilities are of that kind.
+pub type Dial = Box<dyn Fn(&Connection, Kind) -> Arc<dyn Connector> + Send + Sync>;
 
 pub struct Gateway {
     built_in: Arc<Line>,
-    dial: Option<Dial>,
+    dial: Option<Arc<Dial>>,
+    overlay: Option<Arc<dyn Overlay>>,
     /// By name, each with the connection that it was made for.
     lines: Mutex<BTreeMap<String, (Connection, Arc<Line>)>>,
     clock: Clock,
@@ -29,23 +33,56 @@ impl Gateway {
     pub fn new(built_in: Arc<dyn Connector>, dial: Option<Dial>, clock: Clock, seed: u64) -> Self {
         Self {
             built_in: Arc::new(Line::new(built_in, clock, seed)),
-            dial,
+            dial: dial.map(Arc::new),
+            overlay: None,
             lines: Mutex::default(),
             clock,
             seed,
         }
     }
 
+    /// The same sources, for reading only.
+    pub fn under(&self, overlay: Arc<dyn Overlay>) -> Self {
+        Self {
+            built_in: Arc::clone(&self.built_in),
+            dial: self.dial.clone(),
+            overlay: Some(overlay),
+            lines: Mutex::default(),
+            ..*self
+        }
+    }
+
     pub async fn call(&self, tenant: &Tenant, bundle: &Bundle, grant: Grant, order: Order) -> Evidence {
+        let (query, now) = (grant.query(), self.clock.now());
+        let kind = bundle.capabilities.get(&query.capability).map(|capability| capability.kind);
+        if kind.is_some_and(Kind::is_outside)
+            && (self.dial.is_none() || tenant.connection(&query.capability, Duty::Primary).is_none())
+        {
+            return Evidence::unanswered(Cause::NotConnected, now);
+        }
+        match &self.overlay {
+            None => self.ask(tenant, bundle, &grant, order).await,
+            Some(overlay) if matches!(kind, Some(Kind::Get | Kind::Search | Kind::Agent)) => {
+                let evidence = self.ask(tenant, bundle, &grant, order).await;
+                Evidence { answer: overlay.cover(query, evidence.answer), ..evidence }
+            }
+            Some(overlay) => {
+                let source = Some(Source { name: "rehearsal".to_owned(), official: true });
+                Evidence { source, answer: overlay.take(query), ..Evidence::unanswered(Cause::NotRead, now) }
+            }
+        }
+    }
+
+    async fn ask(&self, tenant: &Tenant, bundle: &Bundle, grant: &Grant, order: Order) -> Evidence {
         let registered = |duty| tenant.connection(&grant.query().capability, duty);
         let fallback = registered(Duty::Fallback).filter(|_| order.route == Route::Fallback);
-        let line = self.line(fallback.or(registered(Duty::Primary)));
+        let line = self.line(fallback.or(registered(Duty::Primary)), bundle);
         let Some(witness) = registered(Duty::CrossCheck).filter(|_| order.route != Route::Direct) else {
-            return line.ask(bundle, &grant, order).await;
+            return line.ask(bundle, grant, order).await;
         };
-        let (source, other) = (witness.name.clone(), self.line(Some(witness)));
+        let (source, other) = (witness.name.clone(), self.line(Some(witness), bundle));
         let (mut evidence, second) =
-            tokio::join!(line.ask(bundle, &grant, order.clone()), other.ask(bundle, &grant, order));
+            tokio::join!(line.ask(bundle, grant, order.clone()), other.ask(bundle, grant, order));
         evidence.second_opinion = Some(match second.answer.failure() {
             Some(failure) => SecondOpinion::Missing { source, failure: failure.clone() },
             None if evidence.answer.agrees_with(&second.answer) => SecondOpinion::Agrees { source },
@@ -56,17 +93,25 @@ impl Gateway {
 
     /// Asks this connection and no other, to test it.
     pub async fn probe(&self, connection: &Connection, bundle: &Bundle, grant: Grant) -> Evidence {
-        self.line(Some(connection))
+        self.line(Some(connection), bundle)
             .ask(bundle, &grant, Order { route: Route::Direct, ..Order::default() })
             .await
     }
 
     /// Of that connection, or with none of the built-in source.
     pub fn health(&self, connection: Option<&Connection>, capability: &CapabilityId) -> Health {
-        self.line(connection).breakers.health(capability)
+        let Some(connection) = connection.filter(|_| self.dial.is_some()) else {
+            return self.built_in.breakers.health(capability);
+        };
+        let lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        lines
+            .get(&connection.name)
+            .filter(|(known, _)| known == connection)
+            .map(|(_, line)| line.breakers.health(capability))
+            .unwrap_or_default()
     }
 
-    fn line(&self, connection: Option<&Connection>) -> Arc<Line> {
+    fn line(&self, connection: Option<&Connection>, bundle: &Bundle) -> Arc<Line> {
         let Some((connection, dial)) = connection.zip(self.dial.as_ref()) else {
             return Arc::clone(&self.built_in);
         };
@@ -74,7 +119,12 @@ impl Gateway {
         if let Some((_, line)) = lines.get(&connection.name).filter(|(known, _)| known == connection) {
             return Arc::clone(line);
         }
-        let line = Arc::new(Line::new(dial(connection), self.clock, self.seed));
+        let kind = connection
+            .capabilities
+            .iter()
+            .find_map(|id| bundle.capabilities.get(id))
+            .map_or(Kind::Get, |it| it.kind);
+        let line = Arc::new(Line::new(dial(connection, kind), self.clock, self.seed));
         lines.insert(connection.name.clone(), (connection.clone(), Arc::clone(&line)));
         line
     }

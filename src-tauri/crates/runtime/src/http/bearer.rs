@@ -73,7 +73,7 @@ async fn exchange(client: &Client, oauth: &Oauth, secret: &str) -> Result<(Secre
         let life = grant["expires_in"].as_u64().map_or(LONGEST_TOKEN_LIFE, Duration::from_secs);
         Ok((token.into(), life.min(LONGEST_TOKEN_LIFE)))
     };
-    granted.await.map_err(|Fault { failure, retry_after }| {
+    granted.await.map_err(|Fault { failure, retry_after, used }| {
         // The call itself was never sent, so nothing here may read as the source's acceptance of it.
         let cause = if failure.cause == Cause::Unavailable { Cause::Unavailable } else { Cause::Refused };
         Fault {
@@ -82,6 +82,7 @@ async fn exchange(client: &Client, oauth: &Oauth, secret: &str) -> Result<(Secre
                 format!("the token server: {}", failure.detail.unwrap_or_default()),
             ),
             retry_after,
+            used,
         }
     })
 }

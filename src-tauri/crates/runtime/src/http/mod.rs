@@ -2,7 +2,7 @@
 
 mod address;
 mod bearer;
-mod response;
+pub(crate) mod response;
 
 use std::sync::OnceLock;
 
@@ -17,7 +17,8 @@ use url::Url;
 
 pub use self::address::checked as checked_address;
 use self::bearer::Bearer;
-use self::response::{header_text, malformed};
+use self::response::header_text;
+pub(crate) use self::response::malformed;
 use crate::{Connector, Fault, Order, Reply, Vault, keys};
 
 const MOST_REDIRECTS: usize = 5;
@@ -41,13 +42,10 @@ impl Connector for Http {
         let mapping = self.mapping(bundle)?;
         let endpoint = mapping.endpoint(&query.capability);
         let url = self.url(capability, endpoint, query, order)?;
-        let token = match &self.bearer {
-            Some(bearer) => Some(bearer.token(self.client()?).await?),
-            None => None,
-        };
+        let token = self.token().await?;
         let response = match capability.kind {
             Kind::Mutation => self.mutate(url, query, order, token.as_ref()).await?,
-            Kind::Effect => return Err(Cause::Denied.into()),
+            Kind::Effect | Kind::Model | Kind::Agent => return Err(Cause::Denied.into()),
             Kind::Get | Kind::Search => self.read(url, order, token.as_ref()).await?,
         };
 
@@ -88,6 +86,7 @@ impl Connector for Http {
             revision: None,
             as_of: page.as_of.into_iter().chain(cached_at).min(),
             size_bytes,
+            used: None,
         })
     }
 }
@@ -99,7 +98,50 @@ impl Http {
         Self { connection: connection.clone(), bearer, client: OnceLock::new(), mapping: OnceLock::new() }
     }
 
-    fn client(&self) -> Result<&Client, Failure> {
+    async fn token(&self) -> Result<Option<SecretString>, Fault> {
+        match &self.bearer {
+            Some(bearer) => Ok(Some(bearer.token(self.client()?).await?)),
+            None => Ok(None),
+        }
+    }
+
+    pub(crate) async fn get(&self, path: &str, order: &Order) -> Result<Response, Fault> {
+        self.exchange(Method::GET, path, None, order).await
+    }
+
+    pub(crate) async fn post(&self, path: &str, body: &Value, order: &Order) -> Result<Response, Fault> {
+        self.exchange(Method::POST, path, Some(body), order).await
+    }
+
+    /// One request, which must succeed where it was sent.
+    async fn exchange(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+        order: &Order,
+    ) -> Result<Response, Fault> {
+        let token = self.token().await?;
+        let request = self.request(
+            method,
+            address::filled(&self.connection.url, path, &Value::Null)?,
+            order,
+            token.as_ref(),
+        )?;
+        let response = body
+            .into_iter()
+            .fold(request, RequestBuilder::json)
+            .send()
+            .await
+            .map_err(response::unreachable)?;
+        if response.status().is_success() {
+            Ok(response)
+        } else {
+            Err(response::fault(response, token.as_ref().map(ExposeSecret::expose_secret)).await)
+        }
+    }
+
+    pub(crate) fn client(&self) -> Result<&Client, Failure> {
         let build = || {
             let agent = concat!("aval/", env!("CARGO_PKG_VERSION"));
             let mut builder = Client::builder()

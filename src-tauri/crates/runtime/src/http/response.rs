@@ -14,7 +14,7 @@ use crate::Fault;
 const MOST_MEBIBYTES: usize = 8;
 const LONGEST_TITLE_CHARS: usize = 120;
 
-pub(super) fn malformed(why: impl Into<String>) -> Failure {
+pub(crate) fn malformed(why: impl Into<String>) -> Failure {
     Failure::because(Cause::Malformed, why)
 }
 
@@ -26,7 +26,7 @@ pub(super) fn unreachable(error: reqwest::Error) -> Failure {
 }
 
 /// The body, and its size in bytes.
-pub(super) async fn json(mut response: Response) -> Result<(Value, usize), Failure> {
+pub(crate) async fn json(mut response: Response) -> Result<(Value, usize), Failure> {
     let (declared, mut bytes) = (response.content_length().unwrap_or(0), Vec::new());
     loop {
         if declared.max(bytes.len() as u64) > (MOST_MEBIBYTES << 20) as u64 {
@@ -70,5 +70,6 @@ pub(super) async fn fault(response: Response, secret: Option<&str>) -> Fault {
     Fault {
         failure: Failure::because(if passing { Cause::Unavailable } else { Cause::Refused }, detail),
         retry_after,
+        used: None,
     }
 }

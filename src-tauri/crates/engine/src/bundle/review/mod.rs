@@ -3,15 +3,15 @@
 mod agent;
 mod plan;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use petgraph::algo::toposort;
 use petgraph::graphmap::DiGraphMap;
 
 use super::load::{Loader, Place};
 use super::{Agent, Bundle, Kind, OnFailure, PlanStep};
-use crate::expr::{Expr, Library, Scope};
-use crate::{AgentId, CapabilityId, Language};
+use crate::expr::{Expr, Library, Path, Scope};
+use crate::{AgentId, CapabilityId, Fields, Language};
 
 pub(super) fn messages_file(language: Language) -> String {
     format!("messages/{}.toml", language.tag())
@@ -66,17 +66,41 @@ pub(super) fn review(
     }
     for (file, id) in agents {
         let agent = &bundle.agents[id];
-        Review { loader, bundle, file, library: &agent.library }.agent(agent);
+        Review {
+            loader,
+            bundle,
+            file,
+            library: &agent.library,
+            records: BTreeMap::new(),
+            aliases: BTreeMap::new(),
+        }
+        .agent(agent);
     }
     for (file, id) in plans {
         let plan = &bundle.plans[id];
-        Review { loader, bundle, file, library: &plan.library }.plan(plan);
+        Review {
+            loader,
+            bundle,
+            file,
+            library: &plan.library,
+            records: BTreeMap::new(),
+            aliases: BTreeMap::new(),
+        }
+        .plan(plan);
     }
-    let mut rest = Review { loader, bundle, file: "capabilities.toml", library: &Library::default() };
+    let mut rest = Review {
+        loader,
+        bundle,
+        file: "capabilities.toml",
+        library: &Library::default(),
+        records: BTreeMap::new(),
+        aliases: BTreeMap::new(),
+    };
     for (id, capability) in &bundle.capabilities {
         let remote = capability.local.is_none();
         // A change with no path is one that only the built-in register takes.
-        let placed = remote != capability.path.is_empty() || (remote && capability.kind == Kind::Mutation);
+        let placed = remote != capability.path.is_empty()
+            || (remote && (capability.kind == Kind::Mutation || capability.kind.is_outside()));
         rest.require(placed, id.as_str(), "needs either a `path` or `local`");
         rest.require(
             capability.local.is_some_and(super::Local::is_effect) == (capability.kind == Kind::Effect),
@@ -89,7 +113,27 @@ pub(super) fn review(
             "is a mutation, which no budget may hold up, so it can have no cost",
         );
     }
-    bundle.procedures.iter().for_each(|procedure| rest.phrase(&procedure.says));
+    rest.file = "knowledge.toml";
+    bundle
+        .procedures
+        .iter()
+        .for_each(|procedure| rest.phrase(&procedure.says, Place::Quoted(&procedure.says)));
+    translations(loader, bundle);
+}
+
+/// Whatever is said in English is said in every language.
+fn translations(loader: &mut Loader<'_>, bundle: &Bundle) {
+    let Some(english) = bundle.messages.get(&Language::English) else { return };
+    for (language, own) in &bundle.messages {
+        let phrases = english.phrases.keys().filter(|key| !own.phrases.contains_key(*key));
+        for key in phrases.chain(english.words.keys().filter(|key| !own.words.contains_key(*key))) {
+            loader.report(
+                &messages_file(Language::English),
+                Place::Quoted(key),
+                format!("`{key}` is missing from {}", messages_file(*language)),
+            );
+        }
+    }
 }
 
 struct Review<'a, 'f> {
@@ -97,6 +141,10 @@ struct Review<'a, 'f> {
     bundle: &'a Bundle,
     file: &'a str,
     library: &'a Library,
+    /// The variables that hold records, each with the fields that it is given.
+    records: BTreeMap<&'a str, Fields>,
+    /// The variables that `for` names, each with what it is an item of.
+    aliases: BTreeMap<&'a str, Path>,
 }
 
 impl<'a> Review<'a, '_> {
@@ -116,6 +164,13 @@ impl<'a> Review<'a, '_> {
             "has something in `onFailure` after partial, review or abort, which end it",
         );
         self.require(!step.name.contains([':', '/']), &step.name, "may not have : or / in its name");
+        step.if_connected.iter().for_each(|id| {
+            self.require(
+                self.bundle.capabilities.contains_key(id),
+                id.as_str(),
+                "is not in capabilities.toml",
+            )
+        });
         self.expressions(&step.each, variables);
         let inner: Vec<_> = variables.iter().copied().chain(step.each.is_some().then_some("item")).collect();
         self.expressions(step.resources.iter().chain(&step.input).chain(step.context.values()), &inner);
@@ -158,22 +213,65 @@ impl<'a> Review<'a, '_> {
                         .to_owned(),
                 );
             }
+            problems.extend(names.fields.iter().filter_map(|(path, tested)| self.undeclared(path, *tested)));
             problems
                 .into_iter()
                 .for_each(|problem| self.loader.report(self.file, Place::Offset(expr.offset), problem));
-            names.phrases.iter().for_each(|code| self.phrase(code));
+            names.phrases.iter().for_each(|code| self.phrase(code, Place::Offset(expr.offset)));
         }
     }
 
-    fn phrase(&mut self, code: &str) {
-        for (language, messages) in &self.bundle.messages {
-            if !messages.phrases.contains_key(code) {
-                self.loader.report(
-                    &messages_file(*language),
-                    Place::Nowhere,
-                    format!("the phrase `{code}` is missing"),
-                );
-            }
+    /// A field that is not declared is never there, so `has` would say no to it for ever.
+    fn undeclared(&self, path: &Path, tested: bool) -> Option<String> {
+        let (variable, rest) = path.split_first()?;
+        let path =
+            [self.aliases.get(variable.as_str()).map_or(std::slice::from_ref(variable), Vec::as_slice), rest]
+                .concat();
+        let ((variable, rest), whole) = (path.split_first()?, path.join("."));
+        if variable == "settings" {
+            let found = rest.iter().try_fold(&self.bundle.settings, |table, key| table.get(key));
+            return (found.is_none() && !tested).then(|| format!("`{whole}` is not in settings.toml"));
+        }
+        let (fields, field) = (self.records.get(variable.as_str())?, rest.join("."));
+        let declared = field == "id"
+            || fields.covers(&field)
+            || fields.0.iter().any(|own| own.starts_with(&format!("{field}.")));
+        (!declared).then(|| format!("`{whole}` is not among the `fields` that are read for it"))
+    }
+
+    /// Delegation only narrows, so a kind of record that the whole does not name would be denied to its part.
+    fn narrows(&mut self, part: &Expr, whole: &Expr) {
+        let kinds = |expr: &Expr| {
+            let texts = expr
+                .names(self.library)
+                .texts
+                .into_iter()
+                .map(|text| text.split(':').next().unwrap_or_default().to_owned());
+            let is_resource = |kind: &String| {
+                self.bundle.capabilities.values().any(|it| it.resource(&serde_json::Value::Null) == *kind)
+            };
+            texts.filter(is_resource).collect::<BTreeSet<_>>()
+        };
+        for kind in kinds(part).difference(&kinds(whole)) {
+            let problem = format!(
+                "`{kind}` is not among the plan's own `resources`, so this would widen the delegation"
+            );
+            self.loader.report(self.file, Place::Offset(part.offset), problem);
+        }
+    }
+
+    fn phrase(&mut self, code: &str, place: Place<'_>) {
+        if self
+            .bundle
+            .messages
+            .get(&Language::English)
+            .is_some_and(|english| !english.phrases.contains_key(code))
+        {
+            self.loader.report(
+                self.file,
+                place,
+                format!("the phrase `{code}` is missing from {}", messages_file(Language::English)),
+            );
         }
     }
 }

@@ -2,10 +2,19 @@
 
 use super::Review;
 use crate::Risk;
+use crate::bundle::load::Place;
 use crate::bundle::{Kind, Method, Mutation, Plan, Role};
 
-impl Review<'_, '_> {
-    pub(super) fn plan(&mut self, plan: &Plan) {
+impl<'a> Review<'a, '_> {
+    pub(super) fn plan(&mut self, plan: &'a Plan) {
+        let whole =
+            self.bundle.capabilities.get(&plan.subject.capability).map(|capability| capability.all_fields());
+        self.records
+            .extend(plan.subject.fields.clone().or(whole).map(|fields| (plan.subject.name.as_str(), fields)));
+        plan.steps
+            .iter()
+            .flat_map(|step| &step.resources)
+            .for_each(|part| self.narrows(part, &plan.resources));
         let supervisor = self
             .bundle
             .agents
@@ -31,12 +40,21 @@ impl Review<'_, '_> {
             .iter()
             .filter_map(|step| Some((step, self.step(step, supervisor, &[subject])?)))
             .collect();
+        let fields = self.records.get(subject).zip(self.bundle.capabilities.get(&plan.subject.capability));
+        let restricted = fields.is_some_and(|(fields, capability)| capability.is_restricted(fields));
+        for (step, agent) in &agents {
+            self.require(
+                !restricted || agent.model.is_none(),
+                &step.task,
+                "goes to a model, so the plan's subject may have no RESTRICTED field",
+            );
+        }
         self.expressions(plan.labels.values().chain([&plan.resources]), &[subject]);
         self.expressions(plan.risk.iter().chain(plan.facts.values()), &[subject, "results"]);
-        self.phrase(&format!("plan.{}", plan.id));
+        self.phrase(&format!("plan.{}", plan.id), Place::Quoted(&plan.id));
         if !plan.slots.is_empty() {
-            self.phrase(&format!("example.{}", plan.id));
-            plan.slots.keys().for_each(|name| self.phrase(&format!("slot.{name}")));
+            self.phrase(&format!("example.{}", plan.id), Place::Quoted(&plan.id));
+            plan.slots.keys().for_each(|name| self.phrase(&format!("slot.{name}"), Place::Quoted(&plan.id)));
         }
 
         let agent_of = |name: &str| {
@@ -58,9 +76,18 @@ impl Review<'_, '_> {
             }
         }
         for conflict in &plan.conflicts {
-            self.phrase(&conflict.id);
+            self.phrase(&conflict.id, Place::Quoted(&conflict.id));
+            self.require(
+                conflict.when.is_some() || conflict.when_fails.is_some(),
+                &conflict.id,
+                "needs `when` or `whenFails`",
+            );
+            conflict
+                .when_fails
+                .iter()
+                .for_each(|step| self.require(agent_of(step).is_some(), step, "is not a single step"));
             self.expressions(
-                conflict.claims.iter().map(|claim| &claim.says).chain([&conflict.when]),
+                conflict.claims.iter().flat_map(|claim| &claim.says).chain(&conflict.when),
                 &[subject, "results", "consensus"],
             );
             conflict.claims.iter().for_each(|claim| {

@@ -1,0 +1,87 @@
+//! Bounds what expressions may cost. The measure is the size of what they loop over and build, never time, so
+//! the same evidence always runs out at the same place.
+
+use std::cell::Cell;
+
+use cel::ExecutionError;
+use cel::IdedExpr;
+use cel::common::ast::{CallExpr, EntryExpr, Expr as Node, operators};
+use cel::common::types::{CelBytes, CelList, CelMap, CelString};
+use cel::common::value::Val;
+
+/// For all the expressions of one step of one agent.
+pub(super) const FULL_TANK: u64 = 1_000_000;
+/// No bundle can write this name.
+pub(super) const SPEND: &str = "@spend";
+const BYTES_PER_UNIT: usize = 16;
+/// One `replace` can square a text's length.
+const LONGEST_TEXT_BYTES: usize = 16 << 10;
+
+thread_local! {
+    /// CEL's functions are shared between threads, and are given no state of the evaluation's own.
+    static LEFT: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Runs `work` on this much, and returns what is left.
+pub(super) fn burning<T>(fuel: u64, work: impl FnOnce() -> T) -> (T, u64) {
+    LEFT.set(fuel);
+    (work(), LEFT.get())
+}
+
+pub(super) fn spend(value: &dyn Val) -> Result<(), ExecutionError> {
+    let left = if LEFT.get() == 0 { 0 } else { LEFT.get().saturating_sub(weight(value)) };
+    LEFT.set(left);
+    if left == 0 { Err(ExecutionError::function_error(SPEND, "it costs too much")) } else { Ok(()) }
+}
+
+fn weight(value: &dyn Val) -> u64 {
+    let sum = |parts: &mut dyn Iterator<Item = u64>| parts.fold(1, u64::saturating_add);
+    let length = value.downcast_ref::<CelString>().map(|text| text.inner().len());
+    if let Some(length) = length.or_else(|| value.downcast_ref::<CelBytes>().map(|bytes| bytes.inner().len()))
+    {
+        if length > LONGEST_TEXT_BYTES { u64::MAX } else { 1 + (length / BYTES_PER_UNIT) as u64 }
+    } else if let Some(list) = value.downcast_ref::<CelList>() {
+        sum(&mut list.inner().iter().map(|item| weight(item.as_ref())))
+    } else if let Some(map) = value.downcast_ref::<CelMap>() {
+        sum(&mut map.inner().values().map(|item| weight(item.as_ref())))
+    } else {
+        1
+    }
+}
+
+/// Has it pay for each list that it loops over, and for what `+` and each method make. `total` is the name under
+/// which the nearest loop gathers its result, a step at a time.
+pub(super) fn meter(node: &mut IdedExpr, total: &str) {
+    let builds = match &mut node.expr {
+        Node::Select(select) => return meter(&mut select.operand, total),
+        Node::List(list) => return list.elements.iter_mut().for_each(|item| meter(item, total)),
+        Node::Map(map) => {
+            for entry in &mut map.entries {
+                if let EntryExpr::MapEntry(entry) = &mut entry.expr {
+                    [&mut entry.key, &mut entry.value].into_iter().for_each(|part| meter(part, total));
+                }
+            }
+            false
+        }
+        Node::Comprehension(each) => {
+            let each = &mut **each;
+            [&mut each.iter_range, &mut each.accu_init].into_iter().for_each(|part| meter(part, total));
+            [&mut each.loop_step, &mut each.result].into_iter().for_each(|part| meter(part, &each.accu_var));
+            return pay_for(&mut each.iter_range);
+        }
+        Node::Call(call) => {
+            call.target.as_deref_mut().into_iter().chain(&mut call.args).for_each(|part| meter(part, total));
+            let gathers = matches!(call.args.first().map(|first| &first.expr), Some(Node::Ident(name)) if name == total);
+            call.target.is_some() || (call.func_name == operators::ADD && !gathers)
+        }
+        _ => false,
+    };
+    if builds {
+        pay_for(node);
+    }
+}
+
+fn pay_for(node: &mut IdedExpr) {
+    let inner = IdedExpr { id: node.id, expr: std::mem::take(&mut node.expr) };
+    node.expr = Node::Call(CallExpr { func_name: SPEND.to_owned(), target: None, args: vec![inner] });
+}

@@ -1,0 +1,168 @@
+//! An agent that speaks A2A 1.0, over JSON-RPC.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use a2a::{
+    A2AError, AgentCard, AgentInterface, CancelTaskRequest, GetTaskRequest, Message, Part, PartContent, Role,
+    SendMessageConfiguration, SendMessageRequest, SendMessageResponse, TaskState,
+};
+use a2a_client::jsonrpc::JsonRpcTransport;
+use a2a_client::{ServiceParams, Transport};
+use async_trait::async_trait;
+use aval_engine::{Bundle, Cause, Connection, Failure, Grant, Source};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use ed25519_dalek::{Signer, SigningKey};
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::http::{malformed, response};
+use crate::{Connector, Fault, Http, Order, Reply, Vault, keys};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+const PATIENCE_WITH_CANCELLING: Duration = Duration::from_secs(2);
+
+/// It signs credentials and nothing else, so that none can pass for the journal's head.
+pub fn credential_key(installation: &SigningKey) -> SigningKey {
+    SigningKey::from_bytes(&keys::mac(installation.as_bytes(), b"agent credentials"))
+}
+
+pub struct RemoteAgent {
+    connection: Connection,
+    http: Http,
+    key: SigningKey,
+}
+
+/// A task that the remote agent is still working on. Whatever ends the call, it is told to stop.
+struct Unfinished {
+    transport: Arc<JsonRpcTransport>,
+    headers: ServiceParams,
+    task: Option<CancelTaskRequest>,
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        if let (Some(task), Ok(runtime)) = (self.task.take(), tokio::runtime::Handle::try_current()) {
+            let (transport, headers) = (Arc::clone(&self.transport), self.headers.clone());
+            runtime.spawn(async move {
+                _ = tokio::time::timeout(PATIENCE_WITH_CANCELLING, transport.cancel_task(&headers, &task))
+                    .await
+            });
+        }
+    }
+}
+
+impl RemoteAgent {
+    pub fn new(connection: &Connection, vault: &Vault, installation: &SigningKey) -> Self {
+        Self {
+            connection: connection.clone(),
+            http: Http::new(connection, vault),
+            key: credential_key(installation),
+        }
+    }
+
+    /// A JSON Web Token, for this agent and this task alone.
+    fn credential(&self, mut claims: Value) -> String {
+        claims["aud"] = json!(self.connection.url);
+        let signed = [json!({ "alg": "EdDSA", "typ": "JWT" }), claims]
+            .map(|part| BASE64.encode(part.to_string()))
+            .join(".");
+        format!("{signed}.{}", BASE64.encode(self.key.sign(signed.as_bytes()).to_bytes()))
+    }
+
+    /// The card cannot send records anywhere but to the origin that an administrator named.
+    async fn interface(&self, skill: &Value, order: &Order) -> Result<AgentInterface, Fault> {
+        let (card, _) = response::json(self.http.get("/.well-known/agent-card.json", order).await?).await?;
+        let card: AgentCard =
+            serde_json::from_value(card).map_err(|_| malformed("its card is not one of A2A 1.0"))?;
+        if !card.skills.iter().any(|own| *skill == own.id) {
+            return Err(Failure::because(Cause::Refused, "its card does not offer the skill").into());
+        }
+        let origin = |url: &str| Url::parse(url).ok().map(|url| url.origin());
+        let fits = |it: &AgentInterface| {
+            it.protocol_binding == a2a::TRANSPORT_PROTOCOL_JSONRPC
+                && it.protocol_version.starts_with(a2a::VERSION)
+                && origin(&it.url) == origin(&self.connection.url)
+        };
+        let found = card.supported_interfaces.into_iter().find(fits);
+        Ok(found.ok_or_else(|| {
+            Failure::because(Cause::Refused, "its card offers no JSON-RPC 1.0 at the connection's address")
+        })?)
+    }
+}
+
+/// Its own words could hold anything, so only the code is kept.
+fn failed(error: A2AError) -> Fault {
+    Failure::because(Cause::Unavailable, format!("A2A error {}", error.code)).into()
+}
+
+#[async_trait]
+impl Connector for RemoteAgent {
+    fn source(&self) -> Source {
+        self.connection.source()
+    }
+
+    async fn call(&self, _: &Bundle, _: &Grant, order: &Order) -> Result<Reply, Fault> {
+        let referral = order.referral.as_ref().ok_or(Cause::Denied)?;
+        let AgentInterface { url, tenant, .. } = self.interface(&referral.briefing["skill"], order).await?;
+        let headers = [
+            (a2a::SVC_PARAM_VERSION, a2a::VERSION.to_owned()),
+            ("Authorization", format!("Bearer {}", self.credential(referral.claims.clone()))),
+        ];
+        let headers: ServiceParams =
+            headers.into_iter().map(|(name, value)| (name.to_owned(), vec![value])).collect();
+        let transport = Arc::new(JsonRpcTransport::new(self.http.client()?.clone(), url));
+        let mut briefing = referral.briefing.clone();
+        briefing["deadline"] = json!(referral.deadline);
+        let request = SendMessageRequest {
+            message: Message::new(Role::User, vec![Part::data(briefing).with_media_type("application/json")]),
+            // Its task then has an id at once, by which it can be cancelled.
+            configuration: Some(SendMessageConfiguration {
+                accepted_output_modes: Some(vec!["application/json".to_owned()]),
+                task_push_notification_config: None,
+                history_length: Some(0),
+                return_immediately: Some(true),
+            }),
+            metadata: None,
+            tenant: tenant.clone(),
+        };
+        let parts = match transport.send_message(&headers, &request).await.map_err(failed)? {
+            SendMessageResponse::Message(message) => message.parts,
+            SendMessageResponse::Task(mut task) => {
+                let cancel =
+                    CancelTaskRequest { id: task.id.clone(), metadata: None, tenant: tenant.clone() };
+                let (mut unfinished, mut pause) =
+                    (Unfinished { transport, headers, task: Some(cancel) }, FIRST_PAUSE);
+                while matches!(task.status.state, TaskState::Submitted | TaskState::Working) {
+                    tokio::time::sleep(pause).await;
+                    pause = (pause * 2).min(LONGEST_PAUSE);
+                    let again =
+                        GetTaskRequest { id: task.id, history_length: Some(0), tenant: tenant.clone() };
+                    task =
+                        unfinished.transport.get_task(&unfinished.headers, &again).await.map_err(failed)?;
+                }
+                unfinished.task.take_if(|_| task.status.state.is_terminal());
+                if task.status.state != TaskState::Completed {
+                    return Err(Failure::because(
+                        Cause::Refused,
+                        format!("its task is {:?}", task.status.state),
+                    )
+                    .into());
+                }
+                task.artifacts.into_iter().flatten().flat_map(|artifact| artifact.parts).collect()
+            }
+        };
+        let data = parts.into_iter().filter_map(|part| match part.content {
+            PartContent::Data(data) => Some(data),
+            _ => None,
+        });
+        let [reply] = <[Value; 1]>::try_from(data.collect::<Vec<_>>())
+            .map_err(|_| malformed("it does not have exactly one data part"))?;
+        if reply.to_string().len() > 1 << 20 {
+            return Err(malformed("it is over 1 MiB").into());
+        }
+        Ok(Reply { body: Some(json!({ "reply": reply })), ..Reply::default() })
+    }
+}

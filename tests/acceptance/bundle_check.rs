@@ -1,0 +1,85 @@
+//! `bundle check` names each problem's file and line, and no expression can run away.
+
+use aval_api::protocol::Language;
+use serde_json::{Value, json};
+
+use crate::support::{Installation, act, edited_bundle, play_with, state};
+
+const ACTIVE: &str = "employee == null || employee.status == 'ACTIVE'";
+
+/// Each problem as its file, the text of its line, and its message.
+fn problems(edits: &[(&str, &str, &str)]) -> Vec<String> {
+    let bundle = edited_bundle(edits);
+    let check = Installation::empty().run(&["bundle", "check", bundle.path().to_str().unwrap()]).exited(2);
+    let placed = |problem: &Value| {
+        let (file, line) = (problem["file"].as_str().unwrap(), problem["line"].as_u64());
+        let text = std::fs::read_to_string(bundle.path().join(file)).unwrap();
+        let line =
+            text.lines().nth(line.unwrap_or_else(|| panic!("no line: {problem}")) as usize - 1).unwrap();
+        format!("{file} | {line} | {}", problem["message"].as_str().unwrap())
+    };
+    check["problems"].as_array().unwrap().iter().map(placed).collect()
+}
+
+#[track_caller]
+fn assert_named(problems: &[String], expected: &[[&str; 3]]) {
+    for parts in expected {
+        let fits =
+            |problem: &String| problem.splitn(3, " | ").zip(parts).all(|(found, part)| found.contains(part));
+        assert!(problems.iter().any(fits), "no {parts:?} in {problems:#?}");
+    }
+}
+
+#[test]
+fn every_problem_is_reported_at_once_on_its_own_line() {
+    let found = problems(&[
+        ("agents/employee.toml", "employee.status == 'ACTIVE'", "employee.salary > 0"),
+        ("agents/employee.toml", "say('exam.unfit')", "say('exam.unheardOf')"),
+        ("agents/training.toml", "\"training.search\"", "\"payroll.search\""),
+        ("agents/reader.toml", "size(undeclared()) == 0", "size(undeclared() =="),
+        ("plans/release.toml", "theCrew() + ['permits', 'areas']", "theCrew() + ['permits']"),
+        ("plans/release.toml", "after = [\"employee\",", "after = [\"validator\","),
+        ("policy/roles.cedar", "principal.roles.contains(\"admin\")", "principal.rank == 1"),
+        ("messages/en.toml", "\"exam.none\" =", "\"exam.onlyEnglish\" = \"Only\"\n\"exam.none\" ="),
+    ]);
+    assert_named(
+        &found,
+        &[
+            ["employee.toml", "employee.salary", "salary"],
+            ["employee.toml", "exam.unheardOf", "exam.unheardOf"],
+            ["training.toml", "payroll.search", "payroll.search"],
+            ["reader.toml", "size(undeclared() ==", ""],
+            ["release.toml", "'areas'", "widen"],
+            ["release.toml", "", "cycle"],
+            ["roles.cedar", "principal.rank", "rank"],
+            ["messages/", "", "exam.onlyEnglish"],
+        ],
+    );
+}
+
+#[test]
+fn an_expression_too_deep_or_too_long_is_refused() {
+    for (that, why) in [
+        (format!("{}true{}", "(".repeat(900), ")".repeat(900)), "deep"),
+        (format!("{}1 > 0", "1 + ".repeat(400)), "deep"),
+        (format!("{}true", "!".repeat(100_000)), "at most 2000 bytes"),
+    ] {
+        assert_named(&problems(&[("agents/employee.toml", ACTIVE, &that)]), &[["employee.toml", &that, why]]);
+    }
+}
+
+#[test]
+fn an_expression_that_costs_too_much_is_stopped_and_blocks() {
+    let ten = "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]";
+    let loops = ('a'..='j').fold("true".to_owned(), |inner, name| format!("{ten}.all({name}, {inner})"));
+    let doubling = ('a'..='m').rev().fold("true".to_owned(), |inner, name| {
+        let before = char::from(name as u8 - 1).to_string().replace('`', "'x'");
+        format!("[{}].all({name}, {inner})", [before.as_str(); 8].join(" + "))
+    });
+    for that in [format!("{loops} || true"), doubling] {
+        let bundle = edited_bundle(&[("agents/employee.toml", ACTIVE, &that)]);
+        let mut expect = state("BLOCKED");
+        expect["findings"] = json!([{ "rule": "crew.active", "subject": "EMP-104", "verdict": "UNKNOWN" }]);
+        play_with(Some(bundle.path()), Language::English, json!([act("check", "WP-1001", "ana", expect)]));
+    }
+}
