@@ -143,8 +143,10 @@ class Verifier:
         elif stream:
             here, (self.line, seq, origin) = self.line, events[0]
             born, created = self.tenant[0]
+            moves = (event for at, event in self.tenant if at < seq and event["type"] == "BundleMoved")
+            in_force = [created, *(move for move in moves if move["step"]["type"] in ("Activate", "RollBack"))][-1]
             claim = (origin["type"], f"execution/{origin['id']}", origin["tenant"], origin["bundle"])
-            require(claim == ("ExecutionStarted", stream, self.first["tenant"], created["bundle"]) and born < seq,
+            require(claim == ("ExecutionStarted", stream, self.first["tenant"], in_force["bundle"]) and born < seq,
                     "it starts no execution of this site")
             require(origin["bundle"] in self.bundles, "its bundle is not in the pack")
             self.execution(origin, events, seals)

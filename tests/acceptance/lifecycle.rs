@@ -1,0 +1,164 @@
+//! A bundle's way into force and back. In the demo, Edu is the developer, and Ana and Bruno are approvers.
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::desk::says;
+use crate::support::{Installation, Ran, edited_bundle, root};
+
+const ALL_THREE: &str = "security,evaluation,production";
+/// Shorter than any of the demo's permits, and long enough for the cases'.
+const SHORT_SHIFT: [&str; 2] = ["--set", "shiftHours=2"];
+/// It changes no critical agent.
+const REWORDING: (&str, &str, &str) = ("messages/en.toml", "\"Rescue plan\"", "\"Plan of rescue\"");
+
+fn bundle(aval: &Installation, user: &str, args: &[&str]) -> Ran {
+    aval.by(user, &[&["bundle"], args].concat())
+}
+
+fn folder(draft: &TempDir) -> [&str; 1] {
+    [draft.path().to_str().unwrap()]
+}
+
+fn proposal(aval: &Installation, what: &[&str]) -> Value {
+    bundle(aval, "edu", &[&["propose", "--reason", "As agreed"], what].concat()).exited(0)
+}
+
+/// Its hash.
+fn propose(aval: &Installation, what: &[&str]) -> String {
+    proposal(aval, what)["hash"].as_str().unwrap().to_owned()
+}
+
+/// The stage that a move leaves it at.
+#[track_caller]
+fn stage(aval: &Installation, user: &str, args: &[&str]) -> Value {
+    bundle(aval, user, args).exited(0)["stage"].take()
+}
+
+fn approved(aval: &Installation, what: &[&str]) -> String {
+    let hash = propose(aval, what);
+    assert_eq!(stage(aval, "edu", &["evaluate", &hash]), "EVALUATING");
+    assert_eq!(stage(aval, "bruno", &["certify", &hash, ALL_THREE]), "APPROVED");
+    hash
+}
+
+/// The store verifies, and so does its pack, by the verifier that was written from the manual.
+fn assert_provable(aval: &Installation) {
+    aval.run(&["audit", "verify", "--deep"]).exited(0);
+    let pack = aval.path("pack.jsonl");
+    aval.by("dora", &["audit", "export", pack.to_str().unwrap()]).exited(0);
+    let ran = Ran::of(aval.program("python3").arg(root().join("tests/verifier/verify_pack.py")).arg(pack));
+    assert_eq!(ran.status, 0, "{ran:?}");
+}
+
+#[test]
+fn activating_takes_an_evaluation_three_certifications_and_another_person() {
+    let aval = Installation::demo();
+    aval.by("edu", &["user", "roles", "ana", "officer,approver,developer"]).exited(0);
+    bundle(&aval, "bruno", &["propose", "--set", "shiftHours=2", "--reason", "No"])
+        .failed(1, "NOT_PERMITTED");
+    let proposed = bundle(&aval, "ana", &["propose", "--set", "shiftHours=2", "--reason", "Heat"]).exited(0);
+    let hash = proposed["hash"].as_str().unwrap();
+    bundle(&aval, "bruno", &["certify", hash, ALL_THREE]).failed(1, "NOT_WAITING");
+    bundle(&aval, "bruno", &["activate", hash]).failed(1, "NOT_WAITING");
+
+    assert_eq!(stage(&aval, "ana", &["evaluate", hash]), "EVALUATING");
+    bundle(&aval, "ana", &["certify", hash, "security"]).failed(1, "SEGREGATION_OF_DUTIES");
+    assert_eq!(stage(&aval, "edu", &["certify", hash, "security,evaluation"]), "EVALUATING");
+    bundle(&aval, "edu", &["certify", hash, "production"]).failed(1, "NOT_PERMITTED");
+    bundle(&aval, "bruno", &["activate", hash]).failed(1, "NOT_WAITING");
+
+    assert_eq!(stage(&aval, "bruno", &["certify", hash, "production"]), "APPROVED");
+    bundle(&aval, "ana", &["activate", hash]).failed(1, "SEGREGATION_OF_DUTIES");
+    bundle(&aval, "edu", &["activate", hash]).failed(1, "NOT_PERMITTED");
+    assert_eq!(stage(&aval, "bruno", &["activate", hash]), "ACTIVE");
+    let settings = bundle(&aval, "dora", &["settings"]).lines();
+    assert_eq!(settings.iter().find(|setting| setting["path"] == "shiftHours").unwrap()["value"], 2);
+}
+
+#[test]
+fn a_case_that_fails_or_a_kind_that_is_missing_fails_the_evaluation() {
+    let aval = Installation::demo();
+    let failed = |what: &[&str]| {
+        let hash = propose(&aval, what);
+        let mut file = bundle(&aval, "edu", &["evaluate", &hash]).exited(1);
+        assert_eq!(file["stage"], "TESTING");
+        bundle(&aval, "bruno", &["activate", &hash]).failed(1, "NOT_WAITING");
+        let cases = file["evaluation"]["cases"].as_array().unwrap();
+        let failing: Vec<_> =
+            cases.iter().filter(|case| case["failures"] != json!([])).map(|case| &case["file"]).collect();
+        (json!(failing), file["evaluation"]["lacking"].take())
+    };
+    assert_eq!(failed(&["--set", "gas.o2Min=18"]), (json!(["cases/knowledge.json"]), json!([])));
+
+    let draft = edited_bundle(&[]);
+    std::fs::remove_file(draft.path().join("cases/security.json")).unwrap();
+    assert_eq!(failed(&folder(&draft)), (json!([]), json!(["security"])));
+}
+
+#[test]
+fn a_canary_decides_nothing_and_a_waiting_execution_keeps_its_bundle() {
+    let aval = Installation::demo();
+    aval.check("WP-1004");
+    let hash = approved(&aval, &SHORT_SHIFT);
+    assert_eq!(stage(&aval, "edu", &["canary", &hash]), "CANARY");
+    let waiting = aval.by("ana", &["check", "WP-1001"]).exited(0);
+    assert_eq!(waiting["state"], "WAITING_APPROVAL");
+    assert_ne!(waiting["bundle"], hash);
+    let file = bundle(&aval, "bruno", &["show", &hash]).exited(0);
+    assert_eq!((&file["canary"]["compared"], &file["canary"]["nowBlocked"]), (&json!(1), &json!(1)));
+    assert_eq!(file["examples"][0]["executionId"], waiting["executionId"]);
+    assert_eq!(file["examples"][0]["after"]["findings"][0]["rule"], "permit.window");
+
+    assert_eq!(stage(&aval, "bruno", &["activate", &hash]), "ACTIVE");
+    let released = aval.by("ana", &["approve", waiting["executionId"].as_str().unwrap()]).exited(0);
+    assert_eq!((&released["state"], &released["bundle"]), (&json!("COMPLETED"), &waiting["bundle"]));
+    let later = aval.by("ana", &["check", "WP-1004"]).exited(1);
+    assert_eq!((&later["decision"], &later["bundle"]), (&json!("BLOCKED"), &json!(hash)));
+    assert_provable(&aval);
+}
+
+#[test]
+fn rolling_back_is_one_step_and_ends_what_waits_under_the_bundle_taken_back() {
+    let (aval, draft) = (Installation::demo(), edited_bundle(&[REWORDING]));
+    let (older, hash) = (aval.check("WP-1004"), propose(&aval, &folder(&draft)));
+    assert_eq!(stage(&aval, "edu", &["evaluate", &hash]), "APPROVED");
+    assert_eq!(stage(&aval, "bruno", &["activate", &hash]), "ACTIVE");
+    let waiting = aval.check("WP-1001");
+
+    bundle(&aval, "edu", &["rollback", "--reason", "Unclear"]).failed(1, "NOT_PERMITTED");
+    let back = bundle(&aval, "bruno", &["rollback", "--reason", "Unclear"]).exited(0);
+    let ended = aval.by("ana", &["show", &waiting]).lines().remove(0);
+    assert_eq!((&ended["state"], &ended["reason"]), (&json!("EXPIRED"), &json!("BUNDLE_WITHDRAWN")));
+    assert_eq!(aval.by("ana", &["approve", &older]).exited(0)["state"], "COMPLETED");
+    assert_eq!(aval.by("ana", &["check", "WP-1001"]).exited(0)["bundle"], back["hash"]);
+    assert_ne!(back["hash"], hash);
+    bundle(&aval, "bruno", &["activate", &hash]).failed(1, "NOT_WAITING");
+    says(aval.by("dora", &["activity"]).stdout, "rolled back");
+    assert_provable(&aval);
+}
+
+#[test]
+fn an_activation_voids_what_was_approved_against_the_bundle_before() {
+    let (aval, draft) = (Installation::demo(), edited_bundle(&[REWORDING]));
+    let (stale, other) = (approved(&aval, &SHORT_SHIFT), propose(&aval, &folder(&draft)));
+    assert_eq!(stage(&aval, "edu", &["evaluate", &other]), "APPROVED");
+    assert_eq!(stage(&aval, "bruno", &["activate", &other]), "ACTIVE");
+    bundle(&aval, "bruno", &["activate", &stale]).failed(1, "NOT_WAITING");
+    let file = bundle(&aval, "bruno", &["show", &stale]).exited(0);
+    assert_eq!(
+        json!([file["stage"], file["evaluation"], file["certifications"]]),
+        json!(["DRAFT", null, []])
+    );
+}
+
+#[test]
+fn the_shipped_bundle_keeps_the_settings_of_the_site() {
+    let own = edited_bundle(&[REWORDING, ("settings.toml", "shiftHours = 12", "shiftHours = 9")]);
+    let aval = Installation::demo();
+    let hash = approved(&aval, &folder(&own));
+    assert_eq!(stage(&aval, "bruno", &["activate", &hash]), "ACTIVE");
+    let shipped = proposal(&aval, &["--shipped"]);
+    let differing: Vec<_> = shipped["differences"].as_array().unwrap().iter().map(|it| &it["file"]).collect();
+    assert_eq!(json!([shipped["stage"], differing]), json!(["DRAFT", ["messages/en.toml"]]));
+}
