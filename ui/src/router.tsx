@@ -9,6 +9,7 @@ import {
 import { AgentsScreen } from "@/features/agents/AgentsScreen";
 import { BoardScreen } from "@/features/board/BoardScreen";
 import { readDay } from "@/features/board/layout";
+import { BundlesScreen } from "@/features/bundles/BundlesScreen";
 import { CompareScreen } from "@/features/compare/CompareScreen";
 import { ExecutionScreen } from "@/features/execution/ExecutionScreen";
 import { ImportScreen } from "@/features/import/ImportScreen";
@@ -27,6 +28,8 @@ import { SettingsScreen } from "@/features/settings/SettingsScreen";
 import { Crash } from "@/features/shell/Crash";
 import { Home } from "@/features/shell/Home";
 import { Shell } from "@/features/shell/Shell";
+import { readSimulatorSearch } from "@/features/simulator/search";
+import { SimulatorScreen } from "@/features/simulator/SimulatorScreen";
 import { VerifyScreen } from "@/features/verify/VerifyScreen";
 
 // A new screen is a child of `shell` here, and a line in features/shell/Navigation.tsx.
@@ -143,6 +146,23 @@ const agents = createRoute({
   component: AgentsScreen,
 });
 
+const simulator = createRoute({
+  getParentRoute: () => shell,
+  path: "simulator",
+  component: onlyWith("maySimulate", SimulatorScreen),
+  validateSearch: readSimulatorSearch,
+});
+
+const bundles = createRoute({
+  getParentRoute: () => shell,
+  path: "bundles",
+  component: onlyWith("maySeeAgents", BundlesScreen),
+  // A short hash of digits alone is read from the address as a number.
+  validateSearch: ({ hash }): { hash?: string } => ({
+    hash: typeof hash === "string" || typeof hash === "number" ? String(hash) : undefined,
+  }),
+});
+
 const settings = createRoute({
   getParentRoute: () => shell,
   path: "settings",
@@ -158,6 +178,8 @@ const routeTree = shell.addChildren([
   people,
   peopleImport,
   agents,
+  simulator,
+  bundles,
   settings,
 ]);
 

@@ -11,6 +11,7 @@ import { Mending } from "@/features/mend/Mending";
 import { AfterRelease } from "@/features/permit/AfterRelease";
 import { RecordLinks } from "@/features/records/RecordLinks";
 import { SigningActions } from "@/features/signing/SigningActions";
+import { SandboxLink } from "@/features/simulator/SandboxLink";
 
 import { CheckActions, CheckAgain } from "./CheckActions";
 import { Execution } from "./Execution";
@@ -48,6 +49,7 @@ function WithActions({ view }: { view: ExecutionView }): ReactElement {
         <>
           <CheckActions view={view} />
           <RecordLinks of={{ ...view, question }} />
+          <SandboxLink execution={view.executionId} />
           {!question && (
             <Link className="link permit-link" to="/permits/$permitId" params={{ permitId }}>
               {t("permit.open")}

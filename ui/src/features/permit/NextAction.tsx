@@ -10,6 +10,7 @@ import { TONE_ICONS } from "@/components/Status";
 import { useCheck } from "@/features/execution/queries";
 import { DownloadButton } from "@/features/export/DownloadButton";
 import { useInbox } from "@/features/inbox/InboxProvider";
+import { SwapWorker } from "@/features/simulator/swap/SwapWorker";
 import { AlertList } from "@/features/watch/AlertList";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
@@ -120,6 +121,7 @@ export function NextAction({ id, file, onStep }: Props): ReactElement {
             {t("permit.offer.copy")}
           </Button>
         )}
+        <SwapWorker file={file} />
       </div>
     </>
   );

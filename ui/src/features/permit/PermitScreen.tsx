@@ -12,6 +12,7 @@ import { Analyses } from "@/features/fieldwork/Analyses";
 import { GasTests } from "@/features/fieldwork/GasTests";
 import { Isolations } from "@/features/fieldwork/Isolations";
 import { usePermit } from "@/features/register/queries";
+import { SandboxLink } from "@/features/simulator/SandboxLink";
 
 import { copyOf } from "./form/draft";
 import { PermitForm } from "./form/PermitForm";
@@ -81,6 +82,7 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
           <Link className="link" to="/executions/timeline/$permitId" params={{ permitId: id }}>
             {t("records.timeline.link")}
           </Link>
+          <SandboxLink permit={id} />
         </div>
       </header>
       <NextAction id={id} file={file} onStep={setStep} />

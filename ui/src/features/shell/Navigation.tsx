@@ -9,7 +9,7 @@ import { useSession } from "@/session/SessionProvider";
 
 export function Navigation(): ReactElement {
   const { t } = useTranslation();
-  const { mayRead, maySeeAgents } = useSession();
+  const { mayRead, maySeeAgents, maySimulate } = useSession();
   const hasRecords = useSections().length > 0;
   return (
     <nav className="rail" aria-label={t("shell.screens")}>
@@ -18,6 +18,8 @@ export function Navigation(): ReactElement {
       {mayRead && <Screen to="/people" icon="people" label={t("shell.people")} />}
       {hasRecords && <Screen to="/executions" icon="records" label={t("records.title")} />}
       {maySeeAgents && <Screen to="/agents" icon="agents" label={t("agents.title")} />}
+      {maySimulate && <Screen to="/simulator" icon="flask" label={t("simulator.title")} />}
+      {maySeeAgents && <Screen to="/bundles" icon="box" label={t("shell.bundles")} />}
       <Screen to="/settings" icon="sliders" label={t("settings.title")} />
     </nav>
   );

@@ -14,6 +14,7 @@ import { AskBox } from "@/features/ask/AskBox";
 import { CompareProvider } from "@/features/compare/CompareProvider";
 import { StaleDemo } from "@/features/entry/StaleDemo";
 import { InboxProvider } from "@/features/inbox/InboxProvider";
+import { SimulatorProvider } from "@/features/simulator/SimulatorProvider";
 import { VerificationProvider } from "@/features/verify/VerificationProvider";
 import { Warnings, WatchBanner } from "@/features/watch/Watch";
 import { useSession } from "@/session/SessionProvider";
@@ -27,7 +28,9 @@ function Lasting({ children }: { children: ReactNode }): ReactElement {
   return (
     <InboxProvider>
       <VerificationProvider>
-        <CompareProvider>{children}</CompareProvider>
+        <CompareProvider>
+          <SimulatorProvider>{children}</SimulatorProvider>
+        </CompareProvider>
       </VerificationProvider>
     </InboxProvider>
   );

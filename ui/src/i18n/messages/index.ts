@@ -5,6 +5,7 @@ import * as answer from "./answer";
 import * as ask from "./ask";
 import * as backups from "./backups";
 import * as board from "./board";
+import * as bundles from "./bundles";
 import * as checks from "./checks";
 import * as common from "./common";
 import * as compare from "./compare";
@@ -24,6 +25,7 @@ import * as replay from "./replay";
 import * as settings from "./settings";
 import * as shell from "./shell";
 import * as signing from "./signing";
+import * as simulator from "./simulator";
 import * as trace from "./trace";
 import * as verify from "./verify";
 import * as watch from "./watch";
@@ -36,6 +38,7 @@ export const en = {
   ask: ask.en,
   backups: backups.en,
   board: board.en,
+  bundles: bundles.en,
   checks: checks.en,
   common: common.en,
   compare: compare.en,
@@ -55,6 +58,7 @@ export const en = {
   settings: settings.en,
   shell: shell.en,
   signing: signing.en,
+  simulator: simulator.en,
   trace: trace.en,
   verify: verify.en,
   watch: watch.en,
@@ -68,6 +72,7 @@ export const ptBR: typeof en = {
   ask: ask.ptBR,
   backups: backups.ptBR,
   board: board.ptBR,
+  bundles: bundles.ptBR,
   checks: checks.ptBR,
   common: common.ptBR,
   compare: compare.ptBR,
@@ -87,6 +92,7 @@ export const ptBR: typeof en = {
   settings: settings.ptBR,
   shell: shell.ptBR,
   signing: signing.ptBR,
+  simulator: simulator.ptBR,
   trace: trace.ptBR,
   verify: verify.ptBR,
   watch: watch.ptBR,

@@ -1,6 +1,7 @@
 export const en = {
   screens: "Screens",
   people: "People",
+  bundles: "Bundles",
   signOut: "Sign out",
   disconnected: "Aval is not answering. What you see may be out of date. Trying again…",
   crash: "This screen could not be drawn: {{problem}}",
@@ -16,6 +17,7 @@ export const en = {
 export const ptBR: typeof en = {
   screens: "Telas",
   people: "Pessoas",
+  bundles: "Pacotes",
   signOut: "Sair",
   disconnected: "O Aval não responde. O que você vê pode estar desatualizado. Tentando de novo…",
   crash: "Não foi possível exibir esta tela: {{problem}}",

@@ -1,0 +1,46 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Select } from "@/components/Select";
+import { useComparing } from "@/features/compare/CompareProvider";
+import { useSession } from "@/session/SessionProvider";
+
+import { ACTIVE, DRAFT, useSimulating } from "./SimulatorProvider";
+
+const SHORT_HASH = 8;
+
+export function BundleSelect(): ReactElement {
+  const { t } = useTranslation();
+  const { ask, maySeeAgents } = useSession();
+  const { draft } = useComparing();
+  const { chosen, choose } = useSimulating();
+  const releases = useQuery({
+    queryKey: ["releases"],
+    queryFn: () => ask({ type: "releases" }),
+    enabled: maySeeAgents,
+  });
+  const options = [
+    { value: ACTIVE, label: t("simulator.bundle.active") },
+    ...(draft === null ? [] : [{ value: DRAFT, label: t("simulator.bundle.draft") }]),
+    ...(releases.data?.bundles ?? [])
+      .filter(({ stage }) => stage !== "ACTIVE")
+      .map(({ hash, name, version }) => ({
+        value: hash,
+        label: `${name} ${version} · ${hash.slice(0, SHORT_HASH)}`,
+      })),
+  ];
+  // Whatever became of the list, the field shows the bundle that would run.
+  if (options.every(({ value }) => value !== chosen)) {
+    options.push({ value: chosen, label: chosen.slice(0, SHORT_HASH) });
+  }
+  return (
+    <Select
+      inline
+      label={t("simulator.bundle.label")}
+      value={chosen}
+      options={options}
+      onChange={choose}
+    />
+  );
+}

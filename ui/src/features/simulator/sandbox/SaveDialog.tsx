@@ -1,0 +1,63 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { readBase64, saveFile, type StepReport } from "@/backend";
+import { Button } from "@/components/Button";
+import { Field } from "@/components/Field";
+import { Modal } from "@/components/Modal";
+import { Notice } from "@/components/Notice";
+import { FormDialog } from "@/features/register/FormDialog";
+import { useSession } from "@/session/SessionProvider";
+
+import { recorded, type Scenario } from "../scenario";
+
+interface Props {
+  scenario: Scenario;
+  seen: StepReport[];
+  onClose: () => void;
+}
+
+export function SaveDialog({ scenario, seen, onClose }: Props): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const [about, setAbout] = useState(scenario.about);
+  const save = useMutation({
+    mutationFn: async () => {
+      const file = new Blob([recorded({ ...scenario, about }, seen)]);
+      const part = { name: "scenario.json", mediaType: "application/json", sizeBytes: file.size };
+      return saveFile({ ...part, data: await readBase64(file), more: null }, ask);
+    },
+  });
+  const title = t("simulator.save.title");
+
+  if (save.isSuccess) {
+    return (
+      <Modal title={title} onClose={onClose}>
+        <div className="stack padded">
+          <Notice tone="DONE" icon="check" role="status">
+            {t("exports.saved", { path: save.data.path ?? save.data.name })}
+          </Notice>
+          <div className="row end">
+            <Button autoFocus onPress={onClose}>
+              {t("common.close")}
+            </Button>
+          </div>
+        </div>
+      </Modal>
+    );
+  }
+  return (
+    <FormDialog
+      title={title}
+      action={t("simulator.save.action")}
+      progress={save}
+      onSubmit={() => save.mutate()}
+      onClose={onClose}
+    >
+      <Field autoFocus label={t("simulator.save.about")} value={about} onChange={setAbout} />
+      <p className="soft">{t("simulator.save.expects")}</p>
+      <Notice tone="UNKNOWN">{t("simulator.save.health")}</Notice>
+    </FormDialog>
+  );
+}
