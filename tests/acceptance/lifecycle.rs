@@ -126,6 +126,8 @@ fn rolling_back_is_one_step_and_ends_what_waits_under_the_bundle_taken_back() {
     assert_eq!(stage(&aval, "bruno", &["activate", &hash]), "ACTIVE");
     let waiting = aval.check("WP-1001");
 
+    // Here the shipped bundle is the earlier one, which as a draft could not be gone back to.
+    bundle(&aval, "edu", &["propose", "--shipped", "--reason", "Again"]).failed(2, "INVALID_INPUT");
     bundle(&aval, "edu", &["rollback", "--reason", "Unclear"]).failed(1, "NOT_PERMITTED");
     let back = bundle(&aval, "bruno", &["rollback", "--reason", "Unclear"]).exited(0);
     let ended = aval.by("ana", &["show", &waiting]).lines().remove(0);
@@ -139,13 +141,16 @@ fn rolling_back_is_one_step_and_ends_what_waits_under_the_bundle_taken_back() {
 }
 
 #[test]
-fn an_activation_voids_what_was_approved_against_the_bundle_before() {
+fn an_approval_lapses_with_its_certifier_or_with_the_bundle_that_it_was_judged_against() {
     let (aval, draft) = (Installation::demo(), edited_bundle(&[REWORDING]));
     let (stale, other) = (approved(&aval, &SHORT_SHIFT), propose(&aval, &folder(&draft)));
+    aval.by("edu", &["user", "roles", "bruno", "officer"]).exited(0);
+    says(bundle(&aval, "ana", &["activate", &stale]).failed(2, "INVALID_INPUT"), "bruno");
+
     assert_eq!(stage(&aval, "edu", &["evaluate", &other]), "APPROVED");
-    assert_eq!(stage(&aval, "bruno", &["activate", &other]), "ACTIVE");
-    bundle(&aval, "bruno", &["activate", &stale]).failed(1, "NOT_WAITING");
-    let file = bundle(&aval, "bruno", &["show", &stale]).exited(0);
+    assert_eq!(stage(&aval, "ana", &["activate", &other]), "ACTIVE");
+    bundle(&aval, "ana", &["activate", &stale]).failed(1, "NOT_WAITING");
+    let file = bundle(&aval, "ana", &["show", &stale]).exited(0);
     assert_eq!(
         json!([file["stage"], file["evaluation"], file["certifications"]]),
         json!(["DRAFT", null, []])
