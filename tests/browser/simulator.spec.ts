@@ -61,6 +61,7 @@ test("a permit is played with in a sandbox, saved, and run as a scenario", async
   await desk.button("Add step").click();
   await desk.button("Check again").click();
   await expect(desk.headline).toHaveText("Blocked");
+  await expect(steps.getByRole("listitem").nth(2)).not.toContainText("Ready");
   await desk.audit();
   await desk.button("Remove step 3").click();
   await expect(desk.headline).toHaveText("Ready for release");
@@ -132,7 +133,7 @@ test("an officer tries a swap, rehearses a release and copies a check, and relea
   await desk.tab("Rehearsal").click();
   await page.getByRole("combobox", { name: "Permit", exact: true }).selectOption("WP-1002");
   await desk.button("Rehearse").click();
-  await expect(desk.headline).toHaveText("Released");
+  await expect(desk.headline).toHaveText("In rehearsal: Released");
   await expect(page.getByText("Only a rehearsal: WP-1002 has not changed")).toBeVisible();
   await desk.audit();
   await permits.open("WP-1002");
@@ -145,6 +146,8 @@ test("an officer tries a swap, rehearses a release and copies a check, and relea
   await desk.link("Sandbox").click();
   await desk.button("Copy and run").click();
   await expect(desk.verdict).toContainText(/Blocked.*SIMULATION/);
+  await desk.button("Edit a record…").click();
+  await desk.audit();
 });
 
 test("a developer who may read no record runs the bundle's cases and the sample site", async ({
@@ -167,5 +170,6 @@ test("a developer who may read no record runs the bundle's cases and the sample 
   await expect(desk.headline).toHaveText("Released");
   await page.getByLabel("Language").selectOption("pt-BR");
   await expect(desk.tab("Bancada")).toBeVisible();
+  await expect(desk.headline).toHaveText("Liberada");
   await desk.audit();
 });

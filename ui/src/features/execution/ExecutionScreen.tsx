@@ -49,12 +49,14 @@ function WithActions({ view }: { view: ExecutionView }): ReactElement {
         <>
           <CheckActions view={view} />
           <RecordLinks of={{ ...view, question }} />
-          <SandboxLink execution={view.executionId} />
-          {!question && (
-            <Link className="link permit-link" to="/permits/$permitId" params={{ permitId }}>
-              {t("permit.open")}
-            </Link>
-          )}
+          <div className="execution-links">
+            {!question && (
+              <Link className="link" to="/permits/$permitId" params={{ permitId }}>
+                {t("permit.open")}
+              </Link>
+            )}
+            <SandboxLink execution={view.executionId} />
+          </div>
         </>
       }
       actions={

@@ -36,7 +36,7 @@ export function RehearsalTab(): ReactElement {
           </Empty>
         )}
         {current && rehearsal.isPending && <Loading />}
-        <div className="outcome-notices">
+        <div className="outcome-notices rehearsal-notices">
           {current && <ErrorNotice error={rehearsal.error} />}
           {current && rehearsal.isSuccess && (
             <Notice tone="NORMAL" role="status">
@@ -45,7 +45,14 @@ export function RehearsalTab(): ReactElement {
             </Notice>
           )}
         </div>
-        {current && rehearsal.isSuccess && <SimulatedExecution view={rehearsal.data} />}
+        {current && rehearsal.isSuccess && (
+          <SimulatedExecution
+            view={{
+              ...rehearsal.data,
+              headline: t("simulator.rehearsal.headline", { outcome: rehearsal.data.headline }),
+            }}
+          />
+        )}
       </div>
     </>
   );

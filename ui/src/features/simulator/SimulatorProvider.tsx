@@ -51,7 +51,7 @@ export function SimulatorProvider({ children }: { children: ReactNode }): ReactE
   const rehearsal: Simulating["rehearsal"] = useMutation({
     mutationFn: (run) => ask({ type: "rehearse", ...run }),
   });
-  const sandbox = useSandbox(bundle);
+  const sandbox = useSandbox();
 
   return (
     <SimulatorContext value={{ chosen, choose, bundle, suite, suiteCall, rehearsal, sandbox }}>

@@ -67,5 +67,12 @@ export function StepResult({
       ? execution
       : ({ tone: "UNKNOWN", headline: t("simulator.step.refused") } as const);
   if (shown === null) return null;
-  return <Status tone={quiet === true ? "NORMAL" : shown.tone}>{shown.headline}</Status>;
+  return (
+    <Status
+      tone={quiet === true ? "NORMAL" : shown.tone}
+      icon={refused === null ? undefined : "warning"}
+    >
+      {shown.headline}
+    </Status>
+  );
 }

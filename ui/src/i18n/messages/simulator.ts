@@ -73,8 +73,6 @@ export const en = {
     restart: "Simulate a restart",
     clock: "Clock: {{time}}",
     remarks: "Limits of this copy",
-    otherBundle: "These steps have not been run with this bundle.",
-    run: "Run the steps",
     earlier: "This check began before this step. Check again to see what the step changes.",
   },
   start: {
@@ -189,10 +187,11 @@ export const en = {
     about: "What it shows",
     expects: "Each step will expect what you saw here, so be sure that it was right.",
     health:
-      "The file holds the copied records, unencrypted. If they are real, that may include names and health data, such as exam results. Remove those before you share it.",
+      "The file holds the copied records, unencrypted. If they are real, that may include names and health data, such as exam results. Remove those before you share it or put it in a bundle, which every role can read and nobody can erase.",
   },
   rehearsal: {
     run: "Rehearse",
+    headline: "In rehearsal: {{outcome}}",
     question: "Would this permit be released now?",
     about:
       "A rehearsal reads the live sources and goes through a whole release, with stand-ins for the signers. It changes nothing in them. The journal records it as a read.",
@@ -294,8 +293,6 @@ export const ptBR: typeof en = {
     restart: "Simular reinício",
     clock: "Relógio: {{time}}",
     remarks: "Limites desta cópia",
-    otherBundle: "Estes passos não foram executados com este pacote.",
-    run: "Executar os passos",
     earlier:
       "Esta verificação começou antes deste passo. Verifique de novo para ver o que ele muda.",
   },
@@ -411,10 +408,11 @@ export const ptBR: typeof en = {
     about: "O que ele mostra",
     expects: "Cada passo vai esperar o que você viu aqui; confira se estava certo.",
     health:
-      "O arquivo contém os registros copiados, sem criptografia. Se forem reais, pode haver nomes e dados de saúde, como resultados de exames. Remova-os antes de compartilhar.",
+      "O arquivo contém os registros copiados, sem criptografia. Se forem reais, pode haver nomes e dados de saúde, como resultados de exames. Remova-os antes de compartilhar o arquivo ou de incluí-lo em um pacote, que todos podem ler e ninguém pode apagar.",
   },
   rehearsal: {
     run: "Ensaiar",
+    headline: "No ensaio: {{outcome}}",
     question: "Esta permissão seria liberada agora?",
     about:
       "Um ensaio lê as fontes reais e percorre uma liberação inteira, com assinaturas simuladas. Não altera nada nelas. O diário o registra como leitura.",
@@ -429,7 +427,7 @@ export const ptBR: typeof en = {
     after: "Com {{name}}",
     pick: "Escolha outra pessoa para assumir as mesmas funções.",
     incomplete:
-      "Parte desta permissão falta ou não pôde ser lida, então ninguém pode aparecer como apto.",
+      "Parte desta permissão falta ou não pôde ser lida, então ninguém pode aparecer como habilitado.",
     authorisesNothing:
       "Isto não altera nem autoriza nada. Uma nova equipe precisa de nova verificação e novas assinaturas.",
     verdict: {

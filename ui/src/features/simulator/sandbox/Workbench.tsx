@@ -3,20 +3,19 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { Details } from "@/components/Details";
-import { Icon } from "@/components/Icon";
 import { Notice } from "@/components/Notice";
-import { Empty, Failure, Loading } from "@/components/States";
+import { Failure, Loading } from "@/components/States";
 import { useFormat } from "@/time/useFormat";
 
 import { clockAfter, type Scenario, type Step } from "../scenario";
 import { useSimulating } from "../SimulatorProvider";
-import { StepButton } from "../StepButton";
-import { StepOutcome, StepResult } from "../StepOutcome";
+import { StepOutcome } from "../StepOutcome";
 import { ActDialog } from "./ActDialog";
-import { describe } from "./describe";
 import { EditDialog } from "./EditDialog";
 import { FaultDialog } from "./FaultDialog";
 import { SaveDialog } from "./SaveDialog";
+import { StepList } from "./StepList";
+import { useRun } from "./useRun";
 import type { OpenSandbox } from "./useSandbox";
 import { WaitDialog } from "./WaitDialog";
 
@@ -32,15 +31,14 @@ export function Workbench({ sandbox, onStartOver }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const { bundle, sandbox: sandboxing } = useSimulating();
-  const { run, setSteps } = sandboxing;
+  const { setSteps } = sandboxing;
   const { scenario, remarks } = sandbox;
   const { steps } = scenario;
   const [dialog, setDialog] = useState<keyof typeof FORMS | "save" | null>(null);
   // Any change to the scenario goes back to its last step.
   const [picked, setPicked] = useState<{ of: Scenario; index: number } | null>(null);
   const shown = picked?.of === scenario ? picked.index : steps.length - 1;
-  const current = run.variables?.bundle === bundle && run.variables.scenario === scenario;
-  const seen = current ? run.data : undefined;
+  const { seen, error, retry } = useRun(scenario, bundle);
   const [step, report] = [steps[shown], seen?.[shown]];
   const clock = clockAfter(scenario, shown);
   const lastCheck = steps.filter((each) => each.do === "check" || each.do === "ask").at(-1);
@@ -71,31 +69,13 @@ export function Workbench({ sandbox, onStartOver }: Props): ReactElement {
       </div>
       <div className="bench">
         <section className="bench-side" aria-label={t("simulator.sandbox.steps")}>
-          <ol className="bench-list">
-            {steps.map((each, index) => (
-              <li key={index} className="sandbox-step">
-                <StepButton
-                  index={index}
-                  label={describe(each, sandbox, t)}
-                  current={index === shown}
-                  onPress={() => setPicked({ of: scenario, index })}
-                >
-                  {seen?.[index] !== undefined && (
-                    <StepResult report={seen[index]} quiet={!("by" in each)} />
-                  )}
-                </StepButton>
-                {steps.length > 1 && (
-                  <Button
-                    variant="link"
-                    aria-label={t("simulator.sandbox.remove", { number: index + 1 })}
-                    onPress={() => setSteps(steps.filter((_, other) => other !== index))}
-                  >
-                    <Icon name="cross" />
-                  </Button>
-                )}
-              </li>
-            ))}
-          </ol>
+          <StepList
+            sandbox={sandbox}
+            seen={seen}
+            shown={shown}
+            onShow={(index) => setPicked({ of: scenario, index })}
+            onRemove={(index) => setSteps(steps.filter((_, other) => other !== index))}
+          />
           <div className="bench-foot stack tight small">
             {lastCheck !== undefined && (
               <Button variant="primary" onPress={() => add({ ...lastCheck })}>
@@ -117,16 +97,8 @@ export function Workbench({ sandbox, onStartOver }: Props): ReactElement {
           </div>
         </section>
         <div className="outcome" key={shown}>
-          {!current && (
-            <Empty>
-              <p>{t("simulator.sandbox.otherBundle")}</p>
-              <Button variant="primary" onPress={() => setSteps(steps)}>
-                {t("simulator.sandbox.run")}
-              </Button>
-            </Empty>
-          )}
-          {current && run.isPending && <Loading />}
-          {current && run.isError && <Failure error={run.error} onRetry={() => setSteps(steps)} />}
+          {error === null && seen === undefined && <Loading />}
+          {error !== null && <Failure error={error} onRetry={retry} />}
           {step !== undefined && report !== undefined && (
             <StepOutcome report={report} clock={clock}>
               {!("by" in step) && report.execution !== null && (

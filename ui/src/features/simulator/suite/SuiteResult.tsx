@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Report, Suite } from "@/backend";
 import { Button } from "@/components/Button";
+import { Icon } from "@/components/Icon";
 import { Notice } from "@/components/Notice";
 import { Status } from "@/components/Status";
 
@@ -51,6 +52,7 @@ export function SuiteResult({ suite }: { suite: Suite }): ReactElement {
                   {report.scenario}
                 </Status>
                 <span className="soft small">{report.about}</span>
+                <Icon name="chevron" />
               </summary>
               <ol>
                 {report.steps.map((each, index) => (
