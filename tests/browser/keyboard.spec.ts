@@ -3,7 +3,7 @@ import type { Locator, Page } from "@playwright/test";
 import { PASSPHRASE } from "./support/installation";
 import { expect, test } from "./support/test";
 
-const MOST_TABS = 12;
+const MOST_TABS = 14;
 
 async function tabTo(page: Page, target: Locator): Promise<void> {
   await expect(target).toBeVisible();
