@@ -11,6 +11,7 @@ import { Confirm } from "@/components/Confirm";
 import { ErrorNotice } from "@/components/Notice";
 import { Select } from "@/components/Select";
 import { Empty } from "@/components/States";
+import { ProposeEdits } from "@/features/bundles/propose/ProposeEdits";
 
 import { BundleStatus } from "./BundleStatus";
 import { CodeEditor, type Place } from "./CodeEditor";
@@ -109,6 +110,7 @@ export function BundleEditor({ base, files, check, checking }: Props): ReactElem
               {t("compare.reset.file")}
             </Button>
             <Button onPress={() => setResetting(true)}>{t("compare.reset.offer")}</Button>
+            <ProposeEdits files={files} valid={!checking && Boolean(check.data?.bundle)} />
           </div>
         )}
       </div>

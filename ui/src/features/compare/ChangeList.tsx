@@ -40,12 +40,12 @@ export function ChangeList({ run, only }: { run: Run; only: Group | null }): Rea
     if (!mayRead)
       return (
         <div className="change-item">
-          <Summary row={item} />
+          <ChangeSummary row={item} />
         </div>
       );
     return (
       <button type="button" className="change-item" onClick={() => setOpened(item)}>
-        <Summary row={item} />
+        <ChangeSummary row={item} />
         <Icon name="chevron" />
       </button>
     );
@@ -70,7 +70,7 @@ export function ChangeList({ run, only }: { run: Run; only: Group | null }): Rea
   );
 }
 
-function Summary({ row }: { row: Row }): ReactElement {
+export function ChangeSummary({ row }: { row: Row }): ReactElement {
   const format = useFormat();
   return (
     <span className="change-text">

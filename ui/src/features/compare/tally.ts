@@ -54,7 +54,7 @@ export function countOf(tally: Tally, group: Group): number {
   return tally.rows[group]?.length ?? 0;
 }
 
-function trimmed(row: Comparison): Row {
+export function trimmed(row: Comparison): Row {
   const { before, after } = row;
   const all = [...before.findings, ...after.findings];
   return {

@@ -1,0 +1,35 @@
+import "./bundles.css";
+
+import { useSearch } from "@tanstack/react-router";
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Failure, Loading } from "@/components/States";
+
+import { BundleList } from "./BundleList";
+import { BundlePage } from "./BundlePage";
+import { Proposing } from "./propose/Proposing";
+import { useReleases } from "./queries";
+
+export function BundlesScreen(): ReactElement {
+  const { t } = useTranslation();
+  const { hash } = useSearch({ from: "/bundles" });
+  const query = useReleases();
+  if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />;
+  if (query.isPending) return <Loading />;
+
+  const { bundles } = query.data;
+  const open = hash ?? bundles.find(({ stage }) => stage === "ACTIVE")?.hash;
+  return (
+    <div className="releases">
+      <div className="releases-side">
+        <div className="stack padded">
+          <h1>{t("bundles.title")}</h1>
+          <Proposing releases={query.data} />
+        </div>
+        <BundleList bundles={bundles} open={open} />
+      </div>
+      {open !== undefined && <BundlePage key={open} hash={open} all={bundles} />}
+    </div>
+  );
+}

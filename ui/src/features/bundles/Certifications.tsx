@@ -1,0 +1,42 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ReleaseView } from "@/backend";
+import { Fact, Facts } from "@/components/Facts";
+import { Status } from "@/components/Status";
+import { Section } from "@/features/register/Section";
+
+interface Props {
+  release: ReleaseView;
+  /** The critical agents that it changes. */
+  critical: string[];
+}
+
+export function Certifications({ release, critical }: Props): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <Section title={t("bundles.certification.title")}>
+      <Facts>
+        {release.certifications.map(([given, name]) => (
+          <Fact key={given} label={t(`bundles.certification.name.${given}`)}>
+            <Status tone="NORMAL" icon="check">
+              {name}
+            </Status>
+          </Fact>
+        ))}
+        {release.needs.map((needed) => (
+          <Fact key={needed} label={t(`bundles.certification.name.${needed}`)}>
+            <Status tone="UNKNOWN" icon="clock">
+              {t(`bundles.certification.needs.${needed}`)}
+            </Status>
+          </Fact>
+        ))}
+      </Facts>
+      <p className="soft">
+        {critical.length === 0
+          ? t("bundles.certification.none")
+          : t("bundles.certification.because", { agents: critical.join(", ") })}
+      </p>
+    </Section>
+  );
+}

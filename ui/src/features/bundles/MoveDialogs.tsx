@@ -1,0 +1,114 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Certification, ReleaseFile, ReleaseView } from "@/backend";
+import { Checkbox } from "@/components/Checkbox";
+import { ReasonDialog } from "@/components/ReasonDialog";
+import { ReasonField } from "@/components/ReasonField";
+
+import { useMove } from "./queries";
+import { SignedDialog } from "./SignedDialog";
+import { TallyNotice } from "./TallyNotice";
+
+interface Props {
+  file: ReleaseFile;
+  onClose: () => void;
+}
+
+export function CertifyDialog({ file, onClose }: Props): ReactElement {
+  const { t } = useTranslation();
+  const [ticked, setTicked] = useState<Partial<Record<Certification, boolean>>>({});
+  const certifications = file.mayCertify.filter((each) => ticked[each]);
+  return (
+    <SignedDialog
+      title={t("bundles.certify.title")}
+      action={t("bundles.certify.action")}
+      bundle={file}
+      unready={certifications.length === 0 ? t("bundles.certify.noneChosen") : undefined}
+      step={(signer) => ({ type: "certify", certifications, signer })}
+      onClose={onClose}
+    >
+      <Tallies file={file} />
+      <fieldset className="stack tight">
+        <legend>{t("bundles.certify.legend")}</legend>
+        {file.mayCertify.map((each) => (
+          <Checkbox
+            key={each}
+            checked={certifications.includes(each)}
+            onChange={(checked) => setTicked({ ...ticked, [each]: checked })}
+          >
+            <strong>{t(`bundles.certification.name.${each}`)}:</strong>{" "}
+            {t(`bundles.certify.says.${each}`)}
+          </Checkbox>
+        ))}
+      </fieldset>
+    </SignedDialog>
+  );
+}
+
+export function ActivateDialog({ file, onClose }: Props): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <SignedDialog
+      autoFocus
+      title={t("bundles.activate.title")}
+      action={t("bundles.activate.action")}
+      bundle={file}
+      step={(signer) => ({ type: "activate", signer })}
+      onClose={onClose}
+    >
+      <Tallies file={file} />
+      <p>{t("bundles.activate.consequence")}</p>
+    </SignedDialog>
+  );
+}
+
+export function RollBackDialog(props: { to: ReleaseView; onClose: () => void }): ReactElement {
+  const { t } = useTranslation();
+  const [reason, setReason] = useState("");
+  // Once it is done, the way back is another bundle.
+  const [to] = useState(props.to);
+  return (
+    <SignedDialog
+      title={t("bundles.rollBack.title")}
+      action={t("bundles.rollBack.action")}
+      variant="danger"
+      bundle={to}
+      step={(signer) => ({ type: "rollBack", reason: reason.trim(), signer })}
+      onClose={props.onClose}
+    >
+      <p>{t("bundles.rollBack.consequence")}</p>
+      <ReasonField value={reason} onChange={setReason} />
+    </SignedDialog>
+  );
+}
+
+export function RetireDialog({ file, onClose }: Props): ReactElement {
+  const { t } = useTranslation();
+  const move = useMove(file.hash);
+  return (
+    <ReasonDialog
+      title={t("bundles.retire.title")}
+      action={t("bundles.retire.action")}
+      variant="danger"
+      progress={move}
+      onSubmit={(reason) => move.mutate({ type: "retire", reason }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <p>{t(file.stage === "DEPRECATED" ? "bundles.retire.earlier" : "bundles.retire.proposal")}</p>
+    </ReasonDialog>
+  );
+}
+
+/** What the signer is vouching for, said again where they sign. */
+function Tallies({ file: { canary, evaluation } }: { file: ReleaseFile }): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <>
+      {evaluation !== null && (
+        <TallyNotice label={t("bundles.past.title")} tally={evaluation.past} />
+      )}
+      {canary !== null && <TallyNotice label={t("bundles.canary.title")} tally={canary} />}
+    </>
+  );
+}

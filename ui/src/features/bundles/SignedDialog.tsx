@@ -1,0 +1,70 @@
+import { type ReactElement, type ReactNode, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { BundleMove, Credentials, ReleaseView } from "@/backend";
+import { Field } from "@/components/Field";
+import { FormDialog } from "@/features/register/FormDialog";
+import { useSession } from "@/session/SessionProvider";
+
+import { BundleName } from "./BundleName";
+import { useMove } from "./queries";
+
+interface Props {
+  title: string;
+  action: string;
+  variant?: "primary" | "danger";
+  bundle: ReleaseView;
+  step: (signer: Credentials) => BundleMove;
+  /** Why it cannot be sent yet. */
+  unready?: string;
+  /** The passphrase is all that it asks for. */
+  autoFocus?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A move that takes the passphrase of whoever is signed in. */
+export function SignedDialog(props: Props): ReactElement {
+  const { bundle, step, unready, autoFocus, children, ...dialog } = props;
+  const { t } = useTranslation();
+  const { user, name } = useSession().account;
+  const [passphrase, setPassphrase] = useState("");
+  const [tried, setTried] = useState(false);
+  const move = useMove(bundle.hash);
+
+  function submit(): void {
+    setTried(true);
+    if (unready !== undefined) return;
+    move.mutate(step({ user, passphrase }), {
+      onSuccess: dialog.onClose,
+      onError: () => setPassphrase(""),
+    });
+  }
+
+  return (
+    <FormDialog
+      {...dialog}
+      progress={{
+        isPending: move.isPending,
+        error: tried && unready !== undefined ? new Error(unready) : move.error,
+      }}
+      onSubmit={submit}
+    >
+      <div>
+        <strong>{bundle.reason ?? t("bundles.first")}</strong>
+        <p className="soft">
+          <BundleName bundle={bundle} />
+        </p>
+      </div>
+      {children}
+      <Field
+        label={t("signing.passphraseOf", { name })}
+        autoFocus={autoFocus}
+        type="password"
+        autoComplete="off"
+        value={passphrase}
+        onChange={setPassphrase}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,60 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Button } from "@/components/Button";
+import { Select } from "@/components/Select";
+import { en as terms } from "@/i18n/messages/permitTerms";
+
+import type { Pair } from "../settings";
+import { useValueInWords } from "../useValueInWords";
+
+interface Props {
+  label: string;
+  pairs: Pair[];
+  onChange: (pairs: Pair[]) => void;
+}
+
+export function ClashFields({ label, pairs, onChange }: Props): ReactElement {
+  const { t } = useTranslation();
+  const inWords = useValueInWords();
+  // A bundle may know kinds of work that this screen does not.
+  const kinds = new Set([...Object.keys(terms.work), ...pairs.flat()]);
+  const options = [...kinds].map((value) => ({ value, label: inWords(value) }));
+  const put = (index: number, pair: Pair): void =>
+    onChange(pairs.map((old, place) => (place === index ? pair : old)));
+
+  return (
+    <fieldset className="clashes stack tight">
+      <legend>{label}</legend>
+      {pairs.map(([one, other], index) => (
+        <div key={index} className="row" role="group" aria-label={inWords([[one, other]])}>
+          <Select
+            inline
+            label={t("bundles.settings.clash.one")}
+            value={one}
+            options={options}
+            onChange={(picked) => put(index, [picked, other])}
+          />
+          <Select
+            inline
+            label={t("bundles.settings.clash.other")}
+            value={other}
+            options={options}
+            onChange={(picked) => put(index, [one, picked])}
+          />
+          <Button
+            variant="link"
+            onPress={() => onChange(pairs.filter((_, place) => place !== index))}
+          >
+            {t("bundles.settings.clash.remove")}
+          </Button>
+        </div>
+      ))}
+      <div>
+        <Button variant="link" onPress={() => onChange([...pairs, ["HOT_WORK", "GENERAL"]])}>
+          {t("bundles.settings.clash.add")}
+        </Button>
+      </div>
+    </fieldset>
+  );
+}

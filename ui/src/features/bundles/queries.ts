@@ -1,0 +1,48 @@
+import {
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+  useQueryClient,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+
+import type { Ask, BundleMove, ReleaseFile, Releases, Setting } from "@/backend";
+import { useLanguage } from "@/i18n";
+import { useSession } from "@/session/SessionProvider";
+
+export function useReleases(): UseQueryResult<Releases> {
+  const { ask } = useSession();
+  return useQuery({ queryKey: ["releases"], queryFn: () => ask({ type: "releases" }) });
+}
+
+export function useRelease(bundle: string): UseQueryResult<ReleaseFile> {
+  const { ask } = useSession();
+  return useQuery({
+    queryKey: ["release", bundle, useLanguage()],
+    queryFn: () => ask({ type: "release", bundle }),
+  });
+}
+
+/** Those of the bundle in force. */
+export function useSettings(): UseQueryResult<Setting[]> {
+  const { ask } = useSession();
+  return useQuery({
+    queryKey: ["settings", useLanguage()],
+    queryFn: () => ask({ type: "settings" }),
+  });
+}
+
+/** It is pending until the screen shows the outcome, whatever that was. */
+export function useMove(
+  bundle: string,
+  through?: Ask,
+): UseMutationResult<ReleaseFile, Error, BundleMove> {
+  const { ask } = useSession();
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (step: BundleMove) => (through ?? ask)({ type: "moveBundle", bundle, step }),
+    onSettled: () => queries.invalidateQueries(),
+    // A request may hold a passphrase.
+    gcTime: 0,
+  });
+}

@@ -1,0 +1,351 @@
+export const en = {
+  title: "Bundles",
+  list: "All bundles",
+  page: "Bundle",
+  next: "Stage and next steps",
+  first: "The bundle that the site began with",
+  proposedBy: "proposed by {{name}}",
+  stage: {
+    DRAFT: "Draft",
+    TESTING: "Testing",
+    EVALUATING: "Evaluating",
+    APPROVED: "Approved",
+    CANARY: "Canary",
+    ACTIVE: "Active",
+    DEPRECATED: "Deprecated",
+    RETIRED: "Retired",
+  },
+  meaning: {
+    DRAFT:
+      "It decides nothing. Evaluating it runs its tests, and decides past executions again under it.",
+    TESTING: "It failed its evaluation, and can go no further. Correct it and propose it again.",
+    EVALUATING: "Its tests pass. It decides nothing, and waits to be certified.",
+    APPROVED:
+      "It is not in force yet. It can be activated, or first run as a canary that decides nothing.",
+    CANARY: "It runs in the shadow of the bundle in force, and decides nothing.",
+    ACTIVE: "It is in force: every new check follows its rules and settings.",
+    DEPRECATED: "It was in force before. No new check uses it.",
+    RETIRED: "It is kept for the record. To be used, it must be proposed again.",
+  },
+  who: {
+    propose:
+      "A bundle holds the site's rules and settings. A developer proposes a change, and another person activates it.",
+    evaluate: "A developer must evaluate it.",
+    certify: "Someone other than {{name}} must certify it. The roles are under Certifications.",
+    activate: "An approver other than {{name}} must activate it.",
+    rollBack: "Rolling back takes an approver.",
+  },
+  evaluate: {
+    offer: "Evaluate",
+    again: "Evaluate again",
+    running: "Evaluating…",
+  },
+  cases: {
+    title: "Tests",
+    kind: {
+      intent: "Intent",
+      capability: "Capability",
+      security: "Security",
+      knowledge: "Knowledge",
+      performance: "Performance",
+      multiAgent: "Multi-agent",
+      other: "Other cases",
+    },
+    passed: "Passed: {{whole}} of {{whole}}",
+    failed: "Failed: {{part}} of {{whole}}",
+    lacking: "No case, and one is required",
+    locksOut: "Under its policies, nobody here could administer the site or roll it back.",
+  },
+  past: {
+    title: "Past decisions",
+    about:
+      "The latest executions at its evaluation, decided again under this bundle from their recorded evidence.",
+  },
+  canary: {
+    title: "The canary's disagreements",
+    start: "Start a canary",
+    about: "The executions since {{when}}, decided again under this bundle.",
+  },
+  tally: {
+    nowBlocked_one: "{{total}} that was ready would be blocked",
+    nowBlocked_other: "{{total}} that were ready would be blocked",
+    otherwiseChanged_one: "{{total}} differs in outcome, terms or findings",
+    otherwiseChanged_other: "{{total}} differ in outcome, terms or findings",
+    cannotCompare_one: "{{total}} cannot be compared",
+    cannotCompare_other: "{{total}} cannot be compared",
+    shown: "Only {{part}} of the {{whole}} are shown.",
+  },
+  certification: {
+    title: "Certifications",
+    name: {
+      SECURITY_APPROVED: "Security",
+      EVALUATION_APPROVED: "Evaluation",
+      PRODUCTION_APPROVED: "Production",
+    },
+    needs: {
+      SECURITY_APPROVED: "Needs an administrator or approver",
+      EVALUATION_APPROVED: "Needs a developer or approver",
+      PRODUCTION_APPROVED: "Needs an approver",
+    },
+    none: "It affects no critical agent, so it needs none.",
+    because: "All three are required, because it affects critical agents: {{agents}}.",
+  },
+  certify: {
+    offer: "Certify…",
+    title: "Certify this bundle",
+    action: "Certify",
+    legend: "I certify it for",
+    noneChosen: "Tick at least one certification.",
+    says: {
+      SECURITY_APPROVED: "it gives no person or agent more access than they need.",
+      EVALUATION_APPROVED: "I have read its tests and the decisions that it changes.",
+      PRODUCTION_APPROVED: "it is fit to decide this site's permits.",
+    },
+  },
+  activate: {
+    offer: "Activate…",
+    title: "Put this bundle in force?",
+    action: "Activate",
+    consequence:
+      "Every new check follows it at once. Executions under way keep the bundle that they began with. Other proposals go back to draft.",
+  },
+  rollBack: {
+    offer: "Roll back…",
+    toThis: "Roll back to this…",
+    title: "Roll back to this bundle?",
+    action: "Roll back",
+    consequence:
+      "It is in force again at once. Permits that wait for signatures under the present bundle must be checked again. Released permits stay released.",
+  },
+  retire: {
+    offer: "Retire…",
+    title: "Retire this bundle?",
+    action: "Retire",
+    proposal: "The proposal is withdrawn. If it is proposed again, it starts as a draft.",
+    earlier:
+      "Nobody will be able to roll back to it. The executions that used it can still be replayed.",
+  },
+  differences: {
+    title: "Differences from the bundle in force",
+    key: "Lines marked − are in force now. Lines marked + are this bundle's.",
+  },
+  propose: {
+    offer: "Propose…",
+    folder: "Propose a folder…",
+    action: "Propose",
+    title: {
+      settings: "Propose these settings",
+      files: "Propose this bundle",
+      shipped: "Propose the newer bundle",
+    },
+    consequence: "Nothing changes until it is evaluated, and another person activates it.",
+    edits: "The bundle as it stands in the editor becomes a draft.",
+    files_one: "The folder has {{count}} file of a bundle.",
+    files_other: "The folder has {{count}} files of a bundle.",
+  },
+  upgrade: {
+    notice: "This version of Aval came with another bundle:",
+    offer: "Propose it…",
+    about:
+      "The site's settings are kept. Rules and policies that the site changed in other files are not, so read the differences.",
+  },
+  settings: {
+    offer: "Change the settings…",
+    title: "The site's settings",
+    about:
+      "These are the figures in force. A change is proposed, evaluated and then activated by another person.",
+    review: "Review…",
+    changes: "Changed settings",
+    changed_zero: "Nothing is changed",
+    changed_one: "{{count}} setting changed",
+    changed_other: "{{count}} settings changed",
+    was: "In force: {{value}}.",
+    basis: "From {{basis}}: never make it looser.",
+    absent: "not set",
+    onlyInFile: "“{{label}}” can be changed only in the bundle's files.",
+    clash: {
+      one: "Work",
+      other: "clashes with",
+      remove: "Remove",
+      add: "Add a pair",
+      added: "Added:",
+      removed: "Removed:",
+    },
+  },
+};
+
+export const ptBR: typeof en = {
+  title: "Pacotes",
+  list: "Todos os pacotes",
+  page: "Pacote",
+  next: "Etapa e próximos passos",
+  first: "O pacote inicial da unidade",
+  proposedBy: "proposto por {{name}}",
+  stage: {
+    DRAFT: "Rascunho",
+    TESTING: "Em teste",
+    EVALUATING: "Em avaliação",
+    APPROVED: "Aprovado",
+    CANARY: "Canário",
+    ACTIVE: "Ativo",
+    DEPRECATED: "Substituído",
+    RETIRED: "Aposentado",
+  },
+  meaning: {
+    DRAFT:
+      "Ele não decide nada. A avaliação executa os testes dele e decide de novo as execuções passadas.",
+    TESTING: "Foi reprovado na avaliação e não pode avançar. Corrija-o e proponha de novo.",
+    EVALUATING: "Passou nos testes. Não decide nada, e aguarda as certificações.",
+    APPROVED:
+      "Ainda não está em vigor. Pode ser ativado, ou antes rodar como canário, sem decidir nada.",
+    CANARY: "Roda à sombra do pacote em vigor, sem decidir nada.",
+    ACTIVE: "Está em vigor: toda nova verificação segue as regras e configurações dele.",
+    DEPRECATED: "Já esteve em vigor. Nenhuma nova verificação o usa.",
+    RETIRED: "Fica guardado como registro. Para ser usado, precisa ser proposto de novo.",
+  },
+  who: {
+    propose:
+      "Um pacote reúne as regras e configurações da unidade. Um desenvolvedor propõe a mudança, e outra pessoa a ativa.",
+    evaluate: "Um desenvolvedor precisa avaliá-lo.",
+    certify: "Alguém que não seja {{name}} precisa certificá-lo. Os papéis estão em Certificações.",
+    activate: "Um aprovador que não seja {{name}} precisa ativá-lo.",
+    rollBack: "Só um aprovador pode reverter.",
+  },
+  evaluate: {
+    offer: "Avaliar",
+    again: "Avaliar de novo",
+    running: "Avaliando…",
+  },
+  cases: {
+    title: "Testes",
+    kind: {
+      intent: "Intenção",
+      capability: "Capacidade",
+      security: "Segurança",
+      knowledge: "Conhecimento",
+      performance: "Desempenho",
+      multiAgent: "Multiagente",
+      other: "Outros casos",
+    },
+    passed: "Aprovados: {{whole}} de {{whole}}",
+    failed: "Reprovados: {{part}} de {{whole}}",
+    lacking: "Nenhum caso, e é preciso ter um",
+    locksOut: "Com as políticas dele, ninguém daqui poderia administrar a unidade nem revertê-lo.",
+  },
+  past: {
+    title: "Decisões passadas",
+    about:
+      "As últimas execuções até a avaliação, decididas de novo com este pacote e as evidências registradas.",
+  },
+  canary: {
+    title: "Divergências do canário",
+    start: "Iniciar canário",
+    about: "As execuções desde {{when}}, decididas de novo com este pacote.",
+  },
+  tally: {
+    nowBlocked_one: "{{total}} que estava pronta seria bloqueada",
+    nowBlocked_other: "{{total}} que estavam prontas seriam bloqueadas",
+    otherwiseChanged_one: "{{total}} difere em resultado, condições ou constatações",
+    otherwiseChanged_other: "{{total}} diferem em resultado, condições ou constatações",
+    cannotCompare_one: "{{total}} não pode ser comparada",
+    cannotCompare_other: "{{total}} não podem ser comparadas",
+    shown: "Só {{part}} das {{whole}} são exibidas.",
+  },
+  certification: {
+    title: "Certificações",
+    name: {
+      SECURITY_APPROVED: "Segurança",
+      EVALUATION_APPROVED: "Avaliação",
+      PRODUCTION_APPROVED: "Produção",
+    },
+    needs: {
+      SECURITY_APPROVED: "Falta um administrador ou aprovador",
+      EVALUATION_APPROVED: "Falta um desenvolvedor ou aprovador",
+      PRODUCTION_APPROVED: "Falta um aprovador",
+    },
+    none: "Não afeta nenhum agente crítico, e por isso dispensa certificações.",
+    because: "As três são exigidas, porque ele afeta agentes críticos: {{agents}}.",
+  },
+  certify: {
+    offer: "Certificar…",
+    title: "Certificar este pacote",
+    action: "Certificar",
+    legend: "Eu o certifico quanto a",
+    noneChosen: "Marque ao menos uma certificação.",
+    says: {
+      SECURITY_APPROVED: "não dá a nenhuma pessoa ou agente mais acesso do que o necessário.",
+      EVALUATION_APPROVED: "li os testes e as decisões que ele muda.",
+      PRODUCTION_APPROVED: "está apto a decidir as permissões desta unidade.",
+    },
+  },
+  activate: {
+    offer: "Ativar…",
+    title: "Pôr este pacote em vigor?",
+    action: "Ativar",
+    consequence:
+      "Toda nova verificação passa a segui-lo. As execuções em andamento mantêm o pacote com que começaram. As outras propostas voltam a rascunho.",
+  },
+  rollBack: {
+    offer: "Reverter…",
+    toThis: "Reverter para este…",
+    title: "Reverter para este pacote?",
+    action: "Reverter",
+    consequence:
+      "Ele volta a vigorar de imediato. As permissões que aguardam assinatura com o pacote atual precisam de nova verificação. As já liberadas continuam liberadas.",
+  },
+  retire: {
+    offer: "Aposentar…",
+    title: "Aposentar este pacote?",
+    action: "Aposentar",
+    proposal: "A proposta é retirada. Se for proposto de novo, ele recomeça como rascunho.",
+    earlier:
+      "Não será mais possível reverter para ele. As execuções que o usaram ainda podem ser reprisadas.",
+  },
+  differences: {
+    title: "Diferenças em relação ao pacote em vigor",
+    key: "As linhas com − estão em vigor. As linhas com + são deste pacote.",
+  },
+  propose: {
+    offer: "Propor…",
+    folder: "Propor uma pasta…",
+    action: "Propor",
+    title: {
+      settings: "Propor estas configurações",
+      files: "Propor este pacote",
+      shipped: "Propor o pacote mais novo",
+    },
+    consequence: "Nada muda até que ele seja avaliado e outra pessoa o ative.",
+    edits: "O pacote, como está no editor, vira um rascunho.",
+    files_one: "A pasta tem {{count}} arquivo de pacote.",
+    files_other: "A pasta tem {{count}} arquivos de pacote.",
+  },
+  upgrade: {
+    notice: "Esta versão do Aval veio com outro pacote:",
+    offer: "Propor este pacote…",
+    about:
+      "As configurações da unidade são mantidas. Regras e políticas alteradas em outros arquivos não são; leia as diferenças.",
+  },
+  settings: {
+    offer: "Alterar as configurações…",
+    title: "Configurações da unidade",
+    about:
+      "Estes são os valores em vigor. Uma mudança é proposta, avaliada e depois ativada por outra pessoa.",
+    review: "Revisar…",
+    changes: "Configurações alteradas",
+    changed_zero: "Nada foi alterado",
+    changed_one: "{{count}} configuração alterada",
+    changed_other: "{{count}} configurações alteradas",
+    was: "Em vigor: {{value}}.",
+    basis: "Vem da {{basis}}: nunca o torne mais brando.",
+    absent: "não definido",
+    onlyInFile: "“{{label}}” só pode ser alterado nos arquivos do pacote.",
+    clash: {
+      one: "Trabalho",
+      other: "é incompatível com",
+      remove: "Remover",
+      add: "Adicionar um par",
+      added: "Incluído:",
+      removed: "Removido:",
+    },
+  },
+};
