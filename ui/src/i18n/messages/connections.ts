@@ -60,6 +60,41 @@ export const en = {
   mapping: "Mapping",
   mappingHint: "TOML, for a system that does not speak Aval's site API.",
   mapped: "through a mapping",
+  outside: {
+    off: "Off",
+    offer: "Set up…",
+    model: {
+      title: "Language model",
+      about:
+        "Optional. It reads a permit's words for work that is not declared, and helps to understand a request. What it says is an inference: it can raise a conflict for a person, and can never make anything pass.",
+      sent: "With the shipped rules it is sent each checked permit's title and description, and any request that Aval cannot understand, with whatever people typed in them. It is never sent a restricted field.",
+      addressHint: "An OpenAI-compatible endpoint, such as https://models.example.com/v1",
+      disconnect: "Nothing more is sent to it, and checks go on without it. Its key is deleted.",
+      name: "Model name",
+      key: "Key",
+      keyHint: "Kept with Aval's other keys, and never shown again.",
+      keyKept: "Leave it empty to keep the stored key.",
+      keyLost:
+        "The address has changed, so the stored key is deleted. Give it again if it is needed.",
+      keyStored: "Stored",
+      inputPrice: "Price of tokens sent",
+      outputPrice: "Price of tokens received",
+      priceHint: "For a million, in the site's currency.",
+      prices: "Prices",
+      priced: "{{input}} sent, {{output}} received, for a million tokens",
+    },
+    agent: {
+      title: "Remote agent",
+      about:
+        "An A2A agent that the bundle names. Its result is checked like any other, and a task that needs it fails while it is off.",
+      sent: "It is sent only the fields that its contract declares, which are listed under Agents.",
+      addressHint: "Its card is read from /.well-known/agent-card.json under this address.",
+      disconnect: "Nothing more is sent to it, and a task that needs it fails.",
+      key: "Aval's public key",
+      keyHint:
+        "Ed25519, in hex. Give it to whoever runs the agent, to verify the short-lived credential that comes with each task.",
+    },
+  },
   edit: {
     offer: "Edit…",
     title: "Edit {{name}}",
@@ -153,6 +188,41 @@ export const ptBR: typeof en = {
   mapping: "Mapeamento",
   mappingHint: "TOML, para um sistema que não usa a API do Aval.",
   mapped: "por mapeamento",
+  outside: {
+    off: "Desligado",
+    offer: "Configurar…",
+    model: {
+      title: "Modelo de linguagem",
+      about:
+        "Opcional. Lê o texto da permissão em busca de trabalho não declarado, e ajuda a entender um pedido. O que ele diz é inferência: pode levantar um conflito para uma pessoa, e nunca aprova nada.",
+      sent: "Com as regras de fábrica, ele recebe o título e a descrição de cada permissão verificada, e os pedidos que o Aval não entende, com tudo o que foi digitado neles. Nunca recebe um campo restrito.",
+      addressHint: "Um serviço compatível com a API da OpenAI, como https://modelos.example.com/v1",
+      disconnect: "Nada mais é enviado a ele, e as verificações seguem sem ele. A chave é apagada.",
+      name: "Nome do modelo",
+      key: "Chave",
+      keyHint: "Guardada com as outras chaves do Aval, e nunca mais exibida.",
+      keyKept: "Deixe em branco para manter a chave guardada.",
+      keyLost:
+        "O endereço mudou, e a chave guardada será apagada. Informe-a de novo, se for necessária.",
+      keyStored: "Guardada",
+      inputPrice: "Preço dos tokens enviados",
+      outputPrice: "Preço dos tokens recebidos",
+      priceHint: "Por milhão, na moeda da unidade.",
+      prices: "Preços",
+      priced: "{{input}} enviados, {{output}} recebidos, por milhão de tokens",
+    },
+    agent: {
+      title: "Agente remoto",
+      about:
+        "Um agente A2A indicado no pacote de regras. O resultado dele é conferido como qualquer outro, e a tarefa que depende dele falha enquanto estiver desligado.",
+      sent: "Ele recebe só os campos declarados em seu contrato, listados em Agentes.",
+      addressHint: "O cartão dele é lido em /.well-known/agent-card.json, sob este endereço.",
+      disconnect: "Nada mais é enviado a ele, e a tarefa que depende dele falha.",
+      key: "Chave pública do Aval",
+      keyHint:
+        "Ed25519, em hexadecimal. Entregue-a a quem opera o agente, para conferir a credencial de curta duração que acompanha cada tarefa.",
+    },
+  },
   edit: {
     offer: "Editar…",
     title: "Editar {{name}}",

@@ -8,6 +8,7 @@ import { Empty, Failure, Loading } from "@/components/States";
 
 import { ConnectionCard } from "./ConnectionCard";
 import { ConnectionDialog } from "./ConnectionDialog";
+import { OutsideCard } from "./OutsideCard";
 import { useConnections } from "./queries";
 import { Sources } from "./Sources";
 
@@ -16,6 +17,10 @@ export function ConnectionsSection(): ReactElement {
   const query = useConnections();
   const [adding, setAdding] = useState(false);
   const all = query.data;
+  const records = all?.capabilities.filter(({ kind }) => kind === "records") ?? [];
+  const outside = all?.capabilities.filter(({ kind }) => kind !== "records") ?? [];
+  const systems =
+    all?.connections.filter(({ name }) => !outside.some(({ source }) => source === name)) ?? [];
 
   return (
     <section className="stack" aria-label={t("connections.title")}>
@@ -35,16 +40,23 @@ export function ConnectionsSection(): ReactElement {
       {query.isSuccess && (
         <div className="connections">
           <div className="stack">
-            {query.data.connections.length === 0 && (
+            {systems.length === 0 && (
               <div className="card">
                 <Empty>{t("connections.none")}</Empty>
               </div>
             )}
-            {query.data.connections.map((connection) => (
-              <ConnectionCard key={connection.name} connection={connection} all={query.data} />
+            {systems.map((connection) => (
+              <ConnectionCard
+                key={connection.name}
+                connection={connection}
+                all={{ ...query.data, capabilities: records }}
+              />
+            ))}
+            {outside.map((capability) => (
+              <OutsideCard key={capability.capability} capability={capability} all={query.data} />
             ))}
           </div>
-          <Sources capabilities={query.data.capabilities} />
+          <Sources capabilities={records} />
         </div>
       )}
       {adding && all !== undefined && (

@@ -7,6 +7,7 @@ import { type Draft, draftOf, newConnection } from "./draft";
 const ALL = ["read", "write"].map((capability): CapabilityView => ({
   capability,
   title: capability,
+  kind: "records",
   duties: capability === "write" ? ["PRIMARY"] : ["PRIMARY", "FALLBACK", "CROSS_CHECK"],
   source: null,
   health: "HEALTHY",
@@ -21,6 +22,7 @@ const STORED: ConnectionView = {
   allowHttp: false,
   auth: { type: "oauth", tokenUrl: "https://id.example.com", clientId: "aval", scope: null },
   mapping: null,
+  model: null,
   health: "HEALTHY",
 };
 

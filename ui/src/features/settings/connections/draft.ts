@@ -58,7 +58,7 @@ export function authOf(draft: Draft, editing: ConnectionView | null): NewAuth["t
 }
 
 export function offered({ duty }: Draft, all: CapabilityView[]): CapabilityView[] {
-  return all.filter(({ duties }) => duties.includes(duty));
+  return all.filter(({ kind, duties }) => kind === "records" && duties.includes(duty));
 }
 
 export function newConnection(

@@ -1,0 +1,138 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ConnectionView, ModelChoice, NewAuth, NewConnection } from "@/backend";
+import { Checkbox } from "@/components/Checkbox";
+import { DecimalField } from "@/components/DecimalField";
+import { Field } from "@/components/Field";
+import { Notice } from "@/components/Notice";
+import { FormDialog } from "@/features/register/FormDialog";
+
+import { canKeepSecret, type Draft, draftOf } from "./draft";
+import { useConnectionChange } from "./queries";
+
+const MICROS = 1_000_000;
+const NO_MODEL: ModelChoice = { name: "", inputPrice: 0, outputPrice: 0 };
+
+interface Props {
+  title: string;
+  kind: "model" | "agent";
+  capability: string;
+  /** Null while it is off. */
+  editing: ConnectionView | null;
+  credentialKey: string;
+  onClose: () => void;
+}
+
+export function OutsideDialog(props: Props): ReactElement {
+  const { title, kind, capability, editing, credentialKey, onClose } = props;
+  const { t } = useTranslation();
+  const [draft, setDraft] = useState(() => draftOf(editing));
+  const [model, setModel] = useState(editing?.model ?? NO_MODEL);
+  const [refusal, setRefusal] = useState<Error | null>(null);
+  const save = useConnectionChange();
+  const change = (fields: Partial<Draft>): void => setDraft((old) => ({ ...old, ...fields }));
+  const keeps = canKeepSecret(draft, editing);
+  const hadKey = editing !== null && editing.auth.type !== "none";
+
+  function submit(): void {
+    const without: NewAuth = { type: keeps ? "keep" : "none" };
+    const connection: NewConnection = {
+      // Under its host's name, it could be taken for a system of records on the same machine.
+      name: editing?.name ?? capability,
+      url: draft.url.trim(),
+      capabilities: [capability],
+      duty: "PRIMARY",
+      official: draft.official,
+      allowHttp: draft.allowHttp,
+      auth: draft.secret === "" ? without : { type: "bearer", token: draft.secret },
+      mapping: null,
+      ...(kind === "model" && { model: { ...model, name: model.name.trim() } }),
+    };
+    setRefusal(null);
+    const onError = (error: Error): void => {
+      setRefusal(error);
+      // A failed mutation would hold on to its request, and so to the key.
+      save.reset();
+    };
+    save.mutate({ type: "connect", connection }, { onSuccess: onClose, onError });
+  }
+
+  return (
+    <FormDialog
+      title={title}
+      action={t(editing === null ? "connections.connect" : "connections.edit.action")}
+      progress={{ isPending: save.isPending, error: refusal }}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Notice tone="NORMAL">{t(`connections.outside.${kind}.sent`)}</Notice>
+      <div className="stack tight">
+        <Field
+          autoFocus
+          label={t("connections.address")}
+          hint={t(`connections.outside.${kind}.addressHint`)}
+          value={draft.url}
+          onChange={(url) => change({ url })}
+        />
+        <Checkbox checked={draft.allowHttp} onChange={(allowHttp) => change({ allowHttp })}>
+          {t("connections.allowHttp")}
+        </Checkbox>
+        {draft.allowHttp && (
+          <Notice tone="UNKNOWN" role="status">
+            {t("connections.httpWarning")}
+          </Notice>
+        )}
+      </div>
+      {kind === "agent" ? (
+        <>
+          <Checkbox checked={draft.official} onChange={(official) => change({ official })}>
+            {t("connections.authority.choice")}
+          </Checkbox>
+          <Field
+            isReadOnly
+            mayBeEmpty
+            multiline
+            code
+            label={t("connections.outside.agent.key")}
+            hint={t("connections.outside.agent.keyHint")}
+            value={credentialKey}
+          />
+        </>
+      ) : (
+        <>
+          <Field
+            label={t("connections.outside.model.name")}
+            value={model.name}
+            onChange={(name) => setModel({ ...model, name })}
+          />
+          <Field
+            optional
+            label={t("connections.outside.model.key")}
+            hint={t(
+              hadKey
+                ? `connections.outside.model.${keeps ? "keyKept" : "keyLost"}`
+                : "connections.outside.model.keyHint",
+            )}
+            type="password"
+            autoComplete="off"
+            value={draft.secret}
+            onChange={(secret) => change({ secret })}
+          />
+          <div className="columns">
+            {(["inputPrice", "outputPrice"] as const).map((price) => (
+              <DecimalField
+                key={price}
+                label={t(`connections.outside.model.${price}`)}
+                hint={t("connections.outside.model.priceHint")}
+                initial={model[price] / MICROS}
+                least={0}
+                onChange={(value) => setModel({ ...model, [price]: Math.round(value * MICROS) })}
+              />
+            ))}
+          </div>
+        </>
+      )}
+    </FormDialog>
+  );
+}
