@@ -48,7 +48,7 @@ function Agents(): ReactElement {
           <RegistryTab registry={registry} />
         </TabPanel>
         <TabPanel id="costs">
-          <CostTables costs={registry.costs} />
+          <CostTables costs={registry.costs} agents={registry.agents} />
         </TabPanel>
         <TabPanel id="dead">
           <DeadLetters letters={registry.deadLetters} />

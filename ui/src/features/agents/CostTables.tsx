@@ -1,18 +1,21 @@
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Costs } from "@/backend";
+import type { AgentView, Costs } from "@/backend";
 import { Paged } from "@/components/Paged";
 import { Empty } from "@/components/States";
 import { useFormat } from "@/time/useFormat";
 
+import { TokenTable } from "./TokenTable";
+
 const BREAKDOWNS = ["byAgent", "byTask", "byWorkflow", "byOperation"] as const;
 
-export function CostTables({ costs }: { costs: Costs }): ReactElement {
+export function CostTables({ costs, agents }: { costs: Costs; agents: AgentView[] }): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const total = costs.tenantMicros;
-  if (total === 0) {
+  const modelled = agents.filter(({ measures }) => measures.llmCalls > 0);
+  if (total === 0 && modelled.length === 0) {
     return (
       <Empty>
         <h2>{t("agents.costs.none")}</h2>
@@ -27,8 +30,9 @@ export function CostTables({ costs }: { costs: Costs }): ReactElement {
         <h2>{t("agents.costs.site", { amount: format.money(total) })}</h2>
         <p className="soft">{t("agents.costs.currency")}</p>
       </div>
+      {modelled.length > 0 && <TokenTable agents={modelled} />}
       <div className="columns">
-        {BREAKDOWNS.map((breakdown) => (
+        {(total === 0 ? [] : BREAKDOWNS).map((breakdown) => (
           <section key={breakdown}>
             <h3 className="eyebrow">{t(`agents.costs.${breakdown}`)}</h3>
             <Paged items={costs[breakdown]} size={10}>

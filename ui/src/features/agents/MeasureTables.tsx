@@ -26,6 +26,8 @@ const GROUPS = {
     ["latencyMs", "tasks", "duration"],
     ["calls", "tasks", "mean"],
     ["llmCalls", "tasks", "mean"],
+    ["inputTokens", "tasks", "mean"],
+    ["outputTokens", "tasks", "mean"],
     ["costMicros", "tasks", "money"],
   ],
 } as const satisfies Record<string, [keyof Measures, keyof Measures, Unit][]>;

@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 import type { ClaimView, ExecutionView } from "@/backend";
 import { Details } from "@/components/Details";
 import { Notice } from "@/components/Notice";
+import { Status } from "@/components/Status";
 import { Evidence } from "@/features/execution/evidence/Evidence";
 import { evidenceWithIds } from "@/features/execution/selection";
 import { useFormat } from "@/time/useFormat";
@@ -59,10 +60,17 @@ function Claim({ view, claim }: { view: ExecutionView; claim: ClaimView }): Reac
   const { t } = useTranslation();
   const reads = evidenceWithIds(view, claim.evidenceIds);
   const fields = reads.flatMap(({ records }) => records.flat());
+  const findings = view.findings.filter(({ taskId }) => taskId === claim.taskId);
+  const inferred = findings.length > 0 && findings.every(({ inference }) => inference);
   return (
     <li className="claim card">
       <h3 className="eyebrow">{claim.agentName}</h3>
       <strong>{claim.message}</strong>
+      {inferred && (
+        <Status tone="UNKNOWN" icon="info">
+          {t("checks.inference.PASS")}
+        </Status>
+      )}
       {reads.length === 0 && <p className="soft">{t("trace.evidence.none")}</p>}
       {reads.map((read) =>
         fields.length <= MOST_FIELDS_OPEN ? (

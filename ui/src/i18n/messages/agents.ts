@@ -69,6 +69,8 @@ export const en = {
     latencyMs: "Latency",
     calls: "Capability calls",
     llmCalls: "Model calls",
+    inputTokens: "Tokens sent to a model",
+    outputTokens: "Tokens from a model",
     costMicros: "Cost",
   },
   costs: {
@@ -77,7 +79,9 @@ export const en = {
     currency: "In the site's currency, over every execution that has ended.",
     none: "Nothing has been spent",
     noneHint:
-      "A call costs money only if the bundle gives it a price. Once one does, the spending shows here by agent, task, workflow and operation.",
+      "A call costs money only if the bundle or a model's connection gives it a price. Once one does, the spending shows here by agent, task, workflow and operation.",
+    tokens: "Use of models",
+    agent: "Agent",
     byAgent: "By agent",
     byTask: "By task",
     byWorkflow: "By workflow",
@@ -170,6 +174,8 @@ export const ptBR: typeof en = {
     latencyMs: "Latência",
     calls: "Chamadas a capacidades",
     llmCalls: "Chamadas a modelos",
+    inputTokens: "Tokens enviados a modelos",
+    outputTokens: "Tokens recebidos de modelos",
     costMicros: "Custo",
   },
   costs: {
@@ -178,7 +184,9 @@ export const ptBR: typeof en = {
     currency: "Na moeda da unidade, somando todas as execuções encerradas.",
     none: "Nada foi gasto",
     noneHint:
-      "Uma chamada só tem custo se o pacote de regras lhe der um preço. Quando houver gastos, eles aparecem aqui por agente, tarefa, fluxo e operação.",
+      "Uma chamada só tem custo se o pacote de regras ou a conexão de um modelo lhe der um preço. Quando houver gastos, eles aparecem aqui por agente, tarefa, fluxo e operação.",
+    tokens: "Uso de modelos",
+    agent: "Agente",
     byAgent: "Por agente",
     byTask: "Por tarefa",
     byWorkflow: "Por fluxo",

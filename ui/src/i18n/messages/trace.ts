@@ -16,6 +16,7 @@ export const en = {
     DOMAIN: "Its domain",
     CAPABILITY: "A capability",
     CONCEPT: "A related concept",
+    MODEL: "A language model (inference)",
   },
   status: {
     AWAITS_PERSON: "Needs a person",
@@ -88,6 +89,7 @@ export const ptBR: typeof en = {
     DOMAIN: "Domínio",
     CAPABILITY: "Capacidade",
     CONCEPT: "Conceito relacionado",
+    MODEL: "Modelo de linguagem (inferência)",
   },
   status: {
     AWAITS_PERSON: "Aguarda pessoa",
