@@ -2,7 +2,7 @@
 
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 
-.PHONY: run test lint build
+.PHONY: run test test-model lint build
 
 run: build
 	@scripts/run-demo "$(BIN)"
@@ -13,6 +13,9 @@ test: build
 	npm test
 	npm run test:browser
 	PATH="$$PATH:$${CARGO_HOME:-$$HOME/.cargo}/bin" npm run test:desktop
+
+test-model: build
+	@scripts/try-model "$(BIN)"
 
 lint: node_modules
 	@scripts/install-missing build
