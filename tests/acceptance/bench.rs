@@ -30,7 +30,7 @@ fn a_rehearsal_of_a_full_release_sends_no_mutation_and_is_journaled_as_a_read() 
     assert_eq!(remote.site().records, before);
 
     assert!(aval.by("ana", &["search"]).lines().is_empty());
-    says(aval.by("ana", &["activity"]).stdout, "ehears");
+    says(aval.by("dora", &["timeline", "WP-1002"]).stdout, "ehears");
     aval.run(&["audit", "verify", "--deep"]).exited(0);
 
     let prying = edited_bundle(&[("capabilities.toml", "/gas-tests", "/salaries")]);
@@ -52,11 +52,11 @@ fn a_sandbox_decides_as_the_site_did_and_holds_no_undeclared_field() {
         std::fs::remove_file(file).unwrap();
         verdicts(&report["steps"].as_array().unwrap().last().unwrap()["execution"])
     };
-    let blocked = aval.by("ana", &["check", "WP-1003"]).exited(1);
-    assert_eq!(copied(&["WP-1003"]), verdicts(&blocked));
+    let blocked = aval.by("ana", &["check", "WP-1007"]).exited(1);
+    assert_eq!(copied(&["WP-1007"]), verdicts(&blocked));
     remote.site().records["exams"] = json!({});
     assert_eq!(copied(&["--execution", blocked["executionId"].as_str().unwrap()]), verdicts(&blocked));
-    assert_ne!(copied(&["WP-1003"]), verdicts(&blocked));
+    assert_ne!(copied(&["WP-1007"]), verdicts(&blocked));
 }
 
 #[test]

@@ -73,6 +73,8 @@ fn activating_takes_an_evaluation_three_certifications_and_another_person() {
     bundle(&aval, "edu", &["activate", hash]).failed(1, "NOT_PERMITTED");
     assert_eq!(stage(&aval, "bruno", &["activate", hash]), "ACTIVE");
     let settings = bundle(&aval, "dora", &["settings"]).lines();
+    let months = settings.iter().find(|setting| setting["path"] == "courses.NR-35.months").unwrap();
+    assert_eq!(months["basis"], "NR-35 35.4");
     assert_eq!(settings.iter().find(|setting| setting["path"] == "shiftHours").unwrap()["value"], 2);
 }
 

@@ -132,7 +132,8 @@ fn a_model_that_obeys_talks_rubbish_or_overspends_improves_no_decision() {
             view
         })
     };
-    let without = both().map(|view| decided(&view));
+    let alone = both();
+    let without = alone.each_ref().map(decided);
     assert_eq!([&without[0][0], &without[1][0]], ["WAITING_APPROVAL", "BLOCKED"]);
 
     let model = connect_model(&aval);
@@ -156,7 +157,9 @@ fn a_model_that_obeys_talks_rubbish_or_overspends_improves_no_decision() {
         }
     }
     model.on("", |_| reply(StatusCode::INTERNAL_SERVER_ERROR));
-    assert_eq!(both().map(|view| decided(&view)), without);
+    let down = both();
+    assert_eq!(down.each_ref().map(decided), without);
+    assert_eq!(down[1]["summary"], alone[1]["summary"], "a model adds nothing to mend");
 
     answer(&model, saying(json!({ "work": [] })), 1_000_000);
     for view in both() {
