@@ -75,13 +75,17 @@ fn i10_every_limit_ends_the_execution() {
         checked(&edited_bundle(&[(plan, old, new)]), json!({ "state": "FAILED", "reason": reason }));
     }
     let shows =
-        |says: &str| format!("[[effect]]\ncapability = \"screen.show\"\nargs = \"{{'says': '{says}'}}\"");
+        |says: &str| format!("[[effect]]\ncapability = \"screen.show\"\nargs = \"{{'says': {says}}}\"");
     checked(
-        &team(&[("a", &shows(""))], &steps(&["a"]), &[(plan, "maxMutations = 8", "maxMutations = 0")]),
+        &team(&[("a", &shows("''"))], &steps(&["a"]), &[(plan, "maxMutations = 8", "maxMutations = 0")]),
         json!({ "reason": "TOO_MANY_MUTATIONS" }),
     );
     checked(
-        &team(&[("a", &shows(&"x".repeat(17_000)))], &steps(&["a"]), &[]),
+        &team(
+            &[("a", &shows(&format!("[1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(n, '{}')", "x".repeat(1700))))],
+            &steps(&["a"]),
+            &[],
+        ),
         json!({ "reason": "PAYLOAD_TOO_LARGE" }),
     );
 

@@ -31,8 +31,10 @@ fn a_failed_expectation_exits_1_and_says_what_differed() {
     let ran = Ran::of(&mut aval.for_a_person(&["simulate", aval.path("s.json").to_str().unwrap()]));
     assert_eq!(ran.status, 1);
     for words in [
-        r#"steps[0] state: expected "BLOCKED", found "WAITING_APPROVAL""#,
-        r#"steps[1] refused: expected null, found "NOT_PERMITTED""#,
+        "steps[0]: check WP-1001 by ana",
+        r#"state: expected "BLOCKED", found "WAITING_APPROVAL""#,
+        "steps[1]: approve WP-1001 by dora",
+        r#"refused: expected null, found "NOT_PERMITTED""#,
         r#"found "PASS": "Fit to 02/03/2027""#,
     ] {
         assert!(ran.stdout.contains(words), "{}", ran.stdout);

@@ -1225,7 +1225,7 @@ group: string, label: string,
  */
 value: JsonValue, 
 /**
- * The clause beside it in the file, if it comes from the law.
+ * The clause beside it or its table in the file, if it comes from the law.
  */
 basis: string | null, };
 export type Side = { 
