@@ -109,7 +109,7 @@ async fn backups_are_scheduled_by_default_and_a_failing_one_is_said_and_displace
     backup(&["--folder", folder, "--keep", "2"]).exited(0);
     let remotely = json!({ "type": "scheduleBackups", "everyHours": 1, "keep": 1, "folder": folder });
     says(server.call("1", Some(&server.token("acme", "rita").await), remotely).await, "NOT_PERMITTED");
-    let sound = (0..3).map(|_| kept(backup(&[]))).last().unwrap();
+    let [_, _, sound] = [(); 3].map(|()| kept(backup(&[])));
     assert_eq!((sound.len(), files(folder).count()), (2, 2));
 
     let store = rusqlite::Connection::open(aval.path("data/tenants/acme/store.sqlite")).unwrap();

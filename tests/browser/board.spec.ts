@@ -34,7 +34,7 @@ test("the day is pre-checked and exported, and an auditor changes nothing", asyn
   await desk.button("Sign out").click();
   await desk.enterAs("Dora Queiroz");
   await permits.open("WP-1002");
-  await expect(page.getByRole("article").getByRole("button")).toHaveCount(0);
+  await expect(page.getByRole("article").getByRole("button")).toHaveText([/^What if I swap/]);
 });
 
 test("an alarm next door raises an alert, from which the permit is suspended", async ({

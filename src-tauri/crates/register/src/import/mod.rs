@@ -299,7 +299,8 @@ pub(crate) fn apply(ledger: &mut Ledger<'_>, args: &Value, file: &[u8]) -> Verdi
     }
     let changed = plan.stated.into_iter().filter(|stated| stated.before != stated.after);
     let records = changed.map(|Stated { before, after, .. }| {
-        record(kind.records(), &after["id"].as_str().unwrap_or_default().to_owned(), after, before)
+        let id = after["id"].as_str().unwrap_or_default().to_owned();
+        record(kind.records(), &id, after, before)
     });
     let mut records = records
         .chain(plan.safeguards)

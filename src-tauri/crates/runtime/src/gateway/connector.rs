@@ -83,7 +83,7 @@ pub struct Reply {
 pub struct Fault {
     pub failure: Failure,
     pub retry_after: Option<Duration>,
-    pub used: Option<Charge>,
+    pub used: Option<Box<Charge>>,
 }
 
 impl<T: Into<Failure>> From<T> for Fault {

@@ -83,7 +83,9 @@ impl Line {
             Ok(reply) => {
                 (reply.body.as_ref().map_or(Answer::NotFound, |body| capability.screen(query, body)), reply)
             }
-            Err(Fault { failure, used, .. }) => (Answer::Failed(failure), Reply { used, ..Reply::default() }),
+            Err(Fault { failure, used, .. }) => {
+                (Answer::Failed(failure), Reply { used: used.map(|used| *used), ..Reply::default() })
+            }
         };
         tracing::debug!(capability = %query.capability, failure = ?answer.failure(), "call");
         Evidence {

@@ -55,7 +55,10 @@ impl Connector for LanguageModel {
             .and_then(|text| serde_json::from_str::<Value>(text).ok());
         match reply.filter(|reply| contract.reply.check(reply).is_ok()) {
             Some(reply) => Ok(Reply { body: Some(json!({ "reply": reply })), used, ..Reply::default() }),
-            None => Err(Fault { used, ..malformed("it does not fit the contract's schema").into() }),
+            None => Err(Fault {
+                used: used.map(Box::new),
+                ..malformed("it does not fit the contract's schema").into()
+            }),
         }
     }
 }
