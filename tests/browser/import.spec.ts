@@ -95,11 +95,11 @@ test("a corrected column and course are remembered", async ({ desk, page }) => {
 test("a column that could stop someone is not dropped unseen", async ({ desk, page }) => {
   const people = new People(page, desk);
   const rows = [
-    "Matrícula;Data do exame;Resultado;Restrições",
-    `104;${daysAgo(9)};Apto;altura`,
+    "Matrícula;Data do exame;Resultado;Validado pela enfermagem",
+    `104;${daysAgo(9)};Apto;sim`,
   ];
   await people.choose("Medical exams", csv("notes.csv", rows));
-  await expect(people.section("A question first")).toContainText("Restrições");
+  await expect(people.section("A question first")).toContainText("Validado pela enfermagem");
   await desk.audit();
   await desk.button("Leave column D out").click();
   await expect(people.counts).toHaveText(["1", "0", "0", "0"]);
