@@ -83,3 +83,18 @@ fn an_expression_that_costs_too_much_is_stopped_and_blocks() {
         play_with(Some(bundle.path()), Language::English, json!([act("check", "WP-1001", "ana", expect)]));
     }
 }
+
+#[test]
+fn an_expression_near_the_limit_of_depth_runs_on_an_ordinary_thread() {
+    let more = " + 1".repeat(9);
+    let helpers = format!("[helpers]\n'a()' = '0{more}'\n'b()' = 'a(){more}'");
+    let bundle = edited_bundle(&[
+        ("agents/employee.toml", "[helpers]", &helpers),
+        ("agents/employee.toml", ACTIVE, &format!("b(){more} == 27")),
+    ]);
+    play_with(
+        Some(bundle.path()),
+        Language::English,
+        json!([act("check", "WP-1001", "ana", state("WAITING_APPROVAL"))]),
+    );
+}

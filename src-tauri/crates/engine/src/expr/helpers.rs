@@ -102,7 +102,7 @@ impl Helper {
         }
         let body =
             self.body.tree.as_ref().map_err(|error| ExecutionError::function_error(call.name, error))?;
-        let value = cel::Value::resolve_val(body, &scope)?;
+        let value = self.body.with_stack(|| cel::Value::resolve_val(body, &scope))?;
         spend(value.as_ref()).map(|()| CowVal::Owned(value.into_owned()))
     }
 }

@@ -6,6 +6,7 @@ mod fuel;
 mod helpers;
 mod names;
 mod scope;
+mod stack;
 mod value;
 
 use std::sync::Arc;
@@ -26,13 +27,15 @@ pub struct Expr {
     /// Where it starts in its file, in bytes.
     pub(crate) offset: usize,
     tree: Result<Arc<IdedExpr>, String>,
+    /// How deep its own tree is, without its helpers.
+    levels: usize,
 }
 
 impl<'de> Deserialize<'de> for Expr {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = Spanned::<String>::deserialize(deserializer)?;
         let tree = parse(text.get_ref()).map(Arc::new);
-        Ok(Self { offset: text.span().start, tree })
+        Ok(Self { offset: text.span().start, levels: tree.as_deref().map_or(0, stack::levels), tree })
     }
 }
 

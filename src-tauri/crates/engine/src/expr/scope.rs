@@ -122,7 +122,9 @@ impl<'a> Scope<'a> {
         let variables = Variables(&self.variables);
         let mut context = root.new_inner_scope();
         context.set_variable_resolver(&variables);
-        let work = || cel::Value::resolve_val(tree, &context).and_then(|value| take(value.as_ref()));
+        let work = || {
+            expr.with_stack(|| cel::Value::resolve_val(tree, &context)).and_then(|value| take(value.as_ref()))
+        };
         let (outcome, left) = burning(self.fuel.load(Ordering::Relaxed), work);
         self.fuel.store(left, Ordering::Relaxed);
         // `surely` and `||` can swallow the error, so whatever came out is not believed.
