@@ -24,7 +24,7 @@ pub fn preview_sheet(
         &sheet.options,
         Setting::alone(chrono::Local::now().date_naive()),
     ) {
-        Ok(found) => Ok(import_report(sheet.kind, found, every_record, &speech)),
+        Ok(found) => Ok(import_report(sheet.kind, &found, every_record, &speech)),
         Err(Denial::Refused(why)) => {
             Err(ApiError { code: ErrorCode::InvalidInput, message: speech.say(&why) })
         }

@@ -210,7 +210,9 @@ fn change(tx: &mut Tx<'_>, now: Instant, query: &Query, order: &Order) -> Result
     let (tenant, _) = tx.db.tenant()?;
     let mut ledger = Ledger::new(tx.db, &tenant, now, Some(by), key[..10].to_uppercase());
     let (id, remark): Done = match &order.file {
-        Some(file) => import::apply(&mut ledger, &query.args, file)?,
+        Some(file) => {
+            import::apply(&mut ledger, &query.args, file.downcast_ref().ok_or_else(|| no("nobody"))?)?
+        }
         None => changes::make(&mut ledger, RecordChange::from_query(query).ok_or_else(|| no("nobody"))?)?,
     };
     let receipt = json!({ "id": id, "remark": remark });

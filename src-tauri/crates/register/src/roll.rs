@@ -16,8 +16,16 @@ pub(crate) const SITE_NAMES: &str = "site";
 
 /// Lower-case words with no accents or punctuation, and with letters apart from digits.
 pub fn fold(text: &str) -> String {
-    let (mut folded, mut last) = (String::with_capacity(text.len()), ' ');
-    for c in text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase) {
+    // Most cells have no accent, and normalising is the costly part.
+    if text.is_ascii() {
+        return words(text.chars().map(|c| c.to_ascii_lowercase()), text.len());
+    }
+    words(text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase), text.len())
+}
+
+fn words(characters: impl Iterator<Item = char>, bytes: usize) -> String {
+    let (mut folded, mut last) = (String::with_capacity(bytes), ' ');
+    for c in characters {
         let c = if c.is_alphanumeric() { c } else { ' ' };
         if c != ' ' {
             folded.extend(

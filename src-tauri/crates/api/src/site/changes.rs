@@ -8,6 +8,7 @@ use aval_engine::{
     Account, Action, Answer, Bundle, Cause, Connection, Duty, Failure, Hash, Phrase, Query, Tenant, Verdict,
 };
 use aval_register::RecordChange;
+use aval_register::import::Previewed;
 use aval_runtime::{Ground, Order, Route};
 use chrono::TimeDelta;
 use serde::Deserialize;
@@ -137,8 +138,10 @@ impl Look<'_> {
         self.site.parts.gateway.call(&self.tenant, &self.bundle, grant, order).await.answer
     }
 
-    pub(super) async fn send_file(&self, caller: &Caller, query: Query, file: Arc<[u8]>) -> Outcome<Changed> {
-        self.made(self.send(caller, query, false, Order { file: Some(file), ..Order::default() }).await)
+    pub(super) async fn send_file(&self, caller: &Caller, query: Query, file: Previewed) -> Outcome<Changed> {
+        self.made(
+            self.send(caller, query, false, Order { file: Some(Arc::new(file)), ..Order::default() }).await,
+        )
     }
 
     fn made(&self, answer: Answer) -> Outcome<Changed> {

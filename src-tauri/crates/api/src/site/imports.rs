@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use aval_register::import::{Import, ImportOrder, Setting, preview};
+use aval_register::import::{Import, ImportOrder, Previewed, Setting, preview};
 use aval_register::{Denial, Kind, filed};
 use serde_json::json;
 
@@ -36,19 +36,21 @@ impl Site {
         if let Some(system) = kept_by(&look.tenant, own).or(kept_by(&look.tenant, "employee")) {
             return Err(look.kept_elsewhere(system));
         }
-        let file: Arc<[u8]> = data.0.into();
+
         let (tenant, bundle, language, now) =
             (Arc::clone(&look.tenant), Arc::clone(&look.bundle), look.language, look.now);
-        let (by, read, given) = (look.account.user.clone(), Arc::clone(&file), options.clone());
+        let (by, file, given) = (look.account.user.clone(), data.0, options.clone());
         // On a connection of its own, so that a long sheet keeps no check waiting.
         let reader = self.parts.store.reader().another()?;
         let previewed = reader.read(move |db| {
             let speech = speech(language, tenant.profile.time_zone, Some(&bundle));
             let found =
-                Setting::of(db, &tenant, &by, now).and_then(|setting| preview(kind, &read, &given, setting));
-            Ok(found.map(|found| import_report(kind, found, every_record, &speech)))
+                Setting::of(db, &tenant, &by, now).and_then(|setting| preview(kind, &file, &given, setting));
+            Ok(found.map(|found| {
+                (import_report(kind, &found, every_record, &speech), Previewed::new(file, found))
+            }))
         });
-        let mut report = previewed.await?.map_err(|denial| match denial {
+        let (mut report, file) = previewed.await?.map_err(|denial| match denial {
             Denial::Refused(why) => look.problem(ErrorCode::InvalidInput, &why),
             Denial::Store(error) => Problem::from(error),
         })?;

@@ -12,11 +12,11 @@ const MOST_CHANGES_SHOWN: usize = 200;
 
 pub(crate) fn import_report(
     kind: ImportKind,
-    preview: Preview,
+    preview: &Preview,
     every_record: bool,
     speech: &Speech<'_>,
 ) -> ImportReport {
-    let plan = preview.plan;
+    let plan = &preview.plan;
     let (new, old): (Vec<_>, Vec<_>) = plan.changed().partition(|stated| stated.before.is_null());
     let change = |stated: &&Stated| ImportChange {
         row: stated.row,
@@ -51,9 +51,10 @@ pub(crate) fn import_report(
     ImportReport {
         question: preview
             .question
-            .map(|(option, why)| ImportQuestion { option: option.to_owned(), message: speech.say(&why) }),
-        sheets: preview.sheets,
-        sheet: preview.sheet,
+            .as_ref()
+            .map(|(option, why)| ImportQuestion { option: (*option).to_owned(), message: speech.say(why) }),
+        sheets: preview.sheets.clone(),
+        sheet: preview.sheet.clone(),
         columns: columns.collect(),
         fields: offered.into_iter().map(|value| Choice { label: label(&value, speech), value }).collect(),
         bare_courses: preview.bare_courses,
@@ -72,7 +73,7 @@ pub(crate) fn import_report(
             .collect(),
         remarks: plan.remarks.iter().map(|remark| speech.say(remark)).collect(),
         fingerprint: plan.fingerprint(),
-        records: plan.stated.into_iter().filter(|_| every_record).map(|stated| stated.after).collect(),
+        records: plan.stated.iter().filter(|_| every_record).map(|stated| stated.after.clone()).collect(),
         import_id: None,
     }
 }

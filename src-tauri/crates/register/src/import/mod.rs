@@ -12,9 +12,10 @@ mod rows;
 mod undo;
 
 use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
 use aval_engine::{Instant, Phrase, Tenant, UserId};
-use aval_runtime::store::Db;
+use aval_runtime::store::{Db, Stream};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -58,6 +59,27 @@ pub struct Preview {
     pub remembered: bool,
     pub plan: Plan,
     signature: String,
+    basis: Basis,
+}
+
+/// All that a preview rests on beside the file: the last entries of the records and of the tenant, and the day.
+type Basis = ([u64; 2], NaiveDate);
+
+/// A file on its way to being imported, with the preview that was just made of it.
+pub struct Previewed {
+    file: Vec<u8>,
+    preview: Mutex<Option<Preview>>,
+}
+
+impl Previewed {
+    pub fn new(file: Vec<u8>, preview: Preview) -> Self {
+        Self { file, preview: Mutex::new(Some(preview)) }
+    }
+}
+
+fn basis(db: Option<Db<'_>>, today: NaiveDate) -> Verdict<Basis> {
+    let last = |stream| db.map_or(Ok(0), |db| db.last(Some(&stream)).map(|head| head.seq));
+    Ok(([last(Stream::Records)?, last(Stream::Tenant)?], today))
 }
 
 /// The arguments of `import.apply`. The file goes beside them.
@@ -173,6 +195,7 @@ pub fn preview(
     let mut grids = grid::read(file, |row| layout::score(kind, row))?;
     let mut preview = Preview {
         sheets: grids.iter().filter_map(|grid| grid.sheet.clone()).collect(),
+        basis: basis(setting.db, setting.today)?,
         ..Preview::default()
     };
     grids.retain(|grid| {
@@ -252,12 +275,18 @@ fn planned(
 }
 
 /// The id is empty if no record changed.
-pub(crate) fn apply(ledger: &mut Ledger<'_>, args: &Value, file: &[u8]) -> Verdict<Done> {
+pub(crate) fn apply(ledger: &mut Ledger<'_>, args: &Value, sent: &Previewed) -> Verdict<Done> {
     let ImportOrder { kind, name, options, fingerprint } =
         ImportOrder::deserialize(args).map_err(|_| no("nobody"))?;
     let by = ledger.by.clone().unwrap_or_default();
-    let Preview { question, plan, options, signature, .. } =
-        preview(kind, file, &options, Setting::of(ledger.db, ledger.tenant, &by, ledger.now)?)?;
+    let (made, now) = (
+        sent.preview.lock().unwrap_or_else(PoisonError::into_inner).take(),
+        basis(Some(ledger.db), ledger.today())?,
+    );
+    let Preview { question, plan, options, signature, .. } = match made.filter(|made| made.basis == now) {
+        Some(current) => current,
+        None => preview(kind, &sent.file, &options, Setting::of(ledger.db, ledger.tenant, &by, ledger.now)?)?,
+    };
     question.map_or(Ok(()), |(_, question)| Err(question))?;
     require(plan.fingerprint() == fingerprint, no("previewChanged"))?;
 

@@ -34,9 +34,9 @@ pub struct Order {
     pub idempotency_key: Option<String>,
     /// For a mutation: the reads that it rests on, from the source that it goes to.
     pub grounds: Vec<Ground>,
-    /// For a person's own change: who they are, and any file that goes with it.
+    /// For a person's own change: who they are, and any file that goes with it, in the connector's own form.
     pub by: Option<UserId>,
-    pub file: Option<Arc<[u8]>>,
+    pub file: Option<Arc<dyn std::any::Any + Send + Sync>>,
     /// For a remote agent.
     pub referral: Option<Referral>,
 }
