@@ -1,29 +1,8 @@
-//! Builds the screens into `OUT_DIR`, so that the window embeds them and no built asset is committed.
+//! Has the window embed the screens that the server's crate built.
 
-use std::error::Error;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-fn main() -> Result<(), Box<dyn Error>> {
-    for input in ["ui/src", "ui/index.html", "ui/vite.config.js", "package-lock.json"] {
-        println!("cargo::rerun-if-changed=../{input}");
-    }
-    let screens = PathBuf::from(std::env::var("OUT_DIR")?).join("screens");
-    if !Path::new("../node_modules").exists() {
-        npm(&["ci"])?;
-    }
-    npm(&["run", "build", "--", "--emptyOutDir", "--outDir", &screens.to_string_lossy()])?;
+fn main() -> Result<(), std::env::VarError> {
+    let screens = std::env::var("DEP_AVAL_SCREENS_FOLDER")?;
     println!("cargo::rustc-env=TAURI_CONFIG={}", serde_json::json!({ "build": { "frontendDist": screens } }));
     tauri_build::build();
     Ok(())
-}
-
-fn npm(args: &[&str]) -> Result<(), String> {
-    match Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).args(args).current_dir("..").status() {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(format!("`npm {}` ended with {status}", args.join(" "))),
-        Err(error) => {
-            Err(format!("building the screens needs Node.js 20 or later, and npm did not start: {error}"))
-        }
-    }
 }

@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use aval_api::protocol::{Call, FilePart, Language, Response};
-use aval_api::{Host, Telemetry};
+use aval_api::{Host, Served, Telemetry};
+use aval_server::Station;
 use tauri::{RunEvent, State};
 use tokio::sync::watch;
 
@@ -21,17 +22,22 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Tauri asks for a `Result` of a command that borrows. Every failure is in the response.
 #[tauri::command]
 async fn call(
-    host: State<'_, Arc<Host>>,
+    station: State<'_, Arc<Station>>,
     language: State<'_, watch::Sender<Language>>,
     call: Call,
 ) -> Result<Response, ()> {
     language.send_replace(call.language);
-    Ok(host.call(call).await)
+    Ok(Box::pin(station.call(call)).await)
 }
 
 #[tauri::command(async)]
 fn save(downloads: State<'_, Downloads>, part: FilePart, into: Option<PathBuf>) -> Result<PathBuf, String> {
     downloads.save(&part, into).map_err(|error| error.to_string())
+}
+
+#[tauri::command]
+fn notify(summary: String, body: String) {
+    notices::show(summary, &body);
 }
 
 fn main() -> tauri::Result<()> {
@@ -40,16 +46,18 @@ fn main() -> tauri::Result<()> {
         (Arc::new(Host::from_environment(None)), watch::channel(Language::English));
     let attendant = Arc::clone(&host);
     let attending = tauri::async_runtime::spawn(async move {
-        attendant.attend(move || *spoken.borrow(), notices::show).await
+        attendant.attend(&Served::everything(), move || *spoken.borrow(), notices::alert).await
     });
+    let station = Arc::new(tauri::async_runtime::block_on(async { Station::open(host) }));
     let builder =
-        tauri::Builder::default().manage(Arc::clone(&host)).manage(language).manage(Downloads::default());
-    let app =
-        builder.invoke_handler(tauri::generate_handler![call, save]).build(tauri::generate_context!())?;
+        tauri::Builder::default().manage(Arc::clone(&station)).manage(language).manage(Downloads::default());
+    let app = builder
+        .invoke_handler(tauri::generate_handler![call, save, notify])
+        .build(tauri::generate_context!())?;
     app.run(move |_, event| {
         if let RunEvent::Exit = event {
             attending.abort();
-            tauri::async_runtime::block_on(host.close());
+            tauri::async_runtime::block_on(station.close());
             telemetry.take();
         }
     });

@@ -1,11 +1,16 @@
-//! Puts the watch's alerts on the desktop, whoever is signed in and whatever window is in front.
+//! Puts notifications on the desktop, whatever window is in front.
 
 use aval_api::protocol::AlertView;
 use notify_rust::{Notification, Timeout};
 
-pub fn show(alert: &AlertView) {
+/// The watch's, whoever is signed in.
+pub fn alert(alert: &AlertView) {
     let permit = [alert.permit_id.as_str(), alert.permit_title.as_deref().unwrap_or_default()].join(" ");
-    let (summary, body) = (format!("{}: {}", alert.title, permit.trim()), inert(&alert.message));
+    show(format!("{}: {}", alert.title, permit.trim()), &alert.message);
+}
+
+pub fn show(summary: String, body: &str) {
+    let body = inert(body);
     // A desktop with no notifications can take long to say so, and the inbox has the alert anyway.
     tauri::async_runtime::spawn_blocking(move || {
         _ = Notification::new().appname("Aval").summary(&summary).body(&body).timeout(Timeout::Never).show();

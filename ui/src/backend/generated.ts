@@ -194,7 +194,11 @@ export type Changes = {
 /**
  * The journal's head: the next `afterSeq`.
  */
-seq: number, };
+seq: number, 
+/**
+ * Those that have moved since `afterSeq`, if nothing else has. Null if anything may have.
+ */
+executions: Array<string> | null, };
 export type Choice = { value: string, label: string, };
 export type Choices = { people: Array<Choice>, approvers: Array<Choice>, areas: Array<Choice>, rules: Array<Choice>, agents: Array<Choice>, };
 export type ClaimView = { taskId: string, agentName: string, message: string, evidenceIds: Array<string>, };
@@ -295,6 +299,15 @@ export type Difference = { file: string,
  * In the unified format, without its two lines of heading.
  */
 patch: string, };
+export type Doorbell = { 
+/**
+ * The executions that need this person.
+ */
+waiting: Array<string>, 
+/**
+ * Those that nobody has acknowledged.
+ */
+alerts: Array<string>, };
 export type Duty = "PRIMARY" | "FALLBACK" | "CROSS_CHECK";
 export type Employee = { 
 /**
@@ -306,7 +319,7 @@ id?: string, name?: string,
  */
 employer?: string, status?: EmployeeStatus, authorisations?: Array<Work>, absences?: Array<Absence>, };
 export type EmployeeStatus = "ACTIVE" | "ON_LEAVE" | "TERMINATED";
-export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "SECOND_NEEDED" | "REFUSED" | "SIGNED_OUT" | "INVALID_INPUT" | "AMBIGUOUS" | "STOPPED" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
+export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "SECOND_NEEDED" | "REFUSED" | "SIGNED_OUT" | "INVALID_INPUT" | "AMBIGUOUS" | "STOPPED" | "TOO_MANY_REQUESTS" | "UNREACHABLE" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
 export type EvaluationView = { passed: boolean, cases: Array<CaseResult>, 
 /**
  * The kinds of test that it has no case of.
@@ -735,6 +748,16 @@ export type Lines = { lines: Array<Line>,
  * The `before` of the next page, if there is one. A page may be empty and still have a next.
  */
 next: number | null, };
+export type Link = { kind: LinkKind, 
+/**
+ * The URL that a console has joined.
+ */
+server: string | null, 
+/**
+ * Whether a site can be made or restored from here.
+ */
+maySetUp: boolean, sharing: Sharing | null, };
+export type LinkKind = "OWN" | "JOINED" | "BROWSER";
 export type Meaning = "APPROVE" | "REJECT" | "RESOLVE";
 export type Measures = { tasks: number, 
 /**
@@ -1149,7 +1172,7 @@ people: Array<NewAccount>,
 /**
  * Here, `adjacent` has the names of other areas.
  */
-areas: Array<Area>, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "simulate", files: { [key in string]: string }, bundle: BundleChoice, } | { "type": "sandbox", from: SandboxSource, } | { "type": "rehearse", permit: string, bundle: BundleChoice, } | { "type": "releases" } | { "type": "release", bundle: string, } | { "type": "propose", proposal: Proposal, reason: string, } | { "type": "moveBundle", bundle: string, step: BundleMove, } | { "type": "settings" } | { "type": "change", change: RecordChange, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
+areas: Array<Area>, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "session" } | { "type": "signOut" } | { "type": "endSignIns", user: string, } | { "type": "doorbell" } | { "type": "link" } | { "type": "join", url: string, fingerprint: string | null, } | { "type": "leave" } | { "type": "share", listen: string, } | { "type": "unshare" } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "simulate", files: { [key in string]: string }, bundle: BundleChoice, } | { "type": "sandbox", from: SandboxSource, } | { "type": "rehearse", permit: string, bundle: BundleChoice, } | { "type": "releases" } | { "type": "release", bundle: string, } | { "type": "propose", proposal: Proposal, reason: string, } | { "type": "moveBundle", bundle: string, step: BundleMove, } | { "type": "settings" } | { "type": "change", change: RecordChange, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
 export type RequestView = { plan: string, 
 /**
  * The plan with its input, in words: "Is EMP-104's NR-35 valid?"
@@ -1167,7 +1190,7 @@ text: string | null, foundBy: FoundBy | null,
  * The execution whose agent started this one.
  */
 startedFrom: string | null, };
-export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "error", "value": ApiError };
+export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "doorbell", "value": Doorbell } | { "type": "link", "value": Link } | { "type": "error", "value": ApiError };
 export type Restored = { site: SiteView, 
 /**
  * What the person must know now, as sentences.
@@ -1198,7 +1221,11 @@ export type SandboxSource = { "type": "sample" } | { "type": "execution", execut
 export type Second = { "type": "approver", credentials: Credentials, } | { "type": "recoveryCode", code: Secret, };
 export type Secret = string;
 export type Section = "ALERTS" | "NEEDS_YOU" | "WAITING" | "BLOCKED" | "NOT_CHECKED" | "RECENT";
-export type Session = { token: string, account: AccountView, site: SiteView, mayCheck: boolean, mayRead: boolean, mayAsk: boolean, maySeeAgents: boolean, mayAdminister: boolean, 
+export type Session = { token: string, 
+/**
+ * A token for `doorbell` alone, which a locked screen can keep.
+ */
+doorbell: string, account: AccountView, site: SiteView, mayCheck: boolean, mayRead: boolean, mayAsk: boolean, maySeeAgents: boolean, mayAdminister: boolean, 
 /**
  * Replay and export.
  */
@@ -1228,6 +1255,19 @@ value: JsonValue,
  * The clause beside it or its table in the file, if it comes from the law.
  */
 basis: string | null, };
+export type Sharing = { tenant: string, listen: string, 
+/**
+ * Where others can reach it.
+ */
+urls: Array<string>, 
+/**
+ * The SHA-256 of its certificate, in hex.
+ */
+fingerprint: string, 
+/**
+ * Why it is not listening, if it is not.
+ */
+problem: string | null, };
 export type Side = { 
 /**
  * The number of the check that this is.

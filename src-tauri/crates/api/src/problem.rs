@@ -129,3 +129,9 @@ where
 {
     tokio::task::spawn_blocking(work).await.map_err(Problem::internal)?.map_err(Into::into)
 }
+
+/// For whatever carries calls: one of the sentences in `words/network.toml`, with `value` in its slot.
+pub fn refusal(code: ErrorCode, sentence: &str, value: impl ToString, language: Language) -> ApiError {
+    Problem { code, phrase: Phrase::new(format!("network.{sentence}")).with("value", value.to_string()) }
+        .told(language)
+}

@@ -47,6 +47,7 @@ pub async fn run(
         User::Roles { user, roles } => edit(user, Some(roles), None)?,
         User::Disable { user } => edit(user, None, Some(false))?,
         User::Enable { user } => edit(user, None, Some(true))?,
+        User::SignOut { user } => Request::EndSignIns { user },
         User::Reset { user } => {
             Request::ResetAccount { passphrase: new_passphrase(&user)?, user, second: second()? }
         }

@@ -122,7 +122,7 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         }
         Command::Bundle(command) => bundles::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,
-        Command::Serve { listen, ui } => serve::run(&client, listen, ui).await,
+        Command::Serve(args) => serve::run(&client, args).await,
         Command::Rehearse { permit, bundle } => releases::rehearse(&client, permit, bundle.as_deref()).await,
         Command::Sandbox { permit, execution, people, out } => {
             let present = SandboxSource::Permit { permit: permit.unwrap_or_default(), people };

@@ -81,9 +81,13 @@ impl Output {
             | ErrorCode::SecondNeeded
             | ErrorCode::Refused
             | ErrorCode::SignedOut
+            | ErrorCode::TooManyRequests
             | ErrorCode::Stopped => Status::No,
             ErrorCode::InvalidInput | ErrorCode::Ambiguous | ErrorCode::StoreTooNew => Status::BadInput,
-            ErrorCode::KeyringUnavailable | ErrorCode::StorageFailed | ErrorCode::Internal => Status::Fault,
+            ErrorCode::Unreachable
+            | ErrorCode::KeyringUnavailable
+            | ErrorCode::StorageFailed
+            | ErrorCode::Internal => Status::Fault,
         }
     }
 }

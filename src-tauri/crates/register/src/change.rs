@@ -1,6 +1,7 @@
 //! What people may ask the register to change. Each `type` is a capability, and the rest its arguments.
 
 use aval_engine::{Instant, Query};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 use crate::records::{Area, Employee, Exam, GasTest, Isolation, Permit, RiskAnalysis, Training};
 
 /// `id` is the permit's, unless the type names another kind of record.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum RecordChange {
     /// A change to its work, area, equipment or points returns its risk analyses to draft.

@@ -215,6 +215,14 @@ fn administration(event: &Event, earlier: Option<&Tenant>, now: &Tenant) -> Vec<
                 Some(by),
             )
         }
+        Event::Shared { listen, by } => {
+            let phrase = told(if listen.is_some() { "shared" } else { "unshared" }, Some(by));
+            one(phrase.with("address", listen), Tone::Normal, Some(by))
+        }
+        Event::SignInsEnded { user, by } => {
+            let phrase = told("signInsEnded", Some(by)).with("name", person(now, user).name);
+            vec![(phrase, Tone::Normal, vec![by.clone(), user.clone()])]
+        }
         // The refusal tells of these.
         Event::SignInFailed { .. } | Event::SignInRecovered { .. } => Vec::new(),
     }

@@ -23,7 +23,7 @@ use aval_runtime::store::{Db, Reader, Stream};
 use aval_runtime::{Bundles, Clock, Refused, StoreError};
 
 pub(crate) use self::jobs::Jobs;
-use crate::access::{Caller, Tokens};
+use crate::access::{Caller, SignIn, Tokens};
 use crate::files::Spool;
 use crate::problem::{Outcome, Problem, blocking};
 use crate::protocol::{BundleChoice, BundleFiles, Call, Credentials, Export, Request, Response, Session};
@@ -35,7 +35,7 @@ type KnownEras = Option<(u64, Arc<Eras>)>;
 
 pub(crate) struct Desk {
     store: PathBuf,
-    reader: Reader,
+    pub reader: Reader,
     pub bundles: Bundles,
     pub key: SigningKey,
     pub jobs: Jobs,
@@ -125,8 +125,8 @@ impl Desk {
         let key = PublicKey::of(&blocking(move || keys::derive(&recipe, &passphrase.0)).await?);
         let proved =
             account.filter(|account| account.enabled && account.key == key && !tenant.has_failures(&user));
-        Ok(proved
-            .map(|account| Tokens::new(&self.key).session(account, &tenant, &bundle, Clock::System.now())))
+        let sign_in = SignIn::new(Clock::System.now())?;
+        Ok(proved.map(|account| Tokens::new(&self.key).session(account, &tenant, &bundle, &sign_in)))
     }
 
     /// A refusal is for the site to journal.

@@ -5,48 +5,79 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::Host;
+use super::{Host, Served};
 use crate::protocol::{AlertView, Call, ErrorCode, Language, Request, Response};
 
 const BETWEEN_ROUNDS: Duration = Duration::from_secs(10);
 /// Each attempt may put the keyring's prompt on the screen.
 const WITH_KEYRING_LOCKED: Duration = Duration::from_secs(120);
 
+#[derive(Clone, Default)]
+pub struct SiteHealth {
+    pub tenant: String,
+    /// It could be opened, and its watch ran.
+    pub open: bool,
+    /// Neither its clock nor its store has stopped releases.
+    pub releasing: bool,
+    pub unacknowledged_alerts: usize,
+}
+
 impl Host {
-    /// Keeps every site's watch and backups going, and never returns. `raised` is told once of each alert that
+    /// Keeps each site's watch and backups going, and never returns. `raised` is told once of each alert that
     /// nobody has acknowledged. Drop this before closing the host.
-    pub async fn attend(&self, language: impl Fn() -> Language, raised: impl Fn(&AlertView)) -> ! {
+    pub async fn attend(
+        &self,
+        served: &Served,
+        language: impl Fn() -> Language,
+        raised: impl Fn(&AlertView),
+    ) -> ! {
         let (mut told, mut resting) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::new());
         loop {
             resting.retain(|_, until| Instant::now() < *until);
-            let sites = self
-                .data
-                .tenants()
-                .unwrap_or_default()
-                .into_iter()
-                .filter(|site| !resting.contains_key(&site.id));
-            let rounds = sites.map(async |site| {
+            let sites = served.among(&self.data).unwrap_or_default();
+            let rounds = sites.iter().map(async |site| {
+                if resting.contains_key(&site.id) {
+                    return None;
+                }
                 let request = Request::Attend { tenant: site.id.clone() };
-                (
-                    site.id,
+                Some(
                     self.call(Call { id: "attend".to_owned(), token: None, language: language(), request })
                         .await,
                 )
             });
-            for (site, response) in futures::future::join_all(rounds.collect::<Vec<_>>()).await {
+            let (responses, mut all) =
+                (futures::future::join_all(rounds.collect::<Vec<_>>()).await, Vec::new());
+            for (site, response) in sites.into_iter().zip(responses) {
+                let mut health = SiteHealth { tenant: site.id.clone(), ..SiteHealth::default() };
                 match response {
-                    Response::Alerts(alerts) => {
+                    Some(Response::Alerts(alerts)) => {
+                        (health.open, health.unacknowledged_alerts) = (true, alerts.len());
+                        health.releasing = site.tenant().await.is_ok_and(|tenant| tenant.halt().is_none());
                         let key = |alert: &AlertView| (alert.id.clone(), alert.raised_at);
-                        let known = told.insert(site, alerts.iter().map(key).collect()).unwrap_or_default();
+                        let known =
+                            told.insert(site.id, alerts.iter().map(key).collect()).unwrap_or_default();
                         alerts.iter().filter(|alert| !known.contains(&key(alert))).for_each(&raised);
                     }
-                    Response::Error(error) if error.code == ErrorCode::KeyringUnavailable => {
-                        resting.insert(site, Instant::now() + WITH_KEYRING_LOCKED);
+                    Some(other) => {
+                        tracing::warn!(site = site.id, ?other, "the site is not being watched");
+                        if matches!(other, Response::Error(error) if error.code == ErrorCode::KeyringUnavailable)
+                        {
+                            resting.insert(site.id, Instant::now() + WITH_KEYRING_LOCKED);
+                        }
                     }
-                    other => tracing::warn!(site, ?other, "the site is not being watched"),
+                    None => {}
                 }
+                all.push(health);
             }
+            self.health.send_replace(Some(all));
             tokio::time::sleep(BETWEEN_ROUNDS).await;
         }
+    }
+
+    /// Of the sites that are served, as [`Host::attend`] last found them. It waits for the first round.
+    pub async fn health(&self, served: &Served) -> Vec<SiteHealth> {
+        let known =
+            self.health.subscribe().wait_for(Option::is_some).await.ok().and_then(|known| known.clone());
+        known.into_iter().flatten().filter(|site| served.has(&site.tenant)).collect()
     }
 }

@@ -6,10 +6,12 @@ mod backups;
 mod creation;
 mod folder;
 mod live;
+mod network;
 mod owner;
 mod proof;
 mod restore;
 mod secrets;
+mod sign_outs;
 mod socket;
 
 use std::collections::BTreeMap;
@@ -19,11 +21,14 @@ use std::time::Duration;
 
 use aval_engine::Phrase;
 use aval_runtime::Vault;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, watch};
 
+pub use self::attendance::SiteHealth;
 use self::folder::{DataFolder, TenantFolder};
+pub use self::network::Served;
 use self::owner::Owner;
 pub use self::proof::VerifyOptions;
+use crate::access::Claim;
 use crate::problem::{Outcome, Problem};
 use crate::protocol::{
     ApiError, BundleFiles, Call, ErrorCode, Language, Request, Response, SiteView, Verification,
@@ -42,6 +47,8 @@ pub struct Host {
     data: DataFolder,
     vault: Vault,
     owned: Mutex<BTreeMap<String, Arc<Owner>>>,
+    /// As of the last round of [`Host::attend`].
+    health: watch::Sender<Option<Vec<SiteHealth>>>,
 }
 
 impl Host {
@@ -53,6 +60,7 @@ impl Host {
             data: DataFolder(data),
             vault: key_file.map_or(Vault::Keyring, Vault::File),
             owned: Mutex::default(),
+            health: watch::Sender::default(),
         }
     }
 
@@ -60,6 +68,10 @@ impl Host {
     pub fn from_environment(data: Option<PathBuf>) -> Self {
         let path = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
         Self::new(data.or_else(|| path("AVAL_DATA")), path("AVAL_KEY_FILE"))
+    }
+
+    pub fn data_folder(&self) -> &Path {
+        &self.data.0
     }
 
     pub async fn call(&self, call: Call) -> Response {
@@ -118,7 +130,7 @@ impl Host {
             return Err(Problem::invalid(Phrase::new("input.callId").with("most", LONGEST_CALL_ID_BYTES)));
         }
         let folder = match &call.request {
-            Request::Sites => return self.sites().await.map(Response::Sites),
+            Request::Sites => return self.sites(&Served::everything()).await.map(Response::Sites),
             Request::StartDemo { .. } => self.data.make(DEMO)?,
             Request::CreateSite { tenant, .. } => self.data.make(creation::short_name(tenant)?)?,
             Request::Upload { upload, data } => {
@@ -129,13 +141,11 @@ impl Host {
             Request::SignIn { tenant, .. } | Request::Recover { tenant, .. } | Request::Resume { tenant } => {
                 self.data.existing(tenant.as_deref())?
             }
-            // This only routes the call. The site checks that the token is its own.
-            _ => {
-                let named = call.token.as_deref().and_then(|token| token.split_once(':'));
-                named
-                    .and_then(|(tenant, _)| self.data.existing(Some(tenant)).ok())
-                    .ok_or(ErrorCode::SignedOut)?
+            Request::Link | Request::Join { .. } | Request::Leave => {
+                return Err(ErrorCode::NotPermitted.into());
             }
+            // This only routes the call. The site checks that the token is its own.
+            _ => self.data.existing(Some(Claim::of(&call)?.tenant)).map_err(|_| ErrorCode::SignedOut)?,
         };
         self.deliver(&folder, call).await
     }
@@ -167,9 +177,9 @@ impl Host {
         Ok(owned.get(&folder.id).cloned())
     }
 
-    async fn sites(&self) -> Outcome<Vec<SiteView>> {
+    async fn sites(&self, served: &Served) -> Outcome<Vec<SiteView>> {
         let mut sites = Vec::new();
-        for folder in self.data.tenants()? {
+        for folder in served.among(&self.data)? {
             // One that cannot be read is still listed: signing in to it says what is wrong.
             let unread = |_| SiteView {
                 tenant: folder.id.clone(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aval_engine::Action;
 use aval_engine::tenant::{Input, Schedule};
-use aval_runtime::Vault;
+use aval_runtime::{Clock, Vault};
 use tokio::sync::{Mutex, OnceCell, RwLock, RwLockWriteGuard};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -18,7 +18,9 @@ use super::live::Live;
 use super::proof::{VerifyOptions, verify_store};
 use super::restore::Candidate;
 use super::secrets::Secrets;
+use super::sign_outs::SignOuts;
 use super::socket::Socket;
+use crate::access::Claim;
 use crate::desk::{self, Desk, Visit};
 use crate::problem::{Outcome, Problem};
 use crate::protocol::{Call, ErrorCode, Request, Response, SiteView};
@@ -42,6 +44,7 @@ pub(super) struct Owner {
 struct Open {
     desk: OnceCell<Desk>,
     live: OnceCell<Live>,
+    sign_outs: OnceCell<SignOuts>,
 }
 
 impl Owner {
@@ -117,7 +120,7 @@ impl Owner {
                     .await
                     .map(Response::Restored);
             }
-            _ => return self.route(&*self.open.read().await, call).await,
+            _ => return Box::pin(self.route(&*self.open.read().await, call)).await,
         }
         Ok(Response::Site(site_view(&self.folder.tenant().await?)))
     }
@@ -129,7 +132,9 @@ impl Owner {
         let live = async || -> Outcome<&Live> {
             let live = open
                 .live
-                .get_or_try_init(|| Live::open(&self.folder, &self.vault, desk, self.leaving.child_token()))
+                .get_or_try_init(|| {
+                    Box::pin(Live::open(&self.folder, &self.vault, desk, self.leaving.child_token()))
+                })
                 .await?;
             live.heed_alarm(&self.folder).await.map(|()| live)
         };
@@ -141,7 +146,12 @@ impl Owner {
             {
                 return Ok(Response::Session(session));
             }
-            return live().await?.site.answer(call).await;
+            return Box::pin(live().await?.site.answer(call)).await;
+        }
+        let sign_outs =
+            open.sign_outs.get_or_init(|| SignOuts::read(&desk.reader, Clock::System.now())).await;
+        if sign_outs.cover(&call) {
+            return Err(ErrorCode::SignedOut.into());
         }
         if let Some((actions, execution)) = desk::needs(&call.request) {
             let visit = match desk.admit(&call, actions, execution).await? {
@@ -171,6 +181,13 @@ impl Owner {
             Request::Export { what } => {
                 return live.site.export(&call, what, &desk.spool).await.map(Response::FilePart);
             }
+            Request::SignOut => {
+                let (site, by) = (&live.site, live.site.caller(&call)?.account.user);
+                sign_outs
+                    .add(&site.parts.store, Claim::of(&call)?.sign_in, by, site.parts.clock.now())
+                    .await?;
+                return Ok(Response::Changes(site.head()));
+            }
             Request::Releases
             | Request::Release { .. }
             | Request::Propose { .. }
@@ -181,7 +198,7 @@ impl Owner {
             }
             _ => {}
         }
-        let mut response = live.site.answer(call).await?;
+        let mut response = Box::pin(live.site.answer(call)).await?;
         if let Response::Inbox(inbox) = &mut response {
             inbox.warnings.extend(live.archivist.warning(language));
         }
@@ -228,7 +245,7 @@ impl Owner {
     async fn closed(&self) -> RwLockWriteGuard<'_, Open> {
         self.hurry().await;
         let mut open = self.open.write().await;
-        let Open { desk, live } = std::mem::take(&mut *open);
+        let Open { desk, live, .. } = std::mem::take(&mut *open);
         drop(desk);
         if let Some(live) = live.into_inner() {
             live.close().await;

@@ -1,13 +1,14 @@
 //! The registry of agents, and how they have done.
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
 use super::{Health, MessageView, Risk};
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Registry {
     /// Of the bundle in force: its name, version and hash.
@@ -21,7 +22,7 @@ pub struct Registry {
     pub may_disable: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AgentView {
     pub agent_id: String,
@@ -41,7 +42,7 @@ pub struct AgentView {
     pub measures: Measures,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Contract {
     pub tasks: Vec<String>,
@@ -61,7 +62,7 @@ pub struct Contract {
     pub output_schema: Value,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct ContextField {
     /// In words: "Medical exams".
     pub record: String,
@@ -71,7 +72,7 @@ pub struct ContextField {
 }
 
 /// Totals over every execution that has ended. None of them grants an agent anything.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Measures {
     pub tasks: u64,
@@ -101,7 +102,7 @@ pub struct Measures {
 }
 
 /// In millionths of the site's currency. Each list leaves out what cost nothing.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Costs {
     pub tenant_micros: u64,
@@ -111,13 +112,13 @@ pub struct Costs {
     pub by_operation: Vec<Cost>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Cost {
     pub name: String,
     pub micros: u64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DeadLetter {
     pub execution_id: String,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -9,7 +10,7 @@ use ts_rs::TS;
 use super::{BundleFiles, CaseKind, Choice, ErrorCode, ExecutionView};
 
 /// Which bundle to run.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", deny_unknown_fields)]
 pub enum BundleChoice {
     Active,
@@ -22,7 +23,7 @@ pub enum BundleChoice {
     },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", deny_unknown_fields)]
 pub enum SandboxSource {
     /// The invented site of the bundle's own cases.
@@ -33,7 +34,7 @@ pub enum SandboxSource {
     Permit { permit: String, people: Vec<String> },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Sandbox {
     /// As in a scenario's file, with its site inside it. It may hold health data.
     pub scenario: Value,
@@ -43,7 +44,7 @@ pub struct Sandbox {
     pub capabilities: Vec<Choice>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Suite {
     /// By file.
     pub reports: Vec<Report>,
@@ -52,7 +53,7 @@ pub struct Suite {
     pub gaps: Vec<Gap>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Report {
     pub scenario: String,
     pub about: String,
@@ -62,7 +63,7 @@ pub struct Report {
 }
 
 /// How things stood after a step.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct StepReport {
     /// The step in short: "check WP-1001 by ana".
     pub step: String,
@@ -74,7 +75,7 @@ pub struct StepReport {
 }
 
 /// A rule that the suite never saw pass, or never saw fail.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Gap {
     pub rule: String,
     pub title: String,

@@ -1,6 +1,7 @@
 //! How an execution's agents worked together, and what a question came to.
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 use super::{FoundBy, MessageKind, MessageState, Verdict};
 
 /// What was asked, and how it was understood.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RequestView {
     pub plan: String,
@@ -24,7 +25,7 @@ pub struct RequestView {
 }
 
 /// Of a question that has been answered. The sentence is the execution's `summary`.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AnswerView {
     /// `PASS` is yes, `FAIL` no.
@@ -33,7 +34,7 @@ pub struct AnswerView {
     pub rows: Vec<AnswerRow>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AnswerRow {
     pub subject: String,
@@ -44,7 +45,7 @@ pub struct AnswerRow {
 }
 
 /// What an agent put on the screen or published, through a capability. It is no finding.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Notice {
     pub agent_name: String,
@@ -52,7 +53,7 @@ pub struct Notice {
     pub evidence_id: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct MessageView {
     pub message_id: String,
@@ -75,14 +76,14 @@ pub struct MessageView {
     pub body: Value,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct MessageStep {
     pub state: MessageState,
     pub at: DateTime<Utc>,
 }
 
 /// One budget for the whole tree. Money is in millionths of the site's currency.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BudgetView {
     pub cost_micros: u64,
@@ -94,7 +95,7 @@ pub struct BudgetView {
 }
 
 /// Agents' agreement on some classification. It never releases anything.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct ConsensusView {
     pub id: String,
     pub message: String,

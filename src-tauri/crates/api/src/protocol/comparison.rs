@@ -3,32 +3,33 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Decision, ExecutionView, Risk, Verdict};
 
 /// A bundle's text, by path from its folder.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct BundleFiles {
     pub files: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct BundleCheck {
     /// Null if there are problems.
     pub bundle: Option<BundleView>,
     pub problems: Vec<BundleProblem>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct BundleView {
     pub name: String,
     pub version: String,
     pub hash: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct BundleProblem {
     pub file: String,
     pub line: Option<usize>,
@@ -36,7 +37,7 @@ pub struct BundleProblem {
 }
 
 /// One page, newest first.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Comparisons {
     pub rows: Vec<Comparison>,
     /// How many executions match in all. Only the first page counts them.
@@ -46,7 +47,7 @@ pub struct Comparisons {
 }
 
 /// In the order in which they should be shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Change {
     /// It was not ready, and would be.
@@ -63,7 +64,7 @@ pub enum Change {
     None,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     pub execution_id: String,
@@ -81,7 +82,7 @@ pub struct Comparison {
     pub after: Side,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Side {
     /// The number of the check that this is.
@@ -100,7 +101,7 @@ pub struct Side {
     pub findings: Vec<ComparedFinding>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ComparedFinding {
     pub rule: String,
@@ -115,7 +116,7 @@ pub struct ComparedFinding {
     pub differs: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct SideBySide {
     /// With every finding.
     pub comparison: Comparison,

@@ -1,11 +1,12 @@
 //! The systems that a site's records come from.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Duty, ExecutionState, Health, ModelChoice, Secret};
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct NewConnection {
     /// By default the address's host. It replaces a connection of the same name, if one is given.
@@ -28,7 +29,7 @@ pub struct NewConnection {
     pub model: Option<ModelChoice>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum NewAuth {
     None,
@@ -46,7 +47,7 @@ pub enum NewAuth {
     },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Connections {
     pub connections: Vec<ConnectionView>,
@@ -56,7 +57,7 @@ pub struct Connections {
     pub credential_key: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ConnectionView {
     pub name: String,
@@ -72,7 +73,7 @@ pub struct ConnectionView {
     pub health: Health,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum AuthView {
     None,
@@ -80,7 +81,7 @@ pub enum AuthView {
     Oauth { token_url: String, client_id: String, scope: Option<String> },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CapabilityView {
     pub capability: String,
@@ -96,7 +97,7 @@ pub struct CapabilityView {
 }
 
 /// One capability's part of a connection test. No record is shown or kept.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Probe {
     pub capability: String,
@@ -105,7 +106,7 @@ pub struct Probe {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum ProbeOutcome {
     Works,
@@ -116,7 +117,7 @@ pub enum ProbeOutcome {
 }
 
 /// An execution that was under way, or unverified, when the site was opened.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Resumed {
     pub execution_id: String,

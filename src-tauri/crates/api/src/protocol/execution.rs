@@ -1,6 +1,7 @@
 //! One execution as a person sees it. Sentences are already in the call's language.
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -10,7 +11,7 @@ use super::{
     Notice, Person, RequestView, ResultStatus, Risk, TaskStatus, Tone, Verdict,
 };
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ExecutionView {
     pub execution_id: String,
@@ -70,7 +71,7 @@ pub struct ExecutionView {
     pub bundle: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FindingView {
     pub rule: String,
@@ -95,7 +96,7 @@ pub struct FindingView {
 }
 
 /// Where a finding came from. With its `evidenceIds`, this is all that it rests on.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Provenance {
     /// Who took the task over, or else for whom the check ran.
@@ -114,7 +115,7 @@ pub struct Provenance {
 }
 
 /// What the caller may do now. The API checks again when they try.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Actions {
     pub approve: bool,
@@ -134,7 +135,7 @@ pub struct Actions {
     pub why_not: Option<ApiError>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SignatureView {
     pub by: Person,
@@ -143,7 +144,7 @@ pub struct SignatureView {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ConflictView {
     /// The rule that sends the claims to a person.
@@ -152,7 +153,7 @@ pub struct ConflictView {
     pub resolution: Option<SignatureView>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClaimView {
     pub task_id: String,
@@ -161,14 +162,14 @@ pub struct ClaimView {
     pub evidence_ids: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct VoidedRound {
     pub message: String,
     pub changes: Vec<FieldChange>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct FieldChange {
     pub label: String,
     pub before: String,
@@ -176,7 +177,7 @@ pub struct FieldChange {
 }
 
 /// The permit as the latest check read it. What could not be read is null or empty.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PermitView {
     pub title: Option<String>,
@@ -196,7 +197,7 @@ pub struct PermitView {
     pub crew: Vec<CrewMember>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CrewMember {
     pub employee_id: String,
@@ -205,7 +206,7 @@ pub struct CrewMember {
     pub roles: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Atmosphere {
     pub gauges: Vec<Gauge>,
@@ -217,7 +218,7 @@ pub struct Atmosphere {
 }
 
 /// The worst current reading of one gas, against its limits.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Gauge {
     /// `o2`, `lel`, `h2s` or `co`.
@@ -233,7 +234,7 @@ pub struct Gauge {
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct GasTestView {
     pub id: Option<String>,
@@ -249,7 +250,7 @@ pub struct GasTestView {
     pub voided_because: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TaskView {
     pub task_id: String,
@@ -281,7 +282,7 @@ pub struct TaskView {
     pub ended_at: Option<DateTime<Utc>>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EvidenceView {
     pub evidence_id: String,
@@ -310,14 +311,14 @@ pub struct EvidenceView {
     pub on_behalf_of: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct FieldView {
     pub label: String,
     /// Null where the source's value was unreadable.
     pub value: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct HistoryLine {
     pub at: DateTime<Utc>,

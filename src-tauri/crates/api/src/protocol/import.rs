@@ -1,13 +1,14 @@
 //! Reading spreadsheets into the register.
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
 use super::{Bytes, Choice, FieldChange, ImportKind, ImportOptions};
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Spreadsheet {
     pub kind: ImportKind,
@@ -18,7 +19,7 @@ pub struct Spreadsheet {
 }
 
 /// What an import would do, or has done.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ImportReport {
     /// What cannot be read without a guess. Until the options settle it, there are no rows.
@@ -63,14 +64,14 @@ impl Spreadsheet {
     pub const MOST_BYTES: usize = aval_register::import::MOST_MEGABYTES * 1_000_000;
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct ImportQuestion {
     /// The option that can settle it: `sheet`, `columns` or `dates`.
     pub option: String,
     pub message: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct ImportColumn {
     pub letter: String,
     pub header: String,
@@ -80,7 +81,7 @@ pub struct ImportColumn {
     pub doubtful: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ImportCourse {
     /// Each way in which the sheet writes it.
@@ -93,7 +94,7 @@ pub struct ImportCourse {
     pub lacks: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct ImportChange {
     pub row: usize,
     /// "Lúcia Magalhães (00231): NR-10".
@@ -102,7 +103,7 @@ pub struct ImportChange {
     pub fields: Vec<FieldChange>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct ImportProblem {
     /// As the spreadsheet shows it.
     pub row: usize,
@@ -111,7 +112,7 @@ pub struct ImportProblem {
     pub message: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PastImport {
     pub id: String,

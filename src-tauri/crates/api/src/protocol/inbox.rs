@@ -1,12 +1,13 @@
 //! What waits for one person.
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::ExecutionState;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Inbox {
     /// Section by section, most urgent first.
@@ -25,7 +26,7 @@ pub struct Inbox {
     pub source_problem: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Section {
     /// Unverified releases, and incidents. An execution that is still under way is also in its own section.
@@ -41,7 +42,7 @@ pub enum Section {
 }
 
 /// How much attention something asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Tone {
     Normal,
@@ -51,7 +52,7 @@ pub enum Tone {
     Failed,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InboxItem {
     pub section: Section,
@@ -66,4 +67,13 @@ pub struct InboxItem {
     pub at: Option<DateTime<Utc>>,
     /// When the round or a gas test runs out, whichever is first.
     pub runs_out_at: Option<DateTime<Utc>>,
+}
+
+/// Ids only: enough to tell that something is new, and nothing of what it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Doorbell {
+    /// The executions that need this person.
+    pub waiting: Vec<String>,
+    /// Those that nobody has acknowledged.
+    pub alerts: Vec<String>,
 }

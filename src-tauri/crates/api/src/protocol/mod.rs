@@ -9,6 +9,7 @@ mod connections;
 mod execution;
 mod import;
 mod inbox;
+mod link;
 mod proof;
 mod records;
 mod register;
@@ -16,6 +17,7 @@ mod releases;
 mod request;
 mod site;
 
+use schemars::JsonSchema;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
@@ -38,6 +40,7 @@ pub use connections::*;
 pub use execution::*;
 pub use import::*;
 pub use inbox::*;
+pub use link::*;
 pub use proof::*;
 pub use records::*;
 pub use register::*;
@@ -46,7 +49,7 @@ pub use request::*;
 pub use site::*;
 
 /// One request with who makes it.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Call {
     /// Chosen by the client. A check, signature or cancellation repeated under one id happens once.
@@ -60,7 +63,7 @@ pub struct Call {
 /// Declares the responses, and lets a client ask for the one that it expects with `try_into`.
 macro_rules! responses {
     ($($name:ident($value:ty)),* $(,)?) => {
-        #[derive(Clone, Debug, Serialize, Deserialize, TS)]
+        #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
         #[serde(tag = "type", content = "value", rename_all = "camelCase")]
         pub enum Response {
             $($name($value),)*
@@ -94,34 +97,58 @@ responses! {
     Probes(Vec<Probe>),
     Resumed(Vec<Resumed>),
     Registry(Registry),
-Changed(Changed),
+    Changed(Changed),
     Suite(Suite),
     Sandbox(Sandbox),
     Releases(Releases),
     ReleaseFile(Box<ReleaseFile>),
-    Settings(Vec<Setting>), PermitFile(Box<PermitFile>), Precheck(Precheck), Board(Board), Areas(Vec<Area>), FoundPeople(Vec<PersonBrief>),
-People(People), PersonFile(PersonFile), ImportReport(Box<ImportReport>), Imports(Vec<PastImport>), Alerts(Vec<AlertView>),
-Backups(Backups), Uploaded(Uploaded), Restored(Restored), RecoveryCode(RecoveryCode),
-    Found(Found), Choices(Choices), Lines(Lines), Replay(Box<Replay>), FilePart(FilePart), Progress(Progress),
-    BundleFiles(BundleFiles), BundleCheck(BundleCheck), Comparisons(Comparisons), SideBySide(Box<SideBySide>),
+    Settings(Vec<Setting>),
+    PermitFile(Box<PermitFile>),
+    Precheck(Precheck),
+    Board(Board),
+    Areas(Vec<Area>),
+    FoundPeople(Vec<PersonBrief>),
+    People(People),
+    PersonFile(PersonFile),
+    ImportReport(Box<ImportReport>),
+    Imports(Vec<PastImport>),
+    Alerts(Vec<AlertView>),
+    Backups(Backups),
+    Uploaded(Uploaded),
+    Restored(Restored),
+    RecoveryCode(RecoveryCode),
+    Found(Found),
+    Choices(Choices),
+    Lines(Lines),
+    Replay(Box<Replay>),
+    FilePart(FilePart),
+    Progress(Progress),
+    BundleFiles(BundleFiles),
+    BundleCheck(BundleCheck),
+    Comparisons(Comparisons),
+    SideBySide(Box<SideBySide>),
+    Doorbell(Doorbell),
+    Link(Link),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Changes {
     /// The journal's head: the next `afterSeq`.
     pub seq: u64,
+    /// Those that have moved since `afterSeq`, if nothing else has. Null if anything may have.
+    pub executions: Option<Vec<String>>,
 }
 
 /// Clients branch on the code. The message is a sentence in the call's language.
-#[derive(Clone, Debug, Serialize, Deserialize, TS, thiserror::Error)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema, thiserror::Error)]
 #[error("{message}")]
 pub struct ApiError {
     pub code: ErrorCode,
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum ErrorCode {
     AuthenticationFailed,
@@ -142,13 +169,17 @@ pub enum ErrorCode {
     Ambiguous,
     /// The caller asked for it to stop.
     Stopped,
+    /// Too many calls, or too many wrong passphrases. Nothing was done.
+    TooManyRequests,
+    /// The server did not answer, or is stopping. What was asked may or may not have been done.
+    Unreachable,
     StoreTooNew,
     KeyringUnavailable,
     StorageFailed,
     Internal,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Credentials {
     pub user: String,
@@ -156,8 +187,12 @@ pub struct Credentials {
 }
 
 /// A passphrase or token: left out of debug output, and wiped when dropped.
-#[derive(Clone, Debug, Deserialize, TS)]
-pub struct Secret(#[ts(type = "string")] pub(crate) SecretString);
+#[derive(Clone, Debug, Deserialize, TS, JsonSchema)]
+pub struct Secret(
+    #[ts(type = "string")]
+    #[schemars(with = "String")]
+    pub(crate) SecretString,
+);
 
 impl From<String> for Secret {
     fn from(text: String) -> Self {

@@ -3,12 +3,13 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use chrono::{DateTime, NaiveDate, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Filter;
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Verification {
     pub tenant: String,
@@ -36,7 +37,7 @@ pub struct Verification {
     pub verified_at: DateTime<Utc>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Tampering {
     /// The entry, unless the fault is in a query table or in a pack's own lines.
     pub seq: Option<u64>,
@@ -49,13 +50,13 @@ pub struct Tampering {
 }
 
 /// How far a long call has come. A `total` of 0 means that it has not begun, or is over.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Progress {
     pub done: u64,
     pub total: u64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Export {
     /// An audit pack of the executions that match. It can take long: see `progress`.
@@ -93,7 +94,7 @@ pub enum Export {
     Backup,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum TableFormat {
     Csv,
@@ -101,7 +102,7 @@ pub enum TableFormat {
 }
 
 /// A file, or the next few mebibytes of one.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FilePart {
     /// Safe to save under.
@@ -115,8 +116,12 @@ pub struct FilePart {
     pub more: Option<String>,
 }
 
-#[derive(Clone, TS)]
-pub struct Bytes(#[ts(type = "string")] pub Vec<u8>);
+#[derive(Clone, TS, JsonSchema)]
+pub struct Bytes(
+    #[ts(type = "string")]
+    #[schemars(with = "String")]
+    pub Vec<u8>,
+);
 
 impl std::fmt::Debug for Bytes {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -1,6 +1,7 @@
 //! Finding what happened: executions, refusals, administrative changes, and one permit's whole story.
 
 use chrono::{DateTime, NaiveDate, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 use super::{ExecutionState, ExecutionView, FieldChange, Person, Tone};
 
 /// An execution must match all that is given. Letter case is ignored.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Filter {
@@ -31,14 +32,14 @@ pub struct Filter {
 }
 
 /// Newest first.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Found {
     pub rows: Vec<FoundRow>,
     /// The `before` of the next page, if there is one.
     pub next: Option<u64>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FoundRow {
     pub execution_id: String,
@@ -56,7 +57,7 @@ pub struct FoundRow {
 }
 
 /// What a search can be narrowed to.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Choices {
     pub people: Vec<Choice>,
     pub approvers: Vec<Choice>,
@@ -65,13 +66,13 @@ pub struct Choices {
     pub agents: Vec<Choice>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Choice {
     pub value: String,
     pub label: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum LineKind {
     Execution,
@@ -83,7 +84,7 @@ pub enum LineKind {
 }
 
 /// Newest first.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Lines {
     pub lines: Vec<Line>,
     /// The `before` of the next page, if there is one. A page may be empty and still have a next.
@@ -91,7 +92,7 @@ pub struct Lines {
 }
 
 /// One thing that happened.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Line {
     /// Its entry in the journal. Several lines may share one.
@@ -107,7 +108,7 @@ pub struct Line {
 }
 
 /// An execution as it stood after one of its events.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Replay {
     /// Nothing may be done to it, so it has no actions.
@@ -123,7 +124,7 @@ pub struct Replay {
     pub steps: Vec<ReplayStep>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReplayStep {
     pub step: usize,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, NaiveDate, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -12,7 +13,7 @@ use super::{
 };
 
 /// The form, or the screen, where a finding can be mended. For a person's, `subject` says whose.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "form", rename_all = "camelCase")]
 pub enum Mend {
     Permit,
@@ -26,7 +27,7 @@ pub enum Mend {
     Training { course: String },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Changed {
     /// Of the record that was made or changed.
     pub id: String,
@@ -35,7 +36,7 @@ pub struct Changed {
 }
 
 /// A permit as its source has it now. A field that is missing or unreadable is left out.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PermitFile {
     pub permit: Permit,
@@ -56,7 +57,7 @@ pub struct PermitFile {
     pub may: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AlertView {
     pub id: String,
@@ -77,7 +78,7 @@ pub struct AlertView {
 }
 
 /// What the rules make of a permit. It is in no journal, and authorises nothing.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Precheck {
     /// One for each person on the crew, in its order.
     pub crew: Vec<Clearance>,
@@ -89,7 +90,7 @@ pub struct Precheck {
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Clearance {
     pub employee_id: String,
@@ -99,7 +100,7 @@ pub struct Clearance {
     pub problems: Vec<FindingView>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Board {
     pub day: NaiveDate,
     pub areas: Vec<Area>,
@@ -108,7 +109,7 @@ pub struct Board {
     pub permits: Vec<BoardPermit>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BoardPermit {
     pub id: String,
@@ -129,7 +130,7 @@ pub struct BoardPermit {
 }
 
 /// By name.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct People {
     /// The heading of each cell: the medical exam, then the courses.
     pub columns: Vec<String>,
@@ -140,13 +141,13 @@ pub struct People {
     pub next: Option<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct PersonRow {
     pub person: PersonBrief,
     pub cells: Vec<Standing>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct PersonBrief {
     pub id: String,
     pub name: Option<String>,
@@ -155,7 +156,7 @@ pub struct PersonBrief {
 }
 
 /// Of an exam or a course, for work done today.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Standing {
     pub state: Holding,
     pub until: Option<NaiveDate>,
@@ -163,7 +164,7 @@ pub struct Standing {
     pub mend: Option<Mend>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Holding {
     Valid,
@@ -175,7 +176,7 @@ pub enum Holding {
     None,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct PersonFile {
     pub employee: Employee,
     /// Newest first, as are the certificates.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -11,7 +12,7 @@ use super::{
     BundleFiles, BundleView, CaseKind, CaseResult, Certification, Comparison, Credentials, Stage, Tally,
 };
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", deny_unknown_fields)]
 pub enum Proposal {
     Files {
@@ -26,7 +27,7 @@ pub enum Proposal {
 }
 
 /// Those with a `signer` are done as whoever that proves to be, and never by the bundle's proposer.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", deny_unknown_fields)]
 pub enum BundleMove {
     /// Runs its cases, and decides the latest 5,000 executions again. It can take long: see `progress`.
@@ -49,7 +50,7 @@ pub enum BundleMove {
     },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Releases {
     /// Newest first.
@@ -59,7 +60,7 @@ pub struct Releases {
     pub may_propose: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReleaseView {
     #[serde(flatten)]
@@ -80,7 +81,7 @@ pub struct ReleaseView {
     pub may: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReleaseFile {
     #[serde(flatten)]
@@ -97,7 +98,7 @@ pub struct ReleaseFile {
     pub examples: Vec<Comparison>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EvaluationView {
     pub passed: bool,
@@ -111,14 +112,14 @@ pub struct EvaluationView {
     pub critical: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Difference {
     pub file: String,
     /// In the unified format, without its two lines of heading.
     pub patch: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Setting {
     /// `gas.o2Min`.
     pub path: String,

@@ -1,12 +1,13 @@
 //! All that a client can ask.
 
 use chrono::NaiveDate;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::*;
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Request {
     /// Needs no token. Answered by `sites`.
@@ -58,6 +59,30 @@ pub enum Request {
         tenant: Option<String>,
         credentials: Credentials,
     },
+    /// Whose the token is. Answered by `session`.
+    Session,
+    /// Revokes this sign-in, with its doorbell. Answered by `changes`.
+    SignOut,
+    /// Revokes all of an account's sign-ins: one's own, or for an administrator anyone's. Answered by `accounts`.
+    EndSignIns {
+        user: String,
+    },
+    /// Takes the session's `doorbell` as its token. Answered by `doorbell`.
+    Doorbell,
+    /// Needs no token. Answered by `link`, as are the four that follow, which only a console takes.
+    Link,
+    /// Needs no token. A certificate that this machine does not trust takes 24 or more digits of its fingerprint.
+    Join {
+        url: String,
+        fingerprint: Option<String>,
+    },
+    /// Needs no token.
+    Leave,
+    /// Serves the caller's site over TLS.
+    Share {
+        listen: String,
+    },
+    Unshare,
     /// Needs no token. Finishes what a crash interrupted, and reads back what is unverified. Answered by
     /// `resumed`.
     Resume {
@@ -313,19 +338,31 @@ pub enum Request {
         current: Secret,
         new: Secret,
     },
-    /// Answered by `changes` once the journal has grown past `afterSeq`, or after 20 seconds.
+    /// Answered by `changes` once the journal has grown past `afterSeq`, or after 10 seconds.
     Changes {
         after_seq: u64,
     },
 }
 
 impl Request {
-    /// Whether it must never be taken from a network.
-    pub fn is_for_this_machine(&self) -> bool {
-        matches!(self, Self::Attend { .. } | Self::ScheduleBackups { folder: Some(_), .. })
-    }
-
     pub fn carries_a_file(&self) -> bool {
         matches!(self, Self::Import { .. } | Self::Upload { .. })
+    }
+
+    /// Whether it could be a guess at a passphrase or a recovery code.
+    pub fn carries_a_secret(&self) -> bool {
+        match self {
+            Self::SignIn { .. }
+            | Self::Recover { .. }
+            | Self::Restore { .. }
+            | Self::Sign { .. }
+            | Self::ChangePassphrase { .. }
+            | Self::MoveBundle { .. } => true,
+            Self::NewRecoveryCode { second }
+            | Self::AddAccount { second, .. }
+            | Self::ChangeAccount { second, .. }
+            | Self::ResetAccount { second, .. } => second.is_some(),
+            _ => false,
+        }
     }
 }

@@ -1,12 +1,13 @@
 //! Sites, accounts and sign-ins.
 
 use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Credentials, Secret};
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SiteView {
     pub tenant: String,
@@ -18,7 +19,7 @@ pub struct SiteView {
     pub recovery_code: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DemoView {
     pub people: Vec<AccountView>,
@@ -28,7 +29,7 @@ pub struct DemoView {
     pub stale_at: DateTime<Utc>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AccountView {
     pub user: String,
@@ -39,7 +40,7 @@ pub struct AccountView {
     pub enabled: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct NewAccount {
     pub user: String,
@@ -50,10 +51,12 @@ pub struct NewAccount {
     pub passphrase: Secret,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Session {
     pub token: String,
+    /// A token for `doorbell` alone, which a locked screen can keep.
+    pub doorbell: String,
     pub account: AccountView,
     pub site: SiteView,
     pub may_check: bool,
@@ -72,14 +75,14 @@ pub struct Session {
     pub may_change: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Person {
     pub user: String,
     pub name: String,
 }
 
 /// Who or what backs an administrator up.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", deny_unknown_fields)]
 pub enum Second {
     /// Neither the administrator nor the account's holder.
@@ -91,7 +94,7 @@ pub enum Second {
     },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct RecoveryCode {
     pub code: String,
 }

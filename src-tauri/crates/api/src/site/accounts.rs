@@ -57,6 +57,13 @@ impl Site {
         self.administer(caller, change, second).await.map(|()| self.shown(&user))
     }
 
+    pub(super) async fn end_sign_ins(&self, caller: &Caller, user: UserId) -> Outcome<Vec<AccountView>> {
+        self.driver
+            .administer(Input::EndSignIns { user: user.clone(), by: caller.account.user.clone() })
+            .await?;
+        Ok(self.shown(&user))
+    }
+
     pub(super) async fn replace_recovery_code(
         &self,
         caller: &Caller,

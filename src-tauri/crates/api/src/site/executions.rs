@@ -40,11 +40,18 @@ impl Site {
     }
 
     pub(super) async fn show(&self, caller: &Caller, id: ExecutionId) -> Outcome<ExecutionView> {
-        let Some(execution) = self.load(&id).await? else {
+        let read = async {
+            let Some(execution) = self.load(&id).await? else { return Ok(None) };
+            self.view(&execution, None, caller.language).await.map(|view| Some((execution, view)))
+        };
+        let found = self.common.views.get(self, (id.clone(), caller.language), read).await?;
+        let Some((execution, view)) = &*found else {
             return Err(self.refuse(caller, Action::Read, id.as_str(), Refusal::NotFound).await);
         };
         self.require(caller, Action::Read, id.as_str()).await?;
-        self.shown_to(caller, execution).await
+        let (tenant, bundle) = (self.driver.tenant(), self.driver.bundle(execution.origin.bundle).await?);
+        let scene = Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), caller.language);
+        Ok(ExecutionView { actions: scene.actions(&caller.account), ..view.clone() })
     }
 
     pub(super) async fn sign(

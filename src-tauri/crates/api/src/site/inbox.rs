@@ -1,103 +1,100 @@
 //! What waits for one person.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use aval_engine::{Action, Cause, Evidence, Phrase, Query};
-
-use chrono::TimeDelta;
 use serde_json::{Value, json};
 
-use super::executions::RELEASE_PLAN;
 use super::look::Look;
 use super::{Caller, Site};
 use crate::problem::Outcome;
-use crate::protocol::{ExecutionState, Inbox, InboxItem, Section, Tone};
-use crate::views::{Scene, instant, person, text};
+use crate::protocol::{Doorbell, ExecutionState, Inbox, InboxItem, Section, Tone};
+use crate::views::{instant, text};
 
 const SEARCH: &str = "workPermit.search";
 const AWAITING: [&str; 2] = ["REQUESTED", "SUSPENDED"];
-const RECENT: TimeDelta = TimeDelta::days(1);
 const MOST_PER_SECTION: usize = 1000;
 
 /// A silent source must not hide what Aval itself knows.
 const PATIENCE_WITH_SOURCE: Duration = Duration::from_secs(3);
 
+/// The permits that their source has as awaiting release, soonest first.
+pub(super) struct Requested {
+    items: Vec<InboxItem>,
+    problem: Option<String>,
+}
+
 impl Site {
     pub(super) async fn inbox(&self, caller: &Caller, limit: usize) -> Outcome<Inbox> {
-        let look = self.look(caller).await?;
-        let (tenant, bundle, speech) = (&look.tenant, &look.bundle, look.speech());
-        let clock_alarm =
-            tenant.clock_behind.map(|clock| speech.say(&Phrase::new("clock.behind").with("clock", clock)));
-        let store_alarm = tenant
-            .store_failed
-            .as_ref()
-            .map(|flaw| speech.say(&Phrase::new("store.alarm").with("flaw", flaw.phrase())));
-        let signers = tenant.signers(bundle).count();
-        let mut warnings = Vec::from_iter(
-            (signers < 2)
-                .then(|| speech.word(if signers == 0 { "warning.noSigner" } else { "warning.oneSigner" })),
-        );
-        for (user, until) in tenant.probation.iter().filter(|(_, until)| look.now < **until) {
-            warnings.push(
-                speech.say(
-                    &Phrase::new("warning.probation")
-                        .with("name", person(tenant, user).name)
-                        .with("until", until),
-                ),
-            );
+        let (look, limit) = (self.look(caller).await?, limit.clamp(1, MOST_PER_SECTION));
+        if !look.bundle.allows(&caller.account, Action::Read) {
+            return Ok(look.alarms());
         }
-        let mut inbox = Inbox { clock_alarm, store_alarm, warnings, ..Inbox::default() };
-        if !bundle.allows(&caller.account, Action::Read) {
-            return Ok(inbox);
-        }
-        inbox.alerts = look.alerts().await?;
-        let requested = look.requested_permits().await;
-        let (now, limit) = (self.parts.clock.now(), limit.clamp(1, MOST_PER_SECTION));
-        let read = self.parts.store.reader().read(move |db| {
-            Ok((db.live_executions()?, db.ended_since(RELEASE_PLAN, now - RECENT, limit + 1)?))
+        let (requested, docket) = (look.requested().await?, look.docket(limit).await?);
+        let mut items: Vec<_> = docket.filings.iter().flat_map(|filing| filing.seen_by(&look)).collect();
+        let listed: BTreeSet<_> = items.iter().map(|item| &item.permit_id).collect();
+        let unchecked = requested.items.iter().filter(|item| !listed.contains(&item.permit_id));
+        items.extend(unchecked.take(limit + 1).cloned().collect::<Vec<_>>());
+
+        items.sort_by_cached_key(urgency);
+        let (found, mut run) = (items.len(), (None, 0));
+        items.retain(|item| {
+            run = (Some(item.section), if run.0 == Some(item.section) { run.1 + 1 } else { 1 });
+            run.1 <= limit
         });
-        let (live, ended) = read.await?;
+        Ok(Inbox {
+            more: docket.more || items.len() < found,
+            items,
+            alerts: look.alert_views(&docket.alerts),
+            source_problem: requested.problem.clone(),
+            ..docket.alarms.clone()
+        })
+    }
 
-        inbox.more = ended.len() > limit;
-        for row in live.iter().chain(ended.iter().take(limit)) {
-            let execution = match self.load(&row.id).await {
-                Ok(Some(execution)) => execution,
-                Ok(None) => continue,
-                // One damaged execution must not hide the others, or the alarm.
-                Err(problem) => {
-                    inbox.items.push(InboxItem {
-                        section: Section::Alerts,
-                        permit_id: row.subject.clone(),
-                        title: row.title.clone(),
-                        execution_id: None,
-                        state: None,
-                        message: problem.told(caller.language).message,
-                        tone: Tone::Failed,
-                        at: Some(row.updated_at),
-                        runs_out_at: None,
-                    });
-                    continue;
-                }
-            };
-            let pinned = self.driver.bundle(execution.origin.bundle).await?;
-            inbox.items.extend(
-                Scene::new(&execution, tenant, &pinned, now, caller.language).inbox_items(&caller.account),
-            );
+    pub(super) async fn doorbell(&self, caller: &Caller) -> Outcome<Doorbell> {
+        let look = self.look(caller).await?;
+        if !look.bundle.allows(&caller.account, Action::Read) {
+            return Ok(Doorbell::default());
         }
+        let docket = look.docket(0).await?;
+        let items = docket.filings.iter().flat_map(|filing| filing.seen_by(&look));
+        let alerts = look.alert_views(&docket.alerts).into_iter();
+        Ok(Doorbell {
+            waiting: items
+                .filter(|item| item.section == Section::NeedsYou)
+                .filter_map(|item| item.execution_id)
+                .collect(),
+            alerts: alerts.filter(|alert| alert.acknowledged_by.is_none()).map(|alert| alert.id).collect(),
+        })
+    }
+}
 
-        let source = requested.source.as_ref().map(|source| source.name.as_str());
-        inbox.source_problem =
-            requested.answer.failure().map(|failure| speech.say(&failure.doubt(&SEARCH.into(), source)));
-        let listed: BTreeSet<_> = inbox.items.iter().map(|item| item.permit_id.clone()).collect();
-        let permits = requested.answer.data().and_then(Value::as_array).into_iter().flatten();
+impl Look<'_> {
+    async fn requested(&self) -> Outcome<Arc<Requested>> {
+        let fields = ["title", "status", "startsAt"].into_iter().collect();
+        let query = Query { capability: SEARCH.into(), args: json!({ "status": AWAITING }), fields };
+        if self.bundle.grant_read(&self.account, None, query.clone()).is_none() {
+            return Ok(self.listed(&Evidence::unanswered(Cause::Denied, self.now)).into());
+        }
+        let read = async {
+            let asked = tokio::time::timeout(PATIENCE_WITH_SOURCE, self.ask(query)).await;
+            Ok(self.listed(&asked.unwrap_or_else(|_| Evidence::unanswered(Cause::Timeout, self.now))))
+        };
+        self.site.common.requested.get(self.site, self.language, read).await
+    }
+
+    fn listed(&self, found: &Evidence) -> Requested {
+        let (speech, source) = (self.speech(), found.source.as_ref().map(|source| source.name.as_str()));
+        let permits = found.answer.data().and_then(Value::as_array).into_iter().flatten();
         // A system with an API of its own may not filter.
         let permits = permits
             .filter(|permit| permit["status"].as_str().is_none_or(|status| AWAITING.contains(&status)));
-        inbox.items.extend(permits.filter_map(|permit| {
+        let item = |permit: &Value| {
             Some(InboxItem {
                 section: Section::NotChecked,
-                permit_id: text(&permit["id"]).filter(|id| !listed.contains(id))?,
+                permit_id: text(&permit["id"])?,
                 title: text(&permit["title"]),
                 execution_id: None,
                 state: None,
@@ -106,23 +103,13 @@ impl Site {
                 at: instant(&permit["startsAt"]),
                 runs_out_at: None,
             })
-        }));
-
-        inbox.items.sort_by_cached_key(urgency);
-        let sections: Vec<_> = inbox.items.chunk_by(|a, b| a.section == b.section).collect();
-        inbox.more |= sections.iter().any(|section| section.len() > limit);
-        inbox.items = sections.into_iter().flat_map(|section| section.iter().take(limit).cloned()).collect();
-        Ok(inbox)
-    }
-}
-
-impl Look<'_> {
-    async fn requested_permits(&self) -> Evidence {
-        let fields = ["title", "status", "startsAt"].into_iter().collect();
-        let asked = self.ask(Query { fields, ..self.query(SEARCH, json!({ "status": AWAITING })) });
-        tokio::time::timeout(PATIENCE_WITH_SOURCE, asked)
-            .await
-            .unwrap_or_else(|_| Evidence::unanswered(Cause::Timeout, self.now))
+        };
+        let mut items: Vec<_> = permits.filter_map(item).collect();
+        items.sort_by_cached_key(urgency);
+        Requested {
+            items,
+            problem: found.answer.failure().map(|failure| speech.say(&failure.doubt(&SEARCH.into(), source))),
+        }
     }
 }
 

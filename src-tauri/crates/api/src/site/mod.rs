@@ -5,8 +5,11 @@ mod agents;
 mod asking;
 mod board;
 mod changes;
+mod common;
 mod connections;
+mod docket;
 mod executions;
+mod following;
 mod founding;
 mod imports;
 mod inbox;
@@ -21,7 +24,6 @@ mod session;
 mod watch;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use aval_engine::tenant::{Input, Refusal};
 use aval_engine::{Action, Bundle};
@@ -35,11 +37,9 @@ pub(crate) use changes::may_change;
 pub(crate) use founding::{Founding, Records};
 pub(crate) use releases::stored;
 
-use crate::access::{Caller, Tokens};
+use crate::access::{Caller, Claim, Tokens};
 use crate::problem::{Outcome, Problem};
 use crate::protocol::{Call, Changes, Request, Response};
-
-const LONGEST_POLL: Duration = Duration::from_secs(20);
 
 pub(crate) struct Site {
     pub parts: Parts,
@@ -52,6 +52,7 @@ pub(crate) struct Site {
     /// Passphrases are tried one at a time, so that guesses made together are still delayed.
     door: Mutex<()>,
     watching: Mutex<()>,
+    common: common::Common,
     pub closing: CancellationToken,
 }
 
@@ -72,6 +73,7 @@ impl Site {
             vault,
             door: Mutex::new(()),
             watching: Mutex::new(()),
+            common: common::Common::default(),
             closing,
         })
     }
@@ -89,18 +91,30 @@ impl Site {
             Request::Recover { code, user, passphrase, .. } => {
                 self.recover(code, &user, passphrase).await.map(Response::RecoveryCode)
             }
-            _ => self.serve(&self.caller(&call)?, call.request).await,
+            Request::Session => self
+                .session(&self.caller(&call)?.account, &Claim::of(&call)?.sign_in)
+                .await
+                .map(Response::Session),
+            // What every screen asks all day stays out of `serve`, whose future is large.
+            Request::Changes { after_seq } => {
+                self.caller(&call)?;
+                self.changes(after_seq).await.map(Response::Changes)
+            }
+            Request::Inbox { limit } => {
+                self.inbox(&self.caller(&call)?, limit as usize).await.map(Response::Inbox)
+            }
+            Request::Doorbell => self.doorbell(&self.caller(&call)?).await.map(Response::Doorbell),
+            _ => Box::pin(self.serve(&self.caller(&call)?, call.request)).await,
         }
     }
 
-    fn caller(&self, call: &Call) -> Outcome<Caller> {
+    pub(crate) fn caller(&self, call: &Call) -> Outcome<Caller> {
         self.tokens.caller(call, &self.driver.tenant(), self.parts.clock.now())
     }
 
     async fn serve(&self, caller: &Caller, request: Request) -> Outcome<Response> {
         let execution = |view| Response::Execution(Box::new(view));
         Ok(match request {
-            Request::Inbox { limit } => Response::Inbox(self.inbox(caller, limit as usize).await?),
             Request::Check { permit, wait } => execution(self.check(caller, permit, wait).await?),
             Request::Show { execution: id } => execution(self.show(caller, id.into()).await?),
             Request::Sign { execution: id, meaning, reason, binding, signer } => {
@@ -142,7 +156,7 @@ impl Site {
                 self.driver
                     .administer(Input::AcceptClock { reason, by: caller.account.user.clone() })
                     .await?;
-                Response::Changes(self.changes(0).await)
+                Response::Changes(self.head())
             }
             Request::Accounts => Response::Accounts(self.accounts(caller).await?),
             Request::AddAccount { account, second } => {
@@ -160,17 +174,18 @@ impl Site {
             Request::ChangePassphrase { current, new } => {
                 Response::Accounts(self.change_passphrase(caller, current, new).await?)
             }
-            Request::Changes { after_seq } => Response::Changes(self.changes(after_seq).await),
+            Request::EndSignIns { user } => Response::Accounts(self.end_sign_ins(caller, user.into()).await?),
+            Request::Share { listen } => Response::Changes(self.note_sharing(caller, Some(listen)).await?),
+            Request::Unshare => Response::Changes(self.note_sharing(caller, None).await?),
             Request::AcceptStore { reason } => Response::Changes(self.accept_store(caller, reason).await?),
             other => Box::pin(self.about_records(caller, other)).await?,
         })
     }
 
-    async fn changes(&self, after_seq: u64) -> Changes {
-        let mut head = self.parts.store.head();
-        let moved = async { _ = head.wait_for(|head| head.seq != after_seq).await };
-        _ = tokio::time::timeout(LONGEST_POLL, self.closing.run_until_cancelled(moved)).await;
-        Changes { seq: head.borrow().seq }
+    /// The console does the sharing, once the site has allowed and journaled it.
+    async fn note_sharing(&self, caller: &Caller, listen: Option<String>) -> Outcome<Changes> {
+        self.driver.administer(Input::Share { listen, by: caller.account.user.clone() }).await?;
+        Ok(self.head())
     }
 
     /// An altered table must not go on being read once releases do, so every one is rebuilt.
@@ -179,7 +194,7 @@ impl Site {
         self.driver.tenant().may_accept_store(&reason)?;
         let flaws = self.parts.store.write(|tx| audit::mend(tx, &audit::Progress::default())).await?.flaws;
         self.driver.administer(Input::AcceptStore { reason, by: caller.account.user.clone(), flaws }).await?;
-        Ok(self.changes(0).await)
+        Ok(self.head())
     }
 
     /// The bundle in force.

@@ -7,13 +7,19 @@ use aval_runtime::keys::{self, SigningKey};
 use chrono::TimeDelta;
 
 use super::Site;
+use crate::access::SignIn;
 use crate::problem::{Outcome, Problem, blocking};
 use crate::protocol::{Credentials, ErrorCode, Session};
 
 impl Site {
     pub(super) async fn sign_in(&self, credentials: Credentials) -> Outcome<Session> {
-        let ((account, _), bundle) = (self.authenticate(credentials).await?, self.bundle().await?);
-        Ok(self.tokens.session(&account, &self.driver.tenant(), &bundle, self.parts.clock.now()))
+        let (account, _) = self.authenticate(credentials).await?;
+        self.session(&account, &SignIn::new(self.parts.clock.now())?).await
+    }
+
+    pub(super) async fn session(&self, account: &Account, sign_in: &SignIn) -> Outcome<Session> {
+        let bundle = self.bundle().await?;
+        Ok(self.tokens.session(account, &self.driver.tenant(), &bundle, sign_in))
     }
 
     /// The person's account and signing key. An unknown name takes as long as a wrong passphrase.

@@ -98,6 +98,11 @@ impl Look<'_> {
 
     /// Newest first: those whose cause has not gone, or that nobody has acknowledged.
     pub(super) async fn alerts(&self) -> Outcome<Vec<AlertView>> {
+        Ok(self.alert_views(&self.open_alerts().await?))
+    }
+
+    /// Each with whether its permit has been stopped.
+    pub(super) async fn open_alerts(&self) -> Outcome<Vec<(Alert, bool)>> {
         let is_ours = kept_by(&self.tenant, "workPermit").is_none();
         let read = self.site.parts.store.reader().read(move |db| {
             let status = |alert: Alert| {
@@ -112,7 +117,10 @@ impl Look<'_> {
             };
             open_alerts(db)?.into_iter().map(status).collect::<Result<Vec<_>, _>>()
         });
-        let alerts = read.await?;
+        Ok(read.await?)
+    }
+
+    pub(super) fn alert_views(&self, alerts: &[(Alert, bool)]) -> Vec<AlertView> {
         let allowed = if alerts.is_empty() {
             Vec::new()
         } else {
@@ -132,6 +140,6 @@ impl Look<'_> {
             permit_id: alert.permit_id,
             permit_title: alert.permit_title,
         };
-        Ok(alerts.into_iter().map(view).collect())
+        alerts.iter().cloned().map(view).collect()
     }
 }

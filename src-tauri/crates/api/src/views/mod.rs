@@ -6,6 +6,7 @@ mod evidence;
 mod execution;
 mod history;
 mod import;
+mod inbox;
 mod permit;
 mod precheck;
 mod signing;
@@ -26,6 +27,7 @@ use serde_json::Value;
 
 pub(crate) use self::evidence::{field_changes, in_words};
 pub(crate) use self::import::import_report;
+pub(crate) use self::inbox::{InboxLines, needs};
 pub(crate) use self::precheck::mend_by_rule;
 use crate::protocol::{AccountView, DemoView, Person, SiteView};
 use crate::words::speech;

@@ -50,7 +50,7 @@ impl Scene<'_> {
             .collect()
     }
 
-    pub(super) fn actions(&self, viewer: &Account) -> Actions {
+    pub(crate) fn actions(&self, viewer: &Account) -> Actions {
         let may = |meaning| self.it.may_sign(self.world, &viewer.user, meaning);
         let waiting = matches!(self.it.phase, Phase::Review | Phase::Approval);
         let refusal = may(self.awaited()).err().filter(|refusal| waiting && *refusal != Refusal::NotWaiting);

@@ -1,11 +1,10 @@
 //! Where an execution stands, in a few words: for its own screen and for the inbox.
 
-use aval_engine::bundle::Local;
 use aval_engine::execution::{Ending, Phase};
-use aval_engine::{Account, ExecutionState, Phrase, Verdict};
+use aval_engine::{ExecutionState, Phrase, Verdict};
 
-use super::{Scene, text};
-use crate::protocol::{FindingView, InboxItem, Section, Tone};
+use super::Scene;
+use crate::protocol::{FindingView, Tone};
 
 pub(super) struct Standing {
     pub headline: String,
@@ -92,74 +91,6 @@ impl Scene<'_> {
         let reason = if reason == "NOT_FOUND" && self.is_question() { "NO_RECORD" } else { reason };
         let phrase = Phrase { code: format!("reason.{reason}"), args: ending.about.clone() };
         Some(phrase.with("permit", &self.it.origin.subject))
-    }
-
-    /// Its own line, unless it is only a question, and an alert if something failed or was published.
-    pub(crate) fn inbox_items(&self, viewer: &Account) -> Vec<InboxItem> {
-        let Some(item) = self.inbox_item(viewer) else { return Vec::new() };
-        let incident = self.incidents().into_iter().next().filter(|_| item.section != Section::Alerts);
-        let events = self.notices(&[Local::Publish]).into_iter().map(|event| event.message);
-        let alert = Some(incident.into_iter().chain(events).collect::<Vec<_>>().join(" "))
-            .filter(|message| !message.is_empty());
-        let alert = alert.map(|message| InboxItem {
-            section: Section::Alerts,
-            message,
-            tone: Tone::Unknown,
-            runs_out_at: None,
-            ..item.clone()
-        });
-        alert
-            .into_iter()
-            .chain((!self.is_question() || item.section == Section::NeedsYou).then_some(item))
-            .collect()
-    }
-
-    /// None if it no longer says anything about its permit.
-    fn inbox_item(&self, viewer: &Account) -> Option<InboxItem> {
-        let (it, state, actions) = (self.it, self.it.state(), self.actions(viewer));
-        let section = match state {
-            ExecutionState::Unverified => Section::Alerts,
-            _ if actions.approve
-                || actions.resolve
-                || actions.retry
-                || (actions.take_over && state == ExecutionState::WaitingReview) =>
-            {
-                Section::NeedsYou
-            }
-            ExecutionState::Running | ExecutionState::WaitingReview | ExecutionState::WaitingApproval => {
-                Section::Waiting
-            }
-            ExecutionState::Failed if it.ending()?.reason.as_deref() == Some("NOT_FOUND") => return None,
-            ExecutionState::Blocked | ExecutionState::Failed => Section::Blocked,
-            ExecutionState::Completed | ExecutionState::Rejected => Section::Recent,
-            ExecutionState::Cancelled | ExecutionState::Expired => return None,
-        };
-        let findings = self.findings();
-        let standing = self.standing(&findings);
-        let worst = findings
-            .first()
-            .filter(|first| state == ExecutionState::Blocked && first.verdict != Verdict::Pass);
-        let message = match (worst, &it.phase) {
-            (Some(FindingView { subject_name: Some(name), message, .. }), _) => format!("{name}: {message}"),
-            (Some(finding), _) => finding.message.clone(),
-            (None, _) => standing.summary,
-        };
-        let round = it.round.as_ref().filter(|_| it.ending().is_none());
-        let gas = self.atmosphere(&findings).and_then(|atmosphere| atmosphere.fresh_until);
-        Some(InboxItem {
-            section,
-            permit_id: it.origin.subject.clone(),
-            title: self
-                .is_question()
-                .then(|| self.request().understood)
-                .or_else(|| text(&it.subject_of(self.shown_check()?)?["title"])),
-            execution_id: Some(it.origin.id.to_string()),
-            state: Some(state),
-            message,
-            tone: standing.tone,
-            at: Some(it.updated_at),
-            runs_out_at: round.map(|round| gas.map_or(round.until, |gas| gas.min(round.until))),
-        })
     }
 }
 

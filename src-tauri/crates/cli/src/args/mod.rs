@@ -3,8 +3,8 @@
 mod bundles;
 mod looking_back;
 mod records;
+mod serve;
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use aval_api::protocol::{Language, RecordChange};
@@ -14,6 +14,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 pub use self::bundles::{Bundle, Release, Simulate};
 pub use self::looking_back::{Activity, Audit, Narrowing};
 pub use self::records::{Backup, Import, Sheet};
+pub use self::serve::Serve;
 
 const AFTER_HELP: &str = "\
 Environment:
@@ -22,6 +23,7 @@ Environment:
   AVAL_SECOND_PASSPHRASE  The passphrase of --with, likewise
   AVAL_RECOVERY_CODE      The recovery code, likewise
   AVAL_KEY_FILE           A private file for secrets, where there is no keyring
+  AVAL_METRICS_TOKEN      The bearer token of `serve`'s /metrics
   AVAL_LOG                What to log to standard error, such as `debug`
 
 Exit status: 0, done and nothing is wrong; 1, the answer is no; 2, bad usage or input; 3, a fault.";
@@ -264,15 +266,8 @@ pub enum Command {
     /// Prove what happened
     #[command(subcommand)]
     Audit(Audit),
-    /// Offer the API, and the screens, to a browser on this machine
-    Serve {
-        /// A loopback address and port
-        #[arg(long, value_name = "ADDRESS")]
-        listen: SocketAddr,
-        /// The folder of built screens
-        #[arg(long, value_name = "DIR")]
-        ui: Option<PathBuf>,
-    },
+    /// Offer the API and the screens to other consoles, and to browsers
+    Serve(Serve),
 }
 
 #[derive(clap::Args)]
@@ -384,6 +379,8 @@ pub enum User {
     },
     /// Stop an account from signing in; its standing votes no longer count
     Disable { user: String },
+    /// End all of an account's sign-ins, on every screen
+    SignOut { user: String },
     /// Let a disabled account sign in again
     Enable { user: String },
     /// Change your own passphrase; your standing votes no longer count

@@ -1,6 +1,7 @@
 //! The tenant's stream: its accounts, its key, its connections, and the bundle in force.
 
 mod accounts;
+mod event;
 mod releases;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,6 +11,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 pub use self::accounts::{AccountChange, Second, bare_id};
+pub use self::event::{Event, Input};
 pub use self::releases::{
     CaseKind, CaseResult, Certification, Evaluation, Move, Release, Releases, Stage, Tally,
 };
@@ -45,6 +47,8 @@ pub struct Tenant {
     pub backups: Schedule,
     /// Accounts that the recovery code alone vouches for, each with when it may sign again.
     pub probation: BTreeMap<UserId, Instant>,
+    /// Of each account: how often its sign-ins have all been ended. A token names the count that it was made at.
+    pub sign_ins_ended: BTreeMap<UserId, u32>,
     recovery_code: Option<Hash>,
     /// Each account, enabled, with every role that it has ever had.
     ever: BTreeMap<UserId, Account>,
@@ -112,196 +116,6 @@ pub struct KeyRecipe {
     pub passes: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all_fields = "camelCase")]
-pub enum Event {
-    TenantCreated {
-        profile: Profile,
-        bundle: Hash,
-    },
-    /// `by` is none for the accounts that a tenant starts with, and in a simulation.
-    AccountCreated {
-        account: Account,
-        by: Option<UserId>,
-    },
-    AccountChanged {
-        account: Account,
-        by: Option<UserId>,
-    },
-    /// `by` is none when the recovery code was used.
-    AccountReset {
-        account: Account,
-        by: Option<UserId>,
-    },
-    /// Of the event before it. `by` is none for the recovery code.
-    Seconded {
-        by: Option<UserId>,
-    },
-    /// Until another approver takes part in resetting it, or for a day, the account signs nothing.
-    PutOnProbation {
-        user: UserId,
-    },
-    RecoveryCodeSet {
-        hash: Hash,
-        by: Option<UserId>,
-    },
-    BackupsScheduled {
-        schedule: Schedule,
-        by: UserId,
-    },
-    /// `key` signs from here on. `abandoned` is the head of the store that this one replaced, if there was one.
-    Restored {
-        key: PublicKey,
-        abandoned: Option<Hash>,
-        by: UserId,
-    },
-    BundleMoved {
-        bundle: Hash,
-        step: Move,
-        by: UserId,
-    },
-    ProfileChanged {
-        profile: Profile,
-    },
-    ConnectionsChanged {
-        connections: Vec<Connection>,
-        by: UserId,
-    },
-    /// With no reason, it may work again.
-    AgentDisabled {
-        agent: AgentId,
-        reason: Option<String>,
-        by: UserId,
-    },
-    ClockFellBehind {
-        clock: Instant,
-    },
-    /// The one entry that may be dated before the one that it follows.
-    ClockAccepted {
-        reason: String,
-        by: UserId,
-    },
-    StoreFailed {
-        flaw: Flaw,
-    },
-    StoreAccepted {
-        reason: String,
-        by: UserId,
-        flaws: Vec<Flaw>,
-    },
-    SignInFailed {
-        user: UserId,
-    },
-    /// The first success after a failure. Other sign-ins write nothing.
-    SignInRecovered {
-        user: UserId,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum Input {
-    Account {
-        change: AccountChange,
-        by: UserId,
-        second: Option<Second>,
-    },
-    /// `code` is spent, and `next` takes its place.
-    Recover {
-        code: Hash,
-        next: Hash,
-        user: UserId,
-        key: PublicKey,
-        recipe: KeyRecipe,
-    },
-    ScheduleBackups {
-        schedule: Schedule,
-        by: UserId,
-    },
-    /// The bundle must be in the store.
-    MoveBundle {
-        bundle: Hash,
-        step: Move,
-        by: UserId,
-    },
-    /// With `replaces`, it takes the place of the connection of the same name.
-    Connect {
-        connection: Connection,
-        replaces: bool,
-        by: UserId,
-    },
-    Disconnect {
-        name: String,
-        by: UserId,
-    },
-    DisableAgent {
-        agent: AgentId,
-        reason: Option<String>,
-        by: UserId,
-    },
-    AcceptClock {
-        reason: String,
-        by: UserId,
-    },
-    DoubtStore {
-        flaw: Flaw,
-    },
-    /// `flaws` are those that remain once the query tables have been rebuilt.
-    AcceptStore {
-        reason: String,
-        by: UserId,
-        flaws: Vec<Flaw>,
-    },
-    /// Only for the person themselves, who has just proved the old passphrase.
-    ReplaceKey {
-        user: UserId,
-        key: PublicKey,
-        recipe: KeyRecipe,
-    },
-    SignInTried {
-        user: UserId,
-        succeeded: bool,
-    },
-}
-
-impl Event {
-    pub fn is_about_accounts(&self) -> bool {
-        matches!(
-            self,
-            Self::AccountCreated { .. }
-                | Self::AccountChanged { .. }
-                | Self::AccountReset { .. }
-                | Self::Seconded { .. }
-                | Self::RecoveryCodeSet { .. }
-                | Self::PutOnProbation { .. }
-        )
-    }
-
-    pub fn is_about_signing_in(&self) -> bool {
-        matches!(self, Self::SignInFailed { .. } | Self::SignInRecovered { .. })
-    }
-}
-
-impl Input {
-    /// Who is acting as an administrator, and on what.
-    pub fn administers(&self) -> Option<(&UserId, &str)> {
-        match self {
-            Self::Account { change, by, .. } => Some((by, change.target())),
-            Self::ScheduleBackups { by, .. } => Some((by, "backups")),
-            Self::Connect { connection: Connection { name, .. }, by, .. } | Self::Disconnect { name, by } => {
-                Some((by, name))
-            }
-            Self::DisableAgent { agent, by, .. } => Some((by, agent.as_str())),
-            Self::AcceptClock { by, .. } => Some((by, "clock")),
-            Self::AcceptStore { by, .. } => Some((by, "store")),
-            Self::Recover { .. }
-            | Self::MoveBundle { .. }
-            | Self::DoubtStore { .. }
-            | Self::ReplaceKey { .. }
-            | Self::SignInTried { .. } => None,
-        }
-    }
-}
-
 /// Why something was not done. Listed in the order in which they are tested.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -332,6 +146,7 @@ impl Tenant {
             explanations: Vec::new(),
             restored_at: None,
             backups: Schedule::default(),
+            sign_ins_ended: BTreeMap::new(),
             recovery_code: None,
             probation: BTreeMap::new(),
             ever: BTreeMap::new(),
@@ -357,7 +172,8 @@ impl Tenant {
             self.sponsors.insert(account.user.clone(), theirs);
         }
         match event {
-            Event::TenantCreated { .. } | Event::Seconded { .. } => {}
+            Event::TenantCreated { .. } | Event::Seconded { .. } | Event::Shared { .. } => {}
+            Event::SignInsEnded { user, .. } => self.end_sign_ins(user),
             Event::RecoveryCodeSet { hash, .. } => self.recovery_code = Some(*hash),
             Event::PutOnProbation { user } => _ = self.probation.insert(user.clone(), at + PROBATION),
             Event::BundleMoved { bundle, step, by } => self.apply_move(at, *bundle, step, by),
@@ -385,6 +201,10 @@ impl Tenant {
                     .or_insert_with(|| Account { enabled: true, ..account.clone() });
                 ever.roles.extend(account.roles.iter().cloned());
                 self.accounts.insert(account.user.clone(), account.clone());
+                // Enabling it again must not bring its old sign-ins back.
+                if !account.enabled {
+                    self.end_sign_ins(&account.user);
+                }
                 if matches!(event, Event::AccountReset { .. }) {
                     self.failures.remove(&account.user);
                     self.probation.remove(&account.user);
@@ -396,6 +216,10 @@ impl Tenant {
             }
             Event::SignInRecovered { user } => _ = self.failures.remove(user),
         }
+    }
+
+    fn end_sign_ins(&mut self, user: &UserId) {
+        *self.sign_ins_ended.entry(user.clone()).or_default() += 1;
     }
 
     /// The earliest time at which this person's passphrase will be looked at again.
@@ -487,6 +311,10 @@ impl Tenant {
                 account: Account { key, recipe, ..self.existing(&user)? },
                 by: Some(user),
             }),
+            Input::EndSignIns { user, by } => {
+                Some(Event::SignInsEnded { user: self.existing(&user)?.user, by })
+            }
+            Input::Share { listen, by } => Some(Event::Shared { listen, by }),
             Input::SignInTried { user, succeeded: false } => {
                 self.existing(&user).ok().map(|_| Event::SignInFailed { user })
             }

@@ -1,5 +1,6 @@
 //! Reading the journal.
 
+use std::collections::BTreeSet;
 use std::collections::btree_map::Entry as Slot;
 
 use aval_engine::bundle::Files;
@@ -58,6 +59,25 @@ impl Db<'_> {
         let found = query
             .query_map(params![stream.to_string(), before.min(i64::MAX as u64), limit], |row| row.get(0))?;
         Ok(found.collect::<Result<_, _>>()?)
+    }
+
+    /// The executions that entries after `after`, up to `upto`, belong to. None if any belongs to something
+    /// that other views rest on, or cannot be placed.
+    pub fn executions_between(
+        self,
+        after: u64,
+        upto: u64,
+    ) -> Result<Option<BTreeSet<ExecutionId>>, StoreError> {
+        let mut query = self.0.prepare_cached("SELECT stream FROM entries WHERE seq > ? AND seq <= ?")?;
+        let mut moved = BTreeSet::new();
+        for stream in query.query_map([after, upto], |row| text(row, 0))? {
+            match Stream::try_from(stream?) {
+                Ok(Stream::Execution(id)) => _ = moved.insert(id),
+                Ok(Stream::Refusals | Stream::Memory) => {}
+                Ok(Stream::Tenant | Stream::Records) | Err(_) => return Ok(None),
+            }
+        }
+        Ok(Some(moved))
     }
 
     /// Each header as it is stored, with the number and the stream that it is filed under.

@@ -1,0 +1,66 @@
+//! After each entry, every screen asks much the same. What does not depend on who asks is worked out once.
+//! Nothing here decides: each caller is authorised for themselves, and no check or vote reads it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use aval_engine::{Execution, ExecutionId, Language, Tenant};
+use tokio::sync::OnceCell;
+use tokio::time::Instant;
+
+use super::Site;
+use super::docket::{Docket, Filings};
+use super::inbox::Requested;
+use crate::problem::Outcome;
+use crate::protocol::ExecutionView;
+
+/// A source, or the time, can change with no entry.
+const SHARED_FOR: Duration = Duration::from_millis(250);
+
+#[derive(Default)]
+pub(super) struct Common {
+    pub moved: Shared<(u64, u64), Option<Vec<String>>>,
+    pub dockets: Shared<(usize, Language), Docket>,
+    pub requested: Shared<Language, Requested>,
+    pub views: Shared<(ExecutionId, Language), Option<(Execution, ExecutionView)>>,
+    pub filings: Filings,
+}
+
+/// Answers that were begun a moment ago, with the journal as it still is.
+pub(super) struct Shared<K, V>(Mutex<BTreeMap<K, Slot<V>>>);
+
+struct Slot<V> {
+    seq: u64,
+    /// It is published a moment after its entry.
+    tenant: Arc<Tenant>,
+    begun: Instant,
+    value: Arc<OnceCell<Arc<V>>>,
+}
+
+impl<K, V> Default for Shared<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Ord, V> Shared<K, V> {
+    /// Of those who ask together, one does the `work` and the others wait for it.
+    pub(super) async fn get(
+        &self,
+        site: &Site,
+        key: K,
+        work: impl Future<Output = Outcome<V>>,
+    ) -> Outcome<Arc<V>> {
+        let value = {
+            let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let (seq, tenant) = (site.head().seq, site.driver.tenant());
+            slots.retain(|_, slot| {
+                slot.seq == seq && Arc::ptr_eq(&slot.tenant, &tenant) && slot.begun.elapsed() < SHARED_FOR
+            });
+            let fresh = || Slot { seq, tenant, begun: Instant::now(), value: Arc::default() };
+            Arc::clone(&slots.entry(key).or_insert_with(fresh).value)
+        };
+        value.get_or_try_init(|| Box::pin(async { work.await.map(Arc::new) })).await.cloned()
+    }
+}

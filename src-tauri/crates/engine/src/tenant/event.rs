@@ -1,0 +1,216 @@
+//! What a tenant can be asked to do, and what its stream records.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Account, AccountChange, KeyRecipe, Move, Profile, Schedule, Second};
+use crate::{AgentId, Connection, Flaw, Hash, Instant, PublicKey, UserId};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all_fields = "camelCase")]
+pub enum Event {
+    TenantCreated {
+        profile: Profile,
+        bundle: Hash,
+    },
+    /// `by` is none for the accounts that a tenant starts with, and in a simulation.
+    AccountCreated {
+        account: Account,
+        by: Option<UserId>,
+    },
+    AccountChanged {
+        account: Account,
+        by: Option<UserId>,
+    },
+    /// `by` is none when the recovery code was used.
+    AccountReset {
+        account: Account,
+        by: Option<UserId>,
+    },
+    /// Of the event before it. `by` is none for the recovery code.
+    Seconded {
+        by: Option<UserId>,
+    },
+    /// Until another approver takes part in resetting it, or for a day, the account signs nothing.
+    PutOnProbation {
+        user: UserId,
+    },
+    RecoveryCodeSet {
+        hash: Hash,
+        by: Option<UserId>,
+    },
+    BackupsScheduled {
+        schedule: Schedule,
+        by: UserId,
+    },
+    /// `key` signs from here on. `abandoned` is the head of the store that this one replaced, if there was one.
+    Restored {
+        key: PublicKey,
+        abandoned: Option<Hash>,
+        by: UserId,
+    },
+    BundleMoved {
+        bundle: Hash,
+        step: Move,
+        by: UserId,
+    },
+    ProfileChanged {
+        profile: Profile,
+    },
+    ConnectionsChanged {
+        connections: Vec<Connection>,
+        by: UserId,
+    },
+    /// With no reason, it may work again.
+    AgentDisabled {
+        agent: AgentId,
+        reason: Option<String>,
+        by: UserId,
+    },
+    ClockFellBehind {
+        clock: Instant,
+    },
+    /// The one entry that may be dated before the one that it follows.
+    ClockAccepted {
+        reason: String,
+        by: UserId,
+    },
+    StoreFailed {
+        flaw: Flaw,
+    },
+    StoreAccepted {
+        reason: String,
+        by: UserId,
+        flaws: Vec<Flaw>,
+    },
+    /// A console began to serve the site on that address, or with none stopped.
+    Shared {
+        listen: Option<String>,
+        by: UserId,
+    },
+    SignInsEnded {
+        user: UserId,
+        by: UserId,
+    },
+    SignInFailed {
+        user: UserId,
+    },
+    /// The first success after a failure. Other sign-ins write nothing.
+    SignInRecovered {
+        user: UserId,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    Account {
+        change: AccountChange,
+        by: UserId,
+        second: Option<Second>,
+    },
+    /// `code` is spent, and `next` takes its place.
+    Recover {
+        code: Hash,
+        next: Hash,
+        user: UserId,
+        key: PublicKey,
+        recipe: KeyRecipe,
+    },
+    ScheduleBackups {
+        schedule: Schedule,
+        by: UserId,
+    },
+    /// The bundle must be in the store.
+    MoveBundle {
+        bundle: Hash,
+        step: Move,
+        by: UserId,
+    },
+    /// With `replaces`, it takes the place of the connection of the same name.
+    Connect {
+        connection: Connection,
+        replaces: bool,
+        by: UserId,
+    },
+    Disconnect {
+        name: String,
+        by: UserId,
+    },
+    DisableAgent {
+        agent: AgentId,
+        reason: Option<String>,
+        by: UserId,
+    },
+    AcceptClock {
+        reason: String,
+        by: UserId,
+    },
+    DoubtStore {
+        flaw: Flaw,
+    },
+    /// `flaws` are those that remain once the query tables have been rebuilt.
+    AcceptStore {
+        reason: String,
+        by: UserId,
+        flaws: Vec<Flaw>,
+    },
+    /// Only for the person themselves, who has just proved the old passphrase.
+    ReplaceKey {
+        user: UserId,
+        key: PublicKey,
+        recipe: KeyRecipe,
+    },
+    Share {
+        listen: Option<String>,
+        by: UserId,
+    },
+    /// Anyone may end their own.
+    EndSignIns {
+        user: UserId,
+        by: UserId,
+    },
+    SignInTried {
+        user: UserId,
+        succeeded: bool,
+    },
+}
+
+impl Event {
+    pub fn is_about_accounts(&self) -> bool {
+        matches!(
+            self,
+            Self::AccountCreated { .. }
+                | Self::AccountChanged { .. }
+                | Self::AccountReset { .. }
+                | Self::Seconded { .. }
+                | Self::RecoveryCodeSet { .. }
+                | Self::PutOnProbation { .. }
+        )
+    }
+
+    pub fn is_about_signing_in(&self) -> bool {
+        matches!(self, Self::SignInFailed { .. } | Self::SignInRecovered { .. })
+    }
+}
+
+impl Input {
+    /// Who is acting as an administrator, and on what.
+    pub fn administers(&self) -> Option<(&UserId, &str)> {
+        match self {
+            Self::Account { change, by, .. } => Some((by, change.target())),
+            Self::ScheduleBackups { by, .. } => Some((by, "backups")),
+            Self::Connect { connection: Connection { name, .. }, by, .. } | Self::Disconnect { name, by } => {
+                Some((by, name))
+            }
+            Self::DisableAgent { agent, by, .. } => Some((by, agent.as_str())),
+            Self::AcceptClock { by, .. } => Some((by, "clock")),
+            Self::AcceptStore { by, .. } => Some((by, "store")),
+            Self::Share { by, .. } => Some((by, "sharing")),
+            Self::EndSignIns { user, by } => (user != by).then_some((by, user.as_str())),
+            Self::Recover { .. }
+            | Self::MoveBundle { .. }
+            | Self::DoubtStore { .. }
+            | Self::ReplaceKey { .. }
+            | Self::SignInTried { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Builds the screens into `OUT_DIR`, so that the server and the window embed them and no built asset is committed.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const ROOT: &str = "../../..";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for input in ["ui/src", "ui/index.html", "ui/vite.config.js", "package-lock.json"] {
+        println!("cargo::rerun-if-changed={ROOT}/{input}");
+    }
+    let screens = PathBuf::from(std::env::var("OUT_DIR")?).join("screens");
+    if !Path::new(ROOT).join("node_modules").exists() {
+        npm(&["ci"])?;
+    }
+    npm(&["run", "build", "--", "--emptyOutDir", "--outDir", &screens.to_string_lossy()])?;
+    println!("cargo::metadata=folder={}", screens.display());
+    Ok(())
+}
+
+fn npm(args: &[&str]) -> Result<(), String> {
+    match Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).args(args).current_dir(ROOT).status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(format!("`npm {}` ended with {status}", args.join(" "))),
+        Err(error) => {
+            Err(format!("building the screens needs Node.js 20 or later, and npm did not start: {error}"))
+        }
+    }
+}

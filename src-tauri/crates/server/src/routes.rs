@@ -1,0 +1,188 @@
+//! The routes, and what every request passes before it reaches one.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use aval_api::protocol::{ErrorCode, Language, Response as Answer};
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, get, post};
+use axum::{Extension, Json, Router};
+use serde_json::{Value, json};
+use tower_http::csrf::CsrfLayer;
+use tower_http::services::ServeDir;
+
+use crate::callers::Caller;
+use crate::server::{App, Peer};
+use crate::{Transport, calls, metrics, openapi, screens};
+
+const STRICT_HEADERS: [(&str, &str); 7] = [
+    (
+        "content-security-policy",
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+    ("referrer-policy", "same-origin"),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("permissions-policy", "camera=(), microphone=(), geolocation=()"),
+];
+
+/// Who a request is from, as far as can be told before its body is read.
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub address: IpAddr,
+    pub token: Option<String>,
+    pub language: Language,
+    /// Its sign-in, or else its address.
+    pub caller: Arc<Caller>,
+}
+
+/// The server's own refusal. Whatever the API answers has status 200.
+pub(crate) struct Refusal {
+    status: StatusCode,
+    code: ErrorCode,
+    sentence: &'static str,
+    value: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(status: StatusCode, code: ErrorCode, sentence: &'static str) -> Self {
+        Self { status, code, sentence, value: String::new() }
+    }
+
+    pub(crate) fn too_many(sentence: &'static str, seconds: u64) -> Self {
+        Self::new(StatusCode::TOO_MANY_REQUESTS, ErrorCode::TooManyRequests, sentence).with(seconds)
+    }
+
+    pub(crate) fn with(self, value: impl ToString) -> Self {
+        Self { value: value.to_string(), ..self }
+    }
+
+    pub(crate) fn told(self, language: Language) -> Response {
+        let error = aval_api::refusal(self.code, self.sentence, &self.value, language);
+        let retry =
+            (self.status == StatusCode::TOO_MANY_REQUESTS).then_some([(header::RETRY_AFTER, self.value)]);
+        (self.status, retry, Json(Answer::Error(error))).into_response()
+    }
+}
+
+/// The one list of routes, so that none can be left out of the OpenAPI document.
+pub(crate) fn all() -> [(&'static str, MethodRouter<Arc<App>>, Value); 5] {
+    [
+        ("/api", post(calls::call), openapi::calling("Makes one call, of at most 1 MiB.")),
+        (
+            "/api/files",
+            post(calls::call_with_file),
+            openapi::calling("The same, for an `import` of up to 50 MB, or an `upload`."),
+        ),
+        (
+            "/healthz",
+            get(health),
+            openapi::getting("200 if every site is open and watched, or else 503.", "application/json"),
+        ),
+        (
+            "/metrics",
+            get(metrics::scrape),
+            openapi::getting(
+                "For Prometheus. Its bearer token is AVAL_METRICS_TOKEN.",
+                "application/openmetrics-text",
+            ),
+        ),
+        ("/openapi.json", get(openapi::document), openapi::getting("This document.", "application/json")),
+    ]
+}
+
+pub(crate) fn router(app: &Arc<App>) -> Router {
+    let router = all().into_iter().fold(Router::new(), |router, (path, route, _)| router.route(path, route));
+    let router = match &app.options.screens {
+        Some(folder) => router.fallback_service(ServeDir::new(folder)),
+        None => router.fallback_service(get(screens::file)),
+    };
+    let cross_site =
+        |_| Refusal::new(StatusCode::FORBIDDEN, ErrorCode::NotPermitted, "crossSite").told(Language::English);
+    router
+        .layer(CsrfLayer::new().with_rejection_response(cross_site))
+        .layer(from_fn_with_state(Arc::clone(app), guard))
+        .with_state(Arc::clone(app))
+}
+
+async fn health(State(app): State<Arc<App>>) -> impl IntoResponse {
+    let open = app.host.health(&app.options.served).await.iter().all(|site| site.open);
+    let status = if app.stopping.is_cancelled() {
+        "stopping"
+    } else if open {
+        "ok"
+    } else {
+        "failing"
+    };
+    (
+        if status == "ok" { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE },
+        Json(json!({ "status": status })),
+    )
+}
+
+async fn guard(
+    State(app): State<Arc<App>>,
+    Extension(peer): Extension<Peer>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let (origin, transport) = (origin(&app, peer.address, request.headers()), &app.options.transport);
+    let mut response = if let Some(seconds) = origin.caller.requests.wait() {
+        Refusal::too_many("flood", seconds).told(origin.language)
+    } else if matches!(transport, Transport::Loopback) && !names_loopback(&request) {
+        Refusal::new(StatusCode::MISDIRECTED_REQUEST, ErrorCode::NotPermitted, "host").told(origin.language)
+    } else {
+        origin.caller.requests.spend();
+        request.extensions_mut().insert(origin);
+        next.run(request).await
+    };
+    app.metrics.answered(response.status());
+    let headers = response.headers_mut();
+    headers.extend(
+        STRICT_HEADERS.map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value))),
+    );
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    if !matches!(transport, Transport::Loopback) {
+        headers.insert(header::STRICT_TRANSPORT_SECURITY, HeaderValue::from_static("max-age=31536000"));
+    }
+    response
+}
+
+fn origin(app: &App, peer: IpAddr, headers: &HeaderMap) -> Origin {
+    let last = |name: &str| headers.get_all(name).iter().next_back()?.to_str().ok();
+    // Only the last hop is the proxy's own word. The client may have written the others.
+    let forwarded = last("x-forwarded-for").and_then(|hops| hops.rsplit(',').next()?.trim().parse().ok());
+    let address = forwarded.filter(|_| app.options.transport.is_proxy(peer)).unwrap_or(peer);
+    let token = last("authorization")
+        .and_then(|value| value.split_once(' '))
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    let token = token.map(|(_, token)| token.trim().to_owned());
+    let portuguese = last("accept-language").is_some_and(|tags| tags.starts_with("pt"));
+    Origin {
+        caller: token
+            .as_deref()
+            .and_then(|token| app.callers.signed_in(token))
+            .unwrap_or_else(|| app.callers.at(address)),
+        language: if portuguese { Language::Portuguese } else { Language::English },
+        address,
+        token,
+    }
+}
+
+/// With no certificate to stop it, a page that points its own name at loopback would count as ours.
+fn names_loopback(request: &Request) -> bool {
+    let named =
+        request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    named.as_ref().or(request.uri().authority()).is_some_and(|named| is_loopback(named.host()))
+}
+
+pub(crate) fn is_loopback(host: &str) -> bool {
+    host == "localhost"
+        || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+}

@@ -1,0 +1,147 @@
+//! Listening, and stopping.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aval_api::{Host, Served};
+use axum::Extension;
+use axum_server::Handle;
+use axum_server::accept::NoDelayAcceptor;
+use axum_server::tls_rustls::RustlsAcceptor;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tower::Layer;
+
+use crate::Certificate;
+use crate::callers::{Callers, network_of};
+use crate::metrics::Metrics;
+
+/// A whole site may be behind one address.
+const MOST_CONNECTIONS_PER_ADDRESS: usize = 1024;
+const PATIENCE_WITH_FIRST_REQUEST: Duration = Duration::from_secs(10);
+/// Also how long an idle connection is kept.
+const PATIENCE_WITH_HEADERS: Duration = Duration::from_secs(75);
+const PATIENCE_WHEN_STOPPING: Duration = Duration::from_secs(10);
+const MOST_FILES_AT_ONCE: usize = 2;
+
+/// What keeps passphrases from crossing a network in the clear.
+pub enum Transport {
+    Loopback,
+    Tls(Certificate),
+    /// Proxies at these addresses end TLS.
+    Proxies(Vec<IpAddr>),
+}
+
+pub struct Options {
+    pub transport: Transport,
+    pub served: Served,
+    /// Screens to serve in place of those built in.
+    pub screens: Option<PathBuf>,
+    /// With none, `/metrics` is open on plain loopback and closed elsewhere.
+    pub metrics_token: Option<String>,
+}
+
+pub struct Server {
+    address: SocketAddr,
+    app: Arc<App>,
+    handle: Handle<SocketAddr>,
+    task: JoinHandle<io::Result<()>>,
+}
+
+/// What every request shares.
+pub(crate) struct App {
+    pub host: Arc<Host>,
+    pub options: Options,
+    pub callers: Callers,
+    pub metrics: Metrics,
+    pub files: Semaphore,
+    pub calls: TaskTracker,
+    pub stopping: CancellationToken,
+}
+
+/// The other end of a connection, which is counted for as long as this lives.
+#[derive(Clone)]
+pub(crate) struct Peer {
+    pub address: IpAddr,
+    _counted: Arc<OwnedSemaphorePermit>,
+}
+
+impl Transport {
+    pub(crate) fn is_proxy(&self, peer: IpAddr) -> bool {
+        matches!(self, Self::Proxies(proxies) if proxies.contains(&peer))
+    }
+
+    /// Whether what `peer` sends has been encrypted, or has never left this machine.
+    fn protects(&self, peer: IpAddr) -> bool {
+        matches!(self, Self::Tls(_)) || peer.is_loopback() || self.is_proxy(peer)
+    }
+}
+
+impl Server {
+    /// Call it inside a Tokio runtime. The host's [`Host::attend`] must be running, since health is what that finds.
+    pub fn start(listener: TcpListener, host: Arc<Host>, options: Options) -> io::Result<Self> {
+        let (address, handle) = (listener.local_addr()?, Handle::new());
+        let tls = match &options.transport {
+            Transport::Tls(certificate) => Some(RustlsAcceptor::new(certificate.config())),
+            _ => None,
+        };
+        let app = Arc::new(App {
+            host,
+            options,
+            callers: Callers::default(),
+            metrics: Metrics::new(),
+            files: Semaphore::new(MOST_FILES_AT_ONCE),
+            calls: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+        });
+        let (router, guard, mut open) = (crate::routes::router(&app), Arc::clone(&app), BTreeMap::new());
+        let admit = tower::service_fn(move |peer: SocketAddr| {
+            let peer = counted(&mut open, &guard.options.transport, peer.ip().to_canonical());
+            std::future::ready(peer.map(|peer| Extension(peer).layer(router.clone())))
+        });
+        let mut server = axum_server::from_tcp(listener)?
+            .handle(handle.clone())
+            .first_request_timeout(PATIENCE_WITH_FIRST_REQUEST);
+        server.http_builder().http1().header_read_timeout(PATIENCE_WITH_HEADERS);
+        server.http_builder().http2().keep_alive_interval(PATIENCE_WITH_HEADERS);
+        let task = match tls {
+            Some(tls) => tokio::spawn(server.acceptor(tls.acceptor(NoDelayAcceptor)).serve(admit)),
+            None => tokio::spawn(server.acceptor(NoDelayAcceptor).serve(admit)),
+        };
+        Ok(Self { address, app, handle, task })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Takes no new call, and returns when those under way have ended.
+    pub async fn stop(self) -> io::Result<()> {
+        self.app.stopping.cancel();
+        self.app.calls.close();
+        self.app.calls.wait().await;
+        self.handle.graceful_shutdown(Some(PATIENCE_WHEN_STOPPING));
+        self.task.await?
+    }
+}
+
+fn counted(
+    open: &mut BTreeMap<IpAddr, Arc<Semaphore>>,
+    transport: &Transport,
+    address: IpAddr,
+) -> io::Result<Peer> {
+    if !transport.protects(address) {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    open.retain(|_, room| Arc::strong_count(room) > 1);
+    let most =
+        if transport.is_proxy(address) { Semaphore::MAX_PERMITS } else { MOST_CONNECTIONS_PER_ADDRESS };
+    let room = open.entry(network_of(address)).or_insert_with(|| Arc::new(Semaphore::new(most)));
+    Ok(Peer { address, _counted: Arc::new(Arc::clone(room).try_acquire_owned().map_err(io::Error::other)?) })
+}
