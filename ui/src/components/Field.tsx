@@ -10,6 +10,8 @@ import {
 } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
+import { useHandheld } from "@/styles/media";
+
 interface Props extends Omit<TextFieldProps, "className" | "children" | "isRequired"> {
   label: string;
   hint?: string;
@@ -32,11 +34,20 @@ export function Field(allProps: Props): ReactElement {
     optional = false,
     mayBeEmpty = optional,
     inputRef,
+    autoFocus,
     ...props
   } = allProps;
   const { t } = useTranslation();
+  // A keyboard that opens by itself covers what must be read first, such as what is being signed.
+  const handheld = useHandheld();
   return (
-    <TextField {...props} className="field" data-code={code} isRequired={!mayBeEmpty}>
+    <TextField
+      {...props}
+      autoFocus={autoFocus === true && !handheld}
+      className="field"
+      data-code={code}
+      isRequired={!mayBeEmpty}
+    >
       <Label>
         {label}
         {optional && <span className="soft"> {t("common.optional")}</span>}
@@ -44,7 +55,7 @@ export function Field(allProps: Props): ReactElement {
       {multiline === true ? (
         <TextArea rows={3} spellCheck={code !== true} />
       ) : (
-        <Input ref={inputRef} spellCheck={false} autoCapitalize="none" />
+        <Input ref={inputRef} spellCheck={false} autoCapitalize="none" autoCorrect="off" />
       )}
       {hint !== undefined && <Text slot="description">{hint}</Text>}
       <FieldError>

@@ -8,6 +8,7 @@ const PATHS = {
   warning: "M8 2.2 14.5 13.5h-13zM8 6.8v2.4m0 2.1v.1",
   clock: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zm0 3v3.2l2 1.3",
   info: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zm0 5.8V11m0-5.8v.1",
+  menu: "M2.5 4h11m-11 4h11m-11 4h11",
   dash: "M4 8h8",
   chevron: "m6 4 4 4-4 4",
   previous: "m10 4-4 4 4 4",

@@ -8,11 +8,13 @@ import type { ExecutionView, TaskView } from "@/backend";
 import { Loading } from "@/components/States";
 import { Status } from "@/components/Status";
 import { Extension } from "@/features/permit/Extension";
+import { useHandheld } from "@/styles/media";
 
 import { Answer } from "./answer/Answer";
 import { QuestionHeading } from "./answer/QuestionHeading";
 import { CallTree } from "./calls/CallTree";
 import { Checks } from "./checks/Checks";
+import { EvidenceDialog } from "./evidence/EvidenceDialog";
 import { EvidencePanel } from "./evidence/EvidencePanel";
 import { History } from "./History";
 import { isDead } from "./messages/Message";
@@ -41,7 +43,16 @@ interface Props {
 export function Execution({ view, tools, actions, notices, taskActions }: Props): ReactElement {
   const { t } = useTranslation();
   const [picked, setPicked] = useState<Selection | null>(null);
-  const selecting: Selecting = { selection: picked ?? firstProblem(view), onSelect: setPicked };
+  const [reading, setReading] = useState(false);
+  const handheld = useHandheld();
+  const selecting: Selecting = {
+    selection: picked ?? firstProblem(view),
+    onSelect: (selection) => {
+      setPicked(selection);
+      setReading(handheld);
+    },
+  };
+  const evidence = { view, taskActions, ...selecting };
   const { question } = view.request;
   const dead = view.messages.filter(isDead).length;
 
@@ -89,7 +100,8 @@ export function Execution({ view, tools, actions, notices, taskActions }: Props)
           </TabPanel>
         </Tabs>
         <CallTree view={view} {...selecting} />
-        <EvidencePanel view={view} taskActions={taskActions} {...selecting} />
+        {!handheld && <EvidencePanel {...evidence} />}
+        {handheld && reading && <EvidenceDialog {...evidence} onClose={() => setReading(false)} />}
       </div>
     </article>
   );

@@ -1,3 +1,5 @@
+import "./fieldwork.css";
+
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -69,7 +71,7 @@ export function GasTestForm({
           onChange={setPoint}
         />
       )}
-      <div className="columns">
+      <div className="columns gas-readings">
         {GASES.map((gas) => (
           <Field
             key={gas}

@@ -36,7 +36,7 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
         <NoRecords doubtful={file.sourceProblems.length > 0}>{t("fieldwork.gas.none")}</NoRecords>
       ) : (
         <>
-          <table className="table gas-tests">
+          <table className="table readings gas-tests">
             <thead>
               <tr>
                 <th scope="col">{t("checks.tests.point")}</th>
@@ -61,7 +61,11 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
                   </th>
                   <td>{test.at === undefined ? <Unreadable /> : format.moment(test.at, now)}</td>
                   {GASES.map((gas) => (
-                    <td key={gas} className="reading">
+                    <td
+                      key={gas}
+                      className="reading"
+                      data-label={`${t(`checks.gas.${gas}`)} ${UNITS[gas]}`}
+                    >
                       {test[gas] === undefined ? (
                         <span className="soft small">{t("checks.noReading")}</span>
                       ) : (

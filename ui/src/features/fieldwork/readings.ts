@@ -1,15 +1,15 @@
 import type { GasTest, Language } from "@/backend";
+import { parseDecimal } from "@/components/decimal";
 
 export const GASES = ["o2", "lel", "h2s", "co"] as const;
 export const UNITS = { o2: "%", lel: "%", h2s: "ppm", co: "ppm" } as const;
 
-/** Undefined unless it can be read only one way: "1.000" is a thousand to a Brazilian. */
+/**
+ * Undefined unless it can be read only one way: "1.000" is a thousand to a Brazilian. Either mark
+ * will do, since a phone's keypad has only that of its own region, whatever our language is.
+ */
 export function parseReading(typed: string, language: Language): number | undefined {
-  const text = typed.trim();
-  const portuguese = language === "pt-BR";
-  if (portuguese && /^[1-9]\d{0,2}\.\d{3}$/.test(text)) return undefined;
-  const plain = portuguese ? text.replace(",", ".") : text;
-  return /^\d{1,7}(\.\d+)?$/.test(plain) ? Number(plain) : undefined;
+  return typed.includes("-") ? undefined : (parseDecimal(typed, language) ?? undefined);
 }
 
 /** The point that has gone longest without a test. `tests` are newest first. */

@@ -1,9 +1,10 @@
 import "./inbox.css";
 
-import { Outlet, useLocation } from "@tanstack/react-router";
+import { Link, Outlet, useLocation } from "@tanstack/react-router";
 import { type ReactElement, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
+import { Icon } from "@/components/Icon";
 import { Empty } from "@/components/States";
 import { useSession } from "@/session/SessionProvider";
 
@@ -24,11 +25,15 @@ export function InboxScreen(): ReactElement {
 
   if (!mayRead) return <NoAccess />;
   return (
-    <div className="inbox">
+    <div className="inbox" data-opened={opened !== null}>
       <nav className="inbox-list" aria-label={t("inbox.title")}>
         <InboxList />
       </nav>
       <div className="inbox-pane" ref={pane} tabIndex={-1}>
+        <Link className="link inbox-back" to="/inbox" activeOptions={{ exact: true }}>
+          <Icon name="previous" />
+          {t("inbox.back")}
+        </Link>
         <Outlet />
       </div>
     </div>

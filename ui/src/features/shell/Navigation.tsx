@@ -1,5 +1,5 @@
 import { Link, type LinkProps } from "@tanstack/react-router";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Icon, type IconName } from "@/components/Icon";
@@ -11,8 +11,15 @@ export function Navigation(): ReactElement {
   const { t } = useTranslation();
   const { mayRead, maySeeAgents, maySimulate } = useSession();
   const hasRecords = useSections().length > 0;
+  // A phone has room for the first few screens. The rest, and the status bar, are a tap away.
+  const [expanded, setExpanded] = useState(false);
   return (
-    <nav className="rail" aria-label={t("shell.screens")}>
+    <nav
+      className="rail"
+      aria-label={t("shell.screens")}
+      data-expanded={expanded}
+      onClick={() => setExpanded(false)}
+    >
       <Screen to="/inbox" icon="inbox" label={t("inbox.title")} badge={<InboxBadge />} />
       {mayRead && <Screen to="/board" icon="board" label={t("board.nav")} />}
       {mayRead && <Screen to="/people" icon="people" label={t("shell.people")} />}
@@ -21,6 +28,17 @@ export function Navigation(): ReactElement {
       {maySimulate && <Screen to="/simulator" icon="flask" label={t("simulator.title")} />}
       {maySeeAgents && <Screen to="/bundles" icon="box" label={t("shell.bundles")} />}
       <Screen to="/settings" icon="sliders" label={t("settings.title")} />
+      <button
+        type="button"
+        aria-expanded={expanded}
+        onClick={(event) => {
+          event.stopPropagation();
+          setExpanded(!expanded);
+        }}
+      >
+        <Icon name="menu" />
+        {t("shell.more")}
+      </button>
     </nav>
   );
 }

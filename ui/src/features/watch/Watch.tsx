@@ -4,23 +4,25 @@ import { useTranslation } from "react-i18next";
 
 import { Notice } from "@/components/Notice";
 import { useInbox } from "@/features/inbox/InboxProvider";
+import { usePhone } from "@/styles/media";
 
 import { AlertList } from "./AlertList";
 
 /** More would leave no room for the screen on which they are dealt with. */
-const IN_BANNER = 2;
+const IN_BANNER = { phone: 1, wider: 2 };
 
 /** Above every screen, until someone acknowledges them. */
 export function WatchBanner(): ReactElement {
   const { t } = useTranslation();
   const alerts = useInbox().query.data?.alerts ?? [];
+  const room = usePhone() ? IN_BANNER.phone : IN_BANNER.wider;
   const unseen = alerts.filter(({ acknowledgedBy }) => acknowledgedBy === null);
   return (
     <>
-      <AlertList alerts={unseen.slice(0, IN_BANNER)} place="banner" />
-      {unseen.length > IN_BANNER && (
+      <AlertList alerts={unseen.slice(0, room)} place="banner" />
+      {unseen.length > room && (
         <div className="alarm">
-          <Link to="/inbox">{t("watch.more", { count: unseen.length - IN_BANNER })}</Link>
+          <Link to="/inbox">{t("watch.more", { count: unseen.length - room })}</Link>
         </div>
       )}
     </>

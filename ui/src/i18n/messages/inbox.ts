@@ -3,6 +3,7 @@ export const en = {
   waitingCount: "Waiting for you: {{total}}",
   empty: "No permit is waiting.",
   more: "Show more",
+  back: "Back to the inbox",
   section: {
     ALERTS: "Alerts",
     NEEDS_YOU: "Needs you",
@@ -31,6 +32,7 @@ export const ptBR: typeof en = {
   waitingCount: "Aguardando você: {{total}}",
   empty: "Nenhuma permissão aguardando.",
   more: "Mostrar mais",
+  back: "Voltar à entrada",
   section: {
     ALERTS: "Alertas",
     NEEDS_YOU: "Precisa de você",

@@ -1,5 +1,6 @@
 export const en = {
   screens: "Screens",
+  more: "More",
   people: "People",
   bundles: "Bundles",
   signOut: "Sign out",
@@ -16,6 +17,7 @@ export const en = {
 
 export const ptBR: typeof en = {
   screens: "Telas",
+  more: "Mais",
   people: "Pessoas",
   bundles: "Pacotes",
   signOut: "Sair",

@@ -30,7 +30,10 @@ export function CallTree({
   useEffect(() => {
     // The tree draws the rows that it reveals in a later pass.
     const frame = requestAnimationFrame(() => {
-      const rows = tree.current?.querySelectorAll("[data-marked]") ?? [];
+      const list = tree.current;
+      // A tree that shows all its rows could only scroll the page, away from the verdict.
+      if (list === null || list.scrollHeight <= list.clientHeight) return;
+      const rows = list.querySelectorAll("[data-marked]");
       for (const row of rows) row.scrollIntoView({ block: "nearest" });
     });
     return () => cancelAnimationFrame(frame);
@@ -54,7 +57,9 @@ export function CallTree({
             selection?.kind === "task" || selection?.kind === "call" ? [selection.id] : []
           }
           onSelectionChange={(keys) => {
-            const node = nodes.find(({ id }) => keys !== "all" && keys.has(id));
+            // Pressing the picked row empties the keys. It is picked again, to reopen its evidence.
+            const [key = selection?.id] = keys === "all" ? [] : keys;
+            const node = nodes.find(({ id }) => id === key);
             if (node?.kind === "batch") toggle(node.id);
             else if (node !== undefined) onSelect({ kind: node.kind, id: node.id });
           }}

@@ -15,7 +15,7 @@ export function GasTests({ tests }: { tests: GasTestView[] }): ReactElement {
   const missing = <span className="soft">{t("checks.noReading")}</span>;
 
   return (
-    <table className="table small" aria-label={t("checks.tests.title")}>
+    <table className="table small readings" aria-label={t("checks.tests.title")}>
       <thead>
         <tr>
           <th scope="col">{t("checks.tests.point")}</th>
@@ -34,7 +34,7 @@ export function GasTests({ tests }: { tests: GasTestView[] }): ReactElement {
             <th scope="row">{test.point ?? t("common.unreadable")}</th>
             <td>{test.at === null ? t("common.unreadable") : format.moment(test.at, now)}</td>
             {GASES.map((gas) => (
-              <td key={gas}>
+              <td key={gas} data-label={t(`checks.gas.${gas}`)}>
                 {test[gas] === null ? missing : format.number(test[gas]) + UNITS[gas]}
               </td>
             ))}

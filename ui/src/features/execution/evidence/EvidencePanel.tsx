@@ -16,30 +16,37 @@ import { FanOutDetail } from "./FanOutDetail";
 import { Provenance } from "./Provenance";
 import { TaskDetail } from "./TaskDetail";
 
-interface Props extends Selecting {
+export interface EvidenceProps extends Selecting {
   view: ExecutionView;
   taskActions?: (task: TaskView) => ReactNode;
 }
 
-export function EvidencePanel(props: Props): ReactElement {
+export function EvidencePanel(props: EvidenceProps): ReactElement {
   const { t } = useTranslation();
   return (
     <div className="panel card">
       <h2 className="panel-title eyebrow">{t("trace.evidence.title")}</h2>
-      <section
-        // A new pick starts at the top.
-        key={props.selection?.id}
-        className="panel-body evidence-panel"
-        aria-label={t("trace.evidence.title")}
-        tabIndex={0}
-      >
-        <Picked {...props} />
-      </section>
+      <EvidenceBody {...props} />
     </div>
   );
 }
 
-function Picked({ view, selection, onSelect, taskActions }: Props): ReactElement {
+export function EvidenceBody(props: EvidenceProps): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <section
+      // A new pick starts at the top.
+      key={props.selection?.id}
+      className="panel-body evidence-panel"
+      aria-label={t("trace.evidence.title")}
+      tabIndex={0}
+    >
+      <Picked {...props} />
+    </section>
+  );
+}
+
+function Picked({ view, selection, onSelect, taskActions }: EvidenceProps): ReactElement {
   const { t } = useTranslation();
   const finding = selectedFinding(view, selection);
   if (finding !== undefined) return <FindingDetail view={view} finding={finding} />;
