@@ -7,6 +7,7 @@ import { useTranslation } from "react-i18next";
 import { Icon } from "@/components/Icon";
 import { Empty } from "@/components/States";
 import { useSession } from "@/session/SessionProvider";
+import { useHandheld } from "@/styles/media";
 
 import { InboxList } from "./InboxList";
 
@@ -42,10 +43,11 @@ export function InboxScreen(): ReactElement {
 
 export function NothingOpen(): ReactElement {
   const { t } = useTranslation();
+  const handheld = useHandheld();
   return (
     <Empty>
       <h1>{t("inbox.nothingOpen")}</h1>
-      <p>{t("inbox.nothingOpenHint")}</p>
+      {!handheld && <p>{t("inbox.nothingOpenHint")}</p>}
     </Empty>
   );
 }

@@ -99,7 +99,9 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
         <div className="stack">
           <Notes notes={file.notes} />
           <Analyses id={id} file={file} />
-          <GasTests id={id} file={file} />
+          <div className="permit-gas">
+            <GasTests id={id} file={file} />
+          </div>
         </div>
       </div>
       {Dialog !== null && <Dialog id={id} file={file} onClose={onClose} />}
