@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::support::installation::http;
 use crate::support::{Installation, NOW, Ran, edited_bundle, fixture, site};
 
 #[test]
@@ -115,23 +114,4 @@ fn a_malformed_bundle_has_every_problem_named_with_its_line() {
         let place = message.split_once(&format!("{file}:")).unwrap_or_else(|| panic!("{file}: {message}")).1;
         assert!(place.starts_with(char::is_numeric), "{message}");
     }
-}
-
-#[tokio::test]
-async fn the_server_takes_only_json_addressed_to_it() {
-    let aval = Installation::empty();
-    let server = aval.serve();
-    let post = || http().post(format!("{}/api", server.url));
-    let sites = json!({ "id": "1", "token": null, "language": "en", "request": { "type": "sites" } });
-    let requests = [
-        post().json(&sites),
-        post().body(sites.to_string()),
-        post().json(&sites).header("host", "example.test"),
-        post().json(&json!({})),
-    ];
-    let mut statuses = Vec::new();
-    for request in requests {
-        statuses.push(request.send().await.unwrap().status().as_u16());
-    }
-    assert_eq!(statuses, [200, 415, 421, 422]);
 }

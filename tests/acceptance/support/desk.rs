@@ -9,7 +9,8 @@ use chrono::{TimeDelta, Utc};
 use serde_json::{Value, json};
 
 use super::Installation;
-use super::installation::{PASSPHRASE, Server};
+use super::installation::PASSPHRASE;
+use super::server::Server;
 
 pub struct Desk {
     pub server: Arc<Server>,

@@ -1,10 +1,9 @@
 //! A fresh data folder, and the real command line pointed at it.
 
-use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Command, Output, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tempfile::TempDir;
 
 use super::remote::Remote;
@@ -146,41 +145,9 @@ impl Installation {
         children.into_iter().map(|child| child.wait_with_output().unwrap().into()).collect()
     }
 
-    pub fn serve(&self) -> Server {
-        let mut child =
-            self.command(&["serve", "--listen", "127.0.0.1:0"]).stderr(Stdio::inherit()).spawn().unwrap();
-        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let url = serde_json::from_str::<Value>(&line).unwrap()["listening"].as_str().unwrap().to_owned();
-        Server { child, url }
-    }
-}
-
-/// `aval serve`. Dropping it kills it.
-pub struct Server {
-    child: Child,
-    pub url: String,
-}
-
-pub fn http() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().build().unwrap()
-}
-
-impl Server {
-    pub async fn call(&self, id: &str, token: Option<&str>, request: Value) -> Value {
-        let call = json!({ "id": id, "token": token, "language": "en", "request": request });
-        let reply = http().post(format!("{}/api", self.url)).json(&call).send().await.unwrap();
-        reply.json::<Value>().await.unwrap()["value"].take()
-    }
-
-    pub async fn token(&self, tenant: &str, user: &str) -> String {
-        let request = json!({ "type": "signIn", "tenant": tenant, "credentials": { "user": user, "passphrase": PASSPHRASE } });
-        self.call("in", None, request).await["token"].as_str().unwrap().to_owned()
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+    /// A real site beside the demo, whose administrator is `mal`.
+    pub fn add_site(&self, id: &str) {
+        self.run(&["init", "--tenant", id, "--time-zone", "UTC", "--admin", "mal", "--employee", "M-1"])
+            .exited(0);
     }
 }

@@ -4,6 +4,7 @@ pub mod installation;
 pub mod python_agent;
 pub mod remote;
 pub mod rig;
+pub mod server;
 pub mod team;
 
 use std::path::{Path, PathBuf};
