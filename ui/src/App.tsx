@@ -2,10 +2,11 @@ import { RouterProvider } from "@tanstack/react-router";
 import { type ReactElement, useCallback, useRef, useState } from "react";
 import { I18nProvider } from "react-aria-components";
 
-import type { Session } from "@/backend";
+import { ask, type Link, type Session } from "@/backend";
 import { Entry } from "@/features/entry/Entry";
 import { useLanguage } from "@/i18n";
 import { history, newRouter } from "@/router";
+import { LiveUpdates } from "@/session/LiveUpdates";
 import { QueryScope } from "@/session/QueryScope";
 import {
   type Departure,
@@ -14,10 +15,12 @@ import {
   SessionProvider,
 } from "@/session/SessionProvider";
 
-/** The token lives here and nowhere else, so forgetting the session is signing out. */
+/** The token lives here and nowhere else, so forgetting the session locks the screen. */
 export function App(): ReactElement {
   const language = useLanguage();
-  const [session, setSession] = useState<Session | null>(null);
+  const [entered, setEntered] = useState<{ session: Session; link: Link } | null>(null);
+  const session = entered?.session ?? null;
+  const [moves, setMoves] = useState(0);
   const [departure, setDeparture] = useState<Departure | null>(null);
   const left = useRef<Session>(null);
 
@@ -27,26 +30,39 @@ export function App(): ReactElement {
       if (session === null || (reason === "expired" && left.current === session)) return;
       left.current = session;
       // A late reply to an earlier sign-in must not end the present one.
-      setSession((current) => (current === session ? null : current));
-      setDeparture({ reason, tenant: session.site.tenant, user: session.account.user, restore });
+      setEntered((current) => (current?.session === session ? null : current));
+      const { site, account, token } = session;
+      const doorbell = reason === "idle" ? session.doorbell : null;
+      setDeparture({ reason, tenant: site.tenant, user: account.user, doorbell, restore });
+      // If the server cannot be told, the token is forgotten all the same, and expires.
+      if (reason === "chosen") ask({ type: "signOut" }, token).catch(() => undefined);
     },
     [session],
   );
 
-  function enter(next: Session, landing?: string): void {
+  function enter(next: Session, link: Link, landing?: string): void {
     if (landing !== undefined) history.replace(landing);
     else if (departure !== null && !resumes(departure, next)) history.replace("/");
-    setSession(next);
+    setEntered({ session: next, link });
+  }
+
+  /** Nothing from one store, least of all a token, is carried to another. */
+  function move(): void {
+    setDeparture(null);
+    setMoves((count) => count + 1);
+    history.replace("/");
   }
 
   return (
     <I18nProvider locale={language}>
-      <QueryScope key={session?.token}>
-        {session === null ? (
-          <Entry departure={departure} onEnter={enter} />
+      <QueryScope key={session?.token ?? moves}>
+        {entered === null ? (
+          <Entry departure={departure} onEnter={enter} onMoved={move} />
         ) : (
-          <SessionProvider session={session} leave={leave}>
-            <Screens />
+          <SessionProvider {...entered} leave={leave}>
+            <LiveUpdates>
+              <Screens />
+            </LiveUpdates>
           </SessionProvider>
         )}
       </QueryScope>

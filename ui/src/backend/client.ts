@@ -8,6 +8,15 @@ const ANSWERED_BY = {
   startDemo: "site",
   createSite: "site",
   signIn: "session",
+  session: "session",
+  signOut: "changes",
+  endSignIns: "accounts",
+  doorbell: "doorbell",
+  link: "link",
+  join: "link",
+  leave: "link",
+  share: "link",
+  unshare: "link",
   verify: "verification",
   resume: "resumed",
   inbox: "inbox",
@@ -84,7 +93,7 @@ interface Options {
 
 export type Ask = <R extends Request>(request: R, options?: Options) => Promise<Answer<R>>;
 
-/** A refusal by the API, or `NO_ANSWER`, after which the request may or may not have been done. */
+/** A refusal by the API, or no answer from it. */
 export class CallError extends Error {
   readonly code: ErrorCode | "NO_ANSWER";
 
@@ -92,6 +101,20 @@ export class CallError extends Error {
     super(message, options);
     this.code = code;
   }
+}
+
+export function hasCode(error: unknown, ...codes: CallError["code"][]): boolean {
+  return error instanceof CallError && codes.includes(error.code);
+}
+
+/** The request may or may not have been done. */
+export function isUnanswered(error: unknown): boolean {
+  return hasCode(error, "NO_ANSWER", "UNREACHABLE");
+}
+
+/** It says nothing about the request, so a read is worth trying again. */
+export function isPassing(error: unknown): boolean {
+  return isUnanswered(error) || hasCode(error, "TOO_MANY_REQUESTS");
 }
 
 export async function ask<R extends Request>(

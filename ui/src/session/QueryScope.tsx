@@ -10,10 +10,10 @@ export function QueryScope({ children }: { children: ReactNode }): ReactElement 
 function newClient(): QueryClient {
   return new QueryClient({
     defaultOptions: {
-      // The backend is local, so having no network is no reason to wait. What leaves the screen
+      // The backend may be local, so having no network is no reason to wait. What leaves the screen
       // leaves the cache: an old verdict is never shown while the present one loads.
       queries: { networkMode: "always", retry: false, gcTime: 0 },
-      // A mutation's variables can hold a passphrase.
+      // A mutation's variables can hold a passphrase, and it is never held back to be sent later.
       mutations: { networkMode: "always", gcTime: 0 },
     },
   });

@@ -1,6 +1,14 @@
 import { createContext, type ReactElement, type ReactNode, use, useMemo } from "react";
 
-import { type Ask, ask, type Backup, CallError, type Session, type SiteView } from "@/backend";
+import {
+  type Ask,
+  ask,
+  type Backup,
+  hasCode,
+  type Link,
+  type Session,
+  type SiteView,
+} from "@/backend";
 
 import { useIdleLock } from "./useIdleLock";
 
@@ -13,38 +21,44 @@ export interface Departure {
   reason: LeaveReason;
   tenant: string;
   user: string;
+  /** Kept only by the idle lock, so that the locked screen can say when something waits. */
+  doorbell: string | null;
   /** They left to restore a backup. */
   restore?: RestoreFrom;
 }
 
 interface SignedIn extends Omit<Session, "token"> {
+  /** As it was at sign-in. A console joins and leaves only while nobody is signed in. */
+  link: Link;
   ask: Ask;
   leave: (reason: LeaveReason, restore?: RestoreFrom) => void;
 }
 
 interface Props {
   session: Session;
+  link: Link;
   leave: (reason: LeaveReason, restore?: RestoreFrom) => void;
   children: ReactNode;
 }
 
 const SessionContext = createContext<SignedIn | null>(null);
 
-export function SessionProvider({ session, leave, children }: Props): ReactElement {
+export function SessionProvider({ session, link, leave, children }: Props): ReactElement {
   useIdleLock(() => leave("idle"));
 
   const signedIn = useMemo((): SignedIn => {
     const { token, ...rest } = session;
     return {
       ...rest,
+      link,
       leave,
       ask: (request, options) =>
         ask(request, token, options).catch((error: unknown) => {
-          if (error instanceof CallError && error.code === "SIGNED_OUT") leave("expired");
+          if (hasCode(error, "SIGNED_OUT")) leave("expired");
           throw error;
         }),
     };
-  }, [session, leave]);
+  }, [session, link, leave]);
 
   return <SessionContext value={signedIn}>{children}</SessionContext>;
 }

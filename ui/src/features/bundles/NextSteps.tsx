@@ -5,6 +5,8 @@ import type { ReleaseFile, ReleaseView } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/Notice";
 import { Working } from "@/components/Working";
+import { NoSigning } from "@/features/link/NoSigning";
+import { useCutOff } from "@/session/LiveUpdates";
 import { useLongCall, wasStopped } from "@/session/useLongCall";
 
 import { ActivateDialog, CertifyDialog, RetireDialog, RollBackDialog } from "./MoveDialogs";
@@ -21,6 +23,7 @@ interface Props {
 export function NextSteps({ file, previous }: Props): ReactElement {
   const { t } = useTranslation();
   const [open, setOpen] = useState<"certify" | "activate" | "rollBack" | "retire" | null>(null);
+  const cutOff = useCutOff() !== null;
   const long = useLongCall();
   const evaluate = useMove(file.hash, long.ask);
   const shadow = useMove(file.hash);
@@ -70,21 +73,22 @@ export function NextSteps({ file, previous }: Props): ReactElement {
           </Button>
         )}
         {mayCertify && (
-          <Button variant="primary" onPress={() => setOpen("certify")}>
+          <Button variant="primary" isDisabled={cutOff} onPress={() => setOpen("certify")}>
             {t("bundles.certify.offer")}
           </Button>
         )}
         {may("activate") && (
-          <Button variant="primary" onPress={() => setOpen("activate")}>
+          <Button variant="primary" isDisabled={cutOff} onPress={() => setOpen("activate")}>
             {t("bundles.activate.offer")}
           </Button>
         )}
         {mayRollBack && (
-          <Button onPress={() => setOpen("rollBack")}>
+          <Button isDisabled={cutOff} onPress={() => setOpen("rollBack")}>
             {t(file.previous ? "bundles.rollBack.toThis" : "bundles.rollBack.offer")}
           </Button>
         )}
       </div>
+      {cutOff && (mayCertify || may("activate") || mayRollBack) && <NoSigning />}
       {evaluate.isPending && (
         <Working
           label={t("bundles.evaluate.running")}

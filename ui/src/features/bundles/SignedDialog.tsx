@@ -3,7 +3,9 @@ import { useTranslation } from "react-i18next";
 
 import type { BundleMove, Credentials, ReleaseView } from "@/backend";
 import { Field } from "@/components/Field";
+import { NoSigning } from "@/features/link/NoSigning";
 import { FormDialog } from "@/features/register/FormDialog";
+import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
 
 import { BundleName } from "./BundleName";
@@ -30,6 +32,7 @@ export function SignedDialog(props: Props): ReactElement {
   const { user, name } = useSession().account;
   const [passphrase, setPassphrase] = useState("");
   const [tried, setTried] = useState(false);
+  const cutOff = useCutOff() !== null;
   const move = useMove(bundle.hash);
 
   function submit(): void {
@@ -48,6 +51,7 @@ export function SignedDialog(props: Props): ReactElement {
         isPending: move.isPending,
         error: tried && unready !== undefined ? new Error(unready) : move.error,
       }}
+      obstacle={cutOff ? <NoSigning role="alert" /> : undefined}
       onSubmit={submit}
     >
       <div>

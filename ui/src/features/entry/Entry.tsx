@@ -1,32 +1,43 @@
 import "./entry.css";
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, type UseQueryResult } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
 
-import { ask, type Session, type SiteView } from "@/backend";
+import { ask, isPassing, type Link, type Session, type SiteView } from "@/backend";
 import { Brand } from "@/components/Brand";
 import { Preferences } from "@/components/Preferences";
 import { Failure, Loading } from "@/components/States";
 import type { Departure, RestoreFrom } from "@/session/SessionProvider";
 
-import { FirstRun } from "./FirstRun";
+import { FirstRun, type WaysIn } from "./FirstRun";
+import { Join } from "./Join";
+import { Leave } from "./Leave";
+import { NoSite } from "./NoSite";
 import { OtherSites } from "./OtherSites";
+import { useLink, useSites } from "./queries";
 import { Recover } from "./Recover";
 import { Restore } from "./Restore";
 import { SetUp } from "./setup/SetUp";
 import { SignIn } from "./SignIn";
+import { Unreachable } from "./Unreachable";
 
 type Errand =
-  { type: "setUp" } | { type: "recover"; site: SiteView } | { type: "restore"; from: RestoreFrom };
+  | { type: "setUp" }
+  | { type: "join" }
+  | { type: "recover"; site: SiteView }
+  | { type: "restore"; from: RestoreFrom };
 
 interface Props {
   departure: Departure | null;
   /** With the screen to begin at, if it is not the usual one. */
-  onEnter: (session: Session, landing?: string) => void;
+  onEnter: (session: Session, link: Link, landing?: string) => void;
+  /** The console has joined a server, or left one. */
+  onMoved: () => void;
 }
 
 /** Everything before someone is signed in. */
 export function Entry(props: Props): ReactElement {
+  const link = useLink();
   return (
     <div className="entry">
       <header>
@@ -34,18 +45,32 @@ export function Entry(props: Props): ReactElement {
         <Preferences />
       </header>
       <main className="card stack">
-        <Step {...props} />
+        {link.data === undefined ? (
+          <Unanswered query={link} />
+        ) : (
+          <Step {...props} link={link.data} />
+        )}
+        {link.data?.kind === "JOINED" && <Leave link={link.data} onLeft={props.onMoved} />}
       </main>
     </div>
   );
 }
 
-function Step({ departure, onEnter }: Props): ReactElement {
+function Unanswered({ query }: { query: UseQueryResult }): ReactElement {
+  if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />;
+  return isPassing(query.failureReason) ? (
+    <Unreachable failure={query.failureReason} />
+  ) : (
+    <Loading />
+  );
+}
+
+function Step({ departure, link, onEnter, onMoved }: Props & { link: Link }): ReactElement {
   const [tenant, setTenant] = useState(departure?.tenant);
   const [errand, setErrand] = useState<Errand | null>(
     departure?.restore === undefined ? null : { type: "restore", from: departure.restore },
   );
-  const sites = useQuery({ queryKey: ["sites"], queryFn: () => ask({ type: "sites" }) });
+  const sites = useSites();
   const back = (): void => setErrand(null);
 
   async function open(site: SiteView): Promise<void> {
@@ -56,7 +81,8 @@ function Step({ departure, onEnter }: Props): ReactElement {
 
   async function begin(site: SiteView, session: Session | null): Promise<void> {
     if (session === null) await open(site);
-    else onEnter(session, session.mayChange.includes("import.apply") ? "/people/import" : "/");
+    else
+      onEnter(session, link, session.mayChange.includes("import.apply") ? "/people/import" : "/");
   }
 
   const demo = useMutation({
@@ -73,32 +99,48 @@ function Step({ departure, onEnter }: Props): ReactElement {
   // Whatever becomes of the list of sites, a code that is shown only once stays on screen.
   if (errand?.type === "setUp")
     return <SetUp taken={known.map((each) => each.tenant)} onDone={begin} onBack={back} />;
+  if (errand?.type === "join") return <Join onJoined={onMoved} onBack={back} />;
   if (errand?.type === "recover") return <Recover site={errand.site} onBack={back} />;
   if (errand?.type === "restore") {
     const kept = errand.from === "file" ? null : errand.from;
     return <Restore kept={kept} onRestored={open} onBack={back} />;
   }
-  if (sites.isError) return <Failure error={sites.error} onRetry={sites.refetch} />;
-  if (sites.isPending) return <Loading />;
+  if (!sites.isSuccess) return <Unanswered query={sites} />;
 
-  const ways = {
+  const ways: WaysIn = {
     demo,
     onSetUp: () => setErrand({ type: "setUp" }),
     onRestore: () => setErrand({ type: "restore", from: "file" }),
+    onJoin: link.kind === "OWN" ? () => setErrand({ type: "join" }) : null,
   };
-  if (site === undefined) return <FirstRun {...ways} />;
+  const unreachable = <Unreachable failure={sites.failureReason} />;
+  if (site === undefined) {
+    return (
+      <>
+        {unreachable}
+        {link.maySetUp ? <FirstRun {...ways} /> : <NoSite />}
+      </>
+    );
+  }
 
   return (
     <>
+      {unreachable}
       <SignIn
         key={site.tenant}
         site={site}
+        link={link}
         departure={departure?.tenant === site.tenant ? departure : null}
-        onEnter={(session) => onEnter(session)}
+        onEnter={(session) => onEnter(session, link)}
         onForgot={() => setErrand({ type: "recover", site })}
         onDemoRestarted={() => void sites.refetch()}
       />
-      <OtherSites sites={known} tenant={site.tenant} onPick={setTenant} {...ways} />
+      <OtherSites
+        sites={known}
+        tenant={site.tenant}
+        onPick={setTenant}
+        ways={link.maySetUp ? ways : null}
+      />
     </>
   );
 }

@@ -10,9 +10,11 @@ export interface WaysIn {
   demo: UseMutationResult<SiteView, Error, void>;
   onSetUp: () => void;
   onRestore: () => void;
+  /** Null in a browser, which belongs to the server that it came from. */
+  onJoin: (() => void) | null;
 }
 
-export function FirstRun({ demo, onSetUp, onRestore }: WaysIn): ReactElement {
+export function FirstRun({ demo, onSetUp, onRestore, onJoin }: WaysIn): ReactElement {
   const { t } = useTranslation();
   return (
     <>
@@ -33,6 +35,12 @@ export function FirstRun({ demo, onSetUp, onRestore }: WaysIn): ReactElement {
         <strong>{t("entry.setUp")}</strong>
         <span className="soft">{t("entry.setUpHint")}</span>
       </Button>
+      {onJoin !== null && (
+        <Button variant="choice" isDisabled={demo.isPending} onPress={onJoin}>
+          <strong>{t("link.join.title")}</strong>
+          <span className="soft">{t("link.join.hint")}</span>
+        </Button>
+      )}
       <div>
         <Button variant="link" isDisabled={demo.isPending} onPress={onRestore}>
           {t("backups.restore.title")}

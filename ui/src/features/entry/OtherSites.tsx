@@ -8,15 +8,17 @@ import { Select } from "@/components/Select";
 
 import type { WaysIn } from "./FirstRun";
 
-interface Props extends WaysIn {
+interface Props {
   sites: SiteView[];
   tenant: string;
   onPick: (tenant: string) => void;
+  /** Null where no site may be set up. */
+  ways: WaysIn | null;
 }
 
-export function OtherSites(props: Props): ReactElement {
-  const { sites, tenant, onPick, demo, onSetUp, onRestore } = props;
+export function OtherSites({ sites, tenant, onPick, ways }: Props): ReactElement | null {
   const { t } = useTranslation();
+  if (ways === null && sites.length === 1) return null;
   const options = sites.map((site) => ({
     value: site.tenant,
     label: site.demo === null ? site.name : `${site.name} (${t("common.mode.demo")})`,
@@ -33,19 +35,34 @@ export function OtherSites(props: Props): ReactElement {
             onChange={onPick}
           />
         )}
-        {sites.every((site) => site.demo === null) && (
-          <Button variant="link" isPending={demo.isPending} onPress={() => demo.mutate()}>
-            {t("entry.tryDemo")}
-          </Button>
-        )}
-        <Button variant="link" onPress={onSetUp}>
-          {sites.some((site) => site.demo === null) ? t("entry.setUpAnother") : t("entry.setUp")}
-        </Button>
-        <Button variant="link" onPress={onRestore}>
-          {t("backups.restore.title")}
-        </Button>
+        {ways !== null && <Offers sites={sites} {...ways} />}
       </div>
-      <ErrorNotice error={demo.error} />
+      <ErrorNotice error={ways?.demo.error ?? null} />
+    </>
+  );
+}
+
+function Offers(props: WaysIn & { sites: SiteView[] }): ReactElement {
+  const { sites, demo, onSetUp, onRestore, onJoin } = props;
+  const { t } = useTranslation();
+  return (
+    <>
+      {sites.every((site) => site.demo === null) && (
+        <Button variant="link" isPending={demo.isPending} onPress={() => demo.mutate()}>
+          {t("entry.tryDemo")}
+        </Button>
+      )}
+      <Button variant="link" onPress={onSetUp}>
+        {sites.some((site) => site.demo === null) ? t("entry.setUpAnother") : t("entry.setUp")}
+      </Button>
+      <Button variant="link" onPress={onRestore}>
+        {t("backups.restore.title")}
+      </Button>
+      {onJoin !== null && (
+        <Button variant="link" onPress={onJoin}>
+          {t("link.join.title")}
+        </Button>
+      )}
     </>
   );
 }

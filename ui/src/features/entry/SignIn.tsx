@@ -3,11 +3,12 @@ import { type ReactElement, useState } from "react";
 import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
-import { ask, type Credentials, type Session, type SiteView } from "@/backend";
+import { ask, type Credentials, type Link, type Session, type SiteView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { ModeLabel } from "@/components/ModeLabel";
 import { ErrorNotice, Notice } from "@/components/Notice";
+import { LockedBell } from "@/features/notifications/LockedBell";
 import type { Departure } from "@/session/SessionProvider";
 import { IDLE_LOCK_MINUTES } from "@/session/useIdleLock";
 
@@ -16,6 +17,7 @@ import { StaleDemo } from "./StaleDemo";
 
 interface Props {
   site: SiteView;
+  link: Link;
   departure: Departure | null;
   onEnter: (session: Session) => void;
   onForgot: () => void;
@@ -23,7 +25,7 @@ interface Props {
 }
 
 export function SignIn(props: Props): ReactElement {
-  const { site, departure, onEnter, onForgot, onDemoRestarted } = props;
+  const { site, link, departure, onEnter, onForgot, onDemoRestarted } = props;
   const { t } = useTranslation();
   const interrupted = departure !== null && departure.reason !== "chosen";
   const [user, setUser] = useState(interrupted ? departure.user : "");
@@ -49,9 +51,12 @@ export function SignIn(props: Props): ReactElement {
           {departure.reason === "passphrase" && t("entry.newPassphrase")}
         </Notice>
       )}
+      {interrupted && departure.doorbell !== null && (
+        <LockedBell doorbell={departure.doorbell} link={link} />
+      )}
       {site.demo !== null && (
         <>
-          <StaleDemo demo={site.demo} onRestarted={onDemoRestarted} />
+          <StaleDemo demo={site.demo} mayRestart={link.maySetUp} onRestarted={onDemoRestarted} />
           <DemoPeople demo={site.demo} busy={signIn.isPending} onPick={signIn.mutate} />
         </>
       )}

@@ -10,11 +10,12 @@ import { useNow } from "@/time/useNow";
 
 interface Props {
   demo: DemoView;
+  mayRestart: boolean;
   onRestarted: () => void;
 }
 
 /** Offers to start the demo again once its dates have gone stale. */
-export function StaleDemo({ demo, onRestarted }: Props): ReactElement | null {
+export function StaleDemo({ demo, mayRestart, onRestarted }: Props): ReactElement | null {
   const { t } = useTranslation();
   const now = useNow();
   const [asking, setAsking] = useState(false);
@@ -27,7 +28,7 @@ export function StaleDemo({ demo, onRestarted }: Props): ReactElement | null {
   });
 
   if (now < Date.parse(demo.staleAt)) return null;
-  const offer = (
+  const offer = mayRestart && (
     <Button variant="link" onPress={() => setAsking(true)}>
       {t("entry.stale.offer")}
     </Button>

@@ -28,7 +28,7 @@ export function ExecutionScreen(): ReactElement {
 export function LiveExecution({ executionId }: { executionId: string }): ReactElement {
   const query = useExecution(executionId);
 
-  // A verdict that could not be refreshed is taken down rather than left looking current.
+  // A verdict that Aval refuses to read again is taken down rather than left looking current.
   const failure = query.isError ? <Failure error={query.error} onRetry={query.refetch} /> : null;
   if (query.data === undefined) return failure ?? <Loading />;
   return (

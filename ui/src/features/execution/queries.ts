@@ -7,7 +7,7 @@ import {
 } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 
-import type { ExecutionView, Request } from "@/backend";
+import { type ExecutionView, isUnanswered, type Request } from "@/backend";
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 
@@ -41,6 +41,10 @@ export function useDecision(): UseMutationResult<ExecutionView, Error, Decision>
   const queries = useQueryClient();
   return useMutation({
     mutationFn: (request: Decision) => ask(request),
-    onSettled: () => queries.invalidateQueries(),
+    onSettled: async (_, error) => {
+      const reading = queries.invalidateQueries();
+      // After no answer the reads may get none either, and the person must be told now.
+      if (!isUnanswered(error)) await reading;
+    },
   });
 }

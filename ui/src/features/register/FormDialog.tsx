@@ -14,6 +14,8 @@ interface Props {
   variant?: "primary" | "danger";
   /** Of the request that it makes, if it makes one. */
   progress?: { isPending: boolean; error: Error | null };
+  /** Why it cannot be sent now, if it cannot. */
+  obstacle?: ReactElement;
   onSubmit: () => void;
   onClose: () => void;
   children: ReactNode;
@@ -21,7 +23,7 @@ interface Props {
 
 /** Fields that scroll, over buttons that stay in view. */
 export function FormDialog(props: Props): ReactElement {
-  const { title, action, variant = "primary", progress, onSubmit, onClose } = props;
+  const { title, action, variant = "primary", progress, obstacle, onSubmit, onClose } = props;
   const { t } = useTranslation();
   const busy = progress?.isPending ?? false;
   return (
@@ -32,17 +34,23 @@ export function FormDialog(props: Props): ReactElement {
           event.preventDefault();
           // React passes the event up from a dialog opened inside another form.
           event.stopPropagation();
-          if (!busy) onSubmit();
+          if (!busy && obstacle === undefined) onSubmit();
         }}
       >
         <div className="change-fields stack padded">{props.children}</div>
         <div className="change-actions stack padded">
           <ErrorNotice error={progress?.error ?? null} />
+          {obstacle}
           <div className="row end">
             <Button isDisabled={busy} onPress={onClose}>
               {t("common.back")}
             </Button>
-            <Button type="submit" variant={variant} isPending={busy}>
+            <Button
+              type="submit"
+              variant={variant}
+              isDisabled={obstacle !== undefined}
+              isPending={busy}
+            >
               {action}
             </Button>
           </div>

@@ -10,19 +10,23 @@ import { AccountsSection } from "./accounts/AccountsSection";
 import { OwnSection } from "./accounts/OwnSection";
 import { BackupsSection } from "./backups/BackupsSection";
 import { ConnectionsSection } from "./connections/ConnectionsSection";
+import { SharingSection } from "./sharing/SharingSection";
 
 /** Each section has a folder, and brings its own heading and its own query. */
 const SECTIONS = [
   { id: "accounts", Section: AccountsSection },
   { id: "backups", Section: BackupsSection },
   { id: "connections", Section: ConnectionsSection },
+  { id: "sharing", Section: SharingSection },
   { id: "own", Section: OwnSection },
 ] as const;
 
 export function SettingsScreen(): ReactElement {
   const { t } = useTranslation();
-  const { mayAdminister } = useSession();
-  const sections = SECTIONS.filter(({ id }) => mayAdminister || id === "own");
+  const { mayAdminister, link } = useSession();
+  const sections = SECTIONS.filter(({ id }) => mayAdminister || id === "own").filter(
+    ({ id }) => link.kind === "OWN" || id !== "sharing",
+  );
   return (
     <Tabs className="settings stack">
       <div className="settings-title">

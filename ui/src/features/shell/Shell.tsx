@@ -7,18 +7,21 @@ import { useTranslation } from "react-i18next";
 import { Brand } from "@/components/Brand";
 import { Button } from "@/components/Button";
 import { type Mode, ModeLabel } from "@/components/ModeLabel";
-import { Notice } from "@/components/Notice";
 import { Preferences } from "@/components/Preferences";
 import { Alarms } from "@/features/alarms/Alarms";
 import { AskBox } from "@/features/ask/AskBox";
 import { CompareProvider } from "@/features/compare/CompareProvider";
 import { StaleDemo } from "@/features/entry/StaleDemo";
 import { InboxProvider } from "@/features/inbox/InboxProvider";
+import { CutOffBanner } from "@/features/link/CutOffBanner";
+import { JoinedTo } from "@/features/link/JoinedTo";
+import { InboxBell } from "@/features/notifications/InboxBell";
+import { NotifyOffer } from "@/features/notifications/NotifyOffer";
 import { SimulatorProvider } from "@/features/simulator/SimulatorProvider";
 import { VerificationProvider } from "@/features/verify/VerificationProvider";
 import { Warnings, WatchBanner } from "@/features/watch/Watch";
+import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
-import { useLiveUpdates } from "@/session/useLiveUpdates";
 
 import { JournalStatus } from "./JournalStatus";
 import { Navigation } from "./Navigation";
@@ -27,6 +30,7 @@ import { Navigation } from "./Navigation";
 function Lasting({ children }: { children: ReactNode }): ReactElement {
   return (
     <InboxProvider>
+      <InboxBell />
       <VerificationProvider>
         <CompareProvider>
           <SimulatorProvider>{children}</SimulatorProvider>
@@ -39,8 +43,8 @@ function Lasting({ children }: { children: ReactNode }): ReactElement {
 /** The frame around every screen. */
 export function Shell(): ReactElement {
   const { t } = useTranslation();
-  const { site, account, mayRead, leave } = useSession();
-  const connected = useLiveUpdates();
+  const { site, account, mayRead, link, leave } = useSession();
+  const cutOff = useCutOff();
   const mode: Mode = site.demo === null ? "live" : "demo";
 
   return (
@@ -61,20 +65,24 @@ export function Shell(): ReactElement {
         </header>
         <Navigation />
         <main>
+          {cutOff !== null && <CutOffBanner cutOff={cutOff} />}
           <Alarms />
           <WatchBanner />
           {/* Others have these in the inbox. An administrator has none, and is who can mend them. */}
           {!mayRead && <Warnings />}
-          {!connected && (
-            <Notice tone="FAILED" role="alert">
-              {t("shell.disconnected")}
-            </Notice>
+          {site.demo !== null && (
+            <StaleDemo
+              demo={site.demo}
+              mayRestart={link.maySetUp}
+              onRestarted={() => leave("chosen")}
+            />
           )}
-          {site.demo !== null && <StaleDemo demo={site.demo} onRestarted={() => leave("chosen")} />}
           <Outlet />
         </main>
         <footer className="status-bar">
           <JournalStatus />
+          <JoinedTo link={link} />
+          {mayRead && <NotifyOffer />}
           <Preferences />
         </footer>
       </div>

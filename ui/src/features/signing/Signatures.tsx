@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 
 import type { ExecutionView } from "@/backend";
 import { Icon } from "@/components/Icon";
+import { useCutOff } from "@/session/LiveUpdates";
 import { useFormat } from "@/time/useFormat";
 import { useNow } from "@/time/useNow";
 
@@ -13,6 +14,7 @@ export function Signatures({ view }: { view: ExecutionView }): ReactElement | nu
   const { t } = useTranslation();
   const format = useFormat();
   const now = useNow();
+  const current = useCutOff() === null;
   const { votes, approvalsRequired: total } = view;
   const wanted = view.state === "WAITING_APPROVAL" ? Math.max(0, total - votes.length) : 0;
   if (votes.length + wanted === 0) return null;
@@ -29,7 +31,7 @@ export function Signatures({ view }: { view: ExecutionView }): ReactElement | nu
         </li>
       ))}
       {Array.from({ length: wanted }, (_, index) => {
-        const yours = index === 0 && view.actions.approve;
+        const yours = index === 0 && view.actions.approve && current;
         return (
           <li key={index} data-wanted={yours ? "you" : "other"}>
             <strong>{t("signing.slot", { place: votes.length + index + 1, total })}</strong>

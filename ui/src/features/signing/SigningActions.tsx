@@ -4,6 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { isWaiting, needsOneMore } from "@/features/execution/state";
+import { NoSigning } from "@/features/link/NoSigning";
+import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
 
 import { awaited, callerMay, possibleSigners, type Purpose } from "./signers";
@@ -12,6 +14,7 @@ import { SigningDialog } from "./SigningDialog";
 export function SigningActions({ view }: { view: ExecutionView }): ReactElement {
   const { t } = useTranslation();
   const { account } = useSession();
+  const cutOff = useCutOff() !== null;
   // The execution as it was when the dialog opened: that, and nothing newer, is what gets signed.
   const [signing, setSigning] = useState<{ purpose: Purpose; shown: ExecutionView } | null>(null);
 
@@ -29,22 +32,30 @@ export function SigningActions({ view }: { view: ExecutionView }): ReactElement 
       {forward !== null && isWaiting(view) && (
         <div className="row">
           {anyoneMay("REJECT") && (
-            <Button onPress={() => setSigning({ purpose: "REJECT", shown: view })}>
+            <Button
+              isDisabled={cutOff}
+              onPress={() => setSigning({ purpose: "REJECT", shown: view })}
+            >
               {t("signing.offer.REJECT")}
             </Button>
           )}
           {anyoneMay(forward) && (
-            <Button variant="primary" onPress={() => setSigning({ purpose: forward, shown: view })}>
+            <Button
+              variant="primary"
+              isDisabled={cutOff}
+              onPress={() => setSigning({ purpose: forward, shown: view })}
+            >
               {offer(forward)}
             </Button>
           )}
         </div>
       )}
       {forward === "SETTLE" && anyoneMay(forward) && (
-        <Button onPress={() => setSigning({ purpose: forward, shown: view })}>
+        <Button isDisabled={cutOff} onPress={() => setSigning({ purpose: forward, shown: view })}>
           {t("signing.offer.SETTLE")}
         </Button>
       )}
+      {cutOff && forward !== null && anyoneMay(forward) && <NoSigning />}
       {signing !== null && (
         <SigningDialog {...signing} live={view} onClose={() => setSigning(null)} />
       )}

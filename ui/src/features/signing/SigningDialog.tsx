@@ -1,12 +1,14 @@
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ExecutionView } from "@/backend";
+import { type ExecutionView, isUnanswered } from "@/backend";
 import { Modal } from "@/components/Modal";
 import { ModeLabel } from "@/components/ModeLabel";
 import { useDecision } from "@/features/execution/queries";
 import { needsOneMore } from "@/features/execution/state";
+import { useCutOff } from "@/session/LiveUpdates";
 
+import type { Obstacle } from "./ObstacleNotice";
 import { isOutdated, meaningOf, type Purpose } from "./signers";
 import { type Signature, SigningForm } from "./SigningForm";
 import { SigningSubject } from "./SigningSubject";
@@ -21,13 +23,26 @@ interface Props {
 export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactElement {
   const { t } = useTranslation();
   const sign = useDecision();
+  const cutOff = useCutOff() !== null;
+  const lost = isUnanswered(sign.error);
 
   // Someone else's vote can make this one the last, so the round is followed live. It is held
   // still from the moment of signing, or one's own vote would read as someone else's change.
   const [atSigning, setAtSigning] = useState(live);
-  const round = sign.isPending || sign.isSuccess ? atSigning : live;
+  const round = sign.isPending || sign.isSuccess || lost ? atSigning : live;
   const outdated = isOutdated(shown, round);
   const { votes } = outdated ? shown : round;
+
+  function obstacle(): Obstacle | null {
+    if (lost) {
+      const user = sign.variables?.type === "sign" ? sign.variables.signer.user : null;
+      const hasVoted = (view: ExecutionView): boolean =>
+        view.votes.some(({ by }) => by.user === user);
+      return purpose === "APPROVE" && hasVoted(live) && !hasVoted(atSigning) ? "found" : "lost";
+    }
+    if (outdated) return "outdated";
+    return cutOff ? "cutOff" : null;
+  }
 
   function submit({ signer, reason }: Signature): void {
     setAtSigning(live);
@@ -58,8 +73,8 @@ export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactEl
           view={shown}
           purpose={purpose}
           releases={purpose === "APPROVE" && needsOneMore({ ...shown, votes })}
-          outdated={outdated}
-          progress={sign}
+          obstacle={obstacle()}
+          progress={{ isPending: sign.isPending, error: lost ? null : sign.error }}
           onSign={submit}
           onClose={onClose}
         />

@@ -5,11 +5,12 @@ import { useTranslation } from "react-i18next";
 import type { Credentials, ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
-import { ErrorNotice, Notice } from "@/components/Notice";
+import { ErrorNotice } from "@/components/Notice";
 import { ReasonField } from "@/components/ReasonField";
 import { Select } from "@/components/Select";
 import { useSession } from "@/session/SessionProvider";
 
+import { type Obstacle, ObstacleNotice } from "./ObstacleNotice";
 import { possibleSigners, type Purpose } from "./signers";
 
 export interface Signature {
@@ -22,14 +23,14 @@ interface Props {
   purpose: Purpose;
   /** Whether this is the signature that releases the permit. */
   releases: boolean;
-  outdated: boolean;
+  obstacle: Obstacle | null;
   progress: { isPending: boolean; error: Error | null };
   onSign: (signature: Signature) => void;
   onClose: () => void;
 }
 
 export function SigningForm(props: Props): ReactElement {
-  const { view, purpose, releases, outdated, progress, onSign, onClose } = props;
+  const { view, purpose, releases, obstacle, progress, onSign, onClose } = props;
   const { t } = useTranslation();
   const { account, site } = useSession();
   const people = possibleSigners(view, purpose, account);
@@ -45,7 +46,7 @@ export function SigningForm(props: Props): ReactElement {
       className="signing-form stack"
       onSubmit={(event) => {
         event.preventDefault();
-        if (progress.isPending || outdated) return;
+        if (progress.isPending || obstacle !== null) return;
         onSign({ signer: { user, passphrase }, reason: needsReason ? reason.trim() : null });
         // Each attempt takes the passphrase afresh.
         setPassphrase("");
@@ -84,11 +85,7 @@ export function SigningForm(props: Props): ReactElement {
         onChange={setPassphrase}
       />
       <ErrorNotice error={progress.error} />
-      {outdated && (
-        <Notice tone="UNKNOWN" role="alert">
-          {t("signing.outdated")}
-        </Notice>
-      )}
+      {obstacle !== null && <ObstacleNotice obstacle={obstacle} />}
       <div className="row end">
         <Button isDisabled={progress.isPending} onPress={onClose}>
           {t("common.back")}
@@ -96,7 +93,7 @@ export function SigningForm(props: Props): ReactElement {
         <Button
           type="submit"
           variant={purpose === "REJECT" || purpose === "SETTLE" ? "danger" : "primary"}
-          isDisabled={outdated}
+          isDisabled={obstacle !== null}
           isPending={progress.isPending}
         >
           {t(`signing.submit.${act}`)}

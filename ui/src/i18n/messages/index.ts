@@ -17,14 +17,18 @@ import * as fieldwork from "./fieldwork";
 import * as imports from "./imports";
 import * as inbox from "./inbox";
 import * as intervention from "./intervention";
+import * as link from "./link";
 import * as mail from "./mail";
+import * as notifications from "./notifications";
 import * as people from "./people";
 import * as permit from "./permit";
 import * as records from "./records";
 import * as replay from "./replay";
 import * as settings from "./settings";
+import * as sharing from "./sharing";
 import * as shell from "./shell";
 import * as signing from "./signing";
+import * as signIns from "./signIns";
 import * as simulator from "./simulator";
 import * as trace from "./trace";
 import * as verify from "./verify";
@@ -50,14 +54,18 @@ export const en = {
   imports: imports.en,
   inbox: inbox.en,
   intervention: intervention.en,
+  link: link.en,
   mail: mail.en,
+  notifications: notifications.en,
   people: people.en,
   permit: permit.en,
   records: records.en,
   replay: replay.en,
   settings: settings.en,
+  sharing: sharing.en,
   shell: shell.en,
   signing: signing.en,
+  signIns: signIns.en,
   simulator: simulator.en,
   trace: trace.en,
   verify: verify.en,
@@ -84,14 +92,18 @@ export const ptBR: typeof en = {
   imports: imports.ptBR,
   inbox: inbox.ptBR,
   intervention: intervention.ptBR,
+  link: link.ptBR,
   mail: mail.ptBR,
+  notifications: notifications.ptBR,
   people: people.ptBR,
   permit: permit.ptBR,
   records: records.ptBR,
   replay: replay.ptBR,
   settings: settings.ptBR,
+  sharing: sharing.ptBR,
   shell: shell.ptBR,
   signing: signing.ptBR,
+  signIns: signIns.ptBR,
   simulator: simulator.ptBR,
   trace: trace.ptBR,
   verify: verify.ptBR,

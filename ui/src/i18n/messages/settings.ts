@@ -3,6 +3,7 @@ export const en = {
   accounts: "Accounts",
   backups: "Backups",
   connections: "Connections",
+  sharing: "Sharing",
   own: "My account",
 };
 
@@ -11,5 +12,6 @@ export const ptBR: typeof en = {
   accounts: "Contas",
   backups: "Cópias de segurança",
   connections: "Conexões",
+  sharing: "Compartilhamento",
   own: "Minha conta",
 };

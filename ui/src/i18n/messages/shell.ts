@@ -4,7 +4,6 @@ export const en = {
   people: "People",
   bundles: "Bundles",
   signOut: "Sign out",
-  disconnected: "Aval is not answering. What you see may be out of date. Trying again…",
   crash: "This screen could not be drawn: {{problem}}",
   journal: {
     verify: "Verify the journal",
@@ -21,7 +20,6 @@ export const ptBR: typeof en = {
   people: "Pessoas",
   bundles: "Pacotes",
   signOut: "Sair",
-  disconnected: "O Aval não responde. O que você vê pode estar desatualizado. Tentando de novo…",
   crash: "Não foi possível exibir esta tela: {{problem}}",
   journal: {
     verify: "Conferir o diário",

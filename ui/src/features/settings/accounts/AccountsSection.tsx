@@ -18,10 +18,16 @@ import {
   ResetAccount,
   SwitchAccount,
 } from "./AccountDialogs";
+import { EndSignIns } from "./EndSignIns";
 import { RoleNames } from "./Roles";
 import { Shortages } from "./Shortages";
 
-const DIALOGS = { roles: ChangeRoles, reset: ResetAccount, switch: SwitchAccount };
+const DIALOGS = {
+  roles: ChangeRoles,
+  reset: ResetAccount,
+  switch: SwitchAccount,
+  signOut: EndSignIns,
+};
 
 interface Picked {
   dialog: keyof typeof DIALOGS;
@@ -124,6 +130,7 @@ function Accounts(props: { page: AccountView[]; onPick: (picked: Picked) => void
               <td>
                 <div className="row links">
                   {offer("roles", t("accounts.change.offer"))}
+                  {account.enabled && offer("signOut", t("signIns.offer"))}
                   {account.user !== me && (
                     <>
                       {offer("reset", t("accounts.reset.offer"))}

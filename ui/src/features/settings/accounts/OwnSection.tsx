@@ -8,13 +8,15 @@ import { Field } from "@/components/Field";
 import { FormDialog } from "@/features/register/FormDialog";
 import { useSession } from "@/session/SessionProvider";
 
+import { EndSignIns } from "./EndSignIns";
 import { NewPassphrase } from "./NewPassphrase";
 import { RoleNames } from "./Roles";
 
 export function OwnSection(): ReactElement {
   const { t } = useTranslation();
   const { account } = useSession();
-  const [changing, setChanging] = useState(false);
+  const [open, setOpen] = useState<"passphrase" | "signOut" | null>(null);
+  const close = (): void => setOpen(null);
   return (
     <section className="stack" aria-label={t("settings.own")}>
       <header>
@@ -22,9 +24,12 @@ export function OwnSection(): ReactElement {
           <h2>{account.name}</h2>
           <p className="soft">{t("accounts.own.about")}</p>
         </div>
-        <Button variant="primary" onPress={() => setChanging(true)}>
-          {t("accounts.own.offer")}
-        </Button>
+        <div className="row end">
+          <Button onPress={() => setOpen("signOut")}>{t("signIns.offer")}</Button>
+          <Button variant="primary" onPress={() => setOpen("passphrase")}>
+            {t("accounts.own.offer")}
+          </Button>
+        </div>
       </header>
       <div className="card padded">
         <Facts>
@@ -35,7 +40,8 @@ export function OwnSection(): ReactElement {
           </Fact>
         </Facts>
       </div>
-      {changing && <ChangePassphrase onClose={() => setChanging(false)} />}
+      {open === "passphrase" && <ChangePassphrase onClose={close} />}
+      {open === "signOut" && <EndSignIns account={account} onDone={close} onClose={close} />}
     </section>
   );
 }

@@ -89,14 +89,15 @@ function Schedule({ backups }: { backups: Backups }): ReactElement {
 /** A restore ends every sign-in, so it is made outside one, where its outcome can be read. */
 function Kept({ kept }: { kept: Backup[] }): ReactElement {
   const { t } = useTranslation();
-  const { leave, site } = useSession();
+  const { leave, link, site } = useSession();
   const format = useFormat();
-  const fromFile = (
+  const restoring = t(link.maySetUp ? "backups.restore.signsOut" : "link.restoreThere");
+  const fromFile = link.maySetUp && (
     <Button onPress={() => leave("chosen", "file")}>{t("backups.restore.fromFile")}</Button>
   );
   return (
     <Section title={t("backups.kept")} action={fromFile}>
-      <p className="soft">{t(kept.length === 0 ? "backups.none" : "backups.restore.signsOut")}</p>
+      <p className="soft">{kept.length === 0 ? t("backups.none") : restoring}</p>
       {kept.length > 0 && (
         <Paged items={kept} size={20}>
           {(page) => (
@@ -106,7 +107,7 @@ function Kept({ kept }: { kept: Backup[] }): ReactElement {
                   <th scope="col">{t("backups.at")}</th>
                   <th scope="col">{t("backups.file")}</th>
                   <th scope="col">{t("backups.size")}</th>
-                  <ActionsHeader />
+                  {link.maySetUp && <ActionsHeader />}
                 </tr>
               </thead>
               <tbody>
@@ -117,13 +118,15 @@ function Kept({ kept }: { kept: Backup[] }): ReactElement {
                     </th>
                     <td>{backup.name}</td>
                     <td>{format.mean(backup.sizeBytes / 1_000_000)} MB</td>
-                    <td>
-                      <div className="row end">
-                        <Button variant="link" onPress={() => leave("chosen", { site, backup })}>
-                          {t("backups.restore.offer")}
-                        </Button>
-                      </div>
-                    </td>
+                    {link.maySetUp && (
+                      <td>
+                        <div className="row end">
+                          <Button variant="link" onPress={() => leave("chosen", { site, backup })}>
+                            {t("backups.restore.offer")}
+                          </Button>
+                        </div>
+                      </td>
+                    )}
                   </tr>
                 ))}
               </tbody>

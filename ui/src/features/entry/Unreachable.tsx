@@ -1,0 +1,21 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { hasCode, isPassing } from "@/backend";
+import { Notice } from "@/components/Notice";
+
+/** For as long as a read of the way in is being tried again. */
+export function Unreachable({ failure }: { failure: Error | null }): ReactElement | null {
+  const { t } = useTranslation();
+  if (failure === null || !isPassing(failure)) return null;
+  const busy = hasCode(failure, "TOO_MANY_REQUESTS");
+  return (
+    <Notice tone="FAILED" role="alert">
+      <p>
+        <strong>{t(busy ? "link.cutOff.busy" : "link.cutOff.silent")}</strong> {t("link.retrying")}
+      </p>
+      {/* A joined console knows why, and a changed certificate will not mend itself. */}
+      {hasCode(failure, "UNREACHABLE") && <p>{failure.message}</p>}
+    </Notice>
+  );
+}

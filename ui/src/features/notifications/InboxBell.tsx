@@ -1,0 +1,40 @@
+import { useParams } from "@tanstack/react-router";
+
+import type { Inbox } from "@/backend";
+import { useInbox } from "@/features/inbox/InboxProvider";
+import { useSession } from "@/session/SessionProvider";
+
+import { type Matter, useTelling } from "./useTelling";
+
+interface Open {
+  permitId?: string;
+  executionId?: string;
+}
+
+/** While someone is signed in, the inbox already knows what waits for them, and by name. */
+export function InboxBell(): null {
+  const { doorbell, link } = useSession();
+  const inbox = useInbox().query.data;
+  const open: Open = useParams({ strict: false });
+  useTelling(doorbell, link, inbox && matters(inbox, open));
+  return null;
+}
+
+function matters({ items, alerts }: Inbox, open: Open): Matter[] {
+  const waiting = items
+    .filter(({ section }) => section === "NEEDS_YOU")
+    .map(({ executionId, permitId, title }): Matter => ({
+      kind: "waiting",
+      id: executionId ?? permitId,
+      words: title === null ? permitId : `${permitId} · ${title}`,
+      shown: executionId === open.executionId || permitId === open.permitId,
+    }));
+  const unseen = alerts
+    .filter(({ acknowledgedBy }) => acknowledgedBy === null)
+    .map(({ id, permitId, title }): Matter => ({
+      kind: "alert",
+      id,
+      words: `${permitId} · ${title}`,
+    }));
+  return [...waiting, ...unseen];
+}

@@ -1,0 +1,54 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { ask, hasCode, type Link } from "@/backend";
+import { Notice } from "@/components/Notice";
+
+import { type Matter, useTelling } from "./useTelling";
+
+const POLL_MS = 10_000;
+
+/** A locked screen has only the doorbell, which says that something waits and never what. */
+export function LockedBell({ doorbell, link }: { doorbell: string; link: Link }): ReactElement {
+  const { t } = useTranslation();
+  // Null once the sign-in has ended, which is for good.
+  const { data } = useQuery({
+    queryKey: ["doorbell", doorbell],
+    queryFn: () =>
+      ask({ type: "doorbell" }, doorbell).catch((error: unknown) => {
+        if (hasCode(error, "SIGNED_OUT")) return null;
+        throw error;
+      }),
+    refetchInterval: ({ state }) => (state.data === null ? false : POLL_MS),
+    refetchIntervalInBackground: true,
+  });
+
+  const { waiting = [], alerts = [] } = data ?? {};
+  const words = t("notifications.signInToSee");
+  const matters = [
+    ...waiting.map((id): Matter => ({ kind: "waiting", id, words })),
+    ...alerts.map((id): Matter => ({ kind: "alert", id, words })),
+  ];
+  useTelling(doorbell, link, data ? matters : undefined);
+
+  return (
+    <>
+      {alerts.length > 0 && (
+        <Notice tone="FAILED" role="alert">
+          {t("notifications.alerts", { count: alerts.length })}
+        </Notice>
+      )}
+      {waiting.length > 0 && (
+        <Notice tone="UNKNOWN" icon="inbox" role="status">
+          <strong>{t("notifications.waiting", { count: waiting.length })}</strong> {words}
+        </Notice>
+      )}
+      {data === null && (
+        <Notice tone="UNKNOWN" role="status">
+          {t("notifications.ended")}
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { useEffect, useEffectEvent } from "react";
+import { useTranslation } from "react-i18next";
+
+import { type Link, notify } from "@/backend";
+
+import { news } from "./news";
+
+const TITLE = "Aval";
+
+export interface Matter {
+  kind: "waiting" | "alert";
+  id: string;
+  /** One line, for the notification. */
+  words: string;
+  /** It is on the screen, so someone who is looking needs no telling. */
+  shown?: boolean;
+}
+
+/** Counts what asks for this person in the page's title, and notifies them of what is new. */
+export function useTelling(doorbell: string, link: Link, matters: Matter[] | undefined): void {
+  const { t } = useTranslation();
+
+  const tell = useEffectEvent((present: Matter[]): void => {
+    const fresh = news(doorbell, present.map(key));
+    const untold = present.filter(
+      (matter) => fresh.has(key(matter)) && !(matter.shown === true && document.hasFocus()),
+    );
+    // A console on its own store shows the watch's alerts itself, whoever is signed in.
+    for (const kind of link.kind === "OWN"
+      ? (["waiting"] as const)
+      : (["alert", "waiting"] as const)) {
+      const lines = new Set(untold.filter((each) => each.kind === kind).map(({ words }) => words));
+      if (lines.size > 0) void notify(t(`notifications.new.${kind}`), [...lines].join("\n"));
+    }
+  });
+  useEffect(() => {
+    if (matters !== undefined) tell(matters);
+  }, [matters]);
+
+  const count = matters?.length ?? 0;
+  useEffect(() => {
+    if (count > 0) document.title = `(${count}) ${TITLE}`;
+    return () => {
+      document.title = TITLE;
+    };
+  }, [count]);
+}
+
+function key({ kind, id }: Matter): string {
+  return `${kind}/${id}`;
+}

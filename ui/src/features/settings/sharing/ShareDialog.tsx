@@ -1,0 +1,42 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Sharing } from "@/backend";
+import { Field } from "@/components/Field";
+import { Notice } from "@/components/Notice";
+import { FormDialog } from "@/features/register/FormDialog";
+import { useSession } from "@/session/SessionProvider";
+
+const EVERY_NETWORK = "0.0.0.0:7443";
+
+export function ShareDialog(props: { last: Sharing | null; onClose: () => void }): ReactElement {
+  const { t } = useTranslation();
+  const { ask, site } = useSession();
+  const queries = useQueryClient();
+  const [listen, setListen] = useState(props.last?.listen ?? EVERY_NETWORK);
+  const share = useMutation({
+    mutationFn: () => ask({ type: "share", listen: listen.trim() }),
+    onSettled: () => queries.invalidateQueries({ queryKey: ["link"] }),
+  });
+  return (
+    <FormDialog
+      title={t("sharing.start.title", { site: site.name })}
+      action={t("sharing.start.action")}
+      progress={share}
+      onSubmit={() => share.mutate(undefined, { onSuccess: props.onClose })}
+      onClose={props.onClose}
+    >
+      <p>{t("sharing.exposes")}</p>
+      {site.demo !== null && <Notice tone="UNKNOWN">{t("sharing.start.demo")}</Notice>}
+      <Field
+        autoFocus
+        label={t("sharing.start.listen")}
+        hint={t("sharing.start.listenHint")}
+        autoComplete="off"
+        value={listen}
+        onChange={setListen}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,25 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Notice } from "@/components/Notice";
+import { NoSigning } from "@/features/link/NoSigning";
+
+/** Why an open dialog takes no signature. One that got no answer is `lost` until it is `found`. */
+export type Obstacle = "outdated" | "cutOff" | "lost" | "found";
+
+export function ObstacleNotice({ obstacle }: { obstacle: Obstacle }): ReactElement {
+  const { t } = useTranslation();
+  if (obstacle === "cutOff") return <NoSigning role="alert" />;
+  if (obstacle === "found") {
+    return (
+      <Notice tone="DONE" icon="check" role="alert">
+        {t("link.found")}
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="UNKNOWN" role="alert">
+      {t(obstacle === "lost" ? "link.lost" : "signing.outdated")}
+    </Notice>
+  );
+}
