@@ -82,7 +82,7 @@ test("a downloaded backup restores on another machine, and verifies there", asyn
   const backup = await file.path();
 
   const machine = new Installation();
-  const other = new Server(machine);
+  const other = new Server(machine, { setUp: true });
   try {
     await other.start();
     await page.goto(other.url);

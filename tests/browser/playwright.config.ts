@@ -1,16 +1,6 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-
 import { defineConfig } from "@playwright/test";
 
-function systemChromium(): string {
-  const found = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
-    .find((path) => existsSync(path));
-  if (found === undefined) throw new Error("The browser tests need `chromium` on the PATH.");
-  return found;
-}
+import { systemChromium } from "./support/chromium";
 
 export default defineConfig({
   outputDir: "../../test-results",
@@ -27,14 +17,6 @@ export default defineConfig({
     timezoneId: "Asia/Tokyo",
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: {
-      executablePath: systemChromium(),
-      args: [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-      ],
-    },
+    launchOptions: systemChromium(),
   },
 });

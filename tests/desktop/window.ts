@@ -11,8 +11,9 @@ import { remote } from "webdriverio";
 import { binary, Installation, PASSPHRASE, stop } from "../browser/support/installation";
 
 /** Only so that a hang ends. No test measures time. */
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 60_000;
 const POLL_MS = 100;
+const BACKSPACE = "\uE003";
 const LOOPBACK = "127.0.0.1";
 
 /** The real window, driven as a person would. */
@@ -20,9 +21,19 @@ export class ConsoleWindow {
   constructor(readonly browser: WebdriverIO.Browser) {}
 
   async press(text: string): Promise<void> {
-    const control = this.browser.$(`//*[self::button or self::a][starts-with(., "${text}")]`);
+    const control = this.browser.$(
+      `//*[self::button or self::a or @role="tab"][starts-with(., "${text}")]`,
+    );
     await control.waitForExist();
     await control.click();
+  }
+
+  /** Replaces what the field holds. */
+  async fill(label: string, text: string): Promise<void> {
+    const field = this.browser.$(`//label[starts-with(., "${label}")]/following-sibling::input`);
+    await field.waitForExist();
+    await field.addValue(BACKSPACE.repeat((await field.getValue()).length) + text);
+    await this.browser.waitUntil(async () => (await field.getValue()) === text);
   }
 
   async sign(action: string): Promise<void> {

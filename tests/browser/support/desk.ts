@@ -17,8 +17,10 @@ export class Desk {
   readonly evidence: Locator;
   readonly calls: Locator;
   readonly dialog: Locator;
+  readonly signatures: Locator;
+  readonly cutOff: Locator;
 
-  constructor(private readonly page: Page) {
+  constructor(readonly page: Page) {
     this.askBox = page.getByRole("search").getByRole("combobox");
     this.inbox = page.getByRole("navigation", { name: /^(Inbox|Entrada)$/ });
     this.verdict = page.getByRole("region", { name: /^(Verdict|Resultado)$/ });
@@ -26,6 +28,8 @@ export class Desk {
     this.evidence = page.getByRole("region", { name: /^(Evidence|Evidência)$/ });
     this.calls = page.getByRole("treegrid");
     this.dialog = page.getByRole("dialog");
+    this.signatures = this.verdict.getByRole("listitem");
+    this.cutOff = page.getByRole("alert").filter({ hasText: /^(Cut off|Sem conexão)/ });
   }
 
   button(name: string): Locator {

@@ -1,4 +1,4 @@
-import { test as base, expect } from "@playwright/test";
+import { test as base, expect, type Page } from "@playwright/test";
 
 import { Desk } from "./desk";
 import { Installation } from "./installation";
@@ -8,16 +8,21 @@ import { SiteApi } from "./site";
 interface Fixtures {
   /** Whether the data folder starts with the demo in it, or empty. */
   demo: boolean;
+  /** Whether the server lets a browser set a site up. */
+  setUp: boolean;
   aval: Installation;
   server: Server;
   site: SiteApi;
   desk: Desk;
+  /** A second browser on the same server. */
+  otherDesk: Desk;
 }
 
 export { expect };
 
 export const test = base.extend<Fixtures>({
   demo: [true, { option: true }],
+  setUp: [true, { option: true }],
 
   aval: async ({ demo }, use) => {
     const installation = new Installation();
@@ -26,8 +31,8 @@ export const test = base.extend<Fixtures>({
     installation.remove();
   },
 
-  server: async ({ aval }, use) => {
-    const server = new Server(aval);
+  server: async ({ aval, setUp }, use) => {
+    const server = new Server(aval, { setUp });
     await server.start();
     await use(server);
     await server.stop();
@@ -41,27 +46,34 @@ export const test = base.extend<Fixtures>({
     await site.stop();
   },
 
-  /** Any test fails on a script error, a breach of the security policy or a private field. */
-  desk: async ({ server, page }, use) => {
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(String(error)));
-    page.on("console", (message) => {
-      if (message.text().includes("Content Security Policy")) faults.push(message.text());
-    });
-    page.on("response", (response) => {
-      if (!response.url().endsWith("/api")) return;
-      response.text().then(
-        (body) =>
-          body.includes("PRIVATE-") && faults.push(`A reply holds a private field: ${body}`),
-        // A reply cut short by signing out was not shown either.
-        () => undefined,
-      );
-    });
+  desk: ({ server, page }, use) => atDesk(server, page, use),
 
-    await page.clock.install();
-    await page.goto(server.url);
-    await use(new Desk(page));
-    await page.close();
-    expect(faults).toEqual([]);
-  },
+  otherDesk: async ({ server, browser }, use) => atDesk(server, await browser.newPage(), use),
 });
+
+/** Any test fails on a script error, a breach of the security policy or a private field. */
+async function atDesk(
+  server: Server,
+  page: Page,
+  use: (desk: Desk) => Promise<void>,
+): Promise<void> {
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("console", (message) => {
+    if (message.text().includes("Content Security Policy")) faults.push(message.text());
+  });
+  page.on("response", (response) => {
+    if (!/\/api(\/files)?$/.test(response.url())) return;
+    response.text().then(
+      (body) => body.includes("PRIVATE-") && faults.push(`A reply holds a private field: ${body}`),
+      // A reply cut short by signing out was not shown either.
+      () => undefined,
+    );
+  });
+
+  await page.clock.install();
+  await page.goto(server.url);
+  await use(new Desk(page));
+  await page.close();
+  expect(faults).toEqual([]);
+}
