@@ -43,6 +43,8 @@ test("a server killed mid-release loses no vote, and both desks recover", async 
     await expect(desk.verdict.getByRole("button", { disabled: false })).toHaveCount(0);
   }
   await bruno.audit();
+  await ana.tab("Plan").click();
+  await expect(ana.page.getByRole("tabpanel")).toContainText("Validator");
 
   await server.start();
   for (const desk of [ana, bruno]) await expect(desk.cutOff).toHaveCount(0);

@@ -126,7 +126,12 @@ export async function ask<R extends Request>(
   const response = await send(call, signal).catch((cause: unknown) => {
     throw new CallError("NO_ANSWER", i18next.t("common.noAnswer"), { cause });
   });
-  if (response.type === "error") throw new CallError(response.value.code, response.value.message);
+  if (response.type === "error") {
+    const { code, message } = response.value;
+    // Its sentence says why, but not that a change may have been made all the same.
+    const doubt = code === "UNREACHABLE" && token !== null;
+    throw new CallError(code, doubt ? `${message} ${i18next.t("common.noAnswer")}` : message);
+  }
   if (response.type !== ANSWERED_BY[request.type]) {
     throw new CallError("INTERNAL", i18next.t("common.wrongAnswer"));
   }

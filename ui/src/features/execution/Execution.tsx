@@ -1,6 +1,6 @@
 import "./execution.css";
 
-import { lazy, type ReactElement, type ReactNode, Suspense, useState } from "react";
+import { lazy, type ReactElement, type ReactNode, Suspense, useEffect, useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
@@ -24,7 +24,8 @@ import { PermitTab } from "./PermitTab";
 import { firstProblem, type Selecting, type Selection } from "./selection";
 import { VerdictBar } from "./VerdictBar";
 
-const Plan = lazy(() => import("./plan/Plan"));
+const loadPlan = (): Promise<typeof import("./plan/Plan")> => import("./plan/Plan");
+const Plan = lazy(loadPlan);
 const PERMIT_TABS = ["checks", "permit", "plan", "messages", "history"] as const;
 const QUESTION_TABS = ["answer", "plan", "messages", "history"] as const;
 
@@ -55,6 +56,11 @@ export function Execution({ view, tools, actions, notices, taskActions }: Props)
   const evidence = { view, taskActions, ...selecting };
   const { question } = view.request;
   const dead = view.messages.filter(isDead).length;
+
+  // Fetched while the server is known to answer: a module that fails to load stays failed.
+  useEffect(() => {
+    loadPlan().catch(() => undefined);
+  }, []);
 
   return (
     <article className="pane execution">

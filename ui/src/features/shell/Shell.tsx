@@ -81,8 +81,10 @@ export function Shell(): ReactElement {
         </main>
         <footer className="status-bar">
           <JournalStatus />
-          <JoinedTo link={link} />
-          {mayRead && <NotifyOffer />}
+          <div className="status-links row">
+            <JoinedTo link={link} />
+            {mayRead && <NotifyOffer />}
+          </div>
           <Preferences />
         </footer>
       </div>

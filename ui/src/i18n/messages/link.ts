@@ -49,7 +49,7 @@ export const ptBR: typeof en = {
   noSigning: "Não é possível assinar sem conexão: o que a tela mostra pode ter mudado.",
   lost: "Não houve resposta, então esta assinatura pode ou não ter sido registrada. Ela não será reenviada. Volte e, quando o Aval responder, confira se ela consta.",
   found: "A resposta se perdeu, mas a assinatura foi registrada.",
-  joinedTo: "Conectado a {{server}}",
+  joinedTo: "Servidor: {{server}}",
   join: {
     title: "Conectar a um servidor",
     hint: "Trabalhe em uma unidade compartilhada por um servidor ou por outro console.",
@@ -62,11 +62,11 @@ export const ptBR: typeof en = {
     action: "Conectar",
   },
   leave: {
-    offer: "Desconectar deste servidor…",
-    title: "Desconectar deste servidor?",
+    offer: "Deixar este servidor…",
+    title: "Deixar este servidor?",
     consequence:
       "Este console volta a usar o que está guardado neste computador. Nada muda no servidor, e você pode se conectar de novo.",
-    action: "Desconectar",
+    action: "Deixar o servidor",
   },
   restoreThere: "Para restaurar uma cópia, execute “aval restore” na própria máquina do servidor.",
   noSite: {
