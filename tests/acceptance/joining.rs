@@ -40,7 +40,7 @@ impl Console {
 async fn one_console_shares_its_site_and_another_signs_on_it_across_restarts() {
     let (here, there) = (Installation::demo(), Installation::empty());
     let (id, office, yard) = (here.check("WP-1002"), Console::open(&here), Console::open(&there));
-here.add_site("north");
+    here.add_site("north");
     let (ana, edu, share) = (
         office.token("ana").await,
         office.token("edu").await,

@@ -36,7 +36,8 @@ impl Samples<'_> {
                     .collect::<Map<_, _>>()
                     .into()
             }
-            "array" => json!([]),
+            "array" if name == "certifications" => json!([self.least("", &schema["items"])]),
+"array" => json!([]),
             "boolean" => json!(false),
             "integer" => json!(1),
             _ => [&schema["const"], &schema["enum"][0], &self.known[name], &json!("none")]
@@ -106,7 +107,7 @@ async fn callers(server: &Server) -> Vec<(&'static str, Value)> {
 async fn every_route_answers_each_caller_as_the_table_says() {
     let aval = Installation::demo();
     let blocked = aval.by("ana", &["check", "WP-1007"]).exited(1);
-aval.add_site("north");
+    aval.add_site("north");
     let server = aval.serve_tls(&["--tenant", "demo,north"]);
     let (callers, document) = (
         callers(&server).await,
@@ -148,6 +149,7 @@ aval.add_site("north");
         let known = json!({
             "execution": blocked["executionId"], "permit": "WP-1001", "id": "WP-1002", "tenant": "demo", "data": "",
             "user": user, "passphrase": PASSPHRASE, "current": PASSPHRASE, "bundle": blocked["bundle"], "text": "release WP-1007",
+            "task": blocked["tasks"][0]["taskId"],
         });
         let is_stranger = ["nobody", "mal"].contains(user);
         for (index, (name, mut request)) in
@@ -156,7 +158,9 @@ aval.add_site("north");
             match name.as_str() {
                 // Anyone may do these to themselves.
                 "endSignIns" | "resetAccount" | "changeAccount" => request["user"] = json!("dora"),
-                "check" => request["permit"] = json!("WP-1007"),
+                "signIn" => request["tenant"] = json!("demo"),
+"person" => request["id"] = json!("EMP-002"),
+"check" => request["permit"] = json!("WP-1007"),
                 _ => {}
             }
             let (token, before) =
