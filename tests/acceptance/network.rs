@@ -82,23 +82,22 @@ async fn wrong_passphrases_slow_their_address_whichever_accounts_they_name() {
         sent(server.post("/api", "1", token, request).header("x-forwarded-for", hops))
     };
     // Sent together, from one /64, each with a first hop of the client's own invention.
-    let guesses = (0..30).map(|n| {
+    let guesses = (0..60).map(|n| {
         from(format!("192.0.2.{n}, 2001:db8::{n}"), None, sign_in("demo", &format!("user{n}"), "not this"))
     });
     let tried =
         futures::future::join_all(guesses).await.into_iter().filter(|(status, _)| *status == 200).count();
-    assert!((10..20).contains(&tried), "{tried}");
+    assert!((20..40).contains(&tried), "{tried}");
 
+    // Someone who is signed in behind that address can still sign.
     let ana = from("192.0.2.1".to_owned(), None, sign_in("demo", "ana", PASSPHRASE)).await.1;
-    let mut wrong = approve("EX-1", "bruno");
-    wrong["signer"]["passphrase"] = json!("not this");
-    // The allowance comes back with time, so it may take one more.
-    let mut last = (0, Value::Null);
-    for _ in 0..3 {
-        last = from("2001:db8::1".to_owned(), ana["token"].as_str(), wrong.clone()).await;
-    }
-    assert_eq!((last.0, &last.1["code"]), (429, &json!("TOO_MANY_REQUESTS")));
-    says(last.1, "from this address");
+    let signed = from("2001:db8::1".to_owned(), ana["token"].as_str(), approve("EX-1", "ana")).await;
+    assert_eq!((signed.0, &signed.1["code"]), (200, &json!("NOT_FOUND")));
+
+    let guesses = (0..60)
+        .map(|n| from(format!("192.0.2.{n}"), ana["token"].as_str(), approve("EX-1", &format!("user{n}"))));
+    let refused = futures::future::join_all(guesses).await.into_iter().find(|(status, _)| *status == 429);
+    says(refused.unwrap().1, "Too many wrong passphrases from here");
 }
 
 #[tokio::test]

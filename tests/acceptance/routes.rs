@@ -37,7 +37,7 @@ impl Samples<'_> {
                     .into()
             }
             "array" if name == "certifications" => json!([self.least("", &schema["items"])]),
-"array" => json!([]),
+            "array" => json!([]),
             "boolean" => json!(false),
             "integer" => json!(1),
             _ => [&schema["const"], &schema["enum"][0], &self.known[name], &json!("none")]
@@ -159,8 +159,8 @@ async fn every_route_answers_each_caller_as_the_table_says() {
                 // Anyone may do these to themselves.
                 "endSignIns" | "resetAccount" | "changeAccount" => request["user"] = json!("dora"),
                 "signIn" => request["tenant"] = json!("demo"),
-"person" => request["id"] = json!("EMP-002"),
-"check" => request["permit"] = json!("WP-1007"),
+                "person" => request["id"] = json!("EMP-002"),
+                "check" => request["permit"] = json!("WP-1007"),
                 _ => {}
             }
             let (token, before) =

@@ -17,14 +17,14 @@ async fn metrics(server: &Server) -> String {
     server.get("/metrics").send().await.unwrap().text().await.unwrap()
 }
 
-async fn until_followed(server: &Server) {
-    for _ in 0..500 {
-        if metrics(server).await.contains("aval_followers 1") {
+async fn until_scraped(server: &Server, line: &str) {
+    for _ in 0..600 {
+        if metrics(server).await.contains(line) {
             return;
         }
-        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
     }
-    panic!("nobody follows");
+    panic!("never: {line}");
 }
 
 #[tokio::test]
@@ -101,7 +101,7 @@ async fn stopping_answers_those_who_wait_and_leaves_the_store_whole_in_one_file(
     server.call("1", Some(&ana), json!({ "type": "check", "permit": "WP-1001", "wait": true })).await;
     let cursor = server.call("2", Some(&ana), after(&json!(0))).await["seq"].take();
     let waiting = tokio::spawn(sent(server.post("/api", "3", Some(&ana), after(&cursor))));
-    until_followed(&server).await;
+    until_scraped(&server, "aval_followers 1").await;
 
     assert_eq!(tokio::task::spawn_blocking(|| server.stop()).await.unwrap(), Some(0));
     let (status, error) = waiting.await.unwrap();
@@ -129,4 +129,16 @@ async fn health_and_metrics_show_a_site_that_cannot_be_opened() {
         server.get("/metrics").bearer_auth("for scraping").send().await.unwrap().text().await.unwrap();
     says(&scraped, r#"aval_site_open{site="north"} 0"#);
     says(&scraped, r#"aval_site_releasing{site="demo"} 1"#);
+    assert_eq!(Installation::empty().serve().get("/healthz").send().await.unwrap().status(), 503);
+}
+
+#[tokio::test]
+async fn health_shows_a_site_whose_folder_has_gone() {
+    let aval = Installation::demo();
+    aval.add_site("north");
+    let server = aval.serve();
+    says(metrics(&server).await, r#"aval_site_open{site="north"} 1"#);
+    std::fs::rename(aval.path("data/tenants/north"), aval.path("north")).unwrap();
+    until_scraped(&server, r#"aval_site_open{site="north"} 0"#).await;
+    assert_eq!(server.get("/healthz").send().await.unwrap().status(), 503);
 }

@@ -5,6 +5,7 @@ mod agents;
 mod args;
 mod audit;
 mod backups;
+mod bench;
 mod bundles;
 mod client;
 mod connections;
@@ -12,6 +13,7 @@ mod executions;
 mod import;
 mod looking_back;
 mod output;
+mod package_files;
 mod permits;
 mod print;
 mod progress;
@@ -122,6 +124,10 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         }
         Command::Bundle(command) => bundles::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,
+        Command::Bench(args) => bench::run(args).await,
+        Command::PackageFiles { folder } => package_files::write(&folder)
+            .map(|()| Status::Yes)
+            .map_err(|error| usage(format!("{}: {error}", folder.display()))),
         Command::Serve(args) => serve::run(&client, args).await,
         Command::Rehearse { permit, bundle } => releases::rehearse(&client, permit, bundle.as_deref()).await,
         Command::Sandbox { permit, execution, people, out } => {

@@ -41,6 +41,7 @@ pub async fn run(client: &Client, args: Serve) -> Result<Status, ApiError> {
         |alert: &AlertView| client.output.remark(&format!("ALERT {}: {}", alert.permit_id, alert.message));
     let stopped = async {
         asked.await;
+        client.host.stop_jobs().await;
         server.stop().await
     };
     tokio::select! {

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::capabilities::{Kind, Operation, released};
 use crate::changes::{self, Done, new_area_id};
 use crate::ledger::{Denial, Ledger, filled, no, record, require, stored};
+use crate::reads::{read, still_holds};
 use crate::records::{Area, Employee, EmployeeStatus};
 use crate::{RecordChange, SiteFile, import};
 
@@ -132,27 +133,6 @@ impl Connector for Register {
     }
 }
 
-/// Any write that changes an answer changes how many records it has, or brings a newer one.
-fn read(db: Db<'_>, query: &Query) -> Result<Result<Reply, Failure>, StoreError> {
-    let (found, many) = match Operation::of(query) {
-        Ok(Operation::Get(kind, id)) => {
-            (db.record(kind.name(), id)?.into_iter().filter(|(body, _)| !body.is_null()).collect(), false)
-        }
-        Ok(Operation::Search(kind, keys)) => (
-            keys.into_iter().map(|key| db.records(kind.name(), key)).collect::<Result<Vec<_>, _>>()?.concat(),
-            true,
-        ),
-        _ => return Ok(Err(Cause::Refused.into())),
-    };
-    let revision = format!("{}@{}", found.len(), found.iter().map(|(_, seq)| *seq).max().unwrap_or(0));
-    let mut bodies = found.into_iter().map(|(body, _)| body);
-    Ok(Ok(Reply {
-        body: if many { Some(bodies.collect()) } else { bodies.next() },
-        revision: Some(revision),
-        ..Reply::default()
-    }))
-}
-
 /// In one transaction with the test that nothing it rests on has changed.
 fn write(
     tx: &mut Tx<'_>,
@@ -161,9 +141,7 @@ fn write(
     order: &Order,
 ) -> Result<Result<Reply, Failure>, StoreError> {
     for ground in &order.grounds {
-        if read(tx.db, &ground.query)?.ok().and_then(|reply| reply.revision).as_ref()
-            != Some(&ground.revision)
-        {
+        if !still_holds(tx.db, ground)? {
             return Ok(Err(Cause::Stale.into()));
         }
     }

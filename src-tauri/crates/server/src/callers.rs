@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 
 const REQUESTS: Rate = Rate { burst: 600, every: Duration::from_millis(10) };
-const WRONG_PASSPHRASES: Rate = Rate { burst: 10, every: Duration::from_secs(30) };
+const WRONG_PASSPHRASES: Rate = Rate { burst: 20, every: Duration::from_secs(15) };
 const MOST_CALLS_AT_ONCE: usize = 256;
 /// Guesses that are sent together must not all be tried before the first has failed.
 const MOST_PASSPHRASES_AT_ONCE: usize = 4;

@@ -62,7 +62,8 @@ pub(crate) async fn call_with_file(
                 refused => return Ok(refused),
             }
         }
-        let _room = app.files.try_acquire().map_err(|_| Refusal::too_many("flood", 5))?;
+        let room = (limit.bytes > CALL.bytes).then(|| app.files.try_acquire());
+        let _room = room.transpose().map_err(|_| Refusal::too_many("flood", 5))?;
         match read(&headers, &mut body, limit).await? {
             (call, bytes) if bytes <= CALL.bytes || call.request.carries_a_file() => {
                 carry(Arc::clone(&app), call, origin).await
@@ -134,16 +135,24 @@ async fn carry(app: Arc<App>, mut call: Call, origin: Origin) -> Result<Answer, 
     })?
 }
 
-/// Wrong ones count against the address, whoever is signed in and whichever account they were for.
+/// Wrong ones count against the address, whichever account they were for. Someone who is signed in is held to their
+/// sign-in's allowance instead, so that nobody else's mistakes keep them from signing or rejecting.
 async fn try_secret(app: &App, call: Call, origin: &Origin) -> Result<Answer, Refusal> {
     let address = app.callers.at(origin.address);
-    let _turn = address.passphrases.acquire().await;
-    if let Some(seconds) = address.wrong_passphrases.wait() {
+    let at_the_door =
+        matches!(call.request, Request::SignIn { .. } | Request::Recover { .. } | Request::Restore { .. });
+    let caller = if at_the_door { &address } else { &origin.caller };
+    let _turn = caller.passphrases.acquire().await;
+    if let Some(seconds) = caller.wrong_passphrases.wait() {
         return Err(Refusal::too_many("guesses", seconds));
     }
     let answer = app.host.call_from(&app.options.served, call).await;
     if matches!(&answer, Answer::Error(error) if error.code == ErrorCode::AuthenticationFailed) {
-        address.wrong_passphrases.spend();
+        caller.wrong_passphrases.spend();
+        // Or signing in again would bring a new allowance every time.
+        if !Arc::ptr_eq(caller, &address) && address.wrong_passphrases.wait().is_none() {
+            address.wrong_passphrases.spend();
+        }
         tracing::warn!(address = %origin.address, "wrong passphrase");
     }
     Ok(answer)

@@ -83,7 +83,10 @@ pub(crate) fn all() -> [(&'static str, MethodRouter<Arc<App>>, Value); 5] {
         (
             "/healthz",
             get(health),
-            openapi::getting("200 if every site is open and watched, or else 503.", "application/json"),
+            openapi::getting(
+                "200 if there are sites and each is open and watched, or else 503.",
+                "application/json",
+            ),
         ),
         (
             "/metrics",
@@ -112,7 +115,8 @@ pub(crate) fn router(app: &Arc<App>) -> Router {
 }
 
 async fn health(State(app): State<Arc<App>>) -> impl IntoResponse {
-    let open = app.host.health(&app.options.served).await.iter().all(|site| site.open);
+    let sites = app.host.health(&app.options.served).await;
+    let open = !sites.is_empty() && sites.iter().all(|site| site.open);
     let status = if app.stopping.is_cancelled() {
         "stopping"
     } else if open {

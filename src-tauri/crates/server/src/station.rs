@@ -97,6 +97,7 @@ impl Station {
 
     /// Stops sharing until the next start, and closes the host.
     pub async fn close(&self) {
+        self.host.stop_jobs().await;
         if let Some(shared) = self.shared.lock().await.take() {
             shared.stop().await;
         }

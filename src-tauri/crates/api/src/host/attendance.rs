@@ -12,6 +12,9 @@ const BETWEEN_ROUNDS: Duration = Duration::from_secs(10);
 /// Each attempt may put the keyring's prompt on the screen.
 const WITH_KEYRING_LOCKED: Duration = Duration::from_secs(120);
 
+/// A round that has hung watches nothing.
+const BELIEVED_FOR: Duration = Duration::from_secs(120);
+
 #[derive(Clone, Default)]
 pub struct SiteHealth {
     pub tenant: String,
@@ -32,6 +35,7 @@ impl Host {
         raised: impl Fn(&AlertView),
     ) -> ! {
         let (mut told, mut resting) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::new());
+        let mut known = BTreeSet::from_iter(served.named.iter().cloned());
         loop {
             resting.retain(|_, until| Instant::now() < *until);
             let sites = served.among(&self.data).unwrap_or_default();
@@ -54,9 +58,9 @@ impl Host {
                         (health.open, health.unacknowledged_alerts) = (true, alerts.len());
                         health.releasing = site.tenant().await.is_ok_and(|tenant| tenant.halt().is_none());
                         let key = |alert: &AlertView| (alert.id.clone(), alert.raised_at);
-                        let known =
+                        let before =
                             told.insert(site.id, alerts.iter().map(key).collect()).unwrap_or_default();
-                        alerts.iter().filter(|alert| !known.contains(&key(alert))).for_each(&raised);
+                        alerts.iter().filter(|alert| !before.contains(&key(alert))).for_each(&raised);
                     }
                     Some(other) => {
                         tracing::warn!(site = site.id, ?other, "the site is not being watched");
@@ -69,7 +73,18 @@ impl Host {
                 }
                 all.push(health);
             }
-            self.health.send_replace(Some(all));
+            // One whose folder has gone, as with a lost disk, must not simply drop off the list.
+            known.extend(all.iter().map(|site| site.tenant.clone()));
+            for tenant in known
+                .iter()
+                .filter(|known| all.iter().all(|site| site.tenant != **known))
+                .cloned()
+                .collect::<Vec<_>>()
+            {
+                tracing::warn!(site = tenant, "the site's store is no longer there");
+                all.push(SiteHealth { tenant, ..SiteHealth::default() });
+            }
+            self.health.send_replace(Some((Instant::now(), all)));
             tokio::time::sleep(BETWEEN_ROUNDS).await;
         }
     }
@@ -78,6 +93,8 @@ impl Host {
     pub async fn health(&self, served: &Served) -> Vec<SiteHealth> {
         let known =
             self.health.subscribe().wait_for(Option::is_some).await.ok().and_then(|known| known.clone());
-        known.into_iter().flatten().filter(|site| served.has(&site.tenant)).collect()
+        let Some((at, sites)) = known else { return Vec::new() };
+        let sites = sites.into_iter().filter(|site| served.has(&site.tenant));
+        sites.map(|site| SiteHealth { open: site.open && at.elapsed() < BELIEVED_FOR, ..site }).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Where things lie in the data folder: `tenants/ID/` holds one tenant's store and its lock.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io;
 use std::path::PathBuf;
 
@@ -75,6 +75,17 @@ impl TenantFolder {
     /// True too when it cannot be told, so that opening it gives the real error.
     pub(super) fn may_hold_store(&self) -> bool {
         self.store().try_exists().unwrap_or(self.path.is_dir())
+    }
+
+    /// None if another process has it.
+    pub(super) fn lock(&self) -> Outcome<Option<File>> {
+        let path = self.path.join("lock");
+        let lock = File::create(&path).map_err(at(&path))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Some(lock)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(at(&path)(error).into()),
+        }
     }
 
     pub(super) fn reader(&self) -> Outcome<Reader> {

@@ -3,6 +3,7 @@
 
 mod attendance;
 mod backups;
+mod bench;
 mod creation;
 mod folder;
 mod live;
@@ -24,6 +25,7 @@ use aval_runtime::Vault;
 use tokio::sync::{Mutex, watch};
 
 pub use self::attendance::SiteHealth;
+pub use self::bench::Bench;
 use self::folder::{DataFolder, TenantFolder};
 pub use self::network::Served;
 use self::owner::Owner;
@@ -48,7 +50,7 @@ pub struct Host {
     vault: Vault,
     owned: Mutex<BTreeMap<String, Arc<Owner>>>,
     /// As of the last round of [`Host::attend`].
-    health: watch::Sender<Option<Vec<SiteHealth>>>,
+    health: watch::Sender<Option<(tokio::time::Instant, Vec<SiteHealth>)>>,
 }
 
 impl Host {
@@ -116,6 +118,13 @@ impl Host {
             )
         };
         files.await.map(|files| BundleFiles { files }).map_err(|problem| problem.told(language))
+    }
+
+    /// Ends the long calls that only read, such as verifying, so that stopping need not wait for them.
+    pub async fn stop_jobs(&self) {
+        for owner in self.owned.lock().await.values() {
+            owner.stop_jobs().await;
+        }
     }
 
     /// Finishes the work under way, and hands each store to whichever process wants it next.

@@ -1,6 +1,6 @@
 //! The process that holds a tenant's lock: it alone writes to the store, and only once a call needs it to.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::sync::Arc;
 
 use aval_engine::Action;
@@ -13,7 +13,7 @@ use tokio_util::task::TaskTracker;
 use super::DEMO;
 use super::backups::{Shelf, sound_copy};
 use super::creation::{create_demo, create_site};
-use super::folder::{TenantFolder, at};
+use super::folder::TenantFolder;
 use super::live::Live;
 use super::proof::{VerifyOptions, verify_store};
 use super::restore::Candidate;
@@ -50,13 +50,7 @@ struct Open {
 impl Owner {
     /// None if another process has the lock.
     pub(super) fn take(folder: &TenantFolder, vault: &Vault) -> Outcome<Option<Arc<Self>>> {
-        let path = folder.path.join("lock");
-        let lock = File::create(&path).map_err(at(&path))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => return Ok(None),
-            Err(TryLockError::Error(error)) => return Err(at(&path)(error).into()),
-            Ok(()) => {}
-        }
+        let Some(lock) = folder.lock()? else { return Ok(None) };
         let socket = Socket::listen(folder)?;
         let (open, door, restoring, leaving, calls) = Default::default();
         let owner = Arc::new(Self {
@@ -255,9 +249,12 @@ impl Owner {
 
     /// Ends the calls that only wait or read, however long they would have taken.
     async fn hurry(&self) {
-        let open = self.open.read().await;
-        open.live.get().into_iter().for_each(|live| live.site.stop_polls());
-        open.desk.get().into_iter().for_each(|desk| desk.jobs.stop_all());
+        self.open.read().await.live.get().into_iter().for_each(|live| live.site.stop_polls());
+        self.stop_jobs().await;
+    }
+
+    pub(super) async fn stop_jobs(&self) {
+        self.open.read().await.desk.get().into_iter().for_each(|desk| desk.jobs.stop_all());
     }
 
     pub(super) async fn close(&self) {

@@ -107,6 +107,13 @@ impl Site {
             }
             _ => look.made(look.send(caller, query, false, Order::default()).await)?,
         };
+        let ends_work = matches!(
+            change,
+            RecordChange::Suspend { .. }
+                | RecordChange::Cancel { .. }
+                | RecordChange::HandBack { .. }
+                | RecordChange::Close { .. }
+        );
         if let RecordChange::Suspend { id, .. }
         | RecordChange::Cancel { id, .. }
         | RecordChange::HandBack { id, .. }
@@ -115,7 +122,10 @@ impl Site {
         {
             self.driver.stop_subject(id).await?;
         }
-        self.watch_briefly().await;
+        // Ending work can clear an alert, and raise none.
+        if !ends_work || !look.open_alerts().await.is_ok_and(|alerts| alerts.is_empty()) {
+            self.watch_briefly().await;
+        }
         Ok(changed)
     }
 }
@@ -184,7 +194,7 @@ impl Look<'_> {
                     self.refused(Phrase::new("no.acceptance").with("why", self.scene(&it).what_is_wrong()))
                 );
             }
-            let order = Order { grounds: Ground::all_of(&it), ..Order::default() };
+            let order = Order { grounds: Ground::all_of(&it, None), ..Order::default() };
             let answer = self.send(caller, query.clone(), true, order).await;
             if answer.failure().is_none_or(|failure| failure.cause != Cause::Stale) {
                 return self.made(answer);

@@ -38,6 +38,12 @@ struct Slot<V> {
     value: Arc<OnceCell<Arc<V>>>,
 }
 
+impl<V> Slot<V> {
+    fn is_awaited(&self) -> bool {
+        !self.value.initialized() && Arc::strong_count(&self.value) > 1
+    }
+}
+
 impl<K, V> Default for Shared<K, V> {
     fn default() -> Self {
         Self(Mutex::default())
@@ -56,7 +62,9 @@ impl<K: Ord, V> Shared<K, V> {
             let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             let (seq, tenant) = (site.head().seq, site.driver.tenant());
             slots.retain(|_, slot| {
-                slot.seq == seq && Arc::ptr_eq(&slot.tenant, &tenant) && slot.begun.elapsed() < SHARED_FOR
+                slot.seq == seq
+                    && Arc::ptr_eq(&slot.tenant, &tenant)
+                    && (slot.begun.elapsed() < SHARED_FOR || slot.is_awaited())
             });
             let fresh = || Slot { seq, tenant, begun: Instant::now(), value: Arc::default() };
             Arc::clone(&slots.entry(key).or_insert_with(fresh).value)

@@ -51,6 +51,8 @@ pub(crate) struct Site {
     vault: Option<Vault>,
     /// Passphrases are tried one at a time, so that guesses made together are still delayed.
     door: Mutex<()>,
+    /// The same for those who are signed in, so that no signature waits behind a crowd that is signing in.
+    inner_door: Mutex<()>,
     watching: Mutex<()>,
     common: common::Common,
     pub closing: CancellationToken,
@@ -72,6 +74,7 @@ impl Site {
             credential_key: hex::encode(aval_runtime::credential_key(key).verifying_key().as_bytes()),
             vault,
             door: Mutex::new(()),
+            inner_door: Mutex::new(()),
             watching: Mutex::new(()),
             common: common::Common::default(),
             closing,

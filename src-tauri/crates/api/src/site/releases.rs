@@ -100,6 +100,9 @@ impl Site {
             }
             BundleMove::StartCanary => (vec![Move::StartCanary], own),
             BundleMove::Retire { reason } => (vec![Move::Retire { reason }], own),
+            BundleMove::Certify { certifications, .. } if certifications.is_empty() => {
+                return Err(Problem::invalid(Phrase::new("bundle.noCertification")));
+            }
             BundleMove::Certify { certifications, signer } => (
                 certifications.into_iter().map(|certification| Move::Certify { certification }).collect(),
                 self.authenticate(signer).await?.0,

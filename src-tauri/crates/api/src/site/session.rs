@@ -5,6 +5,7 @@ use aval_engine::{Account, Phrase, PublicKey, UserId};
 use aval_runtime::Refused;
 use aval_runtime::keys::{self, SigningKey};
 use chrono::TimeDelta;
+use tokio::sync::Mutex;
 
 use super::Site;
 use crate::access::SignIn;
@@ -13,7 +14,7 @@ use crate::protocol::{Credentials, ErrorCode, Session};
 
 impl Site {
     pub(super) async fn sign_in(&self, credentials: Credentials) -> Outcome<Session> {
-        let (account, _) = self.authenticate(credentials).await?;
+        let (account, _) = self.try_at(&self.door, credentials).await?;
         self.session(&account, &SignIn::new(self.parts.clock.now())?).await
     }
 
@@ -22,12 +23,18 @@ impl Site {
         Ok(self.tokens.session(account, &self.driver.tenant(), &bundle, sign_in))
     }
 
-    /// The person's account and signing key. An unknown name takes as long as a wrong passphrase.
-    pub(super) async fn authenticate(
+    /// The account and signing key of someone at a desk that is signed in.
+    pub(super) async fn authenticate(&self, credentials: Credentials) -> Outcome<(Account, SigningKey)> {
+        self.try_at(&self.inner_door, credentials).await
+    }
+
+    /// An unknown name takes as long as a wrong passphrase.
+    async fn try_at(
         &self,
+        door: &Mutex<()>,
         Credentials { user, passphrase }: Credentials,
     ) -> Outcome<(Account, SigningKey)> {
-        let _turn = self.door.lock().await;
+        let _turn = door.lock().await;
         let (tenant, user) = (self.driver.tenant(), UserId::from(user.trim().to_lowercase()));
         let account = tenant.accounts.get(&user);
         let wait = tenant.delayed_until(&user).map(|until| until - self.parts.clock.now());
@@ -38,7 +45,11 @@ impl Site {
         {
             let key = blocking(move || keys::derive(&recipe, &passphrase.0)).await?;
             let proved = account.filter(|account| account.enabled && account.key == PublicKey::of(&key));
-            self.driver.administer(tenant::Input::SignInTried { user, succeeded: proved.is_some() }).await?;
+            if proved.is_none() || tenant.has_failures(&user) {
+                self.driver
+                    .administer(tenant::Input::SignInTried { user, succeeded: proved.is_some() })
+                    .await?;
+            }
             if let Some(account) = proved {
                 return Ok((account.clone(), key));
             }

@@ -268,6 +268,23 @@ pub enum Command {
     Audit(Audit),
     /// Offer the API and the screens to other consoles, and to browsers
     Serve(Serve),
+    /// Measure whole releases on a temporary demo site, and print one line of JSON
+    Bench(BenchArgs),
+    /// Write shell completions and manual pages
+    #[command(hide = true)]
+    PackageFiles { folder: PathBuf },
+}
+
+#[derive(clap::Args)]
+pub struct BenchArgs {
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    pub runs: u64,
+    /// How many at once
+    #[arg(long, value_name = "C", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=128))]
+    pub concurrency: u8,
+    /// Use this data folder and keep it, so that the next run adds to its store
+    #[arg(long, value_name = "DIR")]
+    pub keep: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aval_engine::bundle::Kind;
-use aval_engine::execution::{Call, Caller, Input, Phase, World};
+use aval_engine::execution::{Call, Caller, Input, Phase, Reach, World};
 use aval_engine::{Evidence, Execution, ExecutionId, Hash, Step};
 use chrono::TimeDelta;
 use tracing::Instrument;
@@ -113,9 +113,11 @@ impl Core {
                 }
                 Ok(grant) => {
                     let span = spans.call(execution, call);
+                    let reach = || execution.reach(bundle, world.now, world.tenant.profile.time_zone);
                     let (gateway, tenant, bundle) =
                         (Arc::clone(&self.parts.gateway), Arc::clone(&self.tenant), Arc::clone(bundle));
-                    let order = Order { referral: execution.referral(call, world), ..order(execution, call) };
+                    let order =
+                        Order { referral: execution.referral(call, world), ..order(execution, call, reach) };
                     let (id, call) = (id.clone(), call.id);
                     in_flight.insert(
                         call,
@@ -135,7 +137,7 @@ impl Core {
     }
 }
 
-fn order(execution: &Execution, call: &Call) -> Order {
+fn order(execution: &Execution, call: &Call, reach: impl FnOnce() -> Option<Reach>) -> Order {
     let route = match call.caller {
         Caller::Mutation | Caller::ReadBack => Route::Direct,
         _ if execution.task_of(call).is_some_and(|task| task.falls_back) => Route::Fallback,
@@ -143,7 +145,7 @@ fn order(execution: &Execution, call: &Call) -> Order {
     };
     let mut order = Order { route, trace: Hash::of(execution.origin.id.as_str()), ..Order::default() };
     if call.caller == Caller::Mutation {
-        order.grounds = Ground::all_of(execution);
+        order.grounds = Ground::all_of(execution, reach());
         order.idempotency_key = execution.intent.as_ref().map(|intent| intent.key.clone());
     }
     order

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use aval_engine::execution::{Call, Referral};
+use aval_engine::execution::{Call, Reach, Referral};
 use aval_engine::{Answer, Bundle, Charge, Execution, Failure, Grant, Hash, Instant, Query, Source, UserId};
 use serde_json::Value;
 
@@ -23,7 +23,7 @@ pub trait Overlay: Send + Sync {
 }
 
 /// What goes with a call, beside its arguments.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Order {
     pub route: Route,
     /// The same for all of an execution's calls.
@@ -50,17 +50,33 @@ pub enum Route {
     Direct,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Ground {
     pub query: Query,
     pub revision: String,
+    /// For a list of other subjects: the ids that it had, and which subjects matter.
+    pub others: Option<(Vec<String>, Arc<Reach>)>,
 }
 
 impl Ground {
-    /// The reads of its latest check, from sources that can tell whether they still hold.
-    pub fn all_of(execution: &Execution) -> Vec<Self> {
+    /// The reads of its latest check, from sources that can tell whether they still hold. With no `reach`, any
+    /// change to any of them matters.
+    pub fn all_of(execution: &Execution, reach: Option<Reach>) -> Vec<Self> {
+        let reach = reach.map(Arc::new);
         let ground = |read: &Call| {
-            Some(Self { query: read.query.clone(), revision: read.evidence.as_ref()?.revision.clone()? })
+            let evidence = read.evidence.as_ref()?;
+            let ids = || {
+                evidence
+                    .answer
+                    .data()?
+                    .as_array()?
+                    .iter()
+                    .map(|it| it["id"].as_str().map(str::to_owned))
+                    .collect::<Option<_>>()
+            };
+            let reach = reach.clone().filter(|reach| reach.sifts(&read.query.capability));
+            let others = reach.and_then(|reach| Some((ids()?, reach)));
+            Some(Self { query: read.query.clone(), revision: evidence.revision.clone()?, others })
         };
         execution.grounds().filter_map(ground).collect()
     }

@@ -2,6 +2,7 @@
 
 mod entry;
 mod executions;
+mod group;
 mod measures;
 mod memory;
 mod queries;
@@ -17,7 +18,7 @@ use std::time::Duration;
 
 use aval_engine::{Flaw, PublicKey};
 use ed25519_dalek::SigningKey;
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 use tokio::sync::watch;
 
@@ -101,6 +102,7 @@ pub struct Store {
     head: watch::Sender<Head>,
     /// What this process has signed, or found signed. Only the writer touches it.
     signed: Arc<Mutex<SignedHead>>,
+    waiting: Arc<Mutex<Vec<Box<dyn group::Write>>>>,
 }
 
 impl Reader {
@@ -165,6 +167,7 @@ impl Store {
         connection.busy_timeout(Duration::from_secs(5))?;
         connection.pragma_update(None, "journal_mode", "WAL")?;
         connection.pragma_update(None, "synchronous", "FULL")?;
+
         let mut store = Self::over(connection, signer, key, false)?;
         store.reader = Reader::open(path)?;
         Ok(store)
@@ -195,32 +198,12 @@ impl Store {
             key: Arc::new(key),
             head: watch::Sender::new(head),
             signed,
+            waiting: Arc::default(),
         })
     }
 
     pub fn reader(&self) -> &Reader {
         &self.reader
-    }
-
-    /// All that `write` does reaches the disk together, or none of it does.
-    pub async fn write<T, F>(&self, write: F) -> Result<T, StoreError>
-    where
-        T: Send + 'static,
-        F: FnOnce(&mut Tx<'_>) -> Result<T, StoreError> + Send + 'static,
-    {
-        let Self { key, head, signed, .. } = self.clone();
-        let commit = move |connection: &mut Connection| {
-            let mut signed = signed.lock().unwrap_or_else(PoisonError::into_inner);
-            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let mut tx = Tx::begin(Db(&transaction), *signed)?;
-            let value = write(&mut tx)?;
-            let last = tx.sign(&key)?;
-            transaction.commit()?;
-            *signed = last;
-            head.send_if_modified(|known| std::mem::replace(known, last.head) != last.head);
-            Ok(value)
-        };
-        self.writer.with(commit).await
     }
 
     /// Moves the write-ahead log into the file, so that the file alone is the whole store.

@@ -110,6 +110,14 @@ impl Db<'_> {
         Ok(found?.map(|(seq, text)| Head { seq, hash: Hash::of(text) }).unwrap_or_default())
     }
 
+    pub fn size_bytes(self) -> Result<u64, StoreError> {
+        Ok(self.0.query_row(
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+            [],
+            |row| row.get(0),
+        )?)
+    }
+
     pub fn holds(self, head: Head) -> Result<bool, StoreError> {
         Ok(self.header("WHERE seq = ?", [head.seq])?.is_some_and(|(_, text)| Hash::of(text) == head.hash))
     }

@@ -45,7 +45,7 @@ impl Tx<'_> {
 
 /// A record's body, and the number of the entry that wrote it.
 fn written(row: &Row<'_>) -> Result<(Value, u64), StoreError> {
-    Ok((serde_json::from_str(&row.get::<_, String>(0)?)?, row.get(1)?))
+    Ok((serde_json::from_slice(row.get_ref(0)?.as_bytes().map_err(StoreError::other)?)?, row.get(1)?))
 }
 
 impl Db<'_> {
@@ -70,6 +70,16 @@ impl Db<'_> {
     pub fn records(self, kind: &str, filed_under: &str) -> Result<Vec<(Value, u64)>, StoreError> {
         let mut all = Vec::new();
         self.each_record(kind, filed_under, |body, seq| all.push((body, seq))).map(|()| all)
+    }
+
+    /// Each one's id, and the number of the entry that wrote it.
+    pub fn record_versions(self, kind: &str, filed_under: &str) -> Result<Vec<(String, u64)>, StoreError> {
+        let mut query = self.0.prepare_cached(
+            "SELECT id, seq FROM records INDEXED BY records_by_filing WHERE kind = ? AND filed_under = ?",
+        )?;
+        Ok(query
+            .query_map([kind, filed_under], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .collect::<Result<_, _>>()?)
     }
 
     pub fn each_record(

@@ -40,6 +40,18 @@ impl<'a> Tx<'a> {
         Ok(Self { db, began, now: began, salt_key })
     }
 
+    /// If `write` says that it failed, what it did is undone and the rest of the transaction stands.
+    pub(super) fn apart(&mut self, write: impl FnOnce(&mut Self) -> bool) -> Result<(), StoreError> {
+        let (db, before) = (self.db, self.now);
+        let run = |sql| db.0.prepare_cached(sql)?.execute([]);
+        run("SAVEPOINT apart")?;
+        if !write(self) {
+            run("ROLLBACK TO apart")?;
+            self.now = before;
+        }
+        Ok(run("RELEASE apart").map(drop)?)
+    }
+
     /// Appends one entry, and returns its number. With `after`, that must be the number of the
     /// stream's last entry, or 0 for a new stream.
     pub fn append(

@@ -1,0 +1,60 @@
+//! Answering a read from the store, and telling later whether its answer still holds.
+
+use aval_engine::{Cause, Failure, Query};
+use aval_runtime::store::Db;
+use aval_runtime::{Ground, Reply, StoreError};
+
+use crate::capabilities::Operation;
+
+/// Any write that changes an answer changes how many records it has, or brings a newer one.
+fn revision(seqs: impl ExactSizeIterator<Item = u64>) -> String {
+    format!("{}@{}", seqs.len(), seqs.max().unwrap_or(0))
+}
+
+pub(crate) fn read(db: Db<'_>, query: &Query) -> Result<Result<Reply, Failure>, StoreError> {
+    let (found, many) = match Operation::of(query) {
+        Ok(Operation::Get(kind, id)) => {
+            (db.record(kind.name(), id)?.into_iter().filter(|(body, _)| !body.is_null()).collect(), false)
+        }
+        Ok(Operation::Search(kind, keys)) => {
+            let lists =
+                keys.into_iter().map(|key| db.records(kind.name(), key)).collect::<Result<Vec<_>, _>>()?;
+            (lists.into_iter().flatten().collect::<Vec<_>>(), true)
+        }
+        _ => return Ok(Err(Cause::Refused.into())),
+    };
+    let revision = Some(revision(found.iter().map(|(_, seq)| *seq)));
+    let mut bodies = found.into_iter().map(|(body, _)| body);
+    Ok(Ok(Reply {
+        body: if many { Some(bodies.collect()) } else { bodies.next() },
+        revision,
+        ..Reply::default()
+    }))
+}
+
+/// On a busy site the list of open permits changes all the time, so there only those within reach count: each that
+/// is on the list now or was then, and has been written since.
+pub(crate) fn still_holds(db: Db<'_>, ground: &Ground) -> Result<bool, StoreError> {
+    let Ok(Operation::Search(kind, keys)) = Operation::of(&ground.query) else {
+        return Ok(
+            read(db, &ground.query)?.is_ok_and(|reply| reply.revision.as_ref() == Some(&ground.revision))
+        );
+    };
+    let listed = keys
+        .into_iter()
+        .map(|key| db.record_versions(kind.name(), key))
+        .collect::<Result<Vec<_>, _>>()?
+        .concat();
+    if revision(listed.iter().map(|(_, seq)| *seq)) == ground.revision {
+        return Ok(true);
+    }
+    let newest = ground.revision.split_once('@').and_then(|(_, seq)| seq.parse::<u64>().ok());
+    let Some(((then, reach), newest)) = ground.others.as_ref().zip(newest) else { return Ok(false) };
+    let written = listed.iter().filter(|(_, seq)| *seq > newest).map(|(id, _)| id);
+    for id in written.chain(then.iter().filter(|id| listed.iter().all(|(now, _)| now != *id))) {
+        if db.record(kind.name(), id)?.is_none_or(|(other, _)| reach.covers(&other)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
