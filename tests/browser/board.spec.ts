@@ -1,3 +1,4 @@
+import { catchNotifications } from "./support/notifications";
 import { Permits } from "./support/permits";
 import { expect, test } from "./support/test";
 
@@ -44,8 +45,10 @@ test("an alarm next door raises an alert, from which the permit is suspended", a
 }) => {
   const permits = new Permits(page, desk);
   const { form } = permits;
+  const told = await catchNotifications(page);
   await aval.release("WP-1001");
   await desk.enterAs("Ana Ribeiro");
+  await desk.button("Turn on notifications").click();
   await desk.link("Board").click();
   await desk.button("Areas and alarms…").click();
   await desk.button("Add an area…").click();
@@ -63,6 +66,7 @@ test("an alarm next door raises an alert, from which the permit is suspended", a
 
   const banner = page.getByRole("region", { name: "Alerts not acknowledged" });
   await expect(banner).toContainText("WP-1001");
+  await expect.poll(() => told).toEqual(["New alert in Aval: WP-1001 · Alarm nearby"]);
   await expect(permits.row("WP-1001")).toContainText(/Released.*Alarm nearby/);
   await page.getByRole("link", { name: /^Inbox/ }).click();
   const listed = desk.inbox.getByRole("region", { name: "Alerts on open permits" });

@@ -28,6 +28,7 @@ async function propose(desk: Desk, reason: string): Promise<void> {
 
 test("a setting is changed, evaluated, certified, activated by another and rolled back", async ({
   aval,
+  server,
   desk,
   page,
 }) => {
@@ -98,6 +99,10 @@ test("a setting is changed, evaluated, certified, activated by another and rolle
   await handOver(desk, "Bruno Tavares");
   await listed(page, "Shorter shifts").click();
   await desk.button("Activate…").click();
+  await server.stop();
+  await expect(desk.dialog.getByRole("alert")).toContainText("Signing is off");
+  await expect(desk.button("Activate")).toBeDisabled();
+  await server.start();
   await desk.sign("Activate", "not his passphrase");
   await expect(desk.dialog.getByRole("alert")).toBeVisible();
   await expect(desk.dialog.getByLabel("Passphrase of")).toBeEmpty();

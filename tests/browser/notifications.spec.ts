@@ -1,3 +1,4 @@
+import { catchNotifications } from "./support/notifications";
 import { expect, test } from "./support/test";
 
 const WAITS = "Something waits for you in Aval";
@@ -7,15 +8,7 @@ test("an approver is told once of what is new, also behind the lock", async ({
   desk,
   page,
 }) => {
-  // A headless browser shows no notifications, so this stands in for the desktop.
-  const told: string[] = [];
-  await page.exposeFunction("tell", (text: string) => told.push(text));
-  await page.evaluate(`window.Notification = class extends EventTarget {
-    static permission = "default";
-    static requestPermission = async () => (this.permission = "granted");
-    constructor(summary, { body }) { super(); tell(summary + ": " + body); }
-  }; undefined`);
-
+  const told = await catchNotifications(page);
   await aval.as("carla", "check", "WP-1005");
   await desk.enterAs("Ana Ribeiro");
   await expect(page).toHaveTitle("(1) Aval");
