@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::support::packing::contents;
 use crate::support::{Installation, Ran};
 
 pub const INIT: [&str; 7] =
@@ -178,7 +179,7 @@ fn the_recovery_code_resets_an_account_once_and_is_no_passphrase() {
     recover(&code).failed(1, "AUTHENTICATION_FAILED");
     recover(&next).exited(0);
     for file in crate::support::files(aval.0.path()) {
-        assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains(&code), "{file:?}");
+        assert!(!contents(&file).contains(&code), "{file:?}");
     }
 }
 

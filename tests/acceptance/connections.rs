@@ -8,6 +8,7 @@ use axum::http::StatusCode;
 use serde_json::{Value, json};
 
 use crate::accounts::{INIT, with_keyring};
+use crate::support::packing::contents;
 use crate::support::remote::{Conduct, Remote, reply};
 use crate::support::{Installation, Ran, files, fixture, root};
 
@@ -35,8 +36,7 @@ pub fn blocked_by(aval: &Installation, permit: &str, rule: &str) -> String {
 }
 
 fn holds(aval: &Installation, folder: &str, secret: &str) -> bool {
-    files(aval.path(folder))
-        .any(|file| String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains(secret))
+    files(aval.path(folder)).any(|file| contents(file).contains(secret))
 }
 
 #[test]

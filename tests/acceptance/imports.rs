@@ -4,6 +4,7 @@ use chrono::{Days, Utc};
 use serde_json::{Value, json};
 
 use crate::support::desk::{demo_desk, import, says};
+use crate::support::packing::contents;
 
 fn days_ago(days: u64) -> String {
     (Utc::now().date_naive() - Days::new(days)).format("%d/%m/%Y").to_string()
@@ -105,7 +106,7 @@ async fn neither_an_unreadable_row_nor_undoing_clears_anyone_and_diagnoses_are_d
 
     aval.run(&["audit", "verify"]).exited(0);
     for file in crate::support::files(aval.path("data")) {
-        let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
+        let text = contents(&file);
         assert!(!text.contains("M54.5") && !text.contains("hipertens"), "{file:?}");
     }
 }

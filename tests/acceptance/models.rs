@@ -8,6 +8,7 @@ use axum::http::StatusCode;
 use serde_json::{Value, json};
 
 use crate::support::desk::says;
+use crate::support::packing::contents;
 use crate::support::remote::{Conduct, Remote, reply};
 use crate::support::{Installation, Ran, edited_bundle, files};
 
@@ -107,7 +108,7 @@ fn undeclared_welding_goes_to_a_person_as_an_inference_and_replays_without_the_m
     for private in ["PRIVATE-", "EMP-", "ASO-", "FIT", "sick"] {
         assert!(!request.body.contains(private), "{private}");
     }
-    let holds_key = |file| String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains(KEY);
+    let holds_key = |file| contents(file).contains(KEY);
     assert!(files(aval.path("keys")).any(holds_key) && !files(aval.path("data")).any(holds_key));
 
     drop(model);

@@ -4,6 +4,7 @@ use aval_register::demo_site;
 use chrono::TimeDelta;
 use serde_json::json;
 
+use crate::support::packing::contents;
 use crate::support::{Installation, Ran, act, files, state};
 
 fn releases(aval: &Installation) -> usize {
@@ -28,7 +29,7 @@ fn two_people_release_a_permit_once_and_no_passphrase_is_kept() {
     assert_eq!(refusals, ["ALREADY_VOTED", "BINDING_CHANGED", "NOT_WAITING"]);
     assert_eq!(aval.run(&["audit", "verify"]).exited(0)["signatures"], 2);
     for file in files(aval.0.path()) {
-        let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
+        let text = contents(&file);
         assert!(!text.contains("aval-demo"), "{file:?}");
     }
 }

@@ -86,7 +86,7 @@ impl Installation {
     }
 
     pub fn database(&self) -> rusqlite::Connection {
-        rusqlite::Connection::open(self.store()).unwrap()
+        super::packing::open_as_text(&self.store())
     }
 
     /// The events of every entry of a stream.

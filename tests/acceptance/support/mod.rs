@@ -1,6 +1,7 @@
 pub mod desk;
 pub mod forgery;
 pub mod installation;
+pub mod packing;
 pub mod python_agent;
 pub mod remote;
 pub mod rig;

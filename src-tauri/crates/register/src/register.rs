@@ -127,7 +127,7 @@ impl Connector for Register {
             let order = order.clone();
             self.store.write(move |tx| write(tx, clock.now(), &query, &order)).await
         } else {
-            self.store.reader().read(move |db| read(db, &query)).await
+            self.store.quick().read(move |db| read(db, &query)).await
         };
         Ok(outcome.map_err(|error| Failure::because(Cause::Unavailable, error.to_string()))??)
     }

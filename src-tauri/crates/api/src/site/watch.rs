@@ -104,7 +104,7 @@ impl Look<'_> {
     /// Each with whether its permit has been stopped.
     pub(super) async fn open_alerts(&self) -> Outcome<Vec<(Alert, bool)>> {
         let is_ours = kept_by(&self.tenant, "workPermit").is_none();
-        let read = self.site.parts.store.reader().read(move |db| {
+        let read = self.site.parts.store.quick().read(move |db| {
             let status = |alert: Alert| {
                 let permit = aval_register::stored(db, aval_register::Kind::Permits, &alert.permit_id)?;
                 Ok((

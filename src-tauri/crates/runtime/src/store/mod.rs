@@ -5,6 +5,7 @@ mod executions;
 mod group;
 mod measures;
 mod memory;
+mod packing;
 mod queries;
 mod records;
 mod refusals;
@@ -90,13 +91,16 @@ impl From<serde_json::Error> for StoreError {
 #[derive(Clone)]
 pub struct Reader {
     connection: Arc<Mutex<Connection>>,
-    /// A store in memory is used on the caller's thread, which keeps a simulation in one order.
-    in_memory: bool,
+    /// Used on the caller's thread. For a store in memory, that keeps a simulation in one order.
+    inline: bool,
+    /// Readers wait here, and not each on a thread of its own.
+    turn: Arc<tokio::sync::Mutex<()>>,
 }
 
 #[derive(Clone)]
 pub struct Store {
     reader: Reader,
+    quick: Reader,
     writer: Reader,
     key: Arc<SigningKey>,
     head: watch::Sender<Head>,
@@ -112,14 +116,18 @@ impl Reader {
         connection.set_prepared_statement_cache_capacity(64);
         match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
             format if format > FORMAT => Err(StoreError::TooNew(format)),
-            _ => Ok(Self { connection: Arc::new(Mutex::new(connection)), in_memory: false }),
+            _ => Ok(Self::over(connection, false)),
         }
+    }
+
+    fn over(connection: Connection, inline: bool) -> Self {
+        Self { connection: Arc::new(Mutex::new(connection)), inline, turn: Arc::default() }
     }
 
     /// For a long read, which would keep this one's other users waiting.
     pub fn another(&self) -> Result<Self, StoreError> {
         let path = self.connection.lock().unwrap_or_else(PoisonError::into_inner).path().map(str::to_owned);
-        path.filter(|_| !self.in_memory).map_or_else(|| Ok(self.clone()), |path| Self::open(Path::new(&path)))
+        path.filter(|_| !self.inline).map_or_else(|| Ok(self.clone()), |path| Self::open(Path::new(&path)))
     }
 
     /// Runs `read` on one consistent snapshot.
@@ -128,6 +136,7 @@ impl Reader {
         T: Send + 'static,
         F: FnOnce(Db<'_>) -> Result<T, StoreError> + Send + 'static,
     {
+        let _turn = if self.inline { None } else { Some(self.turn.lock().await) };
         self.with(|connection| read(Db(&*connection.transaction()?))).await
     }
 
@@ -144,11 +153,7 @@ impl Reader {
     {
         let connection = Arc::clone(&self.connection);
         let run = move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner));
-        if self.in_memory {
-            run()
-        } else {
-            tokio::task::spawn_blocking(run).await.map_err(StoreError::other)?
-        }
+        if self.inline { run() } else { tokio::task::spawn_blocking(run).await.map_err(StoreError::other)? }
     }
 }
 
@@ -170,6 +175,7 @@ impl Store {
 
         let mut store = Self::over(connection, signer, key, false)?;
         store.reader = Reader::open(path)?;
+        store.quick = Reader { inline: true, ..Reader::open(path)? };
         Ok(store)
     }
 
@@ -191,9 +197,10 @@ impl Store {
             head,
             tenant: Db(&connection).last(Some(&Stream::Tenant))?.hash,
         }));
-        let writer = Reader { connection: Arc::new(Mutex::new(connection)), in_memory };
+        let writer = Reader::over(connection, in_memory);
         Ok(Self {
             reader: writer.clone(),
+            quick: writer.clone(),
             writer,
             key: Arc::new(key),
             head: watch::Sender::new(head),
@@ -204,6 +211,11 @@ impl Store {
 
     pub fn reader(&self) -> &Reader {
         &self.reader
+    }
+
+    /// For looking records up by key, which takes less time than handing the work to another thread.
+    pub fn quick(&self) -> &Reader {
+        &self.quick
     }
 
     /// Moves the write-ahead log into the file, so that the file alone is the whole store.

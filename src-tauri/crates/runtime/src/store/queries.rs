@@ -193,6 +193,5 @@ impl Db<'_> {
 
 /// Bytes that are no longer text are damage for a hash to find, and no reason to stop looking.
 fn text(row: &Row<'_>, column: usize) -> rusqlite::Result<String> {
-    let bytes = row.get_ref(column)?.as_bytes().unwrap_or_default();
-    Ok(str::from_utf8(bytes).unwrap_or_default().to_owned())
+    Ok(super::packing::unpacked(row.get_ref(column)?).unwrap_or_default())
 }

@@ -3,12 +3,13 @@ CREATE TABLE entries (
   seq INTEGER PRIMARY KEY,
   stream TEXT NOT NULL,
   header TEXT NOT NULL,
-  body TEXT NOT NULL
+  -- Here and in `sealed`: text, or a Zstandard frame of it.
+  body ANY NOT NULL
 ) STRICT;
 CREATE INDEX entries_by_stream ON entries (stream, seq);
 
 -- What may reveal health is kept beside the chain, under the SHA-256 of `salt` and `body`.
-CREATE TABLE sealed (hash BLOB PRIMARY KEY, salt BLOB NOT NULL, body TEXT NOT NULL) STRICT;
+CREATE TABLE sealed (hash BLOB PRIMARY KEY, salt BLOB NOT NULL, body ANY NOT NULL) STRICT;
 
 CREATE TABLE bundles (hash BLOB PRIMARY KEY, files TEXT NOT NULL) STRICT;
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::entry::each_sealed;
+use super::packing::packed;
 use super::{Db, FORMAT, Head, Header, Seal, SignedHead, StoreError, Stream};
 use crate::keys;
 
@@ -83,10 +84,12 @@ impl<'a> Tx<'a> {
             prev_in_stream: last.hash,
         };
         let header = serde_json::to_string(&header)?;
-        self.db
-            .0
-            .prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?)")?
-            .execute(params![seq, name, header, body])?;
+        self.db.0.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?)")?.execute(params![
+            seq,
+            name,
+            header,
+            packed(&body)
+        ])?;
         self.now.head = Head { seq, hash: Hash::of(header) };
         if *stream == Stream::Tenant {
             self.now.tenant = self.now.head.hash;
@@ -99,10 +102,13 @@ impl<'a> Tx<'a> {
     fn seal(&self, body: &str) -> Result<Hash, StoreError> {
         let salt = keys::mac(&self.salt_key, body.as_bytes());
         let hash = Seal::hash(&salt, body);
-        self.db
-            .0
-            .prepare_cached("INSERT OR IGNORE INTO sealed VALUES (?, ?, ?)")?
-            .execute(params![hash.0, salt, body])?;
+        if !self.db.0.prepare_cached("SELECT 1 FROM sealed WHERE hash = ?")?.exists([hash.0])? {
+            self.db.0.prepare_cached("INSERT INTO sealed VALUES (?, ?, ?)")?.execute(params![
+                hash.0,
+                salt,
+                packed(body)
+            ])?;
+        }
         Ok(hash)
     }
 
