@@ -1,8 +1,9 @@
 # Each target first installs whatever it needs that is missing, and says so.
 
-BIN := $(or $(CARGO_TARGET_DIR),target)/debug
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+BIN := $(TARGET)/debug
 
-.PHONY: run test test-model lint build
+.PHONY: run test test-model test-package test-install bench bench-screens lint build release package
 
 run: build
 	@scripts/run-demo "$(BIN)"
@@ -13,9 +14,28 @@ test: build
 	npm test
 	npm run test:browser
 	PATH="$$PATH:$${CARGO_HOME:-$$HOME/.cargo}/bin" npm run test:desktop
+	scripts/test-package "$(BIN)"
 
 test-model: build
 	@scripts/try-model "$(BIN)"
+
+test-package: release
+	@scripts/install-missing test
+	scripts/test-package "$(TARGET)/release" --install
+
+test-install: node_modules
+	@scripts/install-missing build
+	@scripts/install-missing test
+	scripts/test-install
+
+bench: node_modules
+	@scripts/install-missing build
+	scripts/bench
+
+bench-screens: node_modules
+	@scripts/install-missing build
+	@scripts/install-missing test
+	scripts/bench-screens
 
 lint: node_modules
 	@scripts/install-missing build
@@ -23,10 +43,18 @@ lint: node_modules
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	npm run lint
 	npm run typecheck
+	scripts/licences
 
 build: node_modules
 	@scripts/install-missing build
 	cargo build --workspace --locked
+
+release: node_modules
+	@scripts/install-missing build
+	cargo build --workspace --release --locked
+
+package: release
+	scripts/package "$(TARGET)/release" "$(TARGET)/package"
 
 node_modules: package-lock.json
 	@echo "Installing the screens' packages."
