@@ -59,7 +59,9 @@ export function History({ view }: { view: ExecutionView }): ReactElement {
             </Fact>
           )}
           <Fact label={t("execution.history.events")}>
-            <code>{view.history.map(({ event }) => event).join("\n")}</code>
+            <Paged items={view.history} size={LINES_PER_PAGE}>
+              {(page) => <code>{page.map(({ event }) => event).join("\n")}</code>}
+            </Paged>
           </Fact>
         </Facts>
       </Details>

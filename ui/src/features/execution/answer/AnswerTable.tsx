@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useMemo, useState } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
@@ -28,9 +28,11 @@ export function AnswerTable({ rows, findings, ...selecting }: Props): ReactEleme
   const [filter, setFilter] = useState<Verdict | "ALL">("ALL");
   const having = (wanted: typeof filter): AnswerRow[] =>
     rows.filter(({ verdict }) => wanted === "ALL" || verdict === wanted);
-  const shown = having(filter).filter(({ subject, name }) =>
-    fold(`${name ?? ""} ${subject}`).includes(fold(text)),
+  const sought = fold(text);
+  const shown = having(filter).filter(
+    ({ subject, name }) => sought === "" || fold(`${name ?? ""} ${subject}`).includes(sought),
   );
+  const bySubject = useMemo(() => groupedBySubject(findings), [findings]);
 
   return (
     <section className="answer stack tight">
@@ -72,7 +74,7 @@ export function AnswerTable({ rows, findings, ...selecting }: Props): ReactEleme
                 <Person
                   key={row.subject}
                   row={row}
-                  findings={findings.filter(({ subject }) => subject === row.subject)}
+                  findings={bySubject.get(row.subject) ?? []}
                   startsOpen={rows.length === 1}
                   {...selecting}
                 />
@@ -84,6 +86,16 @@ export function AnswerTable({ rows, findings, ...selecting }: Props): ReactEleme
       {shown.length === 0 && <Empty>{t("answer.noMatch")}</Empty>}
     </section>
   );
+}
+
+function groupedBySubject(findings: FindingView[]): Map<string, FindingView[]> {
+  const groups = new Map<string, FindingView[]>();
+  for (const finding of findings) {
+    const group = groups.get(finding.subject);
+    if (group === undefined) groups.set(finding.subject, [finding]);
+    else group.push(finding);
+  }
+  return groups;
 }
 
 interface PersonProps extends Selecting {

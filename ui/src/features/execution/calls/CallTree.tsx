@@ -1,17 +1,20 @@
 import "./calls.css";
 
-import { type ReactElement, useEffect, useRef } from "react";
-import { Tree } from "react-aria-components";
+import { type ReactElement, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ExecutionView } from "@/backend";
+import { Button } from "@/components/Button";
 import { Empty } from "@/components/States";
 
 import { selectedFinding, type Selecting } from "../selection";
-import { CallRow } from "./CallRow";
+import { CallRows, MOST_DRAWN_WHOLE } from "./CallRows";
+import type { Row } from "./rows";
 import { type Span, timeline } from "./timeline";
 import { type CallNode, callTree, flatten } from "./tree";
 import { useExpansion } from "./useExpansion";
+
+const NONE: string[] = [];
 
 export function CallTree({
   view,
@@ -19,62 +22,44 @@ export function CallTree({
   onSelect,
 }: Selecting & { view: ExecutionView }): ReactElement {
   const { t } = useTranslation();
-  const roots = callTree(view.tasks, view.evidence);
-  const nodes = flatten(roots);
-  const axis = timeline(spans(nodes), spans(nodes.filter(({ kind }) => kind === "call")));
-  const marked = selectedFinding(view, selection)?.evidenceIds ?? [];
-  const { toggle, ...expansion } = useExpansion(roots, marked);
+  const { roots, size, axis } = useMemo(() => {
+    const roots = callTree(view.tasks, view.evidence);
+    const nodes = flatten(roots);
+    const calls = nodes.filter(({ kind }) => kind === "call");
+    return { roots, size: nodes.length, axis: timeline(spans(nodes), spans(calls)) };
+  }, [view.tasks, view.evidence]);
+  const marked = selectedFinding(view, selection)?.evidenceIds ?? NONE;
+  const { rows, toggle, openAll } = useExpansion(roots, marked);
+  const allOpen = rows.length === size;
 
-  const tree = useRef<HTMLDivElement>(null);
-  const markedKey = marked.join();
-  useEffect(() => {
-    // The tree draws the rows that it reveals in a later pass.
-    const frame = requestAnimationFrame(() => {
-      const list = tree.current;
-      // A tree that shows all its rows could only scroll the page, away from the verdict.
-      if (list === null || list.scrollHeight <= list.clientHeight) return;
-      const rows = list.querySelectorAll("[data-marked]");
-      for (const row of rows) row.scrollIntoView({ block: "nearest" });
-    });
-    return () => cancelAnimationFrame(frame);
-  }, [markedKey]);
+  function pick(row: Row): void {
+    const { kind, id } = row.node;
+    if (kind === "batch") toggle(row);
+    else onSelect({ kind, id });
+  }
 
   return (
     <section className="panel card">
       <div className="panel-title">
         <h2 className="eyebrow">{t("trace.calls")}</h2>
         {axis.breaks.length > 0 && <span className="call-legend">{t("trace.compressed")}</span>}
+        {size > MOST_DRAWN_WHOLE && (
+          <Button variant="link" onPress={() => openAll(!allOpen)}>
+            {t(allOpen ? "trace.collapseAll" : "trace.expandAll")}
+          </Button>
+        )}
       </div>
       {roots.length === 0 ? (
         <Empty>{t("trace.noCalls")}</Empty>
       ) : (
-        <Tree
-          ref={tree}
-          className="panel-body"
-          aria-label={t("trace.calls")}
-          selectionMode="single"
-          selectedKeys={
-            selection?.kind === "task" || selection?.kind === "call" ? [selection.id] : []
-          }
-          onSelectionChange={(keys) => {
-            // Pressing the picked row empties the keys. It is picked again, to reopen its evidence.
-            const [key = selection?.id] = keys === "all" ? [] : keys;
-            const node = nodes.find(({ id }) => id === key);
-            if (node?.kind === "batch") toggle(node.id);
-            else if (node !== undefined) onSelect({ kind: node.kind, id: node.id });
-          }}
-          {...expansion}
-        >
-          {roots.map((node) => (
-            <CallRow
-              key={node.id}
-              node={node}
-              axis={axis}
-              marked={marked}
-              expanded={expansion.expandedKeys}
-            />
-          ))}
-        </Tree>
+        <CallRows
+          rows={rows}
+          axis={axis}
+          marked={marked}
+          picked={selection?.kind === "task" || selection?.kind === "call" ? selection.id : null}
+          onPick={pick}
+          onToggle={toggle}
+        />
       )}
     </section>
   );

@@ -30,8 +30,8 @@ export function timeline(spans: Span[], calls: Span[]): Timeline {
   );
   const steps = instants.slice(1).map((to, index) => {
     const from = instants[index] ?? to;
-    const busy = calls.some(({ start, end }) => start <= from && (end ?? Infinity) >= to);
-    return { from, to, idle: to - from > LONG_WAIT_MS && !busy };
+    const covers = ({ start, end }: Span): boolean => start <= from && (end ?? Infinity) >= to;
+    return { from, to, idle: to - from > LONG_WAIT_MS && !calls.some(covers) };
   });
 
   const toScaleMs = steps.reduce((sum, { from, to, idle }) => sum + (idle ? 0 : to - from), 0);

@@ -15,38 +15,47 @@ export type CallNode = { id: string; span: Span | null; children: CallNode[] } &
 export function callTree(tasks: TaskView[], evidence: EvidenceView[]): CallNode[] {
   const roots: CallNode[] = [];
   const nodes = new Map<string | null, CallNode>();
+  const places: [node: CallNode, siblings: CallNode[]][] = [];
   const names = distinctions(tasks);
 
   for (const task of tasks) {
-    const calls = evidence.filter(({ taskId }) => taskId === task.taskId).map(callNode);
     const node: CallNode = {
       kind: "task",
       id: task.taskId,
       task,
       about: names.get(task.taskId),
       span: spanOf(task),
-      children: calls,
+      children: [],
     };
-    (nodes.get(task.parentTaskId)?.children ?? roots).push(node);
+    places.push([node, nodes.get(task.parentTaskId)?.children ?? roots]);
     nodes.set(task.taskId, node);
   }
-  for (const node of nodes.values()) node.children = batched(node.children);
   // The release and its read-back belong to no task.
-  roots.push(...evidence.filter(({ taskId }) => !nodes.has(taskId)).map(callNode));
+  const strays: CallNode[] = [];
+  for (const call of evidence) (nodes.get(call.taskId)?.children ?? strays).push(callNode(call));
+  for (const [node, siblings] of places) siblings.push(node);
+  for (const node of nodes.values()) node.children = batched(node.children);
 
   const start = ({ span }: CallNode): number => span?.start ?? Number.MAX_SAFE_INTEGER;
-  return roots.sort((a, b) => start(a) - start(b));
+  return [...roots, ...strays].sort((a, b) => start(a) - start(b));
 }
 
-export function flatten(nodes: CallNode[]): CallNode[] {
-  return nodes.flatMap((node) => [node, ...flatten(node.children)]);
+export function flatten(nodes: CallNode[], into: CallNode[] = []): CallNode[] {
+  for (const node of nodes) {
+    into.push(node);
+    flatten(node.children, into);
+  }
+  return into;
 }
 
 /** The nodes that must be open for those with these ids to be seen. */
 export function ancestorsOf(nodes: CallNode[], ids: string[]): string[] {
-  return flatten(nodes)
-    .filter(({ children }) => flatten(children).some(({ id }) => ids.includes(id)))
-    .map(({ id }) => id);
+  if (ids.length === 0) return [];
+  return nodes.flatMap(({ id, children }) => {
+    const below = ancestorsOf(children, ids);
+    const holds = below.length > 0 || children.some((child) => ids.includes(child.id));
+    return holds ? [id, ...below] : [];
+  });
 }
 
 /** Folds each long run of one agent's tasks into batches, so that hundreds take a few rows. */

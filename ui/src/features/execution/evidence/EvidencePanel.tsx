@@ -56,9 +56,10 @@ function Picked({ view, selection, onSelect, taskActions }: EvidenceProps): Reac
   );
   if (task !== undefined) return <TaskDetail task={task} actions={taskActions?.(task)} />;
 
-  const fanOut = fanOuts(view.tasks).find(
-    ({ id }) => selection?.kind === "fanOut" && id === selection.id,
-  );
+  const fanOut =
+    selection?.kind === "fanOut"
+      ? fanOuts(view.tasks).find(({ id }) => id === selection.id)
+      : undefined;
   if (fanOut !== undefined) return <FanOutDetail fanOut={fanOut} onSelect={onSelect} />;
 
   const [call] = evidenceWithIds(view, selection?.kind === "call" ? [selection.id] : []);
