@@ -64,9 +64,26 @@ export async function openWindow(
   t: TestContext,
 ): Promise<{ aval: Installation; app: ConsoleWindow; downloads: string }> {
   const aval = new Installation();
+  const opening = launch(aval);
+  t.after(async () => {
+    try {
+      await (await opening).close();
+    } finally {
+      aval.remove();
+    }
+  });
+  const { app, downloads } = await opening;
+  return { aval, app, downloads };
+}
+
+/** Opens the console on an installation, which outlasts it. */
+export async function launch(
+  aval: Installation,
+  application = binary("aval-console"),
+): Promise<{ app: ConsoleWindow; downloads: string; close: () => Promise<void> }> {
   const config = join(aval.folder, "xdg-config");
   const downloads = join(aval.folder, "downloads");
-  for (const folder of [config, downloads]) mkdirSync(folder);
+  for (const folder of [config, downloads]) mkdirSync(folder, { recursive: true });
   writeFileSync(join(config, "user-dirs.dirs"), `XDG_DOWNLOAD_DIR="${downloads}"\n`);
   const [port, nativePort] = await twoFreePorts();
   const driver = spawn("tauri-driver", ["--port", `${port}`, "--native-port", `${nativePort}`], {
@@ -83,23 +100,21 @@ export async function openWindow(
     },
   });
 
-  const session = once(driver, "spawn").then(() => connect(port));
-  t.after(async () => {
-    try {
-      await (await session).deleteSession();
-    } finally {
+  const browser = await once(driver, "spawn")
+    .then(() => connect(port, application))
+    .catch(async (error: unknown) => {
       await stop(driver);
-      aval.remove();
-    }
-  });
-  return { aval, downloads, app: new ConsoleWindow(await session) };
+      throw error;
+    });
+  const close = (): Promise<void> => browser.deleteSession().finally(() => stop(driver));
+  return { app: new ConsoleWindow(browser), downloads, close };
 }
 
-async function connect(port: number): Promise<WebdriverIO.Browser> {
+async function connect(port: number, application: string): Promise<WebdriverIO.Browser> {
   await driverReady(port);
   const capabilities = {
     "wdio:enforceWebDriverClassic": true,
-    "tauri:options": { application: binary("aval-console") },
+    "tauri:options": { application },
   };
   return remote({
     hostname: LOOPBACK,
