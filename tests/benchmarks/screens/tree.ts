@@ -1,11 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-
 import { type Browser, chromium, expect, type Page } from "@playwright/test";
 
 import type { ExecutionView } from "../../../ui/src/backend/generated";
-import { callOf } from "../../browser/support/calls";
 import { systemChromium } from "../../browser/support/chromium";
 import { Desk } from "../../browser/support/desk";
 import { Installation } from "../../browser/support/installation";
@@ -13,7 +8,8 @@ import { Server } from "../../browser/support/server";
 import { enlarge } from "./enlarge";
 import { median, percentile, report } from "./report";
 import { scrollThrough } from "./scroll";
-import { NAME_HELPER, sighting, watchFor } from "./stopwatch";
+import { withView } from "./stand-in";
+import { sighting, watchFor } from "./stopwatch";
 
 const [TASKS, EVENTS] = [10_000, 50_000];
 const RUNS = 3;
@@ -45,7 +41,7 @@ export async function tree(): Promise<void> {
       `  The same, with ${whole.findings.length} findings and ${whole.messages.length} messages`,
     );
     await firstPaint(browser, server, whole);
-    await showing(browser, server, whole, (page) => scrolling(page, whole));
+    await withView(browser, server.url, whole, (page) => scrolling(page, whole));
   } finally {
     await browser.close();
     await server.stop();
@@ -55,8 +51,14 @@ export async function tree(): Promise<void> {
 
 async function firstPaint(browser: Browser, server: Server, view: ExecutionView): Promise<void> {
   const runs: number[] = [];
-  while (runs.length < RUNS) runs.push(await showing(browser, server, view));
+  while (runs.length < RUNS) {
+    runs.push(await withView(browser, server.url, view, (page) => open(page, view)));
+  }
   const megabytes = (Buffer.byteLength(JSON.stringify(view)) / 1e6).toFixed(0);
+  report(
+    "only receiving and parsing the reply",
+    await withView(browser, server.url, view, receive),
+  );
   report(
     `first paint of ${megabytes} MB, median of ${runs.join(", ")}`,
     median(runs),
@@ -66,6 +68,7 @@ async function firstPaint(browser: Browser, server: Server, view: ExecutionView)
 
 async function scrolling(page: Page, view: ExecutionView): Promise<void> {
   const desk = new Desk(page);
+  await open(page, view);
   await desk.button("Expand all").click();
   await expect(desk.button("Collapse all")).toBeVisible();
   const rows = Number(await desk.calls.getAttribute("aria-rowcount"));
@@ -82,42 +85,23 @@ function reportFrames(what: string, gaps: number[]): void {
   report(`scrolling ${what}, slowest of ${gaps.length} frames`, Math.max(...gaps), TARGET_MS.frame);
 }
 
-/** Opens the view in a new page, and gives the time from asking for it to the tree's first rows. */
-async function showing(
-  browser: Browser,
-  server: Server,
-  view: ExecutionView,
-  then?: (page: Page) => Promise<void>,
-): Promise<number> {
-  // Playwright's own way to answer a request would add its time to encode and pipe the body.
-  const body = Buffer.from(JSON.stringify({ type: "execution", value: view }));
-  const standIn = createServer((_, response) => {
-    response.writeHead(200, { "content-type": "application/json" }).end(body);
-  });
-  await once(standIn.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(standIn.address() as AddressInfo).port}/api`;
-  const page = await browser.newPage({ locale: "en-GB" });
-  try {
-    await page.route("**/api", (route) =>
-      route.continue(callOf(route.request()).request.type === "show" ? { url } : {}),
-    );
-    await page.goto(server.url);
-    const desk = new Desk(page);
-    await desk.enterAs("Ana Ribeiro");
-    await desk.item("WP-1001").waitFor();
+/** Gives the time from going to the execution's address to the tree's first rows. */
+async function open(page: Page, { executionId }: ExecutionView): Promise<number> {
+  await page.evaluate(watchFor, ["[role=treegrid] [role=row]", ""] as [string, string]);
+  const begunAtMs = await page.evaluate((id) => {
+    const now = Date.now();
+    location.hash = `/inbox/executions/${id}`;
+    return now;
+  }, executionId);
+  return (await page.evaluate(sighting)).atMs - begunAtMs;
+}
 
-    await page.evaluate(NAME_HELPER);
-    await page.evaluate(watchFor, ["[role=treegrid] [role=row]", ""] as [string, string]);
-    const begunAtMs = await page.evaluate((id) => {
-      const now = Date.now();
-      location.hash = `/inbox/executions/${id}`;
-      return now;
-    }, view.executionId);
-    const { atMs } = await page.evaluate(sighting);
-    await then?.(page);
-    return atMs - begunAtMs;
-  } finally {
-    await page.close();
-    standIn.close().closeAllConnections();
-  }
+/** What no screen can save, while the view is one reply. */
+function receive(page: Page): Promise<number> {
+  return page.evaluate(async () => {
+    const begunAtMs = Date.now();
+    const body = JSON.stringify({ request: { type: "show" } });
+    await (await fetch("/api", { method: "POST", body })).json();
+    return Date.now() - begunAtMs;
+  });
 }

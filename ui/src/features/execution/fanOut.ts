@@ -29,23 +29,25 @@ export function fanOuts(tasks: TaskView[]): FanOut[] {
 
 /** By task id, what tells a task from its agent's others: whichever of its input and its one resource vary. */
 export function distinctions(tasks: TaskView[]): Map<string, string> {
-  const kindOf = (task: TaskView, field: string): string =>
-    `${task.check}/${task.agentId}/${task.taskType}/${field}`;
-  const seen = new Map<string, Set<string>>();
-  for (const task of tasks) {
-    for (const [field, value] of traits(task)) {
-      const kind = kindOf(task, field);
-      seen.set(kind, (seen.get(kind) ?? new Set<string>()).add(value));
+  // By kind of task and field: the one value that they share, or null.
+  const kinds = new Map<string, Map<string, string | null>>();
+  const described = tasks.map((task) => {
+    const kind = `${task.check}/${task.agentId}/${task.taskType}`;
+    const shared = kinds.get(kind) ?? new Map<string, string | null>();
+    kinds.set(kind, shared);
+    const own = traits(task);
+    for (const [field, value] of own) {
+      shared.set(field, !shared.has(field) || shared.get(field) === value ? value : null);
     }
+    return { task, own, shared };
+  });
+
+  const names = new Map<string, string>();
+  for (const { task, own, shared } of described) {
+    const varying = own.filter(([field]) => shared.get(field) === null).map(([, value]) => value);
+    if (varying.length > 0) names.set(task.taskId, [...new Set(varying)].join(", "));
   }
-  return new Map(
-    tasks.flatMap((task) => {
-      const varying = traits(task)
-        .filter(([field]) => (seen.get(kindOf(task, field))?.size ?? 0) > 1)
-        .map(([, value]) => value);
-      return varying.length === 0 ? [] : [[task.taskId, [...new Set(varying)].join(", ")] as const];
-    }),
-  );
+  return names;
 }
 
 /** What a task is about, in a few words. */

@@ -66,5 +66,5 @@ export function CallTree({
 }
 
 function spans(nodes: CallNode[]): Span[] {
-  return nodes.flatMap(({ span }) => span ?? []);
+  return nodes.map(({ span }) => span).filter((span) => span !== null);
 }

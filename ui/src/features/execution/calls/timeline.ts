@@ -25,9 +25,9 @@ const BREAK_SHARE = 0.1;
  * slivers, so a long gap is shortened, unless a call was under way: a slow source should look slow.
  */
 export function timeline(spans: Span[], calls: Span[]): Timeline {
-  const instants = [...new Set(spans.flatMap(({ start, end }) => [start, end ?? start]))].sort(
-    (a, b) => a - b,
-  );
+  const distinct = new Set<number>();
+  for (const { start, end } of spans) distinct.add(start).add(end ?? start);
+  const instants = [...Float64Array.from(distinct).sort()];
   const steps = instants.slice(1).map((to, index) => {
     const from = instants[index] ?? to;
     const covers = ({ start, end }: Span): boolean => start <= from && (end ?? Infinity) >= to;

@@ -60,6 +60,7 @@ export function ancestorsOf(nodes: CallNode[], ids: string[]): string[] {
 
 /** Folds each long run of one agent's tasks into batches, so that hundreds take a few rows. */
 function batched(siblings: CallNode[]): CallNode[] {
+  if (siblings.length <= BATCH_SIZE) return siblings;
   const runs: CallNode[][] = [];
   const agentOf = (node?: CallNode): string | null =>
     node?.kind === "task" ? node.task.agentId : null;
