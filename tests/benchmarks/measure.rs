@@ -19,8 +19,12 @@ pub struct Ran {
 }
 
 pub fn peak_megabytes(process: &str) -> Option<u64> {
+    megabytes(process, "VmHWM:")
+}
+
+pub fn megabytes(process: &str, field: &str) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kibibytes: u64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+    let kibibytes: u64 = status.split_once(field)?.1.split_whitespace().next()?.parse().ok()?;
     Some(kibibytes * 1024 / 1_000_000)
 }
 

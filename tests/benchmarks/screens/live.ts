@@ -10,6 +10,8 @@ const PERMIT = "WP-1002";
 const WAITING = ".inbox-item:has(.status time)";
 
 type Event = "RoundOpened" | "ExecutionEnded";
+/** Which of an execution's entries has the event: the cancellation follows the check's last. */
+const FROM_THE_END: Record<Event, number> = { RoundOpened: 2, ExecutionEnded: 1 };
 /** When each execution's event was first on screen. */
 type Shown = Record<Event, Map<string, number>>;
 
@@ -61,8 +63,9 @@ async function checkAndCancel(aval: Installation, app: ConsoleWindow): Promise<S
 
 async function delays(aval: Installation, event: Event, shown: Shown): Promise<number[]> {
   const found = await aval.sql(
-    `SELECT json_group_object(stream, json_extract(header, '$.at')) FROM entries
-     WHERE instr(body, '"type":"${event}"')`,
+    `SELECT json_group_object(stream, json_extract(header, '$.at'))
+     FROM (SELECT *, rank() OVER (PARTITION BY stream ORDER BY seq DESC) AS place FROM entries)
+     WHERE place = ${FROM_THE_END[event]}`,
   );
   const stamps = JSON.parse(found) as Record<string, string>;
   return [...shown[event]].map(([executionId, atMs]) => {

@@ -169,7 +169,7 @@ pub async fn sandbox(client: &Client, from: SandboxSource, file: PathBuf) -> Res
             .map_err(unwritable)?;
     std::fs::write(&draft, format!("{:#}\n", copy.scenario)).map_err(unwritable)?;
     draft.persist(&file).map_err(|failed| unwritable(failed.error))?;
-    let said = format!("Wrote {}, which may hold health data.", file.display());
+    let said = format!("Wrote {}.", file.display());
     client.output.result(&json!({ "file": file, "remarks": copy.remarks }), || {
         [vec![said], copy.remarks.clone()].concat()
     });

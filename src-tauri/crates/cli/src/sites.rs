@@ -40,7 +40,7 @@ pub async fn init(client: &Client, init: Init) -> Result<Status, ApiError> {
     };
     let request = Request::CreateSite {
         name: init.name.unwrap_or(tenant.clone()),
-        tenant,
+        tenant: tenant.clone(),
         time_zone: init.time_zone,
         admin,
         people: Vec::new(),
@@ -48,7 +48,10 @@ pub async fn init(client: &Client, init: Init) -> Result<Status, ApiError> {
     };
     let site: SiteView = client.send(None, request).await?;
     client.output.result(&site, || {
-        let done = format!("{} is set up. Add its people with: aval user add --as {}", site.name, init.admin);
+        let done = format!(
+            "{} is set up. Add its people with: aval user add --tenant {tenant} --as {}",
+            site.name, init.admin
+        );
         [done]
             .into_iter()
             .chain(site.recovery_code.iter().flat_map(|code| print::recovery_code(code)))

@@ -57,7 +57,7 @@ impl Host {
     /// `data` defaults to the platform's data folder. Secrets go to the keyring, unless `key_file` names a
     /// private file for them. Nothing is opened before a call needs it.
     pub fn new(data: Option<PathBuf>, key_file: Option<PathBuf>) -> Self {
-        let data = data.unwrap_or_else(|| dirs::data_dir().unwrap_or_default().join("aval"));
+        let data = data.unwrap_or_else(|| dirs::data_local_dir().unwrap_or_default().join("aval"));
         Self {
             data: DataFolder(data),
             vault: key_file.map_or(Vault::Keyring, Vault::File),

@@ -34,13 +34,22 @@ fn signpost(folder: &TenantFolder) -> PathBuf {
     folder.path.join("socket-path")
 }
 
+/// Windows has pipes instead, outside the file system. By default only a pipe's maker and administrators can write to it.
+fn address(folder: &Path) -> PathBuf {
+    if cfg!(windows) {
+        Path::new(r"\\.\pipe").join(folder.file_name().unwrap_or_default())
+    } else {
+        folder.join("socket")
+    }
+}
+
 impl Socket {
     pub(super) fn listen(tenant: &TenantFolder) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix("aval-").tempdir()?;
-        let (path, signpost) = (folder.path().join("socket"), signpost(tenant));
+        let (path, signpost) = (address(folder.path()), signpost(tenant));
         let listener = ListenerOptions::new()
             .name(path.as_path().to_fs_name::<GenericFilePath>()?)
             .create_tokio()
