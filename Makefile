@@ -8,8 +8,11 @@ BIN := $(TARGET)/debug
 run: build
 	@scripts/run-demo "$(BIN)"
 
-test: build
+# Built in one go with the tests, as their dependencies' features would otherwise have much compiled twice.
+test: node_modules
+	@scripts/install-missing build
 	@scripts/install-missing test
+	cargo build --workspace --locked --bins --tests
 	cargo test --workspace --locked
 	npm test
 	npm run test:browser

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rusqlite::Connection;
+use rusqlite::{Connection, OpenFlags};
 use zstd::bulk::Decompressor;
 
 const DICTIONARY: &[u8] = include_bytes!("../../../src-tauri/crates/runtime/src/store/dictionary-1.txt");
@@ -34,7 +34,8 @@ pub fn open_as_text(store: &Path) -> Connection {
 pub fn contents(file: impl AsRef<Path>) -> String {
     let mut text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
     if text.starts_with("SQLite format 3") {
-        let database = Connection::open(file).unwrap();
+        // A writer would remove the log when it closed, and that is still to be searched.
+        let database = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY).unwrap();
         text.extend(TABLES.iter().flat_map(|table| packed(&database, table).unwrap()).map(|(_, body)| body));
         assert!(text.contains("TenantCreated"));
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue};
 
 use super::schema::compile;
-use super::shape::Shape;
+use super::shape::{Shape, Validators};
 use super::{Agent, Bundle, Capability, FORMAT, Files, Manifest, Plan, Problem, review};
 use crate::expr::{Helpers, Item, Library, Origin};
 use crate::policy::Policy;
@@ -114,10 +114,10 @@ impl<'a> Loader<'a> {
     fn capabilities(&mut self) -> Option<BTreeMap<CapabilityId, Capability>> {
         let capabilities: Option<BTreeMap<CapabilityId, Capability>> = self.toml(CAPABILITIES);
         let schema = self.json(RECORDS)?;
-        let mut capabilities = capabilities?;
+        let (mut capabilities, mut validators) = (capabilities?, Validators::new(&schema["$defs"]));
         for capability in capabilities.values_mut() {
             let name = &capability.record;
-            match Shape::compile(&schema["$defs"][name], &schema["$defs"]) {
+            match Shape::compile(&schema["$defs"][name], &mut validators) {
                 Ok(shape) => capability.shape = shape,
                 Err(error) => {
                     self.report(RECORDS, Place::Quoted(name), format!("the record `{name}`: {error}"))

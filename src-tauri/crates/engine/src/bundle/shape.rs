@@ -1,5 +1,8 @@
 //! A record's schema, taken apart so that a fault spoils one field and not the whole record.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use jsonschema::Validator;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -25,21 +28,41 @@ struct Field {
 }
 
 enum Content {
-    Plain(Validator),
+    Plain(Arc<Validator>),
     Records(Shape),
 }
 
+/// Most fields share a few schemas, and compiling them is much of the time that a bundle takes to load.
+pub(super) struct Validators<'a> {
+    defs: &'a Value,
+    compiled: BTreeMap<String, Arc<Validator>>,
+}
+
+impl<'a> Validators<'a> {
+    pub(super) fn new(defs: &'a Value) -> Self {
+        Self { defs, compiled: BTreeMap::new() }
+    }
+
+    fn of(&mut self, schema: &Value) -> Result<Arc<Validator>, String> {
+        let text = schema.to_string();
+        if let Some(known) = self.compiled.get(&text) {
+            return Ok(Arc::clone(known));
+        }
+        let validator = compile(&json!({ "allOf": [schema], "$defs": self.defs }))?;
+        Ok(Arc::clone(self.compiled.entry(text).or_insert(Arc::new(validator))))
+    }
+}
+
 impl Shape {
-    pub(super) fn compile(record: &Value, defs: &Value) -> Result<Self, String> {
+    pub(super) fn compile(record: &Value, validators: &mut Validators<'_>) -> Result<Self, String> {
         let marked = |schema: &Value| {
             Option::<Sensitivity>::deserialize(&schema["x-sensitivity"]).map_err(|error| error.to_string())
         };
         let field = |(name, schema): (&String, &Value)| {
             let content = if schema["items"]["properties"].is_object() {
-                Content::Records(Self::compile(&schema["items"], defs)?)
+                Content::Records(Self::compile(&schema["items"], validators)?)
             } else {
-                let validator = compile(&json!({ "allOf": [schema], "$defs": defs }));
-                Content::Plain(validator.map_err(|error| format!("`{name}`: {error}"))?)
+                Content::Plain(validators.of(schema).map_err(|error| format!("`{name}`: {error}"))?)
             };
             Ok((
                 name.clone(),
