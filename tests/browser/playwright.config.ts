@@ -4,7 +4,7 @@ import { systemChromium } from "./support/chromium";
 
 export default defineConfig({
   outputDir: "../../test-results",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   // Only so that a hang ends. No test measures time.
