@@ -30,9 +30,7 @@ test("an edited event stops releases until an administrator records why", async 
 }) => {
   const { executionId } = await aval.release("WP-1002");
   const first = `(SELECT min(seq) FROM entries WHERE stream = 'execution/${executionId}')`;
-  const seq = await aval.sql(
-    `UPDATE entries SET body = '[]' WHERE seq = ${first} RETURNING seq`,
-  );
+  const seq = await aval.sql(`UPDATE entries SET body = '[]' WHERE seq = ${first} RETURNING seq`);
   const result = page.getByRole("region", { name: "Result" });
   const alarm = page.locator(".alarm");
   await desk.enterAs("Ana Ribeiro");

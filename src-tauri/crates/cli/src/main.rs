@@ -34,7 +34,7 @@ use self::output::{Output, Status, usage};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// What Linux gives a main thread. Windows gives an eighth of it.
+/// What Linux gives a main thread. On less, a deep expression has a stack mapped for it each time it runs.
 const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> ExitCode {
@@ -56,7 +56,10 @@ fn run() -> ExitCode {
     let output = Output { json: args.json };
     let outcome = match &args.command {
         Command::Simulate(simulate) => simulate::run(simulate, args.lang.into(), output),
-        _ => tokio::runtime::Runtime::new()
+        _ => tokio::runtime::Builder::new_multi_thread()
+            .enable_all()
+            .thread_stack_size(STACK_BYTES)
+            .build()
             .map_err(output::fault)
             .and_then(|runtime| runtime.block_on(live(args, output))),
     };
