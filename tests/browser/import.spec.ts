@@ -69,6 +69,7 @@ test("a matrix asks what its dates are, and an officer attests what it lacks", a
 
   await desk.link("All people").click();
   await page.getByLabel("Name, number or employer").fill("00104");
+  await expect(people.matrix.getByRole("rowheader")).toHaveText([/00104/]);
   await people.row("00104").getByRole("link").click();
   const certificates = people.section("Certificates").getByRole("row");
   await expect(certificates.filter({ hasText: "attested by Ana Ribeiro" })).toHaveText([/NR-35/]);

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
+import { type FocusEvent, type ReactElement, useEffect, useEffectEvent, useState } from "react";
 import { Input, Label, TextField } from "react-aria-components";
 
 import { useSettled } from "@/components/useSettled";
@@ -21,12 +21,16 @@ export function TextFilter({ label, value = "", onChange }: Props): ReactElement
   function apply(): void {
     if (typed.trim() !== value) onChange(typed.trim() || undefined);
   }
+  function onBlur({ relatedTarget }: FocusEvent): void {
+    // Applying now would take away the row that is being pressed, and the click with it.
+    if (!relatedTarget?.closest(".list")) apply();
+  }
   const onPause = useEffectEvent(apply);
   const settled = useSettled(typed);
   useEffect(() => onPause(), [settled]);
 
   return (
-    <TextField className="field" value={typed} onChange={setTyped} onBlur={apply}>
+    <TextField className="field" value={typed} onChange={setTyped} onBlur={onBlur}>
       <Label>{label}</Label>
       <Input spellCheck={false} autoCapitalize="none" autoComplete="off" />
     </TextField>
