@@ -344,3 +344,15 @@ fn the_validator_blocks_what_a_slip_in_a_specialist_would_pass() {
         );
     }
 }
+
+#[test]
+fn a_site_of_two_thousand_areas_is_checked_within_the_limit_on_work() {
+    let areas = |alarmed_next_to: &str| {
+        let quiet =
+            |number| (format!("A-{number}"), json!({ "name": "Bay", "adjacent": [], "alarm": false }));
+        let mut areas: Value = (0..2000).map(quiet).collect();
+        areas["A-1999"] = json!({ "name": "Bay", "adjacent": [alarmed_next_to], "alarm": true });
+        json!({ "areas": areas })
+    };
+    judged("WP-1001", "area.noAlarm", "", json!([["PASS", areas("A-SUB")], ["FAIL", areas("A-ROOF")]]));
+}
