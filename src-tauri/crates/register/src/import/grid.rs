@@ -200,16 +200,26 @@ fn spans_within_limits(content: impl io::BufRead) -> Result<(), Phrase> {
     }
 }
 
-/// Counts the rows that end in a value, which is far quicker than reading them. It may miss some.
+/// In XLSX and, longer, in ODS.
+const ROW_ENDS: [&[u8]; 2] = [b"</c></row>", b"</table:table-cell></table:table-row>"];
+
+/// Counts the rows that end in a value, which is far quicker than reading them. It may miss others.
 #[derive(Default)]
 struct RowCounter {
     rows: usize,
+    /// The last bytes written, in which the end of a row may have begun.
+    tail: Vec<u8>,
 }
 
 impl io::Write for RowCounter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let ends = [&b"</c></row>"[..], b"</table:table-cell></table:table-row>"];
-        self.rows += ends.iter().map(|end| memchr::memmem::find_iter(bytes, end).count()).sum::<usize>();
+        let seen = self.tail.len();
+        self.tail.extend_from_slice(bytes);
+        for end in ROW_ENDS {
+            let unseen = &self.tail[seen.saturating_sub(end.len() - 1)..];
+            self.rows += memchr::memmem::find_iter(unseen, end).count();
+        }
+        self.tail.drain(..self.tail.len().saturating_sub(ROW_ENDS[1].len()));
         if self.rows > MOST_ROWS + 1 { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes.len()) }
     }
 
@@ -255,5 +265,22 @@ fn shown(cell: &Data) -> String {
             time.as_datetime().map_or_else(|| cell.to_string(), |time| time.date().to_string())
         }
         other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::{ROW_ENDS, RowCounter};
+
+    #[test]
+    fn each_row_is_counted_once_wherever_the_writes_are_cut() {
+        let rows = ROW_ENDS.concat().repeat(5);
+        for size in 1..=rows.len() {
+            let mut counter = RowCounter::default();
+            assert!(rows.chunks(size).all(|chunk| counter.write_all(chunk).is_ok()));
+            assert_eq!(counter.rows, 10, "in writes of {size} bytes");
+        }
     }
 }
