@@ -7,12 +7,16 @@ use std::time::{Duration, SystemTime};
 use aval_api::protocol::{ApiError, Language};
 use aval_api::simulate::{Report, Simulator};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use rayon::prelude::*;
 use serde_json::json;
 
+use crate::STACK_BYTES;
 use crate::args::Simulate;
-use crate::output::{Output, Status, table, usage};
+use crate::output::{Output, Status, fault, table, usage};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+/// Scenarios share the cores in batches, and are reported in order as each batch ends.
+const BATCH: usize = 32;
 
 pub fn run(args: &Simulate, language: Language, output: Output) -> Result<Status, ApiError> {
     if !args.watch {
@@ -54,8 +58,11 @@ fn once(args: &Simulate, language: Language, output: Output) -> Result<Status, A
     let simulator = Simulator::new(args.bundle.as_deref(), language)?;
     let files = args.paths.iter().map(|path| Simulator::find(path)).collect::<Result<Vec<_>, _>>()?.concat();
     let (mut reports, mut cases, mut worst) = (Vec::new(), Vec::new(), Status::Yes);
-    for file in &files {
-        let (status, fault) = match simulator.run(file) {
+    let cores = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(fault)?;
+    let play = |batch: &[PathBuf]| -> Vec<_> { batch.par_iter().map(|file| simulator.run(file)).collect() };
+    let played = files.chunks(BATCH).flat_map(|batch| cores.install(|| play(batch)));
+    for (file, played) in files.iter().zip(played) {
+        let (status, fault) = match played {
             Ok(report) => {
                 output.result(&report, || lines(&report));
                 let fault =
