@@ -23,27 +23,36 @@ impl Fields {
 
     /// A record or a list of records with nothing but these fields and their ids.
     pub fn cut(&self, data: &Value) -> Value {
-        self.cut_under("", data)
+        self.keep(data.clone())
     }
 
-    fn cut_under(&self, prefix: &str, data: &Value) -> Value {
+    /// The same, of data that nobody else needs.
+    pub(crate) fn keep(&self, mut data: Value) -> Value {
+        self.keep_under(&mut String::new(), &mut data);
+        data
+    }
+
+    fn keep_under(&self, path: &mut String, data: &mut Value) {
         match data {
-            Value::Array(items) => items.iter().map(|item| self.cut_under(prefix, item)).collect(),
-            Value::Object(record) => Value::Object(
-                record
-                    .iter()
-                    .filter_map(|(name, value)| {
-                        let path = format!("{prefix}{name}");
-                        if path == "id" || self.0.contains(&path) {
-                            return Some((name.clone(), value.clone()));
-                        }
-                        let inside = path + ".";
-                        let wanted = self.0.iter().any(|field| field.starts_with(&inside));
-                        wanted.then(|| (name.clone(), self.cut_under(&inside, value)))
-                    })
-                    .collect(),
-            ),
-            other => other.clone(),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.keep_under(path, item)),
+            Value::Object(record) => {
+                let prefix = path.len();
+                record.retain(|name, value| {
+                    path.truncate(prefix);
+                    path.push_str(name);
+                    if path == "id" || self.0.contains(path) {
+                        return true;
+                    }
+                    path.push('.');
+                    let wanted = self.0.iter().any(|field| field.starts_with(path.as_str()));
+                    if wanted {
+                        self.keep_under(path, value);
+                    }
+                    wanted
+                });
+                path.truncate(prefix);
+            }
+            _ => {}
         }
     }
 }

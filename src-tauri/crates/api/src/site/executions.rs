@@ -119,7 +119,7 @@ impl Site {
         let read = self.parts.store.reader().read(move |db| {
             Ok((
                 requester.map(|id| stored(db, Kind::Employees, &id)).transpose()?.flatten(),
-                db.history(&Stream::Execution(origin.id.clone()))?.into_events(),
+                db.outline(&Stream::Execution(origin.id.clone()))?.into_events(),
                 Past::earlier_rejections(db, &origin)?,
             ))
         });

@@ -104,7 +104,7 @@ impl Capability {
             (kind, Value::Object(_)) if kind != Kind::Search => self.record(query, reply),
             _ => Err(Failure::because(Cause::Malformed, "not the kind of value that was asked for")),
         };
-        screened.map_or_else(Answer::Failed, |data| Answer::Data(query.fields.cut(&data)))
+        screened.map_or_else(Answer::Failed, |data| Answer::Data(query.fields.keep(data)))
     }
 
     /// Evidence that another schema screened, as this one would have. None if some of it was unreadable then:

@@ -37,9 +37,11 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
         if let Some((hand_off, to)) = hand_off.zip(agent.hands_off_to.first()) {
             return Step::HandOff { to: to.clone(), reason: hand_off.reason.clone() };
         }
-        let of_plan =
-            if agent.id == plan.supervisor && agent.is(Role::Supervisor) { &plan.steps[..] } else { &[] };
-        let planned = subtasks(bundle, brief, of_plan, &mut plan_scope(bundle, brief, plan));
+        let planned = if agent.id == plan.supervisor && agent.is(Role::Supervisor) {
+            subtasks(bundle, brief, &plan.steps, &mut plan_scope(bundle, brief, plan))
+        } else {
+            Ok(Vec::new())
+        };
         let (Ok(planned), Ok(own)) = (planned, subtasks(bundle, brief, &agent.steps, &mut run.scope)) else {
             return Step::Fail("CANNOT_PLAN".to_owned());
         };

@@ -349,13 +349,16 @@ impl Core {
         for id in touched {
             let Some(running) = self.running.get_mut(&id) else { continue };
             let busy = running.execution.state() == ExecutionState::Running;
-            for (_, reply) in running.waiters.extract_if(.., |(wait, _)| !(*wait && busy)) {
-                _ = reply.send(Ok(running.execution.clone()));
-            }
-            if running.execution.is_live() {
+            let ready: Vec<_> = running.waiters.extract_if(.., |(wait, _)| !(*wait && busy)).collect();
+            let execution = if running.execution.is_live() {
+                let copy = (!ready.is_empty()).then(|| running.execution.clone());
                 self.dispatch(&id, true);
+                copy
             } else {
-                self.running.remove(&id);
+                self.running.remove(&id).map(|ended| ended.execution)
+            };
+            for (copy, (_, reply)) in std::iter::repeat_n(execution, ready.len()).flatten().zip(ready) {
+                _ = reply.send(Ok(copy));
             }
         }
         if !self.settlers.is_empty()

@@ -5,6 +5,7 @@ mod commands;
 mod core;
 mod local;
 mod spans;
+mod steps;
 mod throttle;
 mod time;
 mod work;

@@ -1,10 +1,10 @@
-//! Carries out what executions have pending: agents' steps and capability calls.
+//! Carries out what executions have pending.
 
 use std::sync::Arc;
 
 use aval_engine::bundle::Kind;
 use aval_engine::execution::{Call, Caller, Input, Phase, Reach, World};
-use aval_engine::{Evidence, Execution, ExecutionId, Hash, Step};
+use aval_engine::{Evidence, Execution, ExecutionId, Hash};
 use chrono::TimeDelta;
 use tracing::Instrument;
 
@@ -19,63 +19,15 @@ impl Core {
     pub(super) fn work(&mut self) {
         let mut queue: Vec<_> = self.touched.iter().cloned().collect();
         while !queue.is_empty() || self.locks_changed {
-            for id in queue.drain(..) {
-                while self.step_agents(&id) || self.dispatch(&id, false) {}
-            }
-            if std::mem::take(&mut self.locks_changed) {
+            let mut stepped = self.step_agents(&queue).into_iter();
+            queue.retain(|id| stepped.next() == Some(true) || self.dispatch(id, false));
+            if queue.is_empty() && std::mem::take(&mut self.locks_changed) {
                 let waiting =
                     self.running.iter().filter(|(_, running)| running.execution.phase == Phase::Locking);
                 queue.extend(waiting.map(|(id, _)| id.clone()));
                 queue.iter().for_each(|id| self.inform(id, Input::Tick));
             }
         }
-    }
-
-    /// Whether any agent stepped.
-    fn step_agents(&mut self, id: &ExecutionId) -> bool {
-        let Some(Running { execution, bundle, .. }) = self.running.get(id) else { return false };
-        let world = World { now: self.now, tenant: &self.tenant, bundle, holders: &self.holders };
-        self.throttle.free(execution);
-        let step = |task| {
-            let (state, breakers) = (execution.tasks.get(&task)?, &self.agent_breakers);
-            let agent = bundle.agents.get(&state.spec.agent)?;
-            if !state.timed_out && !self.throttle.admit(id, &task, agent, &bundle.manifest.limits, self.now) {
-                return None;
-            }
-            // The engine fails the task of a disabled agent, whatever the step is.
-            if breakers.is_open(&agent.id) || !world.tenant.lets_work(agent) {
-                return Some(Input::Stepped {
-                    task,
-                    attempt: state.attempt,
-                    step: Step::Fail("CIRCUIT_OPEN".to_owned()),
-                });
-            }
-            let step = (self.parts.agents)(bundle, &execution.brief(&task, world)?);
-            // A source's faults count against the source, so that the agent's other rules are still judged.
-            if matches!(step, Step::Done(_) | Step::Fail(_)) {
-                breakers.record(&agent.id, matches!(step, Step::Done(_)));
-            }
-            Some(Input::Stepped { task, attempt: state.attempt, step })
-        };
-        let reply = |question| {
-            let brief = execution.brief_to_answer(question, world)?;
-            let works = bundle.agents.get(&brief.agent).is_some_and(|agent| world.tenant.lets_work(agent));
-            Some(Input::Replied {
-                question,
-                step: if works {
-                    (self.parts.agents)(bundle, &brief)
-                } else {
-                    Step::Fail("DISABLED".to_owned())
-                },
-            })
-        };
-        let pending = execution.pending();
-        let mut steps: Vec<_> = pending.steps.into_iter().filter_map(step).collect();
-        // One at a time, since each response takes the next number in its sender's sequence.
-        steps.extend(pending.questions.into_iter().find_map(reply));
-        let any = !steps.is_empty();
-        steps.into_iter().for_each(|input| self.inform(id, input));
-        any
     }
 
     /// Starts the pending calls and aborts those no longer wanted. Says whether any was denied.

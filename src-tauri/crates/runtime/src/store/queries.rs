@@ -16,15 +16,16 @@ use super::{Entry, Head, Header, History, Seal, SignedHead, StoreError, Stream, 
 pub struct Db<'a>(pub(crate) &'a Connection);
 
 impl Db<'_> {
-    fn transcribe(self, clauses: &str, params: impl Params) -> Result<Transcript, StoreError> {
+    fn written(self, clauses: &str, params: impl Params) -> Result<Vec<Written>, StoreError> {
         let mut entries =
             self.0.prepare_cached(&format!("SELECT seq, header, body FROM entries {clauses}"))?;
         let written =
             |row: &Row<'_>| Ok(Written { seq: row.get(0)?, header: text(row, 1)?, body: text(row, 2)? });
-        let mut all = Transcript {
-            written: entries.query_map(params, written)?.collect::<Result<_, _>>()?,
-            ..Transcript::default()
-        };
+        Ok(entries.query_map(params, written)?.collect::<Result<_, _>>()?)
+    }
+
+    fn transcribe(self, clauses: &str, params: impl Params) -> Result<Transcript, StoreError> {
+        let mut all = Transcript { written: self.written(clauses, params)?, ..Transcript::default() };
         let mut lookup = self.0.prepare_cached("SELECT salt, body FROM sealed WHERE hash = ?")?;
         for (_, hash) in all.written.iter().flat_map(|entry| seals_in(&entry.body)) {
             if let Slot::Vacant(slot) = all.seals.entry(hash)
@@ -44,6 +45,12 @@ impl Db<'_> {
 
     pub fn history<E: DeserializeOwned>(self, stream: &Stream) -> Result<History<E>, StoreError> {
         self.transcript(stream)?.history()
+    }
+
+    /// The same with all that is sealed left blank, which is most of its size.
+    pub fn outline<E: DeserializeOwned>(self, stream: &Stream) -> Result<History<E>, StoreError> {
+        let written = self.written("WHERE stream = ? ORDER BY seq", [stream.to_string()])?;
+        Transcript { written, withholds: true, ..Transcript::default() }.history()
     }
 
     pub fn entry<E: DeserializeOwned>(self, seq: u64) -> Result<Entry<E>, StoreError> {
