@@ -28,6 +28,7 @@ mod models;
 mod network;
 mod observing;
 mod packs;
+mod place;
 mod planning;
 mod recovery;
 mod release;
@@ -39,6 +40,8 @@ mod serving;
 mod sign_ins;
 mod simulator;
 mod spreadsheets;
+#[path = "../storage/mod.rs"]
+mod storage;
 mod support;
 mod tutorial;
 mod watch;

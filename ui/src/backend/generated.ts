@@ -111,7 +111,11 @@ kept: Array<Backup>,
 /**
  * Why the last one that was due was not made.
  */
-problem: string | null, };
+problem: string | null, 
+/**
+ * Then Aval keeps none, and the rest says nothing: the site is backed up with its database.
+ */
+inCluster: boolean, };
 export type Board = { day: string, areas: Array<Area>, 
 /**
  * Every open or handed-back permit, every draft with no dates, and all others that are unfinished and

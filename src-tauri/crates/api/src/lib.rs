@@ -21,7 +21,7 @@ mod words;
 
 pub use aval_runtime::audit::Progress as Meter;
 pub use bundle_files::{check as check_bundle, read as read_bundle, write as write_bundle};
-pub use host::{Bench, Host, Served, SiteHealth, VerifyOptions};
+pub use host::{Bench, Cluster, Departure, Host, Served, SiteHealth, VerifyOptions};
 pub use problem::refusal;
 pub use schemas::schemas;
 pub use sheets::preview_sheet;

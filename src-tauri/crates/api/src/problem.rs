@@ -105,7 +105,10 @@ impl From<Denial> for Problem {
 
 impl From<VaultError> for Problem {
     fn from(error: VaultError) -> Self {
-        Self::caused(ErrorCode::KeyringUnavailable, error)
+        match error {
+            VaultError::Safe(error) => error.into(),
+            other => Self::caused(ErrorCode::KeyringUnavailable, other),
+        }
     }
 }
 

@@ -14,10 +14,10 @@ mod vault;
 
 pub use breaker::Health;
 pub use clock::Clock;
-pub use driver::{Act, AgentHost, Bundles, Driver, DriverError, Parts};
+pub use driver::{Act, AgentHost, Bundles, Driver, DriverError, Parts, Rest};
 pub use gateway::{Connector, Dial, Fault, Gateway, Ground, Order, Overlay, Reply, Route};
 pub use glance::Glances;
 pub use http::{Http, checked_address};
 pub use outside::{LanguageModel, RemoteAgent, credential_key};
 pub use store::{Refused, Store, StoreError};
-pub use vault::{Vault, VaultError};
+pub use vault::{Safe, Vault, VaultError};

@@ -1,20 +1,31 @@
-//! Where secrets live: the system's keyring, or a private file that someone asked for by name.
+//! Where secrets live: the system's keyring, a private file that someone asked for by name, or a cluster's safe.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use secrecy::{ExposeSecret, SecretString};
+
+use crate::StoreError;
 
 const SERVICE: &str = "aval";
 const FILE_VARIABLE: &str = "AVAL_KEY_FILE";
 
 /// Its methods block, since a keyring may be asking a person to unlock it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Vault {
     Keyring,
     File(PathBuf),
+    Safe(Arc<dyn Safe>),
+}
+
+/// Secrets that several machines share.
+pub trait Safe: Send + Sync {
+    fn get(&self, name: &str) -> Result<Option<SecretString>, StoreError>;
+    /// With none, it removes it.
+    fn set(&self, name: &str, secret: Option<&SecretString>) -> Result<(), StoreError>;
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +36,8 @@ pub enum VaultError {
     File { path: PathBuf, error: io::Error },
     #[error("{place} has no `{name}`. Use the keyring or the {FILE_VARIABLE} that the site was set up with")]
     Missing { place: String, name: String },
+    #[error(transparent)]
+    Safe(#[from] StoreError),
 }
 
 impl Vault {
@@ -32,17 +45,19 @@ impl Vault {
         let (found, place) = match self {
             Self::Keyring => match entry(name)?.get_password() {
                 Err(keyring::Error::NoEntry) => (None, "the keyring".to_owned()),
-                other => {
-                    (Some(other.map_err(|error| VaultError::Keyring(error.to_string()))?), String::new())
-                }
+                other => (
+                    Some(other.map_err(|error| VaultError::Keyring(error.to_string()))?.into()),
+                    String::new(),
+                ),
             },
             Self::File(path) => {
                 let mut secrets =
                     read(path).map_err(|error| VaultError::File { path: path.clone(), error })?;
-                (secrets.remove(name), path.display().to_string())
+                (secrets.remove(name).map(Into::into), path.display().to_string())
             }
+            Self::Safe(safe) => (safe.get(name)?, "the cluster".to_owned()),
         };
-        found.map(Into::into).ok_or_else(|| VaultError::Missing { place, name: name.to_owned() })
+        found.ok_or_else(|| VaultError::Missing { place, name: name.to_owned() })
     }
 
     pub fn remove(&self, name: &str) -> Result<(), VaultError> {
@@ -50,6 +65,7 @@ impl Vault {
             Self::Keyring => {
                 entry(name)?.delete_credential().map_err(|error| VaultError::Keyring(error.to_string()))
             }
+            Self::Safe(safe) => Ok(safe.set(name, None)?),
             Self::File(path) => {
                 write(path, name, None).map_err(|error| VaultError::File { path: path.clone(), error })
             }
@@ -61,6 +77,7 @@ impl Vault {
             Self::Keyring => entry(name)?
                 .set_password(secret.expose_secret())
                 .map_err(|error| VaultError::Keyring(error.to_string())),
+            Self::Safe(safe) => Ok(safe.set(name, Some(secret))?),
             Self::File(path) => write(path, name, Some(secret))
                 .map_err(|error| VaultError::File { path: path.clone(), error }),
         }

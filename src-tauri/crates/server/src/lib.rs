@@ -3,6 +3,7 @@
 
 mod callers;
 mod calls;
+mod command;
 mod metrics;
 mod openapi;
 mod remote;
@@ -13,6 +14,7 @@ mod sharing;
 mod station;
 mod tls;
 
+pub use command::{Listen, asked_to_stop};
 pub use server::{Options, Server, Transport};
 pub use station::Station;
 pub use tls::Certificate;

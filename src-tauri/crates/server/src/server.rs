@@ -72,6 +72,14 @@ pub(crate) struct Peer {
     _counted: Arc<OwnedSemaphorePermit>,
 }
 
+impl Options {
+    /// With the built-in screens, and `AVAL_METRICS_TOKEN`.
+    pub fn from_environment(transport: Transport, served: Served) -> Self {
+        let metrics_token = std::env::var("AVAL_METRICS_TOKEN").ok().filter(|token| !token.is_empty());
+        Self { transport, served, screens: None, metrics_token }
+    }
+}
+
 impl Transport {
     pub(crate) fn is_proxy(&self, peer: IpAddr) -> bool {
         matches!(self, Self::Proxies(proxies) if proxies.contains(&peer))
@@ -119,6 +127,24 @@ impl Server {
 
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    pub fn url(&self) -> String {
+        format!("{}://{}", if self.fingerprint().is_some() { "https" } else { "http" }, self.address)
+    }
+
+    pub fn fingerprint(&self) -> Option<&str> {
+        match &self.app.options.transport {
+            Transport::Tls(certificate) => Some(certificate.fingerprint()),
+            _ => None,
+        }
+    }
+
+    /// What its operator is told.
+    pub fn announcement(&self) -> Vec<String> {
+        let fingerprint =
+            self.fingerprint().map(|digits| format!("The certificate's fingerprint is {digits}"));
+        [format!("Listening on {}", self.url())].into_iter().chain(fingerprint).collect()
     }
 
     /// Takes no new call, and returns when those under way have ended.

@@ -7,6 +7,7 @@ export const en = {
   schedule: "Schedule",
   edit: "Change schedule…",
   off: "No backup is made unless you ask for one.",
+  inCluster: "This site is in a cluster. Whoever runs its database makes its regular backups.",
   howOften: "How often",
   every: {
     never: "Never",
@@ -54,6 +55,8 @@ export const ptBR: typeof en = {
   schedule: "Programação",
   edit: "Alterar programação…",
   off: "Nenhuma cópia é feita sem que você peça.",
+  inCluster:
+    "Esta unidade está em um cluster. Quem administra o banco de dados faz as cópias regulares.",
   howOften: "Frequência",
   every: {
     never: "Nunca",

@@ -34,8 +34,8 @@ use crate::words::speech;
 type KnownEras = Option<(u64, Arc<Eras>)>;
 
 pub(crate) struct Desk {
-    store: PathBuf,
     pub reader: Reader,
+    pub quick: Reader,
     pub bundles: Bundles,
     pub key: SigningKey,
     pub jobs: Jobs,
@@ -89,16 +89,15 @@ pub(crate) fn needs(request: &Request) -> Option<(&'static [Action], Option<&str
 }
 
 impl Desk {
-    /// `key` is the installation's.
-    pub(crate) fn open(store: PathBuf, key: SigningKey) -> Outcome<Self> {
-        let reader = Reader::open(&store)?;
+    /// `key` is the installation's, and `scratch` a private folder.
+    pub(crate) fn open(reader: Reader, key: SigningKey, scratch: PathBuf) -> Outcome<Self> {
         Ok(Self {
+            quick: reader.quick()?,
             bundles: Bundles::new(reader.clone(), None),
-            spool: Spool::new(store.with_file_name("")),
+            spool: Spool::new(scratch),
             jobs: Jobs::default(),
             eras: Arc::default(),
             candidate: Mutex::default(),
-            store,
             reader,
             key,
         })
@@ -228,7 +227,7 @@ impl Desk {
             drop(known);
             Ok(read(Reading { db, eras: &eras, visit: &visit }))
         };
-        Reader::open(&self.store)?.read(snapshot).await?
+        self.reader.another()?.read(snapshot).await?
     }
 }
 

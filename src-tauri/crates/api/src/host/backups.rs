@@ -189,6 +189,7 @@ impl Archivist {
             folder: shelf.path.display().to_string(),
             kept: shelf.kept(),
             problem: self.warning(language),
+            in_cluster: false,
         }
     }
 }

@@ -111,6 +111,7 @@ pub(super) async fn put_in_place(
     (store, draft): (Store, &Path),
     aside: Option<&Path>,
 ) -> Outcome<()> {
+    folder.is_not_moving()?;
     secrets.keep_key(key).await?;
     store.checkpoint().await?;
     let head = *store.head().borrow();
@@ -125,7 +126,7 @@ pub(super) async fn put_in_place(
                 .map_err(at(&old))?;
         }
     }
-    folder.clear_alarm();
+    folder.clear_alarm().await;
     fs::rename(draft, folder.store()).map_err(at(&folder.path))?;
     #[cfg(unix)]
     fs::File::open(&folder.path)?.sync_all()?;

@@ -1,26 +1,44 @@
-//! Where things lie in the data folder: `tenants/ID/` holds one tenant's store and its lock.
+//! Where things lie in the data folder: `tenants/ID/` holds one tenant's store and its lock. In a cluster the
+//! store is in the database instead.
 
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use aval_engine::tenant::is_handle;
 use aval_engine::{Phrase, Tenant};
+use aval_runtime::keys::SigningKey;
 use aval_runtime::store::Reader;
+use aval_runtime::{Store, StoreError, Vault};
 
+use super::Cluster;
 use crate::problem::{Outcome, Problem};
 
-pub(super) struct DataFolder(pub PathBuf);
+pub(super) struct DataFolder {
+    pub path: PathBuf,
+    pub cluster: Option<Arc<dyn Cluster>>,
+}
 
 #[derive(Clone)]
 pub(super) struct TenantFolder {
     pub id: String,
     pub path: PathBuf,
+    pub cluster: Option<Arc<dyn Cluster>>,
 }
 
 impl DataFolder {
     fn folder(&self, id: &str) -> TenantFolder {
-        TenantFolder { id: id.to_owned(), path: self.0.join("tenants").join(id) }
+        TenantFolder {
+            id: id.to_owned(),
+            path: self.path.join("tenants").join(id),
+            cluster: self.cluster.clone(),
+        }
+    }
+
+    /// Whether or not it is there.
+    pub(super) fn named(&self, id: &str) -> Option<TenantFolder> {
+        is_handle(id).then(|| self.folder(id))
     }
 
     pub(super) fn make(&self, id: &str) -> Outcome<TenantFolder> {
@@ -30,9 +48,12 @@ impl DataFolder {
     }
 
     pub(super) fn tenants(&self) -> Outcome<Vec<TenantFolder>> {
-        let entries = match fs::read_dir(self.0.join("tenants")) {
+        if let Some(cluster) = &self.cluster {
+            return Ok(cluster.tenants().iter().filter_map(|id| self.named(id)).collect());
+        }
+        let entries = match fs::read_dir(self.path.join("tenants")) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            other => other.map_err(at(&self.0))?,
+            other => other.map_err(at(&self.path))?,
         };
         let mut ids: Vec<_> =
             entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
@@ -47,9 +68,10 @@ impl DataFolder {
 
     /// The one that is named, or the only one.
     pub(super) fn existing(&self, named: Option<&str>) -> Outcome<TenantFolder> {
-        let invalid = |phrase: Phrase| Problem::invalid(phrase.with("folder", self.0.display().to_string()));
+        let invalid =
+            |phrase: Phrase| Problem::invalid(phrase.with("folder", self.path.display().to_string()));
         if let Some(id) = named {
-            let found = is_handle(id).then(|| self.folder(id)).filter(TenantFolder::may_hold_store);
+            let found = self.named(id).filter(TenantFolder::may_hold_store);
             return found.ok_or_else(|| invalid(Phrase::new("site.unknown").with("value", id)));
         }
         match &self.tenants()?[..] {
@@ -65,7 +87,8 @@ impl DataFolder {
 
 impl TenantFolder {
     pub(super) fn data(&self) -> DataFolder {
-        DataFolder(self.path.ancestors().nth(2).unwrap_or(&self.path).to_owned())
+        let path = self.path.ancestors().nth(2).unwrap_or(&self.path).to_owned();
+        DataFolder { path, cluster: self.cluster.clone() }
     }
 
     pub(super) fn store(&self) -> PathBuf {
@@ -74,11 +97,17 @@ impl TenantFolder {
 
     /// True too when it cannot be told, so that opening it gives the real error.
     pub(super) fn may_hold_store(&self) -> bool {
-        self.store().try_exists().unwrap_or(self.path.is_dir())
+        match &self.cluster {
+            Some(cluster) => cluster.tenants().contains(&self.id),
+            None => self.store().try_exists().unwrap_or(self.path.is_dir()),
+        }
     }
 
     /// None if another process has it.
     pub(super) fn lock(&self) -> Outcome<Option<File>> {
+        if self.cluster.is_some() {
+            make_private(&self.path).map_err(at(&self.path))?;
+        }
         let path = self.path.join("lock");
         let lock = File::create(&path).map_err(at(&path))?;
         match lock.try_lock() {
@@ -89,7 +118,26 @@ impl TenantFolder {
     }
 
     pub(super) fn reader(&self) -> Outcome<Reader> {
-        Ok(Reader::open(&self.store())?)
+        Ok(self.try_reader()?)
+    }
+
+    pub(super) fn try_reader(&self) -> Result<Reader, StoreError> {
+        match &self.cluster {
+            Some(cluster) => Reader::shared(cluster.database(&self.id)),
+            None => Reader::open(&self.store()),
+        }
+    }
+
+    pub(super) async fn writer(&self, key: SigningKey) -> Outcome<Store> {
+        Ok(match &self.cluster {
+            Some(cluster) => Store::shared(cluster.database(&self.id), key).await?,
+            None => Store::open(&self.store(), key)?,
+        })
+    }
+
+    /// `own` is the host's.
+    pub(super) fn vault(&self, own: &Vault) -> Vault {
+        self.cluster.as_ref().map_or_else(|| own.clone(), |cluster| cluster.vault(&self.id))
     }
 
     pub(super) async fn tenant(&self) -> Outcome<Tenant> {

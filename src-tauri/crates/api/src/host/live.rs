@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use aval_engine::bundle::Kind;
 use aval_engine::rule_agent_step;
-use aval_engine::tenant::{Event, Input};
+use aval_engine::tenant::Input;
 use aval_register::Register;
-use aval_runtime::store::{Head, Stream};
-use aval_runtime::{Clock, Dial, Gateway, Http, LanguageModel, Parts, RemoteAgent, Store, Vault, keys};
-use tokio::sync::Mutex;
+use aval_runtime::store::Head;
+use aval_runtime::{Clock, Dial, Gateway, Http, LanguageModel, Parts, RemoteAgent, Vault, keys};
+use tokio::sync::{Mutex, watch};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -48,18 +48,14 @@ impl Live {
         let (tenant, bundle) = desk.tenant().await?;
         let secrets = Secrets::of(folder, vault, &tenant.profile);
         let (store, clock, checkpoint) =
-            (Store::open(&folder.store(), desk.key.clone())?, Clock::System, secrets.checkpoint().await?);
+            (folder.writer(desk.key.clone()).await?, Clock::System, secrets.checkpoint().await?);
 
         // Before the driver starts, since it may have a release to finish.
-        let signed = *store.head().borrow();
-        let flaw =
-            store.reader().read(move |db| db.flaw_at_end(signed, checkpoint)).await?.or(folder.alarm()?);
-        if let Some(flaw) = flaw.filter(|_| tenant.store_failed.is_none()) {
-            let failed = store.write(move |tx| {
-                let at = tx.db.last_header()?.map_or(clock.now(), |last| last.at.max(clock.now()));
-                tx.append(&Stream::Tenant, None, at, &[Event::StoreFailed { flaw }])
-            });
-            failed.await?;
+        let signer = store.signer();
+        let at_end = store.reader().read(move |db| db.flaw_at_end(db.signed_head(&signer)?, checkpoint));
+        if let Some(flaw) = at_end.await?.or(folder.alarm().await?).filter(|_| tenant.store_failed.is_none())
+        {
+            store.write(move |tx| tx.doubt(clock.now(), flaw)).await?;
         }
 
         let (register, dialled) = (Arc::new(Register { store: store.clone(), clock }), vault.clone());
@@ -76,20 +72,19 @@ impl Live {
         tokio::time::timeout(PATIENCE_WITH_RECOVERY, site.driver.settle()).await.unwrap_or(Ok(()))?;
 
         let keeper = Arc::new(Keeper { site: Arc::clone(&site), secrets, kept: Mutex::new(checkpoint) });
-        let chores = [tokio::spawn(Arc::clone(&keeper).follow())];
-        Ok(Self {
-            site,
-            archivist: Arc::default(),
-            keeper,
-            _chores: chores.map(AbortOnDropHandle::new).into(),
-        })
+        let changes = folder.cluster.as_ref().map(|cluster| cluster.changes(&folder.id));
+        let chores = [tokio::spawn(Arc::clone(&keeper).follow())]
+            .into_iter()
+            .chain(changes.map(|changes| tokio::spawn(follow_others(Arc::clone(&site), changes))));
+        let _chores = chores.map(AbortOnDropHandle::new).collect();
+        Ok(Self { site, archivist: Arc::default(), keeper, _chores })
     }
 
     /// Journals a failure that a verification has left in the folder.
     pub(super) async fn heed_alarm(&self, folder: &TenantFolder) -> Outcome<()> {
-        if let Some(flaw) = folder.alarm()? {
+        if let Some(flaw) = folder.alarm().await? {
             self.site.driver.administer(Input::DoubtStore { flaw }).await?;
-            folder.clear_alarm();
+            folder.clear_alarm().await;
         }
         Ok(())
     }
@@ -104,6 +99,18 @@ impl Live {
         self.site.driver.stop().await;
         self.keeper.keep().await;
         _ = self.site.parts.store.checkpoint().await;
+    }
+}
+
+/// Wakes whoever waits for an entry that another process writes.
+async fn follow_others(site: Arc<Site>, mut changes: watch::Receiver<()>) {
+    loop {
+        if let Err(error) = site.driver.refresh().await {
+            tracing::debug!(%error, "the journal cannot be followed");
+        }
+        if changes.changed().await.is_err() {
+            return;
+        }
     }
 }
 

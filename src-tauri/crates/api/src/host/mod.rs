@@ -1,10 +1,13 @@
 //! A data folder, as one process uses it. The first process to need a tenant owns its store; the others
 //! send their calls to the owner, and one of them takes over when it exits.
 
+mod alarm;
 mod attendance;
 mod backups;
 mod bench;
+mod cluster;
 mod creation;
+mod departure;
 mod folder;
 mod live;
 mod network;
@@ -26,6 +29,8 @@ use tokio::sync::{Mutex, watch};
 
 pub use self::attendance::SiteHealth;
 pub use self::bench::Bench;
+pub use self::cluster::Cluster;
+pub use self::departure::Departure;
 use self::folder::{DataFolder, TenantFolder};
 pub use self::network::Served;
 use self::owner::Owner;
@@ -59,7 +64,7 @@ impl Host {
     pub fn new(data: Option<PathBuf>, key_file: Option<PathBuf>) -> Self {
         let data = data.unwrap_or_else(|| dirs::data_local_dir().unwrap_or_default().join("aval"));
         Self {
-            data: DataFolder(data),
+            data: DataFolder { path: data, cluster: None },
             vault: key_file.map_or(Vault::Keyring, Vault::File),
             owned: Mutex::default(),
             health: watch::Sender::default(),
@@ -73,7 +78,7 @@ impl Host {
     }
 
     pub fn data_folder(&self) -> &Path {
-        &self.data.0
+        &self.data.path
     }
 
     pub async fn call(&self, call: Call) -> Response {

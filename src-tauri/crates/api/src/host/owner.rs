@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use aval_engine::Action;
 use aval_engine::tenant::{Input, Schedule};
-use aval_runtime::{Clock, Vault};
+use aval_engine::{Action, ExecutionId, Phrase};
+use aval_runtime::{Rest, Vault};
 use tokio::sync::{Mutex, OnceCell, RwLock, RwLockWriteGuard};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -18,12 +18,12 @@ use super::live::Live;
 use super::proof::{VerifyOptions, verify_store};
 use super::restore::Candidate;
 use super::secrets::Secrets;
-use super::sign_outs::SignOuts;
+use super::sign_outs;
 use super::socket::Socket;
 use crate::access::Claim;
 use crate::desk::{self, Desk, Visit};
 use crate::problem::{Outcome, Problem};
-use crate::protocol::{Call, ErrorCode, Request, Response, SiteView};
+use crate::protocol::{Backups, Call, ErrorCode, Request, Response, SiteView};
 use crate::views::site_view;
 
 pub(super) struct Owner {
@@ -44,7 +44,6 @@ pub(super) struct Owner {
 struct Open {
     desk: OnceCell<Desk>,
     live: OnceCell<Live>,
-    sign_outs: OnceCell<SignOuts>,
 }
 
 impl Owner {
@@ -55,7 +54,7 @@ impl Owner {
         let (open, door, restoring, leaving, calls) = Default::default();
         let owner = Arc::new(Self {
             folder: folder.clone(),
-            vault: vault.clone(),
+            vault: folder.vault(vault),
             lock,
             open,
             door,
@@ -119,20 +118,29 @@ impl Owner {
         Ok(Response::Site(site_view(&self.folder.tenant().await?)))
     }
 
-    async fn route(&self, open: &Open, call: Call) -> Outcome<Response> {
-        let key =
-            async || Secrets::of(&self.folder, &self.vault, &self.folder.tenant().await?.profile).key().await;
-        let desk = open.desk.get_or_try_init(async || Desk::open(self.folder.store(), key().await?)).await?;
-        let live = async || -> Outcome<&Live> {
-            let live = open
-                .live
-                .get_or_try_init(|| {
-                    Box::pin(Live::open(&self.folder, &self.vault, desk, self.leaving.child_token()))
-                })
-                .await?;
-            live.heed_alarm(&self.folder).await.map(|()| live)
+    async fn desk<'a>(&self, open: &'a Open) -> Outcome<&'a Desk> {
+        let opened = async {
+            let key =
+                Secrets::of(&self.folder, &self.vault, &self.folder.tenant().await?.profile).key().await?;
+            Desk::open(self.folder.reader()?, key, self.folder.path.clone())
         };
+        open.desk.get_or_try_init(|| opened).await
+    }
 
+    async fn live<'a>(&self, open: &'a Open) -> Outcome<&'a Live> {
+        let desk = self.desk(open).await?;
+        let opened = || Box::pin(Live::open(&self.folder, &self.vault, desk, self.leaving.child_token()));
+        let live = open.live.get_or_try_init(opened).await?;
+        live.site.driver.refresh().await?;
+        live.heed_alarm(&self.folder).await.map(|()| live)
+    }
+
+    pub(super) async fn run(&self, execution: ExecutionId) -> Outcome<Rest> {
+        Ok(self.live(&*self.open.read().await).await?.site.driver.run(execution).await?)
+    }
+
+    async fn route(&self, open: &Open, call: Call) -> Outcome<Response> {
+        let (desk, live) = (self.desk(open).await?, || self.live(open));
         if let Request::SignIn { credentials, .. } = &call.request {
             let _turn = self.door.lock().await;
             if !open.live.initialized()
@@ -142,9 +150,7 @@ impl Owner {
             }
             return Box::pin(live().await?.site.answer(call)).await;
         }
-        let sign_outs =
-            open.sign_outs.get_or_init(|| SignOuts::read(&desk.reader, Clock::System.now())).await;
-        if sign_outs.cover(&call) {
+        if sign_outs::cover(&desk.quick, &call).await? {
             return Err(ErrorCode::SignedOut.into());
         }
         if let Some((actions, execution)) = desk::needs(&call.request) {
@@ -177,8 +183,7 @@ impl Owner {
             }
             Request::SignOut => {
                 let (site, by) = (&live.site, live.site.caller(&call)?.account.user);
-                sign_outs
-                    .add(&site.parts.store, Claim::of(&call)?.sign_in, by, site.parts.clock.now())
+                sign_outs::add(&site.parts.store, Claim::of(&call)?.sign_in, by, site.parts.clock.now())
                     .await?;
                 return Ok(Response::Changes(site.head()));
             }
@@ -186,8 +191,8 @@ impl Owner {
             | Request::Release { .. }
             | Request::Propose { .. }
             | Request::MoveBundle { .. } => return Box::pin(live.site.about_bundles(call, desk)).await,
-            // The demo holds nothing worth keeping.
-            Request::Attend { .. } if self.folder.id != DEMO => {
+            // The demo holds nothing worth keeping, and a cluster's nodes keep nothing.
+            Request::Attend { .. } if self.folder.id != DEMO && self.folder.cluster.is_none() => {
                 live.archivist.start_if_due(self.shelf(live), live.site.closing.clone())
             }
             _ => {}
@@ -220,6 +225,12 @@ impl Owner {
                 let name = Shelf::name(&self.folder, live.site.parts.clock.now());
                 return desk.spool.offer(&by, &name, copy.into_file()).map(Response::FilePart);
             }
+            Request::Backups if self.folder.cluster.is_some() => {
+                return Ok(Response::Backups(Backups { in_cluster: true, ..Backups::default() }));
+            }
+            _ if self.folder.cluster.is_some() => {
+                return Err(Problem { code: ErrorCode::Refused, phrase: Phrase::new("backup.cluster") });
+            }
             Request::BackUpNow => live.archivist.back_up(&self.shelf(live), meter).await?,
             Request::ScheduleBackups { every_hours, keep, folder } => {
                 let folder = folder.map_or(visit.tenant.backups.folder, |folder| {
@@ -239,7 +250,7 @@ impl Owner {
     async fn closed(&self) -> RwLockWriteGuard<'_, Open> {
         self.hurry().await;
         let mut open = self.open.write().await;
-        let Open { desk, live, .. } = std::mem::take(&mut *open);
+        let Open { desk, live } = std::mem::take(&mut *open);
         drop(desk);
         if let Some(live) = live.into_inner() {
             live.close().await;

@@ -1,17 +1,15 @@
-//! Verifying a store or a pack, and what follows when a store fails.
+//! Verifying a store or a pack.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
 use aval_engine::{Flaw, Language, Phrase};
 use aval_runtime::audit::{self, Audit, PackError, Progress, Scrutiny};
-use aval_runtime::store::Reader;
 use aval_runtime::{Clock, StoreError, Vault};
 use chrono_tz::Tz;
 
-use super::folder::{TenantFolder, at};
+use super::folder::TenantFolder;
 use super::secrets::Secrets;
 use crate::problem::{Outcome, Problem, blocking};
 use crate::protocol::{Tampering, Verification};
@@ -60,33 +58,6 @@ impl VerifyOptions {
     }
 }
 
-impl TenantFolder {
-    /// Verifying only reads the store, so a failure is left here for whoever next writes to it.
-    fn alarm_file(&self) -> std::path::PathBuf {
-        self.path.join("failed-verification.json")
-    }
-
-    pub(super) fn alarm(&self) -> Outcome<Option<Flaw>> {
-        match fs::read(self.alarm_file()) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            read => Ok(Some(
-                serde_json::from_slice(&read.map_err(at(&self.alarm_file()))?)
-                    .unwrap_or(Flaw::elsewhere(Phrase::new("flaw.forgotten"))),
-            )),
-        }
-    }
-
-    fn raise_alarm(&self, flaw: &Flaw) -> std::io::Result<()> {
-        let mut file = File::create(self.alarm_file())?;
-        file.write_all(&serde_json::to_vec(flaw)?).and_then(|()| file.sync_all())
-    }
-
-    /// Once it is in the journal.
-    pub(super) fn clear_alarm(&self) {
-        _ = fs::remove_file(self.alarm_file());
-    }
-}
-
 pub(super) async fn verify_store(
     folder: &TenantFolder,
     vault: &Vault,
@@ -101,9 +72,8 @@ pub(super) async fn verify_store(
         Err(_) => None,
     };
     remarks.extend(checkpoint.is_none().then(|| Phrase::new("remark.noCheckpoint")));
-    let verified = async {
-        Reader::open(&folder.store())?.read(move |db| audit::verify(db, &scrutiny, checkpoint, &meter)).await
-    };
+    let verified =
+        async { folder.try_reader()?.read(move |db| audit::verify(db, &scrutiny, checkpoint, &meter)).await };
     let mut audit = match verified.await {
         Err(error) if error.is_corruption() => Audit {
             flaws: vec![Flaw::elsewhere(Phrase::new("flaw.file").with("cause", error.to_string()))],
@@ -113,11 +83,11 @@ pub(super) async fn verify_store(
     };
     options.hold_signer(&mut audit)?;
     let journaled = audit.tenant.as_ref().and_then(|tenant| tenant.store_failed.clone());
-    let alarm = match (journaled.or(folder.alarm()?), audit.unexplained()) {
-        (None, Some(flaw)) => match folder.raise_alarm(flaw) {
+    let alarm = match (journaled.or(folder.alarm().await?), audit.unexplained()) {
+        (None, Some(flaw)) => match folder.raise_alarm(flaw).await {
             Ok(()) => Some(flaw.clone()),
             Err(error) => {
-                remarks.push(Phrase::new("remark.noAlarm").with("cause", error.to_string()));
+                remarks.push(Phrase::new("remark.noAlarm").with("cause", error));
                 None
             }
         },

@@ -39,7 +39,7 @@ pub(super) struct Candidate {
 
 impl DataFolder {
     fn uploaded(&self, upload: &str) -> Outcome<PathBuf> {
-        let path = hex::decode(upload).ok().map(|id| self.0.join("uploads").join(hex::encode(id)));
+        let path = hex::decode(upload).ok().map(|id| self.path.join("uploads").join(hex::encode(id)));
         path.filter(|path| path.is_file()).ok_or(ErrorCode::NotFound.into())
     }
 
@@ -54,7 +54,7 @@ impl DataFolder {
     }
 
     fn begin_upload(&self) -> Outcome<String> {
-        let (folder, upload) = (self.0.join("uploads"), hex::encode(keys::random::<16>()?));
+        let (folder, upload) = (self.path.join("uploads"), hex::encode(keys::random::<16>()?));
         make_private(&folder).map_err(at(&folder))?;
         for entry in fs::read_dir(&folder)?.flatten() {
             if entry.metadata()?.modified()?.elapsed().is_ok_and(|idle| idle > UPLOAD_KEPT_FOR) {

@@ -5,7 +5,7 @@ use aval_engine::tenant::Profile;
 use aval_runtime::keys::SigningKey;
 use aval_runtime::store::Head;
 use aval_runtime::{Vault, VaultError};
-use secrecy::ExposeSecret;
+use secrecy::{ExposeSecret, SecretString};
 
 use super::DEMO;
 use super::folder::TenantFolder;
@@ -22,12 +22,18 @@ impl Secrets {
     pub(super) fn of(folder: &TenantFolder, vault: &Vault, profile: &Profile) -> Self {
         let vault =
             if folder.id == DEMO { Vault::File(folder.path.join("demo-keys.json")) } else { vault.clone() };
-        Self { vault, name: format!("{}/{}", profile.id, profile.key.id()) }
+        Self { vault: folder.vault(&vault), name: format!("{}/{}", profile.id, profile.key.id()) }
+    }
+
+    /// The key as it is kept, with its name.
+    pub(super) async fn exported(&self) -> Outcome<(String, SecretString)> {
+        let Self { vault, name } = self.clone();
+        blocking(move || vault.get(&name).map(|secret| (name, secret))).await
     }
 
     pub(super) async fn key(&self) -> Outcome<SigningKey> {
-        let (Self { vault, name }, mut seed) = (self.clone(), [0; 32]);
-        hex::decode_to_slice(blocking(move || vault.get(&name)).await?.expose_secret(), &mut seed)
+        let mut seed = [0; 32];
+        hex::decode_to_slice(self.exported().await?.1.expose_secret(), &mut seed)
             .map_err(Problem::internal)?;
         Ok(SigningKey::from_bytes(&seed))
     }

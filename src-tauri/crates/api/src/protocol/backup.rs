@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// They are made while the console or a server is running, and each is verified.
-#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Backups {
     /// 0 is never.
@@ -18,6 +18,8 @@ pub struct Backups {
     pub kept: Vec<Backup>,
     /// Why the last one that was due was not made.
     pub problem: Option<String>,
+    /// Then Aval keeps none, and the rest says nothing: the site is backed up with its database.
+    pub in_cluster: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]

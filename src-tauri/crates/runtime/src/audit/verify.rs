@@ -15,15 +15,15 @@ pub fn verify(
     checkpoint: Option<Head>,
     progress: &Progress,
 ) -> Result<Audit, StoreError> {
-    db.shadow_tables()?;
+    let schemas = db.0.shadow_tables()?;
     let mut audit = walk(db, scrutiny, checkpoint, progress)?;
-    db.flaw_in_schema()?.into_iter().chain(db.flaws_in_tables()?).for_each(|flaw| audit.note(flaw));
+    db.flaw_in_schema()?.into_iter().chain(db.flaws_in_tables(&schemas)?).for_each(|flaw| audit.note(flaw));
     Ok(audit)
 }
 
 /// Fills the query tables afresh from the journal, and says what is wrong with the journal itself.
 pub fn mend(tx: &mut Tx<'_>, progress: &Progress) -> Result<Audit, StoreError> {
-    tx.db.empty_tables()?;
+    tx.db.0.empty_tables()?;
     let mut audit = walk(tx.db, &Scrutiny { deep: true, expected: None }, None, progress)?;
     tx.db.flaw_in_schema()?.into_iter().for_each(|flaw| audit.note(flaw));
     Ok(audit)

@@ -1,7 +1,5 @@
 //! Turns what people ask for into the engine's inputs.
 
-use std::collections::BTreeSet;
-
 use aval_engine::execution::{Input, Start};
 use aval_engine::tenant::{self, Move, Refusal};
 use aval_engine::{
@@ -78,6 +76,12 @@ impl Core {
                 self.reply_after_commit(reply, Ok(()));
             }
             Command::Settle { reply } => self.settlers.push(reply),
+            Command::CatchUp { reply } => self.reply_after_commit(reply, Ok(())),
+            Command::Look { id, reply } => {
+                let outcome = self.load(&id).await.map(drop).map_err(Into::into);
+                self.reply_with(&id, outcome, false, reply);
+            }
+            Command::Run { id, reply } => self.claim(id, reply).await,
         }
     }
 
@@ -174,14 +178,12 @@ impl Core {
             tenant::Event::StoreAccepted { .. } => {
                 // The tables have just been rebuilt, so they list any that were hidden and none that is damaged.
                 let live = self.parts.store.reader().read(|db| db.live_executions()).await?;
-                let listed: BTreeSet<_> = live.iter().map(|row| row.id.clone()).collect();
-                self.running.retain(|id, _| listed.contains(id));
-                self.holders.retain(|id, _| listed.contains(id));
+                self.keep_only(&live);
                 let hidden: Vec<_> =
                     live.into_iter().filter(|row| !self.running.contains_key(&row.id)).collect();
                 self.load_all(&hidden).await?;
                 self.inform_all(&Input::Expire { reason: "STORE_IN_DOUBT" });
-                hidden.iter().for_each(|row| self.inform(&row.id, Input::Recovered));
+                self.take_up(&hidden);
             }
             // Being replaced stops nothing, but a bundle that was taken back must release no more.
             tenant::Event::BundleMoved {

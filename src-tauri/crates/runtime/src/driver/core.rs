@@ -13,13 +13,14 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::{AbortHandle, JoinError, JoinSet};
 
 use super::bundles::Bundles;
+use super::sharing::Sharing;
 use super::spans::Spans;
 use super::throttle::Throttle;
 use super::time::Time;
 use super::{Command, DriverError, Parts, Refused, Reply, Shared};
 use crate::StoreError;
 use crate::breaker::Breakers;
-use crate::store::{ExecutionRow, Stream, Term, measures_gained};
+use crate::store::ExecutionRow;
 
 const MOST_INPUTS_PER_TURN: usize = 512;
 
@@ -65,16 +66,25 @@ pub(super) struct Core {
     pub refusals: Vec<Refused>,
     pub replies: Vec<HeldReply>,
     pub settlers: Vec<Reply<()>>,
-    tenant_seq: u64,
-    publish: watch::Sender<Arc<Tenant>>,
+    pub tenant_seq: u64,
+    pub publish: watch::Sender<Arc<Tenant>>,
+    /// None if no other process writes to the store.
+    pub sharing: Option<Sharing>,
 }
 
 impl Core {
     pub(super) async fn recover(shared: Shared) -> Result<Self, StoreError> {
         let Shared { parts, bundles, agent_breakers, tenant: publish } = shared;
-        let read =
-            parts.store.reader().read(|db| Ok((db.tenant()?, db.last_header()?, db.live_executions()?)));
-        let ((tenant, tenant_seq), last, live) = read.await?;
+        let signer = parts.store.is_shared().then(|| parts.store.signer());
+        let read = parts.store.reader().read(move |db| {
+            let seen = signer.map(|key| db.signed_head(&key)).transpose()?;
+            Ok((db.tenant()?, db.last_header()?, db.live_executions()?, seen))
+        });
+        let ((tenant, tenant_seq), last, live, seen) = read.await?;
+        let sharing =
+            seen.map(|seen| parts.store.floor().map(|floor| Sharing::new(floor, seen))).transpose()?;
+        let tenant = Arc::new(tenant);
+        publish.send_replace(Arc::clone(&tenant));
         let now = last.map_or(Instant::MIN_UTC, |header| header.at);
         let mut core = Self {
             now,
@@ -83,7 +93,7 @@ impl Core {
             agent_breakers,
             parts,
             bundles,
-            tenant: Arc::new(tenant),
+            tenant,
             running: BTreeMap::new(),
             holders: BTreeMap::new(),
             locks_changed: false,
@@ -96,14 +106,26 @@ impl Core {
             settlers: Vec::new(),
             tenant_seq,
             publish,
+            sharing,
         };
         core.read_clock();
         // Every lock must be known before anything is decided.
         core.load_all(&live).await?;
-        for row in &live {
-            core.inform(&row.id, Input::Recovered);
-        }
+        core.take_up(&live);
         Ok(core)
+    }
+
+    /// In a shared store that is left to whoever claims each, since another process may be running it.
+    pub(super) fn take_up(&mut self, rows: &[ExecutionRow]) {
+        if self.sharing.is_none() {
+            rows.iter().for_each(|row| self.inform(&row.id, Input::Recovered));
+        }
+    }
+
+    pub(super) fn keep_only(&mut self, rows: &[ExecutionRow]) {
+        let listed: BTreeSet<_> = rows.iter().map(|row| &row.id).collect();
+        self.running.retain(|id, _| listed.contains(id));
+        self.holders.retain(|id, _| listed.contains(id));
     }
 
     /// One that is damaged may have held locks, so it stops every release.
@@ -171,14 +193,19 @@ impl Core {
         let events = running.execution.decide(input, world)?;
         running.spans.follow(&running.execution, &events);
         running.uncommitted.extend(events);
-        let holder = running.execution.holder();
+        self.note_locks(id);
+        Ok(())
+    }
+
+    /// After any change to that execution.
+    pub(super) fn note_locks(&mut self, id: &ExecutionId) {
+        let holder = self.running.get(id).and_then(|running| running.execution.holder());
         if holder.as_ref() != self.holders.get(id) {
             self.locks_changed = true;
             self.holders.remove(id);
             self.holders.extend(holder.map(|holder| (id.clone(), holder)));
         }
         self.touched.insert(id.clone());
-        Ok(())
     }
 
     /// For inputs that come from no person, and so have nobody to be refused to.
@@ -207,22 +234,16 @@ impl Core {
         self.running.iter().filter(|(_, running)| busy(running)).map(|(id, _)| id.clone()).collect()
     }
 
-    /// Returns when the driver's handle is gone, or the store fails.
+    /// Returns when the driver's handle is gone, or the store fails. `command` is the next to be obeyed.
     pub(super) async fn run(
         &mut self,
-        mut command: Option<Command>,
+        command: &mut Option<Command>,
         inbox: &mut mpsc::Receiver<Command>,
     ) -> Result<(), StoreError> {
-        let mut answer = None;
+        let (mut answer, mut head) = (None, self.parts.store.head());
         loop {
-            // An entry has one time, and its events must have been decided at it, or replaying would differ.
-            while self
-                .touched
-                .iter()
-                .any(|id| self.running.get(id).is_some_and(|running| !running.uncommitted.is_empty()))
-            {
-                self.end_turn().await?;
-            }
+            self.take_floor().await?;
+            self.commit_what_is_left().await?;
             self.read_clock();
             // The journal must show whether a vote came before a change of roles or after it. So such a change
             // opens its turn, and its entry is the turn's first.
@@ -239,7 +260,7 @@ impl Core {
                     self.answered(answer)?;
                 } else if let Some(next) = command.take().or_else(|| inbox.try_recv().ok()) {
                     if next.changes_tenant() {
-                        command = Some(next);
+                        *command = Some(next);
                         break;
                     }
                     self.obey(next).await;
@@ -251,12 +272,17 @@ impl Core {
                 self.answer_locally(id, call, grant).await?;
             }
             self.end_turn().await?;
+            self.commit_what_is_left().await?;
+            self.give_up_floor().await?;
 
-            if command.is_none()
+            while command.is_none()
+                && answer.is_none()
                 && self.touched.is_empty()
                 && self.local_calls.is_empty()
                 && self.tenant_events.is_empty()
             {
+                let seen = self.sharing.as_ref().map_or(u64::MAX, |sharing| sharing.seen.seq);
+                let grown = async { _ = head.wait_for(|head| head.seq > seen).await };
                 let wake_at = self.running.values().filter_map(|running| running.wake_at).min();
                 let nap =
                     wake_at.map(|at| (at - self.time.read().0).to_std().unwrap_or_default().min(LONGEST_NAP));
@@ -264,24 +290,27 @@ impl Core {
                     biased;
                     Some(joined) = self.calls.join_next() => answer = Some(joined),
                     received = inbox.recv() => match received {
-                        Some(received) => command = Some(received),
+                        Some(received) => *command = Some(received),
                         None => return Ok(()),
                     },
-                    () = tokio::time::sleep(nap.unwrap_or_default()), if nap.is_some() => {}
+                    () = tokio::time::sleep(nap.unwrap_or_default()), if nap.is_some() => break,
+                    () = grown, if self.awaits_others() => {
+                        if self.has_claims() {
+                            break;
+                        }
+                        // With nothing to decide, it need not keep the others waiting for the floor.
+                        self.catch_up().await?;
+                        let touched = std::mem::take(&mut self.touched);
+                        self.finish_turn(touched);
+                    }
                 }
             }
         }
     }
 
-    async fn end_turn(&mut self) -> Result<(), StoreError> {
-        self.work();
-        let touched = self.commit().await?;
-        self.finish_turn(touched);
-        Ok(())
-    }
-
     fn answered(&mut self, answer: Result<Answered, JoinError>) -> Result<(), StoreError> {
         match answer {
+            Ok((execution, ..)) if !self.runs(&execution) => {}
             Ok((execution, id, evidence)) => self.inform(&execution, Input::Answered { id, evidence }),
             Err(error) if error.is_panic() => return Err(StoreError::other(error)),
             Err(_aborted) => {}
@@ -289,87 +318,9 @@ impl Core {
         Ok(())
     }
 
-    async fn commit(&mut self) -> Result<BTreeSet<ExecutionId>, StoreError> {
-        let touched = std::mem::take(&mut self.touched);
-        let (mut entries, mut measures) = (Vec::new(), Vec::new());
-        for id in &touched {
-            if let Some(running) = self.running.get_mut(id).filter(|running| !running.uncommitted.is_empty())
-            {
-                let Running { execution, bundle, span, uncommitted, .. } = running;
-                measures.extend(measures_gained(execution, uncommitted, bundle));
-                let terms = Term::gained(execution, uncommitted, bundle);
-                entries.push((
-                    ExecutionRow::of(execution, span.0),
-                    terms,
-                    span.1,
-                    std::mem::take(uncommitted),
-                ));
-            }
-        }
-        let (tenant_events, refusals) =
-            (std::mem::take(&mut self.tenant_events), std::mem::take(&mut self.refusals));
-        if entries.is_empty() && tenant_events.is_empty() && refusals.is_empty() {
-            return Ok(touched);
-        }
-        let (now, mut tenant_seq) = (self.now, self.tenant_seq);
-        let write = self.parts.store.write(move |tx| {
-            if !tenant_events.is_empty() {
-                tenant_seq = tx.append(&Stream::Tenant, Some(tenant_seq), now, &tenant_events)?;
-            }
-            let mut written = Vec::new();
-            for (mut row, terms, after, events) in entries {
-                let seq = tx.append(&Stream::Execution(row.id.clone()), Some(after), now, &events)?;
-                if after == 0 {
-                    row.first_seq = seq;
-                }
-                tx.db.project_execution(&row)?;
-                tx.db.project_terms(row.first_seq, terms)?;
-                written.push((row.id, (row.first_seq, seq)));
-            }
-            measures.iter().try_for_each(|measures| tx.db.project_measures(measures))?;
-            if !refusals.is_empty() {
-                tx.refuse(now, &refusals)?;
-            }
-            Ok((written, tenant_seq))
-        });
-        let (written, tenant_seq) = write.await?;
-        for (id, span) in written {
-            self.running.entry(id).and_modify(|running| running.span = span);
-        }
-        if std::mem::replace(&mut self.tenant_seq, tenant_seq) != tenant_seq {
-            self.publish.send_replace(Arc::clone(&self.tenant));
-        }
-        Ok(touched)
-    }
-
-    /// Everything here waited for the commit.
-    fn finish_turn(&mut self, touched: BTreeSet<ExecutionId>) {
-        self.replies.drain(..).for_each(|reply| reply(Ok(())));
-        self.read_clock();
-        for id in touched {
-            let Some(running) = self.running.get_mut(&id) else { continue };
-            let busy = running.execution.state() == ExecutionState::Running;
-            let ready: Vec<_> = running.waiters.extract_if(.., |(wait, _)| !(*wait && busy)).collect();
-            let execution = if running.execution.is_live() {
-                let copy = (!ready.is_empty()).then(|| running.execution.clone());
-                self.dispatch(&id, true);
-                copy
-            } else {
-                self.running.remove(&id).map(|ended| ended.execution)
-            };
-            for (copy, (_, reply)) in std::iter::repeat_n(execution, ready.len()).flatten().zip(ready) {
-                _ = reply.send(Ok(copy));
-            }
-        }
-        if !self.settlers.is_empty()
-            && self.running.values().all(|running| running.execution.state() != ExecutionState::Running)
-        {
-            self.settlers.drain(..).for_each(|reply| _ = reply.send(Ok(())));
-        }
-    }
-
     pub(super) fn fail(mut self, error: &DriverError) {
         self.replies.drain(..).for_each(|reply| reply(Err(error.clone())));
+        self.sharing.into_iter().for_each(|sharing| sharing.fail(error));
         self.settlers.drain(..).for_each(|reply| _ = reply.send(Err(error.clone())));
         for (_, reply) in self.running.into_values().flat_map(|running| running.waiters) {
             _ = reply.send(Err(error.clone()));

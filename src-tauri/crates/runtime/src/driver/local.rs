@@ -15,6 +15,7 @@ use crate::store::Memory;
 
 /// Thirty days.
 const LONGEST_MEMORY_MINUTES: i64 = 43_200;
+const LONGEST_KEY_CHARS: usize = 200;
 
 impl Core {
     pub(super) async fn answer_locally(
@@ -23,7 +24,7 @@ impl Core {
         call: EvidenceId,
         grant: Grant,
     ) -> Result<(), StoreError> {
-        let Some(running) = self.running.get(&id) else { return Ok(()) };
+        let Some(running) = self.running.get(&id).filter(|_| self.runs(&id)) else { return Ok(()) };
         let (bundle, execution, query) = (running.bundle.clone(), &running.execution, grant.query());
         let asker = execution
             .call(call)
@@ -37,6 +38,9 @@ impl Core {
         // The owner is who is calling, so no argument can reach another's memory, or a person's.
         let (scope, key) = (text("id"), text("key"));
         let owner = match scope.as_str() {
+            _ if key.chars().count() > LONGEST_KEY_CHARS => {
+                Err(Failure::because(Cause::Denied, "the key is too long"))
+            }
             "task" => Ok(format!("{id}/{}/{}", task.spec.id.within_check(), task.spec.agent)),
             "operational" => Ok(task.spec.agent.to_string()),
             _ => Err(Failure::because(Cause::Denied, "an agent has no such memory")),

@@ -2,8 +2,10 @@
 
 mod bundles;
 mod commands;
+mod commit;
 mod core;
 mod local;
+mod sharing;
 mod spans;
 mod steps;
 mod throttle;
@@ -26,11 +28,13 @@ use tokio_util::task::AbortOnDropHandle;
 pub use self::bundles::Bundles;
 use self::core::Core;
 pub(crate) use self::local::unrecorded_answer;
+pub use self::sharing::Rest;
 use crate::breaker::Breakers;
 use crate::{Clock, Gateway, Health, Refused, Store, StoreError};
 
 const QUEUED_COMMANDS: usize = 1024;
 const RETRY_STORE_AFTER: Duration = Duration::from_secs(5);
+const PATIENCE_WITH_WORKERS: Duration = Duration::from_secs(30);
 
 /// Runs one step of whichever agent a brief is for.
 pub type AgentHost = Arc<dyn Fn(&Bundle, &Brief) -> Step + Send + Sync>;
@@ -77,6 +81,9 @@ enum Command {
     Refused { refused: Refused, reply: Reply<()> },
     Stop { subject: String, reply: Reply<()> },
     Settle { reply: Reply<()> },
+    CatchUp { reply: Reply<()> },
+    Look { id: ExecutionId, reply: Reply<Execution> },
+    Run { id: ExecutionId, reply: Reply<Rest> },
     ReadBackAll { request: String, reply: Reply<Vec<ExecutionId>> },
 }
 
@@ -89,10 +96,14 @@ impl Command {
     fn fail(self, error: DriverError) {
         match self {
             Self::ReadBackAll { reply, .. } => _ = reply.send(Err(error)),
-            Self::Start { reply, .. } | Self::Act { reply, .. } => _ = reply.send(Err(error)),
+            Self::Run { reply, .. } => _ = reply.send(Err(error)),
+            Self::Start { reply, .. } | Self::Act { reply, .. } | Self::Look { reply, .. } => {
+                _ = reply.send(Err(error))
+            }
             Self::Tenant { reply, .. }
             | Self::Refused { reply, .. }
             | Self::Stop { reply, .. }
+            | Self::CatchUp { reply }
             | Self::Settle { reply } => _ = reply.send(Err(error)),
         }
     }
@@ -112,6 +123,8 @@ pub struct Driver {
     commands: mpsc::Sender<Command>,
     shared: Shared,
     interrupted: Vec<ExecutionId>,
+    /// In a shared store, the hash of a last entry of the tenant's that [`Driver::tenant`] is known to have.
+    caught_up: watch::Sender<Hash>,
     task: AbortOnDropHandle<()>,
 }
 
@@ -130,7 +143,13 @@ impl Driver {
         let (commands, inbox) = mpsc::channel(QUEUED_COMMANDS);
         let interrupted = core.unsettled();
         let task = tokio::spawn(supervise(core, inbox, shared.clone()));
-        Ok(Self { commands, shared, interrupted, task: AbortOnDropHandle::new(task) })
+        Ok(Self {
+            commands,
+            shared,
+            interrupted,
+            caught_up: watch::Sender::default(),
+            task: AbortOnDropHandle::new(task),
+        })
     }
 
     /// The executions that starting found under way, or out of time.
@@ -159,13 +178,30 @@ impl Driver {
         Arc::clone(&self.shared.tenant.borrow())
     }
 
+    /// Afterwards [`Driver::tenant`] and the store's head have all that any process committed before the call.
+    pub async fn refresh(&self) -> Result<(), DriverError> {
+        if self.shared.parts.store.is_shared() {
+            let last = self.shared.parts.store.refresh().await?;
+            if *self.caught_up.borrow() != last {
+                self.ask(|reply| Command::CatchUp { reply }).await?;
+                self.caught_up.send_replace(last);
+            }
+        }
+        Ok(())
+    }
+
+    /// In a shared store: runs the execution here, taking it from any other process, until it needs no worker.
+    pub async fn run(&self, id: ExecutionId) -> Result<Rest, DriverError> {
+        self.ask(|reply| Command::Run { id, reply }).await
+    }
+
     pub async fn bundle(&self, hash: Hash) -> Result<Arc<Bundle>, StoreError> {
         self.shared.bundles.get(hash).await
     }
 
     /// With `wait`, returns when the execution ends or needs a person. An id that exists is not started again.
     pub async fn begin(&self, id: ExecutionId, start: Start, wait: bool) -> Result<Execution, DriverError> {
-        self.ask(|reply| Command::Start { id, start, wait, reply }).await
+        self.ask_about(id.clone(), |reply| Command::Start { id, start, wait, reply }).await
     }
 
     /// Returns when the execution ends or needs a person.
@@ -176,7 +212,7 @@ impl Driver {
         act: Act,
         request: String,
     ) -> Result<Execution, DriverError> {
-        self.ask(|reply| Command::Act { id, by, act, request, reply }).await
+        self.ask_about(id.clone(), |reply| Command::Act { id, by, act, request, reply }).await
     }
 
     pub async fn administer(&self, input: tenant::Input) -> Result<(), DriverError> {
@@ -193,9 +229,26 @@ impl Driver {
         self.ask(|reply| Command::Refused { refused, reply }).await
     }
 
-    /// Returns once no execution is running: each has ended or waits for a person.
+    /// Returns once no execution is running here: each has ended or waits for a person.
     pub async fn settle(&self) -> Result<(), DriverError> {
         self.ask(|reply| Command::Settle { reply }).await
+    }
+
+    /// With no worker to be had, the caller is shown the execution as it stands in the journal.
+    async fn ask_about(
+        &self,
+        id: ExecutionId,
+        command: impl FnOnce(Reply<Execution>) -> Command,
+    ) -> Result<Execution, DriverError> {
+        let as_it_stands = async {
+            tokio::time::sleep(PATIENCE_WITH_WORKERS).await;
+            self.ask(|reply| Command::Look { id, reply }).await
+        };
+        tokio::select! {
+            biased;
+            answer = self.ask(command) => answer,
+            answer = as_it_stands, if self.shared.parts.store.is_shared() => answer,
+        }
     }
 
     async fn ask<T>(&self, command: impl FnOnce(Reply<T>) -> Command) -> Result<T, DriverError> {
@@ -208,9 +261,11 @@ impl Driver {
 /// When a commit fails, memory is ahead of the disk. So memory is dropped and read again, as after a crash.
 async fn supervise(mut core: Core, mut inbox: mpsc::Receiver<Command>, shared: Shared) {
     let mut first = None;
-    while let Err(error) = core.run(first.take(), &mut inbox).await {
+    while let Err(error) = core.run(&mut first, &mut inbox).await {
         tracing::error!(%error, "the store failed; work has stopped");
-        core.fail(&error.into());
+        let error = DriverError::from(error);
+        core.fail(&error);
+        first.take().into_iter().for_each(|command| command.fail(error.clone()));
         core = loop {
             let command = match tokio::time::timeout(RETRY_STORE_AFTER, inbox.recv()).await {
                 Ok(None) => return,

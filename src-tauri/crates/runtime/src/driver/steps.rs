@@ -49,6 +49,9 @@ impl Core {
         let Some(Running { execution, bundle, .. }) = self.running.get(id) else { return Vec::new() };
         let world = World { now: self.now, tenant: &self.tenant, bundle, holders: &self.holders };
         self.throttle.free(execution);
+        if !self.runs(id) {
+            return Vec::new();
+        }
         let step = |task| {
             let state = execution.tasks.get(&task)?;
             let agent = bundle.agents.get(&state.spec.agent)?;

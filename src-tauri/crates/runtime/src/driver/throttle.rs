@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use aval_engine::bundle::{Agent, TenantLimits};
 use aval_engine::{AgentId, Execution, ExecutionId, Instant, TaskId};
 use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
 
 const MINUTE: TimeDelta = TimeDelta::minutes(1);
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Throttle {
     /// The tasks that have been let in, with their agent if they take up a place.
     admitted: BTreeMap<ExecutionId, BTreeMap<TaskId, Option<AgentId>>>,
@@ -19,7 +20,7 @@ pub(super) struct Throttle {
 }
 
 /// A token bucket that holds one period's worth, kept as the time at which it will be full again.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Bucket(Instant);
 
 impl Bucket {
@@ -78,6 +79,14 @@ impl Throttle {
         }
         if admitted.is_empty() {
             self.admitted.remove(&execution.origin.id);
+        }
+    }
+
+    /// Frees the places of every other execution.
+    pub(super) fn keep_only(&mut self, keeps: impl Fn(&ExecutionId) -> bool) {
+        let gone = self.admitted.extract_if(.., |id, _| !keeps(id));
+        for agent in gone.flat_map(|(_, tasks)| tasks.into_values()).flatten() {
+            self.busy.entry(agent).and_modify(|count| *count -= 1);
         }
     }
 

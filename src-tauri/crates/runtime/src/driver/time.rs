@@ -21,6 +21,13 @@ impl Time {
         Self { clock, anchor: (from, tokio::time::Instant::now()) }
     }
 
+    /// Another process has journaled that time.
+    pub(super) fn not_before(&mut self, at: Instant) {
+        if at > self.read().0 {
+            *self = Self::resuming(self.clock, at);
+        }
+    }
+
     /// The time, and the clock's own reading if that is too far behind it to trust either.
     pub(super) fn read(&mut self) -> (Instant, Option<Instant>) {
         let clock = self.clock.now();

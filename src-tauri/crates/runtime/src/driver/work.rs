@@ -32,6 +32,7 @@ impl Core {
 
     /// Starts the pending calls and aborts those no longer wanted. Says whether any was denied.
     pub(super) fn dispatch(&mut self, id: &ExecutionId, committed: bool) -> bool {
+        let runs = self.runs(id);
         let Some(Running { execution, bundle, in_flight, wake_at, spans, .. }) = self.running.get_mut(id)
         else {
             return false;
@@ -39,8 +40,12 @@ impl Core {
         let world = World { now: self.now, tenant: &self.tenant, bundle, holders: &self.holders };
         let pending = execution.pending();
         in_flight
-            .extract_if(.., |call, _| pending.calls.binary_search(call).is_err())
+            .extract_if(.., |call, _| !runs || pending.calls.binary_search(call).is_err())
             .for_each(|(_, handle)| handle.abort());
+        if !runs {
+            *wake_at = None;
+            return false;
+        }
         let (mut held, mut denied) = (!pending.steps.is_empty(), Vec::new());
         for call in pending.calls.iter().filter_map(|call| execution.call(*call)) {
             let capability = bundle.capabilities.get(&call.query.capability);

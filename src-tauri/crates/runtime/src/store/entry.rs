@@ -6,6 +6,7 @@ use aval_engine::{ExecutionId, Flaw, Hash, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::sql::Row;
 use super::{FORMAT, StoreError};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -90,6 +91,10 @@ pub(super) struct SignedHead {
 }
 
 impl SignedHead {
+    pub(super) fn read(row: Row<'_>) -> Result<Self, StoreError> {
+        Ok(Self { head: Head { seq: row.get(0)?, hash: Hash(row.get(1)?) }, tenant: Hash(row.get(2)?) })
+    }
+
     pub(super) fn message(&self) -> Vec<u8> {
         format!("aval head {} {} {}", self.head.seq, self.head.hash, self.tenant).into_bytes()
     }

@@ -6,11 +6,14 @@ use aval_engine::execution::{Event, Measures};
 use aval_engine::{Bundle, Execution, ExecutionId, ExecutionState, Instant, UserId};
 use chrono::DateTime;
 use rusqlite::types::Value as Sql;
-use rusqlite::{Params, Row, params, params_from_iter};
+use rusqlite::{ToSql, params};
 use serde_json::{Value, json};
 
+use super::sql::Row;
 use super::{Db, StoreError};
 
+/// An index's keys are bounded, and a source's labels are not.
+const LONGEST_TERM_CHARS: usize = 500;
 const COLUMNS: &str = "first_seq, id, subject, plan, started_by, started_ms, updated_ms, state, live, dead_letters, title, signers";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +48,8 @@ pub struct Search {
 
 impl Term {
     pub fn new(kind: &str, value: impl ToString) -> Self {
-        Self(format!("{kind}:{}", value.to_string().trim().to_uppercase()))
+        let term = format!("{kind}:{}", value.to_string().trim().to_uppercase());
+        Self(term.chars().filter(|c| !c.is_control()).take(LONGEST_TERM_CHARS).collect())
     }
 
     /// Those that these events, the latest of the execution's, give it. A plan's labels are terms too.
@@ -108,21 +112,21 @@ impl ExecutionRow {
         }
     }
 
-    fn read(row: &Row<'_>) -> Result<Self, StoreError> {
+    fn read(row: Row<'_>) -> Result<Self, StoreError> {
         let time = |column| row.get(column).map(|ms| DateTime::from_timestamp_millis(ms).unwrap_or_default());
         Ok(Self {
             first_seq: row.get(0)?,
-            id: row.get::<_, String>(1)?.into(),
+            id: row.get::<String>(1)?.into(),
             subject: row.get(2)?,
             plan: row.get(3)?,
-            started_by: row.get::<_, String>(4)?.into(),
+            started_by: row.get::<String>(4)?.into(),
             started_at: time(5)?,
             updated_at: time(6)?,
             state: serde_json::from_value(Value::String(row.get(7)?))?,
             live: row.get(8)?,
             dead_letters: row.get(9)?,
             title: row.get(10)?,
-            signers: serde_json::from_str(&row.get::<_, String>(11)?)?,
+            signers: serde_json::from_str(&row.get::<String>(11)?)?,
         })
     }
 }
@@ -140,7 +144,7 @@ impl Search {
             ms(self.until, i64::MAX),
             state.into(),
         ];
-        let mut sql = "SELECT first_seq FROM executions WHERE first_seq < ?1 AND started_ms >= ?2 AND started_ms < ?3 AND (?4 IS NULL OR state = ?4)".to_owned();
+        let mut sql = "SELECT first_seq FROM executions WHERE first_seq < ?1 AND started_ms >= ?2 AND started_ms < ?3 AND (state = ?4 OR ?4 IS NULL)".to_owned();
         for any in &self.terms {
             let (test, value) = match &any[..] {
                 [only] => ("= ?", only.0.clone()),
@@ -158,25 +162,25 @@ impl Search {
 
 impl Db<'_> {
     pub(crate) fn project_execution(self, row: &ExecutionRow) -> Result<(), StoreError> {
-        let mut upsert = self.0.prepare_cached(
-            "INSERT INTO executions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
-             ON CONFLICT DO UPDATE SET updated_ms = ?7, state = ?8, live = ?9, dead_letters = ?10, title = ?11, signers = ?12",
-        )?;
-        upsert.execute(params![
-            row.first_seq,
-            row.id.as_str(),
-            row.subject,
-            row.plan,
-            row.started_by.as_str(),
-            row.started_at.timestamp_millis(),
-            row.updated_at.timestamp_millis(),
-            json!(row.state).as_str(),
-            row.live,
-            row.dead_letters,
-            row.title,
-            json!(row.signers).to_string(),
-        ])?;
-        Ok(())
+        let upsert = "INSERT INTO executions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT (first_seq)
+                      DO UPDATE SET updated_ms = ?7, state = ?8, live = ?9, dead_letters = ?10, title = ?11, signers = ?12";
+        self.run(
+            upsert,
+            params![
+                row.first_seq,
+                row.id.as_str(),
+                row.subject,
+                row.plan,
+                row.started_by.as_str(),
+                row.started_at.timestamp_millis(),
+                row.updated_at.timestamp_millis(),
+                json!(row.state).as_str(),
+                row.live,
+                row.dead_letters,
+                row.title,
+                json!(row.signers).to_string(),
+            ],
+        )
     }
 
     pub(crate) fn project_terms(
@@ -184,23 +188,22 @@ impl Db<'_> {
         seq: u64,
         terms: impl IntoIterator<Item = Term>,
     ) -> Result<(), StoreError> {
-        let mut insert = self.0.prepare_cached("INSERT OR IGNORE INTO terms VALUES (?, ?)")?;
-        Ok(terms.into_iter().try_for_each(|term| insert.execute(params![term.0, seq]).map(drop))?)
+        let insert = "INSERT INTO terms VALUES (?, ?) ON CONFLICT DO NOTHING";
+        terms.into_iter().try_for_each(|term| self.run(insert, params![term.0, seq]))
     }
 
     /// The entries that have it, oldest first. For an execution, that is its first.
     pub fn having(self, term: &Term) -> Result<Vec<u64>, StoreError> {
-        let mut query = self.0.prepare_cached("SELECT seq FROM terms WHERE term = ? ORDER BY seq")?;
-        Ok(query.query_map([&term.0], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        self.all("SELECT seq FROM terms WHERE term = ? ORDER BY seq", &[&term.0], |row| row.get(0))
     }
 
     /// The different values of one kind of term, in upper case.
     pub fn values_of(self, kind: &str, limit: usize) -> Result<Vec<String>, StoreError> {
-        let mut next = self.0.prepare_cached("SELECT min(term) FROM terms WHERE term > ? || ':' || ?")?;
         let mut values = Vec::<String>::new();
         while values.len() < limit {
-            let term: Option<String> =
-                next.query_row([kind, values.last().map_or("", String::as_str)], |row| row.get(0))?;
+            let after = format!("{kind}:{}", values.last().map_or("", String::as_str));
+            let next = "SELECT term FROM terms WHERE term > ? ORDER BY term LIMIT 1";
+            let term: Option<String> = self.one(next, &[&after], |row| row.get(0))?;
             let Some(value) = term.as_ref().and_then(|term| term.strip_prefix(kind)?.strip_prefix(':'))
             else {
                 break;
@@ -221,19 +224,18 @@ impl Db<'_> {
         values.push(Sql::from(limit as i64));
         self.executions(
             &format!("WHERE first_seq IN ({select} ORDER BY 1 DESC LIMIT ?) ORDER BY first_seq DESC"),
-            params_from_iter(values),
+            &borrowed(&values),
         )
     }
 
     /// The first entry of every execution that matches, oldest first.
     pub fn matching(self, search: &Search) -> Result<Vec<u64>, StoreError> {
         let (select, values) = search.select(u64::MAX);
-        let mut query = self.0.prepare(&format!("{select} ORDER BY 1"))?;
-        Ok(query.query_map(params_from_iter(values), |row| row.get(0))?.collect::<Result<_, _>>()?)
+        self.all(&format!("{select} ORDER BY 1"), &borrowed(&values), |row| row.get(0))
     }
 
     pub fn live_executions(self) -> Result<Vec<ExecutionRow>, StoreError> {
-        self.executions("WHERE live ORDER BY first_seq", [])
+        self.executions("WHERE live ORDER BY first_seq", &[])
     }
 
     /// Newest first.
@@ -251,7 +253,7 @@ impl Db<'_> {
 
     /// Newest first.
     pub fn with_dead_letters(self, limit: usize) -> Result<Vec<ExecutionRow>, StoreError> {
-        self.executions("WHERE dead_letters ORDER BY first_seq DESC LIMIT ?", [limit])
+        self.executions("WHERE dead_letters ORDER BY first_seq DESC LIMIT ?", &[&limit])
     }
 
     /// Those that have ended since then, newest first. Of `plan`, only each subject's latest.
@@ -269,8 +271,11 @@ impl Db<'_> {
         )
     }
 
-    fn executions(self, clauses: &str, params: impl Params) -> Result<Vec<ExecutionRow>, StoreError> {
-        let mut query = self.0.prepare_cached(&format!("SELECT {COLUMNS} FROM executions {clauses}"))?;
-        query.query_and_then(params, ExecutionRow::read)?.collect()
+    fn executions(self, clauses: &str, params: &[&dyn ToSql]) -> Result<Vec<ExecutionRow>, StoreError> {
+        self.all(&format!("SELECT {COLUMNS} FROM executions {clauses}"), params, ExecutionRow::read)
     }
+}
+
+fn borrowed(values: &[Sql]) -> Vec<&dyn ToSql> {
+    values.iter().map(|value| value as _).collect()
 }

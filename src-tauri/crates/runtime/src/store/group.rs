@@ -2,10 +2,11 @@
 
 use std::sync::PoisonError;
 
-use rusqlite::{Connection, TransactionBehavior};
+use aval_engine::Instant;
 use tokio::sync::oneshot;
 
-use super::{Db, Store, StoreError, Tx};
+use super::sql::Transaction;
+use super::{Db, Purpose, Store, StoreError, Tx};
 
 pub(super) trait Write: Send {
     /// Whether it succeeded.
@@ -52,10 +53,10 @@ impl Store {
         };
         // The first commits all that have joined it by the time that the connection is free.
         if is_first {
-            let turn = self.writer.with(move |connection| {
+            let turn = self.writer.with(move |db| {
                 let mut group =
                     std::mem::take(&mut *store.waiting.lock().unwrap_or_else(PoisonError::into_inner));
-                let committed = store.commit(connection, &mut group);
+                let committed = store.commit(db, &mut group);
                 group.into_iter().for_each(|write| write.finish(committed.as_ref().copied()));
                 Ok(())
             });
@@ -64,10 +65,23 @@ impl Store {
         outcome.await.map_err(StoreError::other)?
     }
 
-    fn commit(&self, connection: &mut Connection, group: &mut [Box<dyn Write>]) -> Result<(), StoreError> {
+    fn commit(&self, db: Db<'_>, group: &mut [Box<dyn Write>]) -> Result<(), StoreError> {
         let mut signed = self.signed.lock().unwrap_or_else(PoisonError::into_inner);
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let mut tx = Tx::begin(Db(&transaction), *signed)?;
+        let transaction = Transaction::begin(db.0, Purpose::Write)?;
+        let mut lost = None;
+        if self.is_shared() {
+            let known = *self.head.borrow();
+            (*signed, lost) = db.signed_since(&self.signer(), known)?;
+        }
+        let mut tx = Tx::begin(db, *signed)?;
+        if let Some(flaw) = lost {
+            // Only this process may know what is missing, so it tells all the others before anything else.
+            tx.doubt(Instant::UNIX_EPOCH, flaw.clone())?;
+            let last = tx.sign(&self.key)?;
+            transaction.commit()?;
+            self.head.send_replace(last.head);
+            return Err(flaw.into());
+        }
         if let [only] = group {
             if !only.run(&mut tx) {
                 return Ok(());
@@ -78,7 +92,7 @@ impl Store {
         let last = tx.sign(&self.key)?;
         transaction.commit()?;
         *signed = last;
-        self.head.send_if_modified(|known| std::mem::replace(known, last.head) != last.head);
+        self.advance(last.head);
         Ok(())
     }
 }

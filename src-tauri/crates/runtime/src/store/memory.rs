@@ -30,12 +30,12 @@ impl Tx<'_> {
 impl Db<'_> {
     pub(crate) fn project_memory(self, at: Instant, memory: &Memory) -> Result<(), StoreError> {
         let Memory { scope, owner, key, value, expires_at } = memory;
-        self.0.execute(
-            "REPLACE INTO memory VALUES (?, ?, ?, ?, ?)",
+        self.run(
+            "INSERT INTO memory VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT (scope, owner, key) DO UPDATE SET value = ?4, expires_ms = ?5",
             params![scope, owner, key, value.to_string(), expires_at.timestamp_millis()],
         )?;
-        self.0.execute("DELETE FROM memory WHERE expires_ms <= ?", [at.timestamp_millis()])?;
-        Ok(())
+        self.run("DELETE FROM memory WHERE expires_ms <= ?", &[&at.timestamp_millis()])
     }
 
     pub fn recall(
@@ -45,10 +45,10 @@ impl Db<'_> {
         key: &str,
         now: Instant,
     ) -> Result<Option<Value>, StoreError> {
-        let mut query = self.0.prepare_cached(
+        self.one(
             "SELECT value FROM memory WHERE scope = ? AND owner = ? AND key = ? AND expires_ms > ?",
-        )?;
-        let parsed = |row: &rusqlite::Row<'_>| Ok(serde_json::from_str(&row.get::<_, String>(0)?)?);
-        query.query_and_then(params![scope, owner, key, now.timestamp_millis()], parsed)?.next().transpose()
+            params![scope, owner, key, now.timestamp_millis()],
+            |row| Ok(serde_json::from_str(&row.get::<String>(0)?)?),
+        )
     }
 }

@@ -1,10 +1,11 @@
 //! The documents of a system that keeps its records in the store.
 
 use aval_engine::{Instant, Phrase, UserId};
-use rusqlite::{Row, params};
+use rusqlite::params;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::sql::Row;
 use super::{Db, StoreError, Stream, Term, Tx};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,27 +45,27 @@ impl Tx<'_> {
 }
 
 /// A record's body, and the number of the entry that wrote it.
-fn written(row: &Row<'_>) -> Result<(Value, u64), StoreError> {
-    Ok((serde_json::from_slice(row.get_ref(0)?.as_bytes().map_err(StoreError::other)?)?, row.get(1)?))
+fn written(row: Row<'_>) -> Result<(Value, u64), StoreError> {
+    Ok((serde_json::from_slice(row.0[0].as_bytes().map_err(StoreError::other)?)?, row.get(1)?))
 }
 
 impl Db<'_> {
     pub(crate) fn project_records(self, seq: u64, records: &[Record]) -> Result<(), StoreError> {
-        let mut replace = self.0.prepare_cached("REPLACE INTO records VALUES (?, ?, ?, ?, ?)")?;
+        let put = "INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5)
+                   ON CONFLICT (kind, id) DO UPDATE SET filed_under = ?3, seq = ?4, body = ?5";
         for Record { kind, id, filed_under, body, .. } in records {
-            replace.execute(params![kind, id, filed_under, seq, body.to_string()])?;
+            self.run(put, params![kind, id, filed_under, seq, body.to_string()])?;
         }
         let topics: std::collections::BTreeSet<_> = records.iter().flat_map(|record| &record.topic).collect();
         self.project_terms(seq, topics.into_iter().map(|topic| Term::new("topic", topic)))
     }
 
     pub fn record(self, kind: &str, id: &str) -> Result<Option<(Value, u64)>, StoreError> {
-        let mut query = self.0.prepare_cached("SELECT body, seq FROM records WHERE kind = ? AND id = ?")?;
-        query.query_and_then([kind, id], written)?.next().transpose()
+        self.one("SELECT body, seq FROM records WHERE kind = ? AND id = ?", &[&kind, &id], written)
     }
 
     pub fn count_records(self, kind: &str) -> Result<u64, StoreError> {
-        Ok(self.0.query_row("SELECT count(*) FROM records WHERE kind = ?", [kind], |row| row.get(0))?)
+        Ok(self.one("SELECT count(*) FROM records WHERE kind = ?", &[&kind], |row| row.get(0))?.unwrap_or(0))
     }
 
     pub fn records(self, kind: &str, filed_under: &str) -> Result<Vec<(Value, u64)>, StoreError> {
@@ -74,12 +75,11 @@ impl Db<'_> {
 
     /// Each one's id, and the number of the entry that wrote it.
     pub fn record_versions(self, kind: &str, filed_under: &str) -> Result<Vec<(String, u64)>, StoreError> {
-        let mut query = self.0.prepare_cached(
+        self.all(
             "SELECT id, seq FROM records INDEXED BY records_by_filing WHERE kind = ? AND filed_under = ?",
-        )?;
-        Ok(query
-            .query_map([kind, filed_under], |row| Ok((row.get(0)?, row.get(1)?)))?
-            .collect::<Result<_, _>>()?)
+            &[&kind, &filed_under],
+            |row| Ok((row.get(0)?, row.get(1)?)),
+        )
     }
 
     pub fn each_record(
@@ -88,11 +88,10 @@ impl Db<'_> {
         filed_under: &str,
         mut visit: impl FnMut(Value, u64),
     ) -> Result<(), StoreError> {
-        let mut query = self.0.prepare_cached(
+        self.each(
             "SELECT body, seq FROM records INDEXED BY records_by_filing WHERE kind = ? AND filed_under = ? ORDER BY id",
-        )?;
-        query
-            .query_and_then([kind, filed_under], written)?
-            .try_for_each(|found| found.map(|(body, seq)| visit(body, seq)))
+            &[&kind, &filed_under],
+            |row| written(row).map(|(body, seq)| visit(body, seq)),
+        )
     }
 }

@@ -1,8 +1,8 @@
 //! Writing to the journal and its projections.
 
-use aval_engine::{Bundle, Flaw, Hash, Instant};
+use aval_engine::{Bundle, Flaw, Hash, Instant, tenant};
 use ed25519_dalek::{Signer, SigningKey};
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 use serde::Serialize;
 use serde_json::json;
 
@@ -20,17 +20,10 @@ pub struct Tx<'a> {
 
 impl<'a> Tx<'a> {
     pub(super) fn begin(db: Db<'a>, signed: SignedHead) -> Result<Self, StoreError> {
-        let mut query = db.0.prepare_cached("SELECT seq, hash, tenant_hash, salt_key FROM head")?;
-        let row = query.query_row([], |row| {
-            Ok((
-                SignedHead {
-                    head: Head { seq: row.get(0)?, hash: Hash(row.get(1)?) },
-                    tenant: Hash(row.get(2)?),
-                },
-                row.get(3)?,
-            ))
+        let row = db.one("SELECT seq, hash, tenant_hash, salt_key FROM head", &[], |row| {
+            Ok((SignedHead::read(row)?, row.get(3)?))
         });
-        let (began, salt_key) = match row.optional()? {
+        let (began, salt_key) = match row? {
             Some(found) => found,
             None => (SignedHead::default(), keys::random().map_err(StoreError::other)?),
         };
@@ -44,13 +37,23 @@ impl<'a> Tx<'a> {
     /// If `write` says that it failed, what it did is undone and the rest of the transaction stands.
     pub(super) fn apart(&mut self, write: impl FnOnce(&mut Self) -> bool) -> Result<(), StoreError> {
         let (db, before) = (self.db, self.now);
-        let run = |sql| db.0.prepare_cached(sql)?.execute([]);
+        let run = |sql| db.run(sql, &[]);
         run("SAVEPOINT apart")?;
         if !write(self) {
             run("ROLLBACK TO apart")?;
             self.now = before;
         }
-        Ok(run("RELEASE apart").map(drop)?)
+        run("RELEASE apart")
+    }
+
+    pub(crate) fn head(&self) -> Head {
+        self.now.head
+    }
+
+    /// Stops every release until an administrator has accounted for the flaw.
+    pub fn doubt(&mut self, now: Instant, flaw: Flaw) -> Result<(), StoreError> {
+        let at = self.db.last_header()?.map_or(now, |last| last.at.max(now));
+        self.append(&Stream::Tenant, None, at, &[tenant::Event::StoreFailed { flaw }]).map(drop)
     }
 
     /// Appends one entry, and returns its number. With `after`, that must be the number of the
@@ -84,12 +87,7 @@ impl<'a> Tx<'a> {
             prev_in_stream: last.hash,
         };
         let header = serde_json::to_string(&header)?;
-        self.db.0.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?)")?.execute(params![
-            seq,
-            name,
-            header,
-            packed(&body)
-        ])?;
+        self.db.run("INSERT INTO entries VALUES (?, ?, ?, ?)", params![seq, name, header, packed(&body)])?;
         self.now.head = Head { seq, hash: Hash::of(header) };
         if *stream == Stream::Tenant {
             self.now.tenant = self.now.head.hash;
@@ -102,28 +100,26 @@ impl<'a> Tx<'a> {
     fn seal(&self, body: &str) -> Result<Hash, StoreError> {
         let salt = keys::mac(&self.salt_key, body.as_bytes());
         let hash = Seal::hash(&salt, body);
-        if !self.db.0.prepare_cached("SELECT 1 FROM sealed WHERE hash = ?")?.exists([hash.0])? {
-            self.db.0.prepare_cached("INSERT INTO sealed VALUES (?, ?, ?)")?.execute(params![
-                hash.0,
-                salt,
-                packed(body)
-            ])?;
+        if self.db.one("SELECT 1 FROM sealed WHERE hash = ?", &[&hash.0], |_| Ok(()))?.is_none() {
+            self.db.run("INSERT INTO sealed VALUES (?, ?, ?)", params![hash.0, salt, packed(body)])?;
         }
         Ok(hash)
     }
 
     pub fn keep_bundle(&self, bundle: &Bundle) -> Result<(), StoreError> {
         let files = serde_json::to_string(&bundle.files)?;
-        self.db.0.execute("INSERT OR IGNORE INTO bundles VALUES (?, ?)", params![bundle.hash.0, files])?;
-        Ok(())
+        self.db.run("INSERT INTO bundles VALUES (?, ?) ON CONFLICT DO NOTHING", params![bundle.hash.0, files])
     }
 
     pub(super) fn sign(self, key: &SigningKey) -> Result<SignedHead, StoreError> {
         let SignedHead { head: Head { seq, hash }, tenant } = self.now;
         if self.now != self.began {
             let signature = key.sign(&self.now.message()).to_bytes();
-            let mut replace = self.db.0.prepare_cached("REPLACE INTO head VALUES (1, ?, ?, ?, ?, ?)")?;
-            replace.execute(params![self.salt_key, seq, hash.0, tenant.0, signature])?;
+            self.db.run(
+                "INSERT INTO head VALUES (1, ?1, ?2, ?3, ?4, ?5)
+                 ON CONFLICT (id) DO UPDATE SET seq = ?2, hash = ?3, tenant_hash = ?4, signature = ?5",
+                params![self.salt_key, seq, hash.0, tenant.0, signature],
+            )?;
         }
         Ok(self.now)
     }

@@ -31,6 +31,7 @@ export function BackupsSection(): ReactElement {
     mutationFn: () => ask({ type: "backUpNow" }),
     onSettled: () => queries.invalidateQueries({ queryKey: ["backups"] }),
   });
+  const own = query.data?.inCluster === false ? query.data : null;
 
   return (
     <section className="stack" aria-label={t("settings.backups")}>
@@ -41,9 +42,11 @@ export function BackupsSection(): ReactElement {
         </div>
         <div className="row end">
           <DownloadButton what={{ type: "backup" }}>{t("backups.download")}</DownloadButton>
-          <Button variant="primary" isPending={backUp.isPending} onPress={() => backUp.mutate()}>
-            {t("backups.now")}
-          </Button>
+          {own && (
+            <Button variant="primary" isPending={backUp.isPending} onPress={() => backUp.mutate()}>
+              {t("backups.now")}
+            </Button>
+          )}
         </div>
       </header>
       <ErrorNotice error={backUp.error} />
@@ -54,8 +57,9 @@ export function BackupsSection(): ReactElement {
       )}
       {query.isPending && <Loading />}
       {query.isError && <Failure error={query.error} onRetry={query.refetch} />}
-      {query.data && <Schedule backups={query.data} />}
-      {query.data && <Kept kept={query.data.kept} />}
+      {query.data?.inCluster && <p>{t("backups.inCluster")}</p>}
+      {own && <Schedule backups={own} />}
+      {own && <Kept kept={own.kept} />}
     </section>
   );
 }
