@@ -54,7 +54,7 @@ jobs:
       - if: matrix.bundle
         name: Build the installer, with the command line beside the console
         run: |
-          cargo build --workspace --release --locked
+          cargo build --release --locked
           mkdir -p target/extras
           cp "target/release/aval$EXE" "target/extras/aval-$(rustc --print host-tuple)$EXE"
           python scripts/licences target/extras/copyright.txt

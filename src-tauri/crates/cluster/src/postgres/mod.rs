@@ -1,0 +1,118 @@
+//! The database that holds every tenant.
+
+mod arrival;
+mod dialect;
+mod safe;
+mod session;
+mod tenant;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+use aval_api::Cluster;
+use aval_runtime::store::Database;
+use aval_runtime::{StoreError, Vault};
+use postgres::fallible_iterator::FallibleIterator;
+use tokio::sync::watch;
+
+use self::session::{Address, Session};
+pub(crate) use self::tenant::Tenant;
+use self::tenant::{CHANNEL, SCHEMA_PREFIX, role};
+use crate::{ClusterKey, Fault};
+
+/// Notifications only save time. Whatever one would have told is found this much later.
+const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
+const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(500);
+
+pub struct Postgres {
+    /// As the user in the URL, who lists tenants and makes them, and reads none.
+    server: Address,
+    key: ClusterKey,
+    listed: Mutex<Vec<String>>,
+    known: Mutex<BTreeMap<String, (Tenant, watch::Sender<()>)>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Postgres {
+    /// It blocks.
+    pub fn open(url: &str, key: ClusterKey) -> Result<Arc<Self>, Fault> {
+        let mut server = Address::parse(url)?;
+        let mut session = server.connect()?;
+        // It defaults to the user's name, and each tenant is another user.
+        server.config.dbname(&session.texts("SELECT current_database()::text", &[])?.concat());
+        let it = Arc::new(Self { server, key, listed: Mutex::default(), known: Mutex::default() });
+        it.look(&mut session)?;
+        let roles = session.texts("SELECT rolname::text FROM pg_roles", &[])?;
+        if let Some(tenant) = it.tenants().iter().find(|tenant| !roles.contains(&role(&it.key, tenant))) {
+            return Err(format!("this is not the key that {tenant} was moved into the cluster with").into());
+        }
+        let listener = Arc::downgrade(&it);
+        std::thread::spawn(move || {
+            while let Err(error) = listen(&listener) {
+                tracing::warn!(%error, "the database is out of reach");
+                std::thread::sleep(BETWEEN_ATTEMPTS);
+            }
+        });
+        Ok(it)
+    }
+
+    fn look(&self, session: &mut Session) -> Result<(), StoreError> {
+        list(session).map(|tenants| *locked(&self.listed) = tenants)
+    }
+
+    fn with_known<T>(&self, id: &str, take: impl FnOnce(&(Tenant, watch::Sender<()>)) -> T) -> T {
+        let fresh = || (Tenant::new(&self.server, &self.key, id), watch::Sender::default());
+        take(locked(&self.known).entry(id.to_owned()).or_insert_with(fresh))
+    }
+
+    pub(crate) fn tenant(&self, id: &str) -> Tenant {
+        self.with_known(id, |(tenant, _)| tenant.clone())
+    }
+}
+
+fn list(session: &mut Session) -> Result<Vec<String>, StoreError> {
+    let schemas = session.texts("SELECT nspname::text FROM pg_namespace ORDER BY 1", &[])?;
+    Ok(schemas.iter().filter_map(|name| name.strip_prefix(SCHEMA_PREFIX)).map(str::to_owned).collect())
+}
+
+/// Returns when the connection fails, or nobody is left to tell.
+fn listen(postgres: &Weak<Postgres>) -> Result<(), StoreError> {
+    let Some(server) = postgres.upgrade().map(|it| it.server.clone()) else { return Ok(()) };
+    let (mut session, mut looked) = (server.connect()?, Instant::now());
+    session.script(&format!("LISTEN {CHANNEL}"))?;
+    loop {
+        let heard =
+            session.client()?.notifications().timeout_iter(BETWEEN_LOOKS).next().map_err(dialect::failed)?;
+        let Some(postgres) = postgres.upgrade() else { return Ok(()) };
+        let looks = heard.is_none() || looked.elapsed() >= BETWEEN_LOOKS;
+        if looks {
+            postgres.look(&mut session)?;
+            looked = Instant::now();
+        }
+        for (id, (_, changes)) in locked(&postgres.known).iter() {
+            changes.send_if_modified(|()| looks || heard.as_ref().is_some_and(|heard| heard.payload() == id));
+        }
+    }
+}
+
+impl Cluster for Postgres {
+    fn tenants(&self) -> Vec<String> {
+        locked(&self.listed).clone()
+    }
+
+    fn database(&self, tenant: &str) -> Arc<dyn Database> {
+        Arc::new(self.tenant(tenant))
+    }
+
+    fn vault(&self, tenant: &str) -> Vault {
+        Vault::Safe(Arc::new(self.tenant(tenant)))
+    }
+
+    fn changes(&self, tenant: &str) -> watch::Receiver<()> {
+        self.with_known(tenant, |(_, changes)| changes.subscribe())
+    }
+}

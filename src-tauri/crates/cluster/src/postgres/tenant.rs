@@ -1,0 +1,183 @@
+//! One tenant's part of the database: a schema, and a role that can reach nothing else.
+
+use std::cell::{Cell as Flag, RefCell};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use aval_runtime::StoreError;
+use aval_runtime::store::{Cell, Database, EachRow, FORMAT, Purpose, QUERY_TABLES, Sql};
+
+use super::session::{Address, Session};
+use crate::ClusterKey;
+
+pub(super) const SCHEMA_PREFIX: &str = "aval_";
+pub(super) const CHANNEL: &str = "aval";
+const MOST_IDLE: usize = 4;
+
+/// A process that has hung must not hold the tenant for ever. The largest import thinks for less.
+const WHILE_HOLDING: &str =
+    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '120s'";
+
+#[derive(Clone)]
+pub(crate) struct Tenant(Arc<Inner>);
+
+struct Inner {
+    id: String,
+    address: Address,
+    safe_key: [u8; 32],
+    idle: Mutex<Vec<Session>>,
+}
+
+/// It has a session only during a transaction.
+pub(super) struct Connection {
+    tenant: Tenant,
+    pub session: RefCell<Option<Session>>,
+    shadowed: Flag<bool>,
+}
+
+/// Roles belong to the whole server, so this one's name says whose key it goes with.
+pub(super) fn role(key: &ClusterKey, tenant: &str) -> String {
+    format!("{SCHEMA_PREFIX}{tenant}_{}", hex::encode(&key.derive("role", tenant)[..4]))
+}
+
+pub(super) fn password(key: &ClusterKey, tenant: &str) -> String {
+    hex::encode(key.derive("password", tenant))
+}
+
+pub(super) fn quoted(name: &str) -> String {
+    postgres_protocol::escape::escape_identifier(name)
+}
+
+impl Tenant {
+    pub(super) fn new(server: &Address, key: &ClusterKey, id: &str) -> Self {
+        let mut address = server.clone();
+        address.config.user(&role(key, id)).password(password(key, id));
+        Self(Arc::new(Inner {
+            id: id.to_owned(),
+            address,
+            safe_key: key.derive("safe", id),
+            idle: Mutex::default(),
+        }))
+    }
+
+    pub(super) fn schema(&self) -> String {
+        quoted(&format!("{SCHEMA_PREFIX}{}", self.0.id))
+    }
+
+    pub(super) fn safe_key(&self) -> &[u8; 32] {
+        &self.0.safe_key
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Session>> {
+        self.0.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn connection(&self, session: Option<Session>) -> Connection {
+        Connection { tenant: self.clone(), session: RefCell::new(session), shadowed: Flag::new(false) }
+    }
+
+    /// Those that were idle while the server restarted fail here, before anything rests on them.
+    fn begin(&self, script: &str) -> Result<Session, StoreError> {
+        let next = || self.idle().pop();
+        while let Some(mut session) = next() {
+            if session.script(script).is_ok() {
+                return Ok(session);
+            }
+        }
+        let mut session = self.0.address.connect()?;
+        session.script(&format!("SET search_path = {}", self.schema()))?;
+        session.query("SELECT format FROM store", &[], &mut |row| match row[0] {
+            Cell::Integer(format) if format <= FORMAT.into() => Ok(()),
+            other => Err(StoreError::TooNew(
+                other.as_i64().ok().and_then(|it| it.try_into().ok()).unwrap_or(u32::MAX),
+            )),
+        })?;
+        session.script(script).map(|()| session)
+    }
+
+    /// One statement, committed, that waits for no writer of the journal.
+    pub(crate) fn alone(&self, sql: &str, params: &[Cell<'_>], each: EachRow<'_>) -> Result<(), StoreError> {
+        let connection = self.connection(None);
+        connection.begin(Purpose::Hold)?;
+        connection.query(sql, params, each)?;
+        connection.end(true)
+    }
+}
+
+impl Database for Tenant {
+    fn connect(&self) -> Result<Box<dyn Sql>, StoreError> {
+        Ok(Box::new(self.connection(None)))
+    }
+}
+
+impl Connection {
+    pub(super) fn with<T>(
+        &self,
+        work: impl FnOnce(&mut Session) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        work(self.session.borrow_mut().as_mut().ok_or_else(|| StoreError::other("no transaction is open"))?)
+    }
+}
+
+impl Sql for Connection {
+    fn begin(&self, purpose: Purpose) -> Result<(), StoreError> {
+        let tenant = postgres_protocol::escape::escape_literal(&self.tenant.0.id);
+        let script = match purpose {
+            // Not read-only, since verifying makes temporary tables. A reader never commits.
+            Purpose::Read => "BEGIN ISOLATION LEVEL REPEATABLE READ".to_owned(),
+            Purpose::Hold => WHILE_HOLDING.to_owned(),
+            Purpose::Write => {
+                format!("{WHILE_HOLDING}; SELECT FROM store FOR UPDATE; NOTIFY {CHANNEL}, {tenant}")
+            }
+        };
+        self.session.replace(Some(self.tenant.begin(&script)?));
+        Ok(())
+    }
+
+    fn end(&self, commit: bool) -> Result<(), StoreError> {
+        let mut session = self.session.take().ok_or_else(|| StoreError::other("no transaction is open"))?;
+        session.script(if commit { "COMMIT" } else { "ROLLBACK" })?;
+        let mut idle = self.tenant.idle();
+        if !self.shadowed.take() && idle.len() < MOST_IDLE {
+            idle.push(session);
+        }
+        Ok(())
+    }
+
+    fn query(&self, sql: &str, params: &[Cell<'_>], each: EachRow<'_>) -> Result<(), StoreError> {
+        self.with(|session| session.query(sql, params, each))
+    }
+
+    fn shadow_tables(&self) -> Result<[String; 2], StoreError> {
+        let schema = self.tenant.schema();
+        let shadow = |table| {
+            format!("CREATE TEMP TABLE {table} (LIKE {schema}.{table} INCLUDING ALL) ON COMMIT DROP;")
+        };
+        self.shadowed.set(true);
+        self.with(|session| {
+            session.forget_statements();
+            session.script(&QUERY_TABLES.map(shadow).concat())
+        })?;
+        Ok([schema, "pg_temp".to_owned()])
+    }
+
+    /// Not by truncating, which readers with a snapshot would see.
+    fn empty_tables(&self) -> Result<(), StoreError> {
+        self.with(|session| {
+            session.script(&QUERY_TABLES.map(|table| format!("DELETE FROM {table};")).concat())
+        })
+    }
+
+    fn schema_is_ours(&self) -> Result<bool, StoreError> {
+        let odd = "SELECT relname::text FROM pg_class WHERE relnamespace = ?::text::regnamespace AND (relkind NOT IN ('r', 'i')
+            OR relpersistence <> 'p' OR relrowsecurity
+            OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = pg_class.oid)
+            OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = pg_class.oid)
+            OR EXISTS (SELECT FROM pg_inherits WHERE inhparent = pg_class.oid))";
+        self.with(|session| Ok(session.texts(odd, &[self.tenant.schema().as_str().into()])?.is_empty()))
+    }
+
+    /// That takes `pg_amcheck`, and rights that a tenant does not have.
+    fn index_fault(&self, _: &str) -> Result<Option<String>, StoreError> {
+        Ok(None)
+    }
+}
