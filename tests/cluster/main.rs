@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod encryption;
 mod killing;
 mod moving;
 mod nodes;
