@@ -3,13 +3,13 @@ import { type ReactElement, useCallback, useRef, useState } from "react";
 import { I18nProvider } from "react-aria-components";
 
 import { ask, type Link, type Session } from "@/backend";
-import { Entry } from "@/features/entry/Entry";
+import { SignInScreen } from "@/features/sign-in/SignInScreen";
 import { useLanguage } from "@/i18n";
 import { history, newRouter } from "@/router";
 import { LiveUpdates } from "@/session/LiveUpdates";
 import { QueryScope } from "@/session/QueryScope";
 import {
-  type Departure,
+  type LastSignIn,
   type LeaveReason,
   type RestoreFrom,
   SessionProvider,
@@ -21,7 +21,7 @@ export function App(): ReactElement {
   const [entered, setEntered] = useState<{ session: Session; link: Link } | null>(null);
   const session = entered?.session ?? null;
   const [moves, setMoves] = useState(0);
-  const [departure, setDeparture] = useState<Departure | null>(null);
+  const [lastSignIn, setLastSignIn] = useState<LastSignIn | null>(null);
   const left = useRef<Session>(null);
 
   const leave = useCallback(
@@ -33,7 +33,7 @@ export function App(): ReactElement {
       setEntered((current) => (current?.session === session ? null : current));
       const { site, account, token } = session;
       const doorbell = reason === "idle" ? session.doorbell : null;
-      setDeparture({ reason, tenant: site.tenant, user: account.user, doorbell, restore });
+      setLastSignIn({ reason, tenant: site.tenant, user: account.user, doorbell, restore });
       // If the server cannot be told, the token is forgotten all the same, and expires.
       if (reason === "chosen") ask({ type: "signOut" }, token).catch(() => undefined);
     },
@@ -42,13 +42,13 @@ export function App(): ReactElement {
 
   function enter(next: Session, link: Link, landing?: string): void {
     if (landing !== undefined) history.replace(landing);
-    else if (departure !== null && !resumes(departure, next)) history.replace("/");
+    else if (lastSignIn !== null && !resumes(lastSignIn, next)) history.replace("/");
     setEntered({ session: next, link });
   }
 
   /** Nothing from one store, least of all a token, is carried to another. */
   function move(): void {
-    setDeparture(null);
+    setLastSignIn(null);
     setMoves((count) => count + 1);
     history.replace("/");
   }
@@ -57,7 +57,7 @@ export function App(): ReactElement {
     <I18nProvider locale={language}>
       <QueryScope key={session?.token ?? moves}>
         {entered === null ? (
-          <Entry departure={departure} onEnter={enter} onMoved={move} />
+          <SignInScreen lastSignIn={lastSignIn} onEnter={enter} onMoved={move} />
         ) : (
           <SessionProvider {...entered} leave={leave}>
             <LiveUpdates>
@@ -76,10 +76,10 @@ function Screens(): ReactElement {
 }
 
 /** Someone who was interrupted comes back to what they were reading. */
-function resumes(departure: Departure, session: Session): boolean {
+function resumes(lastSignIn: LastSignIn, session: Session): boolean {
   return (
-    departure.reason !== "chosen" &&
-    departure.tenant === session.site.tenant &&
-    departure.user === session.account.user
+    lastSignIn.reason !== "chosen" &&
+    lastSignIn.tenant === session.site.tenant &&
+    lastSignIn.user === session.account.user
   );
 }

@@ -12,17 +12,17 @@ import { readDay } from "@/features/board/layout";
 import { BundlesScreen } from "@/features/bundles/BundlesScreen";
 import { CompareScreen } from "@/features/compare/CompareScreen";
 import { ExecutionScreen } from "@/features/execution/ExecutionScreen";
+import { ActivityScreen } from "@/features/history/ActivityScreen";
+import { readActivityFilter, readFilter } from "@/features/history/filter";
+import { FoundExecution } from "@/features/history/FoundExecution";
+import { FirstSection, onlyWith, HistoryScreen } from "@/features/history/HistoryScreen";
+import { SearchScreen } from "@/features/history/SearchScreen";
+import { TimelineScreen } from "@/features/history/TimelineScreen";
 import { ImportScreen } from "@/features/import/ImportScreen";
 import { InboxScreen, NothingOpen } from "@/features/inbox/InboxScreen";
 import { PermitPane } from "@/features/inbox/PermitPane";
 import { PeopleScreen } from "@/features/people/PeopleScreen";
 import { PermitScreen } from "@/features/permit/PermitScreen";
-import { ActivityScreen } from "@/features/records/ActivityScreen";
-import { readActivityFilter, readFilter } from "@/features/records/filter";
-import { FoundExecution } from "@/features/records/FoundExecution";
-import { FirstSection, onlyWith, RecordsScreen } from "@/features/records/RecordsScreen";
-import { SearchScreen } from "@/features/records/SearchScreen";
-import { TimelineScreen } from "@/features/records/TimelineScreen";
 import { ReplayScreen } from "@/features/replay/ReplayScreen";
 import { SettingsScreen } from "@/features/settings/SettingsScreen";
 import { Crash } from "@/features/shell/Crash";
@@ -60,7 +60,7 @@ const executions = createRoute({ getParentRoute: () => shell, path: "executions"
 const tabbed = createRoute({
   getParentRoute: () => executions,
   id: "tabs",
-  component: RecordsScreen,
+  component: HistoryScreen,
 });
 
 const tabs = [

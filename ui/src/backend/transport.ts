@@ -10,7 +10,7 @@ const DEADLINES_MS: Partial<Record<Request["type"], number>> = {
   sites: 15_000,
   signIn: 60_000,
 };
-const LOOK_EVERY_MS = 1_000;
+const CHECK_EVERY_MS = 1_000;
 
 const underWay = new Set<AbortController>();
 
@@ -30,7 +30,7 @@ export async function send(call: Call, signal?: AbortSignal): Promise<Response> 
     if (Date.now() < dueAt) return;
     // Other calls may take any time, so only the silence of `changes` shows that they are lost.
     for (const lost of type === "changes" ? underWay : [own]) lost.abort();
-  }, LOOK_EVERY_MS);
+  }, CHECK_EVERY_MS);
 
   underWay.add(own);
   signal?.addEventListener("abort", giveUp);

@@ -17,7 +17,7 @@ export type LeaveReason = "chosen" | "idle" | "expired" | "passphrase";
 export type RestoreFrom = { site: SiteView; backup: Backup } | "file";
 
 /** Who was last signed in, and why they no longer are. */
-export interface Departure {
+export interface LastSignIn {
   reason: LeaveReason;
   tenant: string;
   user: string;

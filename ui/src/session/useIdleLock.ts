@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 
 export const IDLE_LOCK_MINUTES = 10;
-const LOOK_EVERY_MS = 5_000;
+const CHECK_EVERY_MS = 5_000;
 const ACTIVITY = ["pointerdown", "pointermove", "keydown", "wheel"] as const;
 
 export function useIdleLock(onIdle: () => void): void {
@@ -18,7 +18,7 @@ export function useIdleLock(onIdle: () => void): void {
     };
     const timer = setInterval(() => {
       if (isIdle()) lock();
-    }, LOOK_EVERY_MS);
+    }, CHECK_EVERY_MS);
 
     const listening = new AbortController();
     const options = { capture: true, passive: true, signal: listening.signal };

@@ -7,10 +7,10 @@ import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
 import { Empty, Failure, Loading } from "@/components/States";
 import { Status } from "@/components/Status";
-import { ChangeDialog, ReasonChange } from "@/features/register/ChangeDialog";
-import { ListDialog } from "@/features/register/ListDialog";
-import { useAreas } from "@/features/register/queries";
-import { toggled } from "@/features/register/toggled";
+import { ChangeDialog, ReasonChange } from "@/records/ChangeDialog";
+import { ListDialog } from "@/records/ListDialog";
+import { useAreas } from "@/records/queries";
+import { toggled } from "@/records/toggled";
 import { useSession } from "@/session/SessionProvider";
 
 const nameOf = ({ name, id }: Area): string => name ?? id ?? "";

@@ -17,7 +17,7 @@ export function BundleList({ bundles, open }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   return (
-    <ul className="release-list" aria-label={t("bundles.list")}>
+    <ul className="rollout-list" aria-label={t("bundles.list")}>
       {bundles.map((bundle) => (
         <li key={bundle.hash}>
           <Link

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { ReleaseView } from "@/backend";
 import { Failure, Loading } from "@/components/States";
-import { Section } from "@/features/register/Section";
+import { Section } from "@/records/Section";
 import { useFormat } from "@/time/useFormat";
 
 import { BundleName } from "./BundleName";
@@ -13,20 +13,20 @@ import { ChangedSettings } from "./ChangedSettings";
 import { Decisions } from "./Decisions";
 import { Differences } from "./Differences";
 import { NextSteps } from "./NextSteps";
-import { useRelease } from "./queries";
+import { useRollout } from "./queries";
 import { SettingsInForce } from "./SettingsInForce";
 
 export function BundlePage({ hash, all }: { hash: string; all: ReleaseView[] }): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
-  const query = useRelease(hash);
+  const query = useRollout(hash);
   if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />;
   if (query.isPending) return <Loading />;
 
   const file = query.data;
   const { evaluation, canary, examples, proposedBy } = file;
   return (
-    <article className="release stack padded" aria-label={t("bundles.page")} tabIndex={0}>
+    <article className="rollout stack padded" aria-label={t("bundles.page")} tabIndex={0}>
       <header>
         <h2>{file.reason ?? t("bundles.first")}</h2>
         <p className="soft">
@@ -50,7 +50,7 @@ export function BundlePage({ hash, all }: { hash: string; all: ReleaseView[] }):
           </Section>
           <div className={evaluation.passed ? "columns" : undefined}>
             <Cases evaluation={evaluation} />
-            {evaluation.passed && <Certifications release={file} critical={evaluation.critical} />}
+            {evaluation.passed && <Certifications rollout={file} critical={evaluation.critical} />}
           </div>
         </>
       )}

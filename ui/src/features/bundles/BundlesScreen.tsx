@@ -9,23 +9,23 @@ import { Failure, Loading } from "@/components/States";
 import { BundleList } from "./BundleList";
 import { BundlePage } from "./BundlePage";
 import { Proposing } from "./propose/Proposing";
-import { useReleases } from "./queries";
+import { useRollouts } from "./queries";
 
 export function BundlesScreen(): ReactElement {
   const { t } = useTranslation();
   const { hash } = useSearch({ from: "/bundles" });
-  const query = useReleases();
+  const query = useRollouts();
   if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />;
   if (query.isPending) return <Loading />;
 
   const { bundles } = query.data;
   const open = hash ?? bundles.find(({ stage }) => stage === "ACTIVE")?.hash;
   return (
-    <div className="releases">
-      <div className="releases-side">
+    <div className="rollouts">
+      <div className="rollouts-side">
         <div className="stack padded">
           <h1>{t("bundles.title")}</h1>
-          <Proposing releases={query.data} />
+          <Proposing rollouts={query.data} />
         </div>
         <BundleList bundles={bundles} open={open} />
       </div>

@@ -5,7 +5,7 @@ import type { CaseKind, CaseResult, EvaluationView } from "@/backend";
 import { Fact, Facts } from "@/components/Facts";
 import { Notice } from "@/components/Notice";
 import { Status } from "@/components/Status";
-import { Section } from "@/features/register/Section";
+import { Section } from "@/records/Section";
 
 const KINDS: CaseKind[] = [
   "intent",

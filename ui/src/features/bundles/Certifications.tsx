@@ -4,27 +4,27 @@ import { useTranslation } from "react-i18next";
 import type { ReleaseView } from "@/backend";
 import { Fact, Facts } from "@/components/Facts";
 import { Status } from "@/components/Status";
-import { Section } from "@/features/register/Section";
+import { Section } from "@/records/Section";
 
 interface Props {
-  release: ReleaseView;
+  rollout: ReleaseView;
   /** The critical agents that it changes. */
   critical: string[];
 }
 
-export function Certifications({ release, critical }: Props): ReactElement {
+export function Certifications({ rollout, critical }: Props): ReactElement {
   const { t } = useTranslation();
   return (
     <Section title={t("bundles.certification.title")}>
       <Facts>
-        {release.certifications.map(([given, name]) => (
+        {rollout.certifications.map(([given, name]) => (
           <Fact key={given} label={t(`bundles.certification.name.${given}`)}>
             <Status tone="NORMAL" icon="check">
               {name}
             </Status>
           </Fact>
         ))}
-        {release.needs.map((needed) => (
+        {rollout.needs.map((needed) => (
           <Fact key={needed} label={t(`bundles.certification.name.${needed}`)}>
             <Status tone="UNKNOWN" icon="clock">
               {t(`bundles.certification.needs.${needed}`)}

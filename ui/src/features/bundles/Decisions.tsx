@@ -27,7 +27,7 @@ export function Decisions({ tally, examples }: Props): ReactElement {
     <>
       <TallyNotice tally={tally} />
       {groups.map((group) => (
-        <div key={group} className="release-changes">
+        <div key={group} className="rollout-changes">
           <h3>
             <Status {...LOOKS[group]}>{t(`compare.change.${group}`)}</Status>
           </h3>

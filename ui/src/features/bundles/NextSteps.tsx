@@ -43,9 +43,9 @@ export function NextSteps({ file, previous }: Props): ReactElement {
   const others = (Object.keys(awaited) as (keyof typeof awaited)[]).find((step) => awaited[step]);
 
   return (
-    <section className="release-next card padded stack" aria-label={t("bundles.next")}>
+    <section className="rollout-next card padded stack" aria-label={t("bundles.next")}>
       <div className="row">
-        <div className="release-stage" role="status">
+        <div className="rollout-stage" role="status">
           <StageStatus stage={stage} />
           <p>{t(`bundles.meaning.${stage}`)}</p>
           {others !== undefined && (

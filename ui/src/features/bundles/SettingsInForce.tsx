@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 
 import type { Setting } from "@/backend";
-import { Section } from "@/features/register/Section";
+import { Section } from "@/records/Section";
 
 import { grouped } from "./settings";
 import { useValueInWords } from "./useValueInWords";

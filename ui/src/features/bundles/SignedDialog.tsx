@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { BundleMove, Credentials, ReleaseView } from "@/backend";
 import { Field } from "@/components/Field";
 import { NoSigning } from "@/features/link/NoSigning";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
 

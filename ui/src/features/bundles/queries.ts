@@ -10,15 +10,15 @@ import type { Ask, BundleMove, ReleaseFile, Releases, Setting } from "@/backend"
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 
-export function useReleases(): UseQueryResult<Releases> {
+export function useRollouts(): UseQueryResult<Releases> {
   const { ask } = useSession();
-  return useQuery({ queryKey: ["releases"], queryFn: () => ask({ type: "releases" }) });
+  return useQuery({ queryKey: ["rollouts"], queryFn: () => ask({ type: "releases" }) });
 }
 
-export function useRelease(bundle: string): UseQueryResult<ReleaseFile> {
+export function useRollout(bundle: string): UseQueryResult<ReleaseFile> {
   const { ask } = useSession();
   return useQuery({
-    queryKey: ["release", bundle, useLanguage()],
+    queryKey: ["rollout", bundle, useLanguage()],
     queryFn: () => ask({ type: "release", bundle }),
   });
 }

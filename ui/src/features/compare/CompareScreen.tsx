@@ -22,10 +22,10 @@ export function CompareScreen(): ReactElement {
   const bundle = useQuery({ queryKey: ["bundle"], queryFn: () => ask({ type: "bundle" }) });
   if (bundle.isError) return <Failure error={bundle.error} onRetry={bundle.refetch} />;
   if (bundle.isPending) return <Loading />;
-  return <Workbench base={bundle.data.files} />;
+  return <ComparisonEditor base={bundle.data.files} />;
 }
 
-function Workbench({ base }: { base: Files }): ReactElement {
+function ComparisonEditor({ base }: { base: Files }): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();
   const { draft, filter, run, start } = useComparing();

@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { Modal } from "@/components/Modal";
-import { countFilters } from "@/features/records/filter";
-import { FilterFields } from "@/features/records/FilterFields";
+import { countFilters } from "@/features/history/filter";
+import { FilterFields } from "@/features/history/FilterFields";
 
 import { useComparing } from "./CompareProvider";
 
@@ -36,7 +36,7 @@ export function Scope(): ReactElement {
           </div>
           <div className="row end padded">
             <Button isDisabled={count === 0} onPress={() => setFilter({})}>
-              {t("records.filter.clear")}
+              {t("history.filter.clear")}
             </Button>
             <Button variant="primary" onPress={close}>
               {t("compare.scope.done")}

@@ -5,7 +5,7 @@ import type { ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Confirm } from "@/components/Confirm";
 import { ErrorNotice, Notice } from "@/components/Notice";
-import { useMended } from "@/features/mend/Mending";
+import { useFixed } from "@/features/fix/FixProvider";
 
 import { useCheck, useDecision } from "./queries";
 
@@ -66,20 +66,20 @@ export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
 export function CheckAgain({ view }: { view: ExecutionView }): ReactElement | null {
   const { t } = useTranslation();
   const check = useCheck(view.permitId);
-  const mended = useMended();
+  const fixed = useFixed();
   if (!view.actions.checkAgain || view.endedAt === null) return null;
   return (
     <>
       <Button
-        variant={mended ? "primary" : "plain"}
+        variant={fixed ? "primary" : "plain"}
         isPending={check.isPending}
         onPress={() => check.mutate()}
       >
         {t("execution.checkAgain")}
       </Button>
-      {mended && (
+      {fixed && (
         <Notice tone="NORMAL" role="status">
-          {t("fieldwork.mend.saved")}
+          {t("fix.saved")}
         </Notice>
       )}
       <ErrorNotice error={check.error} />

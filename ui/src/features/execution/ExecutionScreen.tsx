@@ -5,11 +5,11 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { Failure, Loading } from "@/components/States";
+import { FixProvider } from "@/features/fix/FixProvider";
+import { HistoryLinks } from "@/features/history/HistoryLinks";
 import { useInbox } from "@/features/inbox/InboxProvider";
 import { standingExecution } from "@/features/inbox/rows";
-import { Mending } from "@/features/mend/Mending";
 import { AfterRelease } from "@/features/permit/AfterRelease";
-import { RecordLinks } from "@/features/records/RecordLinks";
 import { SigningActions } from "@/features/signing/SigningActions";
 import { SandboxLink } from "@/features/simulator/SandboxLink";
 
@@ -32,7 +32,9 @@ export function LiveExecution({ executionId }: { executionId: string }): ReactEl
   const failure = query.isError ? <Failure error={query.error} onRetry={query.refetch} /> : null;
   if (query.data === undefined) return failure ?? <Loading />;
   return (
-    <Mending permitId={query.data.permitId}>{failure ?? <WithActions view={query.data} />}</Mending>
+    <FixProvider permitId={query.data.permitId}>
+      {failure ?? <WithActions view={query.data} />}
+    </FixProvider>
   );
 }
 
@@ -48,7 +50,7 @@ function WithActions({ view }: { view: ExecutionView }): ReactElement {
       tools={
         <>
           <CheckActions view={view} />
-          <RecordLinks of={{ ...view, question }} />
+          <HistoryLinks of={{ ...view, question }} />
           <div className="execution-links">
             {!question && (
               <Link className="link" to="/permits/$permitId" params={{ permitId }}>

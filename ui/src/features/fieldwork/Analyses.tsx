@@ -5,9 +5,9 @@ import type { PermitFile, RiskAnalysis } from "@/backend";
 import { Button } from "@/components/Button";
 import { Fact, Facts } from "@/components/Facts";
 import { Status } from "@/components/Status";
-import { ChangeDialog } from "@/features/register/ChangeDialog";
-import { Section } from "@/features/register/Section";
-import { NoRecords, Unreadable } from "@/features/register/Unreadable";
+import { ChangeDialog } from "@/records/ChangeDialog";
+import { Section } from "@/records/Section";
+import { NoRecords, Unreadable } from "@/records/Unreadable";
 
 import { AnalysisForm } from "./AnalysisForm";
 

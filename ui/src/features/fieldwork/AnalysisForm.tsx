@@ -9,7 +9,7 @@ import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
 import { Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
-import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
+import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 
 const RISKS = ["LOW", "MEDIUM", "HIGH", "CRITICAL"] as const;
 

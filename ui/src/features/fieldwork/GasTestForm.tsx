@@ -8,9 +8,9 @@ import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
 import { Select } from "@/components/Select";
-import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
-import { PersonPicker } from "@/features/register/PersonPicker";
 import { useLanguage } from "@/i18n";
+import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
+import { PersonPicker } from "@/records/PersonPicker";
 import { useSession } from "@/session/SessionProvider";
 import { dayOf } from "@/time/wallClock";
 

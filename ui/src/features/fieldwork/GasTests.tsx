@@ -5,9 +5,9 @@ import { useTranslation } from "react-i18next";
 
 import type { GasTest, PermitFile } from "@/backend";
 import { Button } from "@/components/Button";
-import { ReasonChange } from "@/features/register/ChangeDialog";
-import { Section } from "@/features/register/Section";
-import { NoRecords, Unreadable } from "@/features/register/Unreadable";
+import { ReasonChange } from "@/records/ChangeDialog";
+import { Section } from "@/records/Section";
+import { NoRecords, Unreadable } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
 import { useNow } from "@/time/useNow";
 

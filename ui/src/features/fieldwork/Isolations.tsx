@@ -4,10 +4,10 @@ import { useTranslation } from "react-i18next";
 import type { Isolation, PermitFile } from "@/backend";
 import { Button } from "@/components/Button";
 import { Status } from "@/components/Status";
-import { ChangeDialog, ReasonChange } from "@/features/register/ChangeDialog";
-import { type Picked, PersonPicker } from "@/features/register/PersonPicker";
-import { Section } from "@/features/register/Section";
-import { NoRecords, Unreadable } from "@/features/register/Unreadable";
+import { ChangeDialog, ReasonChange } from "@/records/ChangeDialog";
+import { type Picked, PersonPicker } from "@/records/PersonPicker";
+import { Section } from "@/records/Section";
+import { NoRecords, Unreadable } from "@/records/Unreadable";
 
 import { type Act, acts, isOver } from "./isolationActs";
 

@@ -12,8 +12,8 @@ import {
   typedHours,
 } from "@/features/people/forms/CourseFacts";
 import { useRecordNames } from "@/features/people/useRecordNames";
-import { FormDialog } from "@/features/register/FormDialog";
 import { useLanguage } from "@/i18n";
+import { FormDialog } from "@/records/FormDialog";
 import { useSession } from "@/session/SessionProvider";
 
 const FACTS = ["months", "hours", "kind", "delivery"] as const;

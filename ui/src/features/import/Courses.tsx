@@ -6,8 +6,8 @@ import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
 import { Status } from "@/components/Status";
 import { useRecordNames } from "@/features/people/useRecordNames";
-import { ActionsHeader } from "@/features/register/ActionsHeader";
-import { Section } from "@/features/register/Section";
+import { ActionsHeader } from "@/records/ActionsHeader";
+import { Section } from "@/records/Section";
 import { useFormat } from "@/time/useFormat";
 
 import { AttestDialog, lacksOf } from "./AttestDialog";

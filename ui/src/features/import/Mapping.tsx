@@ -5,8 +5,8 @@ import type { Choice, DatesHeld, ImportOptions, ImportReport } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { Select } from "@/components/Select";
-import { TextFilter } from "@/features/records/TextFilter";
-import { Section } from "@/features/register/Section";
+import { TextFilter } from "@/features/history/TextFilter";
+import { Section } from "@/records/Section";
 
 import { DATES, onSheet } from "./options";
 

@@ -5,7 +5,7 @@ import type { ImportChange, ImportProblem, ImportReport } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
 import { Status } from "@/components/Status";
-import { Section } from "@/features/register/Section";
+import { Section } from "@/records/Section";
 import { useFormat } from "@/time/useFormat";
 
 export function Summary({ report }: { report: ImportReport }): ReactElement {
@@ -118,7 +118,7 @@ export function Changes({ report }: { report: ImportReport }): ReactElement {
 
 function ChangeRow({ change }: { change: ImportChange }): ReactElement {
   const { t } = useTranslation();
-  const blank = t("records.timeline.blank");
+  const blank = t("history.timeline.blank");
   return (
     <tr>
       <th scope="row">{change.row}</th>

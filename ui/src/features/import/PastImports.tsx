@@ -6,9 +6,9 @@ import type { PastImport } from "@/backend";
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
 import { Failure, Loading } from "@/components/States";
-import { ActionsHeader } from "@/features/register/ActionsHeader";
-import { ChangeDialog } from "@/features/register/ChangeDialog";
-import { Section } from "@/features/register/Section";
+import { ActionsHeader } from "@/records/ActionsHeader";
+import { ChangeDialog } from "@/records/ChangeDialog";
+import { Section } from "@/records/Section";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 

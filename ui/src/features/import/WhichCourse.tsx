@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Choice, ImportCourse } from "@/backend";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 
 import { including } from "./Mapping";
 

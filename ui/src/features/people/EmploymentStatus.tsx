@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { EmployeeStatus } from "@/backend";
 import { Status } from "@/components/Status";
-import { Unreadable } from "@/features/register/Unreadable";
+import { Unreadable } from "@/records/Unreadable";
 
 export function EmploymentStatus({ status }: { status: EmployeeStatus | null }): ReactElement {
   const { t } = useTranslation();

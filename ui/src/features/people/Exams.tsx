@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Exam, PersonFile } from "@/backend";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
-import { Unreadable } from "@/features/register/Unreadable";
+import { Unreadable } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
 
 import { ExamForm } from "./forms/ExamForm";

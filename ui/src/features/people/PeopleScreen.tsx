@@ -8,7 +8,7 @@ import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Checkbox";
 import { Empty, Failure, Loading } from "@/components/States";
 import { DownloadButton } from "@/features/export/DownloadButton";
-import { TextFilter } from "@/features/records/TextFilter";
+import { TextFilter } from "@/features/history/TextFilter";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 

@@ -8,8 +8,8 @@ import { Fact, Facts } from "@/components/Facts";
 import { Icon } from "@/components/Icon";
 import { ErrorNotice } from "@/components/Notice";
 import { Empty, Failure, Loading } from "@/components/States";
-import { Section } from "@/features/register/Section";
-import { Unreadable } from "@/features/register/Unreadable";
+import { Section } from "@/records/Section";
+import { Unreadable } from "@/records/Unreadable";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
@@ -61,7 +61,7 @@ function Employment({ person }: { person: Employee }): ReactElement {
   const [editing, setEditing] = useState(false);
   const { absences = [] } = person;
   const edit = mayChange.includes("employee.save") && (
-    <Button onPress={() => setEditing(true)}>{t("fieldwork.mend.employee")}</Button>
+    <Button onPress={() => setEditing(true)}>{t("fix.employee")}</Button>
   );
   return (
     <Section title={t("people.person.section")} action={edit}>

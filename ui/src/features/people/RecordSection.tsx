@@ -3,9 +3,9 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
-import { ActionsHeader } from "@/features/register/ActionsHeader";
-import { ReasonChange } from "@/features/register/ChangeDialog";
-import { Section } from "@/features/register/Section";
+import { ActionsHeader } from "@/records/ActionsHeader";
+import { ReasonChange } from "@/records/ChangeDialog";
+import { Section } from "@/records/Section";
 import { useSession } from "@/session/SessionProvider";
 
 interface Props<Item> {
@@ -25,9 +25,7 @@ export function RecordSection<Item extends { id?: string }>(props: Props<Item>):
   const [editing, setEditing] = useState<{ item?: Item } | null>(null);
   const [withdrawing, setWithdrawing] = useState<Item | null>(null);
   const maySave = mayChange.includes(`${kind}.save`);
-  const add = maySave && (
-    <Button onPress={() => setEditing({})}>{t(`fieldwork.mend.${kind}`)}</Button>
-  );
+  const add = maySave && <Button onPress={() => setEditing({})}>{t(`fix.${kind}`)}</Button>;
 
   const row = (item: Item, index: number): ReactElement => (
     <tr key={item.id ?? index}>

@@ -10,7 +10,7 @@ import { Status } from "@/components/Status";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
-import { MendPerson } from "./MendPerson";
+import { FixPerson } from "./FixPerson";
 
 export interface Cell {
   person: PersonBrief;
@@ -73,10 +73,10 @@ export function StandingDialog(props: { cell: Cell; onClose: () => void }): Reac
   const { mend } = standing;
   const { t } = useTranslation();
   const { mayChange } = useSession();
-  const [mending, setMending] = useState(false);
+  const [fixing, setFixing] = useState(false);
 
-  if (mending && mend !== null) {
-    return <MendPerson personId={person.id} mend={mend} onClose={onClose} onSaved={onClose} />;
+  if (fixing && mend !== null) {
+    return <FixPerson personId={person.id} mend={mend} onClose={onClose} onSaved={onClose} />;
   }
   return (
     <Modal title={`${person.name ?? person.id}: ${column}`} onClose={onClose}>
@@ -87,8 +87,8 @@ export function StandingDialog(props: { cell: Cell; onClose: () => void }): Reac
             {t("common.close")}
           </Button>
           {mend !== null && mayChange.includes(`${mend.form}.save`) && (
-            <Button variant="primary" onPress={() => setMending(true)}>
-              {t(`fieldwork.mend.${mend.form}`)}
+            <Button variant="primary" onPress={() => setFixing(true)}>
+              {t(`fix.${mend.form}`)}
             </Button>
           )}
         </div>

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { Notice } from "@/components/Notice";
 import { DownloadButton } from "@/features/export/DownloadButton";
-import { usePermit } from "@/features/register/queries";
+import { usePermit } from "@/records/queries";
 
 /** Beside a release: the paper to post, or what has become of the permit since. */
 export function AfterRelease({ id }: { id: string }): ReactElement | null {

@@ -5,8 +5,8 @@ import type { PermitFile } from "@/backend";
 import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
 import { Radios } from "@/components/Radios";
-import { ChangeDialog, type Closing, ReasonChange } from "@/features/register/ChangeDialog";
-import { type Picked, PersonPicker } from "@/features/register/PersonPicker";
+import { ChangeDialog, type Closing, ReasonChange } from "@/records/ChangeDialog";
+import { type Picked, PersonPicker } from "@/records/PersonPicker";
 import { useSession } from "@/session/SessionProvider";
 
 import { byPerson } from "./form/draft";

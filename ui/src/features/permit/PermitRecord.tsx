@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { PermitFile } from "@/backend";
 import { Fact, Facts } from "@/components/Facts";
 import { Status } from "@/components/Status";
-import { Section } from "@/features/register/Section";
-import { Unreadable } from "@/features/register/Unreadable";
+import { Section } from "@/records/Section";
+import { Unreadable } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
 
 import { byPerson, LISTS } from "./form/draft";

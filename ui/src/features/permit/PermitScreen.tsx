@@ -11,8 +11,8 @@ import { Failure, Loading } from "@/components/States";
 import { Analyses } from "@/features/fieldwork/Analyses";
 import { GasTests } from "@/features/fieldwork/GasTests";
 import { Isolations } from "@/features/fieldwork/Isolations";
-import { usePermit } from "@/features/register/queries";
 import { SandboxLink } from "@/features/simulator/SandboxLink";
+import { usePermit } from "@/records/queries";
 
 import { copyOf } from "./form/draft";
 import { PermitForm } from "./form/PermitForm";
@@ -80,7 +80,7 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
             </Link>
           )}
           <Link className="link" to="/executions/timeline/$permitId" params={{ permitId: id }}>
-            {t("records.timeline.link")}
+            {t("history.timeline.link")}
           </Link>
           <SandboxLink permit={id} />
         </div>

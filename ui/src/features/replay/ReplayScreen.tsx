@@ -8,7 +8,7 @@ import { ModeLabel } from "@/components/ModeLabel";
 import { Failure, Loading } from "@/components/States";
 import { Execution } from "@/features/execution/Execution";
 import { ExportButton } from "@/features/export/ExportButton";
-import { Back } from "@/features/records/Back";
+import { Back } from "@/features/history/Back";
 import { ReplayedTime } from "@/time/useNow";
 
 import { CurrentEvent } from "./CurrentEvent";

@@ -3,14 +3,14 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Icon, type IconName } from "@/components/Icon";
+import { useSections } from "@/features/history/sections";
 import { InboxBadge } from "@/features/inbox/InboxBadge";
-import { useSections } from "@/features/records/sections";
 import { useSession } from "@/session/SessionProvider";
 
 export function Navigation(): ReactElement {
   const { t } = useTranslation();
   const { mayRead, maySeeAgents, maySimulate } = useSession();
-  const hasRecords = useSections().length > 0;
+  const hasHistory = useSections().length > 0;
   // A phone has room for the first few screens. The rest, and the status bar, are a tap away.
   const [expanded, setExpanded] = useState(false);
   return (
@@ -23,7 +23,7 @@ export function Navigation(): ReactElement {
       <Screen to="/inbox" icon="inbox" label={t("inbox.title")} badge={<InboxBadge />} />
       {mayRead && <Screen to="/board" icon="board" label={t("board.nav")} />}
       {mayRead && <Screen to="/people" icon="people" label={t("shell.people")} />}
-      {hasRecords && <Screen to="/executions" icon="records" label={t("records.title")} />}
+      {hasHistory && <Screen to="/executions" icon="records" label={t("history.title")} />}
       {maySeeAgents && <Screen to="/agents" icon="agents" label={t("agents.title")} />}
       {maySimulate && <Screen to="/simulator" icon="flask" label={t("simulator.title")} />}
       {maySeeAgents && <Screen to="/bundles" icon="box" label={t("shell.bundles")} />}

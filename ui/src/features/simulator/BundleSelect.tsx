@@ -15,15 +15,15 @@ export function BundleSelect(): ReactElement {
   const { ask, maySeeAgents } = useSession();
   const { draft } = useComparing();
   const { chosen, choose } = useSimulating();
-  const releases = useQuery({
-    queryKey: ["releases"],
+  const rollouts = useQuery({
+    queryKey: ["rollouts"],
     queryFn: () => ask({ type: "releases" }),
     enabled: maySeeAgents,
   });
   const options = [
     { value: ACTIVE, label: t("simulator.bundle.active") },
     ...(draft === null ? [] : [{ value: DRAFT, label: t("simulator.bundle.draft") }]),
-    ...(releases.data?.bundles ?? [])
+    ...(rollouts.data?.bundles ?? [])
       .filter(({ stage }) => stage !== "ACTIVE")
       .map(({ hash, name, version }) => ({
         value: hash,

@@ -10,7 +10,7 @@ import { Icon } from "@/components/Icon";
 import { ErrorNotice } from "@/components/Notice";
 import { Status } from "@/components/Status";
 import { SuspendDialog } from "@/features/permit/LifeDialogs";
-import { useChange } from "@/features/register/queries";
+import { useChange } from "@/records/queries";
 import { useFormat } from "@/time/useFormat";
 import { useNow } from "@/time/useNow";
 

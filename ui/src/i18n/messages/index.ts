@@ -10,10 +10,12 @@ import * as checks from "./checks";
 import * as common from "./common";
 import * as compare from "./compare";
 import * as connections from "./connections";
-import * as entry from "./entry";
+import * as endSignIns from "./endSignIns";
 import * as execution from "./execution";
 import * as exports from "./exports";
 import * as fieldwork from "./fieldwork";
+import * as fix from "./fix";
+import * as history from "./history";
 import * as imports from "./imports";
 import * as inbox from "./inbox";
 import * as intervention from "./intervention";
@@ -22,13 +24,12 @@ import * as mail from "./mail";
 import * as notifications from "./notifications";
 import * as people from "./people";
 import * as permit from "./permit";
-import * as records from "./records";
 import * as replay from "./replay";
 import * as settings from "./settings";
 import * as sharing from "./sharing";
 import * as shell from "./shell";
+import * as signIn from "./signIn";
 import * as signing from "./signing";
-import * as signIns from "./signIns";
 import * as simulator from "./simulator";
 import * as trace from "./trace";
 import * as verify from "./verify";
@@ -47,10 +48,12 @@ export const en = {
   common: common.en,
   compare: compare.en,
   connections: connections.en,
-  entry: entry.en,
+  endSignIns: endSignIns.en,
   execution: execution.en,
   exports: exports.en,
   fieldwork: fieldwork.en,
+  fix: fix.en,
+  history: history.en,
   imports: imports.en,
   inbox: inbox.en,
   intervention: intervention.en,
@@ -59,13 +62,12 @@ export const en = {
   notifications: notifications.en,
   people: people.en,
   permit: permit.en,
-  records: records.en,
   replay: replay.en,
   settings: settings.en,
   sharing: sharing.en,
   shell: shell.en,
+  signIn: signIn.en,
   signing: signing.en,
-  signIns: signIns.en,
   simulator: simulator.en,
   trace: trace.en,
   verify: verify.en,
@@ -85,10 +87,12 @@ export const ptBR: typeof en = {
   common: common.ptBR,
   compare: compare.ptBR,
   connections: connections.ptBR,
-  entry: entry.ptBR,
+  endSignIns: endSignIns.ptBR,
   execution: execution.ptBR,
   exports: exports.ptBR,
   fieldwork: fieldwork.ptBR,
+  fix: fix.ptBR,
+  history: history.ptBR,
   imports: imports.ptBR,
   inbox: inbox.ptBR,
   intervention: intervention.ptBR,
@@ -97,13 +101,12 @@ export const ptBR: typeof en = {
   notifications: notifications.ptBR,
   people: people.ptBR,
   permit: permit.ptBR,
-  records: records.ptBR,
   replay: replay.ptBR,
   settings: settings.ptBR,
   sharing: sharing.ptBR,
   shell: shell.ptBR,
+  signIn: signIn.ptBR,
   signing: signing.ptBR,
-  signIns: signIns.ptBR,
   simulator: simulator.ptBR,
   trace: trace.ptBR,
   verify: verify.ptBR,

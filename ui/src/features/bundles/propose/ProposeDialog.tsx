@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Proposal } from "@/backend";
 import { ReasonField } from "@/components/ReasonField";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 
 import { usePropose } from "./usePropose";
 

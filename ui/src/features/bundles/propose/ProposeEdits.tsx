@@ -4,17 +4,17 @@ import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import type { Files } from "@/features/compare/files";
 
-import { useReleases } from "../queries";
+import { useRollouts } from "../queries";
 import { ProposeDialog } from "./ProposeDialog";
 
 /** Offers the bundle in an editor for release, to someone who may propose one. */
 export function ProposeEdits({ files, valid }: { files: Files; valid: boolean }): ReactElement {
   const { t } = useTranslation();
   const [open, setOpen] = useState(false);
-  const releases = useReleases();
+  const rollouts = useRollouts();
   return (
     <>
-      {releases.data?.mayPropose === true && (
+      {rollouts.data?.mayPropose === true && (
         <Button isDisabled={!valid} onPress={() => setOpen(true)}>
           {t("bundles.propose.offer")}
         </Button>

@@ -14,9 +14,9 @@ import { ProposeDialog } from "./ProposeDialog";
 import { SettingsDialog } from "./SettingsDialog";
 
 /** The three ways to a new bundle. */
-export function Proposing({ releases }: { releases: Releases }): ReactElement {
+export function Proposing({ rollouts }: { rollouts: Releases }): ReactElement {
   const { t } = useTranslation();
-  const { mayPropose, upgrade } = releases;
+  const { mayPropose, upgrade } = rollouts;
   const [open, setOpen] = useState<"settings" | "shipped" | null>(null);
   const folder = useMutation({ mutationFn: (picked: File[]) => loadFiles(picked, {}, FIRST_FILE) });
   const close = (): void => setOpen(null);

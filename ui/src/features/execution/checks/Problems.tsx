@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { Details } from "@/components/Details";
 import { VERDICT_LOOKS } from "@/components/Status";
-import { MendButton } from "@/features/mend/Mending";
+import { FixButton } from "@/features/fix/FixProvider";
 
 import { findingId, type Selecting } from "../selection";
 import { FindingRow } from "./FindingRow";
@@ -24,7 +24,7 @@ export function Problems({
             {group.length === 1 ? (
               <>
                 <FindingRow finding={group[0]} {...selecting} />
-                <MendButton finding={group[0]} />
+                <FixButton finding={group[0]} />
               </>
             ) : (
               <SharedProblem group={group} {...selecting} />
@@ -47,13 +47,13 @@ function SharedProblem({ group, ...selecting }: Selecting & { group: FindingGrou
     <div className="finding">
       <FindingStatus finding={first} />
       <p>{first.message}</p>
-      {together && <MendButton finding={first} />}
+      {together && <FixButton finding={first} />}
       <Details label={t("checks.sharedBy", { total: group.length })}>
         <ul>
           {group.map((finding) => (
             <li key={findingId(finding)}>
               <FindingRow brief finding={finding} {...selecting} />
-              {!together && <MendButton finding={finding} />}
+              {!together && <FixButton finding={finding} />}
             </li>
           ))}
         </ul>

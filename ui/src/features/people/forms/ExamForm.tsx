@@ -6,7 +6,7 @@ import { useTranslation } from "react-i18next";
 import type { Employee, Exam } from "@/backend";
 import { DayField } from "@/components/DayField";
 import { Radios } from "@/components/Radios";
-import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
+import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 
 import { Whose } from "./Whose";
 import { WorkFields } from "./WorkFields";

@@ -6,7 +6,7 @@ import { useTranslation } from "react-i18next";
 import type { Employee } from "@/backend";
 import { Field } from "@/components/Field";
 import { Radios } from "@/components/Radios";
-import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
+import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 
 import { AbsenceFields } from "./AbsenceFields";
 import { Whose } from "./Whose";
@@ -36,7 +36,7 @@ export function PersonForm({ from, suggested, ...closing }: Props): ReactElement
       {from !== undefined && <Whose person={from} />}
       <Field
         autoFocus
-        label={t("entry.form.name")}
+        label={t("signIn.form.name")}
         autoComplete="off"
         value={person.name ?? ""}
         onChange={(name) => edit({ name })}

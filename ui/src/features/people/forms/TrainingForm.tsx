@@ -6,8 +6,8 @@ import { DayField } from "@/components/DayField";
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Select";
 import { parseReading } from "@/features/fieldwork/readings";
-import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
 import { useLanguage } from "@/i18n";
+import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 
 import { DeliveryField, HoursField, KindField, typedHours } from "./CourseFacts";
 import { Whose } from "./Whose";

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Work } from "@/backend";
 import { Checkbox } from "@/components/Checkbox";
-import { toggled } from "@/features/register/toggled";
+import { toggled } from "@/records/toggled";
 
 interface Props {
   label: string;

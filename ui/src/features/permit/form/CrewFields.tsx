@@ -8,9 +8,9 @@ import { Checkbox } from "@/components/Checkbox";
 import { ErrorNotice } from "@/components/Notice";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
 import { useSettled } from "@/components/useSettled";
-import { type Picked, PersonPicker } from "@/features/register/PersonPicker";
-import { toggled } from "@/features/register/toggled";
 import { useLanguage } from "@/i18n";
+import { type Picked, PersonPicker } from "@/records/PersonPicker";
+import { toggled } from "@/records/toggled";
 import { useSession } from "@/session/SessionProvider";
 
 import { Findings } from "../Findings";

@@ -10,10 +10,10 @@ import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { Select } from "@/components/Select";
-import { ChangeDialog, type Closing } from "@/features/register/ChangeDialog";
-import { type Picked, picked, PersonPicker } from "@/features/register/PersonPicker";
-import { useAreas } from "@/features/register/queries";
-import { toggled } from "@/features/register/toggled";
+import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
+import { type Picked, picked, PersonPicker } from "@/records/PersonPicker";
+import { useAreas } from "@/records/queries";
+import { toggled } from "@/records/toggled";
 import { useSession } from "@/session/SessionProvider";
 
 import { CrewFields } from "./CrewFields";

@@ -29,7 +29,7 @@ export function AccountFields({ value, others, offered, onChange }: Props): Reac
   const edit = (fields: Partial<NewAccount>): void => onChange({ ...value, ...fields });
 
   function userFault(user: string): string | null {
-    if (!isHandle(user)) return t("entry.form.notHandle");
+    if (!isHandle(user)) return t("signIn.form.notHandle");
     return others.some((other) => other.user === user) ? t("accounts.userTaken") : null;
   }
 
@@ -45,14 +45,14 @@ export function AccountFields({ value, others, offered, onChange }: Props): Reac
       <div className="columns">
         <Field
           autoFocus
-          label={t("entry.form.name")}
+          label={t("signIn.form.name")}
           autoComplete="off"
           value={value.name}
           validate={(name) => (name.trim() === "" ? t("common.required") : null)}
           onChange={(name) => edit({ name })}
         />
         <Field
-          label={t("entry.user")}
+          label={t("signIn.user")}
           autoComplete="off"
           value={value.user}
           validate={userFault}

@@ -8,7 +8,7 @@ import { Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
 import { Failure, Loading } from "@/components/States";
 import { Status } from "@/components/Status";
-import { ActionsHeader } from "@/features/register/ActionsHeader";
+import { ActionsHeader } from "@/records/ActionsHeader";
 import { useSession } from "@/session/SessionProvider";
 
 import {
@@ -98,8 +98,8 @@ function Accounts(props: { page: AccountView[]; onPick: (picked: Picked) => void
     <table className="table">
       <thead>
         <tr>
-          <th scope="col">{t("entry.form.name")}</th>
-          <th scope="col">{t("entry.user")}</th>
+          <th scope="col">{t("signIn.form.name")}</th>
+          <th scope="col">{t("signIn.user")}</th>
           <th scope="col">{t("people.person.number")}</th>
           <th scope="col">{t("accounts.roles")}</th>
           <ActionsHeader />
@@ -130,7 +130,7 @@ function Accounts(props: { page: AccountView[]; onPick: (picked: Picked) => void
               <td>
                 <div className="row links">
                   {offer("roles", t("accounts.change.offer"))}
-                  {account.enabled && offer("signOut", t("signIns.offer"))}
+                  {account.enabled && offer("signOut", t("endSignIns.offer"))}
                   {account.user !== me && (
                     <>
                       {offer("reset", t("accounts.reset.offer"))}

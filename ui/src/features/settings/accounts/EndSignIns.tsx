@@ -14,13 +14,13 @@ export function EndSignIns({ account, onDone, onClose }: AccountDialogProps): Re
   const own = user === me.user;
   const end = useMutation({
     mutationFn: () => ask({ type: "endSignIns", user }),
-    onSuccess: () => (own ? leave("chosen") : onDone(t("signIns.done", { name }))),
+    onSuccess: () => (own ? leave("chosen") : onDone(t("endSignIns.done", { name }))),
   });
   return (
     <Confirm
-      title={own ? t("signIns.own.title") : t("signIns.other.title", { name })}
-      consequence={t(own ? "signIns.own.consequence" : "signIns.other.consequence")}
-      action={t("signIns.action")}
+      title={own ? t("endSignIns.own.title") : t("endSignIns.other.title", { name })}
+      consequence={t(own ? "endSignIns.own.consequence" : "endSignIns.other.consequence")}
+      action={t("endSignIns.action")}
       progress={end}
       onConfirm={() => end.mutate()}
       onClose={onClose}

@@ -18,16 +18,16 @@ export function NewPassphrase(props: Props): ReactElement {
     <div className="columns">
       <Field
         {...props}
-        hint={t("entry.form.passphraseHint")}
+        hint={t("signIn.form.passphraseHint")}
         type="password"
         autoComplete="new-password"
-        validate={(typed) => (typed.length < SHORTEST_PASSPHRASE ? t("entry.form.short") : null)}
+        validate={(typed) => (typed.length < SHORTEST_PASSPHRASE ? t("signIn.form.short") : null)}
       />
       <Field
-        label={t("entry.form.repeat")}
+        label={t("signIn.form.repeat")}
         type="password"
         autoComplete="new-password"
-        validate={(again) => (again === props.value ? null : t("entry.form.mismatch"))}
+        validate={(again) => (again === props.value ? null : t("signIn.form.mismatch"))}
       />
     </div>
   );

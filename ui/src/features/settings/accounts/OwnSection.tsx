@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { Fact, Facts } from "@/components/Facts";
 import { Field } from "@/components/Field";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 import { useSession } from "@/session/SessionProvider";
 
 import { EndSignIns } from "./EndSignIns";
@@ -25,7 +25,7 @@ export function OwnSection(): ReactElement {
           <p className="soft">{t("accounts.own.about")}</p>
         </div>
         <div className="row end">
-          <Button onPress={() => setOpen("signOut")}>{t("signIns.offer")}</Button>
+          <Button onPress={() => setOpen("signOut")}>{t("endSignIns.offer")}</Button>
           <Button variant="primary" onPress={() => setOpen("passphrase")}>
             {t("accounts.own.offer")}
           </Button>
@@ -33,7 +33,7 @@ export function OwnSection(): ReactElement {
       </header>
       <div className="card padded">
         <Facts>
-          <Fact label={t("entry.user")}>{account.user}</Fact>
+          <Fact label={t("signIn.user")}>{account.user}</Fact>
           <Fact label={t("people.person.number")}>{account.employeeId ?? "–"}</Fact>
           <Fact label={t("accounts.roles")}>
             <RoleNames roles={account.roles} />

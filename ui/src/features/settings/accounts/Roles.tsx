@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Checkbox } from "@/components/Checkbox";
-import { toggled } from "@/features/register/toggled";
+import { toggled } from "@/records/toggled";
 
 import { ROLES } from "./rules";
 
@@ -11,7 +11,7 @@ export function RoleNames({ roles }: { roles: string[] }): ReactElement {
   const { t } = useTranslation();
   const known = ROLES.filter((role) => roles.includes(role));
   const others = roles.filter((role) => !known.some((each) => each === role));
-  return <>{[...known.map((role) => t(`entry.role.${role}`)), ...others].join(" · ") || "–"}</>;
+  return <>{[...known.map((role) => t(`signIn.role.${role}`)), ...others].join(" · ") || "–"}</>;
 }
 
 interface Props {
@@ -31,7 +31,7 @@ export function RoleFields({ offered = ROLES, value, onChange }: Props): ReactEl
           checked={value.includes(role)}
           onChange={(on) => onChange(toggled(value, role, on))}
         >
-          {t(`entry.role.${role}`)} <span className="soft small">{t(`accounts.may.${role}`)}</span>
+          {t(`signIn.role.${role}`)} <span className="soft small">{t(`accounts.may.${role}`)}</span>
         </Checkbox>
       ))}
     </fieldset>

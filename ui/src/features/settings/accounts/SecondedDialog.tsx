@@ -6,7 +6,7 @@ import { CallError, type Second } from "@/backend";
 import { Field } from "@/components/Field";
 import { Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 
 import { CredentialFields } from "./CredentialFields";
 

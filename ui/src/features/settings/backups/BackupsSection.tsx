@@ -9,10 +9,10 @@ import { ErrorNotice, Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
 import { Failure, Loading } from "@/components/States";
 import { DownloadButton } from "@/features/export/DownloadButton";
-import { ActionsHeader } from "@/features/register/ActionsHeader";
-import { REFRESH_MS } from "@/features/register/queries";
-import { Section } from "@/features/register/Section";
 import { useLanguage } from "@/i18n";
+import { ActionsHeader } from "@/records/ActionsHeader";
+import { REFRESH_MS } from "@/records/queries";
+import { Section } from "@/records/Section";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 

@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { Backups } from "@/backend";
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 import { useSession } from "@/session/SessionProvider";
 
 const USUAL_HOURS = [1, 6, 12, 24, 168, 0];

@@ -6,7 +6,7 @@ import { Checkbox } from "@/components/Checkbox";
 import { DecimalField } from "@/components/DecimalField";
 import { Field } from "@/components/Field";
 import { Notice } from "@/components/Notice";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 
 import { canKeepSecret, type Draft, draftOf } from "./draft";
 import { useConnectionChange } from "./queries";

@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { Sharing } from "@/backend";
 import { Field } from "@/components/Field";
 import { Notice } from "@/components/Notice";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 import { useSession } from "@/session/SessionProvider";
 
 const EVERY_NETWORK = "0.0.0.0:7443";

@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/features/register/FormDialog";
 import { ROLES } from "@/features/settings/accounts/rules";
+import { FormDialog } from "@/records/FormDialog";
 
 import { DECISIONS, editedSite, fieldsOf, type Step } from "../scenario";
 import { recordLabel } from "./describe";
@@ -29,7 +29,7 @@ export function ActDialog({ sandbox: { scenario }, onAdd, onClose }: StepFormPro
     const { name, roles } = fieldsOf(users[user]);
     const held = (Array.isArray(roles) ? roles : []).map((role) => {
       const known = ROLES.find((each) => each === role);
-      return known === undefined ? role : t(`entry.role.${known}`);
+      return known === undefined ? role : t(`signIn.role.${known}`);
     });
     return [name ?? user, ...held].filter((part) => typeof part === "string").join(" · ");
   }

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { Details } from "@/components/Details";
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 
 import { editedSite, type Fields, fieldsOf, patchBetween } from "../scenario";
 import { recordLabel } from "./describe";

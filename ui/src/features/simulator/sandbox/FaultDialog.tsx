@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { Field } from "@/components/Field";
 import { Radios } from "@/components/Radios";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 
 import { FAULTS, type Step } from "../scenario";
 import type { StepFormProps } from "./stepForm";

@@ -6,8 +6,8 @@ import { Button } from "@/components/Button";
 import { Empty } from "@/components/States";
 
 import { useSimulating } from "../SimulatorProvider";
+import { SandboxEditor } from "./SandboxEditor";
 import { StartDialog } from "./StartDialog";
-import { Workbench } from "./Workbench";
 
 export function SandboxTab(): ReactElement {
   const { t } = useTranslation();
@@ -32,7 +32,7 @@ export function SandboxTab(): ReactElement {
           </Button>
         </Empty>
       ) : (
-        <Workbench sandbox={open} onStartOver={() => setStarting(true)} />
+        <SandboxEditor sandbox={open} onStartOver={() => setStarting(true)} />
       )}
       {(starting || (execution ?? permit) !== undefined) && (
         <StartDialog offered={{ execution, permit }} onClose={close} />

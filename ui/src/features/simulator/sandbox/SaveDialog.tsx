@@ -7,7 +7,7 @@ import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { Modal } from "@/components/Modal";
 import { Notice } from "@/components/Notice";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 import { useSession } from "@/session/SessionProvider";
 
 import { recorded, type Scenario } from "../scenario";

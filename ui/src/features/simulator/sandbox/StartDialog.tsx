@@ -6,9 +6,9 @@ import type { SandboxSource } from "@/backend";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/features/register/FormDialog";
-import { PersonPicker, type Picked } from "@/features/register/PersonPicker";
 import { useLanguage } from "@/i18n";
+import { FormDialog } from "@/records/FormDialog";
+import { PersonPicker, type Picked } from "@/records/PersonPicker";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 

@@ -34,7 +34,7 @@ export function StepList({ sandbox, seen, shown, onShow, onRemove }: Props): Rea
   }
 
   return (
-    <ol className="bench-list" ref={list}>
+    <ol className="simulator-list" ref={list}>
       {steps.map((step, index) => {
         const report = seen?.[index];
         // "Ready for release" under an edit would read as a verdict on the edit.

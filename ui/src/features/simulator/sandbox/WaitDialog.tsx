@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/features/register/FormDialog";
+import { FormDialog } from "@/records/FormDialog";
 
 import type { StepFormProps } from "./stepForm";
 

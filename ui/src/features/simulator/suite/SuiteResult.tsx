@@ -28,8 +28,8 @@ export function SuiteResult({ suite }: { suite: Suite }): ReactElement {
   const step = opened?.report.steps[opened.index];
 
   return (
-    <div className="bench">
-      <section className="bench-side" aria-label={t("simulator.suite.scenarios")}>
+    <div className="simulator-split">
+      <section className="simulator-side" aria-label={t("simulator.suite.scenarios")}>
         <button
           type="button"
           className="suite-tally"
@@ -41,7 +41,7 @@ export function SuiteResult({ suite }: { suite: Suite }): ReactElement {
           </Status>{" "}
           <span className="soft small">{t("simulator.suite.overview")}</span>
         </button>
-        <div className="bench-list">
+        <div className="simulator-list">
           {reports.map((report) => (
             <details key={report.scenario} className="scenario" open={!report.passed}>
               <summary>

@@ -10,7 +10,7 @@ import { ModeLabel } from "@/components/ModeLabel";
 import { Notice } from "@/components/Notice";
 import { Select } from "@/components/Select";
 import { byPerson } from "@/features/permit/form/draft";
-import { PersonPicker, type Picked } from "@/features/register/PersonPicker";
+import { PersonPicker, type Picked } from "@/records/PersonPicker";
 
 import { isWhole, swapped } from "./swap";
 import { TriedCrew } from "./TriedCrew";

@@ -1,0 +1,83 @@
+import { Link } from "@tanstack/react-router";
+import { type ReactElement, type ReactNode, createContext, use, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { FindingView, Mend } from "@/backend";
+import { Button } from "@/components/Button";
+import { useSession } from "@/session/SessionProvider";
+
+import { FixDialog } from "./FixDialog";
+
+/** What each form saves with. A person who may do none of it is not sent there. */
+const NEEDS: Record<Exclude<Mend["form"], "board">, string[]> = {
+  permit: ["workPermit.save"],
+  riskAnalysis: ["riskAnalysis.save", "riskAnalysis.approve"],
+  gasTest: ["gasTest.record"],
+  isolation: ["isolation.save"],
+  area: ["area.setAlarm", "area.save"],
+  employee: ["employee.save"],
+  exam: ["exam.save"],
+  training: ["training.save"],
+};
+
+interface Fixing {
+  open: (mend: Mend, subject: string) => void;
+  /** A record has been saved since these findings were made. */
+  fixed: boolean;
+}
+
+const FixContext = createContext<Fixing | null>(null);
+
+/** Only a live execution is inside one: nothing is fixed from a replay. */
+export function FixProvider({
+  permitId,
+  children,
+}: {
+  permitId: string;
+  children: ReactNode;
+}): ReactElement {
+  const [open, setOpen] = useState<{ mend: Mend; subject: string } | null>(null);
+  const [fixed, setFixed] = useState(false);
+  return (
+    <FixContext value={{ fixed, open: (mend, subject) => setOpen({ mend, subject }) }}>
+      {children}
+      {open !== null && (
+        <FixDialog
+          {...open}
+          permitId={permitId}
+          onSaved={() => setFixed(true)}
+          onClose={() => setOpen(null)}
+        />
+      )}
+    </FixContext>
+  );
+}
+
+export function useFixed(): boolean {
+  return use(FixContext)?.fixed ?? false;
+}
+
+export function FixButton({ finding }: { finding: FindingView }): ReactElement | null {
+  const fixing = use(FixContext);
+  const { t } = useTranslation();
+  const { mayChange } = useSession();
+  const { mend, subject } = finding;
+  if (fixing === null || mend === null) return null;
+  if (mend.form === "board") {
+    return (
+      <div className="fix">
+        <Link className="link" to="/board">
+          {t("fix.board")}
+        </Link>
+      </div>
+    );
+  }
+  if (!NEEDS[mend.form].some((change) => mayChange.includes(change))) return null;
+  return (
+    <div className="fix">
+      <Button variant="link" onPress={() => fixing.open(mend, subject)}>
+        {t(`fix.${mend.form}`)}
+      </Button>
+    </div>
+  );
+}

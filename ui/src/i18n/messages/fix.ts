@@ -1,0 +1,27 @@
+export const en = {
+  permit: "Edit permit…",
+  riskAnalysis: "Open risk analysis…",
+  gasTest: "Record gas test…",
+  isolation: "Open isolations…",
+  area: "Open areas…",
+  board: "See the board",
+  employee: "Edit person…",
+  exam: "Record exam…",
+  training: "Record certificate…",
+  locked: "The permit cannot be edited as it stands.",
+  saved: "Saved. The findings below are from before that change: check again.",
+};
+
+export const ptBR: typeof en = {
+  permit: "Editar permissão…",
+  riskAnalysis: "Abrir análise de risco…",
+  gasTest: "Registrar teste de gás…",
+  isolation: "Abrir bloqueios…",
+  area: "Abrir áreas…",
+  board: "Ver o quadro",
+  employee: "Editar pessoa…",
+  exam: "Registrar exame…",
+  training: "Registrar certificado…",
+  locked: "A permissão não pode ser editada na situação atual.",
+  saved: "Salvo. Os resultados abaixo são de antes da alteração: verifique de novo.",
+};
