@@ -3,9 +3,9 @@ import { type ReactElement, useCallback, useRef, useState } from "react";
 import { I18nProvider } from "react-aria-components";
 
 import { ask, type Link, type Session } from "@/backend";
-import { SignInScreen } from "@/features/sign-in/SignInScreen";
 import { useLanguage } from "@/i18n";
 import { history, newRouter } from "@/router";
+import { SignInScreen } from "@/screens/SignInScreen";
 import { LiveUpdates } from "@/session/LiveUpdates";
 import { QueryScope } from "@/session/QueryScope";
 import {

@@ -6,33 +6,34 @@ import {
   Navigate,
 } from "@tanstack/react-router";
 
-import { AgentsScreen } from "@/features/agents/AgentsScreen";
-import { BoardScreen } from "@/features/board/BoardScreen";
 import { readDay } from "@/features/board/layout";
-import { BundlesScreen } from "@/features/bundles/BundlesScreen";
-import { CompareScreen } from "@/features/compare/CompareScreen";
-import { ExecutionScreen } from "@/features/execution/ExecutionScreen";
-import { ActivityScreen } from "@/features/history/ActivityScreen";
-import { readActivityFilter, readFilter } from "@/features/history/filter";
-import { FoundExecution } from "@/features/history/FoundExecution";
-import { FirstSection, onlyWith, HistoryScreen } from "@/features/history/HistoryScreen";
-import { SearchScreen } from "@/features/history/SearchScreen";
-import { TimelineScreen } from "@/features/history/TimelineScreen";
-import { ImportScreen } from "@/features/import/ImportScreen";
-import { InboxScreen, NothingOpen } from "@/features/inbox/InboxScreen";
-import { PermitPane } from "@/features/inbox/PermitPane";
-import { PeopleScreen } from "@/features/people/PeopleScreen";
-import { PermitScreen } from "@/features/permit/PermitScreen";
-import { ReplayScreen } from "@/features/replay/ReplayScreen";
-import { SettingsScreen } from "@/features/settings/SettingsScreen";
-import { Crash } from "@/features/shell/Crash";
-import { Home } from "@/features/shell/Home";
-import { Shell } from "@/features/shell/Shell";
 import { readSimulatorSearch } from "@/features/simulator/search";
-import { SimulatorScreen } from "@/features/simulator/SimulatorScreen";
-import { VerifyScreen } from "@/features/verify/VerifyScreen";
+import { readActivityFilter, readFilter } from "@/records/search/filter";
+import { AgentsScreen } from "@/screens/AgentsScreen";
+import { BoardScreen } from "@/screens/BoardScreen";
+import { BundlesScreen } from "@/screens/BundlesScreen";
+import { ExecutionScreen } from "@/screens/execution/ExecutionScreen";
+import { FoundExecution } from "@/screens/execution/FoundExecution";
+import { ActivityScreen } from "@/screens/history/ActivityScreen";
+import { CompareScreen } from "@/screens/history/CompareScreen";
+import { FirstSection, HistoryScreen } from "@/screens/history/HistoryScreen";
+import { ReplayScreen } from "@/screens/history/ReplayScreen";
+import { SearchScreen } from "@/screens/history/SearchScreen";
+import { TimelineScreen } from "@/screens/history/TimelineScreen";
+import { VerifyScreen } from "@/screens/history/VerifyScreen";
+import { ImportScreen } from "@/screens/ImportScreen";
+import { InboxScreen, NothingOpen } from "@/screens/inbox/InboxScreen";
+import { PermitPane } from "@/screens/inbox/PermitPane";
+import { onlyWith } from "@/screens/onlyWith";
+import { PeopleScreen } from "@/screens/PeopleScreen";
+import { PermitScreen } from "@/screens/PermitScreen";
+import { SettingsScreen } from "@/screens/SettingsScreen";
+import { Crash } from "@/screens/shell/Crash";
+import { Home } from "@/screens/shell/Home";
+import { Shell } from "@/screens/shell/Shell";
+import { SimulatorScreen } from "@/screens/simulator/SimulatorScreen";
 
-// A new screen is a child of `shell` here, and a line in features/shell/Navigation.tsx.
+// A new screen is a child of `shell` here, and a line in screens/shell/Navigation.tsx.
 const shell = createRootRoute({ component: Shell });
 
 const home = createRoute({ getParentRoute: () => shell, path: "/", component: Home });

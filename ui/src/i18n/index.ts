@@ -1,12 +1,13 @@
 import i18next from "i18next";
 import { initReactI18next, useTranslation } from "react-i18next";
 
-import type { Language } from "@/backend";
 import { readPreference, savePreference } from "@/preferences";
 
 import { en, ptBR } from "./messages";
 
 export { i18next };
+
+type Language = "en" | "pt-BR";
 
 declare module "i18next" {
   interface CustomTypeOptions {

@@ -1,5 +1,3 @@
-import "./records.css";
-
 import { type ReactElement, type ReactNode, useState } from "react";
 import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";

@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { DeadLetter } from "@/backend";
 import { Paged } from "@/components/Paged";
 import { Empty } from "@/components/States";
-import { Message } from "@/features/execution/messages/Message";
+import { Message } from "@/records/executions/Message";
 import { useSession } from "@/session/SessionProvider";
 
 export function DeadLetters({ letters }: { letters: DeadLetter[] }): ReactElement {

@@ -5,20 +5,18 @@ import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Icon, type IconName } from "@/components/Icon";
-import { useInbox } from "@/features/inbox/InboxProvider";
-import { useVerification } from "@/features/verify/VerificationProvider";
+import { useInbox } from "@/records/inbox/InboxProvider";
 import { useSession } from "@/session/SessionProvider";
 
 import { AcceptAlarm } from "./AcceptAlarm";
 
 /** What the whole site must know, above every screen. None of it can be dismissed. */
-export function Alarms(): ReactElement {
+export function Alarms({ onStoreAccepted }: { onStoreAccepted: () => void }): ReactElement {
   const { t } = useTranslation();
   const { mayAdminister } = useSession();
   const { query, items } = useInbox();
   const clockAlarm = query.data?.clockAlarm ?? null;
   const storeAlarm = query.data?.storeAlarm ?? null;
-  const { forget } = useVerification();
   const unverified = items.flatMap(({ state, executionId, permitId }) =>
     state === "UNVERIFIED" && executionId !== null ? [{ executionId, permitId }] : [],
   );
@@ -41,7 +39,9 @@ export function Alarms(): ReactElement {
       {storeAlarm !== null && (
         <Alarm icon="warning">
           <p>{storeAlarm}</p>
-          {mayAdminister && <AcceptAlarm kind="store" alarm={storeAlarm} onAccepted={forget} />}
+          {mayAdminister && (
+            <AcceptAlarm kind="store" alarm={storeAlarm} onAccepted={onStoreAccepted} />
+          )}
         </Alarm>
       )}
       {clockAlarm !== null && (

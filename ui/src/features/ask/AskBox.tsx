@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { Icon } from "@/components/Icon";
 import { ErrorNotice, Notice } from "@/components/Notice";
-import { useInbox } from "@/features/inbox/InboxProvider";
+import { useInbox } from "@/records/inbox/InboxProvider";
 import { useSession } from "@/session/SessionProvider";
 
 import { type Option, optionKey, optionsFor } from "./options";

@@ -1,5 +1,6 @@
 import type { InboxItem } from "@/backend";
-import { fold, matchingPermits } from "@/features/inbox/rows";
+import { fold } from "@/components/fold";
+import { matchingPermits } from "@/records/inbox/items";
 
 const MOST_PERMITS = 8;
 

@@ -5,12 +5,12 @@ import type { Area } from "@/backend";
 import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
+import { ListDialog } from "@/components/ListDialog";
 import { Empty, Failure, Loading } from "@/components/States";
 import { Status } from "@/components/Status";
+import { toggled } from "@/components/toggled";
 import { ChangeDialog, ReasonChange } from "@/records/ChangeDialog";
-import { ListDialog } from "@/records/ListDialog";
 import { useAreas } from "@/records/queries";
-import { toggled } from "@/records/toggled";
 import { useSession } from "@/session/SessionProvider";
 
 const nameOf = ({ name, id }: Area): string => name ?? id ?? "";

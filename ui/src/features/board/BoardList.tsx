@@ -6,13 +6,13 @@ import type { Board, BoardPermit, Precheck } from "@/backend";
 import { Empty } from "@/components/States";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
 import { VirtualList } from "@/components/VirtualList";
-import { Findings } from "@/features/permit/Findings";
-import { StatusLabel } from "@/features/permit/StatusLabel";
+import { Findings } from "@/records/executions/Findings";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
 import { AlarmStatus } from "./AreasDialog";
 import { type BoardRow, boardRows, dayScale } from "./layout";
+import { StatusLabel } from "./StatusLabel";
 
 const HOURS = ["00", "03", "06", "09", "12", "15", "18", "21"];
 const keyOf = ({ key }: BoardRow): string => key;

@@ -2,8 +2,8 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ReleaseView } from "@/backend";
+import { Section } from "@/components/Section";
 import { Failure, Loading } from "@/components/States";
-import { Section } from "@/records/Section";
 import { useFormat } from "@/time/useFormat";
 
 import { BundleName } from "./BundleName";

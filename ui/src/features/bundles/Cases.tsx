@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { CaseKind, CaseResult, EvaluationView } from "@/backend";
 import { Fact, Facts } from "@/components/Facts";
 import { Notice } from "@/components/Notice";
+import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
-import { Section } from "@/records/Section";
 
 const KINDS: CaseKind[] = [
   "intent",

@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 
 import type { ReleaseView } from "@/backend";
 import { Fact, Facts } from "@/components/Facts";
+import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
-import { Section } from "@/records/Section";
 
 interface Props {
   rollout: ReleaseView;

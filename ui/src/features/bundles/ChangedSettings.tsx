@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Setting } from "@/backend";
 import { ErrorNotice } from "@/components/Notice";
-import { Section } from "@/records/Section";
+import { Section } from "@/components/Section";
 
 import { useSettings } from "./queries";
 import { SettingChanges } from "./SettingChanges";

@@ -1,12 +1,10 @@
-import "@/features/compare/compare.css";
-
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Comparison, Tally } from "@/backend";
 import { Status } from "@/components/Status";
-import { ChangeSummary } from "@/features/compare/ChangeList";
-import { GROUPS, LOOKS, trimmed } from "@/features/compare/tally";
+import { ChangeSummary } from "@/records/bundles/ChangeSummary";
+import { GROUPS, LOOKS, trimmed } from "@/records/bundles/tally";
 import { useFormat } from "@/time/useFormat";
 
 import { TallyNotice } from "./TallyNotice";

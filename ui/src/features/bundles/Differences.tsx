@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ReleaseFile } from "@/backend";
-import { Section } from "@/records/Section";
+import { Section } from "@/components/Section";
 
 export function Differences({ file }: { file: ReleaseFile }): ReactElement {
   const { t } = useTranslation();

@@ -5,7 +5,7 @@ import type { ReleaseFile, ReleaseView } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/Notice";
 import { Working } from "@/components/Working";
-import { NoSigning } from "@/features/link/NoSigning";
+import { NoSigning } from "@/records/NoSigning";
 import { useCutOff } from "@/session/LiveUpdates";
 import { useLongCall, wasStopped } from "@/session/useLongCall";
 

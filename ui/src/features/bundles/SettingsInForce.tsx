@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 
 import type { Setting } from "@/backend";
-import { Section } from "@/records/Section";
+import { Section } from "@/components/Section";
 
 import { grouped } from "./settings";
 import { useValueInWords } from "./useValueInWords";

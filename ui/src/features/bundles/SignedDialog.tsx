@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 
 import type { BundleMove, Credentials, ReleaseView } from "@/backend";
 import { Field } from "@/components/Field";
-import { NoSigning } from "@/features/link/NoSigning";
-import { FormDialog } from "@/records/FormDialog";
+import { FormDialog } from "@/components/FormDialog";
+import { NoSigning } from "@/records/NoSigning";
 import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
 

@@ -1,7 +1,7 @@
 import "./editor.css";
 
 import { useMutation, type UseQueryResult } from "@tanstack/react-query";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
 import { FileTrigger } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
@@ -11,13 +11,19 @@ import { Confirm } from "@/components/Confirm";
 import { ErrorNotice } from "@/components/Notice";
 import { Select } from "@/components/Select";
 import { Empty } from "@/components/States";
-import { ProposeEdits } from "@/features/bundles/propose/ProposeEdits";
+import {
+  allPaths,
+  differences,
+  EXTENSIONS,
+  type Files,
+  FIRST_FILE,
+  restored,
+} from "@/records/bundles/files";
+import { loadFiles } from "@/records/bundles/load";
 
 import { BundleStatus } from "./BundleStatus";
 import { CodeEditor, type Place } from "./CodeEditor";
 import { useComparing } from "./CompareProvider";
-import { allPaths, differences, EXTENSIONS, type Files, FIRST_FILE, restored } from "./files";
-import { loadFiles } from "./load";
 
 interface Props {
   /** The bundle in force. */
@@ -25,9 +31,11 @@ interface Props {
   files: Files;
   check: UseQueryResult<BundleCheck>;
   checking: boolean;
+  /** Offered once the files differ from those in force. */
+  actions: ReactNode;
 }
 
-export function BundleEditor({ base, files, check, checking }: Props): ReactElement {
+export function BundleEditor({ base, files, check, checking, actions }: Props): ReactElement {
   const { t } = useTranslation();
   const { setDraft } = useComparing();
   const [place, setPlace] = useState<Place>({ file: FIRST_FILE, line: null });
@@ -110,7 +118,7 @@ export function BundleEditor({ base, files, check, checking }: Props): ReactElem
               {t("compare.reset.file")}
             </Button>
             <Button onPress={() => setResetting(true)}>{t("compare.reset.offer")}</Button>
-            <ProposeEdits files={files} valid={!checking && Boolean(check.data?.bundle)} />
+            {actions}
           </div>
         )}
       </div>

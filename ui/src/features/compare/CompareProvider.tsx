@@ -1,8 +1,8 @@
 import { createContext, type ReactElement, type ReactNode, use, useState } from "react";
 
 import type { Filter } from "@/backend";
+import type { Files } from "@/records/bundles/files";
 
-import type { Files } from "./files";
 import { type Running, useRun } from "./useRun";
 
 interface Comparing extends Running {

@@ -7,11 +7,11 @@ import { ErrorNotice, Notice } from "@/components/Notice";
 import { Empty } from "@/components/States";
 import { Status } from "@/components/Status";
 import { Working } from "@/components/Working";
+import { countOf, type Group, GROUPS, LOOKS } from "@/records/bundles/tally";
 import { useFormat } from "@/time/useFormat";
 
 import { ChangeList } from "./ChangeList";
 import { useComparing } from "./CompareProvider";
-import { countOf, type Group, GROUPS, LOOKS } from "./tally";
 import type { Run } from "./useRun";
 
 export function RunResult({ run, outdated }: { run: Run; outdated: boolean }): ReactElement {

@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { Modal } from "@/components/Modal";
-import { countFilters } from "@/features/history/filter";
-import { FilterFields } from "@/features/history/FilterFields";
+import { countFilters } from "@/records/search/filter";
+import { FilterFields } from "@/records/search/FilterFields";
 
 import { useComparing } from "./CompareProvider";
 

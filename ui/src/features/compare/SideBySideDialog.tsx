@@ -13,13 +13,13 @@ import { Notice } from "@/components/Notice";
 import { Failure, Loading } from "@/components/States";
 import { Status } from "@/components/Status";
 import { useLanguage } from "@/i18n";
+import type { Files } from "@/records/bundles/files";
+import { SideOutcome } from "@/records/bundles/SideOutcome";
+import { LOOKS } from "@/records/bundles/tally";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
-import type { Files } from "./files";
-import { SideOutcome } from "./SideOutcome";
 import { FindingPairs, TaskPairs, TermPairs } from "./SideTables";
-import { LOOKS } from "./tally";
 
 const TABS = ["findings", "tree", "terms"] as const;
 

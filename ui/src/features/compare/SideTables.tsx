@@ -4,9 +4,10 @@ import { useTranslation } from "react-i18next";
 import type { ComparedFinding, Comparison, SideBySide } from "@/backend";
 import { Paged } from "@/components/Paged";
 import { Empty } from "@/components/States";
-import { findingTitle } from "@/features/execution/checks/FindingRow";
-import { FindingStatus } from "@/features/execution/checks/FindingStatus";
-import { TaskState } from "@/features/execution/TaskState";
+import { useTerms } from "@/records/bundles/SideOutcome";
+import { findingTitle } from "@/records/executions/findings";
+import { FindingStatus } from "@/records/executions/FindingStatus";
+import { TaskState } from "@/records/executions/TaskState";
 import { useFormat } from "@/time/useFormat";
 
 import {
@@ -17,7 +18,6 @@ import {
   type TaskSide,
   tasksOf,
 } from "./pairs";
-import { useTerms } from "./SideOutcome";
 
 interface Line {
   key: string;

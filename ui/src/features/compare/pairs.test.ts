@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { ComparedFinding } from "@/backend";
-import { call, finding, task } from "@/features/execution/samples";
+import { call, finding, task } from "@/records/executions/samples";
 
 import { pairFindings, pairTasks, taskDiffers, tasksOf } from "./pairs";
 

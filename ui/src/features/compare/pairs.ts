@@ -1,5 +1,5 @@
 import type { ComparedFinding, ExecutionView, TaskView } from "@/backend";
-import { distinctions } from "@/features/execution/fanOut";
+import { distinctions } from "@/records/executions/fanOut";
 
 export interface Pair<Item> {
   key: string;

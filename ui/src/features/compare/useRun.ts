@@ -1,10 +1,9 @@
 import { useEffect, useRef, useState } from "react";
 
 import type { Comparisons, Filter } from "@/backend";
+import type { Files } from "@/records/bundles/files";
+import { NOTHING_YET, type Tally, withPage } from "@/records/bundles/tally";
 import { useSession } from "@/session/SessionProvider";
-
-import type { Files } from "./files";
-import { NOTHING_YET, type Tally, withPage } from "./tally";
 
 export interface Run {
   files: Files;

@@ -5,9 +5,7 @@ import type { ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Confirm } from "@/components/Confirm";
 import { ErrorNotice, Notice } from "@/components/Notice";
-import { useFixed } from "@/features/fix/FixProvider";
-
-import { useCheck, useDecision } from "./queries";
+import { useCheck, useDecision } from "@/records/executions/queries";
 
 /** The ways to drop a check that has not ended. Both lose its signatures, so both ask first. */
 export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
@@ -62,11 +60,16 @@ export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
   );
 }
 
+interface CheckAgainProps {
+  view: ExecutionView;
+  /** A record has been saved since the check was made. */
+  fixed: boolean;
+}
+
 /** The next action on a check that has ended. */
-export function CheckAgain({ view }: { view: ExecutionView }): ReactElement | null {
+export function CheckAgain({ view, fixed }: CheckAgainProps): ReactElement | null {
   const { t } = useTranslation();
   const check = useCheck(view.permitId);
-  const fixed = useFixed();
   if (!view.actions.checkAgain || view.endedAt === null) return null;
   return (
     <>

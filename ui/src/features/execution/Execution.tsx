@@ -7,17 +7,18 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView, TaskView } from "@/backend";
 import { Loading } from "@/components/States";
 import { Status } from "@/components/Status";
-import { Extension } from "@/features/permit/Extension";
+import { Extension } from "@/records/executions/Extension";
+import { isDead } from "@/records/executions/Message";
 import { useHandheld } from "@/styles/media";
 
 import { Answer } from "./answer/Answer";
 import { QuestionHeading } from "./answer/QuestionHeading";
 import { CallTree } from "./calls/CallTree";
 import { Checks } from "./checks/Checks";
+import type { ProblemSlot } from "./checks/Problems";
 import { EvidenceDialog } from "./evidence/EvidenceDialog";
 import { EvidencePanel } from "./evidence/EvidencePanel";
 import { History } from "./History";
-import { isDead } from "./messages/Message";
 import { Messages } from "./messages/Messages";
 import { PermitHeading } from "./PermitHeading";
 import { PermitTab } from "./PermitTab";
@@ -29,7 +30,7 @@ const Plan = lazy(loadPlan);
 const PERMIT_TABS = ["checks", "permit", "plan", "messages", "history"] as const;
 const QUESTION_TABS = ["answer", "plan", "messages", "history"] as const;
 
-interface Props {
+interface Props extends ProblemSlot {
   view: ExecutionView;
   /** Beside the title. */
   tools?: ReactNode;
@@ -41,7 +42,8 @@ interface Props {
 }
 
 /** Draws an execution and asks the backend nothing, so it serves one from any origin. */
-export function Execution({ view, tools, actions, notices, taskActions }: Props): ReactElement {
+export function Execution(props: Props): ReactElement {
+  const { view, tools, actions, notices, problemAction, taskActions } = props;
   const { t } = useTranslation();
   const [picked, setPicked] = useState<Selection | null>(null);
   const [reading, setReading] = useState(false);
@@ -85,10 +87,10 @@ export function Execution({ view, tools, actions, notices, taskActions }: Props)
             ))}
           </TabList>
           <TabPanel id="answer">
-            <Answer view={view} {...selecting} />
+            <Answer view={view} problemAction={problemAction} {...selecting} />
           </TabPanel>
           <TabPanel id="checks">
-            <Checks view={view} {...selecting} />
+            <Checks view={view} problemAction={problemAction} {...selecting} />
           </TabPanel>
           <TabPanel id="permit">
             <PermitTab view={view} />

@@ -2,9 +2,8 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ExecutionView } from "@/backend";
-
-import { GasTests } from "./checks/GasTests";
-import { PermitFacts } from "./PermitFacts";
+import { GasTests } from "@/records/executions/GasTests";
+import { PermitFacts } from "@/records/executions/PermitFacts";
 
 export function PermitTab({ view }: { view: ExecutionView }): ReactElement {
   const { t } = useTranslation();

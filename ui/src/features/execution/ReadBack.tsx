@@ -4,9 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice, Notice } from "@/components/Notice";
+import { useDecision } from "@/records/executions/queries";
 import { useFormat } from "@/time/useFormat";
-
-import { useDecision } from "./queries";
 
 /** Asks the permit system again about an unverified release, and says so if nothing changed. */
 export function ReadBack({ view }: { view: ExecutionView }): ReactElement | null {

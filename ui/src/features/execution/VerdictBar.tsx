@@ -5,8 +5,9 @@ import type { ExecutionView } from "@/backend";
 import { Icon } from "@/components/Icon";
 import { Notice } from "@/components/Notice";
 import { TONE_ICONS } from "@/components/Status";
-import { Signatures } from "@/features/signing/Signatures";
 import { useFormat } from "@/time/useFormat";
+
+import { Signatures } from "./Signatures";
 
 interface Props {
   view: ExecutionView;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 
-import { call, finding } from "./samples";
+import { call, finding } from "@/records/executions/samples";
+
 import { evidenceOf } from "./selection";
 
 test("a finding's own record comes before those that others share", () => {

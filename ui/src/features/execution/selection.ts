@@ -1,4 +1,5 @@
 import type { EvidenceView, ExecutionView, FindingView } from "@/backend";
+import { evidenceWithIds } from "@/records/executions/findings";
 
 /** What the evidence panel shows. It holds an id, so that it outlives an update. */
 export interface Selection {
@@ -30,13 +31,6 @@ export function firstProblem(view: ExecutionView): Selection | null {
   if (people > 1) return null;
   const finding = view.findings.find(({ verdict }) => people === 1 || verdict !== "PASS");
   return finding === undefined ? null : { kind: "finding", id: findingId(finding) };
-}
-
-export function evidenceWithIds(
-  view: Pick<ExecutionView, "evidence">,
-  ids: string[],
-): EvidenceView[] {
-  return ids.flatMap((id) => view.evidence.find(({ evidenceId }) => evidenceId === id) ?? []);
 }
 
 /**

@@ -4,9 +4,9 @@ import { useTranslation } from "react-i18next";
 import type { PermitFile, RiskAnalysis } from "@/backend";
 import { Button } from "@/components/Button";
 import { Fact, Facts } from "@/components/Facts";
+import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
 import { ChangeDialog } from "@/records/ChangeDialog";
-import { Section } from "@/records/Section";
 import { NoRecords, Unreadable } from "@/records/Unreadable";
 
 import { AnalysisForm } from "./AnalysisForm";

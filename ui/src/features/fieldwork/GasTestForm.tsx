@@ -10,11 +10,10 @@ import { MomentField } from "@/components/MomentField";
 import { Select } from "@/components/Select";
 import { useLanguage } from "@/i18n";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
-import { PersonPicker } from "@/records/PersonPicker";
+import { PersonPicker } from "@/records/people/PersonPicker";
+import { GASES, parseReading, pointDue, UNITS } from "@/records/permits/readings";
 import { useSession } from "@/session/SessionProvider";
 import { dayOf } from "@/time/wallClock";
-
-import { GASES, parseReading, pointDue, UNITS } from "./readings";
 
 /** The point, the time and the tester are offered. A reading never is. */
 export function GasTestForm({

@@ -5,14 +5,14 @@ import { useTranslation } from "react-i18next";
 
 import type { GasTest, PermitFile } from "@/backend";
 import { Button } from "@/components/Button";
+import { Section } from "@/components/Section";
 import { ReasonChange } from "@/records/ChangeDialog";
-import { Section } from "@/records/Section";
+import { GASES, UNITS } from "@/records/permits/readings";
 import { NoRecords, Unreadable } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
 import { useNow } from "@/time/useNow";
 
 import { GasTestForm } from "./GasTestForm";
-import { GASES, UNITS } from "./readings";
 
 export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactElement {
   const { t } = useTranslation();

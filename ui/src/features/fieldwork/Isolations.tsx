@@ -3,10 +3,10 @@ import { useTranslation } from "react-i18next";
 
 import type { Isolation, PermitFile } from "@/backend";
 import { Button } from "@/components/Button";
+import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
 import { ChangeDialog, ReasonChange } from "@/records/ChangeDialog";
-import { type Picked, PersonPicker } from "@/records/PersonPicker";
-import { Section } from "@/records/Section";
+import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
 import { NoRecords, Unreadable } from "@/records/Unreadable";
 
 import { type Act, acts, isOver } from "./isolationActs";

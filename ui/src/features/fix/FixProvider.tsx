@@ -6,8 +6,6 @@ import type { FindingView, Mend } from "@/backend";
 import { Button } from "@/components/Button";
 import { useSession } from "@/session/SessionProvider";
 
-import { FixDialog } from "./FixDialog";
-
 /** What each form saves with. A person who may do none of it is not sent there. */
 const NEEDS: Record<Exclude<Mend["form"], "board">, string[]> = {
   permit: ["workPermit.save"],
@@ -26,29 +24,33 @@ interface Fixing {
   fixed: boolean;
 }
 
+export interface FixDialogProps {
+  mend: Mend;
+  subject: string;
+  permitId: string;
+  /** It can come more than once: some dialogs stay open for the next step. */
+  onSaved: () => void;
+  onClose: () => void;
+}
+
+interface Props {
+  permitId: string;
+  /** Draws the form that a finding asks for. */
+  dialog: (props: FixDialogProps) => ReactNode;
+  children: ReactNode;
+}
+
 const FixContext = createContext<Fixing | null>(null);
 
 /** Only a live execution is inside one: nothing is fixed from a replay. */
-export function FixProvider({
-  permitId,
-  children,
-}: {
-  permitId: string;
-  children: ReactNode;
-}): ReactElement {
+export function FixProvider({ permitId, dialog, children }: Props): ReactElement {
   const [open, setOpen] = useState<{ mend: Mend; subject: string } | null>(null);
   const [fixed, setFixed] = useState(false);
   return (
     <FixContext value={{ fixed, open: (mend, subject) => setOpen({ mend, subject }) }}>
       {children}
-      {open !== null && (
-        <FixDialog
-          {...open}
-          permitId={permitId}
-          onSaved={() => setFixed(true)}
-          onClose={() => setOpen(null)}
-        />
-      )}
+      {open !== null &&
+        dialog({ ...open, permitId, onSaved: () => setFixed(true), onClose: () => setOpen(null) })}
     </FixContext>
   );
 }

@@ -5,12 +5,12 @@ import { useTranslation } from "react-i18next";
 import type { FoundRow } from "@/backend";
 import { Checkbox } from "@/components/Checkbox";
 import { Status } from "@/components/Status";
+import type { Pages } from "@/components/usePages";
 import { VirtualList } from "@/components/VirtualList";
+import { STATE_TONES } from "@/records/search/filter";
 import { useFormat } from "@/time/useFormat";
 
-import { STATE_TONES } from "./filter";
 import { HistoryLinks } from "./HistoryLinks";
-import type { Pages } from "./usePages";
 
 const COLUMNS = [
   "select",

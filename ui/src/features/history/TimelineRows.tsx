@@ -6,11 +6,10 @@ import type { FieldChange, Line } from "@/backend";
 import { Fact, Facts } from "@/components/Facts";
 import { Empty, Failure, Loading } from "@/components/States";
 import { Status } from "@/components/Status";
+import type { Pages } from "@/components/usePages";
 import { VirtualList } from "@/components/VirtualList";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
-
-import type { Pages } from "./usePages";
 
 const keyOf = ({ key }: { key: string }): string => key;
 

@@ -3,17 +3,12 @@ import { useTranslation } from "react-i18next";
 
 import type { Attestation, ImportCourse } from "@/backend";
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Notice } from "@/components/Notice";
-import { parseReading } from "@/features/fieldwork/readings";
-import {
-  DeliveryField,
-  HoursField,
-  KindField,
-  typedHours,
-} from "@/features/people/forms/CourseFacts";
-import { useRecordNames } from "@/features/people/useRecordNames";
 import { useLanguage } from "@/i18n";
-import { FormDialog } from "@/records/FormDialog";
+import { DeliveryField, HoursField, KindField, typedHours } from "@/records/people/CourseFacts";
+import { useRecordNames } from "@/records/people/useRecordNames";
+import { parseReading } from "@/records/permits/readings";
 import { useSession } from "@/session/SessionProvider";
 
 const FACTS = ["months", "hours", "kind", "delivery"] as const;

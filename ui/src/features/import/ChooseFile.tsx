@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/Notice";
-import { Section } from "@/records/Section";
+import { Section } from "@/components/Section";
 
 import { type ImportJob, MOST_MEGABYTES } from "./useImport";
 

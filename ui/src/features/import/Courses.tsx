@@ -2,12 +2,12 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Attestation, ImportCourse } from "@/backend";
+import { ActionsHeader } from "@/components/ActionsHeader";
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
+import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
-import { useRecordNames } from "@/features/people/useRecordNames";
-import { ActionsHeader } from "@/records/ActionsHeader";
-import { Section } from "@/records/Section";
+import { useRecordNames } from "@/records/people/useRecordNames";
 import { useFormat } from "@/time/useFormat";
 
 import { AttestDialog, lacksOf } from "./AttestDialog";

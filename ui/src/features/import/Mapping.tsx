@@ -4,9 +4,9 @@ import { useTranslation } from "react-i18next";
 import type { Choice, DatesHeld, ImportOptions, ImportReport } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
+import { Section } from "@/components/Section";
 import { Select } from "@/components/Select";
-import { TextFilter } from "@/features/history/TextFilter";
-import { Section } from "@/records/Section";
+import { TextFilter } from "@/components/TextFilter";
 
 import { DATES, onSheet } from "./options";
 

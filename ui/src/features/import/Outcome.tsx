@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { ImportChange, ImportProblem, ImportReport } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
+import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
-import { Section } from "@/records/Section";
 import { useFormat } from "@/time/useFormat";
 
 export function Summary({ report }: { report: ImportReport }): ReactElement {

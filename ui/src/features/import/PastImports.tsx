@@ -3,12 +3,12 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { PastImport } from "@/backend";
+import { ActionsHeader } from "@/components/ActionsHeader";
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
+import { Section } from "@/components/Section";
 import { Failure, Loading } from "@/components/States";
-import { ActionsHeader } from "@/records/ActionsHeader";
 import { ChangeDialog } from "@/records/ChangeDialog";
-import { Section } from "@/records/Section";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { ImportOptions, ImportQuestion } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
-import { Section } from "@/records/Section";
+import { Section } from "@/components/Section";
 
 import { DATES, onSheet } from "./options";
 

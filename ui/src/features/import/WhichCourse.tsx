@@ -2,8 +2,8 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Choice, ImportCourse } from "@/backend";
+import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/records/FormDialog";
 
 import { including } from "./Mapping";
 

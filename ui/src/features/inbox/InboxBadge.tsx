@@ -1,7 +1,8 @@
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import { useInbox } from "./InboxProvider";
+import { useInbox } from "@/records/inbox/InboxProvider";
+
 import { attentionCount } from "./rows";
 
 export function InboxBadge(): ReactElement | null {

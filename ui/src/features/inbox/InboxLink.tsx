@@ -4,10 +4,9 @@ import type { ReactElement } from "react";
 import type { InboxItem } from "@/backend";
 import { Countdown } from "@/components/Countdown";
 import { Status } from "@/components/Status";
+import { standingExecution } from "@/records/inbox/items";
 import { useFormat } from "@/time/useFormat";
 import { useNow } from "@/time/useNow";
-
-import { standingExecution } from "./rows";
 
 export function InboxLink({ item }: { item: InboxItem }): ReactElement {
   const executionId = standingExecution(item);

@@ -1,22 +1,26 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactElement, useRef } from "react";
+import { type KeyboardEvent, type ReactElement, type ReactNode, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
+import type { AlertView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { Empty, Failure, Loading } from "@/components/States";
 import { useScrollAnchor } from "@/components/useScrollAnchor";
-import { AlertList } from "@/features/watch/AlertList";
-import { Warnings } from "@/features/watch/Watch";
+import { useInbox } from "@/records/inbox/InboxProvider";
 
 import { InboxLink } from "./InboxLink";
-import { useInbox } from "./InboxProvider";
 import { type InboxRow, inboxRows } from "./rows";
 import { useRevealOpenRow } from "./useRevealOpenRow";
 
 const ESTIMATED_HEIGHT_PX = { heading: 36, item: 76 };
 
-export function InboxList(): ReactElement {
+interface Props {
+  /** Above the rows, once the inbox has been read. */
+  notices: (alerts: AlertView[]) => ReactNode;
+}
+
+export function InboxList({ notices }: Props): ReactElement {
   const { t } = useTranslation();
   const { query, showMore } = useInbox();
 
@@ -26,8 +30,7 @@ export function InboxList(): ReactElement {
   const { items, alerts, more, sourceProblem } = query.data;
   return (
     <>
-      <AlertList alerts={alerts} place="inbox" />
-      <Warnings />
+      {notices(alerts)}
       {sourceProblem !== null && (
         <Notice tone="UNKNOWN" role="alert">
           {sourceProblem}

@@ -2,7 +2,9 @@ import { useParams } from "@tanstack/react-router";
 import type { Virtualizer } from "@tanstack/react-virtual";
 import { useEffect, useRef } from "react";
 
-import { type InboxRow, standingExecution } from "./rows";
+import { standingExecution } from "@/records/inbox/items";
+
+import type { InboxRow } from "./rows";
 
 /** Brings the row of what was opened into view, once, so that later updates move nothing. */
 export function useRevealOpenRow(

@@ -1,7 +1,7 @@
 import { useParams } from "@tanstack/react-router";
 
 import type { Inbox } from "@/backend";
-import { useInbox } from "@/features/inbox/InboxProvider";
+import { useInbox } from "@/records/inbox/InboxProvider";
 import { useSession } from "@/session/SessionProvider";
 
 import { type Matter, useTelling } from "./useTelling";

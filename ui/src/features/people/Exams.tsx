@@ -3,12 +3,12 @@ import { useTranslation } from "react-i18next";
 
 import type { Exam, PersonFile } from "@/backend";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
+import { useRecordNames } from "@/records/people/useRecordNames";
 import { Unreadable } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
 
 import { ExamForm } from "./forms/ExamForm";
 import { RecordSection } from "./RecordSection";
-import { useRecordNames } from "./useRecordNames";
 
 export function Exams({ file }: { file: PersonFile }): ReactElement {
   const { t } = useTranslation();

@@ -3,15 +3,15 @@ import { useTranslation } from "react-i18next";
 
 import type { Employee, Exam, Mend, PersonFile, Training } from "@/backend";
 import { Button } from "@/components/Button";
+import { ListDialog } from "@/components/ListDialog";
 import { Failure, Loading } from "@/components/States";
 import type { Closing } from "@/records/ChangeDialog";
-import { ListDialog } from "@/records/ListDialog";
+import { useRecordNames } from "@/records/people/useRecordNames";
 
 import { ExamForm } from "./forms/ExamForm";
 import { PersonForm } from "./forms/PersonForm";
 import { TrainingForm } from "./forms/TrainingForm";
 import { usePerson } from "./queries";
-import { useRecordNames } from "./useRecordNames";
 
 interface Props extends Closing {
   personId: string;

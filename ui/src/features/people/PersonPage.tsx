@@ -7,8 +7,9 @@ import { Button } from "@/components/Button";
 import { Fact, Facts } from "@/components/Facts";
 import { Icon } from "@/components/Icon";
 import { ErrorNotice } from "@/components/Notice";
+import { Section } from "@/components/Section";
 import { Empty, Failure, Loading } from "@/components/States";
-import { Section } from "@/records/Section";
+import { useRecordNames } from "@/records/people/useRecordNames";
 import { Unreadable } from "@/records/Unreadable";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
@@ -18,7 +19,6 @@ import { Exams } from "./Exams";
 import { PersonForm } from "./forms/PersonForm";
 import { usePerson } from "./queries";
 import { Trainings } from "./Trainings";
-import { useRecordNames } from "./useRecordNames";
 
 export function PersonPage({ id }: { id: string }): ReactElement {
   const { t } = useTranslation();

@@ -1,11 +1,11 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { ActionsHeader } from "@/components/ActionsHeader";
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
-import { ActionsHeader } from "@/records/ActionsHeader";
+import { Section } from "@/components/Section";
 import { ReasonChange } from "@/records/ChangeDialog";
-import { Section } from "@/records/Section";
 import { useSession } from "@/session/SessionProvider";
 
 interface Props<Item> {

@@ -2,11 +2,11 @@ import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { PersonFile, Training } from "@/backend";
+import { useRecordNames } from "@/records/people/useRecordNames";
 import { useFormat } from "@/time/useFormat";
 
 import { TrainingForm } from "./forms/TrainingForm";
 import { RecordSection } from "./RecordSection";
-import { useRecordNames } from "./useRecordNames";
 
 export function Trainings({ file }: { file: PersonFile }): ReactElement {
   const { t } = useTranslation();

@@ -2,7 +2,7 @@ import { useInfiniteQuery, useQuery, type UseQueryResult } from "@tanstack/react
 import { useEffect, useMemo } from "react";
 
 import { CallError, type PersonFile, type PersonRow } from "@/backend";
-import type { Pages } from "@/features/history/usePages";
+import type { Pages } from "@/components/usePages";
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 

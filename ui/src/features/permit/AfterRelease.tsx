@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Notice } from "@/components/Notice";
-import { DownloadButton } from "@/features/export/DownloadButton";
+import { DownloadButton } from "@/records/DownloadButton";
 import { usePermit } from "@/records/queries";
 
 /** Beside a release: the paper to post, or what has become of the permit since. */

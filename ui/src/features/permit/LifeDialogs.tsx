@@ -6,37 +6,13 @@ import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
 import { Radios } from "@/components/Radios";
 import { ChangeDialog, type Closing, ReasonChange } from "@/records/ChangeDialog";
-import { type Picked, PersonPicker } from "@/records/PersonPicker";
+import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
+import { byPerson } from "@/records/permits/draft";
 import { useSession } from "@/session/SessionProvider";
-
-import { byPerson } from "./form/draft";
 
 export interface LifeProps extends Closing {
   id: string;
   file: PermitFile;
-}
-
-export function SuspendDialog({
-  id,
-  suggested,
-  onClose,
-}: {
-  id: string;
-  suggested?: string;
-  onClose: () => void;
-}): ReactElement {
-  const { t } = useTranslation();
-  return (
-    <ReasonChange
-      title={t("permit.suspend.title", { permit: id })}
-      action={t("permit.suspend.action")}
-      variant="danger"
-      consequence={t("permit.suspend.consequence")}
-      suggested={suggested}
-      change={(reason) => ({ type: "workPermit.suspend", id, reason })}
-      onClose={onClose}
-    />
-  );
 }
 
 export function CancelDialog({ id, onClose }: LifeProps): ReactElement {

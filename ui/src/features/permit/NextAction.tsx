@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { PermitFile, PermitStatus, Tone } from "@/backend";
@@ -7,11 +7,9 @@ import { Button } from "@/components/Button";
 import { Icon } from "@/components/Icon";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { TONE_ICONS } from "@/components/Status";
-import { useCheck } from "@/features/execution/queries";
-import { DownloadButton } from "@/features/export/DownloadButton";
-import { useInbox } from "@/features/inbox/InboxProvider";
-import { SwapWorker } from "@/features/simulator/swap/SwapWorker";
-import { AlertList } from "@/features/watch/AlertList";
+import { DownloadButton } from "@/records/DownloadButton";
+import { useCheck } from "@/records/executions/queries";
+import { useInbox } from "@/records/inbox/InboxProvider";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
@@ -20,6 +18,10 @@ import { allowedSteps, isInDoubt, nextStep, type Step } from "./steps";
 interface Props {
   id: string;
   file: PermitFile;
+  /** Under the status. */
+  alerts: ReactNode;
+  /** After the other things that may be done. */
+  links: ReactNode;
   onStep: (step: Step | "copy") => void;
 }
 
@@ -38,7 +40,7 @@ function adviceOf(
 }
 
 /** Where the permit stands and what comes next, then everything else that may be done to it. */
-export function NextAction({ id, file, onStep }: Props): ReactElement {
+export function NextAction({ id, file, alerts, links, onStep }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const { mayChange } = useSession();
@@ -107,7 +109,7 @@ export function NextAction({ id, file, onStep }: Props): ReactElement {
           </Notice>
         )}
       </section>
-      <AlertList alerts={file.alerts} place="permit" />
+      {alerts}
       <div className="row links">
         {steps
           .filter((step) => !prominent.includes(step))
@@ -121,7 +123,7 @@ export function NextAction({ id, file, onStep }: Props): ReactElement {
             {t("permit.offer.copy")}
           </Button>
         )}
-        <SwapWorker file={file} />
+        {links}
       </div>
     </>
   );

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { HistoryLine } from "@/backend";
-import { Section } from "@/records/Section";
+import { Section } from "@/components/Section";
 import { useFormat } from "@/time/useFormat";
 
 /** What the next shift must know: each handover, and why the work was stopped. */

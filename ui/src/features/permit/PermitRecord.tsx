@@ -3,12 +3,11 @@ import { useTranslation } from "react-i18next";
 
 import type { PermitFile } from "@/backend";
 import { Fact, Facts } from "@/components/Facts";
+import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
-import { Section } from "@/records/Section";
+import { byPerson, LISTS } from "@/records/permits/draft";
 import { Unreadable } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
-
-import { byPerson, LISTS } from "./form/draft";
 
 export function PermitRecord({ file: { permit, names } }: { file: PermitFile }): ReactElement {
   const { t } = useTranslation();

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Credentials, DemoView } from "@/backend";
 import { Button } from "@/components/Button";
-import { RoleNames } from "@/features/settings/accounts/Roles";
+import { RoleNames } from "@/records/accounts/Roles";
 
 interface Props {
   demo: DemoView;

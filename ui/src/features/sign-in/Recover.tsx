@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 
 import { ask, type SiteView } from "@/backend";
 import { Field } from "@/components/Field";
-import { NewPassphrase } from "@/features/settings/accounts/NewPassphrase";
-import { RecoverySheet } from "@/features/settings/accounts/RecoverySheet";
+import { NewPassphrase } from "@/records/accounts/NewPassphrase";
+import { RecoverySheet } from "@/records/accounts/RecoverySheet";
 
 import { StepForm } from "./StepForm";
 

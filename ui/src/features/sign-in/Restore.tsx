@@ -6,8 +6,8 @@ import { useTranslation } from "react-i18next";
 import { ask, type BackupSource, type Restored, type SiteView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
-import { CredentialFields } from "@/features/settings/accounts/CredentialFields";
 import { useLanguage } from "@/i18n";
+import { CredentialFields } from "@/records/accounts/CredentialFields";
 import type { RestoreFrom } from "@/session/SessionProvider";
 import { createFormat } from "@/time/format";
 

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
 import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
@@ -8,7 +8,6 @@ import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { ModeLabel } from "@/components/ModeLabel";
 import { ErrorNotice, Notice } from "@/components/Notice";
-import { LockedBell } from "@/features/notifications/LockedBell";
 import type { LastSignIn } from "@/session/SessionProvider";
 import { IDLE_LOCK_MINUTES } from "@/session/useIdleLock";
 
@@ -19,13 +18,15 @@ interface Props {
   site: SiteView;
   link: Link;
   lastSignIn: LastSignIn | null;
+  /** Says on a locked screen that something waits. */
+  bell: (doorbell: string) => ReactNode;
   onEnter: (session: Session) => void;
   onForgot: () => void;
   onDemoRestarted: () => void;
 }
 
 export function SignIn(props: Props): ReactElement {
-  const { site, link, lastSignIn, onEnter, onForgot, onDemoRestarted } = props;
+  const { site, link, lastSignIn, bell, onEnter, onForgot, onDemoRestarted } = props;
   const { t } = useTranslation();
   const interrupted = lastSignIn !== null && lastSignIn.reason !== "chosen";
   const [user, setUser] = useState(interrupted ? lastSignIn.user : "");
@@ -51,9 +52,7 @@ export function SignIn(props: Props): ReactElement {
           {lastSignIn.reason === "passphrase" && t("signIn.newPassphrase")}
         </Notice>
       )}
-      {interrupted && lastSignIn.doorbell !== null && (
-        <LockedBell doorbell={lastSignIn.doorbell} link={link} />
-      )}
+      {interrupted && lastSignIn.doorbell !== null && bell(lastSignIn.doorbell)}
       {site.demo !== null && (
         <>
           <StaleDemo demo={site.demo} mayRestart={link.maySetUp} onRestarted={onDemoRestarted} />

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Notice } from "@/components/Notice";
-import { NoSigning } from "@/features/link/NoSigning";
+import { NoSigning } from "@/records/NoSigning";
 
 /** Why an open dialog takes no signature. One that got no answer is `lost` until it is `found`. */
 export type Obstacle = "outdated" | "cutOff" | "lost" | "found";

@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 
 import type { ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
-import { isWaiting, needsOneMore } from "@/features/execution/state";
-import { NoSigning } from "@/features/link/NoSigning";
+import { isWaiting, needsOneMore } from "@/records/executions/state";
+import { NoSigning } from "@/records/NoSigning";
 import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
 

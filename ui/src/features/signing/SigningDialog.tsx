@@ -1,11 +1,13 @@
+import "./signing.css";
+
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type ExecutionView, isUnanswered } from "@/backend";
 import { Modal } from "@/components/Modal";
 import { ModeLabel } from "@/components/ModeLabel";
-import { useDecision } from "@/features/execution/queries";
-import { needsOneMore } from "@/features/execution/state";
+import { useDecision } from "@/records/executions/queries";
+import { needsOneMore } from "@/records/executions/state";
 import { useCutOff } from "@/session/LiveUpdates";
 
 import type { Obstacle } from "./ObstacleNotice";

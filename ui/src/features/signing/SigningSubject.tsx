@@ -5,12 +5,11 @@ import type { ExecutionView, SignatureView } from "@/backend";
 import { Details } from "@/components/Details";
 import { Fact, Facts } from "@/components/Facts";
 import { Notice } from "@/components/Notice";
-import { Conflict } from "@/features/conflict/Conflict";
-import { Incidents } from "@/features/execution/Incidents";
-import { PermitFacts } from "@/features/execution/PermitFacts";
-import { Extension } from "@/features/permit/Extension";
-
-import { Cautions } from "./Cautions";
+import { Cautions } from "@/records/executions/Cautions";
+import { Conflict } from "@/records/executions/Conflict";
+import { Extension } from "@/records/executions/Extension";
+import { Incidents } from "@/records/executions/Incidents";
+import { PermitFacts } from "@/records/executions/PermitFacts";
 
 interface Props {
   view: ExecutionView;

@@ -3,7 +3,6 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Select } from "@/components/Select";
-import { useComparing } from "@/features/compare/CompareProvider";
 import { useSession } from "@/session/SessionProvider";
 
 import { ACTIVE, DRAFT, useSimulating } from "./SimulatorProvider";
@@ -13,8 +12,7 @@ const SHORT_HASH = 8;
 export function BundleSelect(): ReactElement {
   const { t } = useTranslation();
   const { ask, maySeeAgents } = useSession();
-  const { draft } = useComparing();
-  const { chosen, choose } = useSimulating();
+  const { hasDraft, chosen, choose } = useSimulating();
   const rollouts = useQuery({
     queryKey: ["rollouts"],
     queryFn: () => ask({ type: "releases" }),
@@ -22,7 +20,7 @@ export function BundleSelect(): ReactElement {
   });
   const options = [
     { value: ACTIVE, label: t("simulator.bundle.active") },
-    ...(draft === null ? [] : [{ value: DRAFT, label: t("simulator.bundle.draft") }]),
+    ...(hasDraft ? [{ value: DRAFT, label: t("simulator.bundle.draft") }] : []),
     ...(rollouts.data?.bundles ?? [])
       .filter(({ stage }) => stage !== "ACTIVE")
       .map(({ hash, name, version }) => ({

@@ -5,11 +5,11 @@ import { Button } from "@/components/Button";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { Empty, Loading } from "@/components/States";
 
+import type { ExecutionSlot } from "./executionSlot";
 import { PermitChoice } from "./PermitChoice";
-import { SimulatedExecution } from "./SimulatedExecution";
 import { useSimulating } from "./SimulatorProvider";
 
-export function RehearsalTab(): ReactElement {
+export function RehearsalTab({ drawExecution }: ExecutionSlot): ReactElement {
   const { t } = useTranslation();
   const { bundle, rehearsal } = useSimulating();
   const [permit, setPermit] = useState(rehearsal.variables?.permit ?? "");
@@ -45,14 +45,12 @@ export function RehearsalTab(): ReactElement {
             </Notice>
           )}
         </div>
-        {current && rehearsal.isSuccess && (
-          <SimulatedExecution
-            view={{
-              ...rehearsal.data,
-              headline: t("simulator.rehearsal.headline", { outcome: rehearsal.data.headline }),
-            }}
-          />
-        )}
+        {current &&
+          rehearsal.isSuccess &&
+          drawExecution({
+            ...rehearsal.data,
+            headline: t("simulator.rehearsal.headline", { outcome: rehearsal.data.headline }),
+          })}
       </div>
     </>
   );

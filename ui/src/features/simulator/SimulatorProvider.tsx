@@ -2,9 +2,9 @@ import { useMutation, type UseMutationResult } from "@tanstack/react-query";
 import { createContext, type ReactElement, type ReactNode, use, useMemo, useState } from "react";
 
 import type { BundleChoice, ExecutionView, Suite } from "@/backend";
-import { useComparing } from "@/features/compare/CompareProvider";
-import { type LongCall, useLongCall } from "@/session/useLongCall";
+import type { Files } from "@/records/bundles/files";
 import { useSession } from "@/session/SessionProvider";
+import { type LongCall, useLongCall } from "@/session/useLongCall";
 
 import { type Sandboxing, useSandbox } from "./sandbox/useSandbox";
 import { readScenarios } from "./suite/readScenarios";
@@ -13,6 +13,7 @@ export const ACTIVE = "active";
 export const DRAFT = "draft";
 
 interface Simulating {
+  hasDraft: boolean;
   /** `ACTIVE`, `DRAFT` or a hash. */
   chosen: string;
   choose: (chosen: string) => void;
@@ -25,13 +26,18 @@ interface Simulating {
   sandbox: Sandboxing;
 }
 
+interface Props {
+  /** Unsaved edits to the bundle in force, or null if there are none. */
+  draft: Files | null;
+  children: ReactNode;
+}
+
 const SimulatorContext = createContext<Simulating | null>(null);
 
 /** Keeps the sandbox and the results while the person looks at other screens. */
-export function SimulatorProvider({ children }: { children: ReactNode }): ReactElement {
+export function SimulatorProvider({ draft, children }: Props): ReactElement {
   const { ask } = useSession();
   const [wanted, choose] = useState(ACTIVE);
-  const { draft } = useComparing();
   const chosen = wanted === DRAFT && draft === null ? ACTIVE : wanted;
   const files = chosen === DRAFT ? draft : null;
   const bundle = useMemo((): BundleChoice => {
@@ -54,7 +60,18 @@ export function SimulatorProvider({ children }: { children: ReactNode }): ReactE
   const sandbox = useSandbox();
 
   return (
-    <SimulatorContext value={{ chosen, choose, bundle, suite, suiteCall, rehearsal, sandbox }}>
+    <SimulatorContext
+      value={{
+        hasDraft: draft !== null,
+        chosen,
+        choose,
+        bundle,
+        suite,
+        suiteCall,
+        rehearsal,
+        sandbox,
+      }}
+    >
       {children}
     </SimulatorContext>
   );

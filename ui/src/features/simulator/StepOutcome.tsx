@@ -6,7 +6,7 @@ import { Notice } from "@/components/Notice";
 import { Empty } from "@/components/States";
 import { Status } from "@/components/Status";
 
-import { SimulatedExecution } from "./SimulatedExecution";
+import type { ExecutionSlot } from "./executionSlot";
 
 const EXPLAINED = [
   "AUTHENTICATION_FAILED",
@@ -20,7 +20,7 @@ const EXPLAINED = [
   "AMBIGUOUS",
 ] as const satisfies ErrorCode[];
 
-interface Props {
+interface Props extends ExecutionSlot {
   report: StepReport;
   clock?: number;
   /** Notices, above the execution. */
@@ -28,7 +28,7 @@ interface Props {
 }
 
 /** How things stood after a step. */
-export function StepOutcome({ report, clock, children }: Props): ReactElement {
+export function StepOutcome({ report, clock, drawExecution, children }: Props): ReactElement {
   const { t } = useTranslation();
   const { refused, execution } = report;
   const explained = EXPLAINED.find((code) => code === refused);
@@ -46,7 +46,7 @@ export function StepOutcome({ report, clock, children }: Props): ReactElement {
       {execution === null ? (
         <Empty>{t("simulator.step.noExecution")}</Empty>
       ) : (
-        <SimulatedExecution view={execution} clock={clock} />
+        drawExecution(execution, clock)
       )}
     </>
   );

@@ -7,7 +7,7 @@ import { Icon } from "@/components/Icon";
 import { Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
 import { Status } from "@/components/Status";
-import { useInbox } from "@/features/inbox/InboxProvider";
+import { useInbox } from "@/records/inbox/InboxProvider";
 import { useFormat } from "@/time/useFormat";
 
 const COUNTS = ["entries", "executions", "signatures", "releases", "redecided"] as const;

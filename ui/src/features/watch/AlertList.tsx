@@ -9,7 +9,7 @@ import { Button } from "@/components/Button";
 import { Icon } from "@/components/Icon";
 import { ErrorNotice } from "@/components/Notice";
 import { Status } from "@/components/Status";
-import { SuspendDialog } from "@/features/permit/LifeDialogs";
+import { SuspendDialog } from "@/records/permits/SuspendDialog";
 import { useChange } from "@/records/queries";
 import { useFormat } from "@/time/useFormat";
 import { useNow } from "@/time/useNow";

@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Notice } from "@/components/Notice";
-import { useInbox } from "@/features/inbox/InboxProvider";
+import { useInbox } from "@/records/inbox/InboxProvider";
 import { usePhone } from "@/styles/media";
 
 import { AlertList } from "./AlertList";

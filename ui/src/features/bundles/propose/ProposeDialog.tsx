@@ -2,8 +2,8 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Proposal } from "@/backend";
+import { FormDialog } from "@/components/FormDialog";
 import { ReasonField } from "@/components/ReasonField";
-import { FormDialog } from "@/records/FormDialog";
 
 import { usePropose } from "./usePropose";
 

@@ -2,7 +2,7 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
-import type { Files } from "@/features/compare/files";
+import type { Files } from "@/records/bundles/files";
 
 import { useRollouts } from "../queries";
 import { ProposeDialog } from "./ProposeDialog";

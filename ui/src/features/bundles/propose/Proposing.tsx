@@ -6,8 +6,8 @@ import { useTranslation } from "react-i18next";
 import type { Releases } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice, Notice } from "@/components/Notice";
-import { FIRST_FILE } from "@/features/compare/files";
-import { loadFiles } from "@/features/compare/load";
+import { FIRST_FILE } from "@/records/bundles/files";
+import { loadFiles } from "@/records/bundles/load";
 
 import { BundleName } from "../BundleName";
 import { ProposeDialog } from "./ProposeDialog";

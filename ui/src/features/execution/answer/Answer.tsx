@@ -5,16 +5,20 @@ import { useTranslation } from "react-i18next";
 
 import type { ExecutionView } from "@/backend";
 import { Empty } from "@/components/States";
+import { Incidents } from "@/records/executions/Incidents";
 
 import { problemGroups } from "../checks/findings";
 import { Opinions } from "../checks/Opinions";
-import { Problems } from "../checks/Problems";
-import { Incidents } from "../Incidents";
+import { Problems, type ProblemSlot } from "../checks/Problems";
 import type { Selecting } from "../selection";
 import { AnswerTable } from "./AnswerTable";
 
+interface Props extends Selecting, ProblemSlot {
+  view: ExecutionView;
+}
+
 /** What a question came to, person by person, after whatever casts doubt on it. */
-export function Answer({ view, ...selecting }: Selecting & { view: ExecutionView }): ReactElement {
+export function Answer({ view, problemAction, ...selecting }: Props): ReactElement {
   const { t } = useTranslation();
   const { answer, findings } = view;
   const rows = answer?.rows ?? [];
@@ -27,7 +31,12 @@ export function Answer({ view, ...selecting }: Selecting & { view: ExecutionView
   return (
     <div className="sections">
       {problems.length > 0 && (
-        <Problems title={t("answer.problems")} groups={problems} {...selecting} />
+        <Problems
+          title={t("answer.problems")}
+          groups={problems}
+          problemAction={problemAction}
+          {...selecting}
+        />
       )}
       <Incidents incidents={view.incidents} />
       {rows.length !== 1 && opinions}

@@ -3,12 +3,12 @@ import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import type { AnswerRow, FindingView, Verdict } from "@/backend";
+import { fold } from "@/components/fold";
 import { Icon } from "@/components/Icon";
 import { Paged } from "@/components/Paged";
 import { Select } from "@/components/Select";
 import { Empty } from "@/components/States";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
-import { fold } from "@/features/inbox/rows";
 
 import { FindingRow } from "../checks/FindingRow";
 import { findingId, type Selecting } from "../selection";

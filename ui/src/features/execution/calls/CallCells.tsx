@@ -4,9 +4,9 @@ import { useTranslation } from "react-i18next";
 import type { TaskView } from "@/backend";
 import { Icon } from "@/components/Icon";
 import { Status } from "@/components/Status";
+import { TaskState, taskOutcome, worstFirst } from "@/records/executions/TaskState";
 import { useFormat } from "@/time/useFormat";
 
-import { TaskState, taskOutcome, worstFirst } from "../TaskState";
 import type { Row } from "./rows";
 import type { Stretch, Timeline } from "./timeline";
 import type { CallNode } from "./tree";

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 
-import { call, task } from "../samples";
+import { call, task } from "@/records/executions/samples";
+
 import { meaningOf, visibleRows } from "./rows";
 import { callTree } from "./tree";
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 
-import { at, call, fannedOut, task } from "../samples";
+import { at, call, fannedOut, task } from "@/records/executions/samples";
+
 import { ancestorsOf, type CallNode, callTree } from "./tree";
 
 function outline(nodes: CallNode[]): string {

@@ -1,6 +1,6 @@
 import type { EvidenceView, TaskView } from "@/backend";
+import { distinctions, type Tasks } from "@/records/executions/fanOut";
 
-import { distinctions, type Tasks } from "../fanOut";
 import type { Span } from "./timeline";
 
 const BATCH_SIZE = 25;

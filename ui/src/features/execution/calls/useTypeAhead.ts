@@ -1,7 +1,7 @@
 import { type KeyboardEvent, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
-import { fold } from "@/features/inbox/rows";
+import { fold } from "@/components/fold";
 
 import { nameOf } from "./name";
 import type { Row } from "./rows";

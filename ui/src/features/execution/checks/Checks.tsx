@@ -5,22 +5,26 @@ import { useTranslation } from "react-i18next";
 
 import type { ExecutionView } from "@/backend";
 import { Empty } from "@/components/States";
-import { Conflict } from "@/features/conflict/Conflict";
-import { Cautions } from "@/features/signing/Cautions";
+import { Cautions } from "@/records/executions/Cautions";
+import { Conflict } from "@/records/executions/Conflict";
+import { Incidents } from "@/records/executions/Incidents";
 
-import { Incidents } from "../Incidents";
 import { findingId, type Selecting } from "../selection";
 import { CrewMatrix } from "./CrewMatrix";
 import { FindingRow } from "./FindingRow";
 import { crewTables, problemGroups } from "./findings";
 import { Gauges } from "./Gauges";
 import { Opinions } from "./Opinions";
-import { Problems } from "./Problems";
+import { Problems, type ProblemSlot } from "./Problems";
 
 const PEOPLE_PER_TABLE = 3;
 
+interface Props extends Selecting, ProblemSlot {
+  view: ExecutionView;
+}
+
 /** In order of importance: what stops the release, what to weigh, and then what passes. */
-export function Checks({ view, ...selecting }: Selecting & { view: ExecutionView }): ReactElement {
+export function Checks({ view, problemAction, ...selecting }: Props): ReactElement {
   const { t } = useTranslation();
   const { findings, permitId, atmosphere } = view;
   if (
@@ -39,7 +43,12 @@ export function Checks({ view, ...selecting }: Selecting & { view: ExecutionView
   return (
     <div className="sections">
       {problems.length > 0 && (
-        <Problems title={t("checks.problems")} groups={problems} {...selecting} />
+        <Problems
+          title={t("checks.problems")}
+          groups={problems}
+          problemAction={problemAction}
+          {...selecting}
+        />
       )}
       <Cautions view={view} />
       <Incidents incidents={view.incidents} />

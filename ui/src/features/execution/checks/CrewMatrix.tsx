@@ -2,13 +2,13 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { FindingView } from "@/backend";
+import { findingTitle } from "@/records/executions/findings";
+import { FindingStatus } from "@/records/executions/FindingStatus";
 
 import type { Selecting } from "../selection";
 import { Basis } from "./Basis";
 import { FindingButton } from "./FindingButton";
-import { findingTitle } from "./FindingRow";
 import type { CrewTable } from "./findings";
-import { FindingStatus } from "./FindingStatus";
 
 export function CrewMatrix({
   tables,

@@ -1,11 +1,12 @@
 import type { ReactElement } from "react";
 
 import type { FindingView } from "@/backend";
+import { findingTitle } from "@/records/executions/findings";
+import { FindingStatus } from "@/records/executions/FindingStatus";
 
 import type { Selecting } from "../selection";
 import { Basis } from "./Basis";
 import { FindingButton } from "./FindingButton";
-import { FindingStatus } from "./FindingStatus";
 
 interface Props extends Selecting {
   finding: FindingView;
@@ -24,11 +25,4 @@ export function FindingRow({ finding, brief, ...selecting }: Props): ReactElemen
       {brief !== true && <span>{finding.message}</span>}
     </FindingButton>
   );
-}
-
-export function findingTitle({
-  title,
-  subjectName,
-}: Pick<FindingView, "title" | "subjectName">): string {
-  return subjectName === null ? title : `${title} · ${subjectName}`;
 }

@@ -3,11 +3,11 @@ import { useTranslation } from "react-i18next";
 
 import type { FindingView, Gauge } from "@/backend";
 import { VerdictStatus } from "@/components/Status";
+import { GASES, gaugeGeometry, UNITS } from "@/records/executions/gas";
 import { useFormat } from "@/time/useFormat";
 
 import type { Selecting } from "../selection";
 import { FindingButton } from "./FindingButton";
-import { GASES, gaugeGeometry, UNITS } from "./gas";
 
 interface Props extends Selecting {
   gauges: Gauge[];

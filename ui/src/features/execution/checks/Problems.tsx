@@ -1,20 +1,26 @@
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
+import type { FindingView } from "@/backend";
 import { Details } from "@/components/Details";
 import { VERDICT_LOOKS } from "@/components/Status";
-import { FixButton } from "@/features/fix/FixProvider";
+import { FindingStatus } from "@/records/executions/FindingStatus";
 
 import { findingId, type Selecting } from "../selection";
 import { FindingRow } from "./FindingRow";
 import type { FindingGroup } from "./findings";
-import { FindingStatus } from "./FindingStatus";
 
-export function Problems({
-  title,
-  groups,
-  ...selecting
-}: Selecting & { title: string; groups: FindingGroup[] }): ReactElement {
+export interface ProblemSlot {
+  /** Under a finding that does not pass. */
+  problemAction?: (finding: FindingView) => ReactNode;
+}
+
+interface Props extends Selecting, ProblemSlot {
+  title: string;
+  groups: FindingGroup[];
+}
+
+export function Problems({ title, groups, problemAction, ...selecting }: Props): ReactElement {
   return (
     <section>
       <h3 className="eyebrow">{title}</h3>
@@ -24,10 +30,10 @@ export function Problems({
             {group.length === 1 ? (
               <>
                 <FindingRow finding={group[0]} {...selecting} />
-                <FixButton finding={group[0]} />
+                {problemAction?.(group[0])}
               </>
             ) : (
-              <SharedProblem group={group} {...selecting} />
+              <SharedProblem group={group} problemAction={problemAction} {...selecting} />
             )}
           </li>
         ))}
@@ -36,7 +42,11 @@ export function Problems({
   );
 }
 
-function SharedProblem({ group, ...selecting }: Selecting & { group: FindingGroup }): ReactElement {
+function SharedProblem({
+  group,
+  problemAction,
+  ...selecting
+}: Selecting & ProblemSlot & { group: FindingGroup }): ReactElement {
   const { t } = useTranslation();
   const [first] = group;
   const together = group.every(
@@ -47,13 +57,13 @@ function SharedProblem({ group, ...selecting }: Selecting & { group: FindingGrou
     <div className="finding">
       <FindingStatus finding={first} />
       <p>{first.message}</p>
-      {together && <FixButton finding={first} />}
+      {together && problemAction?.(first)}
       <Details label={t("checks.sharedBy", { total: group.length })}>
         <ul>
           {group.map((finding) => (
             <li key={findingId(finding)}>
               <FindingRow brief finding={finding} {...selecting} />
-              {!together && <FixButton finding={finding} />}
+              {!together && problemAction?.(finding)}
             </li>
           ))}
         </ul>

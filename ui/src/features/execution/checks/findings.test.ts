@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 
 import type { CrewMember } from "@/backend";
+import { finding } from "@/records/executions/samples";
 
-import { finding } from "../samples";
 import { crewTables, problemGroups } from "./findings";
 
 function member(employeeId: string): CrewMember {

@@ -5,13 +5,13 @@ import { useTranslation } from "react-i18next";
 
 import type { ExecutionView, FindingView, TaskView } from "@/backend";
 import { Empty } from "@/components/States";
+import { Evidence } from "@/records/executions/Evidence";
+import { fanOuts } from "@/records/executions/fanOut";
+import { evidenceWithIds, findingTitle } from "@/records/executions/findings";
+import { FindingStatus } from "@/records/executions/FindingStatus";
 
 import { Basis } from "../checks/Basis";
-import { findingTitle } from "../checks/FindingRow";
-import { FindingStatus } from "../checks/FindingStatus";
-import { fanOuts } from "../fanOut";
-import { evidenceOf, evidenceWithIds, selectedFinding, type Selecting } from "../selection";
-import { Evidence } from "./Evidence";
+import { evidenceOf, selectedFinding, type Selecting } from "../selection";
 import { FanOutDetail } from "./FanOutDetail";
 import { Provenance } from "./Provenance";
 import { TaskDetail } from "./TaskDetail";

@@ -3,10 +3,10 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { Paged } from "@/components/Paged";
+import { distinctions, type FanOut } from "@/records/executions/fanOut";
+import { TaskState, TaskTally, worstFirst } from "@/records/executions/TaskState";
 
-import { distinctions, type FanOut } from "../fanOut";
 import type { Selecting } from "../selection";
-import { TaskState, TaskTally, worstFirst } from "../TaskState";
 
 interface Props extends Pick<Selecting, "onSelect"> {
   fanOut: FanOut;

@@ -6,10 +6,9 @@ import { Details } from "@/components/Details";
 import { Fact, Facts } from "@/components/Facts";
 import { Json } from "@/components/Json";
 import { Status } from "@/components/Status";
+import { inputFields } from "@/records/executions/fanOut";
+import { TaskState } from "@/records/executions/TaskState";
 import { useFormat } from "@/time/useFormat";
-
-import { inputFields } from "../fanOut";
-import { TaskState } from "../TaskState";
 
 const MOST_LISTED = 8;
 

@@ -5,9 +5,8 @@ import type { TaskView, Verdict } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { ReasonDialog } from "@/components/ReasonDialog";
 import { Select } from "@/components/Select";
-
-import { subjectsOf } from "../fanOut";
-import { useDecision } from "../queries";
+import { subjectsOf } from "@/records/executions/fanOut";
+import { useDecision } from "@/records/executions/queries";
 
 const VERDICTS = ["UNKNOWN", "FAIL", "PASS"] as const;
 

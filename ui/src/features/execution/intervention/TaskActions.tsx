@@ -4,9 +4,9 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView, TaskView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Confirm } from "@/components/Confirm";
+import { useDecision } from "@/records/executions/queries";
+import { hasEnded } from "@/records/executions/TaskState";
 
-import { useDecision } from "../queries";
-import { hasEnded } from "../TaskState";
 import { TakeOverDialog } from "./TakeOverDialog";
 
 /** An open dialog outlasts its task, so that the person is told if they came too late. */

@@ -4,9 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView, MessageView } from "@/backend";
 import { Paged } from "@/components/Paged";
 import { Empty } from "@/components/States";
-
-import { distinctions } from "../fanOut";
-import { isDead, Message } from "./Message";
+import { distinctions } from "@/records/executions/fanOut";
+import { isDead, Message } from "@/records/executions/Message";
 
 /** Dead letters first, so that none is lost among hundreds that arrived. */
 export function Messages({ view }: { view: ExecutionView }): ReactElement {

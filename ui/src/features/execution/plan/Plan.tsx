@@ -8,10 +8,10 @@ import { useTranslation } from "react-i18next";
 
 import type { TaskView } from "@/backend";
 import { Empty } from "@/components/States";
+import type { Tasks } from "@/records/executions/fanOut";
+import { TaskState, TaskTally } from "@/records/executions/TaskState";
 
-import type { Tasks } from "../fanOut";
 import type { Selecting } from "../selection";
-import { TaskState, TaskTally } from "../TaskState";
 import { NODE_SIZE, planLayout } from "./layout";
 
 type TaskNode = Node<

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 
-import { fannedOut, task } from "../samples";
+import { fannedOut, task } from "@/records/executions/samples";
+
 import { NODE_SIZE, planLayout } from "./layout";
 
 const plan = planLayout([

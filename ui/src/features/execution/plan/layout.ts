@@ -1,8 +1,7 @@
 import { Graph, layout } from "@dagrejs/dagre";
 
 import type { TaskView } from "@/backend";
-
-import { fanOuts, type Tasks } from "../fanOut";
+import { fanOuts, type Tasks } from "@/records/executions/fanOut";
 
 export const NODE_SIZE = { width: 120, height: 48 } as const;
 

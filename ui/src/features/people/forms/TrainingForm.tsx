@@ -5,11 +5,11 @@ import type { Employee, Training } from "@/backend";
 import { DayField } from "@/components/DayField";
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Select";
-import { parseReading } from "@/features/fieldwork/readings";
 import { useLanguage } from "@/i18n";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
+import { DeliveryField, HoursField, KindField, typedHours } from "@/records/people/CourseFacts";
+import { parseReading } from "@/records/permits/readings";
 
-import { DeliveryField, HoursField, KindField, typedHours } from "./CourseFacts";
 import { Whose } from "./Whose";
 
 const COURSES = ["NR-35", "NR-33", "NR-33-SUPERVISOR", "NR-10", "FIRE"] as const;

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Work } from "@/backend";
 import { Checkbox } from "@/components/Checkbox";
-import { toggled } from "@/records/toggled";
+import { toggled } from "@/components/toggled";
 
 interface Props {
   label: string;

@@ -7,14 +7,13 @@ import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Checkbox";
 import { ErrorNotice } from "@/components/Notice";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
+import { toggled } from "@/components/toggled";
 import { useSettled } from "@/components/useSettled";
 import { useLanguage } from "@/i18n";
-import { type Picked, PersonPicker } from "@/records/PersonPicker";
-import { toggled } from "@/records/toggled";
+import { Findings } from "@/records/executions/Findings";
+import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
+import { byPerson, ROLES, withRoles } from "@/records/permits/draft";
 import { useSession } from "@/session/SessionProvider";
-
-import { Findings } from "../Findings";
-import { byPerson, ROLES, withRoles } from "./draft";
 
 interface Props {
   permit: Permit;

@@ -10,14 +10,14 @@ import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { Select } from "@/components/Select";
+import { toggled } from "@/components/toggled";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
-import { type Picked, picked, PersonPicker } from "@/records/PersonPicker";
+import { type Picked, picked, PersonPicker } from "@/records/people/PersonPicker";
+import { fromNow, LISTS, tidied, USUAL_HOURS, WORKS } from "@/records/permits/draft";
 import { useAreas } from "@/records/queries";
-import { toggled } from "@/records/toggled";
 import { useSession } from "@/session/SessionProvider";
 
 import { CrewFields } from "./CrewFields";
-import { fromNow, LISTS, tidied, USUAL_HOURS, WORKS } from "./draft";
 
 interface Props extends Closing {
   /** With no id, it becomes a new permit. By default, a blank one that starts now. */

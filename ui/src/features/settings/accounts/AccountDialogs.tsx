@@ -4,12 +4,12 @@ import { useTranslation } from "react-i18next";
 import type { AccountView } from "@/backend";
 import { Modal } from "@/components/Modal";
 import { Notice } from "@/components/Notice";
+import { AccountFields, BLANK_ACCOUNT } from "@/records/accounts/AccountFields";
+import { NewPassphrase } from "@/records/accounts/NewPassphrase";
+import { RecoverySheet } from "@/records/accounts/RecoverySheet";
+import { RoleFields } from "@/records/accounts/Roles";
 import { useSession } from "@/session/SessionProvider";
 
-import { AccountFields, BLANK_ACCOUNT } from "./AccountFields";
-import { NewPassphrase } from "./NewPassphrase";
-import { RecoverySheet } from "./RecoverySheet";
-import { RoleFields } from "./Roles";
 import { SecondedDialog } from "./SecondedDialog";
 
 export interface AccountDialogProps {

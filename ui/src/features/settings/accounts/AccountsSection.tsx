@@ -3,12 +3,14 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { AccountView } from "@/backend";
+import { ActionsHeader } from "@/components/ActionsHeader";
 import { Button } from "@/components/Button";
 import { Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
 import { Failure, Loading } from "@/components/States";
 import { Status } from "@/components/Status";
-import { ActionsHeader } from "@/records/ActionsHeader";
+import { RoleNames } from "@/records/accounts/Roles";
+import { Shortages } from "@/records/accounts/Shortages";
 import { useSession } from "@/session/SessionProvider";
 
 import {
@@ -19,8 +21,6 @@ import {
   SwitchAccount,
 } from "./AccountDialogs";
 import { EndSignIns } from "./EndSignIns";
-import { RoleNames } from "./Roles";
-import { Shortages } from "./Shortages";
 
 const DIALOGS = {
   roles: ChangeRoles,

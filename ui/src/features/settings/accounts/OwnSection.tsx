@@ -5,12 +5,12 @@ import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { Fact, Facts } from "@/components/Facts";
 import { Field } from "@/components/Field";
-import { FormDialog } from "@/records/FormDialog";
+import { FormDialog } from "@/components/FormDialog";
+import { NewPassphrase } from "@/records/accounts/NewPassphrase";
+import { RoleNames } from "@/records/accounts/Roles";
 import { useSession } from "@/session/SessionProvider";
 
 import { EndSignIns } from "./EndSignIns";
-import { NewPassphrase } from "./NewPassphrase";
-import { RoleNames } from "./Roles";
 
 export function OwnSection(): ReactElement {
   const { t } = useTranslation();

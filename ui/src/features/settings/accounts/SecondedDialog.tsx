@@ -4,11 +4,10 @@ import { useTranslation } from "react-i18next";
 
 import { CallError, type Second } from "@/backend";
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
-import { FormDialog } from "@/records/FormDialog";
-
-import { CredentialFields } from "./CredentialFields";
+import { CredentialFields } from "@/records/accounts/CredentialFields";
 
 const WAYS = ["approver", "recoveryCode"] as const;
 

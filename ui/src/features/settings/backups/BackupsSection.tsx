@@ -3,16 +3,16 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Backup, Backups } from "@/backend";
+import { ActionsHeader } from "@/components/ActionsHeader";
 import { Button } from "@/components/Button";
 import { Fact, Facts } from "@/components/Facts";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
+import { Section } from "@/components/Section";
 import { Failure, Loading } from "@/components/States";
-import { DownloadButton } from "@/features/export/DownloadButton";
 import { useLanguage } from "@/i18n";
-import { ActionsHeader } from "@/records/ActionsHeader";
+import { DownloadButton } from "@/records/DownloadButton";
 import { REFRESH_MS } from "@/records/queries";
-import { Section } from "@/records/Section";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 

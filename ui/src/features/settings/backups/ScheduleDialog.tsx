@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 
 import type { Backups } from "@/backend";
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/records/FormDialog";
 import { useSession } from "@/session/SessionProvider";
 
 const USUAL_HOURS = [1, 6, 12, 24, 168, 0];

@@ -5,8 +5,8 @@ import type { ConnectionView, ModelChoice, NewAuth, NewConnection } from "@/back
 import { Checkbox } from "@/components/Checkbox";
 import { DecimalField } from "@/components/DecimalField";
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Notice } from "@/components/Notice";
-import { FormDialog } from "@/records/FormDialog";
 
 import { canKeepSecret, type Draft, draftOf } from "./draft";
 import { useConnectionChange } from "./queries";

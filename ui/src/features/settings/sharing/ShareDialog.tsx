@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 
 import type { Sharing } from "@/backend";
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Notice } from "@/components/Notice";
-import { FormDialog } from "@/records/FormDialog";
 import { useSession } from "@/session/SessionProvider";
 
 const EVERY_NETWORK = "0.0.0.0:7443";

@@ -3,10 +3,10 @@ import { useTranslation } from "react-i18next";
 
 import type { NewAccount } from "@/backend";
 import { Button } from "@/components/Button";
-import { AccountFields, BLANK_ACCOUNT } from "@/features/settings/accounts/AccountFields";
-import { RoleNames } from "@/features/settings/accounts/Roles";
-import { Shortages } from "@/features/settings/accounts/Shortages";
-import { FormDialog } from "@/records/FormDialog";
+import { FormDialog } from "@/components/FormDialog";
+import { AccountFields, BLANK_ACCOUNT } from "@/records/accounts/AccountFields";
+import { RoleNames } from "@/records/accounts/Roles";
+import { Shortages } from "@/records/accounts/Shortages";
 
 import { StepForm, type Way } from "../StepForm";
 

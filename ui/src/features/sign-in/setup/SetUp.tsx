@@ -3,8 +3,8 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { ask, type NewAccount, type Session, type SiteView } from "@/backend";
-import { BLANK_ACCOUNT } from "@/features/settings/accounts/AccountFields";
-import { RecoverySheet } from "@/features/settings/accounts/RecoverySheet";
+import { BLANK_ACCOUNT } from "@/records/accounts/AccountFields";
+import { RecoverySheet } from "@/records/accounts/RecoverySheet";
 
 import type { Way } from "../StepForm";
 import { type AreaDraft, areasOf, BLANK_AREA } from "./areas";

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { Field } from "@/components/Field";
 import { Select } from "@/components/Select";
-import { isHandle } from "@/features/settings/accounts/rules";
+import { isHandle } from "@/records/accounts/rules";
 
 import { StepForm, type Way } from "../StepForm";
 import { type SiteDraft, tenantOf, timeZoneOptions } from "./site";

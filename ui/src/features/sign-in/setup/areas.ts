@@ -1,5 +1,5 @@
 import type { Area } from "@/backend";
-import { toggled } from "@/records/toggled";
+import { toggled } from "@/components/toggled";
 
 /** Areas point at each other by key, so that renaming one parts it from none. */
 export interface AreaDraft {

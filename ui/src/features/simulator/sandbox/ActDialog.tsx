@@ -2,9 +2,9 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
-import { ROLES } from "@/features/settings/accounts/rules";
-import { FormDialog } from "@/records/FormDialog";
+import { ROLES } from "@/records/accounts/rules";
 
 import { DECISIONS, editedSite, fieldsOf, type Step } from "../scenario";
 import { recordLabel } from "./describe";

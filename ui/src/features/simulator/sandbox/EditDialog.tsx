@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 
 import { Details } from "@/components/Details";
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/records/FormDialog";
 
 import { editedSite, type Fields, fieldsOf, patchBetween } from "../scenario";
 import { recordLabel } from "./describe";

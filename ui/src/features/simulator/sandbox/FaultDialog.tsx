@@ -2,9 +2,9 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Radios } from "@/components/Radios";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/records/FormDialog";
 
 import { FAULTS, type Step } from "../scenario";
 import type { StepFormProps } from "./stepForm";

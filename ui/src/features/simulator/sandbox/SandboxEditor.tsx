@@ -7,6 +7,7 @@ import { Notice } from "@/components/Notice";
 import { Failure, Loading } from "@/components/States";
 import { useFormat } from "@/time/useFormat";
 
+import type { ExecutionSlot } from "../executionSlot";
 import { clockAfter, type Scenario, type Step } from "../scenario";
 import { useSimulating } from "../SimulatorProvider";
 import { StepOutcome } from "../StepOutcome";
@@ -22,12 +23,12 @@ import { WaitDialog } from "./WaitDialog";
 const FORMS = { act: ActDialog, edit: EditDialog, wait: WaitDialog, fault: FaultDialog };
 const OFFERS = ["act", "edit", "wait", "fault"] as const;
 
-interface Props {
+interface Props extends ExecutionSlot {
   sandbox: OpenSandbox;
   onStartOver: () => void;
 }
 
-export function SandboxEditor({ sandbox, onStartOver }: Props): ReactElement {
+export function SandboxEditor({ sandbox, drawExecution, onStartOver }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const { bundle, sandbox: sandboxing } = useSimulating();
@@ -100,7 +101,7 @@ export function SandboxEditor({ sandbox, onStartOver }: Props): ReactElement {
           {error === null && seen === undefined && <Loading />}
           {error !== null && <Failure error={error} onRetry={retry} />}
           {step !== undefined && report !== undefined && (
-            <StepOutcome report={report} clock={clock}>
+            <StepOutcome report={report} clock={clock} drawExecution={drawExecution}>
               {!("by" in step) && report.execution !== null && (
                 <Notice tone="NORMAL">{t("simulator.sandbox.earlier")}</Notice>
               )}

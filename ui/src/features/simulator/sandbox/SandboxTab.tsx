@@ -5,11 +5,12 @@ import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { Empty } from "@/components/States";
 
+import type { ExecutionSlot } from "../executionSlot";
 import { useSimulating } from "../SimulatorProvider";
 import { SandboxEditor } from "./SandboxEditor";
 import { StartDialog } from "./StartDialog";
 
-export function SandboxTab(): ReactElement {
+export function SandboxTab({ drawExecution }: ExecutionSlot): ReactElement {
   const { t } = useTranslation();
   const navigate = useNavigate();
   const { execution, permit } = useSearch({ from: "/simulator" });
@@ -32,7 +33,11 @@ export function SandboxTab(): ReactElement {
           </Button>
         </Empty>
       ) : (
-        <SandboxEditor sandbox={open} onStartOver={() => setStarting(true)} />
+        <SandboxEditor
+          sandbox={open}
+          drawExecution={drawExecution}
+          onStartOver={() => setStarting(true)}
+        />
       )}
       {(starting || (execution ?? permit) !== undefined) && (
         <StartDialog offered={{ execution, permit }} onClose={close} />

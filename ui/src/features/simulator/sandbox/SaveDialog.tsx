@@ -5,9 +5,9 @@ import { useTranslation } from "react-i18next";
 import { readBase64, saveFile, type StepReport } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Modal } from "@/components/Modal";
 import { Notice } from "@/components/Notice";
-import { FormDialog } from "@/records/FormDialog";
 import { useSession } from "@/session/SessionProvider";
 
 import { recorded, type Scenario } from "../scenario";

@@ -3,12 +3,12 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { SandboxSource } from "@/backend";
+import { FormDialog } from "@/components/FormDialog";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
 import { Select } from "@/components/Select";
 import { useLanguage } from "@/i18n";
-import { FormDialog } from "@/records/FormDialog";
-import { PersonPicker, type Picked } from "@/records/PersonPicker";
+import { PersonPicker, type Picked } from "@/records/people/PersonPicker";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 

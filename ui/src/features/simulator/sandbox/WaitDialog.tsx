@@ -2,8 +2,8 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Field } from "@/components/Field";
+import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
-import { FormDialog } from "@/records/FormDialog";
 
 import type { StepFormProps } from "./stepForm";
 

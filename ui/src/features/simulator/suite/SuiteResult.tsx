@@ -7,6 +7,7 @@ import { Icon } from "@/components/Icon";
 import { Notice } from "@/components/Notice";
 import { Status } from "@/components/Status";
 
+import type { ExecutionSlot } from "../executionSlot";
 import { StepButton } from "../StepButton";
 import { StepOutcome, StepResult } from "../StepOutcome";
 import { Failures } from "./Failures";
@@ -17,7 +18,10 @@ interface Opened {
   index: number;
 }
 
-export function SuiteResult({ suite }: { suite: Suite }): ReactElement {
+export function SuiteResult({
+  suite,
+  drawExecution,
+}: ExecutionSlot & { suite: Suite }): ReactElement {
   const { t } = useTranslation();
   const [opened, setOpened] = useState<Opened | null>(null);
   const { problems, gaps } = suite;
@@ -109,7 +113,7 @@ export function SuiteResult({ suite }: { suite: Suite }): ReactElement {
         </section>
       ) : (
         <div className="outcome" key={JSON.stringify([opened?.report.scenario, opened?.index])}>
-          <StepOutcome report={step}>
+          <StepOutcome report={step} drawExecution={drawExecution}>
             {step.failures.length > 0 && (
               <Notice tone="FAILED">
                 <Failures failures={step.failures} />

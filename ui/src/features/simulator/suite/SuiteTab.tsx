@@ -8,10 +8,11 @@ import { Empty } from "@/components/States";
 import { Working } from "@/components/Working";
 import { wasStopped } from "@/session/useLongCall";
 
+import type { ExecutionSlot } from "../executionSlot";
 import { useSimulating } from "../SimulatorProvider";
 import { SuiteResult } from "./SuiteResult";
 
-export function SuiteTab(): ReactElement {
+export function SuiteTab({ drawExecution }: ExecutionSlot): ReactElement {
   const { t } = useTranslation();
   const { bundle, suite, suiteCall } = useSimulating();
   const current = suite.variables?.bundle === bundle && !wasStopped(suite.error);
@@ -58,7 +59,9 @@ export function SuiteTab(): ReactElement {
           <ErrorNotice error={suite.error} />
         </div>
       )}
-      {current && suite.isSuccess && <SuiteResult suite={suite.data} />}
+      {current && suite.isSuccess && (
+        <SuiteResult suite={suite.data} drawExecution={drawExecution} />
+      )}
     </>
   );
 }

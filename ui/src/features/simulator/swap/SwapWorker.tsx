@@ -9,8 +9,8 @@ import { Modal } from "@/components/Modal";
 import { ModeLabel } from "@/components/ModeLabel";
 import { Notice } from "@/components/Notice";
 import { Select } from "@/components/Select";
-import { byPerson } from "@/features/permit/form/draft";
-import { PersonPicker, type Picked } from "@/records/PersonPicker";
+import { PersonPicker, type Picked } from "@/records/people/PersonPicker";
+import { byPerson } from "@/records/permits/draft";
 
 import { isWhole, swapped } from "./swap";
 import { TriedCrew } from "./TriedCrew";

@@ -6,8 +6,8 @@ import type { Permit, Precheck } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { Failure, Loading } from "@/components/States";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
-import { Findings } from "@/features/permit/Findings";
 import { useLanguage } from "@/i18n";
+import { Findings } from "@/records/executions/Findings";
 import { useSession } from "@/session/SessionProvider";
 
 interface Props {

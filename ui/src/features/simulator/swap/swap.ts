@@ -1,5 +1,5 @@
 import type { Member, PermitFile } from "@/backend";
-import { byPerson, LISTS, withRoles } from "@/features/permit/form/draft";
+import { byPerson, LISTS, withRoles } from "@/records/permits/draft";
 
 /** Who comes in takes the roles of who leaves, beside any of their own. */
 export function swapped(crew: Member[], leaving: string, coming: string): Member[] {

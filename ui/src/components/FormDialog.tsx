@@ -1,0 +1,59 @@
+import type { ReactElement, ReactNode } from "react";
+import { Form } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+
+import { Button } from "./Button";
+import { Modal } from "./Modal";
+import { ErrorNotice } from "./Notice";
+
+interface Props {
+  title: string;
+  action: string;
+  variant?: "primary" | "danger";
+  /** Of the request that it makes, if it makes one. */
+  progress?: { isPending: boolean; error: Error | null };
+  /** Why it cannot be sent now, if it cannot. */
+  obstacle?: ReactElement;
+  onSubmit: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Fields that scroll, over buttons that stay in view. */
+export function FormDialog(props: Props): ReactElement {
+  const { title, action, variant = "primary", progress, obstacle, onSubmit, onClose } = props;
+  const { t } = useTranslation();
+  const busy = progress?.isPending ?? false;
+  return (
+    <Modal title={title} busy={busy} onClose={onClose}>
+      <Form
+        className="change"
+        onSubmit={(event) => {
+          event.preventDefault();
+          // React passes the event up from a dialog opened inside another form.
+          event.stopPropagation();
+          if (!busy && obstacle === undefined) onSubmit();
+        }}
+      >
+        <div className="change-fields stack padded">{props.children}</div>
+        <div className="change-actions stack padded">
+          <ErrorNotice error={progress?.error ?? null} />
+          {obstacle}
+          <div className="row end">
+            <Button isDisabled={busy} onPress={onClose}>
+              {t("common.back")}
+            </Button>
+            <Button
+              type="submit"
+              variant={variant}
+              isDisabled={obstacle !== undefined}
+              isPending={busy}
+            >
+              {action}
+            </Button>
+          </div>
+        </div>
+      </Form>
+    </Modal>
+  );
+}

@@ -1,0 +1,108 @@
+import "@/features/board/board.css";
+import "@/features/execution/execution.css";
+
+import { parseDate } from "@internationalized/date";
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Button } from "@/components/Button";
+import { Icon } from "@/components/Icon";
+import { Notice } from "@/components/Notice";
+import { Failure, Loading } from "@/components/States";
+import { AreasDialog } from "@/features/board/AreasDialog";
+import { BoardList } from "@/features/board/BoardList";
+import { PermitForm } from "@/features/permit/form/PermitForm";
+import { useLanguage } from "@/i18n";
+import { DownloadButton } from "@/records/DownloadButton";
+import { REFRESH_MS } from "@/records/queries";
+import { useSession } from "@/session/SessionProvider";
+import { localeOf } from "@/time/format";
+import { useNow } from "@/time/useNow";
+import { dayOf } from "@/time/wallClock";
+
+export function BoardScreen(): ReactElement {
+  const { t } = useTranslation();
+  const { ask, site, mayChange } = useSession();
+  const language = useLanguage();
+  const navigate = useNavigate();
+  const { day = null } = useSearch({ from: "/board" });
+  const [precheck, setPrecheck] = useState(false);
+  const [dialog, setDialog] = useState<"permit" | "areas" | null>(null);
+  const query = useQuery({
+    queryKey: ["board", day, precheck, language],
+    queryFn: () => ask({ type: "board", day, precheck }),
+    refetchInterval: REFRESH_MS,
+  });
+
+  const now = useNow();
+  const shown = parseDate(
+    day ?? query.data?.day ?? dayOf(new Date(now).toISOString(), site.timeZone),
+  );
+  const go = (days: number): void =>
+    void navigate({ to: "/board", search: { day: shown.add({ days }).toString() } });
+
+  return (
+    <div className="pane">
+      <header className="row spread">
+        <h1>{t("board.title")}</h1>
+        <div className="row">
+          <DownloadButton what={{ type: "blankPermit" }}>{t("board.blank")}</DownloadButton>
+          <DownloadButton what={{ type: "board", day, format: "xlsx" }}>
+            {t("board.xlsx")}
+          </DownloadButton>
+          <DownloadButton what={{ type: "board", day, format: "csv" }}>
+            {t("board.csv")}
+          </DownloadButton>
+          <Button onPress={() => setDialog("areas")}>{t("board.areas.offer")}</Button>
+          {mayChange.includes("workPermit.save") && (
+            <Button variant="primary" onPress={() => setDialog("permit")}>
+              {t("permit.form.new")}
+            </Button>
+          )}
+        </div>
+      </header>
+      <div className="row spread">
+        <div className="row">
+          <Button aria-label={t("board.previous")} onPress={() => go(-1)}>
+            <Icon name="previous" />
+          </Button>
+          <Button aria-label={t("board.next")} onPress={() => go(1)}>
+            <Icon name="chevron" />
+          </Button>
+          <h2 className="board-day" aria-live="polite">
+            {shown
+              .toDate("UTC")
+              .toLocaleDateString(localeOf(language), { dateStyle: "full", timeZone: "UTC" })}
+          </h2>
+          {day !== null && (
+            <Link className="link" to="/board">
+              {t("board.today")}
+            </Link>
+          )}
+        </div>
+        <Button onPress={() => setPrecheck(!precheck)}>
+          {t(precheck ? "board.precheck.hide" : "board.precheck.offer")}
+        </Button>
+      </div>
+      {precheck && (
+        <Notice tone="NORMAL" role="status">
+          <strong>{t("board.precheck.caveat")}</strong> {t("board.precheck.advice")}
+        </Notice>
+      )}
+      <div className="card board">
+        {query.isError && <Failure error={query.error} onRetry={query.refetch} />}
+        {query.isPending && <Loading />}
+        {query.isSuccess && <BoardList board={query.data} now={now} />}
+      </div>
+      {dialog === "areas" && <AreasDialog onClose={() => setDialog(null)} />}
+      {dialog === "permit" && (
+        <PermitForm
+          onClose={() => setDialog(null)}
+          onSaved={(permitId) => void navigate({ to: "/permits/$permitId", params: { permitId } })}
+        />
+      )}
+    </div>
+  );
+}

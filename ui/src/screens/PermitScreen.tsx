@@ -1,0 +1,129 @@
+import "@/features/permit/permit.css";
+import "@/features/execution/execution.css";
+
+import { Link, useNavigate, useParams } from "@tanstack/react-router";
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { PermitFile } from "@/backend";
+import { Notice } from "@/components/Notice";
+import { Failure, Loading } from "@/components/States";
+import { Analyses } from "@/features/fieldwork/Analyses";
+import { GasTests } from "@/features/fieldwork/GasTests";
+import { Isolations } from "@/features/fieldwork/Isolations";
+import { PermitForm } from "@/features/permit/form/PermitForm";
+import {
+  AcceptDialog,
+  CancelDialog,
+  CloseDialog,
+  ExtendDialog,
+  HandBackDialog,
+  HandOverDialog,
+  PaperDialog,
+} from "@/features/permit/LifeDialogs";
+import { NextAction } from "@/features/permit/NextAction";
+import { Notes } from "@/features/permit/Notes";
+import { PermitRecord } from "@/features/permit/PermitRecord";
+import type { Step } from "@/features/permit/steps";
+import { SandboxLink } from "@/features/simulator/SandboxLink";
+import { SwapWorker } from "@/features/simulator/swap/SwapWorker";
+import { AlertList } from "@/features/watch/AlertList";
+import { copyOf } from "@/records/permits/draft";
+import { SuspendDialog } from "@/records/permits/SuspendDialog";
+import { usePermit } from "@/records/queries";
+
+const DIALOGS = {
+  accept: AcceptDialog,
+  extend: ExtendDialog,
+  handBack: HandBackDialog,
+  close: CloseDialog,
+  recordPaper: PaperDialog,
+  cancel: CancelDialog,
+  suspend: SuspendDialog,
+};
+
+export function PermitScreen(): ReactElement {
+  const { permitId } = useParams({ from: "/permits/$permitId" });
+  const query = usePermit(permitId);
+  if (query.isPending) return <Loading />;
+  // What could not be refreshed is hidden and not unmounted, so an open form keeps what was typed.
+  return (
+    <>
+      {query.isError && <Failure error={query.error} onRetry={query.refetch} />}
+      {query.data !== undefined && (
+        <article className="pane permit" hidden={query.isError}>
+          <PermitPage id={permitId} file={query.data} />
+        </article>
+      )}
+    </>
+  );
+}
+
+function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElement {
+  const { t } = useTranslation();
+  const navigate = useNavigate();
+  const [step, setStep] = useState<Step | "copy" | null>(null);
+  const { permit, names, latestExecution: executionId } = file;
+  const onClose = (): void => setStep(null);
+  const Dialog =
+    step === null || step === "save" || step === "copy" || step === "handOver"
+      ? null
+      : DIALOGS[step];
+
+  return (
+    <>
+      <header className="row spread">
+        <h1>{permit.title ? `${id} · ${permit.title}` : id}</h1>
+        <div className="row links">
+          {executionId !== null && (
+            <Link className="link" to="/inbox/executions/$executionId" params={{ executionId }}>
+              {t("permit.latestCheck")}
+            </Link>
+          )}
+          <Link className="link" to="/executions/timeline/$permitId" params={{ permitId: id }}>
+            {t("history.timeline.link")}
+          </Link>
+          <SandboxLink permit={id} />
+        </div>
+      </header>
+      <NextAction
+        id={id}
+        file={file}
+        alerts={<AlertList alerts={file.alerts} place="permit" />}
+        links={<SwapWorker file={file} />}
+        onStep={setStep}
+      />
+      {file.sourceProblems.map((problem) => (
+        <Notice key={problem} tone="UNKNOWN">
+          {problem}
+        </Notice>
+      ))}
+      <div className="permit-body">
+        <div className="stack">
+          <PermitRecord file={file} />
+          <Isolations id={id} file={file} />
+        </div>
+        <div className="stack">
+          <Notes notes={file.notes} />
+          <Analyses id={id} file={file} />
+          <div className="permit-gas">
+            <GasTests id={id} file={file} />
+          </div>
+        </div>
+      </div>
+      {Dialog !== null && <Dialog id={id} file={file} onClose={onClose} />}
+      {step === "handOver" && (
+        <HandOverDialog id={id} file={file} onClose={onClose} onNewCrew={() => setStep("copy")} />
+      )}
+      {step === "save" && <PermitForm from={permit} names={names} onClose={onClose} />}
+      {step === "copy" && (
+        <PermitForm
+          from={copyOf(permit)}
+          names={names}
+          onClose={onClose}
+          onSaved={(permitId) => void navigate({ to: "/permits/$permitId", params: { permitId } })}
+        />
+      )}
+    </>
+  );
+}

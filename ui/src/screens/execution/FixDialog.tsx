@@ -1,0 +1,89 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { type ReactElement, useEffect } from "react";
+import { useTranslation } from "react-i18next";
+
+import { ListDialog } from "@/components/ListDialog";
+import { ErrorNotice } from "@/components/Notice";
+import { Failure, Loading } from "@/components/States";
+import { AreasDialog } from "@/features/board/AreasDialog";
+import { Analyses } from "@/features/fieldwork/Analyses";
+import { AnalysisForm } from "@/features/fieldwork/AnalysisForm";
+import { GasTestForm } from "@/features/fieldwork/GasTestForm";
+import { Isolations } from "@/features/fieldwork/Isolations";
+import type { FixDialogProps } from "@/features/fix/FixProvider";
+import { FixPerson } from "@/features/people/FixPerson";
+import { PermitForm } from "@/features/permit/form/PermitForm";
+import { ExtendDialog } from "@/features/permit/LifeDialogs";
+import { usePermit } from "@/records/queries";
+
+export function FixDialog(props: FixDialogProps): ReactElement {
+  const { mend, subject, onSaved, onClose } = props;
+  const mutations = useQueryClient().getMutationCache();
+  useEffect(
+    () =>
+      mutations.subscribe((event) => {
+        if (event.type === "updated" && event.action.type === "success") onSaved();
+      }),
+    [mutations, onSaved],
+  );
+
+  if (mend.form === "employee" || mend.form === "exam" || mend.form === "training") {
+    return (
+      <FixPerson
+        personId={subject}
+        mend={mend}
+        onClose={onClose}
+        onSaved={() => {
+          onSaved();
+          onClose();
+        }}
+      />
+    );
+  }
+  return mend.form === "area" ? <AreasDialog onClose={onClose} /> : <FixPermit {...props} />;
+}
+
+function FixPermit({ mend: { form }, permitId: id, onClose }: FixDialogProps): ReactElement {
+  const { t } = useTranslation();
+  const query = usePermit(id);
+  const file = query.data;
+
+  if (file === undefined) {
+    return (
+      <ListDialog key="loading" title={id} onClose={onClose}>
+        {query.isError ? <Failure error={query.error} onRetry={query.refetch} /> : <Loading />}
+      </ListDialog>
+    );
+  }
+  if (form === "gasTest") return <GasTestForm id={id} file={file} onClose={onClose} />;
+  if (
+    form === "riskAnalysis" &&
+    file.analyses.length === 0 &&
+    file.may.includes("riskAnalysis.save")
+  ) {
+    // Once there is one, the list below takes its place and offers the approval.
+    return <AnalysisForm id={id} from={{}} onClose={onClose} onSaved={() => undefined} />;
+  }
+  if (form === "permit" && file.may.includes("workPermit.save")) {
+    return <PermitForm from={file.permit} names={file.names} onClose={onClose} />;
+  }
+  if (form === "permit" && file.may.includes("workPermit.extend") && file.permit.extendTo) {
+    return <ExtendDialog id={id} file={file} onClose={onClose} />;
+  }
+  return (
+    <ListDialog title={id} onClose={onClose}>
+      <ErrorNotice error={query.error} />
+      {form === "riskAnalysis" && <Analyses id={id} file={file} />}
+      {form === "isolation" && <Isolations id={id} file={file} />}
+      {form === "permit" && (
+        <p>
+          {t("fix.locked")}{" "}
+          <Link to="/permits/$permitId" params={{ permitId: id }}>
+            {t("permit.open")}
+          </Link>
+        </p>
+      )}
+    </ListDialog>
+  );
+}

@@ -1,0 +1,15 @@
+import { Navigate } from "@tanstack/react-router";
+import type { ReactElement } from "react";
+
+import type { Session } from "@/backend";
+import { useSession } from "@/session/SessionProvider";
+
+/** Leads away from a screen whose every request would be refused. */
+export function onlyWith(
+  flag: Extract<keyof Session, `may${string}`>,
+  Screen: () => ReactElement,
+): () => ReactElement {
+  return function Guarded() {
+    return useSession()[flag] ? <Screen /> : <Navigate to="/executions" replace />;
+  };
+}

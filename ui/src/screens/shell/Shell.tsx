@@ -1,0 +1,103 @@
+import "./shell.css";
+
+import { Outlet } from "@tanstack/react-router";
+import type { ReactElement, ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Brand } from "@/components/Brand";
+import { Button } from "@/components/Button";
+import { type Mode, ModeLabel } from "@/components/ModeLabel";
+import { Preferences } from "@/components/Preferences";
+import { Alarms } from "@/features/alarms/Alarms";
+import { AskBox } from "@/features/ask/AskBox";
+import { CompareProvider, useComparing } from "@/features/compare/CompareProvider";
+import { CutOffBanner } from "@/features/link/CutOffBanner";
+import { JoinedTo } from "@/features/link/JoinedTo";
+import { InboxBell } from "@/features/notifications/InboxBell";
+import { NotifyOffer } from "@/features/notifications/NotifyOffer";
+import { StaleDemo } from "@/features/sign-in/StaleDemo";
+import { SimulatorProvider } from "@/features/simulator/SimulatorProvider";
+import { useVerification, VerificationProvider } from "@/features/verify/VerificationProvider";
+import { Warnings, WatchBanner } from "@/features/watch/Watch";
+import { InboxProvider } from "@/records/inbox/InboxProvider";
+import { useCutOff } from "@/session/LiveUpdates";
+import { useSession } from "@/session/SessionProvider";
+
+import { JournalStatus } from "./JournalStatus";
+import { Navigation } from "./Navigation";
+
+/** What outlasts a change of screen, until the person signs out. */
+function Lasting({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <InboxProvider>
+      <InboxBell />
+      <VerificationProvider>
+        <CompareProvider>
+          <SimulatorWithDraft>{children}</SimulatorWithDraft>
+        </CompareProvider>
+      </VerificationProvider>
+    </InboxProvider>
+  );
+}
+
+/** The simulator can run the bundle that is being edited under Compare. */
+function SimulatorWithDraft({ children }: { children: ReactNode }): ReactElement {
+  return <SimulatorProvider draft={useComparing().draft}>{children}</SimulatorProvider>;
+}
+
+/** Once the store's alarm is accepted, the failed verification behind it is out of date. */
+function SiteAlarms(): ReactElement {
+  return <Alarms onStoreAccepted={useVerification().forget} />;
+}
+
+/** The frame around every screen. */
+export function Shell(): ReactElement {
+  const { t } = useTranslation();
+  const { site, account, mayRead, link, leave } = useSession();
+  const cutOff = useCutOff();
+  const mode: Mode = site.demo === null ? "live" : "demo";
+
+  return (
+    <Lasting>
+      <div className="shell" data-mode={mode}>
+        <header className="top-bar">
+          <Brand />
+          {mayRead && <AskBox />}
+          <div className="who">
+            <ModeLabel mode={mode} />
+            <span>
+              {site.name} · <strong>{account.name}</strong>
+            </span>
+            <Button variant="link" onPress={() => leave("chosen")}>
+              {t("shell.signOut")}
+            </Button>
+          </div>
+        </header>
+        <Navigation />
+        <main>
+          {cutOff !== null && <CutOffBanner cutOff={cutOff} />}
+          <SiteAlarms />
+          <WatchBanner />
+          {/* Others have these in the inbox. An administrator has none, and is who can mend them. */}
+          {!mayRead && <Warnings />}
+          {site.demo !== null && (
+            <StaleDemo
+              demo={site.demo}
+              mayRestart={link.maySetUp}
+              onRestarted={() => leave("chosen")}
+            />
+          )}
+          <Outlet />
+        </main>
+        <footer className="status-bar">
+          <JournalStatus />
+          <div className="status-links row">
+            <JoinedTo link={link} />
+            {mayRead && <NotifyOffer />}
+          </div>
+          <Preferences />
+        </footer>
+      </div>
+    </Lasting>
+  );
+}
