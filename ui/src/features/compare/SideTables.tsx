@@ -5,7 +5,7 @@ import type { ComparedFinding, Comparison, SideBySide } from "@/backend";
 import { Paged } from "@/components/Paged";
 import { Empty } from "@/components/States";
 import { useTerms } from "@/records/bundles/SideOutcome";
-import { findingTitle } from "@/records/executions/findings";
+import { findingTitle } from "@/records/executions/finding";
 import { FindingStatus } from "@/records/executions/FindingStatus";
 import { TaskState } from "@/records/executions/TaskState";
 import { useFormat } from "@/time/useFormat";

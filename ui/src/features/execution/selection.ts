@@ -1,5 +1,5 @@
 import type { EvidenceView, ExecutionView, FindingView } from "@/backend";
-import { evidenceWithIds } from "@/records/executions/findings";
+import { evidenceWithIds } from "@/records/executions/finding";
 
 /** What the evidence panel shows. It holds an id, so that it outlives an update. */
 export interface Selection {

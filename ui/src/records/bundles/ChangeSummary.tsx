@@ -6,7 +6,7 @@ import { useTranslation } from "react-i18next";
 import type { ComparedFinding } from "@/backend";
 import { useFormat } from "@/time/useFormat";
 
-import { findingTitle } from "../executions/findings";
+import { findingTitle } from "../executions/finding";
 import { SideOutcome, useTerms } from "./SideOutcome";
 import type { Row } from "./tally";
 

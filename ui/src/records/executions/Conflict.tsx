@@ -10,7 +10,7 @@ import { Status } from "@/components/Status";
 import { useFormat } from "@/time/useFormat";
 
 import { Evidence } from "./Evidence";
-import { evidenceWithIds } from "./findings";
+import { evidenceWithIds } from "./finding";
 
 /** The claims that disagree, side by side. Once it is resolved, the reason comes first. */
 export function Conflict({ view }: { view: ExecutionView }): ReactElement | null {

@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import type { FindingView } from "@/backend";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
 
-import { findingTitle } from "./findings";
+import { findingTitle } from "./finding";
 
 /** Findings that do not pass, outside any execution. */
 export function Findings({ findings }: { findings: FindingView[] }): ReactElement | null {

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { FindingView } from "@/backend";
-import { findingTitle } from "@/records/executions/findings";
+import { findingTitle } from "@/records/executions/finding";
 import { FindingStatus } from "@/records/executions/FindingStatus";
 
 import type { Selecting } from "../selection";

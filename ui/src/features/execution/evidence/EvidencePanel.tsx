@@ -7,7 +7,7 @@ import type { ExecutionView, FindingView, TaskView } from "@/backend";
 import { Empty } from "@/components/States";
 import { Evidence } from "@/records/executions/Evidence";
 import { fanOuts } from "@/records/executions/fanOut";
-import { evidenceWithIds, findingTitle } from "@/records/executions/findings";
+import { evidenceWithIds, findingTitle } from "@/records/executions/finding";
 import { FindingStatus } from "@/records/executions/FindingStatus";
 
 import { Basis } from "../checks/Basis";
