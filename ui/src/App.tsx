@@ -26,7 +26,7 @@ export function App(): ReactElement {
 
   const leave = useCallback(
     (reason: LeaveReason, restore?: RestoreFrom): void => {
-      // A call still under way is refused after they have left, which is not why they left.
+      // A call refused just after sign-out must not change the reason to "expired".
       if (session === null || (reason === "expired" && left.current === session)) return;
       left.current = session;
       // A late reply to an earlier sign-in must not end the present one.
@@ -46,7 +46,7 @@ export function App(): ReactElement {
     setEntered({ session: next, link });
   }
 
-  /** Nothing from one store, least of all a token, is carried to another. */
+  /** After joining or leaving a server, nothing from the previous store may be kept. */
   function move(): void {
     setLastSignIn(null);
     setMoves((count) => count + 1);

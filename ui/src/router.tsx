@@ -188,7 +188,9 @@ type AppRouter = ReturnType<typeof createRouter<typeof routeTree>>;
 
 export const history = createHashHistory();
 
-/** Each sign-in gets its own: a router that was off screen still shows where it last was. */
+/**
+ * Each sign-in gets a new router, since a reused one would first show the last screen that it drew.
+ */
 export function newRouter(): AppRouter {
   return createRouter({
     routeTree,

@@ -112,7 +112,7 @@ export function isUnanswered(error: unknown): boolean {
   return hasCode(error, "NO_ANSWER", "UNREACHABLE");
 }
 
-/** It says nothing about the request, so a read is worth trying again. */
+/** The failure is temporary and not the request's fault, so a read is worth retrying. */
 export function isPassing(error: unknown): boolean {
   return isUnanswered(error) || hasCode(error, "TOO_MANY_REQUESTS");
 }
@@ -128,7 +128,7 @@ export async function ask<R extends Request>(
   });
   if (response.type === "error") {
     const { code, message } = response.value;
-    // Its sentence says why, but not that a change may have been made all the same.
+    // The backend's message gives the cause, but does not warn that the change may have been made.
     const doubt = code === "UNREACHABLE" && token !== null;
     throw new CallError(code, doubt ? `${message} ${i18next.t("common.noAnswer")}` : message);
   }

@@ -10,11 +10,13 @@ const KEEP_URL_MS = 60_000;
 
 export interface SavedFile {
   name: string;
-  /** Null in a browser, which does not tell. */
+  /** Null in a browser, which does not say where it saved the file. */
   path: string | null;
 }
 
-/** Fetches the rest of an export, and saves it as this host does. */
+/**
+ * Fetches the rest of an export and saves it: to disk on the desktop, as a download in a browser.
+ */
 export function saveFile(first: FilePart, ask: Ask): Promise<SavedFile> {
   return isTauri() ? write(first, ask) : download(first, ask);
 }

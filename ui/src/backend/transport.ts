@@ -2,7 +2,7 @@ import { invoke, isTauri } from "@tauri-apps/api/core";
 
 import type { Call, Request, Response } from "./generated";
 
-/** How long silence may last, for the requests whose answers are known to come soon. */
+/** How long to wait for an answer. Requests that are not listed may take any time. */
 const DEADLINES_MS: Partial<Record<Request["type"], number>> = {
   changes: 15_000,
   doorbell: 15_000,
@@ -28,7 +28,7 @@ export async function send(call: Call, signal?: AbortSignal): Promise<Response> 
   const dueAt = Date.now() + (DEADLINES_MS[type] ?? Infinity);
   const timer = setInterval(() => {
     if (Date.now() < dueAt) return;
-    // Other calls may take any time, so only the silence of `changes` shows that they are lost.
+    // Most calls have no deadline, so when the `changes` poll times out, all count as lost.
     for (const lost of type === "changes" ? underWay : [own]) lost.abort();
   }, CHECK_EVERY_MS);
 

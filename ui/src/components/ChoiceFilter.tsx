@@ -13,7 +13,7 @@ interface Props<Value extends string> {
 export function ChoiceFilter<Value extends string>(props: Props<Value>): ReactElement {
   const { label, value, options, onChange } = props;
   const { t } = useTranslation();
-  // One that came in the address still filters, so it must show.
+  // A value from the URL filters even if it is not among the options, so it must be shown.
   const unlisted =
     value === undefined || options.some((option) => option.value === value)
       ? []

@@ -14,7 +14,7 @@ interface Props {
   onClose: () => void;
 }
 
-/** Asks before something that cannot be undone. The focus starts on the way out. */
+/** Asks before something that cannot be undone. The focus starts on the button that backs out. */
 export function Confirm(props: Props): ReactElement {
   const { title, consequence, action, progress, onConfirm, onClose } = props;
   const { t } = useTranslation();

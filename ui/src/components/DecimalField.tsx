@@ -11,7 +11,7 @@ interface Props {
   hint?: string;
   initial: number;
   least?: number;
-  /** Only with a number. While the text is none, the form around it cannot be sent. */
+  /** Called only with a number. While the text is not one, the form cannot be sent. */
   onChange: (value: number) => void;
 }
 

@@ -19,12 +19,14 @@ interface Props extends Omit<TextFieldProps, "className" | "children" | "isRequi
   /** For text that a program reads. */
   code?: boolean;
   optional?: boolean;
-  /** Optional, where its hint says so in place of the mark. */
+  /** Not required, but without the "optional" mark, for a field whose hint already says so. */
   mayBeEmpty?: boolean;
   inputRef?: Ref<HTMLInputElement>;
 }
 
-/** A text field, required unless marked. Its complaints are ours, since the browser's ignore the language. */
+/**
+ * A text field, required unless marked. It words its own errors: the browser's ignore our language.
+ */
 export function Field(allProps: Props): ReactElement {
   const {
     label,

@@ -10,7 +10,7 @@ interface Props {
   title: string;
   action: string;
   variant?: "primary" | "danger";
-  /** Of the request that it makes, if it makes one. */
+  /** The state of the form's request, if it makes one. */
   progress?: { isPending: boolean; error: Error | null };
   /** Why it cannot be sent now, if it cannot. */
   obstacle?: ReactElement;

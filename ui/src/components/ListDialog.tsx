@@ -10,7 +10,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Records whose own buttons make the changes. */
+/** A dialog with no submit button, for a list whose rows have their own actions. */
 export function ListDialog({ title, onClose, children }: Props): ReactElement {
   const { t } = useTranslation();
   return (

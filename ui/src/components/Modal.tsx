@@ -3,7 +3,7 @@ import { Modal as AriaModal, Dialog, Heading, ModalOverlay } from "react-aria-co
 
 interface Props {
   title: string;
-  /** Beside the title. The frame is dimmed, so what it says may need saying again. */
+  /** Beside the title, such as the mode label, which the backdrop dims on the page behind. */
   badge?: ReactNode;
   wide?: boolean;
   /** While a request is under way, closing would hide its outcome. */

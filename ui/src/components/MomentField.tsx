@@ -28,7 +28,8 @@ interface Props {
 export function MomentField({ label, value, isRequired, onChange }: Props): ReactElement {
   const { t } = useTranslation();
   const { timeZone } = useSession().site;
-  // On the way to 2026 comes the year 2, whose odd offset would move the minutes already typed.
+  // Kept as typed: a half-typed year such as 2 has an odd UTC offset, which would shift the
+  // minutes.
   const [typed, setTyped] = useState<CalendarDateTime | null>(null);
   const given = value === undefined ? null : wallClock(value, timeZone);
   return (

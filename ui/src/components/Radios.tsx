@@ -8,7 +8,7 @@ interface Props<Value extends string> {
   onChange: (value: Value) => void;
 }
 
-/** A choice that must be made. Its complaint is ours, since the browser's ignores the language. */
+/** A required choice. It words its own error, since the browser's ignores our language. */
 export function Radios<Value extends string>({
   label,
   options,

@@ -9,7 +9,7 @@ interface Props<Item> {
   label: string;
   className?: string;
   items: Item[];
-  /** The same function at every render. */
+  /** Must be the same function at every render. */
   keyOf: (item: Item) => string;
   /** A guess: rows are measured. */
   rowHeightPx: number;

@@ -2,7 +2,7 @@ import type { Language } from "@/backend";
 
 const MARKS: Record<Language, string> = { en: ".", "pt-BR": "," };
 
-/** Either decimal mark will do, unless it could be the language's mark of thousands. */
+/** Takes either decimal mark, unless it could be the language's thousands separator. */
 export function parseDecimal(typed: string, language: Language): number | null {
   const text = typed.trim();
   if (!/^-?\d{1,9}([.,]\d{1,6})?$/.test(text)) return null;

@@ -27,7 +27,7 @@ export function usePages<Item>(
   const { data, error, hasNextPage: more, isFetching, fetchNextPage } = query;
   const items = useMemo(() => data?.pages.flatMap((page) => page.items) ?? [], [data]);
 
-  // A page may be empty and still have a next, and then no row comes into view to ask for it.
+  // An empty page can have a next one. No row then scrolls into view to load it, so load it here.
   const hollow = more && !isFetching && error === null && items.length === 0;
   useEffect(() => {
     if (hollow) void fetchNextPage();

@@ -29,7 +29,7 @@ export function useScrollAnchor(list: List, keys: string[]): void {
   });
 }
 
-/** The list's own correction knows of heights but not of new rows, and the two would add up. */
+/** Turns off the virtualizer's scroll correction: it ignores new rows, and would add to ours. */
 function takeOverScrolling(list: List): void {
   list.shouldAdjustScrollPositionOnItemSizeChange = () => false;
 }

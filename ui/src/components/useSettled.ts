@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 
 const PAUSE_MS = 300;
 
-/** The value as it was when it last stopped changing, so that typing does not ask at every key. */
+/** The value once it stops changing, so that typing does not send a request at every key. */
 export function useSettled<Value>(value: Value): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {

@@ -15,7 +15,7 @@ declare module "i18next" {
   }
 }
 
-/** Each under its own name, for someone who cannot read the one in use. */
+/** Each language is named in itself, for someone who cannot read the one in use. */
 export const LANGUAGES: readonly { value: Language; label: string }[] = [
   { value: "en", label: "English" },
   { value: "pt-BR", label: "Português" },

@@ -13,7 +13,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Saves a file that needs no choices. The desktop has no downloads bar, so it says where. */
+/** Saves an export that has no options. The desktop has no downloads bar, so it shows the path. */
 export function DownloadButton({ what, children }: Props): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();

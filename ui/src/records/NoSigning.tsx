@@ -3,7 +3,10 @@ import { useTranslation } from "react-i18next";
 
 import { Notice } from "@/components/Notice";
 
-/** Why a way to sign is switched off. In a dialog it is an alert, since that hides the banner. */
+/**
+ * Why signing is off while the server is unreachable. A dialog hides the banner, so there it is an
+ * alert.
+ */
 export function NoSigning({ role }: { role?: "alert" }): ReactElement {
   const { t } = useTranslation();
   return (

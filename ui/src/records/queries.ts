@@ -28,7 +28,7 @@ export function useAreas(): UseQueryResult<Area[]> {
   return useQuery({ queryKey: ["areas"], queryFn: () => ask({ type: "areas" }) });
 }
 
-/** It is pending until the screen shows the outcome, whatever that was. */
+/** Stays pending until the screen has refreshed, after a failure too. */
 export function useChange(): UseMutationResult<Changed, Error, RecordChange> {
   const { ask } = useSession();
   const queries = useQueryClient();

@@ -19,7 +19,7 @@ export function ImportScreen(): ReactElement {
   const job = useImport();
   const { sheet, done } = job;
 
-  // The button that was pressed goes away with its step.
+  // The pressed button is removed with its step, so the pane takes the focus.
   const pane = useRef<HTMLDivElement>(null);
   const choosing = sheet === null;
   useEffect(() => pane.current?.focus(), [choosing]);

@@ -96,7 +96,7 @@ function Step({ lastSignIn, link, onEnter, onMoved }: Props & { link: Link }): R
     known.find((each) => each.demo === null) ??
     known[0];
 
-  // Whatever becomes of the list of sites, a code that is shown only once stays on screen.
+  // These come before the list's errors, so that a recovery code, shown only once, stays on screen.
   if (errand?.type === "setUp")
     return <SetUp taken={known.map((each) => each.tenant)} onDone={begin} onBack={back} />;
   if (errand?.type === "join") return <Join onJoined={onMoved} onBack={back} />;

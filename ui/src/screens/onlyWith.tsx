@@ -4,7 +4,7 @@ import type { ReactElement } from "react";
 import type { Session } from "@/backend";
 import { useSession } from "@/session/SessionProvider";
 
-/** Leads away from a screen whose every request would be refused. */
+/** Redirects someone without the permission, since all the screen's requests would be refused. */
 export function onlyWith(
   flag: Extract<keyof Session, `may${string}`>,
   Screen: () => ReactElement,

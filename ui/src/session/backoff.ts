@@ -1,12 +1,12 @@
 const FIRST_MS = 1_000;
 const LONGEST_MS = 8_000;
 
-/** Jittered, so that every desk does not come back to a restarted server in the same instant. */
+/** Jittered, so that clients do not all reconnect to a restarted server at once. */
 export function backoffMs(earlierFailures: number): number {
   return Math.min(LONGEST_MS, FIRST_MS * 2 ** earlierFailures) * (0.5 + Math.random() / 2);
 }
 
-/** Waits before another try, but no longer once the network or the person is back. */
+/** Waits before a retry. The wait ends early when the network or the person comes back. */
 export function backOff(earlierFailures: number): Promise<void> {
   return new Promise((resolve) => {
     const listening = new AbortController();

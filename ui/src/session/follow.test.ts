@@ -5,7 +5,7 @@ import { type Ask, CallError, type Changes } from "@/backend";
 
 import { type CutOff, follow } from "./follow";
 
-/** A screen with two executions and an inbox, on a backend that the test speaks for. */
+/** A screen with two executions and an inbox, on a backend whose answers the test gives. */
 class Screen {
   reads: string[] = [];
   refusal: CallError | null = null;

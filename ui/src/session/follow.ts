@@ -4,7 +4,7 @@ import { type Ask, hasCode, isPassing } from "@/backend";
 
 import { backOff } from "./backoff";
 
-/** From here the backend answers at once, and says that anything may have changed. */
+/** Asked for changes after this, the backend answers at once that anything may have changed. */
 const START = 0;
 const PROBE_EVERY_MS = 5_000;
 
@@ -44,7 +44,7 @@ export async function follow({ ask, queries, signal, report }: Following): Promi
       const heardMs = Date.now();
       if (seq !== seen || seen === START) {
         const reading = readAgain(queries, executions);
-        // A read has no deadline, so a slow one must be told from a line that has gone dead.
+        // Reads have no deadline, so probe the connection to tell a slow one from a dead one.
         while (!(await endsSoon(reading))) await ask({ type: "changes", afterSeq: START }, options);
       }
       attempt.signal.throwIfAborted();
@@ -59,7 +59,7 @@ export async function follow({ ask, queries, signal, report }: Following): Promi
   }
 }
 
-/** Puts back what a query had when reading it again came to nothing, and tells of it. */
+/** When a refresh fails temporarily, keeps the query's last data and reports the failure. */
 function keepLastRead(queries: QueryClient, onKept: (error: unknown) => void): () => void {
   return queries.getQueryCache().subscribe((event) => {
     if (event.type !== "updated" || event.action.type !== "error") return;

@@ -11,7 +11,9 @@ export interface LongCall {
   /** Null between calls, and until the backend has counted the work. */
   progress: Progress | null;
   stopping: boolean;
-  /** The call then fails in a way that `wasStopped` knows, unless it ends first. */
+  /**
+   * Cancels the call. Unless it ends first, it fails with an error that `wasStopped` recognises.
+   */
   stop: () => void;
 }
 
@@ -26,7 +28,7 @@ export function useLongCall(): LongCall {
   const [stopping, setStopping] = useState(false);
   const running = useRef<{ id: string; stop: boolean } | null>(null);
 
-  // Every poll repeats the wish to stop, since one may arrive before the call has begun.
+  // Every poll repeats the request to stop, since one may arrive before the call has begun.
   async function follow(call: { id: string; stop: boolean }): Promise<void> {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     if (running.current !== call) return;

@@ -1,6 +1,8 @@
 import { useSyncExternalStore } from "react";
 
-/** For what a style sheet cannot change. tokens.css says what each of these stands for. */
+/**
+ * For layout that CSS alone cannot change. These must match the media queries in the style sheets.
+ */
 export const useHandheld = mediaHook("(width < 1024px), (pointer: coarse)");
 export const usePhone = mediaHook("(width < 640px)");
 

@@ -4,7 +4,7 @@ export interface Format {
   /** The time alone if it is today at the site, and otherwise with its date. */
   moment: (iso: string, nowMs: number) => string;
   time: (iso: string) => string;
-  /** Of a day with no time, as in 2026-09-10. */
+  /** Formats a day with no time, given as 2026-09-10. */
   day: (day: string) => string;
   dateTime: (iso: string) => string;
   /** To the second, for the record. */
@@ -13,9 +13,9 @@ export interface Format {
   number: (value: number) => string;
   duration: (ms: number) => string;
   mean: (value: number) => string;
-  /** Of a fraction. Only all is 100%, and only none is 0%. */
+  /** Formats a fraction. It never rounds to 0% or 100%. */
   percent: (share: number) => string;
-  /** Of millionths of the site's currency, which has no symbol here. */
+  /** Formats millionths of the site's currency, with no symbol. */
   money: (micros: number) => string;
 }
 

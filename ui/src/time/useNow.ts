@@ -5,7 +5,7 @@ const TICK_MS = 1_000;
 /** The moment that a replay stands at, in milliseconds. */
 export const ReplayedTime = createContext<number | null>(null);
 
-/** The present in milliseconds, for countdowns. Inside a replay, the present of that time. */
+/** The current time in milliseconds, for countdowns. Inside a replay, the replayed time. */
 export function useNow(): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {

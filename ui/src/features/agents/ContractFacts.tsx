@@ -14,7 +14,7 @@ interface Props {
   agents: AgentView[];
 }
 
-/** What an agent does, and all that it may touch. What it has none of is left out. */
+/** What an agent does and what it may access. Empty lists are left out. */
 export function ContractFacts({ agent, agents }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();

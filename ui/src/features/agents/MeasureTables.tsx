@@ -6,7 +6,7 @@ import { useFormat } from "@/time/useFormat";
 
 type Unit = "percent" | "duration" | "money" | "mean";
 
-/** Each is one total over another. */
+/** Each measure is a ratio: numerator, denominator and unit. */
 const GROUPS = {
   work: [
     ["succeeded", "tasks", "percent"],
@@ -67,7 +67,7 @@ export function MeasureTables({ measures }: { measures: Measures }): ReactElemen
   );
 }
 
-/** An agent that has done nothing is neither perfect nor broken. */
+/** Says "no data" for a zero denominator, where 0% or 100% would mislead. */
 export function Ratio({
   part,
   whole,

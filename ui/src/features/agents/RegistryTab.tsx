@@ -80,7 +80,7 @@ function AgentRow({ agent, isOpen, onOpen }: RowProps): ReactElement {
   const term = useTerm();
   const { tasks, succeeded, latencyMs, costMicros } = agent.measures;
   return (
-    // The whole row takes a click, which the button's own also reaches from the keyboard.
+    // The whole row is clickable. For the keyboard, the button's click bubbles up to it.
     <tr data-open={isOpen || undefined} onClick={onOpen}>
       <th scope="row">
         <button type="button" aria-pressed={isOpen}>

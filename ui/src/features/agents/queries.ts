@@ -11,7 +11,7 @@ import type { Registry } from "@/backend";
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 
-/** Health changes without the journal hearing of it. */
+/** Health changes with no journal entry, so it is polled. */
 const REFRESH_MS = 10_000;
 
 export function useRegistry(): UseQueryResult<Registry> {
@@ -25,7 +25,10 @@ export function useRegistry(): UseQueryResult<Registry> {
   });
 }
 
-/** Disables the agent for a reason, or with none enables it. Pending until the screen shows that. */
+/**
+ * Disables the agent if given a reason, and otherwise enables it. Pending until the screen
+ * refreshes.
+ */
 export function useAgentSwitch(agent: string): UseMutationResult<Registry, Error, string | null> {
   const { ask } = useSession();
   const queries = useQueryClient();

@@ -14,7 +14,7 @@ interface Props {
   onAccepted?: () => void;
 }
 
-/** An administrator records why releases were stopped, which lets them go on. */
+/** An administrator records the cause of an alarm, which lets releases resume. */
 export function AcceptAlarm({ kind, alarm, onAccepted }: Props): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();

@@ -14,7 +14,7 @@ export interface Option {
 export interface Situation {
   items: InboxItem[];
   mayAsk: boolean;
-  /** The backend has asked something back. */
+  /** The text answers a question that the backend asked about the last request. */
   answering: boolean;
   examples: string[];
 }

@@ -6,7 +6,7 @@ import { CallError } from "@/backend";
 import { useSession } from "@/session/SessionProvider";
 
 interface Conversation {
-  /** What the backend asked back, and the words that it asked about. */
+  /** The backend's follow-up question, and the request that it is about. */
   question: { about: string; message: string } | null;
   refusal: Error | null;
   isPending: boolean;

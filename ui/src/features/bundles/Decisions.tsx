@@ -14,7 +14,7 @@ interface Props {
   examples: Comparison[];
 }
 
-/** Executions decided again under a bundle, with those that it would let go first. */
+/** Executions decided again under a bundle. Those that it would newly allow come first. */
 export function Decisions({ tally, examples }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();

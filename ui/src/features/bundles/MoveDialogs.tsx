@@ -66,7 +66,7 @@ export function ActivateDialog({ file, onClose }: Props): ReactElement {
 export function RollBackDialog(props: { to: ReleaseView; onClose: () => void }): ReactElement {
   const { t } = useTranslation();
   const [reason, setReason] = useState("");
-  // Once it is done, the way back is another bundle.
+  // Held from when the dialog opened: after the rollback, `props.to` is another bundle.
   const [to] = useState(props.to);
   return (
     <SignedDialog

@@ -19,7 +19,7 @@ interface Props {
   previous: ReleaseView | undefined;
 }
 
-/** Where a bundle stands, what the caller may do with it, and otherwise who must. */
+/** A bundle's stage, what the signed-in person may do next, or else who has to. */
 export function NextSteps({ file, previous }: Props): ReactElement {
   const { t } = useTranslation();
   const [open, setOpen] = useState<"certify" | "activate" | "rollBack" | "retire" | null>(null);

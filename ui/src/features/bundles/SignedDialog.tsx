@@ -25,7 +25,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A move that takes the passphrase of whoever is signed in. */
+/** A step of a bundle's rollout that the signed-in person confirms with their passphrase. */
 export function SignedDialog(props: Props): ReactElement {
   const { bundle, step, unready, autoFocus, children, ...dialog } = props;
   const { t } = useTranslation();

@@ -23,7 +23,7 @@ export function useRollout(bundle: string): UseQueryResult<ReleaseFile> {
   });
 }
 
-/** Those of the bundle in force. */
+/** The settings of the bundle in force. */
 export function useSettings(): UseQueryResult<Setting[]> {
   const { ask } = useSession();
   return useQuery({
@@ -32,7 +32,7 @@ export function useSettings(): UseQueryResult<Setting[]> {
   });
 }
 
-/** It is pending until the screen shows the outcome, whatever that was. */
+/** Stays pending until the screen has refreshed, after a failure too. */
 export function useMove(
   bundle: string,
   through?: Ask,

@@ -32,7 +32,7 @@ export function changesBetween(old: Setting[], fresh: Setting[]): SettingChange[
     .filter(({ before, after }) => !same(before, after));
 }
 
-/** In the order given, but for a group's lists, which follow its figures. */
+/** Settings by group, in the order given, except that a group's lists follow its numbers. */
 export function grouped(settings: Setting[]): [string, Setting[]][] {
   const rank = ({ value }: Setting): number => Number(Array.isArray(value));
   return [...new Set(settings.map(({ group }) => group))].map((group) => [

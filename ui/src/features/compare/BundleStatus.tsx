@@ -11,7 +11,7 @@ import type { Place } from "./CodeEditor";
 
 interface Props {
   check: UseQueryResult<BundleCheck>;
-  /** The text has changed since the check at hand. */
+  /** The text has changed since `check` was made. */
   checking: boolean;
   paths: string[];
   onOpen: (place: Place) => void;

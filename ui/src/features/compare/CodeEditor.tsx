@@ -11,10 +11,10 @@ export interface Place {
 interface Props {
   label: string;
   text: string;
-  /** Lines that it does not have are marked in the margin. */
+  /** The text before editing. Lines that are not in it are marked in the margin. */
   original: string;
   faulty: number[];
-  /** Each new one with a line takes the cursor there. */
+  /** Each new value that has a line moves the cursor there. */
   place: Place;
   onChange: (text: string) => void;
 }

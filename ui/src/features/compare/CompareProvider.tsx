@@ -6,7 +6,7 @@ import type { Files } from "@/records/bundles/files";
 import { type Running, useRun } from "./useRun";
 
 interface Comparing extends Running {
-  /** Null while it is the bundle in force. */
+  /** The edited files. Null while there are no edits to the bundle in force. */
   draft: Files | null;
   setDraft: (files: Files | null) => void;
   filter: Filter;

@@ -20,7 +20,7 @@ export interface Running {
   stop: () => void;
 }
 
-/** Compares page after page, until the last, a failure or the person's word. */
+/** Compares page after page, until the last one, a failure, or the person stops it. */
 export function useRun(): Running {
   const { ask } = useSession();
   const [run, setRun] = useState<Run | null>(null);

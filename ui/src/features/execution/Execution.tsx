@@ -41,7 +41,9 @@ interface Props extends ProblemSlot {
   taskActions?: (task: TaskView) => ReactNode;
 }
 
-/** Draws an execution and asks the backend nothing, so it serves one from any origin. */
+/**
+ * Draws an execution without calling the backend, so it serves live, replayed and simulated ones.
+ */
 export function Execution(props: Props): ReactElement {
   const { view, tools, actions, notices, problemAction, taskActions } = props;
   const { t } = useTranslation();
@@ -59,7 +61,7 @@ export function Execution(props: Props): ReactElement {
   const { question } = view.request;
   const dead = view.messages.filter(isDead).length;
 
-  // Fetched while the server is known to answer: a module that fails to load stays failed.
+  // Preloaded while the server is reachable, since a module that fails to load is never retried.
   useEffect(() => {
     loadPlan().catch(() => undefined);
   }, []);

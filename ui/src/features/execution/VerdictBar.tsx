@@ -58,7 +58,7 @@ export function VerdictBar({ view, children }: Props): ReactElement {
           <strong>{t("signing.tooFew")}</strong> {t("signing.tooFewAdvice")}
         </Notice>
       )}
-      {/* Someone who has signed can see that they have. */}
+      {/* Someone who has signed already sees their signature, so needs no notice. */}
       {actions.whyNot !== null && actions.whyNot.code !== "ALREADY_VOTED" && (
         <Notice tone="NORMAL">{actions.whyNot.message}</Notice>
       )}

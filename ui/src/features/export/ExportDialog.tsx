@@ -20,9 +20,9 @@ import { Working } from "@/components/Working";
 import { useSession } from "@/session/SessionProvider";
 import { useLongCall, wasStopped } from "@/session/useLongCall";
 
-/** What a screen has to take away. */
+/** What a screen offers for export. */
 export interface Offer {
-  /** In words. */
+  /** What the export covers, in words. */
   scope: string;
   pack: Filter;
   /** The execution to report on. */

@@ -15,7 +15,7 @@ import { GASES, parseReading, pointDue, UNITS } from "@/records/permits/readings
 import { useSession } from "@/session/SessionProvider";
 import { dayOf } from "@/time/wallClock";
 
-/** The point, the time and the tester are offered. A reading never is. */
+/** The point, the time and the tester are prefilled. A reading never is. */
 export function GasTestForm({
   id,
   file,

@@ -6,7 +6,7 @@ export function isOver({ status }: Permit): boolean {
   return status === "CLOSED" || status === "CANCELLED";
 }
 
-/** A point is put in place while the permit relies on it, and taken away only afterwards. */
+/** What may be done to an isolation. While the permit needs it, a removal can only be reported. */
 export function acts(
   { point, state }: Isolation,
   { permit, may }: Pick<PermitFile, "permit" | "may">,

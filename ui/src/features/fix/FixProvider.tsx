@@ -6,7 +6,7 @@ import type { FindingView, Mend } from "@/backend";
 import { Button } from "@/components/Button";
 import { useSession } from "@/session/SessionProvider";
 
-/** What each form saves with. A person who may do none of it is not sent there. */
+/** The changes that each form makes. Someone who may make none of them is not offered the form. */
 const NEEDS: Record<Exclude<Mend["form"], "board">, string[]> = {
   permit: ["workPermit.save"],
   riskAnalysis: ["riskAnalysis.save", "riskAnalysis.approve"],
@@ -28,7 +28,7 @@ export interface FixDialogProps {
   mend: Mend;
   subject: string;
   permitId: string;
-  /** It can come more than once: some dialogs stay open for the next step. */
+  /** May be called more than once: some dialogs stay open for the next step. */
   onSaved: () => void;
   onClose: () => void;
 }
@@ -42,7 +42,7 @@ interface Props {
 
 const FixContext = createContext<Fixing | null>(null);
 
-/** Only a live execution is inside one: nothing is fixed from a replay. */
+/** Lets a live execution's findings be fixed, and remembers whether one was. */
 export function FixProvider({ permitId, dialog, children }: Props): ReactElement {
   const [open, setOpen] = useState<{ mend: Mend; subject: string } | null>(null);
   const [fixed, setFixed] = useState(false);

@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { Icon } from "@/components/Icon";
 
-/** The window has no browser's button to return to a search with its filters. */
+/** The desktop window has no Back button of its own to return to a search with its filters. */
 export function Back(): ReactElement {
   const { t } = useTranslation();
   const router = useRouter();

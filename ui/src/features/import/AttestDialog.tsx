@@ -21,12 +21,12 @@ export function lacksOf({ lacks }: ImportCourse): (keyof Attestation)[] {
 interface Props {
   course: ImportCourse;
   from: Attestation | undefined;
-  /** With nothing filled in, there is no word. */
+  /** Given undefined if nothing was filled in. */
   onAttest: (word: Attestation | undefined) => void;
   onClose: () => void;
 }
 
-/** No value is suggested: the one that would pass is not therefore the true one. */
+/** Nothing is prefilled, so that nobody attests a value only because it would pass. */
 export function AttestDialog({ course, from = {}, onAttest, onClose }: Props): ReactElement {
   const { t } = useTranslation();
   const { account } = useSession();

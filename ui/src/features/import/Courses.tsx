@@ -93,7 +93,7 @@ function Lacks({ course, word = {} }: { course: ImportCourse; word?: Attestation
   const format = useFormat();
   const { hours, kind, delivery, months } = word;
   const lacking = lacksOf(course).filter((fact) => word[fact] === undefined);
-  // With no kind, the longer hours are asked for, which most certificates have.
+  // A missing kind alone is harmless: the rule then asks for the longer hours, which most have.
   const matters = course.known && lacking.some((fact) => fact !== "kind");
   const attested = [
     months === undefined ? "" : t("imports.attest.monthsBefore", { months }),

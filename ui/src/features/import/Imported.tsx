@@ -11,7 +11,7 @@ import type { Reading } from "./useImport";
 const CLEAN = { tone: "DONE", icon: "check" } as const;
 const PARTIAL = { tone: "UNKNOWN", icon: "warning" } as const;
 
-/** The rows that were left out stay in view: someone must still mend them. */
+/** The rows that were left out stay in view: someone must still fix them. */
 export function Imported({ sheet: { kind, name }, report }: Reading): ReactElement {
   const { t } = useTranslation();
   const { number } = useFormat();

@@ -16,7 +16,7 @@ export interface Adjusting {
   onChange: (options: ImportOptions) => void;
 }
 
-/** A list shows its first option when it lacks its value, which would misstate what is read. */
+/** Adds the value if it is missing: a select would otherwise show its first option as chosen. */
 export function including(choices: Choice[], value: string): Choice[] {
   const listed = choices.some((choice) => choice.value === value);
   return listed ? choices : [...choices, { value, label: value }];

@@ -14,7 +14,7 @@ interface Props {
   onAnswer: (options: ImportOptions) => void;
 }
 
-/** What Aval will not guess. No answer is offered as the likely one. */
+/** Asks what Aval will not guess about the file. No answer is preselected. */
 export function Question({ question: { option, message }, sheets, onAnswer }: Props): ReactElement {
   const { t } = useTranslation();
   return (

@@ -10,7 +10,7 @@ import { including } from "./Mapping";
 interface Props {
   course: ImportCourse;
   known: Choice[];
-  /** By each spelling that was changed. An empty text undoes an earlier correction. */
+  /** The course for each spelling that was changed. An empty one undoes an earlier correction. */
   onChoose: (courses: Record<string, string>) => void;
   onClose: () => void;
 }

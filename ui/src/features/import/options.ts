@@ -2,12 +2,12 @@ import type { Attestation, ImportOptions } from "@/backend";
 
 export const DATES = ["completed", "expiry"] as const;
 
-/** What was said of one sheet says nothing of another. */
+/** Picking another sheet clears the options that were chosen for the last one. */
 export function onSheet(sheet: string): ImportOptions {
   return { sheet, columns: undefined, courses: undefined, dates: undefined, attest: undefined };
 }
 
-/** With no word, the course's attestation is taken back. */
+/** Sets a course's attestation, or withdraws it if given none. */
 export function attesting(
   { attest = {} }: ImportOptions,
   course: string,
@@ -17,7 +17,10 @@ export function attesting(
   return { attest: word === undefined ? others : { ...others, [course]: word } };
 }
 
-/** An officer's word was for the rows that they saw, so it is asked for again once rows may have moved. */
+/**
+ * Renaming can move rows between courses, so it clears attestations: each covered the rows then
+ * shown.
+ */
 export function renaming(options: ImportOptions, courses: Record<string, string>): ImportOptions {
   return { courses: { ...options.courses, ...courses }, attest: undefined };
 }

@@ -40,7 +40,7 @@ export interface ImportJob {
   discard: () => void;
 }
 
-/** A preview is no query: it must not change under the reader, nor send the file at every journal entry. */
+/** The preview is a mutation: a query would resend the file, and change, at every journal entry. */
 export function useImport(): ImportJob {
   const { t } = useTranslation();
   const { ask } = useSession();

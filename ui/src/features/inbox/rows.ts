@@ -19,7 +19,7 @@ export function inboxRows(items: InboxItem[]): InboxRow[] {
   });
 }
 
-/** How many things ask for attention. An execution that is in both sections is one thing. */
+/** How many items need attention. An execution that is in both urgent sections counts once. */
 export function attentionCount(items: InboxItem[]): number {
   const urgent = items.filter(({ section }) => section === "ALERTS" || section === "NEEDS_YOU");
   return new Set(urgent.map(({ executionId, permitId }) => executionId ?? permitId)).size;

@@ -8,7 +8,9 @@ import { Confirm } from "@/components/Confirm";
 
 import { JoinedTo } from "./JoinedTo";
 
-/** Which server a console is joined to, and the way back, which needs no answer from it. */
+/**
+ * Names the server that a console has joined, and offers to leave it, even if it is unreachable.
+ */
 export function Leave({ link, onLeft }: { link: Link; onLeft: () => void }): ReactElement {
   const { t } = useTranslation();
   const [asking, setAsking] = useState(false);

@@ -11,7 +11,7 @@ interface Open {
   executionId?: string;
 }
 
-/** While someone is signed in, the inbox already knows what waits for them, and by name. */
+/** Notifies the signed-in person of what waits for them, from the inbox that is already loaded. */
 export function InboxBell(): null {
   const { doorbell, link } = useSession();
   const inbox = useInbox().query.data;

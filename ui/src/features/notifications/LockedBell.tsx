@@ -9,10 +9,13 @@ import { type Matter, useTelling } from "./useTelling";
 
 const POLL_MS = 10_000;
 
-/** A locked screen has only the doorbell, which says that something waits and never what. */
+/**
+ * A locked screen keeps only the `doorbell` token, which can read the ids of what waits and no
+ * more.
+ */
 export function LockedBell({ doorbell, link }: { doorbell: string; link: Link }): ReactElement {
   const { t } = useTranslation();
-  // Null once the sign-in has ended, which is for good.
+  // Null once the sign-in has ended. That is final, so polling stops.
   const { data } = useQuery({
     queryKey: ["doorbell", doorbell],
     queryFn: () =>

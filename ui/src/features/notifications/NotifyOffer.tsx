@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { askToNotify, notifyPermission } from "@/backend";
 import { Button } from "@/components/Button";
 
-/** Nothing once notifications are on. Until then, the way to them or why there is none. */
+/** Offers to turn notifications on, or says why they cannot be. Draws nothing once they are on. */
 export function NotifyOffer(): ReactElement | null {
   const { t } = useTranslation();
   const [permission, setPermission] = useState(notifyPermission);

@@ -1,8 +1,9 @@
 let last: { doorbell: string; ids: Set<string> } | null = null;
 
 /**
- * Which of these were not there at the last look. It goes by the doorbell, which outlasts the
- * idle lock. The first look finds nothing new: whoever has just signed in is shown it all.
+ * The ids that are new since the last call. They are remembered by `doorbell`, a token that
+ * outlasts the idle lock. The first call finds none, since whoever has just signed in sees the
+ * whole inbox.
  */
 export function news(doorbell: string, ids: string[]): Set<string> {
   const known = last?.doorbell === doorbell ? last.ids : new Set(ids);

@@ -12,11 +12,14 @@ export interface Matter {
   id: string;
   /** One line, for the notification. */
   words: string;
-  /** It is on the screen, so someone who is looking needs no telling. */
+  /** It is open on screen, so no notification is needed while the window has the focus. */
   shown?: boolean;
 }
 
-/** Counts what asks for this person in the page's title, and notifies them of what is new. */
+/**
+ * Puts the count of what waits for this person in the page's title, and notifies them of what is
+ * new.
+ */
 export function useTelling(doorbell: string, link: Link, matters: Matter[] | undefined): void {
   const { t } = useTranslation();
 
@@ -25,7 +28,7 @@ export function useTelling(doorbell: string, link: Link, matters: Matter[] | und
     const untold = present.filter(
       (matter) => fresh.has(key(matter)) && !(matter.shown === true && document.hasFocus()),
     );
-    // A console on its own store shows the watch's alerts itself, whoever is signed in.
+    // On its own store, the desktop app already notifies of alerts, whoever is signed in.
     for (const kind of link.kind === "OWN"
       ? (["waiting"] as const)
       : (["alert", "waiting"] as const)) {

@@ -18,7 +18,7 @@ interface Props extends Closing {
   mend: Mend;
 }
 
-/** Opens the form that mends one of a person's findings. Someone not on file is added first. */
+/** Opens the form that fixes one of a person's findings. Someone not on file is added first. */
 export function FixPerson({ personId, mend, ...closing }: Props): ReactElement {
   const query = usePerson(personId);
   // The form stays as it opened, whatever is read while it is filled in or saved.
@@ -72,7 +72,7 @@ function FixTraining(props: Closing & { file: PersonFile; course: string }): Rea
   );
 }
 
-/** The fault may be in the record on file, and not the lack of a newer one. */
+/** Offers to correct the latest record, since it may be wrong rather than out of date. */
 function OnFile({ name, onCorrect }: { name: string; onCorrect: () => void }): ReactElement {
   const { t } = useTranslation();
   return (

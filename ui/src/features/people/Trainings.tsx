@@ -13,7 +13,7 @@ export function Trainings({ file }: { file: PersonFile }): ReactElement {
   const format = useFormat();
   const names = useRecordNames();
 
-  /** A value that rests on an officer's word says whose. */
+  /** A value that an officer attested is shown with who did. */
   function column<Name extends keyof Training>(
     field: Name,
     label: string,

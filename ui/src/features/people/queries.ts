@@ -22,7 +22,7 @@ export function useMatrix(search: string, expiring: boolean): Matrix {
   const { data, error, hasNextPage: more, isFetching, fetchNextPage } = query;
   const items = useMemo(() => data?.pages.flatMap(({ rows }) => rows) ?? [], [data]);
 
-  // A page may be empty and still have a next, and then no row comes into view to ask for it.
+  // An empty page can have a next one. No row then scrolls into view to load it, so load it here.
   const hollow = more && items.length === 0;
   useEffect(() => {
     if (hollow && !isFetching && error === null) void fetchNextPage();

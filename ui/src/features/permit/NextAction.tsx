@@ -48,7 +48,7 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
   const { status = "unknown", extendTo } = file.permit;
   const tone = toneOf(file);
   const icon = TONE_ICONS[tone];
-  // Checking again would drop the signatures already given, so the way on is the open check.
+  // Checking again would drop the signatures already given, so an open check is offered instead.
   const underWay =
     useInbox().items.find(
       ({ permitId, section }) =>

@@ -21,13 +21,13 @@ export function allowedSteps({ may }: Pick<PermitFile, "may">): Step[] {
 
 type Standing = Pick<PermitFile, "permit" | "overdue" | "alerts">;
 
-/** It says that work may go on, while the watch says otherwise. */
+/** The permit is in force, but has an alert that has not cleared. */
 export function isInDoubt({ permit: { status }, alerts }: Standing): boolean {
   const inForce = status === "RELEASED" || status === "ACCEPTED";
   return inForce && alerts.some(({ clearedAt }) => clearedAt === null);
 }
 
-/** What usually comes next. Whether it is offered is for `may` to say. */
+/** The usual next step. It is offered only if the permit's `may` list allows it. */
 export function nextStep(file: Standing): Step | "check" | null {
   const { permit, overdue } = file;
   if (isInDoubt(file) && !overdue) return "suspend";

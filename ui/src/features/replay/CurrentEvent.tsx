@@ -9,7 +9,7 @@ import { Modal } from "@/components/Modal";
 import { ModeLabel } from "@/components/ModeLabel";
 import { useFormat } from "@/time/useFormat";
 
-/** The event that the picture stands at, in words, and one click in as it was recorded. */
+/** The replay's current event, in words, with its recorded form under Details. */
 export function CurrentEvent({
   replay,
   current,

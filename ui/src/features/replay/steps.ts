@@ -1,6 +1,6 @@
 import type { ReplayStep } from "@/backend";
 
-/** The nearest milestone in that direction, or failing one, that end of the replay. */
+/** The nearest milestone in that direction, or that end of the replay if there is none. */
 export function milestoneFrom(
   steps: Pick<ReplayStep, "step" | "milestone">[],
   from: number,

@@ -7,7 +7,7 @@ import { useSession } from "@/session/SessionProvider";
 
 interface Replaying {
   query: UseQueryResult<Replay>;
-  /** Where the scrubber is, which the picture follows. Null until the last event is known. */
+  /** The scrubber's step, which the view catches up with. Null until the last event is known. */
   wanted: number | null;
   goTo: (step: number) => void;
 }
@@ -23,7 +23,7 @@ export function useReplay(execution: string): Replaying {
     placeholderData: keepPreviousData,
   });
 
-  // Events that come later must not carry the replay along.
+  // Pin the step, so that new events do not move the replay.
   if (wanted === null && query.data !== undefined) setWanted(query.data.step);
   if (step !== wanted && !query.isFetching) setStep(wanted);
 

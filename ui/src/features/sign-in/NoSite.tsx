@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { Fact, Facts } from "@/components/Facts";
 
-/** A server with nothing to sign in to. Only its operator can mend that. */
+/** A server with no site to sign in to. Only its operator can fix that. */
 export function NoSite(): ReactElement {
   const { t } = useTranslation();
   return (

@@ -14,18 +14,18 @@ interface Props extends Way {
   title: string;
   action: string;
   variant?: "primary" | "danger";
-  /** Of the request that it makes, if it makes one. */
+  /** The state of the form's request, if it makes one. */
   progress?: { isPending: boolean; error: Error | null };
   children: ReactNode;
 }
 
-/** One step of the way in. */
+/** One step of setting up, joining, recovering or restoring. */
 export function StepForm(props: Props): ReactElement {
   const { title, action, variant = "primary", progress, onSubmit, onBack } = props;
   const { t } = useTranslation();
   const busy = progress?.isPending ?? false;
 
-  // The step before took the focus away with it.
+  // The focus was lost when the previous step was removed, so this one takes it.
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (document.activeElement === document.body) box.current?.focus();

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { hasCode, isPassing } from "@/backend";
 import { Notice } from "@/components/Notice";
 
-/** For as long as a read of the way in is being tried again. */
+/** Shown while the sign-in screen cannot reach the backend and keeps trying. */
 export function Unreachable({ failure }: { failure: Error | null }): ReactElement | null {
   const { t } = useTranslation();
   if (failure === null || !isPassing(failure)) return null;
@@ -14,7 +14,8 @@ export function Unreachable({ failure }: { failure: Error | null }): ReactElemen
       <p>
         <strong>{t(busy ? "link.cutOff.busy" : "link.cutOff.silent")}</strong> {t("link.retrying")}
       </p>
-      {/* A joined console knows why, and a changed certificate will not mend itself. */}
+      {/* A joined console knows the cause. Retrying will not fix some, such as a changed
+          certificate. */}
       {hasCode(failure, "UNREACHABLE") && <p>{failure.message}</p>}
     </Notice>
   );

@@ -3,7 +3,7 @@ import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { ask, isPassing, type Link, type SiteView } from "@/backend";
 import { backoffMs } from "@/session/backoff";
 
-/** With no sign-in there is no journal to follow, so the way in asks again and again. */
+/** Live updates need a sign-in, so the sign-in screen polls. */
 const REFRESH_MS = 10_000;
 
 const UNTIL_ANSWERED = {

@@ -4,7 +4,10 @@ import { useTranslation } from "react-i18next";
 import { Notice } from "@/components/Notice";
 import { NoSigning } from "@/records/NoSigning";
 
-/** Why an open dialog takes no signature. One that got no answer is `lost` until it is `found`. */
+/**
+ * Why an open dialog cannot sign. `lost`: a signature got no answer. `found`: it was recorded after
+ * all.
+ */
 export type Obstacle = "outdated" | "cutOff" | "lost" | "found";
 
 export function ObstacleNotice({ obstacle }: { obstacle: Obstacle }): ReactElement {

@@ -16,7 +16,7 @@ interface Props {
   votes: SignatureView[];
 }
 
-/** Everything that a signature binds, in words, under whatever should give a signer pause. */
+/** Everything that a signature covers, in words, below any warnings for the signer. */
 export function SigningSubject({ view, votes }: Props): ReactElement {
   const { t } = useTranslation();
   const passing = view.findings.filter(({ verdict }) => verdict === "PASS").length;

@@ -24,7 +24,7 @@ export function callerMay({ actions }: ExecutionView, purpose: Purpose): boolean
   ];
 }
 
-/** Who can be offered the pen, by the API's word: the caller first if they may, then the others. */
+/** Who may sign, according to the API. The signed-in person comes first, if they may. */
 export function possibleSigners(view: ExecutionView, purpose: Purpose, caller: Person): Person[] {
   const others = view.signers.filter(({ user }) => user !== caller.user);
   return callerMay(view, purpose) ? [caller, ...others] : others;

@@ -28,7 +28,7 @@ export function BundleSelect(): ReactElement {
         label: `${name} ${version} · ${hash.slice(0, SHORT_HASH)}`,
       })),
   ];
-  // Whatever became of the list, the field shows the bundle that would run.
+  // The chosen bundle stays shown even if it has left the list, since it is what would run.
   if (options.every(({ value }) => value !== chosen)) {
     options.push({ value: chosen, label: chosen.slice(0, SHORT_HASH) });
   }

@@ -13,7 +13,7 @@ interface Props {
   onChange: (permit: string) => void;
 }
 
-/** One of today's board. If that cannot be read, its number is typed. */
+/** Picks a permit from today's board. If the board cannot be read, the number is typed. */
 export function PermitChoice({ value, onChange }: Props): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();

@@ -17,7 +17,7 @@ interface Simulating {
   /** `ACTIVE`, `DRAFT` or a hash. */
   chosen: string;
   choose: (chosen: string) => void;
-  /** A result is shown only while this is the very one that it was run with. */
+  /** A result is shown only while this is the same object that it was run with. */
   bundle: BundleChoice;
   /** With null for files, it runs the bundle's own cases. */
   suite: UseMutationResult<Suite, Error, { files: File[] | null; bundle: BundleChoice }>;

@@ -50,7 +50,7 @@ export function patchBetween(from: Fields, to: Fields): Fields {
   return Object.fromEntries(changes);
 }
 
-/** With every edit made. What a release changes is not among them. */
+/** The site after all the scenario's edits, without the changes that a release makes. */
 export function editedSite({ site, steps }: Scenario): Fields {
   return steps.reduce((now, step) => (step.do === "edit" ? patched(now, step.patch) : now), site);
 }
@@ -61,7 +61,10 @@ export function clockAfter({ now, steps }: Scenario, index: number): number {
   return waits.reduce((time, minutes) => time + minutes * 60_000, Date.parse(now));
 }
 
-/** A step with no permit reports the latest execution only if it expects something of it. */
+/**
+ * Gives each step an empty expectation: without one, a step that names no permit reports no
+ * execution.
+ */
 export function watched(scenario: Scenario): string {
   const steps = scenario.steps.map((step) => ({ ...step, expect: { atMost: {} } }));
   return JSON.stringify({ ...scenario, steps });

@@ -27,7 +27,7 @@ export function VerificationProvider({ children }: { children: ReactNode }): Rea
   const queries = useQueryClient();
   const verify = useMutation({
     mutationFn: (options: Options) => ask({ type: "verify", ...options }),
-    // A failure raises the alarm, which a damaged journal may not announce.
+    // A failure raises the store's alarm. A damaged journal may send no update, so read it now.
     onSettled: () => void queries.invalidateQueries({ queryKey: ["inbox"] }),
   });
   const verifying: Verifying = {

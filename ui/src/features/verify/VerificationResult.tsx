@@ -37,7 +37,7 @@ export function VerificationResult({ result }: { result: Verification }): ReactE
           <p className="small">{t("verify.at", { when: format.exact(result.verifiedAt) })}</p>
         </div>
       </div>
-      {/* The banner above every screen already shows the one that stands. */}
+      {/* Left out while the banner above every screen shows the store's alarm. */}
       {alarm !== null && storeAlarm === null && <Notice tone="FAILED">{alarm}</Notice>}
       <dl className="verify-counts">
         {COUNTS.map((count) => (

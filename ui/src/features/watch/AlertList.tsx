@@ -73,7 +73,7 @@ function Alert({
       {banner && <Icon name={tone === "FAILED" ? "warning" : "question"} />}
       <p>
         {banner ? <strong>{alert.title}.</strong> : <Status tone={tone}>{alert.title}.</Status>}{" "}
-        {/* When the open permits cannot be listed, the alert is about none of them. */}
+        {/* The alert that the open permits cannot be listed has no permit to link to. */}
         {place !== "permit" && permitId !== "" && (
           <>
             <Link

@@ -8,7 +8,7 @@ import { usePhone } from "@/styles/media";
 
 import { AlertList } from "./AlertList";
 
-/** More would leave no room for the screen on which they are dealt with. */
+/** More alerts would leave no room for the screen below. */
 const IN_BANNER = { phone: 1, wider: 2 };
 
 /** Above every screen, until someone acknowledges them. */

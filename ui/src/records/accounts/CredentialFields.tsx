@@ -9,7 +9,7 @@ interface Props {
   onChange: (credentials: Credentials) => void;
 }
 
-/** Of someone other than whoever is signed in, so the browser is asked to remember nothing. */
+/** Another person's user name and passphrase, so the browser is asked not to remember them. */
 export function CredentialFields({ labels, value, onChange }: Props): ReactElement {
   return (
     <div className="columns">

@@ -10,7 +10,7 @@ import { Notice } from "@/components/Notice";
 interface Props {
   site: string;
   code: string;
-  /** What going on is called. */
+  /** The label of the button that continues. */
   action: string;
   isPending?: boolean;
   onKept: () => void;

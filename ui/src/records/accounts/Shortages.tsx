@@ -5,7 +5,7 @@ import { Notice } from "@/components/Notice";
 
 import { type Holder, shortages } from "./rules";
 
-/** Says now what would otherwise be found out with a crew waiting. */
+/** Warns of too few approvers or officers now, before a crew is kept waiting. */
 export function Shortages({ accounts }: { accounts: Holder[] }): ReactElement {
   const { t } = useTranslation();
   return (

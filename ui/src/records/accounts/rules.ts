@@ -10,7 +10,7 @@ export function isHandle(text: string): boolean {
   return /^[a-z0-9]([a-z0-9._-]{0,38}[a-z0-9])?$/.test(text);
 }
 
-/** Whatever their case or leading zeros. */
+/** Compares employee numbers, ignoring case and leading zeros. */
 export function sameNumber(a: string, b: string): boolean {
   const bare = (id: string): string =>
     id
@@ -20,7 +20,7 @@ export function sameNumber(a: string, b: string): boolean {
   return bare(a) === bare(b);
 }
 
-/** An approver with no number could be anyone's requester or crew, and so signs nothing. */
+/** An approver with no employee number may not sign: they could be the requester or on the crew. */
 export function canSign({ roles, employeeId, enabled = true }: Holder): boolean {
   return enabled && employeeId !== null && roles.includes("approver");
 }

@@ -28,7 +28,7 @@ export interface Term {
   after: string;
 }
 
-/** What goes with each side's decision, in words. */
+/** Each side's risk, conflict, signatures, calls and cost, in words. */
 export function useTerms({ before, after }: Comparison): Term[] {
   const { t } = useTranslation();
   const format = useFormat();

@@ -37,7 +37,7 @@ export function withinFolder(path: string): string {
   return path.slice(path.indexOf("/") + 1);
 }
 
-/** Where a file picked by itself goes: over its namesake. Null if there are several, none open. */
+/** The path for a single picked file: that of the file with its name. Null if that is ambiguous. */
 export function placeOf(name: string, paths: string[], open: string): string | null {
   const namesakes = paths.filter((path) => path.split("/").at(-1) === name);
   if (namesakes.includes(open)) return open;

@@ -2,7 +2,7 @@ import { i18next } from "@/i18n";
 
 import { belongs, EXTENSIONS, type Files, placeOf, withinFolder } from "./files";
 
-/** Far above any bundle. It keeps a wrongly picked folder out of memory. */
+/** Far more than any bundle. Keeps a folder that was picked by mistake from filling memory. */
 const MOST_MIB = 16;
 
 /** A folder becomes the whole draft. Files picked by themselves are laid over it. */

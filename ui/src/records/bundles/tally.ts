@@ -3,7 +3,7 @@ import type { IconName } from "@/components/Icon";
 
 export type Group = Exclude<Change, "NONE">;
 
-/** In the order in which they are shown. A permit that would now go is the danger. */
+/** In display order. A permit that would now be released is the dangerous case, so it is first. */
 export const LOOKS: Record<Group, { tone: Tone; icon: IconName }> = {
   NOW_READY: { tone: "FAILED", icon: "warning" },
   NOW_BLOCKED: { tone: "CONFLICT", icon: "cross" },

@@ -5,7 +5,7 @@ import type { ExecutionView } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { useFormat } from "@/time/useFormat";
 
-/** Says that an execution is about a later end, and which. */
+/** Says that an execution is for extending a permit, and until when. */
 export function Extension({ view: { permit } }: { view: ExecutionView }): ReactElement | null {
   const { t } = useTranslation();
   const format = useFormat();

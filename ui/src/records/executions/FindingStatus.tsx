@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { FindingView } from "@/backend";
 import { Status, VERDICT_LOOKS, VerdictStatus } from "@/components/Status";
 
-/** An inference is always called one, and is never given the word or the tick of a pass. */
+/** An inference is always labelled as one, and never gets the word or the tick of a pass. */
 export function FindingStatus({
   finding,
 }: {

@@ -8,7 +8,7 @@ import { useFormat } from "@/time/useFormat";
 
 const RISK_TONES: Partial<Record<Risk, Tone>> = { HIGH: "CONFLICT", CRITICAL: "FAILED" };
 
-/** The permit in words, as the check read it. What it must have and lacks is said so. */
+/** The permit as the check read it. A required field that is missing is marked as unreadable. */
 export function PermitFacts({ view }: { view: ExecutionView }): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();

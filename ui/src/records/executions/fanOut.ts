@@ -27,7 +27,7 @@ export function fanOuts(tasks: TaskView[]): FanOut[] {
     .map(([id, group]) => ({ id, tasks: group }));
 }
 
-/** By task id, what tells a task from its agent's others: whichever of its input and its one resource vary. */
+/** By task id, a label that tells alike tasks apart: the input fields or resource that differ. */
 export function distinctions(tasks: TaskView[]): Map<string, string> {
   // By kind of task and field: the one value that they share, or null.
   const kinds = new Map<string, Map<string, string | null>>();

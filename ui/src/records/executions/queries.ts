@@ -17,7 +17,7 @@ export function useExecution(executionId: string): UseQueryResult<ExecutionView>
   return useQuery({
     queryKey: ["execution", executionId, language],
     queryFn: () => ask({ type: "show", execution: executionId }),
-    // The same execution may stay up while its other language loads. Another one never may.
+    // Keep this execution on screen while another language loads, but never a different execution.
     placeholderData: (previous) => (previous?.executionId === executionId ? previous : undefined),
   });
 }
@@ -35,7 +35,7 @@ export function useCheck(permit: string): UseMutationResult<ExecutionView, Error
 
 type Decision = Extract<Request, { type: "sign" | "cancel" | "readBack" | "revoke" | "takeOver" }>;
 
-/** Acts on an execution. It is pending until the screen shows the outcome, whatever that was. */
+/** Acts on an execution. Stays pending until the screen has refreshed, after a failure too. */
 export function useDecision(): UseMutationResult<ExecutionView, Error, Decision> {
   const { ask } = useSession();
   const queries = useQueryClient();
@@ -43,7 +43,7 @@ export function useDecision(): UseMutationResult<ExecutionView, Error, Decision>
     mutationFn: (request: Decision) => ask(request),
     onSettled: async (_, error) => {
       const reading = queries.invalidateQueries();
-      // After no answer the reads may get none either, and the person must be told now.
+      // If the call got no answer, the refresh may hang too, so show the error without waiting.
       if (!isUnanswered(error)) await reading;
     },
   });

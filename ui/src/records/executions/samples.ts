@@ -1,6 +1,6 @@
 import type { EvidenceView, FindingView, TaskView } from "@/backend";
 
-// Inputs for the tests of this feature's pure functions.
+// Sample executions for unit tests.
 
 export function at(ms: number): string {
   return new Date(ms).toISOString();

@@ -6,7 +6,9 @@ import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 
 const PAGE_SIZE = 50;
-/** A permit can be requested in another system, which the journal does not hear of. */
+/**
+ * A permit can be requested in another system, with no journal entry, so the inbox is also polled.
+ */
 const REFRESH_MS = 60_000;
 
 interface SharedInbox {

@@ -1,7 +1,7 @@
 import type { InboxItem } from "@/backend";
 import { fold } from "@/components/fold";
 
-/** The execution that an item stands for. An unchecked permit's last one no longer does. */
+/** The execution that an item opens. None for a permit not checked: its last one is out of date. */
 export function standingExecution(item: InboxItem): string | null {
   return item.section === "NOT_CHECKED" ? null : item.executionId;
 }

@@ -45,7 +45,7 @@ export function PersonPicker({
   const { t } = useTranslation();
   const [text, setText] = useState("");
   const input = useRef<HTMLInputElement>(null);
-  // Each pick brings a fresh field, since one keeps its complaint until it is next left.
+  // Each pick remounts the field, which would otherwise show its old error until blur.
   const [picks, setPicks] = useState(0);
   const search = value === undefined ? text.trim() : "";
   const missing = value === undefined && (mayBeEmpty !== true || search !== "");
@@ -117,7 +117,7 @@ function Matches({
     <ul
       className="matches"
       aria-label={t("permit.person.found")}
-      // Leaving the field shows its complaint, which would move the list from under the pointer.
+      // A blur would show the field's error, and move the list from under the pointer.
       onMouseDown={(event) => event.preventDefault()}
     >
       {query.data.map(({ id, name, employer, status }) => (

@@ -18,7 +18,7 @@ export function useRecordNames(): RecordNames {
     day === undefined
       ? t("people.undated", { what })
       : t("people.dated", { what, day: format.day(day) });
-  // The others go by their norms, in any language.
+  // Other courses are named by their standard, such as NR-35, in every language.
   const course = (code: string): string => (code === "FIRE" ? t("people.course.FIRE") : code);
   return {
     course,

@@ -40,7 +40,7 @@ export function FilterFields({ filter, onChange }: Props): ReactElement {
     };
   }
 
-  /** The options come from the executions, so someone who may not read those types instead. */
+  /** The options come from the executions. Someone who may not read those gets a text field. */
   function choice(name: Parameters<typeof field>[0], list: keyof Choices): ReactElement {
     if (!mayRead) return <TextFilter {...field(name)} />;
     return <ChoiceFilter {...field(name)} options={choices.data?.[list] ?? []} />;

@@ -23,7 +23,9 @@ export interface ActivityFilter {
   to?: string;
 }
 
-/** From the address, where anything may stand. What is left out is undefined, which overrides it. */
+/**
+ * Validates the URL's filter. A bad value becomes undefined, or the router would keep the raw one.
+ */
 export function readFilter(search: Record<string, unknown>): Omit<Filter, "executions"> {
   return {
     permit: text(search.permit),

@@ -62,7 +62,7 @@ function FixPermit({ mend: { form }, permitId: id, onClose }: FixDialogProps): R
     file.analyses.length === 0 &&
     file.may.includes("riskAnalysis.save")
   ) {
-    // Once there is one, the list below takes its place and offers the approval.
+    // Once an analysis is saved, the list below replaces this form and offers the approval.
     return <AnalysisForm id={id} from={{}} onClose={onClose} onSaved={() => undefined} />;
   }
   if (form === "permit" && file.may.includes("workPermit.save")) {

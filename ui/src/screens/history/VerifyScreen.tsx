@@ -26,7 +26,7 @@ export function VerifyScreen(): ReactElement {
         className="card stack padded"
         onSubmit={(event) => {
           event.preventDefault();
-          // A printed hash comes in groups.
+          // A hash is printed in groups, so it may be typed with spaces.
           if (!running) start({ deep, head: head.replace(/\s/g, "") || null });
         }}
       >

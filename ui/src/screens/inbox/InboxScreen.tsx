@@ -20,7 +20,7 @@ export function InboxScreen(): ReactElement {
     select: ({ pathname }) => (pathname === "/inbox" ? null : pathname),
   });
 
-  // The focus follows what was opened, so its next action is a Tab away and not a list away.
+  // Focus the opened pane, so that the keyboard need not tab through the whole list to reach it.
   useEffect(() => {
     if (opened !== null) pane.current?.focus();
   }, [opened]);

@@ -8,7 +8,7 @@ import { useInbox } from "@/records/inbox/InboxProvider";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
-/** Verifying reads the whole store, so this only tells of the last time that it was asked for. */
+/** Shows only the last verification that was asked for, since each one reads the whole store. */
 export function JournalStatus(): ReactElement {
   const { t } = useTranslation();
   const { mayVerify } = useSession();

@@ -26,7 +26,7 @@ import { useSession } from "@/session/SessionProvider";
 import { JournalStatus } from "./JournalStatus";
 import { Navigation } from "./Navigation";
 
-/** What outlasts a change of screen, until the person signs out. */
+/** State that is kept across screens, until the person signs out. */
 function Lasting({ children }: { children: ReactNode }): ReactElement {
   return (
     <InboxProvider>
@@ -78,7 +78,8 @@ export function Shell(): ReactElement {
           {cutOff !== null && <CutOffBanner cutOff={cutOff} />}
           <SiteAlarms />
           <WatchBanner />
-          {/* Others have these in the inbox. An administrator has none, and is who can mend them. */}
+          {/* Others see these in the inbox. An administrator has no inbox, but is the one who
+              can fix them. */}
           {!mayRead && <Warnings />}
           {site.demo !== null && (
             <StaleDemo

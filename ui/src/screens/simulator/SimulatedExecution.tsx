@@ -7,11 +7,13 @@ import { ReplayedTime } from "@/time/useNow";
 
 interface Props {
   view: ExecutionView;
-  /** The simulated clock in milliseconds, where it is known to have passed the last event. */
+  /** The simulated clock in milliseconds, if it may be later than the last event. */
   clock?: number;
 }
 
-/** An execution that no journal holds: it offers no action, and links to no other. */
+/**
+ * A simulated execution is in no journal, so it offers no actions and links to no other execution.
+ */
 export function SimulatedExecution({ view, clock = 0 }: Props): ReactElement {
   const now = Math.max(clock, Date.parse(view.history.at(-1)?.at ?? view.startedAt));
   return (

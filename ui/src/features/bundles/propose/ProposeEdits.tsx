@@ -7,7 +7,7 @@ import type { Files } from "@/records/bundles/files";
 import { useRollouts } from "../queries";
 import { ProposeDialog } from "./ProposeDialog";
 
-/** Offers the bundle in an editor for release, to someone who may propose one. */
+/** Offers to propose the edited bundle, to someone who may. */
 export function ProposeEdits({ files, valid }: { files: Files; valid: boolean }): ReactElement {
   const { t } = useTranslation();
   const [open, setOpen] = useState(false);

@@ -13,7 +13,7 @@ import { BundleName } from "../BundleName";
 import { ProposeDialog } from "./ProposeDialog";
 import { SettingsDialog } from "./SettingsDialog";
 
-/** The three ways to a new bundle. */
+/** The ways to propose a bundle: change settings, load a folder, or take the shipped upgrade. */
 export function Proposing({ rollouts }: { rollouts: Releases }): ReactElement {
   const { t } = useTranslation();
   const { mayPropose, upgrade } = rollouts;

@@ -17,7 +17,7 @@ interface Props extends Selecting, ProblemSlot {
   view: ExecutionView;
 }
 
-/** What a question came to, person by person, after whatever casts doubt on it. */
+/** The answer to a question, person by person, below any problems that cast doubt on it. */
 export function Answer({ view, problemAction, ...selecting }: Props): ReactElement {
   const { t } = useTranslation();
   const { answer, findings } = view;
@@ -25,7 +25,7 @@ export function Answer({ view, problemAction, ...selecting }: Props): ReactEleme
   const listed = new Set(rows.map(({ subject }) => subject));
   const problems = problemGroups(findings.filter(({ subject }) => !listed.has(subject)));
   const lack = answer !== null ? "nobody" : view.endedAt === null ? "running" : "none";
-  // Under a long list they would never be seen.
+  // These go above a list of people, where they will be seen, and below a single person.
   const opinions = <Opinions view={view} {...selecting} />;
 
   return (

@@ -25,7 +25,7 @@ export const CallCells = memo(function CallCells(props: Props): ReactElement {
   const { row, name, axis, onToggle } = props;
   const { t } = useTranslation();
   const { node, level, open } = row;
-  // Those words reach into the track, and no agent is at work to draw there.
+  // The label for a task that awaits a person is long, and takes the room of the time bar.
   const worst = worstTask(node);
   const awaitsPerson = worst !== undefined && taskOutcome(worst) === "AWAITS_PERSON";
 
@@ -43,7 +43,7 @@ export const CallCells = memo(function CallCells(props: Props): ReactElement {
             aria-label={t(open ? "trace.collapse" : "trace.expand", { name })}
             onClick={(event) => {
               event.stopPropagation();
-              // The keys go on from the row.
+              // Focus the row, so that the arrow keys carry on from it.
               event.currentTarget.closest<HTMLElement>("[role=row]")?.focus();
               onToggle(row);
             }}

@@ -20,7 +20,7 @@ import { meaningOf, type Row } from "./rows";
 import type { Timeline } from "./timeline";
 import { useTypeAhead } from "./useTypeAhead";
 
-/** Up to this many rows are all in the page, where a search finds them and a phone scrolls past. */
+/** Up to this many rows are not virtualized, so find-in-page and a phone's page scroll work. */
 export const MOST_DRAWN_WHOLE = 200;
 const ROW_HEIGHT_PX = { desktop: 24, handheld: 44 };
 
@@ -74,7 +74,7 @@ export function CallRows({ rows, axis, marked, picked, onPick, onToggle }: Props
 
   const revealMarked = useEffectEvent(() => {
     const element = scroller.current;
-    // A tree that shows all its rows could only scroll the page, away from the verdict.
+    // If the tree has no scrollbar, this would scroll the page away from the verdict.
     if (element === null || element.scrollHeight <= element.clientHeight) return;
     const indexes = rows.flatMap(({ node }, index) => (marked.includes(node.id) ? index : []));
     for (const index of indexes) {

@@ -9,7 +9,9 @@ interface Expansion {
   openAll: (open: boolean) => void;
 }
 
-/** The latest check starts open, marked calls are revealed, and the person's own choices stand. */
+/**
+ * The latest check starts open and marked calls are revealed, unless the person chose otherwise.
+ */
 export function useExpansion(roots: CallNode[], marked: string[]): Expansion {
   const latestCheck = Math.max(1, ...roots.map(checkOf));
   const [latestAtFirst] = useState(latestCheck);

@@ -10,7 +10,7 @@ import { FindingButton } from "./FindingButton";
 
 interface Props extends Selecting {
   finding: FindingView;
-  /** In a group, the message has been said once for all. */
+  /** Leaves out the message, which a group shows once for all its findings. */
   brief?: boolean;
 }
 

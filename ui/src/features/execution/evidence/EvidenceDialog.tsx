@@ -6,7 +6,7 @@ import { Modal } from "@/components/Modal";
 
 import { EvidenceBody, type EvidenceProps } from "./EvidencePanel";
 
-/** On one long page the panel would be out of sight of what was picked, so it opens over it. */
+/** On a handheld the evidence panel would be off screen, so it opens as a dialog. */
 export function EvidenceDialog({
   onClose,
   ...props

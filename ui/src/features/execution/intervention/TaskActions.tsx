@@ -9,7 +9,7 @@ import { hasEnded } from "@/records/executions/TaskState";
 
 import { TakeOverDialog } from "./TakeOverDialog";
 
-/** An open dialog outlasts its task, so that the person is told if they came too late. */
+/** A dialog stays open when its task ends, so that the person is told that they were too late. */
 export function TaskActions({ view, task }: { view: ExecutionView; task: TaskView }): ReactElement {
   const { t } = useTranslation();
   const { executionId: execution, actions } = view;

@@ -43,7 +43,7 @@ export default function Plan({
       data: { tasks: own, waitsFor: [...new Set(awaited)], ...selecting },
     };
   });
-  // Each box says in words what it waits for, so the lines are left to the eye.
+  // Screen readers skip the edges, since each box says in words what it waits for.
   const edges = plan.edges.map(({ from, to }) => ({
     id: `${from}>${to}`,
     source: from,
@@ -67,7 +67,7 @@ export default function Plan({
         nodesFocusable={false}
         edgesFocusable={false}
         elementsSelectable={false}
-        // Its link would lead the window out of the application.
+        // The attribution's link would take the window out of the application.
         proOptions={{ hideAttribution: true }}
       />
     </div>

@@ -47,7 +47,7 @@ interface OneProps {
   onRemove: () => void;
 }
 
-/** The cause has no default: a return exam hangs on it. */
+/** The cause has no default, since it decides whether a return-to-work exam is needed. */
 function OneAbsence({ label, absence, onChange, onRemove }: OneProps): ReactElement {
   const { t } = useTranslation();
   const cause = absence.sick === true ? "sick" : "other";

@@ -15,12 +15,12 @@ const RESULTS = ["FIT", "UNFIT"] as const;
 
 interface Props extends Closing {
   person: Employee;
-  /** With an id, it is corrected. */
+  /** With an id, the form corrects that record. Without one, it adds a record. */
   from: Exam;
   children?: ReactNode;
 }
 
-/** Nothing that would clear someone is filled in for them. */
+/** No field that could clear someone for work is prefilled. */
 export function ExamForm({ person, from, children, ...closing }: Props): ReactElement {
   const { t } = useTranslation();
   const [exam, setExam] = useState(from);

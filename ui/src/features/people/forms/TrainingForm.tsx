@@ -18,7 +18,7 @@ type Choice = (typeof COURSES)[number] | "other" | "";
 
 interface Props extends Closing {
   person: Employee;
-  /** With an id, it is corrected. */
+  /** With an id, the form corrects that record. Without one, it adds a record. */
   from: Training;
   children?: ReactNode;
 }

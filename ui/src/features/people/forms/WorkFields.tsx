@@ -7,7 +7,7 @@ import { toggled } from "@/components/toggled";
 
 interface Props {
   label: string;
-  /** Those that a rule asks about. Any other that the record holds is offered too. */
+  /** The kinds of work that a rule asks about. Any other that the record holds is offered too. */
   asked: Work[];
   value: Work[] | undefined;
   onChange: (works: Work[]) => void;

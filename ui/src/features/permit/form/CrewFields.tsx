@@ -41,7 +41,7 @@ export function CrewFields({ permit, names, onPicked, onChange }: Props): ReactE
     queryFn: () => ask({ type: "tryPermit", permit: settled }),
     enabled: answerable && members.length > 0 && settled === tried,
   });
-  // An answer about another crew, work or end is never left on screen.
+  // A pre-check made for another crew, work or end time is never left on screen.
   const precheck = answerable && settled === tried && !query.isError ? query.data : undefined;
   const waiting = answerable && precheck === undefined && !query.isError;
 

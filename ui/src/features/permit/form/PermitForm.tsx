@@ -31,7 +31,7 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
   const areas = useAreas();
   const [permit, setPermit] = useState<Permit>(() => from ?? fromNow(Date.now()));
   const [names, setNames] = useState(known);
-  // Filling the dates in brings fresh fields, since one keeps its complaint until it is next left.
+  // Filling in the dates remounts their fields, which would otherwise show an old error until blur.
   const [fills, setFills] = useState(0);
   const { id, work = [], areaId = "" } = permit;
   const suspended = permit.status === "SUSPENDED";

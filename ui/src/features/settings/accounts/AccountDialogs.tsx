@@ -111,7 +111,7 @@ export function NewRecoveryCode({ onClose }: { onClose: () => void }): ReactElem
   const { ask, site } = useSession();
   const [code, setCode] = useState<string | null>(null);
   if (code !== null) {
-    // A stray Escape would lose it for good.
+    // `busy` keeps Escape from closing the dialog: the code is shown only once.
     return (
       <Modal busy title={t("accounts.code.title")} onClose={onClose}>
         <div className="change-fields padded">

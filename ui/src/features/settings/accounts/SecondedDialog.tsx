@@ -27,7 +27,7 @@ interface Props<Answer> {
   children: ReactNode;
 }
 
-/** A change to an account. If it takes a second person, they are asked beneath what they agree to. */
+/** A change to an account. If a second person must agree, they sign below a summary of it. */
 export function SecondedDialog<Answer>(props: Props<Answer>): ReactElement {
   const { summary = props.title, send, onDone, children, ...dialog } = props;
   const queries = useQueryClient();

@@ -90,7 +90,7 @@ function Schedule({ backups }: { backups: Backups }): ReactElement {
   );
 }
 
-/** A restore ends every sign-in, so it is made outside one, where its outcome can be read. */
+/** Restoring ends every sign-in, so it signs out first and goes on from the sign-in screen. */
 function Kept({ kept }: { kept: Backup[] }): ReactElement {
   const { t } = useTranslation();
   const { leave, link, site } = useSession();

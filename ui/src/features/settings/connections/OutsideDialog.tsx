@@ -38,7 +38,7 @@ export function OutsideDialog(props: Props): ReactElement {
   function submit(): void {
     const without: NewAuth = { type: keeps ? "keep" : "none" };
     const connection: NewConnection = {
-      // Under its host's name, it could be taken for a system of records on the same machine.
+      // Named after the capability: its host's name could be that of a system of records too.
       name: editing?.name ?? capability,
       url: draft.url.trim(),
       capabilities: [capability],

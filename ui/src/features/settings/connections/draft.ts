@@ -42,7 +42,7 @@ export function draftOf(editing: ConnectionView | null): Draft {
   };
 }
 
-/** A stored secret is for the address that it was given for. */
+/** A stored secret may be reused only with the address that it was entered for. */
 export function canKeepSecret({ url }: Draft, editing: ConnectionView | null): boolean {
   return (
     editing !== null &&
@@ -51,7 +51,7 @@ export function canKeepSecret({ url }: Draft, editing: ConnectionView | null): b
   );
 }
 
-/** What was picked, unless that was to keep a secret which no longer can be. */
+/** The chosen authentication, unless that is to keep a secret which can no longer be kept. */
 export function authOf(draft: Draft, editing: ConnectionView | null): NewAuth["type"] {
   if (draft.auth !== "keep" || canKeepSecret(draft, editing)) return draft.auth;
   return editing?.auth.type ?? "none";

@@ -11,7 +11,7 @@ import type { Connections, Request } from "@/backend";
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 
-/** Health changes without the journal hearing of it. */
+/** Health changes with no journal entry, so it is polled. */
 const REFRESH_MS = 10_000;
 
 export const CONNECTIONS_KEY = ["connections"];
@@ -29,7 +29,7 @@ export function useConnections(): UseQueryResult<Connections> {
 
 type Change = Extract<Request, { type: "connect" | "disconnect" }>;
 
-/** It is pending until the screen shows the outcome, whatever that was. */
+/** Stays pending until the screen has refreshed, after a failure too. */
 export function useConnectionChange(): UseMutationResult<Connections, Error, Change> {
   const { ask } = useSession();
   const queries = useQueryClient();

@@ -1,7 +1,7 @@
 import type { Area } from "@/backend";
 import { toggled } from "@/components/toggled";
 
-/** Areas point at each other by key, so that renaming one parts it from none. */
+/** Areas refer to each other by key, so that renaming one keeps its neighbours. */
 export interface AreaDraft {
   key: number;
   name: string;
@@ -20,7 +20,7 @@ export function without(areas: AreaDraft[], key: number): AreaDraft[] {
     .map((area) => ({ ...area, adjacent: toggled(area.adjacent, key, false) }));
 }
 
-/** It is stated on both. */
+/** Marks two areas as adjacent or not, on both of them. */
 export function joining(areas: AreaDraft[], a: number, b: number, near: boolean): AreaDraft[] {
   return areas.map((area) =>
     area.key === a || area.key === b

@@ -1,6 +1,6 @@
 export interface SiteDraft {
   name: string;
-  /** Null while it follows the name. */
+  /** Null until edited. Until then it is derived from the site's name. */
   tenant: string | null;
   timeZone: string;
 }

@@ -37,7 +37,8 @@ export function StepList({ sandbox, seen, shown, onShow, onRemove }: Props): Rea
     <ol className="simulator-list" ref={list}>
       {steps.map((step, index) => {
         const report = seen?.[index];
-        // "Ready for release" under an edit would read as a verdict on the edit.
+        // Only a person's step, or one that changes the state, shows a result: an edit has no
+        // verdict.
         const telling =
           "by" in step || report?.execution?.state !== seen?.[index - 1]?.execution?.state;
         return (

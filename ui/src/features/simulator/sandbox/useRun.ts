@@ -14,7 +14,7 @@ interface Run {
   retry: () => void;
 }
 
-/** Runs it from its start at every change. As a query it would also run at every journal entry. */
+/** Reruns the scenario at every change to it. A query would also rerun at every journal entry. */
 export function useRun(scenario: Scenario, bundle: BundleChoice): Run {
   const { ask } = useSession();
   const language = useLanguage();

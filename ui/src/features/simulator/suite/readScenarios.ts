@@ -1,9 +1,11 @@
 import { i18next } from "@/i18n";
 
-/** It keeps a wrongly picked folder out of memory. */
+/** Keeps a folder that was picked by mistake from filling memory. */
 const MOST_MIB = 16;
 
-/** The text of each by its path. Never none, which would run the bundle's own cases instead. */
+/**
+ * Each file's text by its path. Never empty, since that would run the bundle's own cases instead.
+ */
 export async function readScenarios(picked: File[]): Promise<Record<string, string>> {
   const wanted = picked.filter((file) => /^(?!.*\/\.).*\.json$/i.test(pathOf(file)));
   if (wanted.length === 0) throw new Error(i18next.t("simulator.suite.noFiles"));

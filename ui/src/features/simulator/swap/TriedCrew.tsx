@@ -13,7 +13,7 @@ import { useSession } from "@/session/SessionProvider";
 interface Props {
   title: string;
   permit: Permit;
-  /** If not, it is never said to pass. */
+  /** Whether the permit was read in full. If not, it is never shown as passing. */
   whole: boolean;
 }
 
