@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use aval_api::protocol::FilePart;
+use aval_protocol::FilePart;
 
 /// The files that still have parts to come. The screens can add to no others.
 #[derive(Default)]

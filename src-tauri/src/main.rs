@@ -4,13 +4,14 @@
 
 mod downloads;
 mod notices;
+mod screens;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use aval_api::protocol::{Call, FilePart, Language, Response};
-use aval_api::{Host, Served, Telemetry};
-use aval_server::Station;
+use aval_host::{Host, Served, Telemetry};
+use aval_protocol::{Call, FilePart, Language, Response};
+use aval_server::Backend;
 use tauri::{RunEvent, State};
 use tokio::sync::watch;
 
@@ -22,12 +23,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Tauri asks for a `Result` of a command that borrows. Every failure is in the response.
 #[tauri::command]
 async fn call(
-    station: State<'_, Arc<Station>>,
+    backend: State<'_, Arc<Backend>>,
     language: State<'_, watch::Sender<Language>>,
     call: Call,
 ) -> Result<Response, ()> {
     language.send_replace(call.language);
-    Ok(Box::pin(station.call(call)).await)
+    Ok(Box::pin(backend.call(call)).await)
 }
 
 #[tauri::command(async)]
@@ -44,20 +45,20 @@ fn main() -> tauri::Result<()> {
     let mut telemetry = Some(Telemetry::start());
     let (host, (language, spoken)) =
         (Arc::new(Host::from_environment(None)), watch::channel(Language::English));
-    let attendant = Arc::clone(&host);
-    let attending = tauri::async_runtime::spawn(async move {
-        attendant.attend(&Served::everything(), move || *spoken.borrow(), notices::alert).await
+    let watcher = Arc::clone(&host);
+    let background = tauri::async_runtime::spawn(async move {
+        watcher.run_in_background(&Served::everything(), move || *spoken.borrow(), notices::alert).await
     });
-    let station = Arc::new(tauri::async_runtime::block_on(async { Station::open(host) }));
+    let backend = Arc::new(tauri::async_runtime::block_on(async { Backend::open(host) }));
     let builder =
-        tauri::Builder::default().manage(Arc::clone(&station)).manage(language).manage(Downloads::default());
+        tauri::Builder::default().manage(Arc::clone(&backend)).manage(language).manage(Downloads::default());
     let app = builder
         .invoke_handler(tauri::generate_handler![call, save, notify])
-        .build(tauri::generate_context!())?;
+        .build(tauri::generate_context!(assets = screens::Screens))?;
     app.run(move |_, event| {
         if let RunEvent::Exit = event {
-            attending.abort();
-            tauri::async_runtime::block_on(station.close());
+            background.abort();
+            tauri::async_runtime::block_on(backend.close());
             telemetry.take();
         }
     });

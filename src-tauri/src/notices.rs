@@ -1,6 +1,6 @@
 //! Puts notifications on the desktop, whatever window is in front.
 
-use aval_api::protocol::AlertView;
+use aval_protocol::AlertView;
 use notify_rust::{Notification, Timeout};
 
 /// As in `tauri.conf.json`.

@@ -1,6 +1,6 @@
 //! `bundle check` names each problem's file and line, and no expression can run away.
 
-use aval_api::protocol::Language;
+use aval_protocol::Language;
 use serde_json::{Value, json};
 
 use crate::support::{Installation, act, edited_bundle, play_with, state};

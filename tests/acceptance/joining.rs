@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use aval_api::Host;
-use aval_server::Station;
+use aval_host::Host;
+use aval_server::Backend;
 use serde_json::{Value, json};
 
 use crate::support::Installation;
@@ -11,11 +11,11 @@ use crate::support::desk::says;
 use crate::support::installation::PASSPHRASE;
 use crate::support::server::{approve, sign_in};
 
-struct Console(Station);
+struct Console(Backend);
 
 impl Console {
     fn open(aval: &Installation) -> Self {
-        Self(Station::open(Arc::new(Host::new(Some(aval.path("data")), Some(aval.path("keys"))))))
+        Self(Backend::open(Arc::new(Host::new(Some(aval.path("data")), Some(aval.path("keys"))))))
     }
 
     async fn call(&self, token: &Value, request: Value) -> Value {

@@ -273,7 +273,7 @@ fn a_bundle_is_exported_with_no_store_and_checked_with_its_places() {
     let run = |verb| aval.run(&["bundle", verb, folder.to_str().unwrap()]);
     assert!(run("check").failed(2, "INVALID_INPUT").contains("no bundle.toml"));
     run("export").exited(0);
-    assert_eq!(run("check").exited(0)["bundle"]["hash"], json!(crate::support::rig::SHIPPED.hash));
+    assert_eq!(run("check").exited(0)["bundle"]["hash"], json!(crate::support::SHIPPED.hash));
     std::fs::write(folder.join("helpers.toml"), "\n\"broken()\" = \"1 +\"\n").unwrap();
     assert!(
         run("check").exited(2)["problems"]

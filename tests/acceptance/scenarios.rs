@@ -1,7 +1,5 @@
 //! The sample scenarios, through `aval simulate`.
 
-use aval_api::protocol::Language;
-use aval_api::simulate::Simulator;
 use serde_json::json;
 
 use crate::support::{Installation, NOW, Ran, act, files, fixture, site, state};
@@ -40,27 +38,4 @@ fn a_failed_expectation_exits_1_and_says_what_differed() {
         assert!(ran.stdout.contains(words), "{}", ran.stdout);
     }
     assert!(!aval.path("data").exists(), "a simulation needs no store");
-}
-
-/// An untranslated code shows as itself, and a slot with no argument as `?`.
-#[test]
-fn every_sentence_of_every_scenario_is_whole_in_portuguese() {
-    let simulator = Simulator::new(None, Language::Portuguese).unwrap();
-    for file in Simulator::find(fixture("scenarios").as_ref()).unwrap() {
-        for view in simulator.run(&file).unwrap().steps.into_iter().filter_map(|step| step.execution) {
-            let findings = view.findings.into_iter().flat_map(|finding| [finding.title, finding.message]);
-            for sentence in findings
-                .chain(view.history.into_iter().map(|line| line.message))
-                .chain([view.headline, view.summary])
-            {
-                let is_code = |word: &str| {
-                    word.split_once('.').is_some_and(|(_, rest)| rest.starts_with(char::is_alphabetic))
-                };
-                let broken = sentence.contains(['?', '{'])
-                    || sentence.split(' ').any(is_code)
-                    || sentence.contains("avaliar a regra");
-                assert!(!broken, "{}: {sentence}", file.display());
-            }
-        }
-    }
 }

@@ -112,7 +112,7 @@ fn the_published_schemas_are_current_and_fit_our_own_files() {
         let published = root().join("schemas").join(written.file_name().unwrap());
         assert!(read(written) == read(published), "run `aval bundle schemas .`");
     }
-    let of_bundle = |path: &str| root().join("src-tauri/agents").join(path);
+    let of_bundle = |path: &str| root().join("src-tauri/bundle").join(path);
     for (name, place) in [
         ("bundle", of_bundle("bundle.toml")),
         ("agent", of_bundle("agents")),

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use aval_api::Host;
-use aval_api::protocol::Response;
+use aval_host::Host;
+use aval_protocol::Response;
 use serde_json::{Value, json};
 
 const ROUNDS: usize = 21;

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use aval_api::{Bench, Host};
+use aval_host::{Benchmark, Host};
 
 const STAGES: u64 = 5;
 const RUNS: u64 = 600;
@@ -17,7 +17,7 @@ const RUNS: u64 = 600;
 async fn main() {
     let data = tempfile::tempdir().unwrap();
     let host = Arc::new(Host::new(Some(data.path().to_owned()), None));
-    let mut bench = Bench::prepare(host, STAGES * RUNS).await.unwrap();
+    let mut bench = Benchmark::prepare(host, STAGES * RUNS).await.unwrap();
     let mut serve = Command::new(env!("CARGO_BIN_EXE_aval"));
     serve.args(["serve", "--listen", "127.0.0.1:0"]).env("AVAL_DATA", data.path()).stdout(Stdio::null());
     let mut server = serve.spawn().unwrap();

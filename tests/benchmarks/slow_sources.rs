@@ -2,17 +2,12 @@
 
 #![allow(clippy::unwrap_used)]
 
-#[allow(dead_code, reason = "it is shared with the acceptance tests, which use the rest")]
-#[path = "../acceptance/support/remote.rs"]
-mod remote;
-
 use std::time::{Duration, Instant};
 
-use aval_api::Host;
-use aval_api::protocol::{Call, ExecutionState, ExecutionView, Language, Response, Session};
+use aval_host::Host;
+use aval_protocol::{Call, ExecutionState, ExecutionView, Language, Response, Session};
+use aval_test_support::remote::{Conduct, Remote};
 use serde_json::{Value, json};
-
-use self::remote::{Conduct, Remote};
 
 const RUNS: usize = 21;
 

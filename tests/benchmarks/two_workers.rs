@@ -3,20 +3,16 @@
 #![allow(clippy::unwrap_used)]
 #![allow(dead_code, reason = "its modules are shared with the tests, which use the rest")]
 
-#[path = "../acceptance/support/remote.rs"]
-mod remote;
-#[path = "../storage/site.rs"]
-mod site;
 #[path = "../cluster/support/mod.rs"]
 mod support;
 
 use std::time::{Duration, Instant};
 
 use aval_register::{copies, copy_id};
+use aval_test_support::remote::{Conduct, Remote};
 use futures::StreamExt;
 use serde_json::json;
 
-use self::remote::{Conduct, Remote};
 use self::support::Cluster;
 use self::support::desk::Desk;
 
@@ -29,7 +25,7 @@ const DELAY: Duration = Duration::from_secs(1);
 #[tokio::main]
 async fn main() {
     let (cluster, remote) = (Cluster::start(), Remote::start());
-    let mut records = json!(copies(&site::demo(), 0..2 * CHECKS + 8));
+    let mut records = json!(copies(&aval_test_support::demo::demo(), 0..2 * CHECKS + 8));
     records["areas"] = json!({ "AREA": { "name": "Area", "adjacent": [], "alarm": false } });
     records["permits"]
         .as_object_mut()
@@ -40,7 +36,7 @@ async fn main() {
     remote.site().page_size = 1000;
     remote.on("", |_| Conduct::Delay(DELAY));
 
-    cluster.add("north", site::bundle(&[]), site::demo()).await;
+    cluster.add("north", aval_test_support::demo::bundle(&[]), aval_test_support::demo::demo()).await;
     let (_temporal, api) = (cluster.temporal(), cluster.api());
     Desk::sign_in(&api.url, "north", "edu").await.connect(&remote.url, json!({ "type": "none" })).await;
     let (ana, mut permits) = (Desk::sign_in(&api.url, "north", "ana").await, (0..).map(copy_id));

@@ -74,7 +74,7 @@ test("what would now be ready comes first, and opens side by side", async ({
   const { result, rows, rules, editor } = parts(page);
   for (const permit of ["WP-1007", "WP-1002"]) await aval.as("ana", "check", permit);
   const folder = join(aval.folder, "bundle");
-  cpSync(join(ROOT, "src-tauri/agents"), folder, { recursive: true });
+  cpSync(join(ROOT, "src-tauri/bundle"), folder, { recursive: true });
   const settings = readFileSync(join(folder, "settings.toml"), "utf8")
     .replace("months = 24", "months = 36")
     .replace("freshMinutes = 30", "freshMinutes = 1");

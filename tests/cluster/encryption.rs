@@ -3,7 +3,8 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 
-use crate::site::{bundle, demo};
+use aval_test_support::demo::{bundle, demo};
+
 use crate::support::Cluster;
 
 /// The owner may still come in the clear, as the tests do to see that the server is up. No tenant may.

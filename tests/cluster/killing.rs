@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use aval_api::Cluster as _;
+use aval_host::Cluster as _;
 use aval_register::{SiteFile, copies, copy_id};
 use aval_runtime::store::{Reader, RecordsWritten, Stream};
+use aval_test_support::demo::{bundle, demo};
+use aval_test_support::remote::{Conduct, Remote};
 use futures::future::join_all;
 use serde_json::{Value, json};
 
-use crate::remote::{Conduct, Remote};
-use crate::site::{bundle, demo};
 use crate::support::desk::Desk;
 use crate::support::{Cluster, PATIENCE, Process, eventually};
 

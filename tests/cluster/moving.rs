@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use aval_api::protocol::{Call, Language};
-use aval_api::{Host, VerifyOptions};
+use aval_host::{Host, VerifyOptions};
+use aval_protocol::{Call, Language};
 use aval_register::DEMO_PASSPHRASE;
 use aval_runtime::Store;
 use aval_runtime::store::{Reader, Stream};
+use aval_test_support::demo::{bundle, demo, installation_key};
+use aval_test_support::remote::Remote;
 use serde_json::{Value, json};
 
-use crate::remote::Remote;
-use crate::site::{bundle, demo, installation_key};
 use crate::support::desk::Desk;
 use crate::support::{Cluster, eventually};
 
@@ -96,7 +96,7 @@ async fn a_move_that_fails_leaves_the_site_where_it_was_and_one_that_was_cut_sho
     assert!(store.exists());
 
     // Cut short before the cluster has it, and then after.
-    drop(host(&cluster).depart("north").await.unwrap());
+    drop(host(&cluster).move_out("north").await.unwrap());
     assert!(!store.exists());
     let admin = json!({ "user": "rita", "name": "Rita", "roles": ["admin"], "passphrase": "a long enough passphrase" });
     let twin = json!({ "type": "createSite", "tenant": "north", "name": "N", "timeZone": "UTC", "admin": admin, "people": [], "areas": [] });

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use aval_runtime::store::Reader;
+use aval_test_support::demo::{bundle, demo};
+use aval_test_support::remote::{Conduct, Remote};
 use base64::prelude::*;
 use serde_json::{Value, json};
 
-use crate::remote::{Conduct, Remote};
-use crate::site::{bundle, demo};
 use crate::support::desk::Desk;
 use crate::support::{Cluster, eventually};
 

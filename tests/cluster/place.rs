@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use aval_api::Cluster as _;
 use aval_cluster::Postgres;
+use aval_host::Cluster as _;
 use aval_runtime::keys::SigningKey;
 use aval_runtime::{Store, StoreError};
 

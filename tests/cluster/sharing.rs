@@ -1,17 +1,18 @@
 //! Two drivers on one tenant, and what the database itself refuses them.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
-use aval_api::Cluster as _;
 use aval_engine::tenant::Input;
 use aval_engine::{Bundle, Execution, ExecutionState, Phrase, rule_agent_step};
+use aval_host::Cluster as _;
 use aval_register::{FaultKind, SimulatedSite};
 use aval_runtime::store::{Purpose, Stream};
 use aval_runtime::{Clock, Driver, Gateway, Parts, Rest, Store, StoreError};
+use aval_test_support::demo::{bundle, check_of, demo, found, installation_key};
 
 use crate::place::Place;
-use crate::site::{bundle, check_of, demo, found, installation_key};
 use crate::storage::parts;
 use crate::support::{blocking, eventually};
 

@@ -1,7 +1,5 @@
-//! What every store must do. The acceptance tests run this on SQLite, and the cluster's on PostgreSQL: each gives a
+//! What every store must do. The quick tests run this on SQLite, and the cluster's on PostgreSQL: each gives a
 //! `Place`, which is empty when it is new.
-
-pub mod site;
 
 use std::sync::Arc;
 
@@ -11,11 +9,11 @@ use aval_runtime::audit::{self, Audit, Progress, Scrutiny};
 use aval_runtime::keys::SigningKey;
 use aval_runtime::store::{Memory, Reader, Record, RecordsWritten, Search, Stream, Term};
 use aval_runtime::{Act, Clock, Driver, Gateway, Parts, Store, StoreError};
+use aval_test_support::demo::{bundle, check_of, demo, found, installation_key, key_of};
 use chrono::TimeDelta;
 use futures::future::join_all;
 use serde_json::{Value, json};
 
-use self::site::{bundle, check_of, demo, found, installation_key, key_of};
 use crate::place::Place;
 
 const AT: Instant = Instant::UNIX_EPOCH;
@@ -195,7 +193,7 @@ async fn it_verifies_and_so_does_its_copy_until_it_is_altered() {
         codes().await,
         [json!(Phrase::new("flaw.table").with("table", "executions").with("row", "WP-1007"))]
     );
-    store.write(|tx| audit::mend(tx, &Progress::default())).await.unwrap();
+    store.write(|tx| audit::rebuild_tables(tx, &Progress::default())).await.unwrap();
     assert_eq!(codes().await, [Value::Null; 0]);
 
     place.alter("CREATE VIEW shown AS SELECT 1");

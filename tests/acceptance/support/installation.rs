@@ -110,6 +110,7 @@ impl Installation {
             .env("AVAL_DATA", self.path("data"))
             .env("AVAL_KEY_FILE", self.path("keys"));
         command
+            .env("AVAL_TEST_WEAK_HASHING", "1")
             .env("AVAL_PASSPHRASE", PASSPHRASE)
             .env("AVAL_NEW_PASSPHRASE", PASSPHRASE)
             .env("AVAL_SECOND_PASSPHRASE", PASSPHRASE);

@@ -7,7 +7,7 @@ import { type Installation, ROOT } from "./installation";
 
 export function copyOfShipped(aval: Installation): string {
   const folder = join(aval.folder, "bundle");
-  cpSync(join(ROOT, "src-tauri/agents"), folder, { recursive: true });
+  cpSync(join(ROOT, "src-tauri/bundle"), folder, { recursive: true });
   return folder;
 }
 

@@ -28,6 +28,7 @@ export class Installation {
     ...process.env,
     AVAL_DATA: join(this.folder, "data"),
     AVAL_KEY_FILE: join(this.folder, "keys"),
+    AVAL_TEST_WEAK_HASHING: "1",
   };
 
   async startDemo(): Promise<void> {

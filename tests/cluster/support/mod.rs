@@ -12,11 +12,11 @@ use aval_cluster::{ClusterKey, Postgres};
 use aval_engine::Bundle;
 use aval_register::SiteFile;
 use aval_runtime::{Store, Vault};
+use aval_test_support::demo::{found, installation_key};
 use tempfile::TempDir;
 
 pub use self::process::Process;
 use self::process::free_port;
-use crate::site::{found, installation_key};
 
 /// Only so that a hang ends. No test measures time.
 pub const PATIENCE: Duration = Duration::from_secs(180);
@@ -81,6 +81,7 @@ impl Cluster {
         command.args(args).env_clear().env("TMPDIR", self.folder.path()).env("HOME", self.folder.path());
         command.env("AVAL_LOG", std::env::var("AVAL_LOG").unwrap_or("off".to_owned()));
         command.env("AVAL_DATABASE_URL", &self.url).env("AVAL_CLUSTER_KEY_FILE", self.path("key"));
+        command.env("AVAL_TEST_WEAK_HASHING", "1");
         command.env("AVAL_DATA", self.path("data")).env("AVAL_KEY_FILE", self.path("keys"));
         command.env("TEMPORAL_ADDRESS", format!("127.0.0.1:{}", self.temporal_port));
         command

@@ -1,8 +1,6 @@
 //! `user`.
 
-use aval_api::protocol::{
-    AccountView, ApiError, Credentials, NewAccount, RecoveryCode, Request, Second, Secret,
-};
+use aval_protocol::{AccountView, ApiError, Credentials, NewAccount, RecoveryCode, Request, Second, Secret};
 
 use crate::args::{User, Users};
 use crate::client::{Client, new_passphrase, passphrase};

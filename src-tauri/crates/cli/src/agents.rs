@@ -1,6 +1,6 @@
 //! `agents`.
 
-use aval_api::protocol::{ApiError, Registry, Request};
+use aval_protocol::{ApiError, Registry, Request};
 
 use crate::client::Client;
 use crate::output::{Status, code, table};

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use aval_api::protocol::{ApiError, Changes, Export, Filter, Request, Verification};
-use aval_api::{Meter, VerifyOptions};
+use aval_host::{Meter, VerifyOptions};
+use aval_protocol::{ApiError, Changes, Export, Filter, Request, Verification};
 use serde_json::json;
 
 use crate::args::Audit;

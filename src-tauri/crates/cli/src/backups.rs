@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use aval_api::protocol::{ApiError, BackupSource, Backups, Bytes, Export, Request, Restored, Uploaded};
+use aval_protocol::{ApiError, BackupSource, Backups, Bytes, Export, Request, Restored, Uploaded};
 
 use crate::args::Backup;
 use crate::client::Client;
@@ -53,7 +53,8 @@ pub async fn restore(client: &Client, path: &Path) -> Result<Status, ApiError> {
     let upload = loop {
         let mut part = Vec::new();
         let size = (&file).take(PART_BYTES).read_to_end(&mut part).map_err(unreadable)?;
-        let sent: Uploaded = client.quietly(None, Request::Upload { upload, data: Bytes(part) }).await?;
+        let sent: Uploaded =
+            client.quietly(None, Request::Upload { upload, data: Bytes(part.into()) }).await?;
         if size == 0 {
             break sent.upload;
         }

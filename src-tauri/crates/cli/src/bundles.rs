@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use aval_api::protocol::{ApiError, Change, Comparison, Comparisons, Decision, Filter, Request, Side};
+use aval_protocol::{ApiError, Change, Comparisons, Filter, Request};
 use serde_json::json;
 
 use crate::args::Bundle;
 use crate::client::Client;
-use crate::output::{Status, code, usage};
+use crate::comparison::described;
+use crate::output::{Status, usage};
 use crate::progress::Bar;
 
 /// Of each kind of change, for a person. `--json` has them all.
@@ -18,16 +19,16 @@ pub async fn run(client: &Client, command: Bundle) -> Result<Status, ApiError> {
     match command {
         Bundle::Export { folder } => {
             let bundle = client.host.bundle(client.tenant.as_deref(), client.language).await?;
-            aval_api::write_bundle(&folder, &bundle).map_err(usage)?;
+            aval_host::write_bundle(&folder, &bundle).map_err(usage)?;
             let written = json!({ "folder": folder, "files": bundle.files.keys().collect::<Vec<_>>() });
             client.output.result(&written, || {
                 vec![format!("Wrote {} files to {}.", bundle.files.len(), folder.display())]
             });
             Ok(Status::Yes)
         }
-        Bundle::Release(command) => crate::releases::run(client, command).await,
+        Bundle::Release(command) => crate::rollout::run(client, command).await,
         Bundle::Schemas { folder } => {
-            let files = aval_api::schemas();
+            let files = aval_host::schemas();
             let write = |(name, text)| {
                 std::fs::create_dir_all(folder.join("schemas"))
                     .and_then(|()| std::fs::write(folder.join(name), text))
@@ -43,7 +44,7 @@ pub async fn run(client: &Client, command: Bundle) -> Result<Status, ApiError> {
             Ok(Status::Yes)
         }
         Bundle::Check { folder } => {
-            let check = aval_api::check_bundle(&aval_api::read_bundle(&folder).map_err(usage)?);
+            let check = aval_host::check_bundle(&aval_host::read_bundle(&folder).map_err(usage)?);
             client.output.result(&check, || {
                 let problems = check.problems.iter().map(|problem| {
                     let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
@@ -61,7 +62,7 @@ pub async fn run(client: &Client, command: Bundle) -> Result<Status, ApiError> {
 }
 
 pub async fn compare(client: &Client, folder: &Path, filter: Filter) -> Result<Status, ApiError> {
-    let bundle = aval_api::read_bundle(folder).map_err(usage)?;
+    let bundle = aval_host::read_bundle(folder).map_err(usage)?;
     let ((session, _), bar) = (client.sign_in().await?, Bar::new());
     let (mut before, mut done, mut total) = (None, 0, 0);
     let mut kinds = BTreeMap::<Change, (usize, Vec<String>)>::new();
@@ -117,36 +118,4 @@ fn summary(kinds: BTreeMap<Change, (usize, Vec<String>)>, total: u64) -> Vec<Str
         );
     }
     lines
-}
-
-pub fn described(row: &Comparison) -> Vec<String> {
-    let outcome = |side: &Side| match (side.decision, side.answer) {
-        (Some(Decision::ReadyForRelease), _) => {
-            format!("ready ({} to sign, risk {})", side.approvals_required, code(&side.risk))
-        }
-        (Some(Decision::Blocked), _) => "blocked".to_owned(),
-        (None, Some(answer)) => code(&answer),
-        (None, None) => side.reason.clone().unwrap_or("undecided".to_owned()),
-    };
-    let turn = if row.comparable {
-        format!("{} → {}", outcome(&row.before), outcome(&row.after))
-    } else {
-        String::new()
-    };
-    let findings = [("-", &row.before), ("+", &row.after)].into_iter().flat_map(|(sign, side)| {
-        side.findings.iter().map(move |found| {
-            format!(
-                "    {sign} {} {} {}  {}",
-                code(&found.verdict),
-                found.rule,
-                found.subject_name.as_ref().unwrap_or(&found.subject),
-                found.message
-            )
-        })
-    });
-    [format!("  {}  {}  {turn}", row.permit_id, row.execution_id)]
-        .into_iter()
-        .chain(findings)
-        .chain(row.missing.iter().map(|lack| format!("    {lack}")))
-        .collect()
 }

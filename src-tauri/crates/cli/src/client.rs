@@ -4,8 +4,8 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use aval_api::Host;
-use aval_api::protocol::{
+use aval_host::Host;
+use aval_protocol::{
     ApiError, Call, Credentials, Export, FilePart, Language, Progress, Request, Response, Secret, Session,
 };
 
@@ -60,12 +60,12 @@ impl Client {
     ) -> Result<T, ApiError> {
         let call = self.call(session, request)?;
         let asking = Request::Progress { call: call.id.clone(), stop: false };
-        let look = async || {
+        let progress = async || {
             self.quietly(session, asking.clone())
                 .await
                 .map_or((0, 0), |Progress { done, total }| (done, total))
         };
-        watching(self.host.call(call), look).await.try_into()
+        watching(self.host.call(call), progress).await.try_into()
     }
 
     /// The file appears whole or not at all, and only its owner can read it.

@@ -1,6 +1,6 @@
 //! `connect`, `disconnect` and `connections`.
 
-use aval_api::protocol::{
+use aval_protocol::{
     ApiError, Connections, Duty, ModelChoice, NewAuth, NewConnection, Probe, ProbeOutcome, Request, Session,
 };
 
@@ -9,7 +9,7 @@ use crate::client::Client;
 use crate::output::{Status, code, table, usage};
 
 pub async fn connect(client: &Client, args: Connect) -> Result<Status, ApiError> {
-    let mapping = args.mapping.as_deref().map(aval_api::read_text).transpose().map_err(usage)?;
+    let mapping = args.mapping.as_deref().map(aval_host::read_text).transpose().map_err(usage)?;
     let (session, _) = client.sign_in().await?;
     let secret = || {
         std::io::read_to_string(std::io::stdin())

@@ -1,6 +1,6 @@
 //! The commands that start, decide and show executions.
 
-use aval_api::protocol::{
+use aval_protocol::{
     ApiError, ExecutionState, ExecutionView, Inbox, Meaning, Request, Resumed, Session, Verdict,
 };
 

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 
-use aval_api::protocol::{
+use aval_protocol::{
     ApiError, Bytes, DatesHeld, ImportKind, ImportOptions, ImportReport, PastImport, RecordChange, Request,
     Spreadsheet,
 };
@@ -60,13 +60,13 @@ fn spreadsheet(kind: ImportKind, args: &Sheet) -> Result<Spreadsheet, ApiError> 
         attest: Some(args.attest.iter().cloned().collect()),
     };
     let name = args.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Spreadsheet { kind, name, data: Bytes(data), options })
+    Ok(Spreadsheet { kind, name, data: Bytes(data.into()), options })
 }
 
 async fn import(client: &Client, kind: ImportKind, args: Sheet) -> Result<Status, ApiError> {
     let (sheet, every_record) = (spreadsheet(kind, &args)?, client.output.json);
     let report = if args.dry_run && client.user.is_none() {
-        aval_api::preview_sheet(&sheet, every_record, client.language)?
+        aval_host::preview_sheet(&sheet, every_record, client.language)?
     } else {
         let apply = (!args.dry_run).then(|| ImportReport::UNSEEN.to_owned());
         let request = Request::Import { sheet, apply, every_record };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use aval_api::protocol::{
+use aval_protocol::{
     ApiError, Export, Filter, Found, LineKind, Lines, Replay, Request, Session, TableFormat,
 };
 use serde_json::json;

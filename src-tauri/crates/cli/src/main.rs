@@ -5,9 +5,10 @@ mod agents;
 mod args;
 mod audit;
 mod backups;
-mod bench;
+mod benchmark;
 mod bundles;
 mod client;
+mod comparison;
 mod connections;
 mod executions;
 mod import;
@@ -17,25 +18,25 @@ mod package_files;
 mod permits;
 mod print;
 mod progress;
-mod releases;
+mod rollout;
+mod sandbox;
 mod serve;
 mod simulate;
 mod sites;
+mod stack;
 
 use std::process::ExitCode;
 
-use aval_api::protocol::{ApiError, Export, Meaning, RecordChange, Request, SandboxSource, Verdict};
+use aval_protocol::{ApiError, Export, Meaning, RecordChange, Request, SandboxSource, Verdict};
 use clap::Parser;
 
 use self::args::{Args, Command};
 use self::client::Client;
 use self::output::{Output, Status, usage};
+use self::stack::STACK_BYTES;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// What Linux gives a main thread. On less, a deep expression has a stack mapped for it each time it runs.
-const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> ExitCode {
     match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
@@ -52,7 +53,7 @@ fn run() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    let _telemetry = aval_api::Telemetry::start();
+    let _telemetry = aval_host::Telemetry::start();
     let output = Output { json: args.json };
     let outcome = match &args.command {
         Command::Simulate(simulate) => simulate::run(simulate, args.lang.into(), output),
@@ -137,15 +138,15 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         }
         Command::Bundle(command) => bundles::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,
-        Command::Bench(args) => bench::run(args).await,
+        Command::Bench(args) => benchmark::run(args).await,
         Command::PackageFiles { folder } => package_files::write(&folder)
             .map(|()| Status::Yes)
             .map_err(|error| usage(format!("{}: {error}", folder.display()))),
         Command::Serve(args) => serve::run(&client, args).await,
-        Command::Rehearse { permit, bundle } => releases::rehearse(&client, permit, bundle.as_deref()).await,
+        Command::Rehearse { permit, bundle } => sandbox::rehearse(&client, permit, bundle.as_deref()).await,
         Command::Sandbox { permit, execution, people, out } => {
             let present = SandboxSource::Permit { permit: permit.unwrap_or_default(), people };
-            releases::sandbox(
+            sandbox::sandbox(
                 &client,
                 execution.map_or(present, |execution| SandboxSource::Execution { execution }),
                 out,

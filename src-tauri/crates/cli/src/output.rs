@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use aval_api::protocol::{ApiError, ErrorCode};
+use aval_protocol::{ApiError, ErrorCode};
 use serde::Serialize;
 use serde_json::json;
 

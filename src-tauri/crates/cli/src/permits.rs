@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aval_api::protocol::{
+use aval_protocol::{
     ApiError, Board, BoardPermit, Changed, Export, Holding, People, RecordChange, Request, SiteView,
 };
 use chrono::NaiveDate;

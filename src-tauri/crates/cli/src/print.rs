@@ -1,6 +1,6 @@
 //! Views as lines for a person.
 
-use aval_api::protocol::{
+use aval_protocol::{
     AccountView, ExecutionState, ExecutionView, Inbox, Section, SiteView, TaskView, Verdict,
 };
 use chrono::{DateTime, Utc};

@@ -38,14 +38,14 @@ impl Drop for Bar {
     }
 }
 
-/// `look` says what is done, and of how much.
-pub async fn watching<T>(work: impl Future<Output = T>, look: impl AsyncFn() -> (u64, u64)) -> T {
+/// `progress` says what is done, and of how much.
+pub async fn watching<T>(work: impl Future<Output = T>, progress: impl AsyncFn() -> (u64, u64)) -> T {
     let bar = Bar::new();
     let draw = async {
         loop {
             tokio::time::sleep(BETWEEN_LOOKS).await;
             if !bar.0.is_hidden() {
-                bar.show(look().await);
+                bar.show(progress().await);
             }
         }
     };

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use aval_api::Served;
-use aval_api::protocol::{AlertView, ApiError};
+use aval_host::Served;
+use aval_protocol::{AlertView, ApiError};
 use aval_server::{Options, Server, Transport, asked_to_stop};
 use serde_json::json;
 
@@ -33,7 +33,7 @@ pub async fn run(client: &Client, args: Serve) -> Result<Status, ApiError> {
         server.stop().await
     };
     tokio::select! {
-        never = client.host.attend(&served, || client.language, raised) => never,
+        never = client.host.run_in_background(&served, || client.language, raised) => never,
         stopped = stopped => stopped.map(|()| Status::Yes).map_err(fault),
     }
 }

@@ -4,17 +4,17 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use aval_api::protocol::{ApiError, Language};
-use aval_api::simulate::{Report, Simulator};
+use aval_host::Scenarios;
+use aval_protocol::{ApiError, Language, Report};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::STACK_BYTES;
 use crate::args::Simulate;
 use crate::output::{Output, Status, fault, table, usage};
+use crate::stack::STACK_BYTES;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+const BETWEEN_POLLS: Duration = Duration::from_millis(250);
 /// Scenarios share the cores in batches, and are reported in order as each batch ends.
 const BATCH: usize = 32;
 
@@ -27,7 +27,7 @@ pub fn run(args: &Simulate, language: Language, output: Output) -> Result<Status
         once(args, language, output).unwrap_or_else(|error| output.error(&error));
         output.remark("waiting for a file to change");
         while stamps(args) == before {
-            std::thread::sleep(BETWEEN_LOOKS);
+            std::thread::sleep(BETWEEN_POLLS);
         }
     }
 }
@@ -55,8 +55,8 @@ fn stamps(args: &Simulate) -> Vec<(PathBuf, Option<SystemTime>)> {
 
 /// A malformed scenario is reported and the others still run.
 fn once(args: &Simulate, language: Language, output: Output) -> Result<Status, ApiError> {
-    let simulator = Simulator::new(args.bundle.as_deref(), language)?;
-    let files = args.paths.iter().map(|path| Simulator::find(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    let simulator = Scenarios::new(args.bundle.as_deref(), language)?;
+    let files = args.paths.iter().map(|path| Scenarios::find(path)).collect::<Result<Vec<_>, _>>()?.concat();
     let (mut reports, mut cases, mut worst) = (Vec::new(), Vec::new(), Status::Yes);
     let cores = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(fault)?;
     let play = |batch: &[PathBuf]| -> Vec<_> { batch.par_iter().map(|file| simulator.run(file)).collect() };

@@ -1,6 +1,6 @@
 //! `demo`, `init` and `accept-clock`.
 
-use aval_api::protocol::{ApiError, Changes, NewAccount, Request, SiteView};
+use aval_protocol::{ApiError, Changes, NewAccount, Request, SiteView};
 
 use crate::args::Init;
 use crate::client::{Client, new_passphrase};

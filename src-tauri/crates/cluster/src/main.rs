@@ -5,9 +5,9 @@ mod args;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use aval_api::protocol::{AlertView, Language};
-use aval_api::{Host, Served, Telemetry, VerifyOptions};
 use aval_cluster::{ClusterKey, Fault, Postgres};
+use aval_host::{Host, Served, Telemetry, VerifyOptions};
+use aval_protocol::{AlertView, Language};
 use aval_server::{Listen, Options, Server, Transport, asked_to_stop};
 use clap::Parser;
 
@@ -51,8 +51,8 @@ async fn obey(command: Command, postgres: Arc<Postgres>, host: &Arc<Host>) -> Re
     match command {
         Command::Key { .. } => {}
         Command::Move { tenant, data, .. } => {
-            let departure = Host::from_environment(data).depart(&tenant).await?;
-            let (head, kept) = postgres.receive(&tenant, departure).await?;
+            let moving = Host::from_environment(data).move_out(&tenant).await?;
+            let (head, kept) = postgres.receive(&tenant, moving).await?;
             println!(
                 "{tenant} is in the cluster, and verifies: {} entries, with the head {}.",
                 head.seq, head.hash
@@ -84,7 +84,7 @@ async fn serve(host: &Arc<Host>, listen: &Listen) -> Result<(), Fault> {
         server.stop().await
     };
     tokio::select! {
-        never = host.attend(&served, || Language::English, raised) => never,
+        never = host.run_in_background(&served, || Language::English, raised) => never,
         stopped = stopped => Ok(stopped?),
     }
 }

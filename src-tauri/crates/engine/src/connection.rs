@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{CapabilityId, Charge, Source, Tenant};
+use crate::{CapabilityId, Charge, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -71,36 +71,5 @@ pub struct Oauth {
 impl Connection {
     pub fn source(&self) -> Source {
         Source { name: self.name.clone(), official: self.official }
-    }
-}
-
-impl Tenant {
-    /// With no primary, a capability is the built-in source's.
-    pub fn connection(&self, capability: &CapabilityId, duty: Duty) -> Option<&Connection> {
-        self.connections.iter().find(|each| each.duty == duty && each.capabilities.contains(capability))
-    }
-
-    pub(crate) fn connected(&self) -> BTreeSet<CapabilityId> {
-        self.connections
-            .iter()
-            .filter(|each| each.duty == Duty::Primary)
-            .flat_map(|each| each.capabilities.iter().cloned())
-            .collect()
-    }
-
-    /// The connections once this one has taken its place, and its capabilities, from the others.
-    pub(crate) fn connections_with(&self, mut new: Connection, replaces: bool) -> Vec<Connection> {
-        let mut all = self.connections.clone();
-        for other in all.iter_mut().filter(|other| other.duty == new.duty) {
-            other.capabilities.retain(|capability| !new.capabilities.contains(capability));
-        }
-        all.retain(|other| !(other.capabilities.is_empty() || (replaces && other.name == new.name)));
-        let (wanted, mut number) = (new.name.clone(), 1);
-        while all.iter().any(|other| other.name == new.name) {
-            number += 1;
-            new.name = format!("{wanted} ({number})");
-        }
-        all.push(new);
-        all
     }
 }

@@ -23,20 +23,6 @@ pub enum FoundBy {
     Model,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Concept {
-    pub words: Vec<String>,
-    /// Other concepts, and domains.
-    #[serde(default)]
-    pub broader: Vec<String>,
-    /// What its id can be the value of in a request, such as a course.
-    pub kind: Option<String>,
-    /// A request that has it wants something that no plan does.
-    #[serde(default)]
-    pub unsupported: bool,
-}
-
 /// Words with no case, accents or punctuation, and a space at each end. `a.b` stays one word.
 pub(crate) fn plain(text: &str) -> String {
     let folded: String = text.nfd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect();

@@ -72,3 +72,18 @@ impl fmt::Display for EvidenceId {
         write!(f, "EV-{}", self.0)
     }
 }
+
+/// In a contract's `handsOffTo`, and in a handoff.
+pub const PERSON: &str = "person";
+
+/// An id as people are compared by when they must be kept apart: whatever its case, spaces or leading zeros.
+pub fn bare_id(id: &str) -> String {
+    let (mut bare, mut characters) = (String::new(), id.trim().chars().peekable());
+    while let Some(c) = characters.next() {
+        let pads = c == '0'
+            && !bare.ends_with(|last: char| last.is_ascii_digit())
+            && characters.peek().is_some_and(char::is_ascii_digit);
+        bare.extend(c.to_uppercase().filter(|_| !pads));
+    }
+    bare
+}

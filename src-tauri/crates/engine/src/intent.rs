@@ -3,38 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{Days, NaiveDate};
-use regex::{Regex, RegexBuilder};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bundle::{Agent, Plan};
+use crate::bundle::{Agent, Plan, Slot};
 use crate::discovery::Need;
 use crate::expr::Scope;
 use crate::{Bundle, FoundBy, Phrase, Query};
-
-/// How one of a plan's inputs is found in a request.
-#[derive(Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub enum Slot {
-    /// An id, which is put in upper case.
-    Pattern(
-        #[serde(deserialize_with = "pattern")]
-        #[schemars(with = "String")]
-        Regex,
-    ),
-    /// A concept of this kind.
-    Concept(String),
-    Day {
-        optional: bool,
-    },
-}
-
-fn pattern<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Regex, D::Error> {
-    RegexBuilder::new(&String::deserialize(deserializer)?)
-        .case_insensitive(true)
-        .build()
-        .map_err(serde::de::Error::custom)
-}
 
 pub enum Understanding {
     Run {
@@ -168,7 +143,7 @@ impl Bundle {
         let (agent, _) = self.discover("request.route").ok()?;
         let (model, scope) = (
             agent.model.as_ref()?,
-            Scope::new(&agent.library, self, "", &json!({ "text": text }), now, zone),
+            Scope::new(&agent.library, &self.settings_item, "", &json!({ "text": text }), now, zone),
         );
         let args = model.question(agent, &scope).ok()?;
         Some((

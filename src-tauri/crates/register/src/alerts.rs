@@ -7,11 +7,11 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use crate::Kind;
+use crate::capabilities::OPEN;
 use crate::ledger::{Denial, Ledger, Verdict, filed};
 
-pub(crate) const OPEN: &str = "OPEN";
 /// An alert from further ahead was raised on a clock that has since been set back.
-const LONGEST_LOOK: TimeDelta = TimeDelta::minutes(5);
+const LONGEST_ROUND: TimeDelta = TimeDelta::minutes(5);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -88,8 +88,8 @@ pub fn note_sightings(
         };
         ledger.put(Kind::Alerts, &alert.id, &alert, told("raised", &alert))?;
     }
-    // Several nodes may watch one site, and an older look says nothing of what a newer one raised.
-    standing.retain(|alert| alert.raised_at <= now || alert.raised_at > now + LONGEST_LOOK);
+    // Several nodes may watch one site, and an older round says nothing of what a newer one raised.
+    standing.retain(|alert| alert.raised_at <= now || alert.raised_at > now + LONGEST_ROUND);
     for alert in standing {
         if seen
             .iter()

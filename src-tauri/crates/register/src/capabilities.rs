@@ -78,8 +78,9 @@ impl Kind {
             Self::Areas | Self::Employees | Self::Notes | Self::Imports | Self::Mappings | Self::Receipts => {
                 None
             }
-            Self::Alerts => (record["clearedAt"].is_null() || record["acknowledgedBy"].is_null())
-                .then_some(crate::alerts::OPEN),
+            Self::Alerts => {
+                (record["clearedAt"].is_null() || record["acknowledgedBy"].is_null()).then_some(OPEN)
+            }
             Self::Exams | Self::Trainings => record["employeeId"].as_str(),
             Self::RiskAnalyses | Self::GasTests | Self::Isolations => record["permitId"].as_str(),
             Self::Permits => record["status"].as_str().filter(|status| STATUSES.contains(status)),
@@ -139,3 +140,5 @@ pub(crate) fn released(permit: Option<Value>, args: &Value) -> Result<Value, Fai
     permit["version"] = json!(next);
     Ok(permit)
 }
+
+pub(crate) const OPEN: &str = "OPEN";

@@ -2,6 +2,7 @@
 //! written unless all of it stands.
 
 use aval_engine::{Duty, Instant, Phrase, Tenant, UserId};
+use aval_import::plain;
 use aval_runtime::StoreError;
 use aval_runtime::store::{Db, Record, RecordsWritten, Tx};
 use serde::Serialize;
@@ -79,17 +80,6 @@ pub fn typed<T: DeserializeOwned + Default>(record: &Value) -> T {
         ))
         .unwrap_or_default()
     })
-}
-
-/// As JSON, with 8 for 8.0.
-pub(crate) fn plain(record: &impl Serialize) -> Value {
-    let mut value = json!(record);
-    for field in value.as_object_mut().into_iter().flat_map(Map::values_mut) {
-        if let Some(whole) = field.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e15) {
-            *field = json!(whole as i64);
-        }
-    }
-    value
 }
 
 pub(crate) fn record(kind: Kind, id: &str, body: Value, before: Value) -> Record {
@@ -192,4 +182,11 @@ impl<'a> Ledger<'a> {
     pub(crate) fn write(self, tx: &mut Tx<'_>) -> Result<(), StoreError> {
         self.pending.into_iter().try_for_each(|written| tx.write_records(self.now, &written).map(drop))
     }
+}
+
+/// The id of the record that was changed, and anything more that the person should know.
+pub(crate) type Done = (String, Option<Phrase>);
+
+pub(crate) fn why(what: &str) -> Phrase {
+    Phrase::new(format!("why.{what}"))
 }

@@ -3,30 +3,25 @@
 
 mod alerts;
 mod capabilities;
-mod change;
 mod changes;
 mod copies;
 mod demo;
-pub mod import;
+pub mod imports;
 mod ledger;
 mod overlay;
+mod people_index;
 mod reads;
-pub mod records;
 mod register;
-mod roll;
 mod simulated;
 mod site;
 
 pub use alerts::{Alert, Sighting, note_sightings, open_alerts};
 pub use capabilities::Kind;
-pub use change::RecordChange;
 pub use changes::steps_from;
 pub use copies::{copies, copy_id};
 pub use demo::{DEMO_PASSPHRASE, demo_site};
-pub use import::{Attestation, DatesHeld, ImportKind, ImportOptions};
 pub use ledger::{Denial, filed, stored, typed};
 pub use overlay::Rehearsed;
 pub use register::{Register, found, names, note, restored, seed};
-pub use roll::fold;
 pub use simulated::{FaultKind, SimulatedSite};
 pub use site::{SiteFile, SiteUser};

@@ -2,16 +2,16 @@
 
 use async_trait::async_trait;
 use aval_engine::{Bundle, Cause, Failure, Grant, Hash, Instant, Phrase, Query, Source, Tenant, UserId};
+use aval_protocol::{Area, Employee, EmployeeStatus, RecordChange};
 use aval_runtime::store::{Db, RecordsWritten, Tx};
 use aval_runtime::{Clock, Connector, Fault, Order, Reply, Store, StoreError};
 use serde_json::{Value, json};
 
 use crate::capabilities::{Kind, Operation, released};
-use crate::changes::{self, Done, new_area_id};
-use crate::ledger::{Denial, Ledger, filled, no, record, require, stored};
+use crate::changes::{self, new_area_id};
+use crate::ledger::{Denial, Done, Ledger, filled, no, record, require, stored};
 use crate::reads::{read, still_holds};
-use crate::records::{Area, Employee, EmployeeStatus};
-use crate::{RecordChange, SiteFile, import};
+use crate::{SiteFile, imports};
 
 pub struct Register {
     pub store: Store,
@@ -189,7 +189,7 @@ fn change(tx: &mut Tx<'_>, now: Instant, query: &Query, order: &Order) -> Result
     let mut ledger = Ledger::new(tx.db, &tenant, now, Some(by), key[..10].to_uppercase());
     let (id, remark): Done = match &order.file {
         Some(file) => {
-            import::apply(&mut ledger, &query.args, file.downcast_ref().ok_or_else(|| no("nobody"))?)?
+            imports::apply(&mut ledger, &query.args, file.downcast_ref().ok_or_else(|| no("nobody"))?)?
         }
         None => changes::make(&mut ledger, RecordChange::from_query(query).ok_or_else(|| no("nobody"))?)?,
     };

@@ -4,27 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use aval_engine::Health;
 use tokio::time::Instant;
-use ts_rs::TS;
 
 const FAILURES_TO_OPEN: u32 = 5;
 const OPEN_FOR: Duration = Duration::from_secs(30);
-
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema,
-)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum Health {
-    /// Nothing has failed since it last worked, or since it was first known.
-    #[default]
-    Healthy,
-    Degraded,
-    Unavailable,
-    /// Of an agent that may not work at all.
-    Disabled,
-}
 
 /// By key: how many failures in a row, and when the last was.
 pub(crate) struct Breakers<K>(Mutex<BTreeMap<K, (u32, Instant)>>);

@@ -23,9 +23,17 @@ pub fn random<const N: usize>() -> Result<[u8; N], KeyError> {
     Ok(bytes)
 }
 
-/// 64 MiB and three passes: RFC 9106's choice for machines without gigabytes to spare.
+/// 64 MiB and three passes: RFC 9106's choice for machines without gigabytes to spare. Tests set the variable, so as
+/// not to pay for that at every sign-in. Only a debug build heeds it.
 pub fn new_recipe() -> Result<KeyRecipe, KeyError> {
-    Ok(KeyRecipe { salt: random()?, memory_kib: 64 * 1024, passes: 3 })
+    let salt = random()?;
+    let for_tests = cfg!(debug_assertions) && std::env::var_os("AVAL_TEST_WEAK_HASHING").is_some();
+    Ok(if for_tests { weakest_recipe(salt) } else { KeyRecipe { salt, memory_kib: 64 * 1024, passes: 3 } })
+}
+
+/// The least that Argon2 allows, for a passphrase that protects nothing.
+pub const fn weakest_recipe(salt: [u8; 16]) -> KeyRecipe {
+    KeyRecipe { salt, memory_kib: 8, passes: 1 }
 }
 
 pub fn derive(recipe: &KeyRecipe, passphrase: &SecretString) -> Result<SigningKey, KeyError> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use aval_api::protocol::{Call, ErrorCode, Request, Response as Answer, Spreadsheet};
+use aval_protocol::{Call, ErrorCode, Request, Response as Answer, Spreadsheet};
 use axum::body::{Body, HttpBody};
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -11,8 +11,8 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use futures::StreamExt;
 
-use crate::routes::{Origin, Refusal};
-use crate::server::App;
+use crate::origin::{Origin, Refusal};
+use crate::state::App;
 
 const CALL: Limit = Limit { bytes: 1 << 20, time: Duration::from_secs(30) };
 /// The largest spreadsheet, in Base64.

@@ -1,24 +1,17 @@
 //! What Prometheus scrapes. It names sites, and no person or permit.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use aval_api::protocol::{ErrorCode, Response as Answer};
-use axum::Extension;
-use axum::extract::State;
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use aval_host::SiteHealth;
+use aval_protocol::Response as Answer;
+use axum::http::StatusCode;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use sha2::{Digest, Sha256};
-
-use crate::Transport;
-use crate::routes::{Origin, Refusal};
-use crate::server::App;
+use sha2::Digest;
 
 type By<M> = Family<[(&'static str, String); 1], M>;
 
@@ -85,30 +78,22 @@ impl Metrics {
         }
     }
 
+    /// In the OpenMetrics format.
+    pub(crate) fn text(&self, sites: Vec<SiteHealth>) -> String {
+        for site in sites {
+            let label = [("site", site.tenant)];
+            self.open.get_or_create(&label).set(site.open.into());
+            self.releasing.get_or_create(&label).set(site.releasing.into());
+            self.alerts.get_or_create(&label).set(site.unacknowledged_alerts as i64);
+        }
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        _ = encode(&mut text, &self.registry);
+        text
+    }
+
     pub(crate) fn following(&self) -> Following {
         self.followers.inc();
         Following(self.followers.clone())
     }
-}
-
-pub(crate) async fn scrape(State(app): State<Arc<App>>, Extension(origin): Extension<Origin>) -> Response {
-    let allowed = match &app.options.metrics_token {
-        // Hashed, so that how long comparing takes says nothing of the token.
-        Some(token) => origin.token.is_some_and(|given| Sha256::digest(given) == Sha256::digest(token)),
-        None => matches!(app.options.transport, Transport::Loopback),
-    };
-    if !allowed {
-        return Refusal::new(StatusCode::FORBIDDEN, ErrorCode::NotPermitted, "metrics").told(origin.language);
-    }
-    let (metrics, mut text) = (&app.metrics, String::new());
-    for site in app.host.health(&app.options.served).await {
-        let label = [("site", site.tenant)];
-        metrics.open.get_or_create(&label).set(site.open.into());
-        metrics.releasing.get_or_create(&label).set(site.releasing.into());
-        metrics.alerts.get_or_create(&label).set(site.unacknowledged_alerts as i64);
-    }
-    // Writing to a string cannot fail.
-    _ = encode(&mut text, &metrics.registry);
-    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
-        .into_response()
 }

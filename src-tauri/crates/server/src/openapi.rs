@@ -1,22 +1,15 @@
 //! The OpenAPI document, made from the types that read and write the calls.
 
-use std::sync::LazyLock;
-
-use aval_api::protocol::{Call, Response};
-use axum::http::header;
-use axum::response::IntoResponse;
+use aval_protocol::{Call, Response};
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-static DOCUMENT: LazyLock<String> = LazyLock::new(|| {
+pub(crate) fn document(paths: Map<String, Value>) -> String {
     let settings =
         SchemaSettings::draft2020_12().with(|it| it.definitions_path = "/components/schemas".into());
     let mut generator = settings.into_generator();
     generator.subschema_for::<Call>();
-
     generator.subschema_for::<Response>();
-    let paths: Map<_, _> =
-        crate::routes::all().into_iter().map(|(path, _, item)| (path.to_owned(), item)).collect();
     let document = json!({
         "openapi": "3.1.0",
         "info": {
@@ -31,10 +24,6 @@ static DOCUMENT: LazyLock<String> = LazyLock::new(|| {
         },
     });
     document.to_string()
-});
-
-pub(crate) async fn document() -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/json")], DOCUMENT.as_str())
 }
 
 pub(crate) fn calling(summary: &str) -> Value {

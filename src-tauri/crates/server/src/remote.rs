@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::time::Duration;
 
-use aval_api::protocol::{ApiError, Call, ErrorCode, Language, Request, Response};
-use aval_api::refusal;
+use aval_host::refusal;
+use aval_protocol::{ApiError, Call, ErrorCode, Language, Request, Response};
 use reqwest::{Client, header, redirect};
 use serde::{Deserialize, Serialize};
 use url::Url;

@@ -1,9 +1,9 @@
 //! The routes, and what every request passes before it reaches one.
 
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use aval_api::protocol::{ErrorCode, Language, Response as Answer};
+use aval_protocol::{ErrorCode, Language};
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
@@ -12,12 +12,13 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Extension, Json, Router};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tower_http::csrf::CsrfLayer;
 use tower_http::services::ServeDir;
 
-use crate::callers::Caller;
-use crate::server::{App, Peer};
-use crate::{Transport, calls, metrics, openapi, screens};
+use crate::origin::{Origin, Refusal};
+use crate::state::{App, Peer};
+use crate::{Transport, calls, openapi, screens};
 
 const STRICT_HEADERS: [(&str, &str); 7] = [
     (
@@ -31,45 +32,6 @@ const STRICT_HEADERS: [(&str, &str); 7] = [
     ("cross-origin-resource-policy", "same-origin"),
     ("permissions-policy", "camera=(), microphone=(), geolocation=()"),
 ];
-
-/// Who a request is from, as far as can be told before its body is read.
-#[derive(Clone)]
-pub(crate) struct Origin {
-    pub address: IpAddr,
-    pub token: Option<String>,
-    pub language: Language,
-    /// Its sign-in, or else its address.
-    pub caller: Arc<Caller>,
-}
-
-/// The server's own refusal. Whatever the API answers has status 200.
-pub(crate) struct Refusal {
-    status: StatusCode,
-    code: ErrorCode,
-    sentence: &'static str,
-    value: String,
-}
-
-impl Refusal {
-    pub(crate) fn new(status: StatusCode, code: ErrorCode, sentence: &'static str) -> Self {
-        Self { status, code, sentence, value: String::new() }
-    }
-
-    pub(crate) fn too_many(sentence: &'static str, seconds: u64) -> Self {
-        Self::new(StatusCode::TOO_MANY_REQUESTS, ErrorCode::TooManyRequests, sentence).with(seconds)
-    }
-
-    pub(crate) fn with(self, value: impl ToString) -> Self {
-        Self { value: value.to_string(), ..self }
-    }
-
-    pub(crate) fn told(self, language: Language) -> Response {
-        let error = aval_api::refusal(self.code, self.sentence, &self.value, language);
-        let retry =
-            (self.status == StatusCode::TOO_MANY_REQUESTS).then_some([(header::RETRY_AFTER, self.value)]);
-        (self.status, retry, Json(Answer::Error(error))).into_response()
-    }
-}
 
 /// The one list of routes, so that none can be left out of the OpenAPI document.
 pub(crate) fn all() -> [(&'static str, MethodRouter<Arc<App>>, Value); 5] {
@@ -90,13 +52,13 @@ pub(crate) fn all() -> [(&'static str, MethodRouter<Arc<App>>, Value); 5] {
         ),
         (
             "/metrics",
-            get(metrics::scrape),
+            get(scrape),
             openapi::getting(
                 "For Prometheus. Its bearer token is AVAL_METRICS_TOKEN.",
                 "application/openmetrics-text",
             ),
         ),
-        ("/openapi.json", get(openapi::document), openapi::getting("This document.", "application/json")),
+        ("/openapi.json", get(document), openapi::getting("This document.", "application/json")),
     ]
 }
 
@@ -189,4 +151,25 @@ fn names_loopback(request: &Request) -> bool {
 pub(crate) fn is_loopback(host: &str) -> bool {
     host == "localhost"
         || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+}
+
+async fn scrape(State(app): State<Arc<App>>, Extension(origin): Extension<Origin>) -> Response {
+    let allowed = match &app.options.metrics_token {
+        // Hashed, so that how long comparing takes says nothing of the token.
+        Some(token) => origin.token.is_some_and(|given| Sha256::digest(given) == Sha256::digest(token)),
+        None => matches!(app.options.transport, Transport::Loopback),
+    };
+    if !allowed {
+        return Refusal::new(StatusCode::FORBIDDEN, ErrorCode::NotPermitted, "metrics").told(origin.language);
+    }
+    let text = app.metrics.text(app.host.health(&app.options.served).await);
+    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
+        .into_response()
+}
+
+async fn document() -> impl IntoResponse {
+    static DOCUMENT: LazyLock<String> = LazyLock::new(|| {
+        openapi::document(all().into_iter().map(|(path, _, item)| (path.to_owned(), item)).collect())
+    });
+    ([(header::CONTENT_TYPE, "application/json")], DOCUMENT.as_str())
 }

@@ -1,17 +1,14 @@
-//! The screens that were built into this program.
+//! The screens that came with this program.
 
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use include_dir::{Dir, include_dir};
-
-static FILES: Dir<'_> = include_dir!("$OUT_DIR/screens");
 
 pub(crate) async fn file(uri: Uri) -> Response {
     let path =
         Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or("index.html");
-    let Some(file) = FILES.get_file(path) else { return StatusCode::NOT_FOUND.into_response() };
+    let Some(file) = aval_shipped::screen(path) else { return StatusCode::NOT_FOUND.into_response() };
     // An asset's name has its hash in it.
     let kept = if path.starts_with("assets/") { "public, max-age=31536000, immutable" } else { "no-store" };
     let kind = mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream");
-    ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, kept)], file.contents()).into_response()
+    ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, kept)], file).into_response()
 }

@@ -3,24 +3,23 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::net::{IpAddr, SocketAddr, TcpListener};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aval_api::{Host, Served};
+use aval_host::Host;
 use axum::Extension;
 use axum_server::Handle;
 use axum_server::accept::NoDelayAcceptor;
 use axum_server::tls_rustls::RustlsAcceptor;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower::Layer;
 
-use crate::Certificate;
 use crate::callers::{Callers, network_of};
 use crate::metrics::Metrics;
+use crate::state::{App, Options, Peer, Transport};
 
 /// A whole site may be behind one address.
 const MOST_CONNECTIONS_PER_ADDRESS: usize = 1024;
@@ -30,23 +29,6 @@ const PATIENCE_WITH_HEADERS: Duration = Duration::from_secs(75);
 const PATIENCE_WHEN_STOPPING: Duration = Duration::from_secs(10);
 const MOST_FILES_AT_ONCE: usize = 2;
 
-/// What keeps passphrases from crossing a network in the clear.
-pub enum Transport {
-    Loopback,
-    Tls(Certificate),
-    /// Proxies at these addresses end TLS.
-    Proxies(Vec<IpAddr>),
-}
-
-pub struct Options {
-    pub transport: Transport,
-    pub served: Served,
-    /// Screens to serve in place of those built in.
-    pub screens: Option<PathBuf>,
-    /// With none, `/metrics` is open on plain loopback and closed elsewhere.
-    pub metrics_token: Option<String>,
-}
-
 pub struct Server {
     address: SocketAddr,
     app: Arc<App>,
@@ -54,45 +36,8 @@ pub struct Server {
     task: JoinHandle<io::Result<()>>,
 }
 
-/// What every request shares.
-pub(crate) struct App {
-    pub host: Arc<Host>,
-    pub options: Options,
-    pub callers: Callers,
-    pub metrics: Metrics,
-    pub files: Semaphore,
-    pub calls: TaskTracker,
-    pub stopping: CancellationToken,
-}
-
-/// The other end of a connection, which is counted for as long as this lives.
-#[derive(Clone)]
-pub(crate) struct Peer {
-    pub address: IpAddr,
-    _counted: Arc<OwnedSemaphorePermit>,
-}
-
-impl Options {
-    /// With the built-in screens, and `AVAL_METRICS_TOKEN`.
-    pub fn from_environment(transport: Transport, served: Served) -> Self {
-        let metrics_token = std::env::var("AVAL_METRICS_TOKEN").ok().filter(|token| !token.is_empty());
-        Self { transport, served, screens: None, metrics_token }
-    }
-}
-
-impl Transport {
-    pub(crate) fn is_proxy(&self, peer: IpAddr) -> bool {
-        matches!(self, Self::Proxies(proxies) if proxies.contains(&peer))
-    }
-
-    /// Whether what `peer` sends has been encrypted, or has never left this machine.
-    fn protects(&self, peer: IpAddr) -> bool {
-        matches!(self, Self::Tls(_)) || peer.is_loopback() || self.is_proxy(peer)
-    }
-}
-
 impl Server {
-    /// Call it inside a Tokio runtime. The host's [`Host::attend`] must be running, since health is what that finds.
+    /// Call it inside a Tokio runtime. The host's [`Host::run_in_background`] must be running, since health is what that finds.
     pub fn start(listener: TcpListener, host: Arc<Host>, options: Options) -> io::Result<Self> {
         let (address, handle) = (listener.local_addr()?, Handle::new());
         let tls = match &options.transport {

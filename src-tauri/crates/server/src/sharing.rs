@@ -4,11 +4,11 @@ use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 
-use aval_api::protocol::Sharing;
-use aval_api::{Host, Served};
+use aval_host::{Host, Served};
+use aval_protocol::Sharing;
 use serde::{Deserialize, Serialize};
 
-use crate::station::keep;
+use crate::private_file::keep;
 use crate::{Certificate, Options, Server, Transport};
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -32,12 +32,12 @@ pub enum Bundle {
     /// Write the JSON Schemas of bundle and scenario files, for an editor opened on this folder
     Schemas { folder: PathBuf },
     #[command(flatten)]
-    Release(Release),
+    Release(Rollout),
 }
 
 /// A bundle is named by 8 or more of the first digits of its hash.
 #[derive(Subcommand)]
-pub enum Release {
+pub enum Rollout {
     /// List the site's bundles, each with its stage
     List,
     /// List the settings in force

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aval_api::protocol::{ExecutionState, Filter};
+use aval_protocol::{ExecutionState, Filter};
 use chrono::NaiveDate;
 use clap::Subcommand;
 

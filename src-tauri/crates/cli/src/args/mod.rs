@@ -7,11 +7,11 @@ mod serve;
 
 use std::path::PathBuf;
 
-use aval_api::protocol::{Language, RecordChange};
+use aval_protocol::{Language, RecordChange};
 use chrono::NaiveDate;
 use clap::{Parser, Subcommand, ValueEnum};
 
-pub use self::bundles::{Bundle, Release, Simulate};
+pub use self::bundles::{Bundle, Rollout, Simulate};
 pub use self::looking_back::{Activity, Audit, Narrowing};
 pub use self::records::{Backup, Import, Sheet};
 pub use self::serve::Serve;

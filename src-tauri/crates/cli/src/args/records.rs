@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aval_api::protocol::{Attestation, RecordChange};
+use aval_protocol::{Attestation, RecordChange};
 use clap::Subcommand;
 
 #[derive(Subcommand)]

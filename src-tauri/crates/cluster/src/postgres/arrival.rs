@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use aval_api::{Cluster, Departure};
+use aval_host::{Cluster, Moving};
 use aval_runtime::StoreError;
 use aval_runtime::audit::{self, Progress, Scrutiny};
 use aval_runtime::store::{Cell, Db, FORMAT, Head, QUERY_TABLES, Reader, Sql};
@@ -17,18 +17,17 @@ use crate::Fault;
 
 impl Postgres {
     /// Returns the journal's head, and where the old store is kept. If it fails, it says where the tenant is.
-    pub async fn receive(self: &Arc<Self>, id: &str, departure: Departure) -> Result<(Head, PathBuf), Fault> {
-        let head = departure.store.read(|db| db.last(None)).await?;
-        let (this, tenant, secrets) = (Arc::clone(self), id.to_owned(), departure.secrets.clone());
-        let Err(error) = departure.store.read(move |db| this.install(&tenant, Some(db), &secrets)).await
-        else {
-            return Ok((head, departure.finish()?));
+    pub async fn receive(self: &Arc<Self>, id: &str, moving: Moving) -> Result<(Head, PathBuf), Fault> {
+        let head = moving.store.read(|db| db.last(None)).await?;
+        let (this, tenant, secrets) = (Arc::clone(self), id.to_owned(), moving.secrets.clone());
+        let Err(error) = moving.store.read(move |db| this.install(&tenant, Some(db), &secrets)).await else {
+            return Ok((head, moving.finish()?));
         };
         // An earlier attempt, or this one's commit, may have gone through unseen.
         match self.holds(id, head).await {
-            Ok(true) => Ok((head, departure.finish()?)),
+            Ok(true) => Ok((head, moving.finish()?)),
             Ok(false) => {
-                departure.call_off()?;
+                moving.call_off()?;
                 Err(format!("{id} was not moved, and works where it was: {error}").into())
             }
             Err(_) => Err(format!("{id} is shut, and may not have arrived. Run this again. {error}").into()),
@@ -90,6 +89,6 @@ impl Postgres {
             audit.unexplained().map_or(Ok(()), |flaw| Err(flaw.clone()))?;
         }
         // This session is not the tenant's, so it must not join those that are.
-        connection.with(|session| session.script("COMMIT").and_then(|()| self.look(session)))
+        connection.with(|session| session.script("COMMIT").and_then(|()| self.read_tenants(session)))
     }
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-use aval_api::Cluster;
+use aval_host::Cluster;
 use aval_runtime::store::Database;
 use aval_runtime::{StoreError, Vault};
 use postgres::fallible_iterator::FallibleIterator;
@@ -22,7 +22,7 @@ use self::tenant::{CHANNEL, SCHEMA_PREFIX, role};
 use crate::{ClusterKey, Fault};
 
 /// Notifications only save time. Whatever one would have told is found this much later.
-const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
+const BETWEEN_POLLS: Duration = Duration::from_secs(2);
 const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(500);
 
 pub struct Postgres {
@@ -45,7 +45,7 @@ impl Postgres {
         // It defaults to the user's name, and each tenant is another user.
         server.config.dbname(&session.texts("SELECT current_database()::text", &[])?.concat());
         let it = Arc::new(Self { server, key, listed: Mutex::default(), known: Mutex::default() });
-        it.look(&mut session)?;
+        it.read_tenants(&mut session)?;
         let roles = session.texts("SELECT rolname::text FROM pg_roles", &[])?;
         if let Some(tenant) = it.tenants().iter().find(|tenant| !roles.contains(&role(&it.key, tenant))) {
             return Err(format!("this is not the key that {tenant} was moved into the cluster with").into());
@@ -60,7 +60,7 @@ impl Postgres {
         Ok(it)
     }
 
-    fn look(&self, session: &mut Session) -> Result<(), StoreError> {
+    fn read_tenants(&self, session: &mut Session) -> Result<(), StoreError> {
         list(session).map(|tenants| *locked(&self.listed) = tenants)
     }
 
@@ -82,16 +82,16 @@ fn list(session: &mut Session) -> Result<Vec<String>, StoreError> {
 /// Returns when the connection fails, or nobody is left to tell.
 fn listen(postgres: &Weak<Postgres>) -> Result<(), StoreError> {
     let Some(server) = postgres.upgrade().map(|it| it.server.clone()) else { return Ok(()) };
-    let (mut session, mut looked) = (server.connect()?, Instant::now());
+    let (mut session, mut read_at) = (server.connect()?, Instant::now());
     session.script(&format!("LISTEN {CHANNEL}"))?;
     loop {
         let heard =
-            session.client()?.notifications().timeout_iter(BETWEEN_LOOKS).next().map_err(dialect::failed)?;
+            session.client()?.notifications().timeout_iter(BETWEEN_POLLS).next().map_err(dialect::failed)?;
         let Some(postgres) = postgres.upgrade() else { return Ok(()) };
-        let looks = heard.is_none() || looked.elapsed() >= BETWEEN_LOOKS;
+        let looks = heard.is_none() || read_at.elapsed() >= BETWEEN_POLLS;
         if looks {
-            postgres.look(&mut session)?;
-            looked = Instant::now();
+            postgres.read_tenants(&mut session)?;
+            read_at = Instant::now();
         }
         for (id, (_, changes)) in locked(&postgres.known).iter() {
             changes.send_if_modified(|()| looks || heard.as_ref().is_some_and(|heard| heard.payload() == id));

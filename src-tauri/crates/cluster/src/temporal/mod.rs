@@ -1,5 +1,6 @@
 //! A worker. Only workers speak to Temporal: an API node leaves its notes in the database.
 
+mod queue;
 mod relay;
 mod workflow;
 
@@ -8,20 +9,20 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aval_api::{Cluster, Host};
+use aval_host::{Cluster, Host};
 use temporalio_client::envconfig::LoadClientConfigProfileOptions;
 use temporalio_client::{Client, ClientOptions};
 use temporalio_sdk::runtime::worker_tuner::{FixedSizeSlotSupplier as Slots, TunerHolder};
 use temporalio_sdk::{Runtime, Worker, WorkerOptions};
 use tokio::task::JoinSet;
 
+use self::queue::QUEUE;
 use self::relay::Relay;
 use self::workflow::{Execution, Tasks};
 use crate::{Fault, Postgres};
 
-const QUEUE: &str = "aval";
 const WORKFLOW_TASKS_AT_ONCE: usize = 32;
-const BETWEEN_LOOKS_FOR_TENANTS: Duration = Duration::from_secs(1);
+const BETWEEN_POLLS_FOR_TENANTS: Duration = Duration::from_secs(1);
 
 /// Runs up to `at_once` executions at a time. After `stop` it takes no more, and returns when those have come to
 /// rest. Temporal's own variables say where it is.
@@ -59,7 +60,7 @@ pub async fn work(
             for tenant in postgres.tenants().into_iter().filter(|tenant| known.insert(tenant.clone())) {
                 relays.spawn(Relay { postgres: Arc::clone(&postgres), client: client.clone(), tenant }.run());
             }
-            tokio::time::sleep(BETWEEN_LOOKS_FOR_TENANTS).await;
+            tokio::time::sleep(BETWEEN_POLLS_FOR_TENANTS).await;
         }
     };
     let until_stopped = async {

@@ -4,14 +4,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use aval_api::Cluster;
-use aval_api::protocol::ExecutionState;
+use aval_host::Cluster;
+use aval_protocol::ExecutionState;
 use aval_runtime::StoreError;
 use aval_runtime::store::{Cell, Reader};
 use futures::future::try_join_all;
 use temporalio_client::{Client, WorkflowIdConflictPolicy, WorkflowStartOptions};
 
-use super::QUEUE;
+use super::queue::QUEUE;
 use super::workflow::{Execution, Ids};
 use crate::{Fault, Postgres};
 

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use aval_api::Host;
+use aval_host::Host;
 use aval_runtime::{Clock, Rest};
 use futures::FutureExt;
 use serde::{Deserialize, Serialize};

@@ -242,7 +242,7 @@ impl Agent {
 
     /// The agents that may have its tasks in its place.
     pub(crate) fn stand_ins(&self) -> impl Iterator<Item = &AgentId> {
-        self.fallback.iter().chain(&self.hands_off_to).filter(|id| id.as_str() != crate::execution::PERSON)
+        self.fallback.iter().chain(&self.hands_off_to).filter(|id| id.as_str() != crate::PERSON)
     }
 
     /// The fields that it declares for its own calls of a capability.

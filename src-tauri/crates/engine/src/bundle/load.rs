@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::schema::compile;
 use super::shape::{Shape, Validators};
-use super::{Agent, Bundle, Capability, FORMAT, Files, Manifest, Plan, Problem, review};
+use super::{Agent, Bundle, Capability, FORMAT, Files, Loader, Manifest, Place, Plan, Problem, review};
 use crate::expr::{Helpers, Item, Library, Origin};
 use crate::policy::Policy;
 use crate::{CapabilityId, Hash, Language};
@@ -29,46 +29,7 @@ pub(super) struct Knowledge {
     procedure: Vec<super::Procedure>,
 }
 
-/// Where in a file a problem lies.
-pub(crate) enum Place<'a> {
-    Offset(usize),
-    /// The first place where this text stands in quotes.
-    Quoted(&'a str),
-    Nowhere,
-}
-
-pub(crate) struct Loader<'a> {
-    pub files: &'a Files,
-    problems: BTreeSet<Problem>,
-}
-
 impl<'a> Loader<'a> {
-    pub(crate) fn report(&mut self, file: &str, place: Place<'_>, message: impl ToString) {
-        let text = self.files.get(file).map_or("", String::as_str);
-        let offset = match place {
-            Place::Offset(offset) => Some(offset),
-            Place::Quoted(needle) => text.find(&format!("\"{needle}\"")),
-            Place::Nowhere => None,
-        };
-        self.problems.insert(Problem::at(file, text, offset, message.to_string()));
-    }
-
-    pub(crate) fn text(&mut self, file: &str) -> Option<&'a str> {
-        let text = self.files.get(file);
-        if text.is_none() {
-            self.report(file, Place::Nowhere, "this file is missing");
-        }
-        text.map(String::as_str)
-    }
-
-    pub(crate) fn named(&self, folder: &'a str, ending: &'a str) -> Vec<&'a str> {
-        self.files
-            .keys()
-            .map(String::as_str)
-            .filter(|file| file.starts_with(folder) && file.ends_with(ending))
-            .collect()
-    }
-
     fn toml<T: DeserializeOwned>(&mut self, file: &str) -> Option<T> {
         let parsed = toml::from_str(self.text(file)?);
         let place =

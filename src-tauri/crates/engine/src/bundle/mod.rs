@@ -2,38 +2,37 @@
 
 mod agent;
 mod capability;
-pub(crate) mod load;
+mod load;
+mod loader;
 mod plan;
 mod review;
 mod schema;
 mod schemas;
 mod shape;
+mod slot;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 pub use agent::{Agent, Model, Read, Remote, Requirement, Role, Rule, Status};
 pub use capability::{Capability, Kind, Local};
+pub use loader::{Files, Problem};
+pub(crate) use loader::{Loader, Place};
 pub use plan::{Answering, Claim, Conflict, Consensus, Limits, Method, Mutation, OnFailure, Plan, PlanStep};
 pub use schema::Schema;
+use schemars::JsonSchema;
 pub use schemas::file_schemas;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 pub use shape::Sensitivity;
+pub(crate) use slot::Slot;
 
-use crate::discovery::Concept;
 use crate::expr::Item;
 use crate::policy::Policy;
 use crate::{AgentId, CapabilityId, Hash, Language, Messages};
 
 /// The newest format of bundle that this version reads.
 pub const FORMAT: u32 = 1;
-
-/// A bundle's text, by path from its folder.
-pub type Files = BTreeMap<String, String>;
 
 pub struct Bundle {
     pub hash: Hash,
@@ -107,26 +106,16 @@ pub struct Procedure {
     pub says: String,
 }
 
-/// One thing wrong with a bundle, and where.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Problem {
-    pub file: String,
-    pub line: Option<usize>,
-    pub message: String,
-}
-
-impl Problem {
-    pub(crate) fn at(file: &str, text: &str, offset: Option<usize>, message: String) -> Self {
-        let line = offset.map(|offset| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1);
-        Self { file: file.to_owned(), line, message }
-    }
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}:{line}: {}", self.file, self.message),
-            None => write!(f, "{}: {}", self.file, self.message),
-        }
-    }
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Concept {
+    pub words: Vec<String>,
+    /// Other concepts, and domains.
+    #[serde(default)]
+    pub broader: Vec<String>,
+    /// What its id can be the value of in a request, such as a course.
+    pub kind: Option<String>,
+    /// A request that has it wants something that no plan does.
+    #[serde(default)]
+    pub unsupported: bool,
 }

@@ -5,13 +5,11 @@ use std::num::NonZeroUsize;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
 use serde_json::{Value, json};
 
-use super::Schema;
+use super::{Schema, Slot};
 use crate::expr::{Expr, Helpers, Library, Scope};
-use crate::intent::Slot;
-use crate::{AgentId, CapabilityId, Charge, Duty, Fields, Phrase, Risk, Tenant};
+use crate::{AgentId, CapabilityId, Charge, Fields, Phrase, Risk};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -183,17 +181,6 @@ impl Plan {
     /// In words, or as a check.
     pub fn can_be_asked_for(&self) -> bool {
         !self.slots.is_empty() || self.mutation.is_some()
-    }
-
-    /// A read that goes to another system than the mutation does, and so would never see its effect.
-    pub(crate) fn read_elsewhere(&self, tenant: &Tenant) -> Option<&CapabilityId> {
-        let address =
-            |capability| tenant.connection(capability, Duty::Primary).map(|connection| &connection.url);
-        let mutation = self.mutation.as_ref()?;
-        [&self.subject.capability]
-            .into_iter()
-            .chain(&mutation.read_alongside)
-            .find(|read| address(read) != address(&mutation.capability))
     }
 
     /// What the policies are told. A fact that cannot be worked out is left out.

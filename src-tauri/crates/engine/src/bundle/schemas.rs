@@ -6,9 +6,8 @@ use schemars::schema_for;
 use serde_json::{Value, json};
 
 use super::load::Knowledge;
-use super::{Agent, Capability, Manifest, Plan};
+use super::{Agent, Capability, Concept, Manifest, Plan};
 use crate::Messages;
-use crate::discovery::Concept;
 use crate::expr::Helpers;
 
 /// Each schema's name, the files that it is for, and the schema.

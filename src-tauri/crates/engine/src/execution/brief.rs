@@ -146,7 +146,7 @@ impl Execution {
         let zone = world.tenant.profile.time_zone;
         let mut scope = Scope::new(
             &plan.library,
-            world.bundle,
+            &world.bundle.settings_item,
             &self.origin.subject,
             &self.origin.input,
             check.started_at,

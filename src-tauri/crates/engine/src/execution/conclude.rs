@@ -6,10 +6,13 @@ use serde_json::{Value, json};
 
 use super::decide::Turn;
 use super::{Assertion, Check, Conclusion, Dispute, Event, Execution, LockKeys, Task, Terms};
-use crate::bundle::{Mutation, PlanStep, Role};
+use crate::bundle::{Mutation, Plan, PlanStep, Role};
 use crate::expr::Scope;
 use crate::policy::Proposal;
-use crate::{Bundle, Decision, EvidenceId, Finding, Hash, Phrase, ResultStatus, Risk, TaskId, Verdict};
+use crate::{
+    Bundle, CapabilityId, Decision, Duty, EvidenceId, Finding, Hash, Phrase, ResultStatus, Risk, TaskId,
+    Tenant, Verdict,
+};
 
 /// The most people that a policy can ask to sign.
 const MOST_APPROVALS: usize = 8;
@@ -336,5 +339,18 @@ impl Turn<'_> {
             }
         }
         (!finding.says.is_empty()).then_some(finding)
+    }
+}
+
+impl Plan {
+    /// A read that goes to another system than the mutation does, and so would never see its effect.
+    fn read_elsewhere(&self, tenant: &Tenant) -> Option<&CapabilityId> {
+        let address =
+            |capability| tenant.connection(capability, Duty::Primary).map(|connection| &connection.url);
+        let mutation = self.mutation.as_ref()?;
+        [&self.subject.capability]
+            .into_iter()
+            .chain(&mutation.read_alongside)
+            .find(|read| address(read) != address(&mutation.capability))
     }
 }

@@ -1,27 +1,13 @@
 //! Turns one input into events. Each event is applied as it is made, and a refusal comes before any.
 
-use std::collections::BTreeMap;
-
-use super::{Asked, Caller, Ending, Event, Execution, ExecutionState, Holder, Origin, Phase};
+use super::{Asked, Caller, Ending, Event, Execution, ExecutionState, Origin, Phase, World};
 use crate::bundle::Plan;
 use crate::tenant::Refusal;
 use crate::{
-    Action, Bundle, Cause, Evidence, EvidenceId, ExecutionId, Instant, Phrase, Signed, Step, TaskId, Tenant,
-    UserId, Verdict,
+    Action, Cause, Evidence, EvidenceId, ExecutionId, Instant, Phrase, Signed, Step, TaskId, UserId, Verdict,
 };
 
 const LONGEST_SUBJECT_BYTES: usize = 200;
-
-/// Everything outside the execution that a decision may depend on.
-#[derive(Clone, Copy)]
-pub struct World<'a> {
-    pub now: Instant,
-    pub tenant: &'a Tenant,
-    /// The bundle that the execution pinned.
-    pub bundle: &'a Bundle,
-    /// The executions that hold locks.
-    pub holders: &'a BTreeMap<ExecutionId, Holder>,
-}
 
 #[derive(Clone, Debug)]
 pub enum Input {

@@ -4,42 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use serde_json::Value;
-
-use super::{Agreement, Caller, Conclusion, Ending, Handoff, Incident, LockKeys, TaskSpec};
+use super::{Agreement, Caller, Conclusion, Ending, Handoff, Incident, LockKeys, Origin, TaskSpec};
 use crate::{
-    Charge, Evidence, EvidenceId, ExecutionId, FoundBy, Hash, Instant, Meaning, Message, Phrase, Query,
-    Signed, TaskId, TaskResult, TenantId, UserId,
+    Charge, Evidence, EvidenceId, Hash, Instant, Meaning, Message, Phrase, Query, Signed, TaskId, TaskResult,
+    UserId,
 };
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Origin {
-    pub id: ExecutionId,
-    pub tenant: TenantId,
-    pub plan: String,
-    pub subject: String,
-    pub bundle: Hash,
-    pub by: UserId,
-    pub input: Value,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub asked: Option<Asked>,
-    /// The execution whose agent started this one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub started_from: Option<ExecutionId>,
-}
-
-/// A request in a person's own words, and which tier of discovery understood it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Asked {
-    #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
-    pub text: String,
-    pub found_by: FoundBy,
-    /// On asking a model what it meant.
-    #[serde(default, skip_serializing_if = "Charge::is_free")]
-    pub used: Charge,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all_fields = "camelCase")]

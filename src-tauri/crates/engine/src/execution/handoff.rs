@@ -11,9 +11,6 @@ use super::{Event, Execution, Handoff, Phase, World};
 use crate::tenant::{Refusal, require_reason};
 use crate::{Action, AgentId, Cause, Finding, Phrase, ResultStatus, TaskId, TaskResult, UserId, Verdict};
 
-/// In a contract's `handsOffTo`, and in a handoff.
-pub const PERSON: &str = "person";
-
 impl Execution {
     /// Whether the person may step into the check under way: to revoke with `Cancel`, or to take over.
     pub fn may_intervene(&self, world: World<'_>, by: &UserId, action: Action) -> Result<(), Refusal> {

@@ -4,18 +4,9 @@ use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use super::decide::Turn;
-use super::{Call, Caller, Ending, Event, Execution, ExecutionState, LockKeys, World};
+use super::{Call, Caller, Ending, Event, Execution, ExecutionState, Holder, World};
 use crate::policy::Proposal;
 use crate::{Answer, Cause, Decision};
-
-/// An execution that holds locks, as the others see it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Holder {
-    pub subject: String,
-    pub keys: LockKeys,
-    /// Its mutation is unverified, so waiting for it would be waiting for a person.
-    pub stuck: bool,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Attempt {

@@ -51,7 +51,8 @@ impl Reach {
         let query =
             Query { capability: plan.subject.capability.clone(), args, fields: capability.all_fields() };
         let Answer::Data(screened) = capability.screen(&query, other) else { return None };
-        let mut scope = Scope::new(&plan.library, &self.bundle, id, &Value::Null, self.now, self.zone);
+        let mut scope =
+            Scope::new(&plan.library, &self.bundle.settings_item, id, &Value::Null, self.now, self.zone);
         scope.set(&plan.subject.name, &screened);
         scope.eval(&plan.mutation.as_ref()?.holds).ok()
     }

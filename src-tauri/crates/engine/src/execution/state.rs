@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{Agreement, Call, Caller, Letter, Origin, Reply, Task, World};
+use super::{Agreement, Call, Caller, Letter, Origin, Reply, Task};
 use crate::bundle::OnFailure;
 use crate::{
-    Account, AgentId, CapabilityId, Charge, Decision, EvidenceId, Finding, Hash, Instant, Phrase, Risk,
-    Signed, TaskId, UserId,
+    AgentId, CapabilityId, Charge, Decision, EvidenceId, Finding, Hash, Instant, Phrase, Risk, Signed,
+    TaskId, UserId,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
@@ -268,11 +268,6 @@ impl Execution {
     /// The subject as this check read it.
     pub fn subject_of<'a>(&'a self, check: &'a Check) -> Option<&'a Value> {
         self.calls_of(check).next()?.evidence.as_ref()?.answer.data()
-    }
-
-    /// On whose behalf the latest check runs.
-    pub(super) fn person<'a>(&self, world: World<'a>) -> Option<&'a Account> {
-        world.tenant.accounts.get(&self.checks.last()?.on_behalf_of)
     }
 
     pub fn voters(&self) -> impl Iterator<Item = &UserId> {

@@ -88,7 +88,7 @@ impl Task {
     }
 
     pub fn awaits_person(&self) -> bool {
-        self.offer().is_some_and(|handoff| handoff.to.as_str() == super::PERSON)
+        self.offer().is_some_and(|handoff| handoff.to.as_str() == crate::PERSON)
     }
 
     pub fn status(&self) -> TaskStatus {

@@ -11,6 +11,7 @@ use chrono::{Months, NaiveDate, TimeDelta};
 use chrono_tz::Tz;
 use serde_json::json;
 
+use super::doubt::raise;
 use super::value::{Origin, text, to_cel, to_json, wrong_type};
 use crate::Phrase;
 
@@ -18,7 +19,7 @@ type Outcome = Result<Box<dyn Val>, ExecutionError>;
 type Builtin = fn(&[&dyn Val]) -> Outcome;
 
 pub(super) const BUILTINS: [(&str, Builtin); 9] = [
-    ("bareId", |args| Ok(Box::new(CelString::from(crate::tenant::bare_id(text(exactly::<1>(args)?[0])?))))),
+    ("bareId", |args| Ok(Box::new(CelString::from(crate::bare_id(text(exactly::<1>(args)?[0])?))))),
     ("known", |_| Ok(Box::new(CelBool::from(true)))),
     ("say", |args| Ok(to_cel(&json!(phrase(args)?), Origin { kind: "phrase", named_by: "code" }))),
     ("doubt", |args| Err(raise(&phrase(args)?))),
@@ -57,21 +58,6 @@ fn wrapping(name: &str, operators: &'static [&str]) -> Macro {
         };
         Ok(args.pop().map(|argument| operators.iter().fold(argument, wrap)))
     })
-}
-
-const DOUBT: &str = "doubt";
-
-pub(super) fn raise(doubt: &Phrase) -> ExecutionError {
-    ExecutionError::function_error(DOUBT, json!(doubt))
-}
-
-pub(super) fn raised(error: &ExecutionError) -> Option<Phrase> {
-    match error {
-        ExecutionError::FunctionError { function, message } if function == DOUBT => {
-            serde_json::from_str(message).ok()
-        }
-        _ => None,
-    }
 }
 
 fn phrase(args: &[&dyn Val]) -> Result<Phrase, ExecutionError> {

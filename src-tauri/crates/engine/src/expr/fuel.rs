@@ -3,11 +3,10 @@
 
 use std::cell::Cell;
 
-use cel::ExecutionError;
-use cel::IdedExpr;
 use cel::common::ast::{CallExpr, EntryExpr, Expr as Node, operators};
 use cel::common::types::{CelBytes, CelList, CelMap, CelString};
 use cel::common::value::Val;
+use cel::{ExecutionError, IdedExpr};
 
 /// For all the expressions of one step of one agent.
 pub(super) const FULL_TANK: u64 = 1_000_000;

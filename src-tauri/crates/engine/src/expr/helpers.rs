@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 use super::Expr;
 use super::builtins::{BUILTINS, ENV};
 use super::fuel::{SPEND, spend};
+use super::stack::with_room;
 
 type Function = Box<
     dyn for<'c, 'v> Fn(&mut FunctionContext<'c, 'v>) -> Result<CowVal<'c, 'v>, ExecutionError> + Send + Sync,
@@ -102,7 +103,7 @@ impl Helper {
         }
         let body =
             self.body.tree.as_ref().map_err(|error| ExecutionError::function_error(call.name, error))?;
-        let value = self.body.with_stack(|| cel::Value::resolve_val(body, &scope))?;
+        let value = with_room(self.body.levels, || cel::Value::resolve_val(body, &scope))?;
         spend(value.as_ref()).map(|()| CowVal::Owned(value.into_owned()))
     }
 }

@@ -2,6 +2,7 @@
 //! doubt, which names it.
 
 mod builtins;
+mod doubt;
 mod fuel;
 mod helpers;
 mod names;
@@ -12,12 +13,11 @@ mod value;
 use std::sync::Arc;
 
 use cel::IdedExpr;
-use serde::{Deserialize, Deserializer};
-use toml::Spanned;
-
 pub(crate) use helpers::{Helpers, Library};
 pub(crate) use names::Path;
 pub(crate) use scope::{Item, Scope};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
 pub(crate) use value::Origin;
 
 /// An expression in a bundle file. One that does not parse is kept, so that loading can report every

@@ -12,11 +12,11 @@ use chrono_tz::Tz;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::builtins::raised;
+use super::doubt::raised;
 use super::fuel::{FULL_TANK, burning};
+use super::stack::with_room;
 use super::value::{Origin, PART, about_field, detach, to_cel, to_json, wrong_type};
 use super::{Expr, Library};
-use crate::bundle::Bundle;
 use crate::{Answer, EvidenceId, Instant, Phrase, Reading};
 
 pub(crate) struct Scope<'a> {
@@ -47,7 +47,7 @@ impl<'a> Scope<'a> {
 
     pub(crate) fn new(
         library: &'a Library,
-        bundle: &Bundle,
+        settings: &Item,
         subject: &str,
         input: &Value,
         now: Instant,
@@ -58,7 +58,7 @@ impl<'a> Scope<'a> {
         scope.set("input", input);
         scope.set("timeZone", &json!(zone.name()));
         scope.set_item("now", Item(Arc::new(CelTimestamp::from(now.fixed_offset()))));
-        scope.set_item("settings", bundle.settings_item.clone());
+        scope.set_item("settings", settings.clone());
         scope
     }
 
@@ -123,7 +123,8 @@ impl<'a> Scope<'a> {
         let mut context = root.new_inner_scope();
         context.set_variable_resolver(&variables);
         let work = || {
-            expr.with_stack(|| cel::Value::resolve_val(tree, &context)).and_then(|value| take(value.as_ref()))
+            with_room(expr.levels, || cel::Value::resolve_val(tree, &context))
+                .and_then(|value| take(value.as_ref()))
         };
         let (outcome, left) = burning(self.fuel.load(Ordering::Relaxed), work);
         self.fuel.store(left, Ordering::Relaxed);

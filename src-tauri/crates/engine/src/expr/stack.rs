@@ -4,8 +4,6 @@
 use cel::IdedExpr;
 use cel::common::ast::{EntryExpr, Expr as Node};
 
-use super::Expr;
-
 /// The evaluator's frame is about 50 kB.
 const BYTES_PER_LEVEL: usize = 64 << 10;
 /// For the functions that it calls. A helper asks for its own.
@@ -32,9 +30,7 @@ pub(super) fn levels(node: &IdedExpr) -> usize {
     1 + parts.into_iter().map(levels).max().unwrap_or(0)
 }
 
-impl Expr {
-    pub(super) fn with_stack<T>(&self, evaluate: impl FnOnce() -> T) -> T {
-        let needed = self.levels * BYTES_PER_LEVEL + SPARE_BYTES;
-        stacker::maybe_grow(needed, 2 * needed, evaluate)
-    }
+pub(super) fn with_room<T>(levels: usize, evaluate: impl FnOnce() -> T) -> T {
+    let needed = levels * BYTES_PER_LEVEL + SPARE_BYTES;
+    stacker::maybe_grow(needed, 2 * needed, evaluate)
 }

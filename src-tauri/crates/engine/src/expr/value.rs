@@ -12,7 +12,7 @@ use cel::common::types::{
 use cel::common::value::{CowVal, StaticVal, Val};
 use serde_json::{Value, json};
 
-use super::builtins::raise;
+use super::doubt::raise;
 use crate::Phrase;
 
 /// What kind of record a value holds, so that a doubt can say which one is at fault.

@@ -13,7 +13,14 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
     let (Some(agent), Some(plan)) = (bundle.agents.get(&brief.agent), bundle.plans.get(&brief.plan)) else {
         return Step::Fail("UNKNOWN_AGENT".to_owned());
     };
-    let scope = Scope::new(&agent.library, bundle, &brief.subject, &brief.input, brief.now, brief.zone);
+    let scope = Scope::new(
+        &agent.library,
+        &bundle.settings_item,
+        &brief.subject,
+        &brief.input,
+        brief.now,
+        brief.zone,
+    );
     let mut run = Run { bundle, agent, brief, scope, requests: Vec::new() };
     if brief.offered && run.holds(agent.accepts.as_ref()) != Ok(true) {
         return Step::Refuse("its contract does not accept this task".to_owned());
@@ -147,7 +154,8 @@ impl<'a> Run<'a> {
 
 /// What a plan's steps see: its subject, as far as its supervisor may.
 fn plan_scope<'a>(bundle: &'a Bundle, brief: &Brief, plan: &'a Plan) -> Scope<'a> {
-    let mut scope = Scope::new(&plan.library, bundle, &brief.subject, &brief.input, brief.now, brief.zone);
+    let mut scope =
+        Scope::new(&plan.library, &bundle.settings_item, &brief.subject, &brief.input, brief.now, brief.zone);
     let subject = brief.readings.iter().find(|reading| reading.capability == plan.subject.capability);
     if let Some((reading, capability)) = subject.zip(bundle.capabilities.get(&plan.subject.capability)) {
         scope.set_reading(&plan.subject.name, reading, capability.origin());

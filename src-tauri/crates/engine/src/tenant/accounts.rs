@@ -1,49 +1,8 @@
 //! Making, changing and resetting accounts. Whoever can set an approver's passphrase could sign as them,
 //! so once a site has had two approvers, an administrator cannot do that alone.
 
-use std::collections::BTreeSet;
-
-use super::{Account, Event, KeyRecipe, Refusal, Tenant, is_handle};
-use crate::{Action, Bundle, Hash, Instant, Phrase, PublicKey, UserId};
-
-/// Who or what backs an administrator up, once proved.
-#[derive(Clone, Debug)]
-pub enum Second {
-    Approver(UserId),
-    /// The hash of the code that was given.
-    RecoveryCode(Hash),
-}
-
-#[derive(Clone, Debug)]
-pub enum AccountChange {
-    Add(Account),
-    Edit { user: UserId, roles: Option<BTreeSet<String>>, enabled: Option<bool> },
-    Reset { user: UserId, key: PublicKey, recipe: KeyRecipe },
-    NewRecoveryCode(Hash),
-}
-
-impl AccountChange {
-    pub(super) fn target(&self) -> &str {
-        match self {
-            Self::Add(Account { user, .. }) | Self::Edit { user, .. } | Self::Reset { user, .. } => {
-                user.as_str()
-            }
-            Self::NewRecoveryCode(_) => "recovery code",
-        }
-    }
-}
-
-/// An id as people are compared by when they must be kept apart: whatever its case, spaces or leading zeros.
-pub fn bare_id(id: &str) -> String {
-    let (mut bare, mut characters) = (String::new(), id.trim().chars().peekable());
-    while let Some(c) = characters.next() {
-        let pads = c == '0'
-            && !bare.ends_with(|last: char| last.is_ascii_digit())
-            && characters.peek().is_some_and(char::is_ascii_digit);
-        bare.extend(c.to_uppercase().filter(|_| !pads));
-    }
-    bare
-}
+use super::{Account, AccountChange, Event, Refusal, Second, Tenant, is_handle};
+use crate::{Action, Bundle, Hash, Instant, Phrase, UserId};
 
 fn invalid(code: &str, value: &str) -> Refusal {
     Refusal::Invalid(Phrase::new(code).with("value", value))

@@ -1,22 +1,27 @@
 //! The tenant's stream: its accounts, its key, its connections, and the bundle in force.
 
+mod account;
 mod accounts;
+mod connections;
 mod event;
-mod releases;
+mod profile;
+mod refusal;
+mod rollout;
+mod rollout_state;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::TimeDelta;
-use chrono_tz::Tz;
-use serde::{Deserialize, Serialize};
 
-pub use self::accounts::{AccountChange, Second, bare_id};
+pub use self::account::{Account, AccountChange, KeyRecipe, Second, is_handle};
 pub use self::event::{Event, Input};
-pub use self::releases::{
-    CaseKind, CaseResult, Certification, Evaluation, Move, Release, Releases, Stage, Tally,
+pub use self::profile::{Profile, Schedule};
+pub use self::refusal::{Refusal, require_reason};
+pub use self::rollout_state::{
+    CaseKind, CaseResult, Certification, Evaluation, Move, Rollout, Rollouts, Stage, Tally,
 };
 use crate::bundle::Agent;
-use crate::{Action, AgentId, Bundle, Connection, Flaw, Hash, Instant, Phrase, PublicKey, TenantId, UserId};
+use crate::{Action, AgentId, Bundle, Connection, Flaw, Hash, Instant, Phrase, UserId};
 
 /// Failures in a row before sign-ins are delayed. The delay then doubles with each one.
 const FREE_FAILURES: u32 = 5;
@@ -29,7 +34,7 @@ const PROBATION: TimeDelta = TimeDelta::hours(24);
 pub struct Tenant {
     pub profile: Profile,
     pub bundle: Hash,
-    pub releases: Releases,
+    pub rollouts: Rollouts,
     pub accounts: BTreeMap<UserId, Account>,
     pub connections: Vec<Connection>,
     /// With why. It applies at once, whatever bundle an execution has pinned.
@@ -57,86 +62,12 @@ pub struct Tenant {
     failures: BTreeMap<UserId, (u32, Instant)>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Profile {
-    pub id: TenantId,
-    pub name: String,
-    pub time_zone: Tz,
-    /// Signs the journal's head.
-    pub key: PublicKey,
-    /// Only a demo has this: when its dates stop making sense.
-    pub demo_until: Option<Instant>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Account {
-    pub user: UserId,
-    pub name: String,
-    pub roles: BTreeSet<String>,
-    pub employee_id: Option<String>,
-    pub enabled: bool,
-    pub key: PublicKey,
-    /// Kept off the chain: with it, a passphrase could be guessed at from an audit pack.
-    #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
-    pub recipe: KeyRecipe,
-}
-
-impl Account {
-    /// The employee id in the form in which ids are compared.
-    pub fn employee_tag(&self) -> Option<String> {
-        self.employee_id.as_ref().map(|id| bare_id(id))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Schedule {
-    /// 0 is never.
-    pub every_hours: u32,
-    pub keep: u32,
-    /// By default, beside the store.
-    pub folder: Option<String>,
-}
-
-impl Default for Schedule {
-    fn default() -> Self {
-        Self { every_hours: 24, keep: 14, folder: None }
-    }
-}
-
-/// How Argon2id turns the person's passphrase into their signing key.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct KeyRecipe {
-    #[serde(with = "hex")]
-    pub salt: [u8; 16],
-    pub memory_kib: u32,
-    pub passes: u32,
-}
-
-/// Why something was not done. Listed in the order in which they are tested.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum Refusal {
-    AuthenticationFailed,
-    NotFound,
-    NotPermitted,
-    NotWaiting,
-    SegregationOfDuties,
-    AlreadyVoted,
-    BindingChanged,
-    SecondNeeded,
-    Invalid(Phrase),
-}
-
 impl Tenant {
     pub fn new(profile: Profile, bundle: Hash) -> Self {
         Self {
             profile,
             bundle,
-            releases: Releases::default(),
+            rollouts: Rollouts::default(),
             accounts: BTreeMap::new(),
             connections: Vec::new(),
             disabled_agents: BTreeMap::new(),
@@ -159,7 +90,7 @@ impl Tenant {
         let mut events = events.into_iter();
         let (at, Event::TenantCreated { profile, bundle }) = events.next()? else { return None };
         let mut tenant =
-            Self { releases: Releases::beginning_with(*bundle, at), ..Self::new(profile.clone(), *bundle) };
+            Self { rollouts: Rollouts::beginning_with(*bundle, at), ..Self::new(profile.clone(), *bundle) };
         events.for_each(|(at, event)| tenant.apply(at, event));
         Some(tenant)
     }
@@ -324,20 +255,4 @@ impl Tenant {
         };
         Ok(Vec::from_iter(event))
     }
-}
-
-/// Fit to name an account or a tenant, on any file system.
-pub fn is_handle(text: &str) -> bool {
-    let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    text.len() <= 40
-        && text.starts_with(plain)
-        && text.ends_with(plain)
-        && text.chars().all(|c| plain(c) || "._-".contains(c))
-}
-
-pub fn require_reason(reason: &str) -> Result<(), Refusal> {
-    const LONGEST_CHARS: usize = 2000;
-    let fits = (1..=LONGEST_CHARS).contains(&reason.trim().chars().count());
-    fits.then_some(())
-        .ok_or_else(|| Refusal::Invalid(Phrase::new("input.reason").with("most", LONGEST_CHARS)))
 }

@@ -1,14 +1,13 @@
 //! What is recorded at the job: gas tests and isolations.
 
-use aval_engine::tenant::bare_id;
+use aval_engine::bare_id;
+use aval_protocol::PermitStatus::{Accepted, Draft, HandedBack, Released, Requested, Suspended};
+use aval_protocol::{GasTest, Isolation, IsolationState, Permit};
 use chrono::TimeDelta;
 
 use super::life::{open_to, with_status};
-use super::why;
 use crate::Kind;
-use crate::ledger::{Ledger, Verdict, filed, filled, given, no, optional, require};
-use crate::records::PermitStatus::{Accepted, Draft, HandedBack, Released, Requested, Suspended};
-use crate::records::{GasTest, Isolation, IsolationState, Permit};
+use crate::ledger::{Ledger, Verdict, filed, filled, given, no, optional, require, why};
 
 /// A form's clock and ours may differ by this much.
 const CLOCK_SKEW: TimeDelta = TimeDelta::minutes(1);

@@ -13,14 +13,13 @@
 //! | any of these, if it never started     | cancel       | CANCELLED                 |
 
 use aval_engine::Phrase;
-
-use super::why;
-use crate::ledger::{Ledger, Verdict, filed, filled, no, require};
-use crate::records::PermitStatus::{
+use aval_protocol::PermitStatus::{
     Accepted, Cancelled, Closed, Draft, HandedBack, Released, Requested, Suspended,
 };
-use crate::records::{Permit, PermitStatus, Work};
-use crate::{Kind, RecordChange};
+use aval_protocol::{Permit, PermitStatus, RecordChange, Work};
+
+use crate::Kind;
+use crate::ledger::{Ledger, Verdict, filed, filled, given, no, require, why};
 
 /// The capabilities that its status allows.
 pub fn steps_from(permit: &Permit) -> Vec<&'static str> {
@@ -112,7 +111,7 @@ pub(super) fn step(ledger: &mut Ledger<'_>, id: &str, change: &RecordChange) -> 
             HandedBack
         }
         RecordChange::RecordPaper { form, signed_by, complete, .. } => {
-            super::permit::whole(&permit)?;
+            whole(&permit)?;
             said = said.with("signers", filled(Some(signed_by), "signedBy")?);
             (permit.on_paper, permit.started) = (Some(filled(Some(form), "onPaper")?), Some(true));
             (permit.complete, permit.handed_back_at) = (*complete, complete.map(|_| now));
@@ -162,4 +161,13 @@ fn taken_over(ledger: &Ledger<'_>, permit: &Permit) -> Verdict<()> {
     };
     let loose: Vec<_> = permit.asset_ids.iter().flatten().filter(|asset| !held(asset)).collect();
     require(loose.is_empty(), no("notTakenOver").with("assets", loose))
+}
+
+/// All that a permit needs once it is more than a draft.
+pub(super) fn whole(permit: &Permit) -> Verdict<()> {
+    given(permit.work.as_ref().filter(|work| !work.is_empty()), "work")?;
+    given(permit.area_id.as_ref(), "areaId")?;
+    given(permit.requested_by.as_ref(), "requestedBy")?;
+    given(permit.crew.as_ref().filter(|crew| !crew.is_empty()), "crew")?;
+    require(given(permit.starts_at, "startsAt")? < given(permit.ends_at, "endsAt")?, no("backwards"))
 }

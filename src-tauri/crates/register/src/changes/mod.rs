@@ -5,26 +5,18 @@ mod life;
 mod people;
 mod permit;
 
-use aval_engine::Phrase;
-
-pub(crate) use self::people::new_area_id;
-use crate::ledger::{Ledger, Verdict};
-use crate::{RecordChange, alerts, import};
+use aval_protocol::RecordChange;
 
 pub use self::life::steps_from;
 pub(crate) use self::life::suspend_all;
-
-/// The id of the record that was changed, and anything more that the person should know.
-pub(crate) type Done = (String, Option<Phrase>);
-
-fn why(what: &str) -> Phrase {
-    Phrase::new(format!("why.{what}"))
-}
+pub(crate) use self::people::new_area_id;
+use crate::ledger::{Done, Ledger, Verdict};
+use crate::{alerts, imports};
 
 pub(crate) fn make(ledger: &mut Ledger<'_>, change: RecordChange) -> Verdict<Done> {
     let id = match change {
         RecordChange::SavePermit { permit } => return permit::save(ledger, permit),
-        RecordChange::UndoImport { id } => return import::undo(ledger, id),
+        RecordChange::UndoImport { id } => return imports::undo(ledger, id),
         RecordChange::SaveAnalysis { analysis } => permit::save_analysis(ledger, analysis),
         RecordChange::ApproveAnalysis { id, permit_id, version } => {
             permit::approve_analysis(ledger, id, &permit_id, version)

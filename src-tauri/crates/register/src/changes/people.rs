@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use aval_import::{code, fold};
+use aval_protocol::{Area, Employee, Exam, Training};
 use chrono::NaiveDate;
 use serde_json::Value;
 
-use super::why;
 use crate::Kind;
-use crate::ledger::{Ledger, Verdict, filed, filled, given, no, optional, require};
-use crate::records::{Area, Employee, Exam, Training};
-use crate::roll::{Roll, code, fold};
+use crate::ledger::{Ledger, Verdict, filed, filled, given, no, optional, require, why};
+use crate::people_index::PeopleIndex;
 
 pub(crate) fn new_area_id(name: &str) -> String {
     Some(code(name)).filter(|id| !id.is_empty()).unwrap_or_else(|| name.trim().to_owned())
@@ -55,17 +55,18 @@ pub(super) fn save_employee(
     new: bool,
     was: Option<Employee>,
 ) -> Verdict<String> {
-    let (number, roll) = (filled(sent.id.as_deref(), "id")?, Roll::of(ledger.db, ledger.tenant)?);
-    let employer = optional(sent.employer.as_deref(), "employer")?.filter(|employer| !roll.is_site(employer));
+    let (number, people) = (filled(sent.id.as_deref(), "id")?, PeopleIndex::of(ledger.db, ledger.tenant)?);
+    let employer =
+        optional(sent.employer.as_deref(), "employer")?.filter(|employer| !people.is_site(employer));
     let (id, old) = if new {
-        let holder = roll.find(employer.as_deref(), &number).map(|holder| &holder.name);
+        let holder = people.find(employer.as_deref(), &number).map(|holder| &holder.name);
         require(holder.is_none(), no("numberTaken").with("number", &number).with("name", holder))?;
-        let twin = roll.own_twin(&number, sent.name.as_deref().unwrap_or_default());
+        let twin = people.own_twin(&number, sent.name.as_deref().unwrap_or_default());
         require(
             twin.is_none(),
             no("ownPerson").with("number", &number).with("name", twin.map(|twin| &twin.name)),
         )?;
-        (roll.new_id(employer.as_deref(), &number), Employee::default())
+        (people.new_id(employer.as_deref(), &number), Employee::default())
     } else {
         let old: Employee = ledger.get(Kind::Employees, &number)?;
         require(old.employer.as_deref().map(code) == employer.as_deref().map(code), no("otherEmployer"))?;
@@ -141,14 +142,14 @@ pub(super) fn save_training(ledger: &mut Ledger<'_>, sent: Training) -> Verdict<
     let old =
         sent.id.as_ref().map(|id| ledger.get::<Value>(Kind::Trainings, id)).transpose()?.unwrap_or_default();
     let (said, fields) =
-        (why(if sent.id.is_some() { "corrected" } else { "made" }), crate::ledger::plain(&sent));
+        (why(if sent.id.is_some() { "corrected" } else { "made" }), aval_import::plain(&sent));
     // What was attested stays so until it is given another value.
     let mut attested: Vec<String> = crate::typed(&old["attested"]);
     attested.retain(|field| old[field] == fields[field]);
     let training = Training {
         id: Some(id.clone()),
         employee_id: optional(sent.employee_id.as_deref(), "employeeId")?,
-        course: Some(crate::import::course_named(&filled(sent.course.as_deref(), "course")?)),
+        course: Some(aval_import::course_named(&filled(sent.course.as_deref(), "course")?)),
         attested_by: old["attestedBy"].as_str().filter(|_| !attested.is_empty()).map(str::to_owned),
         attested: Some(attested).filter(|fields| !fields.is_empty()),
         ..sent

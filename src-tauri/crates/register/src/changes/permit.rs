@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use aval_engine::tenant::bare_id;
+use aval_engine::bare_id;
+use aval_protocol::{AnalysisStatus, Hazard, Member, Permit, PermitStatus, RiskAnalysis};
 
-use super::life::{open_to, put};
-use super::{Done, why};
+use super::life::{open_to, put, whole};
 use crate::Kind;
-use crate::ledger::{Ledger, Verdict, filed, filled, given, no, optional, require, stored};
-use crate::records::{AnalysisStatus, Hazard, Member, Permit, PermitStatus, RiskAnalysis};
+use crate::ledger::{Done, Ledger, Verdict, filed, filled, given, no, optional, require, stored, why};
 
 const MOST_IN_A_LIST: usize = 100;
 
@@ -24,15 +23,6 @@ fn names(list: Option<Vec<String>>, field: &str) -> Verdict<Option<Vec<String>>>
 fn short<T>(list: Vec<T>, field: &str) -> Verdict<Vec<T>> {
     require(list.len() <= MOST_IN_A_LIST, no("many").with("field", field).with("most", MOST_IN_A_LIST))
         .map(|()| list)
-}
-
-/// All that a permit needs once it is more than a draft.
-pub(super) fn whole(permit: &Permit) -> Verdict<()> {
-    given(permit.work.as_ref().filter(|work| !work.is_empty()), "work")?;
-    given(permit.area_id.as_ref(), "areaId")?;
-    given(permit.requested_by.as_ref(), "requestedBy")?;
-    given(permit.crew.as_ref().filter(|crew| !crew.is_empty()), "crew")?;
-    require(given(permit.starts_at, "startsAt")? < given(permit.ends_at, "endsAt")?, no("backwards"))
 }
 
 fn people(permit: &Permit) -> BTreeSet<String> {

@@ -2,12 +2,12 @@
 
 use aval_engine::{Flaw, Hash};
 
-use super::{Audit, Eras, Progress, Scrutiny};
+use super::{Audit, Progress, Scrutiny, TenantHistory};
 use crate::StoreError;
 use crate::store::{Db, Head, Header, Stream};
 
 pub(super) struct Chain {
-    pub eras: Eras,
+    pub tenant_history: TenantHistory,
     /// Each execution's first entry, and every entry of the streams that are too long to read whole.
     pub parts: Vec<(u64, Stream)>,
 }
@@ -46,20 +46,20 @@ pub(super) fn follow(
         progress.advance(0)
     })?;
 
-    let mut eras = Eras::default();
-    audit.sound(eras.follow(&db.transcript(&Stream::Tenant)?))?;
-    for (hash, seq) in eras.pinned() {
+    let mut tenant_history = TenantHistory::default();
+    audit.sound(tenant_history.follow(&db.transcript(&Stream::Tenant)?))?;
+    for (hash, seq) in tenant_history.pinned() {
         match db.bundle_files(hash) {
             Err(StoreError::Damaged(flaw)) => audit.note(Flaw { seq: Some(seq), ..flaw }),
-            files => eras.keep(hash, files?),
+            files => tenant_history.keep(hash, files?),
         }
     }
-    if let Some(tenant) = eras.latest()
+    if let Some(tenant) = tenant_history.latest()
         && let Some(signed) = audit.sound(db.signed_head(&tenant.profile.key))?
     {
         db.flaw_at_end(signed, checkpoint)?.into_iter().for_each(|flaw| audit.note(flaw));
     }
     unmet.into_iter().for_each(|flaw| audit.note(flaw));
-    (audit.head, audit.tenant) = (last.hash, eras.latest().cloned());
-    Ok(Chain { eras, parts })
+    (audit.head, audit.tenant) = (last.hash, tenant_history.latest().cloned());
+    Ok(Chain { tenant_history, parts })
 }

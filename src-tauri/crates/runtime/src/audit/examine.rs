@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use aval_engine::execution::{Caller, Conclusion, Event, Measures, World};
 use aval_engine::{Bundle, Cause, EVALUATOR_VERSION, EvidenceId, Execution, ExecutionState, Flaw, Hash};
 
-use super::{Case, Eras};
+use super::{Case, TenantHistory};
 use crate::StoreError;
 use crate::store::{Entry, ExecutionRow, History, Stream, Term, Transcript, measures_gained};
 
@@ -53,12 +53,12 @@ pub(super) struct Examined {
     unbacked: BTreeMap<EvidenceId, u64>,
 }
 
-pub(super) fn examine(stream: &Transcript, eras: &Eras, deep: bool) -> Examined {
+pub(super) fn examine(stream: &Transcript, tenant_history: &TenantHistory, deep: bool) -> Examined {
     let mut examined = Examined::default();
     examined.tally.executions = 1;
-    let followed = stream.follow().try_for_each(|entry| examined.visit(entry?, eras));
+    let followed = stream.follow().try_for_each(|entry| examined.visit(entry?, tenant_history));
     examined.whole = followed.is_ok();
-    examined.fault = followed.and_then(|()| examined.finish(eras, deep)).err();
+    examined.fault = followed.and_then(|()| examined.finish(tenant_history, deep)).err();
     examined
 }
 
@@ -73,9 +73,9 @@ impl Examined {
         })
     }
 
-    fn visit(&mut self, entry: Entry<Event>, eras: &Eras) -> Result<(), StoreError> {
+    fn visit(&mut self, entry: Entry<Event>, tenant_history: &TenantHistory) -> Result<(), StoreError> {
         let (seq, at, mut events) = (entry.header.seq, entry.header.at, &entry.events[..]);
-        let tenant = eras.at(seq).ok_or(Flaw::at(seq, "flaw.noTenant"))?;
+        let tenant = tenant_history.at(seq).ok_or(Flaw::at(seq, "flaw.noTenant"))?;
         if self.execution.is_none() {
             let started = Execution::replay(events.split_off_first().map(|first| (at, first)));
             self.execution = started
@@ -86,7 +86,7 @@ impl Examined {
             .as_mut()
             .filter(|it| matches!(&entry.header.stream, Stream::Execution(id) if *id == it.origin.id));
         let it = it.ok_or(Flaw::at(seq, "flaw.origin"))?;
-        let bundle = pinned(it, eras, seq)?;
+        let bundle = pinned(it, tenant_history, seq)?;
         let world = World { now: at, tenant, bundle, holders: &BTreeMap::new() };
         for event in events {
             if !it.is_live() {
@@ -118,12 +118,12 @@ impl Examined {
         Ok(())
     }
 
-    fn finish(&mut self, eras: &Eras, deep: bool) -> Result<(), StoreError> {
+    fn finish(&mut self, tenant_history: &TenantHistory, deep: bool) -> Result<(), StoreError> {
         let (Some(it), Some(last)) = (&self.execution, self.history.last().map(|entry| entry.header.seq))
         else {
             return Ok(());
         };
-        let bundle = pinned(it, eras, last)?;
+        let bundle = pinned(it, tenant_history, last)?;
         // A mutation that the gateway denied was never sent.
         let sent = |id: &EvidenceId| {
             it.call(*id)
@@ -141,7 +141,7 @@ impl Examined {
             return Ok(());
         }
         let history = History(std::mem::take(&mut self.history));
-        let case = Case::new(it, &history, eras, bundle);
+        let case = Case::new(it, &history, tenant_history, bundle);
         self.history = history.0;
         for check in it.checks.iter().filter(|check| check.conclusion.is_some()) {
             let again = (self.tally.withheld == 0).then(|| case.rerun(check, bundle)).and_then(Result::ok);
@@ -156,9 +156,10 @@ impl Examined {
     }
 }
 
-fn pinned<'a>(it: &Execution, eras: &'a Eras, seq: u64) -> Result<&'a Bundle, Flaw> {
+fn pinned<'a>(it: &Execution, tenant_history: &'a TenantHistory, seq: u64) -> Result<&'a Bundle, Flaw> {
     let hash = it.origin.bundle;
-    let bundle = eras.bundle(hash).ok_or_else(|| Flaw::at(seq, "flaw.bundle").with("hash", hash))?;
+    let bundle =
+        tenant_history.bundle(hash).ok_or_else(|| Flaw::at(seq, "flaw.bundle").with("hash", hash))?;
     // Views and measures look each task's agent up.
     let known = it.tasks.values().all(|task| bundle.agents.contains_key(&task.spec.agent));
     known.then_some(bundle).ok_or_else(|| Flaw::at(seq, "flaw.events"))

@@ -2,21 +2,21 @@
 //! reaches a source, and only mending the query tables writes.
 
 mod chain;
-mod eras;
 mod examine;
 mod pack;
 mod pipeline;
 mod rerun;
+mod tenant_history;
 mod verify;
 
 use aval_engine::{Flaw, Hash, Tenant};
 
-pub use self::eras::Eras;
 pub use self::examine::Tally;
 pub use self::pack::{PackError, PackOrder, verify_pack, write_pack};
 pub use self::pipeline::{Progress, pipeline};
 pub use self::rerun::{Case, Rerun};
-pub use self::verify::{mend, verify};
+pub use self::tenant_history::TenantHistory;
+pub use self::verify::{rebuild_tables, verify};
 use crate::StoreError;
 
 const MOST_FLAWS: usize = 1000;

@@ -1,6 +1,7 @@
 //! Long work over many executions: on every core, in bounded memory, with progress that can be watched.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use rayon::prelude::*;
 

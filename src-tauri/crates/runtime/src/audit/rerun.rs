@@ -4,22 +4,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::bundle::Local;
-use aval_engine::execution::{Call, Check, Event, Input, PERSON, World};
-use aval_engine::{Answer, Bundle, Cause, Evidence, EvidenceId, Execution, ExecutionState, Phrase, Tenant};
+use aval_engine::execution::{Call, Check, Event, World};
+use aval_engine::{
+    Answer, Bundle, Cause, Evidence, EvidenceId, Execution, ExecutionState, PERSON, Phrase, Tenant,
+};
 use serde_json::json;
 
-use super::Eras;
+use super::TenantHistory;
 use crate::driver::unrecorded_answer;
-use crate::glance::agents_inputs;
 use crate::store::History;
-
-/// Far more than a plan's limits allow.
-const MOST_TURNS: usize = 100_000;
+use crate::unjournaled::Unjournaled;
 
 /// A recorded execution, and all that surrounded it.
 pub struct Case<'a> {
     it: &'a Execution,
-    eras: &'a Eras,
+    tenant_history: &'a TenantHistory,
     pinned: &'a Bundle,
     /// Of each check: the entry that started it, and the one that concluded it.
     spans: Vec<(u64, u64)>,
@@ -37,7 +36,12 @@ struct Recording<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(it: &'a Execution, history: &History<Event>, eras: &'a Eras, pinned: &'a Bundle) -> Self {
+    pub fn new(
+        it: &'a Execution,
+        history: &History<Event>,
+        tenant_history: &'a TenantHistory,
+        pinned: &'a Bundle,
+    ) -> Self {
         let mut spans = Vec::new();
         for (seq, event) in
             history.0.iter().flat_map(|entry| entry.events.iter().map(|event| (entry.header.seq, event)))
@@ -48,7 +52,7 @@ impl<'a> Case<'a> {
                 _ => {}
             }
         }
-        Self { it, eras, pinned, spans }
+        Self { it, tenant_history, pinned, spans }
     }
 
     pub(super) fn concluded_in(&self, check: &Check) -> u64 {
@@ -58,9 +62,9 @@ impl<'a> Case<'a> {
     /// The error says what the bundle needs and was never recorded.
     pub fn rerun(&self, check: &Check, bundle: &Bundle) -> Result<Rerun, Vec<Phrase>> {
         let tenant = self.undisturbed(check).map_err(|code| vec![Phrase::new(code)])?;
-        let mut world = World { now: check.started_at, tenant, bundle, holders: &BTreeMap::new() };
+        let world = World { now: check.started_at, tenant, bundle, holders: &BTreeMap::new() };
         let origin = &self.it.origin;
-        let mut it = Execution::unrecorded(origin, &check.on_behalf_of, world)
+        let mut again = Unjournaled::start(origin, &check.on_behalf_of, world)
             .ok_or_else(|| vec![Phrase::new("missing.plan").with("plan", &origin.plan)])?;
         let mut recording = Recording {
             it: self.it,
@@ -68,50 +72,33 @@ impl<'a> Case<'a> {
             used: BTreeSet::new(),
             same_schemas: bundle.has_records_of(self.pinned),
         };
-        let (mut missing, mut silent) = (Vec::new(), BTreeSet::new());
-        for _ in 0..MOST_TURNS {
-            if it.concluded().is_some() || it.ending().is_some() {
-                return if missing.is_empty() { Ok(Rerun(it)) } else { Err(missing) };
-            }
-            let (pending, mut inputs) = (it.pending(), Vec::new());
-            for call in pending.calls.iter().filter_map(|id| it.call(*id)) {
-                if silent.contains(&call.id) {
-                    continue;
-                }
-                let answer = match it.grant(call.id, world) {
-                    Ok(_) => recording.answer(&it, call, world),
-                    Err(denied) => Ok(Evidence::unanswered(denied, world.now)),
-                };
-                let evidence = answer.unwrap_or_else(|lack| {
+        let mut missing = Vec::new();
+        while let Some(calls) = again.next_calls() {
+            let (it, world, mut answers) = (&again.execution, again.world, Vec::new());
+            for call in calls.iter().filter_map(|(id, _)| it.call(*id)) {
+                let evidence = recording.answer(it, call, world).unwrap_or_else(|lack| {
                     missing.extend(Some(lack).filter(|lack| !missing.contains(lack)));
                     Evidence::unanswered(Cause::NotRead, world.now)
                 });
-                // It outlasted its task, and is left to do so again.
-                if unanswered_for(&evidence) == Some(Cause::Timeout) {
-                    silent.insert(call.id);
-                } else {
-                    inputs.push(Input::Answered { id: call.id, evidence });
+                // A call that outlasted its task then is left unanswered, so that it does so again.
+                if unanswered_for(&evidence) != Some(Cause::Timeout) {
+                    answers.push((call.id, evidence));
                 }
             }
-            inputs.extend(agents_inputs(&it, &pending, world));
-            if inputs.is_empty() {
-                let Some(at) = pending.wake_at.filter(|_| it.state() == ExecutionState::Running) else {
-                    break;
-                };
-                world.now = world.now.max(at);
-                inputs.push(Input::Tick);
-            }
-            inputs.into_iter().for_each(|input| _ = it.decide(input, world));
+            answers.into_iter().for_each(|(id, evidence)| again.answer(id, evidence));
         }
-        missing.push(Phrase::new("missing.person"));
-        Err(missing)
+        missing.extend((!again.is_over()).then(|| Phrase::new("missing.person")));
+        if missing.is_empty() { Ok(Rerun(again.execution)) } else { Err(missing) }
     }
 
     /// The tenant as the check knew it, provided that nothing but evidence shaped its end.
     fn undisturbed(&self, check: &Check) -> Result<&'a Tenant, &'static str> {
         let (started, concluded) = self.spans[check.number - 1];
-        let (then, later) =
-            self.eras.at(started).zip(self.eras.at(concluded)).ok_or("missing.changedMeanwhile")?;
+        let (then, later) = self
+            .tenant_history
+            .at(started)
+            .zip(self.tenant_history.at(concluded))
+            .ok_or("missing.changedMeanwhile")?;
         let with_people = |task: &aval_engine::execution::Task| {
             task.taken_over_by.is_some()
                 || task.revoked

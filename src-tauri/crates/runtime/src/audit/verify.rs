@@ -22,7 +22,7 @@ pub fn verify(
 }
 
 /// Fills the query tables afresh from the journal, and says what is wrong with the journal itself.
-pub fn mend(tx: &mut Tx<'_>, progress: &Progress) -> Result<Audit, StoreError> {
+pub fn rebuild_tables(tx: &mut Tx<'_>, progress: &Progress) -> Result<Audit, StoreError> {
     tx.db.0.empty_tables()?;
     let mut audit = walk(tx.db, &Scrutiny { deep: true, expected: None }, None, progress)?;
     tx.db.flaw_in_schema()?.into_iter().for_each(|flaw| audit.note(flaw));
@@ -37,7 +37,7 @@ fn walk(
     progress: &Progress,
 ) -> Result<Audit, StoreError> {
     let mut audit = Audit::default();
-    let Chain { eras, parts } = chain::follow(db, scrutiny, checkpoint, &mut audit, progress)?;
+    let Chain { tenant_history, parts } = chain::follow(db, scrutiny, checkpoint, &mut audit, progress)?;
     progress.plan(parts.len() as u64);
     for (seq, stream) in &parts {
         let projected = match stream {
@@ -61,7 +61,7 @@ fn walk(
             .filter(|(_, stream)| matches!(stream, Stream::Execution(_)))
             .map(|(_, stream)| db.transcript(stream)),
         |stream| {
-            let examined = examine(&stream, &eras, scrutiny.deep);
+            let examined = examine(&stream, &tenant_history, scrutiny.deep);
             (examined.row(), examined.terms, examined.measures, examined.tally, examined.fault)
         },
         |(row, terms, measures, tally, fault)| {

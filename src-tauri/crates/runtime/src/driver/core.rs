@@ -13,7 +13,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::{AbortHandle, JoinError, JoinSet};
 
 use super::bundles::Bundles;
-use super::sharing::Sharing;
+use super::claims::Sharing;
 use super::spans::Spans;
 use super::throttle::Throttle;
 use super::time::Time;
@@ -81,8 +81,9 @@ impl Core {
             Ok((db.tenant()?, db.last_header()?, db.live_executions()?, seen))
         });
         let ((tenant, tenant_seq), last, live, seen) = read.await?;
-        let sharing =
-            seen.map(|seen| parts.store.floor().map(|floor| Sharing::new(floor, seen))).transpose()?;
+        let sharing = seen
+            .map(|seen| parts.store.decision_lock().map(|decision_lock| Sharing::new(decision_lock, seen)))
+            .transpose()?;
         let tenant = Arc::new(tenant);
         publish.send_replace(Arc::clone(&tenant));
         let now = last.map_or(Instant::MIN_UTC, |header| header.at);
@@ -242,7 +243,7 @@ impl Core {
     ) -> Result<(), StoreError> {
         let (mut answer, mut head) = (None, self.parts.store.head());
         loop {
-            self.take_floor().await?;
+            self.take_decision_lock().await?;
             self.commit_what_is_left().await?;
             self.read_clock();
             // The journal must show whether a vote came before a change of roles or after it. So such a change
@@ -273,7 +274,7 @@ impl Core {
             }
             self.end_turn().await?;
             self.commit_what_is_left().await?;
-            self.give_up_floor().await?;
+            self.give_up_decision_lock().await?;
 
             while command.is_none()
                 && answer.is_none()
@@ -298,7 +299,7 @@ impl Core {
                         if self.has_claims() {
                             break;
                         }
-                        // With nothing to decide, it need not keep the others waiting for the floor.
+                        // With nothing to decide, it need not keep the others waiting for the decision lock.
                         self.catch_up().await?;
                         let touched = std::mem::take(&mut self.touched);
                         self.finish_turn(touched);

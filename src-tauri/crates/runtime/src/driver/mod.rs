@@ -1,13 +1,15 @@
 //! The one task that runs a tenant's executions: it feeds the engine, commits, and only then acts.
 
 mod bundles;
-mod commands;
+mod claims;
+mod command;
 mod commit;
 mod core;
 mod local;
+mod obey;
+mod parts;
 mod sharing;
 mod spans;
-mod steps;
 mod throttle;
 mod time;
 mod work;
@@ -16,107 +18,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aval_engine::execution::Start;
-use aval_engine::tenant::{self, Refusal};
-use aval_engine::{
-    AgentId, Brief, Bundle, Execution, ExecutionId, Hash, Meaning, Step, TaskId, Tenant, UserId, Verdict,
-};
-use ed25519_dalek::SigningKey;
-
+use aval_engine::tenant::{self};
+use aval_engine::{AgentId, Bundle, Execution, ExecutionId, Hash, Health, Tenant, UserId};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 pub use self::bundles::Bundles;
+pub use self::command::{Act, DriverError, Rest};
+use self::command::{Command, Reply};
 use self::core::Core;
 pub(crate) use self::local::unrecorded_answer;
-pub use self::sharing::Rest;
-use crate::breaker::Breakers;
-use crate::{Clock, Gateway, Health, Refused, Store, StoreError};
+use self::parts::Shared;
+pub use self::parts::{AgentHost, Parts};
+use crate::store::Head;
+use crate::{Refused, StoreError};
 
 const QUEUED_COMMANDS: usize = 1024;
 const RETRY_STORE_AFTER: Duration = Duration::from_secs(5);
 const PATIENCE_WITH_WORKERS: Duration = Duration::from_secs(30);
-
-/// Runs one step of whichever agent a brief is for.
-pub type AgentHost = Arc<dyn Fn(&Bundle, &Brief) -> Step + Send + Sync>;
-
-#[derive(Clone)]
-pub struct Parts {
-    pub store: Store,
-    pub gateway: Arc<Gateway>,
-    pub clock: Clock,
-    pub agents: AgentHost,
-}
-
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum DriverError {
-    #[error("refused: {0:?}")]
-    Refused(Refusal),
-    #[error(transparent)]
-    Store(#[from] Arc<StoreError>),
-    #[error("the site has been closed")]
-    Closed,
-}
-
-impl From<StoreError> for DriverError {
-    fn from(error: StoreError) -> Self {
-        Self::Store(Arc::new(error))
-    }
-}
-
-/// What a person does to an execution.
-pub enum Act {
-    Sign { key: Box<SigningKey>, meaning: Meaning, reason: Option<String>, shown: Option<String> },
-    Cancel,
-    ReadBack,
-    Revoke { task: TaskId },
-    TakeOver { task: TaskId, verdict: Verdict, reason: String },
-}
-
-type Reply<T> = oneshot::Sender<Result<T, DriverError>>;
-
-enum Command {
-    Start { id: ExecutionId, start: Start, wait: bool, reply: Reply<Execution> },
-    Act { id: ExecutionId, by: UserId, act: Act, request: String, reply: Reply<Execution> },
-    Tenant { input: tenant::Input, reply: Reply<()> },
-    Refused { refused: Refused, reply: Reply<()> },
-    Stop { subject: String, reply: Reply<()> },
-    Settle { reply: Reply<()> },
-    CatchUp { reply: Reply<()> },
-    Look { id: ExecutionId, reply: Reply<Execution> },
-    Run { id: ExecutionId, reply: Reply<Rest> },
-    ReadBackAll { request: String, reply: Reply<Vec<ExecutionId>> },
-}
-
-impl Command {
-    /// Whether it could change what people may do.
-    fn changes_tenant(&self) -> bool {
-        matches!(self, Self::Tenant { input, .. } if !matches!(input, tenant::Input::SignInTried { .. }))
-    }
-
-    fn fail(self, error: DriverError) {
-        match self {
-            Self::ReadBackAll { reply, .. } => _ = reply.send(Err(error)),
-            Self::Run { reply, .. } => _ = reply.send(Err(error)),
-            Self::Start { reply, .. } | Self::Act { reply, .. } | Self::Look { reply, .. } => {
-                _ = reply.send(Err(error))
-            }
-            Self::Tenant { reply, .. }
-            | Self::Refused { reply, .. }
-            | Self::Stop { reply, .. }
-            | Self::CatchUp { reply }
-            | Self::Settle { reply } => _ = reply.send(Err(error)),
-        }
-    }
-}
-
-/// What outlasts a failure of the store.
-#[derive(Clone)]
-struct Shared {
-    parts: Parts,
-    bundles: Bundles,
-    agent_breakers: Arc<Breakers<AgentId>>,
-    tenant: watch::Sender<Arc<Tenant>>,
-}
 
 /// Dropping it stops the work at once, as a crash would.
 pub struct Driver {
@@ -171,6 +90,11 @@ impl Driver {
     pub async fn stop(&self) {
         self.task.abort();
         self.commands.closed().await;
+    }
+
+    /// The last entry that has been committed.
+    pub fn head(&self) -> Head {
+        *self.shared.parts.store.head().borrow()
     }
 
     /// As committed.
@@ -242,7 +166,7 @@ impl Driver {
     ) -> Result<Execution, DriverError> {
         let as_it_stands = async {
             tokio::time::sleep(PATIENCE_WITH_WORKERS).await;
-            self.ask(|reply| Command::Look { id, reply }).await
+            self.ask(|reply| Command::Show { id, reply }).await
         };
         tokio::select! {
             biased;

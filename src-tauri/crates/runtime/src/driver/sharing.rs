@@ -1,5 +1,5 @@
 //! Driving a tenant together with other processes. What each has in memory is only a copy of the journal. For each
-//! turn it takes the floor, catches up, and then decides as it would alone, so locks and limits hold across all of
+//! turn it takes the decision lock, catches up, and then decides as it would alone, so locks and limits hold across all of
 //! them. Any of them takes people's commands, but an execution's agents and calls run only where it has been claimed.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,48 +13,18 @@ use serde::{Deserialize, Serialize};
 use super::core::Core;
 use super::throttle::Throttle;
 use super::time::Time;
-use super::{DriverError, Reply};
-use crate::store::{Floor, Head, History, Stream};
+use super::{Reply, Rest};
+use crate::store::{History, Stream};
 use crate::{StoreError, keys};
 
 /// A check that has waited longer for a worker starts again, since its clock and its deadlines began with it.
 const FRESH_FOR: TimeDelta = TimeDelta::seconds(5);
 
-/// Why an execution needs no worker just now.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rest {
-    Over,
-    /// For a person or a lock, which will be an entry, or else until then.
-    Waiting(Option<Instant>),
-}
-
-pub(super) struct Sharing {
-    floor: Floor,
-    /// Memory has all that was decided up to here.
-    pub seen: Head,
-    /// Each with the number under which it was claimed.
-    claims: BTreeMap<ExecutionId, (u64, Reply<Rest>)>,
-    /// Every process's claims. Only the latest to claim an execution has it.
-    runners: BTreeMap<ExecutionId, u64>,
-    /// As they were found, so that they are written only when they have changed.
-    notes: String,
-}
-
-/// What is not in the journal, and goes with the floor. If it is lost, limits start afresh, as after a restart.
+/// What is not in the journal, and goes with the decision lock. If it is lost, limits start afresh, as after a restart.
 #[derive(Default, Serialize, Deserialize)]
 struct Notes {
     throttle: Throttle,
     runners: BTreeMap<ExecutionId, u64>,
-}
-
-impl Sharing {
-    pub(super) fn new(floor: Floor, seen: Head) -> Self {
-        Self { floor, seen, claims: BTreeMap::new(), runners: BTreeMap::new(), notes: String::new() }
-    }
-
-    pub(super) fn fail(self, error: &DriverError) {
-        self.claims.into_values().for_each(|(_, reply)| _ = reply.send(Err(error.clone())));
-    }
 }
 
 /// Waiting for a lock is a rest too, or those who wait could fill every worker and shut its holder out.
@@ -76,9 +46,9 @@ impl Core {
         self.running.iter().any(|(id, running)| !running.waiters.is_empty() && !self.runs(id))
     }
 
-    pub(super) async fn take_floor(&mut self) -> Result<(), StoreError> {
+    pub(super) async fn take_decision_lock(&mut self) -> Result<(), StoreError> {
         let Some(sharing) = &self.sharing else { return Ok(()) };
-        let notes = sharing.floor.take().await?;
+        let notes = sharing.decision_lock.take().await?;
         self.catch_up().await?;
         let Some(sharing) = &mut self.sharing else { return Ok(()) };
         let Notes { mut throttle, mut runners } = serde_json::from_str(&notes).unwrap_or_default();
@@ -94,11 +64,11 @@ impl Core {
     }
 
     /// All that was decided must have been committed.
-    pub(super) async fn give_up_floor(&mut self) -> Result<(), StoreError> {
+    pub(super) async fn give_up_decision_lock(&mut self) -> Result<(), StoreError> {
         let Some(sharing) = &mut self.sharing else { return Ok(()) };
         let (throttle, runners) = (std::mem::take(&mut self.throttle), std::mem::take(&mut sharing.runners));
         let notes = serde_json::to_string(&Notes { throttle, runners })?;
-        sharing.floor.give_up((notes != sharing.notes).then_some(notes)).await
+        sharing.decision_lock.give_up((notes != sharing.notes).then_some(notes)).await
     }
 
     /// Damage is journaled, since reading everything afresh would no longer show it.

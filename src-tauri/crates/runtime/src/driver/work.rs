@@ -4,29 +4,69 @@ use std::sync::Arc;
 
 use aval_engine::bundle::Kind;
 use aval_engine::execution::{Call, Caller, Input, Phase, Reach, World};
-use aval_engine::{Evidence, Execution, ExecutionId, Hash};
+use aval_engine::{Brief, Evidence, Execution, ExecutionId, Hash, Step};
 use chrono::TimeDelta;
 use tracing::Instrument;
 
 use super::core::{Core, Running};
+use crate::advance::{Due, Executions, Gate, Purpose, advance, steps_due};
 use crate::{Ground, Order, Route};
 
 /// How soon work that a limit held back is offered again.
 const HELD_FOR: TimeDelta = TimeDelta::milliseconds(50);
 
+impl Executions for Core {
+    type Id = ExecutionId;
+
+    fn steps_due(&mut self, id: &ExecutionId) -> Vec<Due> {
+        let Some(Running { execution, bundle, .. }) = self.running.get(id) else { return Vec::new() };
+        let world = World { now: self.now, tenant: &self.tenant, bundle, holders: &self.holders };
+        self.throttle.free(execution);
+        if !self.runs(id) {
+            return Vec::new();
+        }
+        steps_due(execution, world, |task, agent| {
+            if !task.timed_out
+                && !self.throttle.admit(id, &task.spec.id, agent, &bundle.manifest.limits, self.now)
+            {
+                Gate::Held
+            } else if self.agent_breakers.is_open(&agent.id) {
+                Gate::Broken
+            } else {
+                Gate::Open
+            }
+        })
+    }
+
+    fn take_step(&self, id: &ExecutionId, brief: &Brief) -> Step {
+        (self.parts.agents)(&self.running[id].bundle, brief)
+    }
+
+    fn stepped(&mut self, id: &ExecutionId, due: Due, step: Step) {
+        // A source's faults count against the source, so that the agent's other rules are still judged.
+        if let (Purpose::Task { .. }, Ok(brief), Step::Done(_) | Step::Fail(_)) =
+            (&due.purpose, &due.brief, &step)
+        {
+            self.agent_breakers.record(&brief.agent, matches!(step, Step::Done(_)));
+        }
+        self.inform(id, due.purpose.input(step));
+    }
+
+    fn start_calls(&mut self, id: &ExecutionId) -> bool {
+        self.dispatch(id, false)
+    }
+}
+
 impl Core {
     /// Does all that can be done before the commit. Only free reads may run ahead of it.
     pub(super) fn work(&mut self) {
-        let mut queue: Vec<_> = self.touched.iter().cloned().collect();
-        while !queue.is_empty() || self.locks_changed {
-            let mut stepped = self.step_agents(&queue).into_iter();
-            queue.retain(|id| stepped.next() == Some(true) || self.dispatch(id, false));
-            if queue.is_empty() && std::mem::take(&mut self.locks_changed) {
-                let waiting =
-                    self.running.iter().filter(|(_, running)| running.execution.phase == Phase::Locking);
-                queue.extend(waiting.map(|(id, _)| id.clone()));
-                queue.iter().for_each(|id| self.inform(id, Input::Tick));
-            }
+        advance(self, self.touched.iter().cloned().collect());
+        while std::mem::take(&mut self.locks_changed) {
+            let waiting =
+                self.running.iter().filter(|(_, running)| running.execution.phase == Phase::Locking);
+            let waiting: Vec<_> = waiting.map(|(id, _)| id.clone()).collect();
+            waiting.iter().for_each(|id| self.inform(id, Input::Tick));
+            advance(self, waiting);
         }
     }
 

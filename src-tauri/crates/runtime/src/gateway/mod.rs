@@ -1,29 +1,29 @@
 //! The only way to a capability. It takes a `Grant`, picks the source, and screens the reply.
 
 mod connector;
-mod line;
+mod source;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use aval_engine::bundle::Kind;
 use aval_engine::{
-    Bundle, CapabilityId, Cause, Connection, Duty, Evidence, Grant, SecondOpinion, Source, Tenant,
+    Bundle, CapabilityId, Cause, Connection, Duty, Evidence, Grant, Health, SecondOpinion, Source, Tenant,
 };
 
 pub use self::connector::{Connector, Fault, Ground, Order, Overlay, Reply, Route};
-use self::line::Line;
-use crate::{Clock, Health};
+use self::source::SourceCalls;
+use crate::Clock;
 
 /// Makes the connector for a registered connection, whose capabilities are of that kind.
 pub type Dial = Box<dyn Fn(&Connection, Kind) -> Arc<dyn Connector> + Send + Sync>;
 
 pub struct Gateway {
-    built_in: Arc<Line>,
+    built_in: Arc<SourceCalls>,
     dial: Option<Arc<Dial>>,
     overlay: Option<Arc<dyn Overlay>>,
     /// By name, each with the connection that it was made for.
-    lines: Mutex<BTreeMap<String, (Connection, Arc<Line>)>>,
+    sources: Mutex<BTreeMap<String, (Connection, Arc<SourceCalls>)>>,
     clock: Clock,
     seed: u64,
 }
@@ -32,10 +32,10 @@ impl Gateway {
     /// With no `dial` it can reach nothing but `built_in`, whatever is registered. `seed` is for jitter.
     pub fn new(built_in: Arc<dyn Connector>, dial: Option<Dial>, clock: Clock, seed: u64) -> Self {
         Self {
-            built_in: Arc::new(Line::new(built_in, clock, seed)),
+            built_in: Arc::new(SourceCalls::new(built_in, clock, seed)),
             dial: dial.map(Arc::new),
             overlay: None,
-            lines: Mutex::default(),
+            sources: Mutex::default(),
             clock,
             seed,
         }
@@ -47,7 +47,7 @@ impl Gateway {
             built_in: Arc::clone(&self.built_in),
             dial: self.dial.clone(),
             overlay: Some(overlay),
-            lines: Mutex::default(),
+            sources: Mutex::default(),
             ..*self
         }
     }
@@ -76,24 +76,24 @@ impl Gateway {
     async fn ask(&self, tenant: &Tenant, bundle: &Bundle, grant: &Grant, order: Order) -> Evidence {
         let registered = |duty| tenant.connection(&grant.query().capability, duty);
         let fallback = registered(Duty::Fallback).filter(|_| order.route == Route::Fallback);
-        let line = self.line(fallback.or(registered(Duty::Primary)), bundle);
+        let source = self.source(fallback.or(registered(Duty::Primary)), bundle);
         let Some(witness) = registered(Duty::CrossCheck).filter(|_| order.route != Route::Direct) else {
-            return line.ask(bundle, grant, order).await;
+            return source.ask(bundle, grant, order).await;
         };
-        let (source, other) = (witness.name.clone(), self.line(Some(witness), bundle));
+        let (name, other) = (witness.name.clone(), self.source(Some(witness), bundle));
         let (mut evidence, second) =
-            tokio::join!(line.ask(bundle, grant, order.clone()), other.ask(bundle, grant, order));
+            tokio::join!(source.ask(bundle, grant, order.clone()), other.ask(bundle, grant, order));
         evidence.second_opinion = Some(match second.answer.failure() {
-            Some(failure) => SecondOpinion::Missing { source, failure: failure.clone() },
-            None if evidence.answer.agrees_with(&second.answer) => SecondOpinion::Agrees { source },
-            None => SecondOpinion::Contradicts { source },
+            Some(failure) => SecondOpinion::Missing { source: name, failure: failure.clone() },
+            None if evidence.answer.agrees_with(&second.answer) => SecondOpinion::Agrees { source: name },
+            None => SecondOpinion::Contradicts { source: name },
         });
         evidence
     }
 
     /// Asks this connection and no other, to test it.
     pub async fn probe(&self, connection: &Connection, bundle: &Bundle, grant: Grant) -> Evidence {
-        self.line(Some(connection), bundle)
+        self.source(Some(connection), bundle)
             .ask(bundle, &grant, Order { route: Route::Direct, ..Order::default() })
             .await
     }
@@ -103,29 +103,29 @@ impl Gateway {
         let Some(connection) = connection.filter(|_| self.dial.is_some()) else {
             return self.built_in.breakers.health(capability);
         };
-        let lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
-        lines
+        let sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        sources
             .get(&connection.name)
             .filter(|(known, _)| known == connection)
-            .map(|(_, line)| line.breakers.health(capability))
+            .map(|(_, source)| source.breakers.health(capability))
             .unwrap_or_default()
     }
 
-    fn line(&self, connection: Option<&Connection>, bundle: &Bundle) -> Arc<Line> {
+    fn source(&self, connection: Option<&Connection>, bundle: &Bundle) -> Arc<SourceCalls> {
         let Some((connection, dial)) = connection.zip(self.dial.as_ref()) else {
             return Arc::clone(&self.built_in);
         };
-        let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, line)) = lines.get(&connection.name).filter(|(known, _)| known == connection) {
-            return Arc::clone(line);
+        let mut sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, source)) = sources.get(&connection.name).filter(|(known, _)| known == connection) {
+            return Arc::clone(source);
         }
         let kind = connection
             .capabilities
             .iter()
             .find_map(|id| bundle.capabilities.get(id))
             .map_or(Kind::Get, |it| it.kind);
-        let line = Arc::new(Line::new(dial(connection, kind), self.clock, self.seed));
-        lines.insert(connection.name.clone(), (connection.clone(), Arc::clone(&line)));
-        line
+        let source = Arc::new(SourceCalls::new(dial(connection, kind), self.clock, self.seed));
+        sources.insert(connection.name.clone(), (connection.clone(), Arc::clone(&source)));
+        source
     }
 }

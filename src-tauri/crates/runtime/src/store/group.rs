@@ -6,36 +6,8 @@ use aval_engine::Instant;
 use tokio::sync::oneshot;
 
 use super::sql::Transaction;
+use super::waiting::{Waiting, Write};
 use super::{Db, Purpose, Store, StoreError, Tx};
-
-pub(super) trait Write: Send {
-    /// Whether it succeeded.
-    fn run(&mut self, tx: &mut Tx<'_>) -> bool;
-    fn finish(self: Box<Self>, committed: Result<(), &StoreError>);
-}
-
-struct Waiting<T, F> {
-    write: Option<F>,
-    outcome: Option<Result<T, StoreError>>,
-    reply: oneshot::Sender<Result<T, StoreError>>,
-}
-
-impl<T: Send, F: FnOnce(&mut Tx<'_>) -> Result<T, StoreError> + Send> Write for Waiting<T, F> {
-    fn run(&mut self, tx: &mut Tx<'_>) -> bool {
-        self.outcome = self.write.take().map(|write| write(tx));
-        matches!(self.outcome, Some(Ok(_)))
-    }
-
-    fn finish(self: Box<Self>, committed: Result<(), &StoreError>) {
-        let outcome = match (self.outcome, committed) {
-            (Some(own @ Err(_)), _) | (Some(own), Ok(())) => own,
-            (_, Err(StoreError::Damaged(flaw))) => Err(flaw.clone().into()),
-            (_, Err(error)) => Err(StoreError::other(error)),
-            (None, Ok(())) => Err(StoreError::Stopped),
-        };
-        _ = self.reply.send(outcome);
-    }
-}
 
 impl Store {
     /// All that `write` does reaches the disk together, or none of it does. It returns only after that.

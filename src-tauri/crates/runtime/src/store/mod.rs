@@ -1,6 +1,7 @@
 //! One tenant's store: the journal, and the tables that are projected from it.
 
 mod entry;
+mod error;
 mod executions;
 mod group;
 mod measures;
@@ -16,79 +17,31 @@ mod sql;
 mod sqlite;
 mod transaction;
 mod transcript;
+mod waiting;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use aval_engine::{Flaw, PublicKey};
+use aval_engine::PublicKey;
 use ed25519_dalek::SigningKey;
-use rusqlite::Connection;
-use tokio::sync::watch;
-
-use self::entry::SignedHead;
 pub use entry::{Head, Header, Stream};
+pub use error::{FORMAT, StoreError};
 pub(crate) use executions::measures_gained;
 pub use executions::{ExecutionRow, Search, Term};
 pub use memory::Memory;
 pub use reader::Reader;
 pub use records::{Record, RecordsWritten};
 pub use refusals::Refused;
-pub(crate) use sharing::Floor;
-pub use sql::{Cell, Database, Db, EachRow, Purpose, Sql};
+use rusqlite::Connection;
+pub(crate) use sharing::DecisionLock;
+pub use sql::{Cell, Database, Db, EachRow, Purpose, QUERY_TABLES, Sql};
+use tokio::sync::watch;
 pub use transaction::Tx;
 pub(crate) use transcript::seals_in;
 pub use transcript::{Entry, History, Seal, Transcript, Written};
 
-/// The newest format of store, and of journal entry, that this version reads.
-pub const FORMAT: u32 = 1;
-
-const JOURNAL_TABLES: [&str; 4] = ["entries", "sealed", "bundles", "head"];
-/// Each is a projection, written in the transaction of the entry that changes it.
-pub const QUERY_TABLES: [&str; 5] = ["executions", "terms", "records", "memory", "measures"];
-
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("the store has format {0}, and this version of Aval reads up to {FORMAT}")]
-    TooNew(u32),
-    #[error("the store is damaged: {0:?}")]
-    Damaged(Flaw),
-    #[error("it was asked to stop")]
-    Stopped,
-    #[error("the stream {0} was written by someone else")]
-    Conflict(String),
-    #[error(transparent)]
-    Sqlite(#[from] rusqlite::Error),
-    /// Another database's tables are not as Aval left them.
-    #[error("{0}")]
-    Malformed(String),
-    #[error("{0}")]
-    Other(String),
-}
-
-impl StoreError {
-    /// The store is not as Aval left it, as opposed to out of reach.
-    pub fn is_corruption(&self) -> bool {
-        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase, Unknown};
-        matches!(self, Self::Malformed(_))
-            || matches!(self, Self::Sqlite(error) if error.sqlite_error_code().is_none_or(|code| matches!(code, DatabaseCorrupt | NotADatabase | Unknown)))
-    }
-
-    pub fn other(error: impl ToString) -> Self {
-        Self::Other(error.to_string())
-    }
-}
-
-impl From<Flaw> for StoreError {
-    fn from(flaw: Flaw) -> Self {
-        Self::Damaged(flaw)
-    }
-}
-
-impl From<serde_json::Error> for StoreError {
-    fn from(error: serde_json::Error) -> Self {
-        Self::other(error)
-    }
-}
+use self::entry::SignedHead;
+use self::sql::JOURNAL_TABLES;
 
 #[derive(Clone)]
 pub struct Store {
@@ -99,7 +52,7 @@ pub struct Store {
     head: watch::Sender<Head>,
     /// What this process has signed, or found signed. Only the writer touches it.
     signed: Arc<Mutex<SignedHead>>,
-    waiting: Arc<Mutex<Vec<Box<dyn group::Write>>>>,
+    waiting: Arc<Mutex<Vec<Box<dyn waiting::Write>>>>,
 }
 
 impl Store {

@@ -20,7 +20,7 @@ pub(crate) struct Growth {
 }
 
 /// The right to decide, which one process has at a time. Dropping it gives that up, and keeps nothing.
-pub(crate) struct Floor(Reader);
+pub(crate) struct DecisionLock(Reader);
 
 impl Store {
     pub async fn shared(database: Arc<dyn Database>, key: SigningKey) -> Result<Self, StoreError> {
@@ -46,12 +46,12 @@ impl Store {
         Ok(signed.tenant)
     }
 
-    pub(crate) fn floor(&self) -> Result<Floor, StoreError> {
-        self.reader.another().map(Floor)
+    pub(crate) fn decision_lock(&self) -> Result<DecisionLock, StoreError> {
+        self.reader.another().map(DecisionLock)
     }
 }
 
-impl Floor {
+impl DecisionLock {
     /// Waits for it, and returns what the last to have it left.
     pub(crate) async fn take(&self) -> Result<String, StoreError> {
         let taken = self.0.with(|db| {
@@ -106,7 +106,7 @@ impl Db<'_> {
 }
 
 impl Tx<'_> {
-    /// A process that stalled can lose the floor without knowing. What it decided then must not be written.
+    /// A process that stalled can lose the decision lock without knowing. What it decided then must not be written.
     pub(crate) fn nothing_decided_since(&self, seen: Head) -> Result<(), StoreError> {
         let sql = "SELECT stream FROM entries WHERE seq > ? AND (stream = 'tenant' OR stream LIKE 'execution/%') LIMIT 1";
         self.db

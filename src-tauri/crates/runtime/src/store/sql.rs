@@ -126,3 +126,8 @@ impl<'a> Db<'a> {
         self.each(sql, params, |_| Ok(()))
     }
 }
+
+pub(super) const JOURNAL_TABLES: [&str; 4] = ["entries", "sealed", "bundles", "head"];
+
+/// Each is a projection, written in the transaction of the entry that changes it.
+pub const QUERY_TABLES: [&str; 5] = ["executions", "terms", "records", "memory", "measures"];

@@ -8,8 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use petgraph::algo::toposort;
 use petgraph::graphmap::DiGraphMap;
 
-use super::load::{Loader, Place};
-use super::{Agent, Bundle, Kind, OnFailure, PlanStep};
+use super::{Agent, Bundle, Kind, Loader, OnFailure, Place, PlanStep};
 use crate::expr::{Expr, Library, Path, Scope};
 use crate::{AgentId, CapabilityId, Fields, Language};
 

@@ -2,8 +2,7 @@
 
 use super::Review;
 use crate::Risk;
-use crate::bundle::load::Place;
-use crate::bundle::{Kind, Method, Mutation, Plan, Role};
+use crate::bundle::{Kind, Method, Mutation, Place, Plan, Role};
 
 impl<'a> Review<'a, '_> {
     pub(super) fn plan(&mut self, plan: &'a Plan) {

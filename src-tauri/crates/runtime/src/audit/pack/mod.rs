@@ -16,7 +16,7 @@ const FORMAT: u32 = 1;
 const LONGEST_LINE_MEBIBYTES: usize = 16;
 
 #[derive(Serialize, Deserialize)]
-struct Line {
+struct PackRow {
     #[serde(flatten)]
     content: Content,
     /// The SHA-256 of the line before. All zeros for the first.

@@ -8,10 +8,10 @@ use aval_engine::{Flaw, Hash, Phrase, PublicKey, TenantId};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Value, json};
 
-use super::{Content, FORMAT, LONGEST_LINE_MEBIBYTES, Line, message};
+use super::{Content, FORMAT, LONGEST_LINE_MEBIBYTES, PackRow, message};
 use crate::StoreError;
 use crate::audit::examine::examine;
-use crate::audit::{Audit, Eras, Progress, Scrutiny};
+use crate::audit::{Audit, Progress, Scrutiny, TenantHistory};
 use crate::store::{Header, Seal, Stream, Transcript, Written};
 
 const LONGEST_STREAM_MEBIBYTES: usize = 512;
@@ -42,7 +42,7 @@ struct Group {
 struct Reading<'a> {
     scrutiny: &'a Scrutiny,
     audit: Audit,
-    eras: Eras,
+    tenant_history: TenantHistory,
     claimed: Option<(TenantId, PublicKey, bool)>,
     group: Group,
     /// The first entry of the stream before. Streams come in that order, so none can come twice.
@@ -62,7 +62,7 @@ pub fn verify_pack(
     let mut reading = Reading {
         scrutiny,
         audit: Audit::default(),
-        eras: Eras::default(),
+        tenant_history: TenantHistory::default(),
         claimed: None,
         group: Group::default(),
         previous_start: 0,
@@ -102,7 +102,7 @@ pub fn verify_pack(
                 Phrase::new("pack.tooNew").with("format", format).with("most", FORMAT),
             ));
         }
-        let line: Line = match serde_json::from_slice(text) {
+        let line: PackRow = match serde_json::from_slice(text) {
             Ok(line) => line,
             Err(_) if last_line == 0 => return Err(unfit("pack.foreign")),
             Err(_) => break here("flaw.line"),
@@ -125,9 +125,9 @@ pub fn verify_pack(
         let damaged = reading.group.transcript.open::<serde::de::IgnoredAny>().find_map(Result::err);
         reading.note(damaged)?;
     }
-    let Reading { mut audit, eras, unmet, left_out, .. } = reading;
+    let Reading { mut audit, tenant_history, unmet, left_out, .. } = reading;
     flaw.or(unmet).into_iter().for_each(|flaw| audit.note(flaw));
-    audit.tenant = eras.latest().cloned();
+    audit.tenant = tenant_history.latest().cloned();
     Ok((audit, left_out))
 }
 
@@ -144,7 +144,7 @@ impl Reading<'_> {
     /// The inner error is the code of what is wrong with this line.
     fn take(
         &mut self,
-        Line { content, prev }: Line,
+        PackRow { content, prev }: PackRow,
         number: u64,
         size_bytes: usize,
     ) -> Result<Result<(), &'static str>, StoreError> {
@@ -157,7 +157,7 @@ impl Reading<'_> {
             }
             (_, None) => return Ok(Err("flaw.firstLine")),
             (Content::Bundle { files }, _) if self.group.stream.is_none() => {
-                self.eras.keep(Hash::of_json(&json!(files)), files)
+                self.tenant_history.keep(Hash::of_json(&json!(files)), files)
             }
             (Content::AvalPack { .. } | Content::Bundle { .. }, _) => return Ok(Err("flaw.line")),
             (Content::Entry { header, body }, _) => {
@@ -191,7 +191,7 @@ impl Reading<'_> {
                 let (tenant, key) = (tenant.clone(), *key);
                 self.close_group()?;
                 let own = self
-                    .eras
+                    .tenant_history
                     .latest()
                     .is_some_and(|latest| latest.profile.id == tenant && latest.profile.key == key);
                 if !own || !key.verifies(&message(prev), &signature) {
@@ -208,9 +208,9 @@ impl Reading<'_> {
             *stream == Some(Stream::Tenant) || self.claimed.as_ref().is_some_and(|(_, _, health)| !health);
         let fault = match stream {
             None => None,
-            Some(Stream::Tenant) => self.eras.follow(transcript).err(),
+            Some(Stream::Tenant) => self.tenant_history.follow(transcript).err(),
             Some(_) => {
-                let examined = examine(transcript, &self.eras, self.scrutiny.deep);
+                let examined = examine(transcript, &self.tenant_history, self.scrutiny.deep);
                 self.audit.tally.add(examined.tally);
                 examined.fault
             }

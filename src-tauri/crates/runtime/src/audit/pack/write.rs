@@ -8,11 +8,11 @@ use aval_engine::{Flaw, Hash, Instant, PublicKey, UserId};
 use ed25519_dalek::{Signer, SigningKey};
 use serde_json::value::RawValue;
 
-use super::{Content, FORMAT, LONGEST_LINE_MEBIBYTES, Line, message};
+use super::{Content, FORMAT, LONGEST_LINE_MEBIBYTES, PackRow, message};
 use crate::StoreError;
 use crate::audit::chain::{self, Chain};
 use crate::audit::examine::{Examined, examine};
-use crate::audit::{Audit, Eras, Progress, Scrutiny, pipeline};
+use crate::audit::{Audit, Progress, Scrutiny, TenantHistory, pipeline};
 use crate::store::{Db, Seal, Stream, Transcript, Written, seals_in};
 
 pub struct PackOrder<'a> {
@@ -36,15 +36,17 @@ pub fn write_pack(
     progress: &Progress,
 ) -> Result<(), StoreError> {
     let mut audit = Audit::default();
-    let Chain { eras, parts } = chain::follow(db, &Scrutiny::default(), None, &mut audit, progress)?;
+    let Chain { tenant_history, parts } =
+        chain::follow(db, &Scrutiny::default(), None, &mut audit, progress)?;
     audit.unexplained().cloned().map_or(Ok(()), Err)?;
-    let (tenant, key) = (eras.latest().ok_or(Flaw::at(1, "flaw.noTenant"))?, PublicKey::of(order.key));
+    let (tenant, key) =
+        (tenant_history.latest().ok_or(Flaw::at(1, "flaw.noTenant"))?, PublicKey::of(order.key));
     let PackOrder { executions, health, by: exported_by, at: exported_at, .. } = order;
 
     let mut pen = Pen { out, prev: Hash::default() };
     let (explained, tenant, head) = (&tenant.explained, tenant.profile.id.clone(), db.signed_head(&key)?);
     pen.write(Content::AvalPack { format: FORMAT, tenant, key, head, exported_at, exported_by, health })?;
-    eras.files().try_for_each(|files| pen.write(Content::Bundle { files: files.clone() }))?;
+    tenant_history.files().try_for_each(|files| pen.write(Content::Bundle { files: files.clone() }))?;
     // What is sealed here would let a passphrase be guessed at.
     pen.stream(Transcript { seals: Default::default(), ..db.transcript(&Stream::Tenant)? })?;
 
@@ -59,9 +61,9 @@ pub fn write_pack(
     pipeline(
         chosen,
         |(id, mut stream)| {
-            let examined = examine(&stream, &eras, false);
+            let examined = examine(&stream, &tenant_history, false);
             if !health {
-                let harmless = harmless(&stream, &examined, &eras);
+                let harmless = harmless(&stream, &examined, &tenant_history);
                 stream.seals.retain(|hash, _| harmless.contains(hash));
             }
             (id, stream, examined.fault)
@@ -82,9 +84,9 @@ pub fn write_pack(
 }
 
 /// The sealed values that are known to say nothing of anyone's health. All the others are withheld.
-fn harmless(stream: &Transcript, examined: &Examined, eras: &Eras) -> BTreeSet<Hash> {
+fn harmless(stream: &Transcript, examined: &Examined, tenant_history: &TenantHistory) -> BTreeSet<Hash> {
     let Some((it, bundle)) =
-        examined.execution.as_ref().and_then(|it| Some((it, eras.bundle(it.origin.bundle)?)))
+        examined.execution.as_ref().and_then(|it| Some((it, tenant_history.bundle(it.origin.bundle)?)))
     else {
         return BTreeSet::new();
     };
@@ -105,7 +107,7 @@ fn harmless(stream: &Transcript, examined: &Examined, eras: &Eras) -> BTreeSet<H
 
 impl<W: Write> Pen<W> {
     fn write(&mut self, content: Content) -> Result<(), StoreError> {
-        let mut line = serde_json::to_vec(&Line { content, prev: self.prev })?;
+        let mut line = serde_json::to_vec(&PackRow { content, prev: self.prev })?;
         if line.len() > LONGEST_LINE_MEBIBYTES << 20 {
             return Err(StoreError::other(format!(
                 "some evidence is larger than the {LONGEST_LINE_MEBIBYTES} MiB that a pack's line may hold"

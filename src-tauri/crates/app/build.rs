@@ -1,0 +1,5 @@
+//! The sentences are compiled in, so an edit to them must rebuild this crate.
+
+fn main() {
+    println!("cargo::rerun-if-changed=words");
+}

@@ -1,0 +1,66 @@
+//! Loading a bundle's files, and telling one bundle from another.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use aval_engine::bundle::{Files, Problem};
+use aval_engine::tenant::Refusal;
+use aval_engine::{Bundle, Hash, Phrase};
+use aval_protocol::{BundleCheck, BundleFiles, BundleProblem, BundleView};
+
+use crate::problem::Outcome;
+
+/// Every problem, or else what the bundle is.
+pub fn check(bundle: &BundleFiles) -> BundleCheck {
+    match Bundle::load(&bundle.files) {
+        Ok(sound) => BundleCheck { bundle: Some(identity(sound.hash, &sound.files)), problems: Vec::new() },
+        Err(problems) => BundleCheck {
+            bundle: None,
+            problems: problems
+                .into_iter()
+                .map(|Problem { file, line, message }| BundleProblem { file, line, message })
+                .collect(),
+        },
+    }
+}
+
+/// Files that came in a call.
+pub(crate) fn offered(files: &Files) -> Outcome<Arc<Bundle>> {
+    load("".as_ref(), files).map_err(|problems| {
+        crate::problem::Problem::invalid(Phrase::new("input.bundle").with("problems", problems))
+    })
+}
+
+/// Without loading it.
+pub(crate) fn identity(hash: Hash, files: &Files) -> BundleView {
+    let manifest = files
+        .get("bundle.toml")
+        .and_then(|text| toml::from_str::<toml::Table>(text).ok())
+        .unwrap_or_default();
+    let [name, version] = ["name", "version"]
+        .map(|key| manifest.get(key).and_then(|it| it.as_str()).unwrap_or_default().to_owned());
+    BundleView { name, version, hash: hash.to_string() }
+}
+
+/// The error has a line for each problem, which names the file, under `folder`, and the place.
+pub fn load(folder: &Path, files: &Files) -> Result<Arc<Bundle>, String> {
+    Bundle::load(files).map(Arc::new).map_err(|problems| {
+        let lines = problems.into_iter().map(|mut problem| {
+            problem.file = folder.join(&problem.file).display().to_string();
+            problem.to_string()
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    })
+}
+
+/// By its hash, or by 8 or more of the first digits.
+pub(crate) fn stored(tenant: &aval_engine::Tenant, named: &str) -> Outcome<Hash> {
+    let named = named.trim().to_lowercase();
+    let found: Vec<_> = tenant
+        .rollouts
+        .all
+        .keys()
+        .filter(|hash| named.len() >= 8 && hash.to_string().starts_with(&named))
+        .collect();
+    if let [only] = found[..] { Ok(*only) } else { Err(Refusal::NotFound.into()) }
+}

@@ -1,0 +1,28 @@
+//! A handler for each request, and the views that they answer with. A [`Site`] has a running engine, live or
+//! simulated; [`Queries`] only read its journal. Nothing here knows a file, a socket or a process.
+
+mod access;
+pub mod bundles;
+mod keeping;
+mod new_site;
+mod passphrase;
+mod problem;
+mod queries;
+mod schemas;
+mod settings;
+mod sheets;
+pub mod simulator;
+mod site;
+mod views;
+mod words;
+
+pub use access::{Caller, Claim, SignIn};
+pub use new_site::{NewSite, Records};
+pub use passphrase::{check_passphrase, new_account, new_recovery_code, with_key};
+pub use problem::{Outcome, Problem, blocking, refusal};
+pub use queries::{Queries, Viewer};
+pub use schemas::schemas;
+pub use sheets::preview_sheet;
+pub use site::{Reads, Site};
+pub use views::{person, site_view};
+pub use words::{speech, without_site};

@@ -1,0 +1,53 @@
+//! A tenant's first entries.
+
+use std::sync::Arc;
+
+use aval_engine::tenant::{Event, Profile};
+use aval_engine::{Account, Bundle, Instant, Tenant};
+use aval_protocol::Area;
+use aval_register::SiteFile;
+use aval_runtime::Store;
+use aval_runtime::store::Stream;
+
+use crate::problem::Outcome;
+
+pub struct NewSite {
+    bundle: Arc<Bundle>,
+    tenant: Tenant,
+    pub events: Vec<Event>,
+    /// What the register starts with.
+    pub records: Records,
+}
+
+pub enum Records {
+    None,
+    Demo(Box<SiteFile>),
+    /// These areas, and the people who have accounts.
+    SetUp(Vec<Area>),
+}
+
+impl NewSite {
+    pub fn new(profile: Profile, bundle: Arc<Bundle>, accounts: Vec<Account>) -> Outcome<Self> {
+        let mut tenant = Tenant::new(profile.clone(), bundle.hash);
+        let mut events = vec![Event::TenantCreated { profile, bundle: bundle.hash }];
+        for account in accounts {
+            tenant.admit(&bundle, &account)?;
+            tenant.accounts.insert(account.user.clone(), account.clone());
+            events.push(Event::AccountCreated { account, by: None });
+        }
+        Ok(Self { bundle, tenant, events, records: Records::None })
+    }
+
+    pub async fn write(self, store: &Store, now: Instant) -> Outcome<()> {
+        let written = store.write(move |tx| {
+            tx.keep_bundle(&self.bundle)?;
+            tx.append(&Stream::Tenant, Some(0), now, &self.events)?;
+            Ok(match self.records {
+                Records::None => Ok(()),
+                Records::Demo(site) => Ok(aval_register::seed(tx, now, &site)?),
+                Records::SetUp(areas) => aval_register::found(tx, &self.tenant, now, &areas),
+            })
+        });
+        Ok(written.await??)
+    }
+}

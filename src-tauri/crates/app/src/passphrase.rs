@@ -1,0 +1,78 @@
+//! Passphrases and recovery codes: making a key from one, and the one check of whose it is.
+
+use aval_engine::tenant::KeyRecipe;
+use aval_engine::{Account, Hash, Phrase, PublicKey, Tenant, UserId};
+use aval_protocol::{Credentials, NewAccount, Secret};
+use aval_register::SiteUser;
+use aval_runtime::keys::{self, SigningKey};
+use secrecy::ExposeSecret;
+
+use crate::problem::{Outcome, Problem, blocking};
+
+const SHORTEST_PASSPHRASE_CHARS: usize = 8;
+
+/// As a person may type it.
+pub(crate) fn user_named(typed: &str) -> UserId {
+    typed.trim().to_lowercase().into()
+}
+
+/// The enabled account that the passphrase unlocks, with its signing key. An unknown name takes as long as a wrong
+/// passphrase. Counting and delaying wrong ones is the caller's job.
+pub async fn check_passphrase(
+    tenant: &Tenant,
+    credentials: Credentials,
+) -> Outcome<Option<(Account, SigningKey)>> {
+    let account = tenant.accounts.get(&user_named(&credentials.user));
+    let Some(recipe) = account.or(tenant.accounts.values().next()).map(|any| any.recipe.clone()) else {
+        return Ok(None);
+    };
+    let key = blocking(move || keys::derive(&recipe, &credentials.passphrase.0)).await?;
+    Ok(account
+        .filter(|account| account.enabled && account.key == PublicKey::of(&key))
+        .cloned()
+        .zip(Some(key)))
+}
+
+/// 128 random bits, so its hash can lie in the journal for anyone to see.
+pub fn new_recovery_code() -> Outcome<(String, Hash)> {
+    let code = keys::random::<16>()?.chunks(2).map(hex::encode_upper).collect::<Vec<_>>().join("-");
+    let hash = hash_of(&code);
+    Ok((code, hash))
+}
+
+/// As copied from paper, it may have any spacing and case.
+pub(crate) fn hash_of(code: &str) -> Hash {
+    Hash::of(format!("aval recovery {}", code.replace(|c: char| !c.is_alphanumeric(), "").to_uppercase()))
+}
+
+pub async fn new_account(new: NewAccount) -> Outcome<Account> {
+    let person =
+        SiteUser { name: new.name, roles: new.roles.into_iter().collect(), employee_id: new.employee_id };
+    Ok(with_key(&new.user, &person, new_key(new.passphrase).await?))
+}
+
+pub fn with_key(user: &str, person: &SiteUser, (key, recipe): (PublicKey, KeyRecipe)) -> Account {
+    let SiteUser { name, roles, employee_id } = person.clone();
+    Account {
+        user: user.into(),
+        name: name.trim().to_owned(),
+        roles,
+        employee_id,
+        enabled: true,
+        key,
+        recipe,
+    }
+}
+
+pub(crate) async fn new_key(passphrase: Secret) -> Outcome<(PublicKey, KeyRecipe)> {
+    if passphrase.0.expose_secret().chars().count() < SHORTEST_PASSPHRASE_CHARS {
+        return Err(Problem::invalid(
+            Phrase::new("input.passphrase").with("least", SHORTEST_PASSPHRASE_CHARS),
+        ));
+    }
+    blocking(move || {
+        let recipe = keys::new_recipe()?;
+        keys::derive(&recipe, &passphrase.0).map(|key| (PublicKey::of(&key), recipe))
+    })
+    .await
+}

@@ -1,0 +1,129 @@
+//! One permit's whole story: its executions, what was refused, and every change to its records.
+
+use std::collections::BTreeSet;
+
+use aval_engine::execution::Event;
+use aval_engine::{ExecutionState, Phrase, Speech};
+use aval_protocol::{Line, LineKind, Lines, Tone};
+use aval_register::Kind;
+use aval_runtime::Refused;
+use aval_runtime::store::{RecordsWritten, Search, Term};
+
+use super::activity::timeline_row;
+use super::{Queries, Snapshot, Viewer, pinned};
+use crate::problem::Outcome;
+use crate::views::{Scene, field_changes, person};
+
+const MOST_EXECUTIONS: usize = 2000;
+
+impl Queries {
+    pub async fn timeline(&self, viewer: Viewer, permit: String) -> Outcome<Lines> {
+        self.read(viewer, move |it| it.timeline(&permit)).await
+    }
+}
+
+impl Snapshot<'_> {
+    pub(super) fn timeline(&self, permit: &str) -> Outcome<Lines> {
+        let (mut speech, tenant) = (self.viewer.speech(), &self.viewer.tenant);
+        speech.names.extend(
+            [aval_register::names(self.db, Kind::Employees)?, aval_register::names(self.db, Kind::Areas)?]
+                .concat(),
+        );
+        let mut lines = self.record_rows(permit, &speech)?;
+
+        let search = Search { terms: vec![vec![Term::new("subject", permit)]], ..Search::default() };
+        let (rows, more) = self.page(&search, None, MOST_EXECUTIONS)?;
+        let mut targets = BTreeSet::from([Term::new("refused", permit)]);
+        for row in &rows {
+            let (it, history) = self.execution(&row.id)?;
+            let scene = Scene::new(
+                &it,
+                tenant,
+                pinned(self.tenant_history, &it)?,
+                it.updated_at,
+                self.viewer.language(),
+            );
+            for (header, event) in
+                history.0.iter().flat_map(|entry| entry.events.iter().map(|event| (&entry.header, event)))
+            {
+                let told = scene
+                    .milestone(event)
+                    .map(|message| timeline_row(header, kind_of(event), tone_of(event), message));
+                lines.extend(told.map(|line| Line { execution_id: Some(row.id.to_string()), ..line }));
+            }
+            targets.insert(Term::new("refused", &row.id));
+        }
+        let refusals: Vec<_> =
+            targets.iter().map(|target| self.db.having(target)).collect::<Result<_, _>>()?;
+        for seq in BTreeSet::from_iter(refusals.concat()) {
+            let entry = self.db.entry::<Refused>(seq)?;
+            let own = entry.events.iter().filter(|refused| {
+                refused.target.as_ref().is_some_and(|target| targets.contains(&Term::new("refused", target)))
+            });
+            lines.extend(own.map(|refused| self.refusal(&entry.header, refused, &speech)));
+        }
+        if let Some((seq, oldest)) = more.zip(rows.last()) {
+            let message = speech.say(&Phrase::new("timeline.more").with("most", MOST_EXECUTIONS));
+            lines.push(Line {
+                seq: seq - 1,
+                at: oldest.started_at,
+                kind: LineKind::Alert,
+                tone: Tone::Unknown,
+                message,
+                execution_id: None,
+                changes: Vec::new(),
+            });
+        }
+        lines.sort_by_key(|line| line.seq);
+        lines.reverse();
+        Ok(Lines { lines, next: None })
+    }
+
+    fn record_rows(&self, permit: &str, speech: &Speech<'_>) -> Outcome<Vec<Line>> {
+        let (topic, mut lines) = (Term::new("topic", permit), Vec::new());
+        for seq in self.db.having(&topic)? {
+            let entry = self.db.entry::<RecordsWritten>(seq)?;
+            for RecordsWritten { why, by, records } in entry.events {
+                let why = why.with("by", by.map(|by| person(&self.viewer.tenant, &by).name));
+                for record in records.iter().filter(|record| {
+                    record.topic.as_ref().is_some_and(|own| Term::new("topic", own) == topic)
+                }) {
+                    let message = speech.say(&why.clone().with("kind", format!("kind.{}", record.kind)));
+                    let told = |kind, tone| timeline_row(&entry.header, kind, tone, message);
+                    lines.push(match why.code.as_str() {
+                        "why.alert.raised" | "no.suspensionUnconfirmed" => {
+                            told(LineKind::Alert, Tone::Failed)
+                        }
+                        _ if record.kind == Kind::Alerts.name() => told(LineKind::Alert, Tone::Normal),
+                        _ => Line {
+                            changes: field_changes(&record.before, &record.body, speech),
+                            ..told(LineKind::Record, Tone::Normal)
+                        },
+                    });
+                }
+            }
+        }
+        Ok(lines)
+    }
+}
+
+fn kind_of(event: &Event) -> LineKind {
+    match event {
+        Event::IncidentRaised(_) => LineKind::Alert,
+        Event::ExecutionEnded(ending) if ending.state == ExecutionState::Unverified => LineKind::Alert,
+        _ => LineKind::Execution,
+    }
+}
+
+fn tone_of(event: &Event) -> Tone {
+    match event {
+        Event::IncidentRaised(_) => Tone::Unknown,
+        Event::AgentConflictDetected { .. } | Event::VotesVoided { .. } => Tone::Conflict,
+        Event::ExecutionEnded(ending) => match ending.state {
+            ExecutionState::Completed => Tone::Done,
+            ExecutionState::Cancelled | ExecutionState::Expired => Tone::Normal,
+            _ => Tone::Failed,
+        },
+        _ => Tone::Normal,
+    }
+}

@@ -1,0 +1,131 @@
+//! Managing accounts, and the recovery code.
+
+use aval_engine::tenant::{self, AccountChange, Input, Refusal};
+use aval_engine::{Phrase, UserId};
+use aval_protocol::{AccountView, Credentials, NewAccount, RecoveryCode, Second, Secret};
+use aval_runtime::Refused;
+use secrecy::ExposeSecret;
+
+use super::{Caller, Site};
+use crate::passphrase::{hash_of, new_account, new_key, new_recovery_code, user_named};
+use crate::problem::{Outcome, Problem};
+use crate::views::account_view;
+
+impl Site {
+    pub async fn accounts(&self) -> Outcome<Vec<AccountView>> {
+        Ok(self.driver.tenant().accounts.values().map(account_view).collect())
+    }
+
+    pub async fn add_account(
+        &self,
+        caller: &Caller,
+        new: NewAccount,
+        second: Option<Second>,
+    ) -> Outcome<Vec<AccountView>> {
+        let account = new_account(new).await?;
+        let user = account.user.clone();
+        self.administer(caller, AccountChange::Add(account), second).await.map(|()| self.shown(&user))
+    }
+
+    pub async fn change_account(
+        &self,
+        caller: &Caller,
+        user: UserId,
+        (roles, enabled): (Option<Vec<String>>, Option<bool>),
+        second: Option<Second>,
+    ) -> Outcome<Vec<AccountView>> {
+        let change =
+            AccountChange::Edit { user: user.clone(), roles: roles.map(FromIterator::from_iter), enabled };
+        self.administer(caller, change, second).await.map(|()| self.shown(&user))
+    }
+
+    pub async fn reset_account(
+        &self,
+        caller: &Caller,
+        user: UserId,
+        passphrase: Secret,
+        second: Option<Second>,
+    ) -> Outcome<Vec<AccountView>> {
+        let (key, recipe) = new_key(passphrase).await?;
+        let change = AccountChange::Reset { user: user.clone(), key, recipe };
+        self.administer(caller, change, second).await.map(|()| self.shown(&user))
+    }
+
+    pub async fn end_sign_ins(&self, caller: &Caller, user: UserId) -> Outcome<Vec<AccountView>> {
+        self.driver
+            .administer(Input::EndSignIns { user: user.clone(), by: caller.account.user.clone() })
+            .await?;
+        Ok(self.shown(&user))
+    }
+
+    pub async fn replace_recovery_code(
+        &self,
+        caller: &Caller,
+        second: Option<Second>,
+    ) -> Outcome<RecoveryCode> {
+        let (code, hash) = new_recovery_code()?;
+        self.administer(caller, AccountChange::NewRecoveryCode(hash), second)
+            .await
+            .map(|()| RecoveryCode { code })
+    }
+
+    pub async fn recover(&self, spent: Secret, user: &str, passphrase: Secret) -> Outcome<RecoveryCode> {
+        let _turn = self.sign_in_queue.lock().await;
+        let ((key, recipe), (code, next)) = (new_key(passphrase).await?, new_recovery_code()?);
+        let (user, spent) = (user_named(user), hash_of(spent.0.expose_secret()));
+        if self.driver.tenant().knows_code(spent).is_err() {
+            let target = Some("recovery code".to_owned());
+            self.driver
+                .record(Refused { user: None, action: None, target, refusal: Refusal::AuthenticationFailed })
+                .await?;
+            return Err(wrong_code());
+        }
+        self.driver.administer(Input::Recover { code: spent, next, user, key, recipe }).await?;
+        Ok(RecoveryCode { code })
+    }
+
+    pub async fn change_passphrase(
+        &self,
+        caller: &Caller,
+        current: Secret,
+        new: Secret,
+    ) -> Outcome<Vec<AccountView>> {
+        let (account, _) = self
+            .authenticate(Credentials { user: caller.account.user.to_string(), passphrase: current })
+            .await?;
+        let (key, recipe) = new_key(new).await?;
+        self.driver.administer(Input::ReplaceKey { user: account.user.clone(), key, recipe }).await?;
+        Ok(self.shown(&account.user))
+    }
+
+    async fn administer(
+        &self,
+        caller: &Caller,
+        change: AccountChange,
+        second: Option<Second>,
+    ) -> Outcome<()> {
+        let second = match second {
+            Some(Second::Approver { credentials }) => {
+                Some(tenant::Second::Approver(self.authenticate(credentials).await?.0.user))
+            }
+            Some(Second::RecoveryCode { code }) => {
+                Some(tenant::Second::RecoveryCode(hash_of(code.0.expose_secret())))
+            }
+            None => None,
+        };
+        let done =
+            self.driver.administer(Input::Account { change, by: caller.account.user.clone(), second }).await;
+        done.map_err(|error| match error {
+            aval_runtime::DriverError::Refused(Refusal::AuthenticationFailed) => wrong_code(),
+            other => other.into(),
+        })
+    }
+
+    fn shown(&self, user: &UserId) -> Vec<AccountView> {
+        self.driver.tenant().accounts.get(user).map(account_view).into_iter().collect()
+    }
+}
+
+fn wrong_code() -> Problem {
+    Problem { phrase: Phrase::new("account.wrongCode"), ..Refusal::AuthenticationFailed.into() }
+}

@@ -1,0 +1,180 @@
+//! A day's permits, with their clashes. Which clash is the agents' word: it is not worked out a second time here.
+
+use aval_documents::{Cell, Table};
+use aval_engine::{Answer, Phrase};
+use aval_protocol::PermitStatus::{Cancelled, Closed, Draft, HandedBack, Requested, Suspended};
+use aval_protocol::{AlertView, Area, Board, BoardPermit, Permit};
+use aval_register::typed;
+use aval_runtime::Previews;
+use chrono::NaiveDate;
+use futures::{StreamExt, TryStreamExt};
+use serde_json::{Value, json};
+
+use super::executions::RELEASE_PLAN;
+use super::permits::is_overdue;
+use super::reads::Reads;
+use crate::problem::{Outcome, Problem};
+use crate::views::records;
+
+const UNFINISHED: [&str; 6] = ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK"];
+const CLASH_RULES: [&str; 3] = ["simops.clear", "asset.clear", "crew.free"];
+/// No clash rests on these, so no source is troubled for them.
+const UNNEEDED: [&str; 5] =
+    ["exam.search", "training.search", "riskAnalysis.search", "gasTest.search", "isolation.search"];
+const AT_ONCE: usize = 8;
+
+/// As it was read, and with what can be read of it.
+type Listed<'a> = (&'a Value, Permit);
+
+fn is_coming(permit: &Permit) -> bool {
+    matches!(permit.status, Some(Draft | Requested))
+}
+
+/// A draft may not yet say where it is, or what.
+fn is_placed(permit: &Permit) -> bool {
+    permit.area_id.is_some() && permit.work.as_ref().is_some_and(|work| !work.is_empty())
+}
+
+fn overlap(a: &Permit, b: &Permit) -> bool {
+    let before = |a: &Permit, b: &Permit| a.starts_at.zip(b.ends_at).is_some_and(|(start, end)| start < end);
+    before(a, b) && before(b, a)
+}
+
+impl Reads<'_> {
+    pub async fn areas(&self) -> Outcome<Vec<Area>> {
+        let mut areas = self.list::<Area>("area.search", json!({})).await.map_err(Problem::refused)?;
+        areas.sort_by_cached_key(|area| area.name.as_deref().map(aval_import::fold));
+        Ok(areas)
+    }
+
+    pub async fn board(&self, day: Option<NaiveDate>, precheck: bool) -> Outcome<Board> {
+        let day = day.unwrap_or(self.day_of(self.now));
+        let found = self.read(self.query("workPermit.search", json!({ "status": UNFINISHED }))).await;
+        let found = found.map_err(Problem::refused)?;
+        let mut all: Vec<Listed<'_>> = records(&found).iter().map(|record| (record, typed(record))).collect();
+        all.retain(|(_, permit)| !matches!(permit.status, Some(Closed | Cancelled)));
+        all.sort_by_key(|(_, permit)| (permit.starts_at, permit.id.clone()));
+        let touches = |permit: &Permit| {
+            permit.starts_at.is_none_or(|at| self.day_of(at) <= day)
+                && permit.ends_at.is_none_or(|at| day <= self.day_of(at))
+        };
+        let (previews, alerts) = (self.previews(), self.alerts().await?);
+        let shown = all.iter().filter(|(_, permit)| !is_coming(permit) || touches(permit));
+        let entries: Vec<_> =
+            shown.map(|listed| self.entry(&previews, listed, &all, &alerts, precheck)).collect();
+        let permits = futures::stream::iter(entries).buffered(AT_ONCE).try_collect().await?;
+        Ok(Board { day, areas: self.areas().await?, permits })
+    }
+
+    async fn entry(
+        &self,
+        previews: &Previews<'_>,
+        listed: &Listed<'_>,
+        all: &[Listed<'_>],
+        alerts: &[AlertView],
+        precheck: bool,
+    ) -> Outcome<BoardPermit> {
+        let (permit, id) = (&listed.1, listed.1.id.clone().unwrap_or_default());
+        let precheck = if precheck && matches!(permit.status, Some(Draft | Requested | Suspended)) {
+            Some(self.scene(&self.preview(previews, RELEASE_PLAN, &id, &[]).await?).precheck())
+        } else {
+            None
+        };
+        let clashes = if permit.status == Some(HandedBack) {
+            Vec::new()
+        } else {
+            self.clashes(previews, listed, all).await?
+        };
+        let speech = self.speech();
+        Ok(BoardPermit {
+            title: permit.title.clone(),
+            status: permit.status,
+            work: permit.work.iter().flatten().map(|work| speech.value(&json!(work), "word")).collect(),
+            area_id: permit.area_id.clone(),
+            starts_at: permit.starts_at,
+            ends_at: permit.ends_at,
+            overdue: is_overdue(permit, self.now),
+            clashes,
+            alerts: alerts
+                .iter()
+                .filter(|alert| alert.permit_id == id && alert.cleared_at.is_none())
+                .cloned()
+                .collect(),
+            precheck,
+            id,
+        })
+    }
+
+    /// It is checked as if each coming permit whose hours overlap its own had been released.
+    async fn clashes(
+        &self,
+        previews: &Previews<'_>,
+        (record, permit): &Listed<'_>,
+        all: &[Listed<'_>],
+    ) -> Outcome<Vec<String>> {
+        let others = all
+            .iter()
+            .filter(|(_, other)| !is_coming(other) || (is_placed(other) && overlap(permit, other)))
+            .map(|(record, other)| {
+                let mut record = Value::clone(record);
+                if is_coming(other) {
+                    record["status"] = json!("RELEASED");
+                }
+                record
+            });
+        let mut assumed = vec![
+            ("workPermit.get", Answer::Data(Value::clone(record))),
+            ("workPermit.search", Answer::Data(others.collect())),
+            ("employee.get", Answer::NotFound),
+        ];
+        assumed.extend(UNNEEDED.map(|capability| (capability, Answer::Data(json!([])))));
+        let it =
+            self.preview(previews, RELEASE_PLAN, permit.id.as_deref().unwrap_or_default(), &assumed).await?;
+        let (scene, mut sentences) = (self.scene(&it), Vec::new());
+        for finding in
+            scene.raw_findings().iter().filter(|it| !it.passes() && CLASH_RULES.contains(&it.rule.as_str()))
+        {
+            // A draft lacks much, and is not in doubt for that.
+            for said in finding
+                .says
+                .iter()
+                .filter(|said| permit.status != Some(Draft) || !said.code.starts_with("doubt."))
+            {
+                let other = said.args.get("permit").and_then(Value::as_str);
+                let planned = all
+                    .iter()
+                    .any(|(_, it)| is_coming(it) && it.id != permit.id && it.id.as_deref() == other);
+                let planned =
+                    planned.then(|| Phrase::new(format!("board.{}", finding.rule)).with("permit", other));
+                let sentence = scene.speech().say(planned.as_ref().unwrap_or(said));
+                sentences.extend(Some(sentence).filter(|sentence| !sentences.contains(sentence)));
+            }
+        }
+        Ok(sentences)
+    }
+
+    pub(super) async fn board_table(&self, day: Option<NaiveDate>) -> Outcome<(Table, NaiveDate)> {
+        let (board, speech) = (self.board(day, false).await?, self.speech());
+        let mut table = Table::new(
+            &["permit", "title", "status", "work", "area", "started", "ended", "warnings"],
+            &speech,
+        );
+        table.rows.extend(board.permits.into_iter().map(|permit| {
+            let area =
+                board.areas.iter().find(|area| area.id == permit.area_id).and_then(|area| area.name.clone());
+            let texts = [
+                permit.id,
+                permit.title.unwrap_or_default(),
+                speech.value(&json!(permit.status), "word"),
+                permit.work.join(", "),
+                area.or(permit.area_id).unwrap_or_default(),
+            ];
+            let times =
+                [permit.starts_at, permit.ends_at].map(|at| at.map_or(Cell::Text(String::new()), Cell::Time));
+            let warnings: Vec<_> =
+                permit.alerts.into_iter().map(|alert| alert.message).chain(permit.clashes).collect();
+            texts.map(Cell::Text).into_iter().chain(times).chain([Cell::Text(warnings.join(" "))]).collect()
+        }));
+        Ok((table, board.day))
+    }
+}

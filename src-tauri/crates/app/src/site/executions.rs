@@ -1,0 +1,133 @@
+//! Starting, signing, cancelling and showing executions.
+
+use std::collections::BTreeSet;
+
+use aval_engine::execution::Start;
+use aval_engine::tenant::Refusal;
+use aval_engine::{Account, Action, Execution, ExecutionId, Language, Meaning};
+use aval_protocol::{Credentials, ExecutionView, Resumed};
+use aval_register::{Kind, stored};
+use aval_runtime::store::Stream;
+use aval_runtime::{Act, keys};
+use serde_json::json;
+
+use super::{Caller, Site};
+use crate::keeping::kept_by;
+use crate::problem::Outcome;
+use crate::views::{Past, Scene, text};
+
+pub(super) const RELEASE_PLAN: &str = "workPermit.release";
+
+impl Site {
+    pub async fn check(&self, caller: &Caller, permit: String, wait: bool) -> Outcome<ExecutionView> {
+        let (plan, input, by) =
+            (RELEASE_PLAN.to_owned(), json!({ "permit": permit }), caller.account.user.clone());
+        self.begin(caller, Start { plan, input, by, asked: None, started_from: None }, wait).await
+    }
+
+    pub(super) async fn begin(&self, caller: &Caller, start: Start, wait: bool) -> Outcome<ExecutionView> {
+        let id = self.execution_id(&caller.request, &start);
+        self.shown_to(caller, self.driver.begin(id, start, wait).await?).await
+    }
+
+    /// From the request, so that a repeat of it finds the execution that it started.
+    pub(super) fn execution_id(&self, request: &str, start: &Start) -> ExecutionId {
+        let digest = keys::mac(
+            &self.tokens.0,
+            format!("execution:{request}:{}:{}", start.plan, start.input).as_bytes(),
+        );
+        format!("EX-{}", hex::encode_upper(&digest[..8])).into()
+    }
+
+    pub async fn show(&self, caller: &Caller, id: ExecutionId) -> Outcome<ExecutionView> {
+        let read = async {
+            let Some(execution) = self.load(&id).await? else { return Ok(None) };
+            self.view(&execution, None, caller.language).await.map(|view| Some((execution, view)))
+        };
+        let found = self.common.views.get(&self.driver, (id.clone(), caller.language), read).await?;
+        let Some((execution, view)) = &*found else {
+            return Err(self.refuse(caller, Action::Read, id.as_str(), Refusal::NotFound).await);
+        };
+        self.require(caller, Action::Read, id.as_str()).await?;
+        let (tenant, bundle) = (self.driver.tenant(), self.driver.bundle(execution.origin.bundle).await?);
+        let scene = Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), caller.language);
+        Ok(ExecutionView { actions: scene.actions(&caller.account), ..view.clone() })
+    }
+
+    pub async fn sign(
+        &self,
+        caller: &Caller,
+        id: ExecutionId,
+        signer: Credentials,
+        meaning: Meaning,
+        reason: Option<String>,
+        shown: Option<String>,
+    ) -> Outcome<ExecutionView> {
+        let (signer, key) = self.authenticate(signer).await?;
+        if signer.user != caller.account.user {
+            // The answer goes to whoever is signed in on that screen.
+            self.require(caller, Action::Read, id.as_str()).await?;
+        }
+        let reason = reason.map(|reason| reason.trim().to_owned()).filter(|reason| !reason.is_empty());
+        let request = format!("{}:{meaning:?}:{}", caller.request, signer.user);
+        let act = Act::Sign { key: Box::new(key), meaning, reason, shown };
+        self.shown_to(caller, self.driver.act(id, signer.user, act, request).await?).await
+    }
+
+    pub async fn act(&self, caller: &Caller, id: ExecutionId, act: Act) -> Outcome<ExecutionView> {
+        let acted = self.driver.act(id, caller.account.user.clone(), act, caller.request.clone());
+        self.shown_to(caller, acted.await?).await
+    }
+
+    /// Opening the site began the work. This waits for it, and says no more than how each ended.
+    pub async fn resume(&self, request: String) -> Outcome<Vec<Resumed>> {
+        self.driver.settle().await?;
+        let mut ids = BTreeSet::from_iter(self.driver.read_back_all(request).await?);
+        ids.extend(self.driver.interrupted().iter().cloned());
+        self.driver.settle().await?;
+        let mut resumed = Vec::new();
+        for id in ids {
+            resumed.extend(self.load(&id).await?.map(|execution| Resumed {
+                execution_id: id.to_string(),
+                state: execution.state(),
+                reason: execution.ending().and_then(|ending| ending.reason.clone()),
+                permit_id: execution.origin.subject,
+            }));
+        }
+        Ok(resumed)
+    }
+
+    pub(crate) async fn load(&self, id: &ExecutionId) -> Outcome<Option<Execution>> {
+        let id = id.clone();
+        Ok(self.parts.store.reader().read(move |db| db.execution(&id)).await?.map(|(execution, _)| execution))
+    }
+
+    async fn shown_to(&self, caller: &Caller, execution: Execution) -> Outcome<ExecutionView> {
+        self.view(&execution, Some(&caller.account), caller.language).await
+    }
+
+    pub(crate) async fn view(
+        &self,
+        execution: &Execution,
+        viewer: Option<&Account>,
+        language: Language,
+    ) -> Outcome<ExecutionView> {
+        let origin = execution.origin.clone();
+        let requester =
+            execution.checks.last().and_then(|check| text(&execution.subject_of(check)?["requestedBy"]));
+        let requester = requester.filter(|_| kept_by(&self.driver.tenant(), "employee").is_none());
+        let read = self.parts.store.reader().read(move |db| {
+            Ok((
+                requester.map(|id| stored(db, Kind::Employees, &id)).transpose()?.flatten(),
+                db.outline(&Stream::Execution(origin.id.clone()))?.into_events(),
+                Past::earlier_rejections(db, &origin)?,
+            ))
+        });
+        let (requester, events, earlier) = read.await?;
+        let past = Past { events, rejections: execution.rejection.iter().cloned().chain(earlier).collect() };
+        let (tenant, bundle) = (self.driver.tenant(), self.driver.bundle(execution.origin.bundle).await?);
+        Ok(Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), language)
+            .knowing(requester.as_ref())
+            .view(viewer, &past))
+    }
+}

@@ -1,0 +1,39 @@
+//! Following the journal from a cursor. A client that stops asking costs nothing, and holds nobody up.
+
+use std::time::Duration;
+
+use aval_protocol::Changes;
+
+use super::Site;
+use crate::problem::Outcome;
+use crate::views::strings;
+
+/// Short, since silence for longer is how a client learns that it is cut off.
+const LONGEST_POLL: Duration = Duration::from_secs(10);
+/// From further back, reading everything again is no more work.
+const MOST_ENTRIES_LISTED: u64 = 1000;
+
+impl Site {
+    pub fn head(&self) -> Changes {
+        Changes { seq: self.driver.head().seq, executions: None }
+    }
+
+    pub async fn changes(&self, after: u64) -> Outcome<Changes> {
+        let mut head = self.parts.store.head();
+        let moved = async { _ = head.wait_for(|head| head.seq != after).await };
+        _ = tokio::time::timeout(LONGEST_POLL, self.closing.run_until_cancelled(moved)).await;
+        let seq = head.borrow().seq;
+        let executions = match seq.checked_sub(after) {
+            Some(0) => Some(Vec::new()),
+            Some(..=MOST_ENTRIES_LISTED) => {
+                let read = async {
+                    let moved = self.parts.store.reader().read(move |db| db.executions_between(after, seq));
+                    Ok(moved.await?.map(strings))
+                };
+                Option::clone(&*self.common.moved.get(&self.driver, (after, seq), read).await?)
+            }
+            _ => None,
+        };
+        Ok(Changes { seq, executions })
+    }
+}

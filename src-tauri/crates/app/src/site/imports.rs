@@ -1,0 +1,86 @@
+//! Previewing a spreadsheet against the register, and importing it.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use aval_protocol::{ImportKind, ImportReport, PastImport, Spreadsheet};
+use aval_register::imports::{Import, ImportOrder, Previewed, Setting, preview};
+use aval_register::{Kind, filed};
+use serde_json::json;
+
+use super::reads::Reads;
+use super::{Caller, Site};
+use crate::keeping::{kept_by, kept_elsewhere};
+use crate::problem::Outcome;
+use crate::sheets::unreadable;
+use crate::views::{import_report, person};
+use crate::words::speech;
+
+const APPLY: &str = "import.apply";
+const MOST_LISTED: usize = 100;
+
+impl Site {
+    pub async fn import(
+        &self,
+        caller: &Caller,
+        sheet: Spreadsheet,
+        apply: Option<String>,
+        every_record: bool,
+    ) -> Outcome<ImportReport> {
+        let reads = self.reads_to_change(caller, APPLY, &sheet.name).await?;
+        let Spreadsheet { kind, name, data, options } = sheet;
+        let own = match kind {
+            ImportKind::Employees => "employee",
+            ImportKind::Exams => "exam",
+            ImportKind::Trainings => "training",
+        };
+        if let Some(system) = kept_by(&reads.tenant, own).or(kept_by(&reads.tenant, "employee")) {
+            return Err(kept_elsewhere(system));
+        }
+
+        let (tenant, bundle, language, now) =
+            (Arc::clone(&reads.tenant), Arc::clone(&reads.bundle), reads.language, reads.now);
+        let (by, file, given) = (reads.account.user.clone(), data, options.clone());
+        // On a connection of its own, so that a long sheet keeps no check waiting.
+        let reader = self.parts.store.reader().another()?;
+        let previewed = reader.read(move |db| {
+            let speech = speech(language, tenant.profile.time_zone, Some(&bundle));
+            let found = Setting::of(db, &tenant, &by, now)
+                .and_then(|setting| preview(kind, &file.0, &given, setting));
+            Ok(found.map(|found| {
+                (import_report(kind, &found, every_record, &speech), Previewed::new(file, found))
+            }))
+        });
+        let (mut report, file) = previewed.await?.map_err(unreadable)?;
+        if let Some(shown) = apply.filter(|_| report.question.is_none()) {
+            let fingerprint = if shown == ImportReport::UNSEEN { report.fingerprint.clone() } else { shown };
+            let order = json!(ImportOrder { kind, name, options, fingerprint });
+            let done = reads.send_file(caller, reads.query(APPLY, order), file).await?;
+            report.import_id = Some(done.id).filter(|id| !id.is_empty());
+        }
+        Ok(report)
+    }
+}
+
+impl Reads<'_> {
+    pub async fn imports(&self) -> Outcome<Vec<PastImport>> {
+        let mut all =
+            self.site.parts.store.reader().read(|db| filed::<Import>(db, Kind::Imports, "")).await?;
+        all.sort_by_key(|import| Reverse(import.at));
+        let name = |user| person(&self.tenant, &user).name;
+        let past = |Import { id, kind, name: file, at, by, undone_by, added, updated, left_out }| {
+            Some(PastImport {
+                id,
+                kind: kind?,
+                name: file,
+                at,
+                by: name(by),
+                undone_by: undone_by.map(name),
+                added,
+                updated,
+                left_out,
+            })
+        };
+        Ok(all.into_iter().take(MOST_LISTED).filter_map(past).collect())
+    }
+}

@@ -1,0 +1,125 @@
+//! What waits for one person.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aval_engine::{Action, Cause, Evidence, Phrase, Query};
+use aval_protocol::{Doorbell, ExecutionState, Inbox, InboxItem, Section, Tone};
+use serde_json::{Value, json};
+
+use super::inbox_cache::Requested;
+use super::reads::Reads;
+use super::{Caller, Site};
+use crate::problem::Outcome;
+use crate::views::{instant, text};
+
+const SEARCH: &str = "workPermit.search";
+const AWAITING: [&str; 2] = ["REQUESTED", "SUSPENDED"];
+const MOST_PER_SECTION: usize = 1000;
+
+/// A silent source must not hide what Aval itself knows.
+const PATIENCE_WITH_SOURCE: Duration = Duration::from_secs(3);
+
+impl Site {
+    pub async fn inbox(&self, caller: &Caller, limit: usize) -> Outcome<Inbox> {
+        let (reads, limit) = (self.reads(caller).await?, limit.clamp(1, MOST_PER_SECTION));
+        if !reads.bundle.allows(&caller.account, Action::Read) {
+            return Ok(reads.alarms());
+        }
+        let (requested, shared) = (reads.requested().await?, reads.shared_inbox(limit).await?);
+        let mut items: Vec<_> =
+            shared.executions.iter().flat_map(|each| each.seen_by(&reads.account.user, reads.now)).collect();
+        let listed: BTreeSet<_> = items.iter().map(|item| &item.permit_id).collect();
+        let unchecked = requested.items.iter().filter(|item| !listed.contains(&item.permit_id));
+        items.extend(unchecked.take(limit + 1).cloned().collect::<Vec<_>>());
+
+        items.sort_by_cached_key(urgency);
+        let (found, mut run) = (items.len(), (None, 0));
+        items.retain(|item| {
+            run = (Some(item.section), if run.0 == Some(item.section) { run.1 + 1 } else { 1 });
+            run.1 <= limit
+        });
+        Ok(Inbox {
+            more: shared.more || items.len() < found,
+            items,
+            alerts: reads.alert_views(&shared.alerts),
+            source_problem: requested.problem.clone(),
+            ..shared.alarms.clone()
+        })
+    }
+
+    pub async fn doorbell(&self, caller: &Caller) -> Outcome<Doorbell> {
+        let reads = self.reads(caller).await?;
+        if !reads.bundle.allows(&caller.account, Action::Read) {
+            return Ok(Doorbell::default());
+        }
+        let shared = reads.shared_inbox(0).await?;
+        let items = shared.executions.iter().flat_map(|each| each.seen_by(&reads.account.user, reads.now));
+        let alerts = reads.alert_views(&shared.alerts).into_iter();
+        Ok(Doorbell {
+            waiting: items
+                .filter(|item| item.section == Section::NeedsYou)
+                .filter_map(|item| item.execution_id)
+                .collect(),
+            alerts: alerts.filter(|alert| alert.acknowledged_by.is_none()).map(|alert| alert.id).collect(),
+        })
+    }
+}
+
+impl Reads<'_> {
+    async fn requested(&self) -> Outcome<Arc<Requested>> {
+        let fields = ["title", "status", "startsAt"].into_iter().collect();
+        let query = Query { capability: SEARCH.into(), args: json!({ "status": AWAITING }), fields };
+        if self.bundle.grant_read(&self.account, None, query.clone()).is_none() {
+            return Ok(self.listed(&Evidence::unanswered(Cause::Denied, self.now)).into());
+        }
+        let read = async {
+            let asked = tokio::time::timeout(PATIENCE_WITH_SOURCE, self.ask(query)).await;
+            Ok(self.listed(&asked.unwrap_or_else(|_| Evidence::unanswered(Cause::Timeout, self.now))))
+        };
+        self.site.common.requested.get(&self.site.driver, self.language, read).await
+    }
+
+    fn listed(&self, found: &Evidence) -> Requested {
+        let (speech, source) = (self.speech(), found.source.as_ref().map(|source| source.name.as_str()));
+        let permits = found.answer.data().and_then(Value::as_array).into_iter().flatten();
+        // A system with an API of its own may not filter.
+        let permits = permits
+            .filter(|permit| permit["status"].as_str().is_none_or(|status| AWAITING.contains(&status)));
+        let item = |permit: &Value| {
+            Some(InboxItem {
+                section: Section::NotChecked,
+                permit_id: text(&permit["id"])?,
+                title: text(&permit["title"]),
+                execution_id: None,
+                state: None,
+                message: speech.say(&Phrase::new("inbox.notChecked").with("status", &permit["status"])),
+                tone: Tone::Normal,
+                at: instant(&permit["startsAt"]),
+                runs_out_at: None,
+            })
+        };
+        let mut items: Vec<_> = permits.filter_map(item).collect();
+        items.sort_by_cached_key(urgency);
+        Requested {
+            items,
+            problem: found.answer.failure().map(|failure| speech.say(&failure.doubt(&SEARCH.into(), source))),
+        }
+    }
+}
+
+/// What is unverified; what runs out first; then what starts first, or what happened last.
+fn urgency(item: &InboxItem) -> impl Ord + use<> {
+    let at = item.at.map(|at| {
+        if item.section == Section::NotChecked { at.timestamp_millis() } else { -at.timestamp_millis() }
+    });
+    (
+        item.section,
+        item.state != Some(ExecutionState::Unverified),
+        item.runs_out_at.is_none(),
+        item.runs_out_at,
+        at,
+        item.permit_id.clone(),
+    )
+}

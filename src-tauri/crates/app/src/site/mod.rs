@@ -1,0 +1,115 @@
+//! One open tenant, live or simulated: it answers the calls that need a running engine.
+
+mod accounts;
+mod administration;
+mod agents;
+mod asking;
+mod board;
+mod changes;
+mod connections;
+mod executions;
+mod exports;
+mod following;
+mod imports;
+mod inbox;
+mod inbox_cache;
+mod inbox_shared;
+mod people;
+mod permits;
+mod probes;
+mod reads;
+mod rehearsal;
+mod rollout;
+mod sandbox;
+mod session;
+mod shared;
+mod watch;
+
+use std::sync::Arc;
+
+use aval_engine::tenant::Refusal;
+use aval_engine::{Action, Bundle};
+use aval_protocol::Call;
+use aval_runtime::keys::SigningKey;
+use aval_runtime::{Driver, Parts, Refused, Vault};
+use tokio::sync::Mutex;
+use tokio_util::sync::CancellationToken;
+
+pub use self::reads::Reads;
+use self::shared::Common;
+use crate::access::{Caller, Tokens};
+use crate::problem::{Outcome, Problem};
+
+pub struct Site {
+    pub parts: Parts,
+    pub driver: Driver,
+    tokens: Tokens,
+    /// Its public half, in hex.
+    credential_key: String,
+    /// For the secrets of connections. A simulation has none.
+    vault: Option<Vault>,
+    /// Passphrases are tried one at a time, so that guesses made together are still delayed.
+    sign_in_queue: Mutex<()>,
+    /// The same for those who are signed in, so that no signature waits behind a crowd that is signing in.
+    signing_queue: Mutex<()>,
+    watching: Mutex<()>,
+    common: Common,
+    pub closing: CancellationToken,
+}
+
+impl Site {
+    /// Takes up whatever was outstanding. `key` is the installation's, and `closing` ends the waits for changes.
+    pub async fn open(
+        parts: Parts,
+        key: &SigningKey,
+        loaded: Option<Arc<Bundle>>,
+        vault: Option<Vault>,
+        closing: CancellationToken,
+    ) -> Outcome<Self> {
+        Ok(Self {
+            driver: Driver::start(parts.clone(), loaded).await?,
+            parts,
+            tokens: Tokens::new(key),
+            credential_key: hex::encode(aval_runtime::credential_key(key).verifying_key().as_bytes()),
+            vault,
+            sign_in_queue: Mutex::new(()),
+            signing_queue: Mutex::new(()),
+            watching: Mutex::new(()),
+            common: Common::default(),
+            closing,
+        })
+    }
+
+    /// Ends the waits for changes, so that nothing holds the site open for long.
+    pub fn stop_polls(&self) {
+        self.closing.cancel();
+    }
+
+    pub fn caller(&self, call: &Call) -> Outcome<Caller> {
+        self.tokens.caller(call, &self.driver.tenant(), self.parts.clock.now())
+    }
+
+    /// The bundle in force.
+    async fn bundle(&self) -> Outcome<Arc<Bundle>> {
+        Ok(self.driver.bundle(self.driver.tenant().bundle).await?)
+    }
+
+    /// Journals the refusal, if the policies do not allow it.
+    async fn require(&self, caller: &Caller, action: Action, target: &str) -> Outcome<()> {
+        if self.bundle().await?.allows(&caller.account, action) {
+            return Ok(());
+        }
+        Err(self.refuse(caller, action, target, Refusal::NotPermitted).await)
+    }
+
+    /// Journals a refusal that the engine was not asked about.
+    async fn refuse(&self, caller: &Caller, action: Action, target: &str, refusal: Refusal) -> Problem {
+        let (user, target) = (Some(caller.account.user.clone()), Some(target.to_owned()));
+        self.record(Refused { user, action: Some(action), target, refusal }).await
+    }
+
+    pub async fn record(&self, refused: Refused) -> Problem {
+        let (refusal, recorded) = (refused.refusal.clone(), self.driver.record(refused));
+        recorded.await.map_or_else(Problem::from, |()| refusal.into())
+    }
+}

@@ -1,0 +1,221 @@
+//! One permit with all its records, trying one out, and printing it.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use aval_engine::{Action, Answer, Execution, ExecutionState, Hash, Phrase, Query, Speech};
+use aval_protocol::PermitStatus::{Accepted, Released, Requested, Suspended};
+use aval_protocol::{AnalysisStatus, Area, GasTest, HistoryLine, Permit, PermitFile, Precheck, RiskAnalysis};
+use aval_register::{steps_from, typed};
+use aval_runtime::store::{ExecutionRow, RecordsWritten, Stream, Term};
+use futures::future::join_all;
+use serde_json::{Value, json};
+
+use super::executions::RELEASE_PLAN;
+use super::reads::Reads;
+use crate::keeping::may_change;
+use crate::problem::{Outcome, Problem};
+use crate::views::{Past, person, text};
+
+const EXECUTIONS_LOOKED_THROUGH: usize = 1000;
+const LARGEST_CREW: usize = 100;
+const NOTED: [&str; 6] = [
+    "why.workPermit.handOver",
+    "why.workPermit.suspend",
+    "why.workPermit.cancel",
+    "why.workPermit.recordPaper",
+    "why.suspensionSent",
+    "no.suspensionUnconfirmed",
+];
+/// These move on once a permit is released, or may be spelt another way. The rest must be what was signed.
+const MOVING: [&str; 7] = ["version", "status", "started", "extendTo", "shiftFrom", "endsAt", "startsAt"];
+
+pub(super) fn is_overdue(permit: &Permit, now: aval_engine::Instant) -> bool {
+    matches!(permit.status, Some(Released | Accepted | Suspended))
+        && permit.ends_at.is_some_and(|end| end <= now)
+}
+
+fn is_in_force(permit: &Permit, now: aval_engine::Instant) -> bool {
+    matches!(permit.status, Some(Released | Accepted)) && permit.ends_at.is_some_and(|end| now < end)
+}
+
+impl Reads<'_> {
+    pub async fn permit_file(&self, id: String) -> Outcome<PermitFile> {
+        let id = id.as_str();
+        let permit: Permit = typed(&self.record("workPermit.get", id).await?);
+        let about = || json!({ "id": id });
+        let (analyses, tests, isolations, names) = tokio::join!(
+            self.list("riskAnalysis.search", about()),
+            self.list::<GasTest>("gasTest.search", about()),
+            self.list("isolation.search", about()),
+            self.list::<Area>("area.search", json!({})),
+        );
+        let doubts = [analyses.as_ref().err(), tests.as_ref().err(), isolations.as_ref().err()];
+        let source_problems = doubts.into_iter().flatten().map(|why| self.speech().say(why)).collect();
+        let mut file = PermitFile {
+            analyses: analyses.unwrap_or_default(),
+            gas_tests: tests.unwrap_or_default(),
+            isolations: isolations.unwrap_or_default(),
+            source_problems,
+            alerts: self.alerts().await?.into_iter().filter(|alert| alert.permit_id == id).collect(),
+            notes: Vec::new(),
+            names: names.into_iter().flatten().filter_map(|area| area.id.zip(area.name)).collect(),
+            overdue: is_overdue(&permit, self.now),
+            latest_execution: self.checks_of(id).await?.first().map(|row| row.id.to_string()),
+            may: self.possible_steps(&permit),
+            permit,
+        };
+        file.gas_tests.sort_by_key(|test| Reverse(test.at));
+        file.names.extend(self.names_in(&file).await);
+        file.notes = self.notes(id, &mut file.names).await?;
+        Ok(file)
+    }
+
+    async fn notes(&self, permit: &str, names: &mut BTreeMap<String, String>) -> Outcome<Vec<HistoryLine>> {
+        let topic = Term::new("topic", permit);
+        let read = self.site.parts.store.reader().read(move |db| {
+            db.having(&topic)?
+                .into_iter()
+                .map(|seq| db.entry::<RecordsWritten>(seq))
+                .collect::<Result<Vec<_>, _>>()
+        });
+        let mut notes = Vec::new();
+        for entry in read.await?.into_iter().rev() {
+            for RecordsWritten { why, by, .. } in
+                entry.events.into_iter().filter(|it| NOTED.contains(&it.why.code.as_str()))
+            {
+                if let Some(id) = why.args.get("person").and_then(text) {
+                    names.extend(self.name_of(&id).await);
+                }
+                let (event, by) = (why.code.clone(), by.map(|by| person(&self.tenant, &by).name));
+                let message = Speech { names: names.clone(), ..self.speech() }.say(&why.with("by", by));
+                notes.push(HistoryLine { at: entry.header.at, event, message });
+            }
+        }
+        Ok(notes)
+    }
+
+    async fn name_of(&self, id: &str) -> Option<(String, String)> {
+        let query = Query {
+            fields: ["name"].into_iter().collect(),
+            ..self.query("employee.get", json!({ "id": id }))
+        };
+        Some((id.to_owned(), text(&self.read(query).await.ok()?["name"])?))
+    }
+
+    fn possible_steps(&self, permit: &Permit) -> Vec<String> {
+        let mut may = may_change(&self.account, &self.tenant, &self.bundle);
+        may.retain(|change| steps_from(permit).contains(&change.as_str()));
+        let awaits = matches!(permit.status, Some(Requested | Suspended)) || permit.extend_to.is_some();
+        may.extend((awaits && self.bundle.allows(&self.account, Action::Check)).then(|| "check".to_owned()));
+        may.extend(is_in_force(permit, self.now).then(|| "print".to_owned()));
+        may
+    }
+
+    async fn names_in(&self, file: &PermitFile) -> BTreeMap<String, String> {
+        let crew = file.permit.crew.iter().flatten().map(|member| &member.employee_id);
+        let others = (file.analyses.iter().map(|it| &it.approved_by))
+            .chain(file.gas_tests.iter().map(|it| &it.tested_by))
+            .chain(file.isolations.iter().flat_map(|it| [&it.applied_by, &it.verified_by]));
+        let ids: BTreeSet<_> = crew.chain(others).chain([&file.permit.requested_by]).flatten().collect();
+        join_all(ids.into_iter().map(|id| self.name_of(id)).collect::<Vec<_>>())
+            .await
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// Newest first.
+    async fn checks_of(&self, permit: &str) -> Outcome<Vec<ExecutionRow>> {
+        let permit = permit.to_owned();
+        let read = self
+            .site
+            .parts
+            .store
+            .reader()
+            .read(move |db| db.executions_of(&permit, None, EXECUTIONS_LOOKED_THROUGH));
+        Ok(read.await?.into_iter().filter(|row| row.plan == RELEASE_PLAN).collect())
+    }
+
+    /// As if it had been requested. With no end, its crew is judged for today.
+    pub async fn try_permit(&self, permit: Permit) -> Outcome<Precheck> {
+        if permit.crew.as_ref().is_some_and(|crew| crew.len() > LARGEST_CREW) {
+            return Err(Problem::refused(
+                Phrase::new("no.many").with("field", "crew").with("most", LARGEST_CREW),
+            ));
+        }
+        let id = permit.id.clone().unwrap_or_else(|| self.speech().word("permit.new"));
+        let none = |list: Option<Vec<String>>| Some(list.unwrap_or_default());
+        let tried = Permit {
+            id: Some(id.clone()),
+            status: Some(Requested),
+            extend_to: None,
+            ends_at: permit.ends_at.or(permit.starts_at).or(Some(self.now)),
+            work: Some(permit.work.unwrap_or_default()),
+            asset_ids: none(permit.asset_ids),
+            isolation_points: none(permit.isolation_points),
+            gas_points: none(permit.gas_points),
+            ..permit
+        };
+        let assumed = [("workPermit.get", Answer::Data(json!(tried)))];
+        Ok(self.scene(&self.preview(&self.previews(), RELEASE_PLAN, &id, &assumed).await?).precheck())
+    }
+
+    /// Only what is in force, and just as it was signed.
+    pub(super) async fn print(&self, id: &str) -> Outcome<Vec<u8>> {
+        if let Some(reason) = self.tenant.halt() {
+            return Err(Problem::refused(Phrase::new(format!("no.{reason}"))));
+        }
+        let current = self.record("workPermit.get", id).await?;
+        if !is_in_force(&typed(&current), self.now) {
+            return Err(Problem::refused(Phrase::new("no.notInForce").with("id", id)));
+        }
+        let released =
+            self.checks_of(id).await?.into_iter().find(|row| row.state == ExecutionState::Completed);
+        let unsigned = || Problem::refused(Phrase::new("no.notAsSigned").with("id", id));
+        let (it, hash) = self.with_last_hash(released.ok_or_else(unsigned)?).await?;
+        let signed = it.concluded().and_then(|(check, _)| it.subject_of(check)).ok_or_else(unsigned)?;
+        if !is_as_signed(&current, signed) {
+            return Err(unsigned());
+        }
+        let analyses = self.list::<RiskAnalysis>("riskAnalysis.search", json!({ "id": id })).await;
+        let mut analyses = analyses.map_err(Problem::refused)?;
+        analyses.retain(|analysis| analysis.status == Some(AnalysisStatus::Approved));
+        let pinned = self.site.driver.bundle(it.origin.bundle).await?;
+        let requester =
+            self.record("employee.get", signed["requestedBy"].as_str().unwrap_or_default()).await.ok();
+        let scene = crate::views::Scene::new(&it, &self.tenant, &pinned, it.updated_at, self.language)
+            .knowing(requester.as_ref());
+        let view = scene.view(None, &Past { events: Vec::new(), rejections: Vec::new() });
+        let open = scene.without_health(view.clone()).findings;
+        let stamp = aval_documents::Stamp { hash, signer: self.tenant.profile.key.id(), at: self.now };
+        Ok(aval_documents::permit(
+            &self.tenant.profile.name,
+            scene.speech(),
+            &view,
+            &open,
+            &analyses,
+            &stamp,
+        )?)
+    }
+
+    async fn with_last_hash(&self, row: ExecutionRow) -> Outcome<(Execution, Hash)> {
+        let read = self.site.parts.store.reader().read(move |db| {
+            let hash = db.last(Some(&Stream::Execution(row.id.clone())))?.hash;
+            Ok(db.execution(&row.id)?.map(|(it, _)| (it, hash)))
+        });
+        read.await?.ok_or_else(|| Problem::internal("an execution that is listed is not in the journal"))
+    }
+}
+
+fn is_as_signed(current: &Value, signed: &Value) -> bool {
+    let fixed = |permit: &Value| {
+        let mut fields = permit.as_object().cloned().unwrap_or_default();
+        fields.retain(|name, _| !MOVING.contains(&name.as_str()));
+        fields
+    };
+    let (now, then): (Permit, Permit) = (typed(current), typed(signed));
+    fixed(current) == fixed(signed)
+        && now.starts_at == then.starts_at
+        && now.ends_at == then.extend_to.or(then.ends_at)
+}

@@ -1,0 +1,116 @@
+//! One person's reads of the records, as their sources have them now. Each goes through the gateway.
+
+use std::sync::Arc;
+
+use aval_engine::{
+    Account, Answer, Bundle, Cause, Evidence, Execution, Instant, Language, Phrase, Query, Speech, Tenant,
+};
+use aval_protocol::ErrorCode;
+use aval_register::typed;
+use aval_runtime::{Order, Previews};
+use chrono::NaiveDate;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Caller, Site};
+use crate::problem::{Outcome, Problem};
+use crate::views::{Scene, records};
+use crate::words::speech;
+
+pub(super) const OPEN: [&str; 3] = ["RELEASED", "ACCEPTED", "SUSPENDED"];
+
+pub struct Reads<'a> {
+    pub(super) site: &'a Site,
+    pub tenant: Arc<Tenant>,
+    pub bundle: Arc<Bundle>,
+    pub account: Account,
+    pub language: Language,
+    pub now: Instant,
+}
+
+impl Site {
+    pub async fn reads(&self, caller: &Caller) -> Outcome<Reads<'_>> {
+        Ok(Reads {
+            site: self,
+            tenant: self.driver.tenant(),
+            bundle: self.bundle().await?,
+            account: caller.account.clone(),
+            language: caller.language,
+            now: self.parts.clock.now(),
+        })
+    }
+}
+
+impl Reads<'_> {
+    pub fn speech(&self) -> Speech<'_> {
+        speech(self.language, self.tenant.profile.time_zone, Some(&self.bundle))
+    }
+
+    pub(super) fn day_of(&self, at: Instant) -> NaiveDate {
+        at.with_timezone(&self.tenant.profile.time_zone).date_naive()
+    }
+
+    /// With every field that the capability has.
+    pub(super) fn query(&self, capability: &str, args: Value) -> Query {
+        let fields = self.bundle.capabilities.get(capability).map(|it| it.all_fields()).unwrap_or_default();
+        Query { capability: capability.into(), args, fields }
+    }
+
+    pub(super) async fn ask(&self, query: Query) -> Evidence {
+        match self.bundle.grant_read(&self.account, None, query) {
+            Some(grant) => {
+                self.site.parts.gateway.call(&self.tenant, &self.bundle, grant, Order::default()).await
+            }
+            None => Evidence::unanswered(Cause::Denied, self.now),
+        }
+    }
+
+    /// Null if there is no such record. The error says why there is no answer.
+    pub(super) async fn read(&self, query: Query) -> Result<Value, Phrase> {
+        let capability = query.capability.clone();
+        let Evidence { answer, source, .. } = self.ask(query).await;
+        match answer {
+            Answer::Data(data) => Ok(data),
+            Answer::NotFound => Ok(Value::Null),
+            Answer::Failed(failure) => {
+                Err(failure.doubt(&capability, source.as_ref().map(|source| source.name.as_str())))
+            }
+        }
+    }
+
+    pub(super) async fn list<T: DeserializeOwned + Default>(
+        &self,
+        capability: &str,
+        args: Value,
+    ) -> Result<Vec<T>, Phrase> {
+        let found = self.read(self.query(capability, args)).await?;
+        Ok(records(&found).iter().filter(|record| !record.is_null()).map(typed).collect())
+    }
+
+    pub(super) async fn record(&self, capability: &str, id: &str) -> Outcome<Value> {
+        let found = self.read(self.query(capability, serde_json::json!({ "id": id }))).await;
+        Some(found.map_err(Problem::refused)?)
+            .filter(|record| !record.is_null())
+            .ok_or(ErrorCode::NotFound.into())
+    }
+
+    pub(super) fn previews(&self) -> Previews<'_> {
+        Previews::new(&self.site.parts.gateway, &self.tenant, &self.bundle, &self.account.user, self.now)
+    }
+
+    pub(super) fn scene<'a>(&'a self, it: &'a Execution) -> Scene<'a> {
+        Scene::new(it, &self.tenant, &self.bundle, self.now, self.language)
+    }
+
+    /// One check of a plan, which is in no journal.
+    pub(super) async fn preview(
+        &self,
+        previews: &Previews<'_>,
+        plan: &str,
+        subject: &str,
+        assumed: &[(&str, Answer)],
+    ) -> Outcome<Execution> {
+        let previewed = previews.at(plan, subject, assumed).await;
+        previewed.ok_or_else(|| Problem::refused(Phrase::new("no.plan").with("plan", plan)))
+    }
+}

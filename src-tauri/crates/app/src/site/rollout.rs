@@ -1,0 +1,287 @@
+//! Taking a bundle from its proposal into force, and back.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use aval_engine::tenant::{Evaluation, Input, Move, Refusal, Rollout};
+use aval_engine::{Account, Action, Bundle, Hash, Phrase};
+use aval_protocol::{
+    BundleChoice, BundleMove, CaseResult, Difference, ErrorCode, EvaluationView, Proposal, ReleaseFile,
+    ReleaseView, Releases, Stage,
+};
+use aval_runtime::audit::Progress as Meter;
+
+use super::reads::Reads;
+use super::{Caller, Site};
+use crate::bundles::stored;
+use crate::problem::{Outcome, Problem, blocking};
+use crate::queries::{Queries, Viewer};
+use crate::simulator::Simulator;
+use crate::views::person;
+use crate::{bundles, settings};
+
+const MOST_BUNDLE_BYTES: usize = 900_000;
+
+/// Loads the bundle that came with this version of Aval.
+pub type Shipped = fn() -> Outcome<Arc<Bundle>>;
+
+impl Site {
+    /// How far one bundle has come. `queries` is for deciding past executions again under it.
+    pub async fn rollout(&self, caller: &Caller, named: String, queries: &Queries) -> Outcome<ReleaseFile> {
+        let reads = self.reads(caller).await?;
+        reads.rollout_file(reads.named(&named)?, caller, queries).await
+    }
+
+    pub(super) async fn chosen(&self, choice: BundleChoice) -> Outcome<Arc<Bundle>> {
+        match choice {
+            BundleChoice::Active => self.bundle().await,
+            BundleChoice::Stored { hash } => {
+                Ok(self.driver.bundle(stored(&self.driver.tenant(), &hash)?).await?)
+            }
+            BundleChoice::Draft { bundle } => blocking(move || bundles::offered(&bundle.files)).await,
+        }
+    }
+
+    pub async fn propose(
+        &self,
+        caller: &Caller,
+        proposal: Proposal,
+        reason: String,
+        shipped: Shipped,
+        queries: &Queries,
+    ) -> Outcome<ReleaseFile> {
+        aval_engine::tenant::require_reason(&reason)?;
+        let active = self.bundle().await?;
+        let (files, shipped) = match proposal {
+            Proposal::Files { bundle } => (bundle.files, None),
+            Proposal::Settings { values } => (settings::changed(&active, &values)?, None),
+            Proposal::Shipped => {
+                let shipped = shipped()?;
+                (settings::carried_over(&active, &shipped)?, Some(shipped.hash))
+            }
+        };
+        if files.iter().map(|(name, text)| name.len() + text.len()).sum::<usize>() > MOST_BUNDLE_BYTES {
+            return Err(Problem::invalid(Phrase::new("bundle.large").with("most", MOST_BUNDLE_BYTES / 1000)));
+        }
+        let bundle = blocking(move || bundles::offered(&files)).await?;
+        let (hash, stage) =
+            (bundle.hash, self.driver.tenant().rollouts.all.get(&bundle.hash).map(|it| it.stage));
+        match stage {
+            Some(Stage::Active) => return Err(Problem::invalid(Phrase::new("bundle.inForce"))),
+            // Proposing it again finds the proposal.
+            Some(stage) if stage < Stage::Active => {}
+            _ => {
+                self.parts.store.write(move |tx| tx.keep_bundle(&bundle)).await?;
+                self.step(hash, Move::Propose { reason, shipped }, &caller.account).await?;
+            }
+        }
+        self.reads(caller).await?.rollout_file(hash, caller, queries).await
+    }
+
+    async fn step(&self, bundle: Hash, step: Move, by: &Account) -> Outcome<()> {
+        let done = self.driver.administer(Input::MoveBundle { bundle, step, by: by.user.clone() }).await;
+        done.map_err(|error| match Problem::from(error) {
+            Problem { code: code @ (ErrorCode::NotWaiting | ErrorCode::SegregationOfDuties), .. } => {
+                Problem { code, phrase: Phrase::new(format!("bundle.{code:?}")) }
+            }
+            other => other,
+        })
+    }
+
+    pub async fn move_bundle(
+        &self,
+        caller: &Caller,
+        named: String,
+        step: BundleMove,
+        queries: &Queries,
+    ) -> Outcome<ReleaseFile> {
+        let reads = self.reads(caller).await?;
+        let (hash, own) = (reads.named(&named)?, caller.account.clone());
+        let (steps, by) = match step {
+            BundleMove::Evaluate => {
+                self.require(caller, Action::Propose, &named).await?;
+                (vec![Move::Evaluate(reads.evaluate(hash, caller, queries).await?)], own)
+            }
+            BundleMove::StartCanary => (vec![Move::StartCanary], own),
+            BundleMove::Retire { reason } => (vec![Move::Retire { reason }], own),
+            BundleMove::Certify { certifications, .. } if certifications.is_empty() => {
+                return Err(Problem::invalid(Phrase::new("bundle.noCertification")));
+            }
+            BundleMove::Certify { certifications, signer } => (
+                certifications.into_iter().map(|certification| Move::Certify { certification }).collect(),
+                self.authenticate(signer).await?.0,
+            ),
+            BundleMove::Activate { signer } => {
+                // The accounts may have changed since it was evaluated.
+                if reads.would_lock_out(&*self.driver.bundle(hash).await?) {
+                    return Err(Problem::refused(Phrase::new("bundle.wouldLockOut")));
+                }
+                (vec![Move::Activate], self.authenticate(signer).await?.0)
+            }
+            BundleMove::RollBack { reason, signer } => {
+                (vec![Move::RollBack { reason }], self.authenticate(signer).await?.0)
+            }
+        };
+        for step in steps {
+            self.step(hash, step, &by).await?;
+        }
+        self.reads(caller).await?.rollout_file(hash, caller, queries).await
+    }
+}
+
+impl Reads<'_> {
+    fn named(&self, named: &str) -> Outcome<Hash> {
+        stored(&self.tenant, named)
+    }
+
+    fn viewer(&self, caller: &Caller) -> Viewer {
+        Viewer { caller: caller.clone(), tenant: (*self.tenant).clone(), bundle: Arc::clone(&self.bundle) }
+    }
+
+    fn would_lock_out(&self, bundle: &Bundle) -> bool {
+        let someone_may =
+            |action| self.tenant.accounts.values().any(|account| bundle.allows(account, action));
+        ![Action::Administer, Action::Activate, Action::SeeAgents].into_iter().all(someone_may)
+    }
+
+    async fn evaluate(&self, hash: Hash, caller: &Caller, queries: &Queries) -> Outcome<Evaluation> {
+        let (bundle, meter): (_, Arc<Meter>) =
+            (self.site.driver.bundle(hash).await?, queries.jobs.begin(caller));
+        let (simulator, watched) = (Simulator::new(Arc::clone(&bundle), self.language), Arc::clone(&meter));
+        let suite = blocking(move || simulator.run_all(&Default::default(), &watched)).await?;
+        let ran = suite.reports.into_iter().map(|report| {
+            let failures = report
+                .steps
+                .iter()
+                .flat_map(|it| it.failures.iter().map(move |failure| format!("{}: {failure}", it.step)));
+            CaseResult {
+                file: report.scenario.clone(),
+                kind: report.kind,
+                failures: failures.take(20).collect(),
+            }
+        });
+        let unrun = suite.problems.into_iter().map(|problem| {
+            let (file, why) = problem.split_once(": ").unwrap_or(("", &problem));
+            CaseResult { file: file.to_owned(), kind: None, failures: vec![why.to_owned()] }
+        });
+        Ok(Evaluation {
+            against: self.bundle.hash,
+            cases: ran.chain(unrun).collect(),
+            critical: bundle.critical_changes(&self.bundle),
+            locks_out: self.would_lock_out(&bundle),
+            past: queries.tally(self.viewer(caller), bundle, None, meter).await?,
+        })
+    }
+
+    pub async fn rollouts(&self, shipped: Shipped) -> Outcome<Releases> {
+        let mut all: Vec<_> = self.tenant.rollouts.all.iter().collect();
+        all.sort_by_key(|(_, rollout)| Reverse(rollout.proposed_at));
+        let mut views = Vec::new();
+        for (hash, rollout) in all {
+            views.push(self.rollout_view(*hash, rollout).await?);
+        }
+        let shipped = shipped()?;
+        let upgrade = (!self.tenant.rollouts.has_seen(shipped.hash))
+            .then(|| bundles::identity(shipped.hash, &shipped.files));
+        Ok(Releases {
+            bundles: views,
+            upgrade,
+            may_propose: self.bundle.allows(&self.account, Action::Propose),
+        })
+    }
+
+    async fn rollout_view(&self, hash: Hash, rollout: &Rollout) -> Outcome<ReleaseView> {
+        let may = |step: &Move| {
+            self.tenant.may_move(&self.bundle, hash, step, &self.account.user, self.now).is_ok()
+        };
+        let reason = || "any".to_owned();
+        let moves = [
+            ("startCanary", Move::StartCanary),
+            ("activate", Move::Activate),
+            ("rollBack", Move::RollBack { reason: reason() }),
+            ("retire", Move::Retire { reason: reason() }),
+        ];
+        let evaluates = rollout.stage <= Stage::Testing && self.bundle.allows(&self.account, Action::Propose);
+        let moves = moves.iter().filter(|(_, step)| may(step)).map(|(name, _)| *name);
+        let files = self.site.parts.store.reader().read(move |db| db.bundle_files(hash)).await?;
+        Ok(ReleaseView {
+            bundle: bundles::identity(hash, &files),
+            stage: rollout.stage,
+            since: rollout.since,
+            proposed_by: rollout.proposal.as_ref().map(|(by, _)| person(&self.tenant, by).name),
+            reason: rollout.proposal.as_ref().map(|(_, reason)| reason.clone()),
+            previous: self.tenant.rollouts.previous() == Some(hash),
+            certifications: rollout
+                .certifications
+                .iter()
+                .map(|(given, by)| (*given, person(&self.tenant, by).name))
+                .collect(),
+            needs: rollout.needs(),
+            may_certify: rollout
+                .needs()
+                .into_iter()
+                .filter(|it| may(&Move::Certify { certification: *it }))
+                .collect(),
+            may: evaluates.then_some("evaluate").into_iter().chain(moves).map(str::to_owned).collect(),
+        })
+    }
+
+    async fn rollout_file(&self, hash: Hash, caller: &Caller, queries: &Queries) -> Outcome<ReleaseFile> {
+        let (rollout, bundle) = (
+            self.tenant.rollouts.all.get(&hash).ok_or(Refusal::NotFound)?,
+            self.site.driver.bundle(hash).await?,
+        );
+        let canary = match rollout.stage {
+            Stage::Canary => Some(
+                queries
+                    .tally(
+                        self.viewer(caller),
+                        Arc::clone(&bundle),
+                        Some(rollout.since),
+                        queries.jobs.begin(caller),
+                    )
+                    .await?,
+            ),
+            _ => None,
+        };
+        let tally = canary
+            .as_ref()
+            .or(rollout.evaluation.as_ref().map(|it| &it.past))
+            .filter(|_| rollout.stage < Stage::Active);
+        let examples = queries
+            .examples(
+                self.viewer(caller),
+                Arc::clone(&bundle),
+                tally.map(|it| it.examples.clone()).unwrap_or_default(),
+            )
+            .await?;
+        let (speech, files) = (
+            self.speech(),
+            std::collections::BTreeSet::from_iter(bundle.files.keys().chain(self.bundle.files.keys())),
+        );
+        let difference = |file: &String| {
+            let [old, new] = [&self.bundle, &bundle].map(|it| it.files.get(file).map_or("", String::as_str));
+            (old != new).then(|| Difference {
+                file: file.clone(),
+                patch: similar::TextDiff::from_lines(old, new).unified_diff().to_string(),
+            })
+        };
+        let evaluation = rollout.evaluation.as_ref().map(|it| EvaluationView {
+            passed: it.passes(),
+            cases: it.cases.clone(),
+            lacking: it.lacking(),
+            locks_out: it.locks_out,
+            past: it.past.clone(),
+            critical: it.critical.iter().map(|agent| speech.word(agent)).collect(),
+        });
+        let differences = files.into_iter().filter_map(difference).collect();
+        Ok(ReleaseFile {
+            release: self.rollout_view(hash, rollout).await?,
+            differences,
+            settings: settings::listed(&bundle, &speech)?,
+            evaluation,
+            canary,
+            examples,
+        })
+    }
+}

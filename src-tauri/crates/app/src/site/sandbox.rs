@@ -1,0 +1,182 @@
+//! Copying real records into a scenario.
+
+use aval_engine::execution::Call as Asked;
+use aval_engine::{Account, Action, Answer, Cause, Execution, Phrase, Query};
+use aval_protocol::{Choice, ErrorCode, Sandbox, SandboxSource};
+use aval_register::Kind;
+use futures::future::join_all;
+use serde_json::{Map, Value, json};
+
+use super::executions::RELEASE_PLAN;
+use super::reads::Reads;
+use super::{Caller, Site};
+use crate::problem::{Outcome, Problem};
+use crate::simulator::CASES;
+use crate::views::records;
+
+const MOST_EXTRA_PEOPLE: usize = 100;
+const ABOUT_A_PERSON: [&str; 3] = ["employee.get", "exam.search", "training.search"];
+
+impl Site {
+    pub async fn sandbox(&self, caller: &Caller, from: SandboxSource) -> Outcome<Sandbox> {
+        let reads = self.reads(caller).await?;
+        let (scenario, remarks) = match from {
+            SandboxSource::Sample => (reads.sample()?, Vec::new()),
+            SandboxSource::Execution { execution } => {
+                self.require(caller, Action::Read, &execution).await?;
+                let it = self.load(&execution.as_str().into()).await?.ok_or(ErrorCode::NotFound)?;
+                let check =
+                    it.concluded().map(|(check, _)| check).or(it.checks.last()).ok_or(ErrorCode::NotFound)?;
+                let answers = it
+                    .calls_of(check)
+                    .filter_map(|call| Some((call.query.clone(), call.evidence.as_ref()?.answer.clone())));
+                let doubted = it.calls_of(check).any(|call| call.distrust(&reads.bundle).is_some());
+                let remarks = [
+                    Some("sandbox.recorded"),
+                    Some("sandbox.private"),
+                    doubted.then_some("sandbox.trusted"),
+                    (it.origin.bundle != reads.bundle.hash).then_some("sandbox.otherBundle"),
+                ];
+                (
+                    reads.scenario(&it, check.started_at, answers.collect()),
+                    remarks.into_iter().flatten().collect(),
+                )
+            }
+            SandboxSource::Permit { permit, people } => {
+                self.require(caller, Action::Read, &permit).await?;
+                (reads.present(&permit, &people).await?, vec!["sandbox.present", "sandbox.private"])
+            }
+        };
+        let speech = reads.speech();
+        let reachable =
+            reads.bundle.capabilities.iter().filter(|(_, capability)| !capability.path.is_empty());
+        let capabilities = reachable
+            .map(|(id, _)| Choice { value: id.to_string(), label: speech.word(id.as_str()) })
+            .collect();
+        Ok(Sandbox {
+            scenario,
+            remarks: remarks.into_iter().map(|code| speech.word(code)).collect(),
+            capabilities,
+        })
+    }
+}
+
+impl Reads<'_> {
+    fn sample(&self) -> Outcome<Value> {
+        let read = |file: &str| serde_json::from_str::<Value>(self.bundle.files.get(file)?).ok();
+        let case = self
+            .bundle
+            .files
+            .keys()
+            .filter(|file| file.starts_with(CASES))
+            .filter_map(|file| read(file))
+            .find(|it| it["site"].is_string());
+        let with_site = case.and_then(|case| {
+            Some((case["now"].clone(), read(&format!("{CASES}{}", case["site"].as_str()?))?))
+        });
+        let (now, site) = with_site.ok_or_else(|| Problem::invalid(Phrase::new("sandbox.noSample")))?;
+        let officer = site["users"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .find(|(_, it)| records(&it["roles"]).contains(&json!("officer")));
+        let permit = site["permits"].as_object().and_then(|permits| permits.keys().next());
+        let steps = json!([{ "do": "check", "permit": permit, "by": officer.map(|(user, _)| user) }]);
+        Ok(json!({ "about": "", "site": site, "now": now, "steps": steps }))
+    }
+
+    /// Whatever a check would read, with every field, since a rule that is being written may need more.
+    async fn present(&self, permit: &str, people: &[String]) -> Outcome<Value> {
+        self.record("workPermit.get", permit).await?;
+        let it = self.preview(&self.previews(), RELEASE_PLAN, permit, &[]).await?;
+        let asked =
+            it.calls.iter().map(|Asked { query, .. }| (query.capability.as_str(), query.args.clone()));
+        let more = people
+            .iter()
+            .take(MOST_EXTRA_PEOPLE)
+            .flat_map(|id| ABOUT_A_PERSON.map(|capability| (capability, json!({ "id": id }))));
+        let mut queries: Vec<Query> = Vec::new();
+        for (capability, args) in
+            asked.chain(more).filter(|(capability, _)| Kind::read_by(capability).is_some())
+        {
+            queries.extend(Some(self.query(capability, args)).filter(|query| !queries.contains(query)));
+        }
+        let answers = queries.into_iter().map(async |query| (query.clone(), self.ask(query).await.answer));
+        Ok(self.scenario(&it, self.now, join_all(answers.collect::<Vec<_>>()).await))
+    }
+
+    fn scenario(&self, it: &Execution, now: aval_engine::Instant, answers: Vec<(Query, Answer)>) -> Value {
+        let user = |it: &Account| {
+            (it.user.to_string(), json!({ "name": it.name, "roles": it.roles, "employeeId": it.employee_id }))
+        };
+        let users: Map<_, _> =
+            self.tenant.accounts.values().filter(|account| account.enabled).map(user).collect();
+        let mut site = json!({ "tenant": self.tenant.profile.id, "timeZone": self.tenant.profile.time_zone, "users": users });
+        let mut steps = Vec::new();
+        for (query, answer) in answers {
+            let Some(kind) = Kind::read_by(query.capability.as_str()) else { continue };
+            let owner = self
+                .bundle
+                .capabilities
+                .get(&query.capability)
+                .and_then(|capability| capability.about.as_deref());
+            for (index, record) in answer.data().into_iter().flat_map(records).enumerate() {
+                let mut record = spoilt(record);
+                owner.into_iter().for_each(|owner| record[owner] = query.args["id"].clone());
+                let id = record.as_object_mut().and_then(|fields| fields.shift_remove("id"));
+                let id = id.as_ref().and_then(Value::as_str).map_or_else(
+                    || format!("{}-{index}", query.args["id"].as_str().unwrap_or_default()),
+                    str::to_owned,
+                );
+                join(&mut site[kind.name()][id], record);
+            }
+            let fault = answer
+                .failure()
+                .map(|failure| if failure.cause == Cause::Timeout { "timeout" } else { "error" });
+            let fault =
+                fault.map(|kind| json!({ "do": "fault", "capability": query.capability, "kind": kind }));
+            steps.extend(fault.filter(|fault| !steps.contains(fault)));
+        }
+        let checks = |account: &&Account| self.bundle.allows(account, Action::Check);
+        let by = self
+            .tenant
+            .accounts
+            .get(&it.origin.by)
+            .filter(checks)
+            .or(self.tenant.accounts.values().find(checks))
+            .map(|it| &it.user);
+        steps.push(match &it.origin.asked {
+            Some(asked) if it.origin.plan != RELEASE_PLAN => {
+                json!({ "do": "ask", "text": asked.text, "by": by })
+            }
+            _ => json!({ "do": "check", "permit": it.origin.subject, "by": by }),
+        });
+        let now = now.with_timezone(&self.tenant.profile.time_zone).to_rfc3339();
+        json!({ "about": "", "site": site, "now": now, "steps": steps })
+    }
+}
+
+/// What was unreadable was not kept, and must not come back as missing.
+fn spoilt(value: &Value) -> Value {
+    match value {
+        Value::Null => json!({ "unreadable": true }),
+        Value::Array(items) => items.iter().map(spoilt).collect(),
+        Value::Object(fields) => {
+            Value::Object(fields.iter().map(|(name, field)| (name.clone(), spoilt(field))).collect())
+        }
+        other => other.clone(),
+    }
+}
+
+/// Each agent read its own fields of a record, and of the records inside it.
+fn join(known: &mut Value, more: Value) {
+    match (known, more) {
+        (Value::Object(known), Value::Object(more)) => {
+            more.into_iter().for_each(|(name, field)| join(known.entry(name).or_insert(Value::Null), field))
+        }
+        (Value::Array(known), Value::Array(more)) if known.len() == more.len() => {
+            known.iter_mut().zip(more).for_each(|(known, more)| join(known, more))
+        }
+        (known, more) => *known = more,
+    }
+}

@@ -1,0 +1,73 @@
+//! After each entry, every screen asks much the same. What does not depend on who asks is worked out once.
+//! Nothing here decides: each caller is authorised for themselves, and no check or vote reads it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use aval_engine::{Execution, ExecutionId, Language, Tenant};
+use aval_protocol::ExecutionView;
+use aval_runtime::Driver;
+use tokio::sync::OnceCell;
+use tokio::time::Instant;
+
+use super::inbox_cache::{ListedExecutions, Requested, SharedInbox};
+use crate::problem::Outcome;
+
+/// A source, or the time, can change with no entry.
+const SHARED_FOR: Duration = Duration::from_millis(250);
+
+#[derive(Default)]
+pub(super) struct Common {
+    pub moved: Shared<(u64, u64), Option<Vec<String>>>,
+    pub inboxes: Shared<(usize, Language), SharedInbox>,
+    pub requested: Shared<Language, Requested>,
+    pub views: Shared<(ExecutionId, Language), Option<(Execution, ExecutionView)>>,
+    pub executions: ListedExecutions,
+}
+
+/// Answers that were begun a moment ago, with the journal as it still is.
+pub(super) struct Shared<K, V>(Mutex<BTreeMap<K, Slot<V>>>);
+
+struct Slot<V> {
+    seq: u64,
+    /// It is published a moment after its entry.
+    tenant: Arc<Tenant>,
+    begun: Instant,
+    value: Arc<OnceCell<Arc<V>>>,
+}
+
+impl<V> Slot<V> {
+    fn is_awaited(&self) -> bool {
+        !self.value.initialized() && Arc::strong_count(&self.value) > 1
+    }
+}
+
+impl<K, V> Default for Shared<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Ord, V> Shared<K, V> {
+    /// Of those who ask together, one does the `work` and the others wait for it.
+    pub(super) async fn get(
+        &self,
+        driver: &Driver,
+        key: K,
+        work: impl Future<Output = Outcome<V>>,
+    ) -> Outcome<Arc<V>> {
+        let value = {
+            let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let (seq, tenant) = (driver.head().seq, driver.tenant());
+            slots.retain(|_, slot| {
+                slot.seq == seq
+                    && Arc::ptr_eq(&slot.tenant, &tenant)
+                    && (slot.begun.elapsed() < SHARED_FOR || slot.is_awaited())
+            });
+            let fresh = || Slot { seq, tenant, begun: Instant::now(), value: Arc::default() };
+            Arc::clone(&slots.entry(key).or_insert_with(fresh).value)
+        };
+        value.get_or_try_init(|| Box::pin(async { work.await.map(Arc::new) })).await.cloned()
+    }
+}

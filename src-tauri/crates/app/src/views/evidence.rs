@@ -1,0 +1,132 @@
+//! A capability call and its answer, in words.
+
+use aval_engine::execution::{Call, Caller, Task};
+use aval_engine::{Answer, Phrase, Speech};
+use aval_protocol::{EvidenceView, FieldChange, FieldView};
+use serde_json::{Value, json};
+
+use super::{Scene, records};
+
+/// Fields that a person wrote freely, which are shown exactly as written.
+const FREE_TEXT: [&str; 16] = [
+    "employer",
+    "hazard",
+    "control",
+    "onPaper",
+    "attestedBy",
+    "id",
+    "name",
+    "title",
+    "description",
+    "point",
+    "gasPoints",
+    "isolationPoints",
+    "assetIds",
+    "o2Cause",
+    "voidedBecause",
+    "hazards",
+];
+
+impl Scene<'_> {
+    pub(super) fn evidence(&self, call: &Call) -> EvidenceView {
+        let it = self.it;
+        let check = it.checks.iter().find(|check| check.calls.contains(&call.id));
+        let reader = it.task_of(call);
+        let task_id = reader.map(|task| &task.spec.id).or(check.and_then(|check| check.tasks.first()));
+        let parent = |task: &&Task| it.tasks.get(task.spec.parent.as_ref()?);
+        let mut on_behalf_of: Vec<_> = std::iter::successors(reader, parent)
+            .map(|task| self.speech.word(task.spec.agent.as_str()))
+            .collect();
+        on_behalf_of.extend(check.or(it.checks.last()).map(|check| self.person(&check.on_behalf_of).name));
+        on_behalf_of.reverse();
+
+        let evidence = call.evidence.as_ref();
+        let (source, answer) = (evidence.and_then(|e| e.source.as_ref()), evidence.map(|e| &e.answer));
+        let data = answer.and_then(Answer::data);
+        EvidenceView {
+            evidence_id: call.id.to_string(),
+            task_id: task_id.map(ToString::to_string),
+            capability: call.query.capability.to_string(),
+            title: self.title_of(call),
+            arguments: call.query.args.clone(),
+            source: source.map(|source| self.speech.word(&source.name)),
+            official: source.is_some_and(|source| source.official),
+            started_at: call.started_at,
+            ended_at: evidence.map(|evidence| evidence.at),
+            problem: answer.and_then(|answer| match answer {
+                Answer::Data(_) => None,
+                Answer::NotFound => Some(self.speech.word("evidence.notFound")),
+                Answer::Failed(failure) => {
+                    Some(self.say(Phrase::new("evidence.failed").with("cause", failure.phrase())))
+                }
+            }),
+            distrust: call.distrust(self.world.bundle).map(|why| self.say(why)),
+            records: data.into_iter().flat_map(records).map(|record| self.fields(record)).collect(),
+            data: json!(data),
+            read_by: reader.map(|task| format!("{}@{}", task.spec.agent, task.spec.agent_version)),
+            on_behalf_of,
+        }
+    }
+
+    fn fields(&self, record: &Value) -> Vec<FieldView> {
+        let field = |(name, value): (&String, &Value)| FieldView {
+            label: self.speech.word(name),
+            value: (!value.is_null()).then(|| in_words(&self.speech, name, value)),
+        };
+        record.as_object().into_iter().flatten().map(field).collect()
+    }
+
+    pub(super) fn title_of(&self, call: &Call) -> String {
+        let title = match (&call.caller, &call.query.args["id"]) {
+            (Caller::ReadBack, _) => "evidence.readBack",
+            (_, Value::Null) => "evidence.all",
+            _ => "evidence.of",
+        };
+        self.say(Phrase::new(title).with("what", &call.query.capability).with("id", &call.query.args["id"]))
+    }
+}
+
+pub(crate) fn in_words(speech: &Speech<'_>, field: &str, value: &Value) -> String {
+    let joined = |parts: Vec<String>, between: &str| {
+        if parts.is_empty() { speech.word("value.none") } else { parts.join(between) }
+    };
+    match value {
+        Value::Array(items) => {
+            let between = if items.iter().any(Value::is_object) { "; " } else { ", " };
+            joined(items.iter().map(|item| in_words(speech, field, item)).collect(), between)
+        }
+        Value::Object(inner) => {
+            let part = |(name, value): (&String, &Value)| match value {
+                Value::String(_) => in_words(speech, name, value),
+                _ => format!("{}: {}", speech.word(name), in_words(speech, name, value)),
+            };
+            joined(inner.iter().map(part).collect(), ", ")
+        }
+        Value::String(text) if FREE_TEXT.contains(&field) => text.clone(),
+        Value::String(text) => {
+            let mut readings =
+                ["day", "time", "name", "word"].into_iter().map(|style| speech.value(value, style));
+            readings.find(|reading| reading != text).unwrap_or_else(|| text.clone())
+        }
+        other => speech.value(other, ""),
+    }
+}
+
+/// Each field that differs. `before` is null for a new record, and `after` for one that was withdrawn.
+pub(crate) fn field_changes(before: &Value, after: &Value, speech: &Speech<'_>) -> Vec<FieldChange> {
+    let dropped = before.as_object().into_iter().flatten().filter(|(name, _)| after.get(name).is_none());
+    let names = after.as_object().into_iter().flatten().chain(dropped).map(|(name, _)| name.as_str());
+    let words = |name, record: &Value| record.get(name).map(|value| in_words(speech, name, value));
+    names
+        .filter(|name| !before.is_null() || after[*name] != json!([]))
+        .filter(|name| {
+            !["id", "permitId", "employeeId", "version"].contains(name) && before.get(name) != after.get(name)
+        })
+        .map(|name| FieldChange {
+            label: speech.word(name),
+            before: words(name, before).unwrap_or_default(),
+            after: words(name, after).unwrap_or("—".to_owned()),
+        })
+        .filter(|change| change.before != change.after)
+        .collect()
+}

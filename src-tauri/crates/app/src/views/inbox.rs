@@ -1,0 +1,103 @@
+//! An execution's lines in the inbox.
+
+use aval_engine::bundle::Local;
+use aval_engine::execution::{Phase, World};
+use aval_engine::{Action, Bundle, Execution, ExecutionState, Instant, Meaning, Tenant, UserId, Verdict};
+use aval_protocol::{FindingView, InboxItem, Section, Tone};
+
+use super::{NO_HOLDERS, Scene, text};
+
+/// As seen by someone whom it does not need.
+#[derive(Default)]
+pub(crate) struct InboxLines {
+    /// Something failed, or was published.
+    alert: Option<InboxItem>,
+    own: Option<InboxItem>,
+    is_question: bool,
+}
+
+impl InboxLines {
+    pub(crate) fn only(alert: InboxItem) -> Self {
+        Self { alert: Some(alert), ..Self::default() }
+    }
+
+    /// A question has a line only for someone whom it needs.
+    pub(crate) fn for_one(&self, needed: bool) -> impl Iterator<Item = InboxItem> {
+        let own = self.own.iter().filter(move |_| needed || !self.is_question).cloned();
+        let own =
+            own.map(move |item| if needed { InboxItem { section: Section::NeedsYou, ..item } } else { item });
+        self.alert.iter().cloned().chain(own)
+    }
+}
+
+/// Whether it waits for something that this person may do.
+pub(crate) fn needs(it: &Execution, tenant: &Tenant, bundle: &Bundle, now: Instant, user: &UserId) -> bool {
+    let world = World { now, tenant, bundle, holders: &NO_HOLDERS };
+    match it.phase {
+        Phase::Approval => it.may_sign(world, user, Meaning::Approve).is_ok(),
+        Phase::Review if it.may_sign(world, user, Meaning::Resolve).is_ok() => true,
+        _ => {
+            it.state() == ExecutionState::WaitingReview
+                && it.may_intervene(world, user, Action::TakeOver).is_ok()
+        }
+    }
+}
+
+impl Scene<'_> {
+    pub(crate) fn inbox_lines(&self) -> InboxLines {
+        let Some(item) = self.inbox_item() else { return InboxLines::default() };
+        let incident = self.incidents().into_iter().next().filter(|_| item.section != Section::Alerts);
+        let events = self.notices(&[Local::Publish]).into_iter().map(|event| event.message);
+        let alert = Some(incident.into_iter().chain(events).collect::<Vec<_>>().join(" "))
+            .filter(|message| !message.is_empty());
+        let alert = alert.map(|message| InboxItem {
+            section: Section::Alerts,
+            message,
+            tone: Tone::Unknown,
+            runs_out_at: None,
+            ..item.clone()
+        });
+        InboxLines { alert, own: Some(item), is_question: self.is_question() }
+    }
+
+    /// None if it no longer says anything about its permit.
+    fn inbox_item(&self) -> Option<InboxItem> {
+        let (it, state) = (self.it, self.it.state());
+        let section = match state {
+            ExecutionState::Unverified => Section::Alerts,
+            ExecutionState::Running | ExecutionState::WaitingReview | ExecutionState::WaitingApproval => {
+                Section::Waiting
+            }
+            ExecutionState::Failed if it.ending()?.reason.as_deref() == Some("NOT_FOUND") => return None,
+            ExecutionState::Blocked | ExecutionState::Failed => Section::Blocked,
+            ExecutionState::Completed | ExecutionState::Rejected => Section::Recent,
+            ExecutionState::Cancelled | ExecutionState::Expired => return None,
+        };
+        let findings = self.findings();
+        let standing = self.standing(&findings);
+        let worst = findings
+            .first()
+            .filter(|first| state == ExecutionState::Blocked && first.verdict != Verdict::Pass);
+        let message = match (worst, &it.phase) {
+            (Some(FindingView { subject_name: Some(name), message, .. }), _) => format!("{name}: {message}"),
+            (Some(finding), _) => finding.message.clone(),
+            (None, _) => standing.summary,
+        };
+        let round = it.round.as_ref().filter(|_| it.ending().is_none());
+        let gas = self.atmosphere(&findings).and_then(|atmosphere| atmosphere.fresh_until);
+        Some(InboxItem {
+            section,
+            permit_id: it.origin.subject.clone(),
+            title: self
+                .is_question()
+                .then(|| self.request().understood)
+                .or_else(|| text(&it.subject_of(self.shown_check()?)?["title"])),
+            execution_id: Some(it.origin.id.to_string()),
+            state: Some(state),
+            message,
+            tone: standing.tone,
+            at: Some(it.updated_at),
+            runs_out_at: round.map(|round| gas.map_or(round.until, |gas| gas.min(round.until))),
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! The permit, as a check read it.
+
+use aval_protocol::{CrewMember, PermitView};
+use serde_json::Value;
+
+use super::{Scene, instant, list, text};
+
+impl Scene<'_> {
+    pub(super) fn permit(&self) -> Option<PermitView> {
+        let permit = self.it.subject_of(self.shown_check().filter(|_| !self.is_question())?)?;
+        let texts = |field: &str| list(&permit[field]).filter_map(text).collect();
+        Some(PermitView {
+            title: text(&permit["title"]),
+            description: text(&permit["description"]),
+            version: permit["version"].as_i64(),
+            work: list(&permit["work"]).map(|work| self.speech.value(work, "word")).collect(),
+            area: self.name(&permit["areaId"]),
+            assets: texts("assetIds"),
+            isolation_points: texts("isolationPoints"),
+            gas_points: texts("gasPoints"),
+            starts_at: instant(&permit["startsAt"]),
+            ends_at: instant(&permit["endsAt"]),
+            extend_to: instant(&permit["extendTo"]),
+            requested_by: self.name(&permit["requestedBy"]),
+            crew: self.crew(&permit["crew"]),
+        })
+    }
+
+    /// The permit lists a person once for each role.
+    fn crew(&self, listed: &Value) -> Vec<CrewMember> {
+        let mut crew: Vec<CrewMember> = Vec::new();
+        for entry in list(listed) {
+            let (employee_id, role) =
+                (self.speech.value(&entry["employeeId"], ""), self.speech.value(&entry["role"], "word"));
+            match crew.iter_mut().find(|member| member.employee_id == employee_id) {
+                Some(member) => member.roles.push(role),
+                None => crew.push(CrewMember {
+                    name: self.speech.names.get(&employee_id).cloned(),
+                    employee_id,
+                    roles: vec![role],
+                }),
+            }
+        }
+        crew
+    }
+}

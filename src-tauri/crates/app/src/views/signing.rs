@@ -1,0 +1,115 @@
+//! Who has signed, who may, and what they should know first.
+
+use aval_engine::execution::Phase;
+use aval_engine::tenant::Refusal;
+use aval_engine::{Account, Action, ExecutionState, Meaning, Phrase, Signed};
+use aval_protocol::{Actions, ClaimView, ConflictView, FieldChange, Person, SignatureView, VoidedRound};
+use serde_json::{Value, json};
+
+use super::{Scene, in_words, strings};
+use crate::problem::Problem;
+
+impl Scene<'_> {
+    pub(super) fn signature(&self, signed: &Signed) -> SignatureView {
+        let statement = &signed.statement;
+        SignatureView {
+            by: self.person(&statement.user),
+            meaning: statement.meaning,
+            at: statement.at,
+            reason: statement.reason.clone(),
+        }
+    }
+
+    /// No vote stands once an execution has ended without sending anything.
+    pub(super) fn votes(&self) -> Vec<SignatureView> {
+        let stand = self.it.ending().is_none_or(|ending| {
+            matches!(ending.state, ExecutionState::Completed | ExecutionState::Unverified)
+        });
+        self.it
+            .round
+            .iter()
+            .filter(|_| stand)
+            .flat_map(|round| &round.votes)
+            .map(|vote| self.signature(vote))
+            .collect()
+    }
+
+    fn awaited(&self) -> Meaning {
+        if self.it.phase == Phase::Review || self.it.state() == ExecutionState::Unverified {
+            Meaning::Resolve
+        } else {
+            Meaning::Approve
+        }
+    }
+
+    pub(super) fn signers(&self) -> Vec<Person> {
+        let users = self.world.tenant.accounts.keys();
+        users
+            .filter(|user| self.it.may_sign(self.world, user, self.awaited()).is_ok())
+            .map(|user| self.person(user))
+            .collect()
+    }
+
+    pub(crate) fn actions(&self, viewer: &Account) -> Actions {
+        let may = |meaning| self.it.may_sign(self.world, &viewer.user, meaning);
+        let waiting = matches!(self.it.phase, Phase::Review | Phase::Approval);
+        let refusal = may(self.awaited()).err().filter(|refusal| waiting && *refusal != Refusal::NotWaiting);
+        let over = !matches!(self.it.state(), ExecutionState::Completed | ExecutionState::Unverified)
+            && self.it.ending().is_some();
+        let resolves = may(Meaning::Resolve).is_ok();
+        Actions {
+            approve: may(Meaning::Approve).is_ok(),
+            reject: may(Meaning::Reject).is_ok(),
+            resolve: resolves && waiting && self.it.terms().is_some(),
+            retry: resolves && self.it.terms().is_none(),
+            settle: resolves && !waiting,
+            read_back: self.it.may_read_back(self.world, &viewer.user).is_ok(),
+            cancel: self.it.may_cancel(self.world, &viewer.user).is_ok(),
+            revoke: self.it.may_intervene(self.world, &viewer.user, Action::Cancel).is_ok(),
+            take_over: self.it.may_intervene(self.world, &viewer.user, Action::TakeOver).is_ok(),
+            check_again: over && !self.is_question() && self.world.bundle.allows(viewer, Action::Check),
+            why_not: refusal.map(|refusal| Problem::from(refusal).told(&self.speech)),
+        }
+    }
+
+    pub(super) fn conflict(&self) -> Option<ConflictView> {
+        let dispute = self.it.terms()?.conflict.as_ref()?;
+        let claims = dispute.claims.iter().map(|claim| ClaimView {
+            task_id: claim.task.to_string(),
+            agent_name: self
+                .it
+                .tasks
+                .get(&claim.task)
+                .map(|task| self.speech.word(task.spec.agent.as_str()))
+                .unwrap_or_default(),
+            message: self.speech.say(&claim.says),
+            evidence_ids: strings(&claim.evidence),
+        });
+        Some(ConflictView {
+            rule: self.say(Phrase::new(&dispute.rule)),
+            claims: claims.collect(),
+            resolution: self.it.round.as_ref()?.resolution.as_ref().map(|signed| self.signature(signed)),
+        })
+    }
+
+    pub(super) fn voided(&self) -> Option<VoidedRound> {
+        let (earlier, why) = self.it.voided.as_ref()?;
+        let bound = |number| {
+            let check = self.it.check(number)?;
+            let mut fields = self.it.subject_of(check)?.as_object()?.clone();
+            fields.insert("residualRisk".to_owned(), json!(check.conclusion.as_ref()?.risk));
+            Some(fields)
+        };
+        let (before, after) = (bound(earlier.check)?, bound(self.it.round.as_ref()?.check)?);
+        let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
+        let words = |name: &str, value: Option<&Value>| {
+            value.map_or("—".to_owned(), |value| in_words(&self.speech, name, value))
+        };
+        let changes = names.filter(|name| before.get(*name) != after.get(*name)).map(|name| FieldChange {
+            label: self.speech.word(name),
+            before: words(name, before.get(name)),
+            after: words(name, after.get(name)),
+        });
+        Some(VoidedRound { message: self.speech.say(why), changes: changes.collect() })
+    }
+}

@@ -1,0 +1,3 @@
+//! The one task queue that every worker takes from.
+
+pub(super) const QUEUE: &str = "aval";

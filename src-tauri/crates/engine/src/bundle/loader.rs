@@ -1,0 +1,72 @@
+//! A bundle's files as they are being read, with every problem found so far.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+/// A bundle's text, by path from its folder.
+pub type Files = BTreeMap<String, String>;
+
+/// One thing wrong with a bundle, and where.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub file: String,
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Problem {
+    pub(crate) fn at(file: &str, text: &str, offset: Option<usize>, message: String) -> Self {
+        let line = offset.map(|offset| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1);
+        Self { file: file.to_owned(), line, message }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: {}", self.file, self.message),
+            None => write!(f, "{}: {}", self.file, self.message),
+        }
+    }
+}
+
+/// Where in a file a problem lies.
+pub(crate) enum Place<'a> {
+    Offset(usize),
+    /// The first place where this text stands in quotes.
+    Quoted(&'a str),
+    Nowhere,
+}
+
+pub(crate) struct Loader<'a> {
+    pub files: &'a Files,
+    pub(super) problems: BTreeSet<Problem>,
+}
+
+impl<'a> Loader<'a> {
+    pub(crate) fn report(&mut self, file: &str, place: Place<'_>, message: impl ToString) {
+        let text = self.files.get(file).map_or("", String::as_str);
+        let offset = match place {
+            Place::Offset(offset) => Some(offset),
+            Place::Quoted(needle) => text.find(&format!("\"{needle}\"")),
+            Place::Nowhere => None,
+        };
+        self.problems.insert(Problem::at(file, text, offset, message.to_string()));
+    }
+
+    pub(crate) fn text(&mut self, file: &str) -> Option<&'a str> {
+        let text = self.files.get(file);
+        if text.is_none() {
+            self.report(file, Place::Nowhere, "this file is missing");
+        }
+        text.map(String::as_str)
+    }
+
+    pub(crate) fn named(&self, folder: &'a str, ending: &'a str) -> Vec<&'a str> {
+        self.files
+            .keys()
+            .map(String::as_str)
+            .filter(|file| file.starts_with(folder) && file.ends_with(ending))
+            .collect()
+    }
+}

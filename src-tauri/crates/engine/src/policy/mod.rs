@@ -1,0 +1,171 @@
+//! What the bundle's policies are asked, and the `Grant` that only they can give.
+
+mod cedar;
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+pub(crate) use self::cedar::Policy;
+use self::cedar::{Question, Resource};
+use crate::bundle::{Agent, Kind};
+use crate::{Account, AgentId, Bundle, Query};
+
+/// What a person may be allowed to do to their tenant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    Check,
+    Ask,
+    Cancel,
+    Read,
+    Approve,
+    Reject,
+    Resolve,
+    ReadBack,
+    TakeOver,
+    SeeAgents,
+    SeeActivity,
+    Audit,
+    Verify,
+    Compare,
+    Administer,
+    Simulate,
+    Propose,
+    /// Starting a canary, or withdrawing a proposal.
+    Shadow,
+    CertifySecurity,
+    CertifyEvaluation,
+    Activate,
+    /// These two are only named in refusals. Each change is a capability of its own.
+    Change,
+    MoveBundle,
+}
+
+/// Leave to make one call. Its field is private, so only this module can make one:
+///
+/// ```compile_fail
+/// fn forge(query: aval_engine::Query) -> aval_engine::Grant {
+///     aval_engine::Grant { query }
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Grant {
+    query: Query,
+}
+
+impl Grant {
+    pub fn query(&self) -> &Query {
+        &self.query
+    }
+}
+
+/// What the policies are told when a mutation is proposed.
+pub(crate) struct Proposal<'a> {
+    pub capability: &'a str,
+    pub facts: &'a Value,
+    pub ready: bool,
+    pub validated: bool,
+    pub trusted: bool,
+    pub resolved: bool,
+    pub approvals: usize,
+    /// The agents whose tasks succeeded with nothing against.
+    pub endorsed_by: &'a BTreeSet<AgentId>,
+}
+
+impl Bundle {
+    pub fn allows(&self, person: &Account, action: Action) -> bool {
+        self.on_tenant(person, json!(action).as_str().unwrap_or_default(), json!({}))
+    }
+
+    pub fn stands_apart(&self, person: &Account, facts: &Value) -> bool {
+        self.on_tenant(person, "standApart", json!({ "facts": facts }))
+    }
+
+    fn on_tenant(&self, person: &Account, action: &str, context: Value) -> bool {
+        let resource = Resource::Tenant;
+        self.policy.permits(Question { person, agent: None, action, resource, context })
+    }
+
+    /// Any call but a plan's mutation, by a person or by an agent on their behalf.
+    pub fn grant_read(&self, person: &Account, agent: Option<&Agent>, query: Query) -> Option<Grant> {
+        let capability = self.capabilities.get(&query.capability).filter(|c| c.kind != Kind::Mutation)?;
+        let resource = Resource::Capability {
+            id: query.capability.as_str(),
+            restricted: capability.is_restricted(&query.fields),
+        };
+        self.policy
+            .permits(Question { person, agent, action: "call", resource, context: json!({}) })
+            .then_some(Grant { query })
+    }
+
+    /// A person's own change to a record. It is never a plan's mutation, which only votes can allow.
+    /// `checked` says that whatever must come first has been found to hold.
+    pub fn grant_change(&self, person: &Account, query: Query, checked: bool) -> Option<Grant> {
+        self.capabilities.get(&query.capability).filter(|capability| capability.kind == Kind::Mutation)?;
+        let planned = self
+            .plans
+            .values()
+            .flat_map(|plan| &plan.mutation)
+            .any(|mutation| mutation.capability == query.capability);
+        let resource = Resource::Capability { id: query.capability.as_str(), restricted: false };
+        let question = Question {
+            person,
+            agent: None,
+            action: "change",
+            resource,
+            context: json!({ "checked": checked }),
+        };
+        (!planned && self.policy.permits(question)).then_some(Grant { query })
+    }
+
+    /// Whether one agent's words may reach another. Whatever an agent that reads RESTRICTED fields says is
+    /// taken to be RESTRICTED too.
+    pub(crate) fn may_tell(&self, person: &Account, teller: &Agent, hearer: &Agent) -> bool {
+        let restricted = self.reads_restricted(teller);
+        let resource = Resource::Capability { id: "agent.message", restricted };
+        self.policy.permits(Question {
+            person,
+            agent: Some(hearer),
+            action: "call",
+            resource,
+            context: json!({}),
+        })
+    }
+
+    pub(crate) fn reads_restricted(&self, agent: &Agent) -> bool {
+        agent.reads.iter().any(|read| {
+            self.capabilities.get(&read.capability).is_some_and(|c| c.is_restricted(&read.fields))
+        })
+    }
+
+    /// A read that tests a connection. Whoever holds it may report only whether the answer was sound.
+    pub fn grant_probe(&self, person: &Account, query: Query) -> Option<Grant> {
+        let reads = matches!(self.capabilities.get(&query.capability)?.kind, Kind::Get | Kind::Search);
+        (reads && self.allows(person, Action::Administer)).then_some(Grant { query })
+    }
+
+    pub(crate) fn allows_mutation(&self, person: &Account, proposal: &Proposal<'_>) -> bool {
+        let context = json!({
+            "facts": proposal.facts,
+            "decision": if proposal.ready { crate::Decision::ReadyForRelease } else { crate::Decision::Blocked },
+            "validated": proposal.validated,
+            "trusted": proposal.trusted,
+            "resolved": proposal.resolved,
+            "approvals": proposal.approvals,
+            "endorsedBy": proposal.endorsed_by,
+        });
+        let resource = Resource::Capability { id: proposal.capability, restricted: false };
+        self.policy.permits(Question { person, agent: None, action: "mutate", resource, context })
+    }
+
+    pub(crate) fn grant_mutation(
+        &self,
+        person: &Account,
+        proposal: &Proposal<'_>,
+        query: Query,
+    ) -> Option<Grant> {
+        (query.capability.as_str() == proposal.capability && self.allows_mutation(person, proposal))
+            .then_some(Grant { query })
+    }
+}

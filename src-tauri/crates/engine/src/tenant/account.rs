@@ -1,0 +1,74 @@
+//! An account, and the changes that can be asked of one.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Hash, PublicKey, UserId, bare_id};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Account {
+    pub user: UserId,
+    pub name: String,
+    pub roles: BTreeSet<String>,
+    pub employee_id: Option<String>,
+    pub enabled: bool,
+    pub key: PublicKey,
+    /// Kept off the chain: with it, a passphrase could be guessed at from an audit pack.
+    #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
+    pub recipe: KeyRecipe,
+}
+
+impl Account {
+    /// The employee id in the form in which ids are compared.
+    pub fn employee_tag(&self) -> Option<String> {
+        self.employee_id.as_ref().map(|id| bare_id(id))
+    }
+}
+
+/// How Argon2id turns the person's passphrase into their signing key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KeyRecipe {
+    #[serde(with = "hex")]
+    pub salt: [u8; 16],
+    pub memory_kib: u32,
+    pub passes: u32,
+}
+
+/// Fit to name an account or a tenant, on any file system.
+pub fn is_handle(text: &str) -> bool {
+    let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    text.len() <= 40
+        && text.starts_with(plain)
+        && text.ends_with(plain)
+        && text.chars().all(|c| plain(c) || "._-".contains(c))
+}
+
+/// Who or what backs an administrator up, once proved.
+#[derive(Clone, Debug)]
+pub enum Second {
+    Approver(UserId),
+    /// The hash of the code that was given.
+    RecoveryCode(Hash),
+}
+
+#[derive(Clone, Debug)]
+pub enum AccountChange {
+    Add(Account),
+    Edit { user: UserId, roles: Option<BTreeSet<String>>, enabled: Option<bool> },
+    Reset { user: UserId, key: PublicKey, recipe: KeyRecipe },
+    NewRecoveryCode(Hash),
+}
+
+impl AccountChange {
+    pub(super) fn target(&self) -> &str {
+        match self {
+            Self::Add(Account { user, .. }) | Self::Edit { user, .. } | Self::Reset { user, .. } => {
+                user.as_str()
+            }
+            Self::NewRecoveryCode(_) => "recovery code",
+        }
+    }
+}

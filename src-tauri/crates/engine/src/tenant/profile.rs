@@ -1,0 +1,34 @@
+//! A site's own particulars.
+
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+use crate::{Instant, PublicKey, TenantId};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Profile {
+    pub id: TenantId,
+    pub name: String,
+    pub time_zone: Tz,
+    /// Signs the journal's head.
+    pub key: PublicKey,
+    /// Only a demo has this: when its dates stop making sense.
+    pub demo_until: Option<Instant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Schedule {
+    /// 0 is never.
+    pub every_hours: u32,
+    pub keep: u32,
+    /// By default, beside the store.
+    pub folder: Option<String>,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self { every_hours: 24, keep: 14, folder: None }
+    }
+}

@@ -1,0 +1,202 @@
+//! How far each bundle has come on its way into force.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Action, Hash, Instant, UserId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Stage {
+    Draft,
+    Testing,
+    Evaluating,
+    Approved,
+    Canary,
+    Active,
+    Deprecated,
+    Retired,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Certification {
+    SecurityApproved,
+    EvaluationApproved,
+    ProductionApproved,
+}
+
+impl Certification {
+    pub const ALL: [Self; 3] = [Self::SecurityApproved, Self::EvaluationApproved, Self::ProductionApproved];
+
+    pub(super) fn action(self) -> Action {
+        match self {
+            Self::SecurityApproved => Action::CertifySecurity,
+            Self::EvaluationApproved => Action::CertifyEvaluation,
+            Self::ProductionApproved => Action::Activate,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum CaseKind {
+    Intent,
+    Capability,
+    Security,
+    Knowledge,
+    Performance,
+    MultiAgent,
+}
+
+impl CaseKind {
+    pub const ALL: [Self; 6] = [
+        Self::Intent,
+        Self::Capability,
+        Self::Security,
+        Self::Knowledge,
+        Self::Performance,
+        Self::MultiAgent,
+    ];
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
+pub struct CaseResult {
+    pub file: String,
+    pub kind: Option<CaseKind>,
+    /// Empty if it holds.
+    pub failures: Vec<String>,
+}
+
+/// Past executions, decided again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Tally {
+    pub compared: u64,
+    pub now_ready: u64,
+    pub now_blocked: u64,
+    /// In outcome, terms or findings.
+    pub otherwise_changed: u64,
+    pub cannot_compare: u64,
+    /// The first few that differ, those that would now be ready first.
+    pub examples: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Evaluation {
+    /// The bundle that was in force.
+    pub against: Hash,
+    pub cases: Vec<CaseResult>,
+    pub past: Tally,
+    /// The critical agents that it changes, which call for every certification.
+    pub critical: BTreeSet<String>,
+    /// Under its policies, nobody here could administer the site or roll it back.
+    pub locks_out: bool,
+}
+
+impl Evaluation {
+    pub fn lacking(&self) -> Vec<CaseKind> {
+        CaseKind::ALL
+            .into_iter()
+            .filter(|kind| self.cases.iter().all(|case| case.kind != Some(*kind)))
+            .collect()
+    }
+
+    pub fn passes(&self) -> bool {
+        !self.locks_out && self.lacking().is_empty() && self.cases.iter().all(|case| case.failures.is_empty())
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all_fields = "camelCase")]
+pub enum Move {
+    /// `shipped` is the bundle of Aval's own that it was made from, if it was.
+    Propose {
+        reason: String,
+        shipped: Option<Hash>,
+    },
+    Evaluate(Evaluation),
+    Certify {
+        certification: Certification,
+    },
+    StartCanary,
+    Activate,
+    RollBack {
+        reason: String,
+    },
+    Retire {
+        reason: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Rollout {
+    /// None for the one that the site began with.
+    pub proposal: Option<(UserId, String)>,
+    pub proposed_at: Instant,
+    pub evaluation: Option<Evaluation>,
+    pub certifications: BTreeMap<Certification, UserId>,
+    pub stage: Stage,
+    pub since: Instant,
+    /// Whoever could have been its proposer: they, and those who had set their passphrase by then.
+    pub(super) hands: BTreeSet<UserId>,
+    pub(super) shipped: Option<Hash>,
+}
+
+impl Rollout {
+    pub(super) fn new(
+        stage: Stage,
+        at: Instant,
+        proposal: Option<(UserId, String)>,
+        shipped: Option<Hash>,
+    ) -> Self {
+        Self {
+            proposal,
+            proposed_at: at,
+            evaluation: None,
+            certifications: BTreeMap::new(),
+            stage,
+            since: at,
+            hands: BTreeSet::new(),
+            shipped,
+        }
+    }
+
+    pub fn needs(&self) -> Vec<Certification> {
+        let critical = self.evaluation.as_ref().is_some_and(|evaluation| !evaluation.critical.is_empty());
+        Certification::ALL
+            .into_iter()
+            .filter(|it| critical && !self.certifications.contains_key(it))
+            .collect()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Rollouts {
+    pub all: BTreeMap<Hash, Rollout>,
+    /// Those that were in force before, the latest last.
+    pub(super) earlier: Vec<Hash>,
+}
+
+impl Rollouts {
+    pub(super) fn beginning_with(bundle: Hash, at: Instant) -> Self {
+        Self {
+            all: [(bundle, Rollout::new(Stage::Active, at, None, Some(bundle)))].into(),
+            earlier: Vec::new(),
+        }
+    }
+
+    /// The one that rolling back would bring back.
+    pub fn previous(&self) -> Option<Hash> {
+        self.earlier.iter().rev().copied().find(|hash| self.all[hash].stage == Stage::Deprecated)
+    }
+
+    /// Whether that bundle of Aval's own has been offered here already.
+    pub fn has_seen(&self, shipped: Hash) -> bool {
+        self.all.values().any(|rollout| rollout.shipped == Some(shipped))
+    }
+}

@@ -1,0 +1,16 @@
+//! What a host needs of a cluster.
+
+use std::sync::Arc;
+
+use aval_runtime::Vault;
+use aval_runtime::store::Database;
+use tokio::sync::watch;
+
+/// None of its methods may wait for a network.
+pub trait Cluster: Send + Sync {
+    fn tenants(&self) -> Vec<String>;
+    fn database(&self, tenant: &str) -> Arc<dyn Database>;
+    fn vault(&self, tenant: &str) -> Vault;
+    /// It changes when the tenant's journal may have grown.
+    fn changes(&self, tenant: &str) -> watch::Receiver<()>;
+}

@@ -1,0 +1,65 @@
+//! A call at the process that owns its site: who is calling, whether they may, and then its handler.
+
+use aval_app::{Outcome, Problem, without_site};
+use aval_engine::Speech;
+use aval_protocol::{Call, ErrorCode, Response};
+
+use crate::owner::{Open, Owner};
+use crate::route::{AtOwner, Handler, Reading, Route, Verifier, Writing};
+use crate::{requests, sign_outs};
+
+impl Owner {
+    pub(crate) async fn call(&self, call: Call) -> Response {
+        told(self.calls.track_future(Box::pin(self.dispatch(&call))).await, &without_site(call.language))
+    }
+
+    async fn dispatch(&self, call: &Call) -> Outcome<Response> {
+        let Route(_, handler) = requests::route(call.request.clone());
+        match handler {
+            Handler::Folder(_) => {
+                Err(Problem::internal("a request about the data folder was sent to a site"))
+            }
+            Handler::Owner(_, handle) => handle(AtOwner { owner: self, call }).await,
+            Handler::Reads(who, handle) => {
+                let open = &*self.open.read().await;
+                let queries = self.signed_in(open, call).await?;
+                let viewer = queries.viewer(call).await?;
+                if let Some(refused) =
+                    who.refusal(&viewer.caller.account, &viewer.bundle, &queries.reader).await?
+                {
+                    return Err(self.live(open).await?.site.record(refused).await);
+                }
+                let (zone, bundle) = (viewer.tenant.profile.time_zone, viewer.bundle.clone());
+                let (downloads, verifier) = (&open.downloads, Verifier::new(self, open));
+                let outcome = handle(Reading { queries, viewer, downloads, verifier }).await;
+                Ok(told(outcome, &aval_app::speech(call.language, zone, Some(&bundle))))
+            }
+            Handler::Writes(who, handle) => {
+                let open = &*self.open.read().await;
+                let (queries, live) = (self.signed_in(open, call).await?, self.live(open).await?);
+                let (site, caller) = (&*live.site, &live.site.caller(call)?);
+                let reads = &site.reads(caller).await?;
+                if let Some(refused) = who.refusal(&caller.account, &reads.bundle, &queries.reader).await? {
+                    return Err(site.record(refused).await);
+                }
+                let downloads = &open.downloads;
+                let outcome = handle(Writing { call, caller, reads, site, live, queries, downloads }).await;
+                Ok(told(outcome, &reads.speech()))
+            }
+        }
+    }
+
+    /// Refuses a token that has been signed out.
+    async fn signed_in<'a>(&self, open: &'a Open, call: &Call) -> Outcome<&'a aval_app::Queries> {
+        let queries = self.queries(open).await?;
+        if sign_outs::cover(&queries.quick, call).await? {
+            Err(ErrorCode::SignedOut.into())
+        } else {
+            Ok(queries)
+        }
+    }
+}
+
+fn told(outcome: Outcome<Response>, speech: &Speech<'_>) -> Response {
+    outcome.unwrap_or_else(|problem| Response::Error(problem.told(speech)))
+}

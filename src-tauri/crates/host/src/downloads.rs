@@ -1,0 +1,87 @@
+//! Files that leave through the API, a part at a time. No client ever names a path.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use aval_app::Outcome;
+use aval_engine::UserId;
+use aval_protocol::{Bytes, ErrorCode, FilePart};
+use aval_runtime::keys;
+
+const PART_BYTES: u64 = 4 << 20;
+const KEPT_FOR: Duration = Duration::from_secs(600);
+const LONGEST_NAME_CHARS: usize = 100;
+
+pub(crate) struct Downloads {
+    /// Private, as the store is.
+    folder: PathBuf,
+    waiting: Mutex<BTreeMap<(UserId, String), Waiting>>,
+}
+
+struct Waiting {
+    name: String,
+    file: File,
+    since: Instant,
+}
+
+impl Downloads {
+    pub(crate) fn new(folder: PathBuf) -> Self {
+        Self { folder, waiting: Mutex::default() }
+    }
+
+    /// `write` fills a file, and returns the name to save it under. The file has no name on disk, so it goes when it
+    /// is dropped, or the process does.
+    pub(crate) async fn make<F>(&self, user: UserId, write: impl FnOnce(File) -> F) -> Outcome<FilePart>
+    where
+        F: Future<Output = Outcome<String>>,
+    {
+        let file = tempfile::tempfile_in(&self.folder)?;
+        let name = write(file.try_clone()?).await?;
+        self.offer(&user, &name, file)
+    }
+
+    /// Returns its first part.
+    pub(crate) fn offer(&self, user: &UserId, name: &str, mut file: File) -> Outcome<FilePart> {
+        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "bin"));
+        let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+        let name =
+            format!("{}.{ending}", stem.chars().take(LONGEST_NAME_CHARS).map(safe).collect::<String>());
+        file.seek(SeekFrom::Start(0))?;
+        self.next_part(user, Waiting { name, file, since: Instant::now() })
+    }
+
+    pub(crate) fn fetch(&self, user: &UserId, more: &str) -> Outcome<FilePart> {
+        let waiting = self
+            .waiting
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .remove(&(user.clone(), more.to_owned()));
+        self.next_part(user, waiting.ok_or(ErrorCode::NotFound)?)
+    }
+
+    fn next_part(&self, user: &UserId, Waiting { name, mut file, .. }: Waiting) -> Outcome<FilePart> {
+        let (size_bytes, mut data) = (file.metadata()?.len(), Vec::new());
+        (&file).take(PART_BYTES).read_to_end(&mut data)?;
+        let more =
+            (file.stream_position()? < size_bytes).then(keys::random::<16>).transpose()?.map(hex::encode);
+        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        waiting.retain(|_, each| each.since.elapsed() < KEPT_FOR);
+        waiting.extend(
+            more.clone().map(|more| {
+                ((user.clone(), more), Waiting { name: name.clone(), file, since: Instant::now() })
+            }),
+        );
+        let media_type = match name.rsplit('.').next() {
+            Some("pdf") => "application/pdf",
+            Some("csv") => "text/csv",
+            Some("xlsx") => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            Some("jsonl") => "application/jsonl",
+            _ => "application/octet-stream",
+        };
+        Ok(FilePart { name, media_type: media_type.to_owned(), size_bytes, data: Bytes(data.into()), more })
+    }
+}

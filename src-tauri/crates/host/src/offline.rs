@@ -1,0 +1,58 @@
+//! What the command line does with files alone, with no site and no sign-in.
+
+use std::path::{Path, PathBuf};
+
+use aval_app::simulator::{Simulator, is_site};
+use aval_app::{speech, without_site};
+use aval_protocol::{ApiError, ErrorCode, Gap, ImportReport, Language, Report, Spreadsheet};
+use chrono_tz::Tz;
+
+use crate::bundle_folder::{load, load_shipped, shipped};
+use crate::text_file::{files_under, read_text};
+
+/// Plays scenarios that are files.
+pub struct Scenarios(Simulator);
+
+fn invalid(message: String) -> ApiError {
+    ApiError { code: ErrorCode::InvalidInput, message }
+}
+
+impl Scenarios {
+    /// With the bundle in that folder, or the shipped one.
+    pub fn new(bundle: Option<&Path>, language: Language) -> Result<Self, ApiError> {
+        Ok(Self(Simulator::new(bundle.map_or_else(load_shipped, load).map_err(invalid)?, language)))
+    }
+
+    /// The file itself, or the scenarios under a folder.
+    pub fn find(path: &Path) -> Result<Vec<PathBuf>, ApiError> {
+        if !path.is_dir() {
+            return Ok(vec![path.to_owned()]);
+        }
+        let mut found = files_under(path, &["json"]).map_err(invalid)?;
+        found.retain(|file| !read_text(file).is_ok_and(|text| is_site(&text)));
+        if found.is_empty() {
+            Err(invalid(format!("{}: there is no scenario in this folder", path.display())))
+        } else {
+            Ok(found)
+        }
+    }
+
+    /// Blocks, on a runtime of its own: it must not be called from an async task.
+    pub fn run(&self, path: &Path) -> Result<Report, ApiError> {
+        self.0.play(path, &read_text)
+    }
+
+    pub fn gaps(&self, reports: &[Report]) -> Vec<Gap> {
+        self.0.gaps(reports)
+    }
+}
+
+pub fn preview_sheet(
+    sheet: &Spreadsheet,
+    every_record: bool,
+    language: Language,
+) -> Result<ImportReport, ApiError> {
+    let bundle = shipped().map_err(|problem| problem.told(&without_site(language)))?;
+    let (speech, today) = (speech(language, Tz::UTC, Some(&bundle)), chrono::Local::now().date_naive());
+    aval_app::preview_sheet(sheet, every_record, today, &speech).map_err(|problem| problem.told(&speech))
+}

@@ -1,0 +1,163 @@
+//! The process that holds a tenant's lock: it alone writes to the store, and only once a call needs it to.
+
+use std::fs::File;
+use std::sync::Arc;
+
+use aval_app::{Outcome, Queries};
+use aval_engine::ExecutionId;
+use aval_protocol::{AlertView, Credentials, Language, RecoveryCode, Resumed, Secret, Session};
+use aval_runtime::{Rest, Vault};
+use tokio::sync::{Mutex, OnceCell, RwLock, RwLockWriteGuard};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::downloads::Downloads;
+use crate::folder::{DEMO, TenantFolder};
+use crate::live::Live;
+use crate::secrets::Secrets;
+use crate::socket::Socket;
+
+pub(crate) struct Owner {
+    pub folder: TenantFolder,
+    pub vault: Vault,
+    lock: File,
+    /// A call holds it for reading, and whoever replaces the store for writing.
+    pub open: RwLock<Open>,
+    /// Until the site is open and can journal failures, passphrases are tried one at a time.
+    sign_in_queue: Mutex<()>,
+    pub restoring: Mutex<()>,
+    leaving: CancellationToken,
+    pub calls: TaskTracker,
+}
+
+pub(crate) struct Open {
+    pub downloads: Downloads,
+    /// Each of these two is opened by the first call that needs it.
+    queries: OnceCell<Queries>,
+    live: OnceCell<Live>,
+}
+
+impl Open {
+    fn new(folder: &TenantFolder) -> Self {
+        Self {
+            downloads: Downloads::new(folder.path.clone()),
+            queries: OnceCell::new(),
+            live: OnceCell::new(),
+        }
+    }
+}
+
+impl Owner {
+    /// None if another process has the lock.
+    pub(crate) fn take(folder: &TenantFolder, vault: &Vault) -> Outcome<Option<Arc<Self>>> {
+        let Some(lock) = folder.lock()? else { return Ok(None) };
+        let socket = Socket::listen(folder)?;
+        let (sign_in_queue, restoring, leaving, calls) = Default::default();
+        let owner = Arc::new(Self {
+            folder: folder.clone(),
+            vault: folder.vault(vault),
+            lock,
+            open: RwLock::new(Open::new(folder)),
+            sign_in_queue,
+            restoring,
+            leaving,
+            calls,
+        });
+        owner.calls.spawn(Arc::clone(&owner).serve(socket));
+        Ok(Some(owner))
+    }
+
+    async fn serve(self: Arc<Self>, socket: Socket) {
+        while let Some(client) = self.leaving.run_until_cancelled(socket.accept()).await {
+            let owner = Arc::clone(&self);
+            self.calls.spawn(async move { client.answer(|call| owner.call(call)).await });
+        }
+    }
+
+    pub(crate) async fn queries<'a>(&self, open: &'a Open) -> Outcome<&'a Queries> {
+        let opened = async {
+            let key =
+                Secrets::of(&self.folder, &self.vault, &self.folder.tenant().await?.profile).key().await?;
+            Queries::open(self.folder.reader()?, key)
+        };
+        open.queries.get_or_try_init(|| opened).await
+    }
+
+    pub(crate) async fn live<'a>(&self, open: &'a Open) -> Outcome<&'a Live> {
+        let queries = self.queries(open).await?;
+        let opened = || Box::pin(Live::open(&self.folder, &self.vault, queries, self.leaving.child_token()));
+        let live = open.live.get_or_try_init(opened).await?;
+        live.site.driver.refresh().await?;
+        live.heed_alarm().await.map(|()| live)
+    }
+
+    pub(crate) async fn run(&self, execution: ExecutionId) -> Outcome<Rest> {
+        Ok(self.live(&*self.open.read().await).await?.site.driver.run(execution).await?)
+    }
+
+    /// An auditor who only reads must resume no work, so a sign-in that leaves nothing to journal opens nothing.
+    pub(crate) async fn sign_in(&self, credentials: Credentials) -> Outcome<Session> {
+        let open = &*self.open.read().await;
+        let (queries, _turn) = (self.queries(open).await?, self.sign_in_queue.lock().await);
+        if !open.live.initialized()
+            && let Some(session) = queries.sign_in(credentials.clone()).await?
+        {
+            return Ok(session);
+        }
+        self.live(open).await?.site.sign_in(credentials).await
+    }
+
+    pub(crate) async fn recover(
+        &self,
+        code: Secret,
+        user: String,
+        passphrase: Secret,
+    ) -> Outcome<RecoveryCode> {
+        self.live(&*self.open.read().await).await?.site.recover(code, &user, passphrase).await
+    }
+
+    pub(crate) async fn resume(&self, request: String) -> Outcome<Vec<Resumed>> {
+        self.live(&*self.open.read().await).await?.site.resume(request).await
+    }
+
+    /// One round of background work: a backup if one is due, and the watch.
+    pub(crate) async fn attend(&self, language: Language) -> Outcome<Vec<AlertView>> {
+        let open = self.open.read().await;
+        let live = self.live(&open).await?;
+        // The demo holds nothing worth keeping, and a cluster's nodes keep nothing.
+        if self.folder.id != DEMO && self.folder.cluster.is_none() {
+            live.backups.start_if_due(live.backup_folder(), live.site.closing.clone());
+        }
+        live.site.watch(language).await
+    }
+
+    /// Lets the site finish its work and closes it. Nothing opens it again while the guard is held.
+    pub(crate) async fn closed(&self) -> RwLockWriteGuard<'_, Open> {
+        self.hurry().await;
+        let mut open = self.open.write().await;
+        let Open { queries, live, .. } = std::mem::replace(&mut *open, Open::new(&self.folder));
+        drop(queries);
+        if let Some(live) = live.into_inner() {
+            live.close().await;
+        }
+        open
+    }
+
+    /// Ends the calls that only wait or read, however long they would have taken.
+    async fn hurry(&self) {
+        self.open.read().await.live.get().into_iter().for_each(|live| live.site.stop_polls());
+        self.stop_jobs().await;
+    }
+
+    pub(crate) async fn stop_jobs(&self) {
+        self.open.read().await.queries.get().into_iter().for_each(|queries| queries.jobs.stop_all());
+    }
+
+    pub(crate) async fn close(&self) {
+        self.leaving.cancel();
+        self.calls.close();
+        self.calls.wait().await;
+        drop(self.closed().await);
+        _ = self.lock.unlock();
+    }
+}

@@ -1,0 +1,180 @@
+//! Verifying a store or a pack.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+use aval_app::{Outcome, Problem, blocking, person, speech};
+use aval_engine::{Flaw, Language, Phrase};
+use aval_protocol::{Tampering, Verification};
+use aval_runtime::audit::{self, Audit, PackError, Progress, Scrutiny};
+use aval_runtime::{Clock, StoreError, Vault};
+use chrono_tz::Tz;
+
+use crate::folder::TenantFolder;
+use crate::secrets::Secrets;
+
+const FEWEST_DIGITS: usize = 16;
+
+/// What to verify beyond the usual.
+#[derive(Clone, Debug, Default)]
+pub struct VerifyOptions {
+    /// Decide each check again.
+    pub deep: bool,
+    /// The hash of an entry that must be there, or 16 or more of its first digits.
+    pub head: Option<String>,
+    /// The fingerprint that the installation's key must have.
+    pub signer: Option<String>,
+}
+
+/// As copied from paper, it may have spaces and capitals.
+fn digits(given: Option<&String>) -> Outcome<Option<String>> {
+    let Some(given) = given else { return Ok(None) };
+    let digits = given.split_whitespace().collect::<String>().to_lowercase();
+    let fits = (FEWEST_DIGITS..=64).contains(&digits.len()) && digits.chars().all(|c| c.is_ascii_hexdigit());
+    fits.then_some(Some(digits)).ok_or_else(|| {
+        Problem::invalid(Phrase::new("input.hash").with("value", given).with("least", FEWEST_DIGITS))
+    })
+}
+
+impl VerifyOptions {
+    fn scrutiny(&self) -> Outcome<Scrutiny> {
+        digits(self.signer.as_ref())?;
+        Ok(Scrutiny { deep: self.deep, expected: digits(self.head.as_ref())? })
+    }
+
+    fn hold_signer(&self, audit: &mut Audit) -> Outcome<()> {
+        let found = audit.tenant.as_ref().map(|tenant| tenant.profile.key.id());
+        if let Some(expected) =
+            digits(self.signer.as_ref())?.filter(|expected| found.as_ref() != Some(expected))
+        {
+            audit.flaws.push(Flaw::elsewhere(
+                Phrase::new("flaw.signer").with("expected", expected).with("found", found),
+            ));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) async fn verify_store(
+    folder: &TenantFolder,
+    vault: &Vault,
+    options: &VerifyOptions,
+    meter: Arc<Progress>,
+    language: Language,
+) -> Outcome<Verification> {
+    let (scrutiny, mut remarks) = (options.scrutiny()?, Vec::new());
+    // Read first, so that it cannot be newer than what is verified.
+    let checkpoint = match folder.tenant().await {
+        Ok(tenant) => Secrets::of(folder, vault, &tenant.profile).checkpoint().await.ok().flatten(),
+        Err(_) => None,
+    };
+    remarks.extend(checkpoint.is_none().then(|| Phrase::new("remark.noCheckpoint")));
+    let verified =
+        async { folder.try_reader()?.read(move |db| audit::verify(db, &scrutiny, checkpoint, &meter)).await };
+    let mut audit = match verified.await {
+        Err(error) if error.is_corruption() => Audit {
+            flaws: vec![Flaw::elsewhere(Phrase::new("flaw.file").with("cause", error.to_string()))],
+            ..Audit::default()
+        },
+        other => other?,
+    };
+    options.hold_signer(&mut audit)?;
+    let journaled = audit.tenant.as_ref().and_then(|tenant| tenant.store_failed.clone());
+    let alarm = match (journaled.or(folder.alarm().await?), audit.unexplained()) {
+        (None, Some(flaw)) => match folder.raise_alarm(flaw).await {
+            Ok(()) => Some(flaw.clone()),
+            Err(error) => {
+                remarks.push(Phrase::new("remark.noAlarm").with("cause", error));
+                None
+            }
+        },
+        (known, _) => known,
+    };
+    Ok(told(&audit, &folder.id, alarm, remarks, language))
+}
+
+pub(crate) async fn verify_pack(
+    path: &Path,
+    options: &VerifyOptions,
+    meter: Arc<Progress>,
+    language: Language,
+) -> Outcome<Verification> {
+    let unfit = |why: serde_json::Value| {
+        Problem::invalid(Phrase::new("pack.unfit").with("file", path.display().to_string()).with("why", why))
+    };
+    let (file, scrutiny) =
+        (File::open(path).map_err(|error| unfit(error.to_string().into()))?, options.scrutiny()?);
+    meter.plan(file.metadata()?.len());
+    let verified = blocking(move || Ok::<_, Problem>(audit::verify_pack(file, &scrutiny, &meter))).await?;
+    let (mut audit, left_out) = verified.map_err(|error| match error {
+        PackError::Unfit(why) => unfit(serde_json::json!(why)),
+        PackError::Failed(StoreError::Other(cause)) => unfit(cause.into()),
+        PackError::Failed(error) => error.into(),
+    })?;
+    options.hold_signer(&mut audit)?;
+    let remarks = [
+        options.signer.is_none().then(|| Phrase::new("remark.signer")),
+        (!left_out.is_empty()).then(|| Phrase::new("remark.leftOut").with("ids", left_out)),
+        audit
+            .tenant
+            .as_ref()
+            .and_then(|tenant| tenant.store_failed.as_ref())
+            .map(|flaw| Phrase::new("remark.storeFailed").with("flaw", flaw.phrase())),
+    ];
+    Ok(told(&audit, "", None, remarks.into_iter().flatten().collect(), language))
+}
+
+fn told(
+    audit: &Audit,
+    name: &str,
+    alarm: Option<Flaw>,
+    mut remarks: Vec<Phrase>,
+    language: Language,
+) -> Verification {
+    let (tenant, tally) = (audit.tenant.as_ref(), audit.tally);
+    let speech = speech(language, tenant.map_or(Tz::UTC, |tenant| tenant.profile.time_zone), None);
+    let counts = [
+        ("remark.withheld", tally.withheld),
+        ("remark.notRedecided", tally.not_redecided),
+        ("remark.drifted", tally.drifted),
+    ];
+    remarks.extend(
+        counts
+            .into_iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(code, count)| Phrase::new(code).with("count", count)),
+    );
+    remarks.extend(audit.overflowed.then(|| Phrase::new("remark.overflowed")));
+    remarks.extend(tenant.into_iter().flat_map(|tenant| {
+        let said = |(at, by, reason): &_| {
+            Phrase::new("remark.explained")
+                .with("at", at)
+                .with("by", person(tenant, by).name)
+                .with("reason", reason)
+        };
+        tenant.explanations.iter().map(said)
+    }));
+    let tampering = |flaw: &Flaw| Tampering {
+        seq: flaw.seq,
+        line: flaw.line,
+        message: speech.say(&flaw.phrase()),
+        explained: audit.is_explained(flaw),
+    };
+    Verification {
+        tenant: tenant.map_or(name, |tenant| tenant.profile.id.as_str()).to_owned(),
+        intact: audit.flaws.is_empty(),
+        problem: audit.flaws.first().map(tampering),
+        problems: audit.flaws.iter().map(tampering).collect(),
+        alarm: alarm.map(|flaw| speech.say(&Phrase::new("store.alarm").with("flaw", flaw.phrase()))),
+        remarks: remarks.iter().map(|remark| speech.say(remark)).collect(),
+        signer: tenant.map(|tenant| tenant.profile.key.id()).unwrap_or_default(),
+        head: audit.head.to_string(),
+        entries: tally.entries,
+        executions: tally.executions,
+        signatures: tally.signatures,
+        releases: tally.releases,
+        redecided: tally.redecided,
+        verified_at: Clock::System.now(),
+    }
+}

@@ -1,0 +1,41 @@
+//! Sign-ins that their holders have ended before their time. They are kept as records, since the tenant's stream is
+//! read whole and people sign out every day.
+
+use aval_app::{Claim, Outcome, SignIn};
+use aval_engine::{Instant, Phrase, UserId};
+use aval_protocol::Call;
+use aval_runtime::Store;
+use aval_runtime::store::{Reader, Record, RecordsWritten};
+use serde_json::{Value, json};
+
+const KIND: &str = "signOuts";
+
+pub(crate) async fn cover(store: &Reader, call: &Call) -> Outcome<bool> {
+    let Ok(id) = Claim::of(call).map(|claim| claim.sign_in.id) else { return Ok(false) };
+    match store.read(move |db| db.record(KIND, &id)).await {
+        // A damaged table must not keep out the administrator who would have it rebuilt.
+        Err(error) if error.is_corruption() => {
+            tracing::warn!(%error, "sign-outs could not be read");
+            Ok(false)
+        }
+        found => Ok(found?.is_some()),
+    }
+}
+
+pub(crate) async fn add(
+    store: &Store,
+    SignIn { id, until }: SignIn,
+    by: UserId,
+    now: Instant,
+) -> Outcome<()> {
+    let record = Record {
+        kind: KIND.to_owned(),
+        filed_under: until.date_naive().to_string(),
+        topic: None,
+        body: json!((&id, until)),
+        before: Value::Null,
+        id,
+    };
+    let written = RecordsWritten { why: Phrase::new("why.signedOut"), by: Some(by), records: vec![record] };
+    Ok(store.write(move |tx| tx.write_records(now, &written).map(drop)).await?)
+}

@@ -1,0 +1,99 @@
+//! What people may ask the register to change. Each `type` is a capability, and the rest its arguments.
+
+use aval_engine::{Instant, Query};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use crate::records::{Area, Employee, Exam, GasTest, Isolation, Permit, RiskAnalysis, Training};
+
+/// `id` is the permit's, unless the type names another kind of record.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(tag = "type", rename_all_fields = "camelCase", deny_unknown_fields)]
+pub enum RecordChange {
+    /// A change to its work, area, equipment or points returns its risk analyses to draft.
+    #[serde(rename = "workPermit.save")]
+    SavePermit { permit: Permit },
+    /// `by` is the employee id of one of the crew. Gas, isolations and alarms are checked first.
+    #[serde(rename = "workPermit.accept")]
+    Accept { id: String, by: String },
+    #[serde(rename = "workPermit.suspend")]
+    Suspend { id: String, reason: String },
+    /// Asks for a later end, or with none withdraws the request. Checking the permit then starts the
+    /// execution that can release it.
+    #[serde(rename = "workPermit.extend")]
+    Extend { id: String, ends_at: Option<Instant> },
+    /// At a change of shift, with the same crew: `to` is the employee who answers for it from now on. A new
+    /// crew needs this one handed back as incomplete, and a copy of it.
+    #[serde(rename = "workPermit.handOver")]
+    HandOver { id: String, to: String, note: String },
+    #[serde(rename = "workPermit.handBack")]
+    HandBack { id: String, complete: bool },
+    #[serde(rename = "workPermit.close")]
+    Close { id: String },
+    #[serde(rename = "workPermit.cancel")]
+    Cancel { id: String, reason: String },
+    /// It was issued on a blank form. With `complete` the work is over, and it becomes handed back. Without,
+    /// it becomes suspended: open for clashes, and in force in Aval only once an execution releases it.
+    #[serde(rename = "workPermit.recordPaper")]
+    RecordPaper { id: String, form: String, signed_by: String, complete: Option<bool> },
+    #[serde(rename = "riskAnalysis.save")]
+    SaveAnalysis { analysis: RiskAnalysis },
+    /// `version` is that of the analysis as it was shown.
+    #[serde(rename = "riskAnalysis.approve")]
+    ApproveAnalysis { id: String, permit_id: String, version: Option<u32> },
+    #[serde(rename = "gasTest.record")]
+    RecordGasTest { test: GasTest },
+    #[serde(rename = "gasTest.void")]
+    VoidGasTest { id: String, reason: String },
+    /// A point that is in place cannot be taken away while any unclosed permit lists it.
+    #[serde(rename = "isolation.save")]
+    SaveIsolation { isolation: Isolation },
+    /// It was found removed all the same. Every unclosed permit that lists the point then says so.
+    #[serde(rename = "isolation.reportRemoved")]
+    ReportRemoved { point: String, reason: String },
+    /// It leaves the alarm as it is.
+    #[serde(rename = "area.save")]
+    SaveArea { area: Area },
+    #[serde(rename = "area.setAlarm")]
+    SetAlarm { id: String, alarm: bool, reason: String },
+    #[serde(rename = "employee.save")]
+    SaveEmployee {
+        employee: Employee,
+        new: bool,
+        /// The record as it was shown. If it has changed since, nothing is saved.
+        #[serde(default)]
+        #[ts(optional)]
+        was: Option<Employee>,
+    },
+    /// With an id, it corrects that record. So does the one that follows.
+    #[serde(rename = "exam.save")]
+    SaveExam { exam: Exam },
+    #[serde(rename = "training.save")]
+    SaveTraining { training: Training },
+    #[serde(rename = "exam.withdraw")]
+    WithdrawExam { id: String, reason: String },
+    #[serde(rename = "training.withdraw")]
+    WithdrawTraining { id: String, reason: String },
+    /// Whatever would clear someone by going back is kept, or left unknown.
+    #[serde(rename = "import.undo")]
+    UndoImport { id: String },
+    #[serde(rename = "alert.acknowledge")]
+    Acknowledge { id: String },
+}
+
+impl RecordChange {
+    /// Its capability, and the arguments.
+    pub fn query(&self) -> (String, Value) {
+        let mut args = json!(self);
+        let capability = args.as_object_mut().and_then(|fields| fields.shift_remove("type"));
+        (capability.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned(), args)
+    }
+
+    pub fn from_query(query: &Query) -> Option<Self> {
+        let mut tagged = query.args.clone();
+        tagged.as_object_mut()?.insert("type".to_owned(), json!(query.capability));
+        serde_json::from_value(tagged).ok()
+    }
+}

@@ -1,0 +1,68 @@
+//! What waits for one person.
+
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{ExecutionState, Tone};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Inbox {
+    /// Section by section, most urgent first.
+    pub items: Vec<InboxItem>,
+    /// Whether a larger limit would show more.
+    pub more: bool,
+    /// Releases are stopped, until an administrator records why the clock fell behind.
+    pub clock_alarm: Option<String>,
+    /// Releases are stopped, until an administrator records why the store failed verification.
+    pub store_alarm: Option<String>,
+    /// The watch's, newest first. They come before everything else.
+    pub alerts: Vec<super::AlertView>,
+    /// Too few people can sign, or backups are failing. Sentences.
+    pub warnings: Vec<String>,
+    /// Why the requested permits could not be listed, if they could not.
+    pub source_problem: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Section {
+    /// Unverified releases, and incidents. An execution that is still under way is also in its own section.
+    Alerts,
+    NeedsYou,
+    /// Running, or waiting for someone else.
+    Waiting,
+    Blocked,
+    /// Requested, with no check that still says anything about it.
+    NotChecked,
+    /// Released or rejected in the last day.
+    Recent,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InboxItem {
+    pub section: Section,
+    pub permit_id: String,
+    pub title: Option<String>,
+    pub execution_id: Option<String>,
+    pub state: Option<ExecutionState>,
+    /// One line on where it stands.
+    pub message: String,
+    pub tone: Tone,
+    /// The execution's last event, or when an unchecked permit starts.
+    pub at: Option<DateTime<Utc>>,
+    /// When the round or a gas test runs out, whichever is first.
+    pub runs_out_at: Option<DateTime<Utc>>,
+}
+
+/// Ids only: enough to tell that something is new, and nothing of what it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Doorbell {
+    /// The executions that need this person.
+    pub waiting: Vec<String>,
+    /// Those that nobody has acknowledged.
+    pub alerts: Vec<String>,
+}

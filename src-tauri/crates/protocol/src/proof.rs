@@ -1,0 +1,145 @@
+//! Verifying a store or a pack, and files to take away.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use chrono::{DateTime, NaiveDate, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Filter;
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Verification {
+    pub tenant: String,
+    /// Nothing was found wrong.
+    pub intact: bool,
+    /// The first thing that was.
+    pub problem: Option<Tampering>,
+    /// The first thousand, in the journal's order.
+    pub problems: Vec<Tampering>,
+    /// Why releases are stopped, until an administrator records what happened.
+    pub alarm: Option<String>,
+    /// What was not checked, and what an administrator has recorded before, as sentences.
+    pub remarks: Vec<String>,
+    /// The fingerprint of the installation's key, which signs the journal and its packs.
+    pub signer: String,
+    /// The hash of the journal's last entry. For a pack, when it was made.
+    pub head: String,
+    pub entries: u64,
+    pub executions: u64,
+    pub signatures: u64,
+    /// Those whose votes were held against their policy.
+    pub releases: u64,
+    /// The checks that were decided again.
+    pub redecided: u64,
+    pub verified_at: DateTime<Utc>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Tampering {
+    /// The entry, unless the fault is in a query table or in a pack's own lines.
+    pub seq: Option<u64>,
+    /// Of a pack.
+    pub line: Option<u64>,
+    /// A sentence that names the place too.
+    pub message: String,
+    /// An administrator has recorded why, so it no longer stops releases.
+    pub explained: bool,
+}
+
+/// How far a long call has come. A `total` of 0 means that it has not begun, or is over.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+pub enum Export {
+    /// An audit pack of the executions that match. It can take long: see `progress`.
+    Pack {
+        filter: Filter,
+        health: bool,
+    },
+    /// A PDF report of one execution.
+    Report {
+        execution: String,
+        health: bool,
+    },
+    Executions {
+        filter: Filter,
+        format: TableFormat,
+    },
+    Timeline {
+        permit: String,
+        format: TableFormat,
+    },
+    /// The PDF to post at the job, in the call's language. The permit must be in force.
+    Permit {
+        permit: String,
+    },
+    /// A PDF to fill in by hand, in an outage.
+    BlankPermit,
+    Board {
+        day: Option<NaiveDate>,
+        format: TableFormat,
+    },
+    People {
+        format: TableFormat,
+    },
+    /// The whole site, health data and all.
+    Backup,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum TableFormat {
+    Csv,
+    Xlsx,
+}
+
+/// A file, or the next few mebibytes of one.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FilePart {
+    /// Safe to save under.
+    pub name: String,
+    pub media_type: String,
+    /// Of the whole file.
+    pub size_bytes: u64,
+    /// Base64.
+    pub data: Bytes,
+    /// What to `fetch` for the part after this one.
+    pub more: Option<String>,
+}
+
+#[derive(Clone, TS, JsonSchema)]
+pub struct Bytes(
+    #[ts(type = "string")]
+    #[schemars(with = "String")]
+    pub bytes::Bytes,
+);
+
+impl std::fmt::Debug for Bytes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} bytes", self.0.len())
+    }
+}
+
+impl Serialize for Bytes {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&base64::display::Base64Display::new(&self.0, &BASE64))
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        BASE64
+            .decode(String::deserialize(deserializer)?)
+            .map(|data| Self(data.into()))
+            .map_err(serde::de::Error::custom)
+    }
+}

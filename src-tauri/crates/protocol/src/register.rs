@@ -1,0 +1,170 @@
+//! The site's records, the permit board and the people.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, NaiveDate, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{
+    Area, Employee, Exam, FindingView, GasTest, Isolation, Mend, Permit, PermitStatus, RiskAnalysis, Tone,
+    Training, Verdict,
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Changed {
+    /// Of the record that was made or changed.
+    pub id: String,
+    /// Anything more that the person should know, as a sentence.
+    pub remark: Option<String>,
+}
+
+/// A permit as its source has it now. A field that is missing or unreadable is left out.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PermitFile {
+    pub permit: Permit,
+    pub analyses: Vec<RiskAnalysis>,
+    /// Newest first.
+    pub gas_tests: Vec<GasTest>,
+    pub isolations: Vec<Isolation>,
+    /// Each list that could not be read, as a sentence. It is then empty here.
+    pub source_problems: Vec<String>,
+    pub alerts: Vec<AlertView>,
+    /// Each handover, and why it was suspended or cancelled. Newest first.
+    pub notes: Vec<super::HistoryLine>,
+    /// Of the people and the area that it names, by id.
+    pub names: BTreeMap<String, String>,
+    pub overdue: bool,
+    pub latest_execution: Option<String>,
+    /// The types of change that the caller may make to it as it stands, and `check` and `print`.
+    pub may: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AlertView {
+    pub id: String,
+    pub permit_id: String,
+    pub permit_title: Option<String>,
+    /// "Alarm nearby".
+    pub title: String,
+    pub message: String,
+    /// `FAILED`, or `UNKNOWN` where the watch cannot tell.
+    pub tone: Tone,
+    pub raised_at: DateTime<Utc>,
+    /// An alert stays until its cause has gone and someone has acknowledged it.
+    pub cleared_at: Option<DateTime<Utc>>,
+    /// A name.
+    pub acknowledged_by: Option<String>,
+    pub may_acknowledge: bool,
+    pub may_suspend: bool,
+}
+
+/// What the rules make of a permit. It is in no journal, and authorises nothing.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Precheck {
+    /// One for each person on the crew, in its order.
+    pub crew: Vec<Clearance>,
+    /// The findings about the permit itself that do not pass, worst first.
+    pub problems: Vec<FindingView>,
+    /// Those that only wait for the day: gas tests, and the start time.
+    pub due: Vec<FindingView>,
+    /// The worst of `crew` and `problems`.
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Clearance {
+    pub employee_id: String,
+    pub name: Option<String>,
+    pub verdict: Verdict,
+    /// Their findings that do not pass.
+    pub problems: Vec<FindingView>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Board {
+    pub day: NaiveDate,
+    pub areas: Vec<Area>,
+    /// Every open or handed-back permit, every draft with no dates, and all others that are unfinished and
+    /// touch the day. By their start.
+    pub permits: Vec<BoardPermit>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BoardPermit {
+    pub id: String,
+    pub title: Option<String>,
+    pub status: Option<PermitStatus>,
+    /// In words.
+    pub work: Vec<String>,
+    pub area_id: Option<String>,
+    pub starts_at: Option<DateTime<Utc>>,
+    pub ends_at: Option<DateTime<Utc>>,
+    pub overdue: bool,
+    /// With open permits, and with coming ones whose hours overlap its own. Sentences.
+    pub clashes: Vec<String>,
+    /// The watch's, whose cause has not gone.
+    pub alerts: Vec<AlertView>,
+    /// If it was asked for, of each permit that awaits release.
+    pub precheck: Option<Precheck>,
+}
+
+/// By name.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct People {
+    /// The heading of each cell: the medical exam, then the courses.
+    pub columns: Vec<String>,
+    pub rows: Vec<PersonRow>,
+    /// How many match the search, whether or not anything of theirs expires.
+    pub total: usize,
+    /// The `from` of the next page, if there is one. With `expiring`, a page may be empty and have a next.
+    pub next: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct PersonRow {
+    pub person: PersonBrief,
+    pub cells: Vec<Standing>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct PersonBrief {
+    pub id: String,
+    pub name: Option<String>,
+    pub employer: Option<String>,
+    pub status: Option<super::EmployeeStatus>,
+}
+
+/// Of an exam or a course, for work done today.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Standing {
+    pub state: Holding,
+    pub until: Option<NaiveDate>,
+    pub message: String,
+    pub mend: Option<Mend>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Holding {
+    Valid,
+    Expiring,
+    /// It has ended, or does not count.
+    Invalid,
+    Unknown,
+    /// There is none on file.
+    None,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct PersonFile {
+    pub employee: Employee,
+    /// Newest first, as are the certificates.
+    pub exams: Vec<Exam>,
+    pub trainings: Vec<Training>,
+}

@@ -1,0 +1,133 @@
+//! Whom a sheet puts in doubt, whose doubt it settles, and what it may not overwrite.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aval_engine::Phrase;
+use aval_protocol::ImportKind;
+use aval_runtime::store::{Db, RecordsWritten};
+use serde_json::{Value, json};
+
+use super::plan::{Plan, Planner};
+use super::record::records_of;
+use super::stricter::{UNREAD, no_looser};
+use crate::Kind;
+use crate::ledger::{Verdict, record, stored};
+use crate::people_index::key;
+
+fn remark(code: &str, names: BTreeSet<&str>) -> Option<Phrase> {
+    let some: Vec<_> = names.iter().take(20).collect();
+    (!names.is_empty())
+        .then(|| Phrase::new(format!("remark.{code}")).with("count", names.len()).with("names", some))
+}
+
+impl Planner<'_> {
+    /// Whether a person last wrote or withdrew that record, in a form.
+    pub(super) fn is_by_hand(&mut self, id: &str) -> Verdict<bool> {
+        let Some(db) = self.db else { return Ok(false) };
+        let Some((_, seq)) = db.record(records_of(self.kind).name(), id)? else { return Ok(false) };
+        if let std::collections::btree_map::Entry::Vacant(place) = self.by_hand.entry(seq) {
+            let entry = db.entry::<RecordsWritten>(seq)?;
+            place.insert(
+                entry
+                    .events
+                    .iter()
+                    .any(|it| ["why.corrected", "why.withdrawn"].contains(&it.why.code.as_str())),
+            );
+        }
+        Ok(self.by_hand[&seq])
+    }
+
+    /// A sheet may be older than what is on file, so it never undoes a person's correction or makes unfit fit.
+    pub(super) fn would_undo(&mut self, before: &Value, after: &Value) -> Verdict<bool> {
+        let matters = match self.kind {
+            ImportKind::Employees => no_looser(self.kind, after.clone(), before) != *after,
+            _ => before != after && !(before["result"] == "FIT" && after["result"] == "UNFIT"),
+        };
+        Ok((before["result"] == "UNFIT" && after["result"] == "FIT")
+            || (matters && self.is_by_hand(before["id"].as_str().unwrap_or_default())?))
+    }
+
+    pub(super) fn finish(mut self) -> Verdict<Plan> {
+        let assumed = (self.assumed_active > 0)
+            .then(|| Phrase::new("remark.assumedActive").with("count", self.assumed_active));
+        self.plan.remarks.extend(assumed);
+        if let Some(db) = self.db {
+            self.doubt(db)?;
+            if self.kind == ImportKind::Exams {
+                self.settle(db)?;
+            }
+        }
+        let contradicted = std::mem::take(&mut self.contradicted);
+        let mut index = 0..;
+        self.plan.stated.retain(|_| index.next().is_some_and(|index| !contradicted.contains(&index)));
+        self.plan.problems.sort_by_key(|problem| problem.row);
+        let returned = self.plan.stated.iter().filter(|it| {
+            it.before["status"] == "ON_LEAVE"
+                && it.after["status"] == "ACTIVE"
+                && it.before["absences"] == it.after["absences"]
+        });
+        let returned = remark("returned", returned.map(|stated| stated.who.as_str()).collect());
+        self.plan.remarks.extend(returned);
+        Ok(self.plan)
+    }
+
+    fn doubt(&mut self, db: Db<'_>) -> Verdict<()> {
+        for (person, day) in self.doubted.keys() {
+            let safeguard = if self.kind == ImportKind::Exams {
+                let id = format!("{person}{UNREAD}{}", day.map(|day| format!(":{day}")).unwrap_or_default());
+                record(
+                    Kind::Exams,
+                    &id,
+                    json!({ "id": id, "employeeId": person }),
+                    stored(db, Kind::Exams, &id)?.unwrap_or_default(),
+                )
+            } else {
+                let before = stored(db, Kind::Employees, person)?.unwrap_or_default();
+                let stated = self
+                    .seen
+                    .get(&key(person))
+                    .and_then(|seen| seen.index)
+                    .map(|index| &mut self.plan.stated[index].after);
+                let (mut after, is_stated) = (before.clone(), stated.is_some());
+                // Someone who is known not to be active stays so.
+                let fields = stated.unwrap_or(&mut after).as_object_mut();
+                fields
+                    .into_iter()
+                    .for_each(|it| it.retain(|field, value| field != "status" || value != "ACTIVE"));
+                record(Kind::Employees, person, if is_stated { before.clone() } else { after }, before)
+            };
+            self.plan.safeguards.extend(Some(safeguard).filter(|it| it.body != it.before));
+        }
+        let code = if self.kind == ImportKind::Exams { "fitnessUnknown" } else { "statusUnknown" };
+        self.plan.remarks.extend(remark(code, self.doubted.values().copied().collect()));
+        Ok(())
+    }
+
+    /// Only news settles a doubt: an exam of the unread row's date or later, or if that had none, later than any on file.
+    fn settle(&mut self, db: Db<'_>) -> Verdict<()> {
+        let (doubted, mut settled) =
+            (BTreeSet::from_iter(self.doubted.keys().map(|(person, _)| *person)), BTreeMap::new());
+        for stated in self.plan.changed() {
+            let [person, day] =
+                ["employeeId", "date"].map(|field| stated.after[field].as_str().unwrap_or_default());
+            let on_file =
+                if doubted.contains(person) { Vec::new() } else { db.records(Kind::Exams.name(), person)? };
+            let newest = on_file.iter().all(|(exam, _)| exam["date"].as_str() < Some(day));
+            for (marker, _) in on_file.iter().filter(|(exam, _)| exam.get("result").is_none()) {
+                let id = marker["id"].as_str().unwrap_or_default();
+                let Some((_, dated)) = id.rsplit_once(UNREAD) else { continue };
+                if dated.strip_prefix(':').map_or(newest, |unread| unread <= day) {
+                    settled.insert(
+                        id.to_owned(),
+                        (stated.who.clone(), record(Kind::Exams, id, Value::Null, marker.clone())),
+                    );
+                }
+            }
+        }
+        self.plan
+            .remarks
+            .extend(remark("fitnessKnown", settled.values().map(|(who, _)| who.as_str()).collect()));
+        self.plan.safeguards.extend(settled.into_values().map(|(_, withdrawal)| withdrawal));
+        Ok(())
+    }
+}

@@ -1,0 +1,185 @@
+//! What a spreadsheet's records would do to the register, and doing it.
+
+mod doubts;
+mod plan;
+mod record;
+mod setting;
+mod stricter;
+mod undo;
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use aval_engine::Phrase;
+use aval_import::{Rows, Sheet, fold};
+use aval_protocol::{Bytes, ImportKind, ImportOptions};
+use aval_runtime::store::{Db, Stream};
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use self::plan::Planner;
+pub use self::plan::{Plan, Stated};
+pub use self::record::Import;
+use self::record::{RECORDS_PER_ENTRY, records_of, topic};
+pub use self::setting::Setting;
+pub(crate) use self::undo::undo;
+use crate::Kind;
+use crate::ledger::{Denial, Done, Ledger, Verdict, no, record, require, stored, typed};
+use crate::people_index::SITE_NAMES;
+
+pub struct Preview {
+    pub sheet: Sheet,
+    pub plan: Plan,
+    basis: Basis,
+}
+
+/// All that a preview rests on beside the file: the last entries of the records and of the tenant, and the day.
+type Basis = ([u64; 2], NaiveDate);
+
+/// A file on its way to being imported, with the preview that was just made of it.
+pub struct Previewed {
+    file: Bytes,
+    preview: Mutex<Option<Preview>>,
+}
+
+impl Previewed {
+    pub fn new(file: Bytes, preview: Preview) -> Self {
+        Self { file, preview: Mutex::new(Some(preview)) }
+    }
+}
+
+fn basis(db: Option<Db<'_>>, today: NaiveDate) -> Verdict<Basis> {
+    let last = |stream| db.map_or(Ok(0), |db| db.last(Some(&stream)).map(|head| head.seq));
+    Ok(([last(Stream::Records)?, last(Stream::Tenant)?], today))
+}
+
+/// The arguments of `import.apply`. The file goes beside them.
+#[derive(Serialize, Deserialize)]
+pub struct ImportOrder {
+    pub kind: ImportKind,
+    pub name: String,
+    pub options: ImportOptions,
+    pub fingerprint: String,
+}
+
+/// The error says why the file as a whole cannot be read.
+pub fn preview(
+    kind: ImportKind,
+    file: &[u8],
+    given: &ImportOptions,
+    mut setting: Setting<'_>,
+) -> Result<Preview, Denial> {
+    for word in given.attest.iter().flat_map(|attest| attest.values()) {
+        require(
+            word.hours.is_none_or(|hours| (0.0..=10_000.0).contains(&hours)),
+            no("range").with("field", "hours"),
+        )?;
+        require(
+            word.months.is_none_or(|months| (1..=120).contains(&months)),
+            no("range").with("field", "months"),
+        )?;
+    }
+    let remembered = |signature: &str| -> Verdict<_> {
+        let kept = setting.db.map(|db| stored(db, Kind::Mappings, signature)).transpose()?.flatten();
+        Ok(kept.as_ref().map(typed))
+    };
+    let (sheet, rows) = aval_import::read(kind, file, given, remembered)?;
+    let basis = basis(setting.db, setting.today)?;
+    let plan = rows.map(|rows| planned(kind, rows, &mut setting)).transpose()?.unwrap_or_default();
+    Ok(Preview { sheet, plan, basis })
+}
+
+fn planned(kind: ImportKind, rows: Rows, setting: &mut Setting<'_>) -> Verdict<Plan> {
+    let (today, mut adopted, mut tried) = (setting.today, Vec::new(), BTreeSet::new());
+    for reader in rows.readers(today) {
+        if let (Ok((Some(employer), number)), Some(name)) = (reader.person(), reader.text("name"))
+            && setting.people.find(None, &number).is_some_and(|own| fold(&own.name) == fold(name))
+            && tried.insert(employer.clone())
+            && !setting.people.is_site(&employer)
+            && setting.people.adopt(&employer)
+        {
+            adopted.push(Phrase::new("remark.ownEmployer").with("employer", employer).with("name", name));
+        }
+    }
+    let mut planner = Planner::new(kind, setting, &setting.people);
+    rows.drain(today, |reader| planner.take(reader))?;
+    let mut plan = planner.finish()?;
+    plan.site_names = (!adopted.is_empty()).then(|| setting.people.site_names.clone());
+    plan.remarks.extend(adopted);
+    Ok(plan)
+}
+
+/// The id is empty if no record changed.
+pub(crate) fn apply(ledger: &mut Ledger<'_>, args: &Value, sent: &Previewed) -> Verdict<Done> {
+    let ImportOrder { kind, name, options, fingerprint } =
+        ImportOrder::deserialize(args).map_err(|_| no("nobody"))?;
+    let by = ledger.by.clone().unwrap_or_default();
+    let (made, now) = (
+        sent.preview.lock().unwrap_or_else(PoisonError::into_inner).take(),
+        basis(Some(ledger.db), ledger.today())?,
+    );
+    let Preview { sheet: Sheet { question, options, signature, .. }, plan, .. } = match made
+        .filter(|made| made.basis == now)
+    {
+        Some(current) => current,
+        None => {
+            preview(kind, &sent.file.0, &options, Setting::of(ledger.db, ledger.tenant, &by, ledger.now)?)?
+        }
+    };
+    question.map_or(Ok(()), |(_, question)| Err(question))?;
+    require(plan.fingerprint() == fingerprint, no("previewChanged"))?;
+
+    let corrections = ImportOptions {
+        columns: options.columns,
+        courses: options.courses,
+        dates: options.dates,
+        ..ImportOptions::default()
+    };
+    if corrections.columns.is_some() || corrections.courses.is_some() || corrections.dates.is_some() {
+        let mut kept = serde_json::json!(corrections);
+        kept.as_object_mut().into_iter().for_each(|kept| kept.retain(|_, value| !value.is_null()));
+        ledger.put(Kind::Mappings, &signature, &kept, Phrase::new("why.made"))?;
+    }
+    if let Some(names) = &plan.site_names {
+        ledger.put(
+            Kind::Mappings,
+            SITE_NAMES,
+            &serde_json::json!({ "names": names }),
+            Phrase::new("why.made"),
+        )?;
+    }
+    let (id, added) =
+        (format!("IM-{}", ledger.fresh_id), plan.changed().filter(|stated| stated.before.is_null()).count());
+    let (name, updated) = (name.chars().take(200).collect(), plan.changed().count() - added);
+    let import = Import {
+        id: id.clone(),
+        kind: Some(kind),
+        name,
+        at: ledger.now,
+        by,
+        undone_by: None,
+        added,
+        updated,
+        left_out: plan.problems.len(),
+    };
+    if added + updated + plan.safeguards.len() == 0 {
+        return Ok((String::new(), None));
+    }
+    let changed = plan.stated.into_iter().filter(|stated| stated.before != stated.after);
+    let records = changed.map(|Stated { before, after, .. }| {
+        let id = after["id"].as_str().unwrap_or_default().to_owned();
+        record(records_of(kind), &id, after, before)
+    });
+    let mut records = records
+        .chain(plan.safeguards)
+        .map(|record| aval_runtime::store::Record { topic: Some(topic(&id)), ..record })
+        .peekable();
+    while records.peek().is_some() {
+        ledger.put_all(
+            records.by_ref().take(RECORDS_PER_ENTRY).collect(),
+            Phrase::new("why.imported").with("import", &id),
+        );
+    }
+    ledger.put(Kind::Imports, &id, &import, Phrase::new("why.made")).map(|()| (id, None))
+}

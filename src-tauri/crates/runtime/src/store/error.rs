@@ -1,0 +1,50 @@
+//! Why the store could not be read or written.
+
+use aval_engine::Flaw;
+
+/// The newest format of store, and of journal entry, that this version reads.
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("the store has format {0}, and this version of Aval reads up to {FORMAT}")]
+    TooNew(u32),
+    #[error("the store is damaged: {0:?}")]
+    Damaged(Flaw),
+    #[error("it was asked to stop")]
+    Stopped,
+    #[error("the stream {0} was written by someone else")]
+    Conflict(String),
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    /// Another database's tables are not as Aval left them.
+    #[error("{0}")]
+    Malformed(String),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl StoreError {
+    /// The store is not as Aval left it, as opposed to out of reach.
+    pub fn is_corruption(&self) -> bool {
+        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase, Unknown};
+        matches!(self, Self::Malformed(_))
+            || matches!(self, Self::Sqlite(error) if error.sqlite_error_code().is_none_or(|code| matches!(code, DatabaseCorrupt | NotADatabase | Unknown)))
+    }
+
+    pub fn other(error: impl ToString) -> Self {
+        Self::Other(error.to_string())
+    }
+}
+
+impl From<Flaw> for StoreError {
+    fn from(flaw: Flaw) -> Self {
+        Self::Damaged(flaw)
+    }
+}
+
+impl From<serde_json::Error> for StoreError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::other(error)
+    }
+}

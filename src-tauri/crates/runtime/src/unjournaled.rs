@@ -1,0 +1,94 @@
+//! One check whose events go nowhere, so that nothing can be signed on it. Its clock stands still while it works.
+
+use std::collections::BTreeSet;
+
+use aval_engine::execution::{Input, Origin, World};
+use aval_engine::{
+    Brief, Evidence, EvidenceId, Execution, ExecutionState, Grant, Step, UserId, rule_agent_step,
+};
+
+use crate::advance::{Due, Executions, Gate, advance, steps_due};
+
+/// Far more than a shipped plan's limits allow. A pack from elsewhere brings limits of its own.
+const MOST_ROUNDS: usize = 100_000;
+
+pub(crate) struct Unjournaled<'a> {
+    pub execution: Execution,
+    pub world: World<'a>,
+    started: BTreeSet<EvidenceId>,
+    granted: Vec<(EvidenceId, Grant)>,
+    rounds: usize,
+}
+
+impl<'a> Unjournaled<'a> {
+    /// None if the bundle has no such plan.
+    pub(crate) fn start(origin: &Origin, on_behalf_of: &UserId, world: World<'a>) -> Option<Self> {
+        let execution = Execution::unrecorded(origin, on_behalf_of, world)?;
+        Some(Self { execution, world, started: BTreeSet::new(), granted: Vec::new(), rounds: 0 })
+    }
+
+    /// Runs until it needs these calls answered. A call that is left unanswered times out. None once it has
+    /// concluded, or cannot without a person.
+    pub(crate) fn next_calls(&mut self) -> Option<Vec<(EvidenceId, Grant)>> {
+        loop {
+            advance(self, vec![()]);
+            if !self.goes_on() {
+                return None;
+            }
+            if !self.granted.is_empty() {
+                return Some(std::mem::take(&mut self.granted));
+            }
+            // Nobody can take over a task that nobody sees, so the clock jumps to the next deadline.
+            self.world.now = self.world.now.max(self.execution.pending().wake_at?);
+            self.inform(Input::Tick);
+        }
+    }
+
+    pub(crate) fn answer(&mut self, id: EvidenceId, evidence: Evidence) {
+        self.inform(Input::Answered { id, evidence });
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.execution.concluded().is_some() || self.execution.ending().is_some()
+    }
+
+    fn goes_on(&self) -> bool {
+        !self.is_over() && self.execution.state() == ExecutionState::Running && self.rounds < MOST_ROUNDS
+    }
+
+    fn inform(&mut self, input: Input) {
+        _ = self.execution.decide(input, self.world);
+    }
+}
+
+impl Executions for Unjournaled<'_> {
+    type Id = ();
+
+    fn steps_due(&mut self, (): &()) -> Vec<Due> {
+        self.rounds += 1;
+        if self.goes_on() { steps_due(&self.execution, self.world, |_, _| Gate::Open) } else { Vec::new() }
+    }
+
+    fn take_step(&self, (): &(), brief: &Brief) -> Step {
+        rule_agent_step(self.world.bundle, brief)
+    }
+
+    fn stepped(&mut self, (): &(), due: Due, step: Step) {
+        self.inform(due.purpose.input(step));
+    }
+
+    fn start_calls(&mut self, (): &()) -> bool {
+        let mut denied = Vec::new();
+        for id in self.execution.pending().calls {
+            if self.goes_on() && self.started.insert(id) {
+                match self.execution.grant(id, self.world) {
+                    Ok(grant) => self.granted.push((id, grant)),
+                    Err(failure) => denied.push((id, Evidence::unanswered(failure, self.world.now))),
+                }
+            }
+        }
+        let any = !denied.is_empty();
+        denied.into_iter().for_each(|(id, evidence)| self.answer(id, evidence));
+        any
+    }
+}

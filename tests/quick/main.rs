@@ -1,0 +1,21 @@
+//! The engine, the rules, the store and the seeded simulation. These need neither the command line nor the server.
+
+#![cfg(test)]
+
+mod approvals;
+mod asking;
+mod deadlines;
+mod governance;
+mod invariants;
+mod last_moment;
+mod limits;
+mod misbehaving;
+mod place;
+mod recovery;
+mod rules;
+mod scenarios;
+mod screen_types;
+mod seeded;
+#[path = "../storage/mod.rs"]
+mod storage;
+mod words;
