@@ -4,7 +4,9 @@ import { systemChromium } from "./support/chromium";
 
 export default defineConfig({
   outputDir: "../../test-results",
-  workers: 2,
+  // More than the cores, since a test spends part of its time waiting.
+  workers: 3,
+  fullyParallel: true,
   forbidOnly: true,
   reporter: "list",
   // Only so that a hang ends. No test measures time.

@@ -1,12 +1,10 @@
 import { readFile } from "node:fs/promises";
 
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
 
+import { barriers } from "./accessibility";
 import { PASSPHRASE } from "./installation";
 import { TOKEN } from "./site";
-
-const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 /** What a person does at the console, by the roles and names that they would go by. */
 export class Desk {
@@ -112,16 +110,7 @@ export class Desk {
     for (const colorScheme of ["dark", "light"] as const) {
       await page.emulateMedia({ colorScheme });
       await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-      // Legacy mode only means staying in this page, which has no frames.
-      const axe = new AxeBuilder({ page })
-        .setLegacyMode()
-        .options({ preload: false })
-        .withTags(WCAG_22_AA);
-      const { violations } = await axe.analyze();
-      const found = violations.flatMap(({ id, nodes }) =>
-        nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary ?? ""}`),
-      );
-      expect(found, `axe, ${colorScheme}`).toEqual([]);
+      expect(await barriers(page), `axe, ${colorScheme}`).toEqual([]);
     }
   }
 }
