@@ -21,7 +21,7 @@ pub struct Brief {
     pub plan: String,
     pub subject: String,
     pub input: Value,
-    /// What its parent shared with it, cut down to the fields that it declares.
+    /// What the parent task shared, cut down to the fields that this agent declares.
     pub context: Map<String, Value>,
     /// The check's clock, which is the same for all of its agents.
     pub now: Instant,
@@ -29,19 +29,19 @@ pub struct Brief {
     /// The capabilities that have a connection.
     pub connected: BTreeSet<CapabilityId>,
     pub readings: Vec<Reading>,
-    /// Of the tasks that this one waited for, by name, if its contract lets it see them.
+    /// The results of the tasks that this one waited for, by name, if the agent's contract lets it see them.
     pub results: BTreeMap<String, TaskResult>,
-    /// The subtasks that it has already asked for, granted or not.
+    /// The subtasks that the agent has already asked for, granted or not.
     pub delegated: BTreeSet<String>,
-    /// The task has just been handed to it, so it may refuse.
+    /// The task has just been handed to this agent, which may refuse it.
     pub offered: bool,
-    /// The siblings that its contract asks questions of, by name.
+    /// The sibling tasks that the agent's contract sends questions to, by name.
     pub peers: BTreeMap<String, (TaskId, AgentId)>,
-    /// The answers to its questions, by their keys, or why there is none.
+    /// The answer to each of the agent's questions, by key, or why there is none.
     pub replies: BTreeMap<String, Result<Value, Phrase>>,
-    /// If there is one, its task is done, and all that is wanted of it is the response.
+    /// A question from another agent. If there is one, the task is done and the agent only has to respond.
     pub question: Option<Message>,
-    /// The envelope of its next message, with all that the host knows filled in.
+    /// The envelope for the agent's next message, with all that the engine knows filled in.
     pub stationery: Envelope,
 }
 
@@ -89,12 +89,12 @@ pub enum Step {
     Ask(Vec<Request>),
     Done(TaskResult),
     Fail(String),
-    /// To an agent that its contract names, or to `person`.
+    /// Hands the task to an agent that the contract names, or to `person`.
     HandOff {
         to: AgentId,
         reason: String,
     },
-    /// Of a task that has just been handed to it.
+    /// Refuses a task that has just been handed to this agent.
     Refuse(String),
 }
 
@@ -111,12 +111,12 @@ pub struct Subtask {
     pub name: String,
     /// A task type, a domain, a capability or a concept. The registry, not the asker, picks the agent.
     pub need: String,
-    /// Names of siblings, asked for earlier, that it waits for.
+    /// The names of the sibling tasks that this one waits for. They must have been asked for earlier.
     pub after: Vec<String>,
     pub input: Value,
     pub context: Map<String, Value>,
     pub authority: Authority,
-    /// By default, when its parent's delegation does.
+    /// When the subtask's delegation expires. By default, when its parent's does.
     pub expires_at: Option<Instant>,
 }
 

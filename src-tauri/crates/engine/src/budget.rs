@@ -40,7 +40,7 @@ impl Charge {
         }
     }
 
-    /// The reason to end with, if this is more than the budget.
+    /// If this charge is over the budget, the error is the reason that the execution ends with.
     pub fn within(self, budget: Self) -> Result<(), &'static str> {
         match self.minus(budget) {
             Self { llm_calls: 1.., .. } => Err("LLM_CALL_BUDGET_EXHAUSTED"),

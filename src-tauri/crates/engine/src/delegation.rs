@@ -28,13 +28,13 @@ impl Authority {
 pub struct Delegation {
     #[serde(flatten)]
     pub authority: Authority,
-    /// How many more times it may be handed down.
+    /// How many more times the delegation may be handed down.
     pub depth: u32,
     pub expires_at: Instant,
 }
 
 impl Delegation {
-    /// The delegation for `agent`, or what it would widen.
+    /// The narrower delegation for `agent`. The error names what the request would have widened.
     pub fn narrow(&self, agent: &AgentId, asked: Authority, until: Option<Instant>) -> Result<Self, String> {
         let held = &self.authority;
         let depth = self.depth.checked_sub(1).ok_or("depth")?;

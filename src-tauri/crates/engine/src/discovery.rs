@@ -33,9 +33,9 @@ pub(crate) fn plain(text: &str) -> String {
 /// A text, with what the concept graph makes of it.
 pub(crate) struct Need<'a> {
     text: String,
-    /// The concepts that it names.
+    /// The concepts that the text names.
     pub named: BTreeSet<&'a str>,
-    /// Those, and all that is broader.
+    /// The named concepts, and every broader one.
     reached: BTreeSet<&'a str>,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Need<'a> {
         Self { text, named, reached }
     }
 
-    /// The first way in which it asks for what is offered.
+    /// The first tier of discovery at which the text matches these tasks, domains or capabilities.
     pub(crate) fn meets(
         &self,
         tasks: &[String],
@@ -91,7 +91,7 @@ impl<'a> Need<'a> {
 }
 
 impl Bundle {
-    /// The one agent for a need. One that only stands in for another is never found, and a deprecated
+    /// The one agent that meets a need. An agent that stands in for another is never found, and a deprecated
     /// one only by its exact task.
     pub fn discover(&self, need: &str) -> Result<(&Agent, FoundBy), String> {
         let stands_in =

@@ -26,7 +26,7 @@ impl Fields {
         self.keep(data.clone())
     }
 
-    /// The same, of data that nobody else needs.
+    /// As `cut`, but takes the data and so saves a copy.
     pub(crate) fn keep(&self, mut data: Value) -> Value {
         self.keep_under(&mut String::new(), &mut data);
         data
@@ -138,7 +138,8 @@ fn alike(ours: &Value, theirs: &Value) -> bool {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub cause: Cause,
-    /// Ours, or a problem's short title. Never the rest of the source's text, which could hold anything.
+    /// Aval's own words, or the short title of the source's error. Never the rest of the source's text, which
+    /// could hold anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
     /// Why the register turned a person's change down.
@@ -198,7 +199,7 @@ pub enum Cause {
     Stale,
     /// An agent was to be given evidence that nobody had read.
     NotRead,
-    /// Only a connection could answer it, and there is none.
+    /// Only a connection could answer the call, and there is none.
     NotConnected,
 }
 
@@ -216,7 +217,7 @@ pub struct Evidence {
     pub as_of: Option<Instant>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub second_opinion: Option<SecondOpinion>,
-    /// What the call really cost, where its source says. It takes the place of what was set aside.
+    /// What the call really cost, if its source says. This replaces the amount that was reserved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub used: Option<Charge>,
     #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]

@@ -6,9 +6,9 @@ use crate::Phrase;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flaw {
-    /// The entry, if it lies in one.
+    /// The journal entry that has the flaw, if any.
     pub seq: Option<u64>,
-    /// Of a pack.
+    /// The line of the pack that has the flaw, if any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
     pub what: Phrase,
@@ -27,7 +27,7 @@ impl Flaw {
         Self { what: self.what.with(name, value), ..self }
     }
 
-    /// With its place.
+    /// The flaw as a phrase that also says where it is.
     pub fn phrase(&self) -> Phrase {
         let code = match (self.line, self.seq) {
             (Some(_), Some(_)) => "flaw.inLineAndEntry",
@@ -39,7 +39,7 @@ impl Flaw {
     }
 }
 
-/// For a sealed field. One that is withheld reads as null, and becomes a value on which nothing passes.
+/// Deserializes a sealed field. A withheld value reads as null and becomes the type's default, on which no rule passes.
 pub(crate) fn or_withheld<'de, D, T>(deserializer: D) -> Result<T, D::Error>
 where
     D: Deserializer<'de>,

@@ -24,7 +24,7 @@ impl Hash {
     }
 }
 
-/// RFC 8785. It fails only on numbers that a `Value` cannot hold.
+/// Canonical JSON (RFC 8785). The library fails only on numbers that a `Value` cannot hold.
 pub(crate) fn canonical(value: &Value) -> Vec<u8> {
     serde_json_canonicalizer::to_vec(value).unwrap_or_else(|_| value.to_string().into_bytes())
 }

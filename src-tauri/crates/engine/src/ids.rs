@@ -73,10 +73,10 @@ impl fmt::Display for EvidenceId {
     }
 }
 
-/// In a contract's `handsOffTo`, and in a handoff.
+/// Stands for a person instead of an agent, in a contract's `handsOffTo` and in a handoff.
 pub const PERSON: &str = "person";
 
-/// An id as people are compared by when they must be kept apart: whatever its case, spaces or leading zeros.
+/// An employee id as it is compared for segregation of duties: in upper case, trimmed, and without leading zeros.
 pub fn bare_id(id: &str) -> String {
     let (mut bare, mut characters) = (String::new(), id.trim().chars().peekable());
     while let Some(c) = characters.next() {

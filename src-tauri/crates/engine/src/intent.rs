@@ -19,7 +19,7 @@ pub enum Understanding {
     },
     /// A question for the person, with what to remember until they answer.
     AskBack(Phrase, Conversation),
-    /// The same, where nothing in the request points to any plan.
+    /// As `AskBack`, but nothing in the request points to any plan.
     Lost(Phrase, Conversation),
 }
 
@@ -32,14 +32,14 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// A model names only the plan. Its inputs are still found by pattern, or asked for.
+    /// Takes the plan that a model suggested. The plan's inputs are still found by pattern, or asked for.
     pub fn suggested(self, plan: &str, bundle: &Bundle) -> Self {
         let offered = bundle.plans.get(plan).filter(|plan| !plan.slots.is_empty());
         Self { plan: offered.map(|plan| (plan.id.clone(), FoundBy::Model)), ..self }
     }
 }
 
-/// By the name of the input.
+/// The values found in a request, by the name of the plan's input.
 type Values = BTreeMap<String, BTreeSet<String>>;
 
 impl Bundle {
@@ -73,8 +73,8 @@ impl Bundle {
             need.meets(std::slice::from_ref(&plan.id), &plan.domains, &self.capabilities_of(plan))
         };
         let mut candidates: Vec<_> = offered().filter_map(|plan| Some((plan, meets(plan)?))).collect();
-        // A plan with no place for an id that was given is not what was meant. Nor is one about nobody in
-        // particular, if it would drop anything at all.
+        // Rules out a plan that has no input for an id that was given. A plan that takes no id is also ruled
+        // out if it would ignore any other value.
         let about_one = |plan: &Plan| plan.slots.keys().any(|name| is_id(name));
         let fits = |plan: &Plan| {
             fresh.keys().all(|name| plan.slots.contains_key(name) || (!is_id(name) && about_one(plan)))
@@ -138,7 +138,7 @@ impl Bundle {
         }
     }
 
-    /// The agent that has a model say which plan a request means, and its question.
+    /// The agent that asks a model which plan a request means, and the query to send.
     pub fn routing(&self, text: &str, now: crate::Instant, zone: chrono_tz::Tz) -> Option<(&Agent, Query)> {
         let (agent, _) = self.discover("request.route").ok()?;
         let (model, scope) = (
@@ -157,7 +157,8 @@ impl Bundle {
         agents.flat_map(|(agent, _)| agent.capabilities()).collect()
     }
 
-    /// None if the text does not speak of it, and empty if it does so in a way that cannot be used.
+    /// The values that the text gives for a slot. None if it mentions none, and empty if what it mentions
+    /// cannot be used.
     fn values(&self, slot: &Slot, text: &str, need: &Need<'_>, today: NaiveDate) -> Option<BTreeSet<String>> {
         let of_kind = |kind: &str| {
             need.named

@@ -47,5 +47,6 @@ pub use tenant::{Account, Tenant};
 
 pub type Instant = chrono::DateTime<chrono::Utc>;
 
-/// Recorded with each check. Raise it when the same evidence and bundle could be judged differently.
+/// Recorded with each check. Raise it whenever a change to the engine could judge the same evidence and
+/// bundle differently.
 pub const EVALUATOR_VERSION: u32 = 1;

@@ -17,11 +17,11 @@ pub struct Mapping {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Endpoint {
-    /// After the connection's address, with `{name}` for each argument.
+    /// Follows the connection's address, with `{name}` for each argument.
     pub path: String,
     /// The query parameter that takes the value of `next`.
     pub cursor: Option<String>,
-    /// Otherwise a 404 is a fault: it could as well be a wrong address.
+    /// Whether a 404 means that there is no such record. By default it is a fault, since the address could be wrong.
     #[serde(default)]
     pub none_on_404: bool,
     /// The record, or the list of them. By default, the whole reply.
@@ -136,7 +136,7 @@ impl Mapping {
     }
 }
 
-/// So that `has` is false of a field that is null.
+/// Drops null fields, so that `has` is false for them.
 fn without_nulls(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(without_nulls).collect(),

@@ -35,7 +35,7 @@ pub struct Message {
     pub body: Value,
 }
 
-/// As its sender wrote it. The engine holds every field against what it knows itself.
+/// A message's header, as its sender wrote it. The engine checks every field against what it knows itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Envelope {
@@ -48,12 +48,12 @@ pub struct Envelope {
     pub receiver: TaskId,
     /// The receiver's agent.
     pub audience: AgentId,
-    /// Each sender counts from 1.
+    /// The message's number among those of its sender, from 1.
     pub sequence: usize,
     pub expires_at: Instant,
     pub idempotency_key: String,
     pub body_hash: Hash,
-    /// Of the execution, the check and the bundle, so that it means nothing in another.
+    /// A hash of the execution, the check and the bundle, so that the message cannot be replayed in another.
     pub context_hash: Hash,
     /// The key of the question that began the exchange.
     pub correlation: String,

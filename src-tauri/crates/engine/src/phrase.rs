@@ -59,7 +59,7 @@ pub struct Messages {
 pub struct Speech<'a> {
     pub language: Language,
     pub zone: Tz,
-    /// Searched in order.
+    /// The tables of messages, which are searched in order.
     pub messages: Vec<&'a Messages>,
     /// Names by id, for `{x:name}`.
     pub names: BTreeMap<String, String>,

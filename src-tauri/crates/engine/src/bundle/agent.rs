@@ -222,7 +222,7 @@ impl Agent {
         self.rules.iter().find(|rule| rule.id == id)
     }
 
-    /// The capabilities that it calls itself.
+    /// The capabilities that the agent calls itself.
     pub fn capabilities(&self) -> BTreeSet<CapabilityId> {
         let reads = self.reads.iter().filter(|read| !read.given).map(|read| &read.capability);
         reads
@@ -232,7 +232,7 @@ impl Agent {
             .collect()
     }
 
-    /// The capability by which it reaches a model or a remote agent.
+    /// The capability by which the agent reaches a model or a remote agent.
     pub fn outside(&self) -> Option<&CapabilityId> {
         self.model
             .as_ref()
@@ -240,12 +240,12 @@ impl Agent {
             .or(self.remote.as_ref().map(|remote| &remote.capability))
     }
 
-    /// The agents that may have its tasks in its place.
+    /// The agents that may take over this agent's tasks, as a fallback or by a handoff.
     pub(crate) fn stand_ins(&self) -> impl Iterator<Item = &AgentId> {
         self.fallback.iter().chain(&self.hands_off_to).filter(|id| id.as_str() != crate::PERSON)
     }
 
-    /// The fields that it declares for its own calls of a capability.
+    /// The fields that the agent declares for its own calls of a capability.
     pub(crate) fn fields_of(&self, capability: &CapabilityId) -> Fields {
         let own = self.reads.iter().filter(|read| !read.given && read.capability == *capability);
         let reply = (self.outside() == Some(capability)).then(|| "reply".to_owned());

@@ -24,7 +24,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Only a connection can answer it, each attempt may cost, and it is no source of records.
+    /// Whether this calls a model or a remote agent. Only a connection can answer such a call, each attempt
+    /// may cost money, and the reply is not a record.
     pub fn is_outside(self) -> bool {
         matches!(self, Self::Model | Self::Agent)
     }
@@ -107,8 +108,8 @@ impl Capability {
         screened.map_or_else(Answer::Failed, |data| Answer::Data(query.fields.keep(data)))
     }
 
-    /// Evidence that another schema screened, as this one would have. None if some of it was unreadable then:
-    /// the value was not kept, and this schema might have read it.
+    /// Screens evidence that was recorded under another schema. None if any field was unreadable then: its
+    /// value was not kept, and this schema might have accepted it.
     pub fn screen_again(&self, data: &Value) -> Option<Value> {
         fn whole(value: &Value) -> bool {
             match value {
@@ -128,7 +129,7 @@ impl Capability {
         let Some(about) = &self.about else { return Ok(record) };
         match &record[about] {
             whose if *whose == query.args["id"] => Ok(record),
-            // It might be anyone's, so nothing in it can be relied on.
+            // The record does not say whose it is, so every field counts as unreadable.
             Value::Null => Ok(self.shape.screen(&Value::Null)),
             _ => Err(Cause::WrongSubject.into()),
         }

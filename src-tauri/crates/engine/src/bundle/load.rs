@@ -46,7 +46,8 @@ impl<'a> Loader<'a> {
         serde_json::from_str(self.text(file)?).map_err(|error| self.problems.insert(problem(error))).ok()
     }
 
-    /// A misspelt or quoted figure would otherwise show only when some permit needed it.
+    /// Checks the settings against their schema. A misspelt or quoted figure would otherwise show only when
+    /// some permit needed it.
     fn settings(&mut self) -> Option<Value> {
         let (settings, schema) = (self.toml::<Value>(SETTINGS)?, self.json(SETTINGS_SCHEMA)?);
         let validator =
@@ -169,14 +170,15 @@ impl<'a> Loader<'a> {
 }
 
 impl Bundle {
-    /// Whether the two would make the same of any record.
+    /// Whether both bundles would screen any record in the same way.
     pub fn has_records_of(&self, other: &Self) -> bool {
         let kinds = |id| other.capabilities.get(id).map(|capability| &capability.record);
         self.files.get(RECORDS) == other.files.get(RECORDS)
             && self.capabilities.iter().all(|(id, own)| kinds(id).is_none_or(|record| *record == own.record))
     }
 
-    /// Whether it has the other's capabilities and records, and so asks sources for nothing that the other could not.
+    /// Whether this bundle has the same capabilities and records as `other`, and so can read nothing that
+    /// `other` cannot.
     pub fn reads_no_further_than(&self, other: &Self) -> bool {
         [CAPABILITIES, RECORDS].iter().all(|file| self.files.get(*file) == other.files.get(*file))
     }

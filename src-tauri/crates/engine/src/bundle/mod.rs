@@ -37,7 +37,7 @@ pub const FORMAT: u32 = 1;
 pub struct Bundle {
     pub hash: Hash,
     pub files: Files,
-    /// Of its settings, helpers and procedures.
+    /// The hash of the settings, helpers and procedures.
     pub knowledge_hash: Hash,
     pub policy_hash: Hash,
     pub manifest: Manifest,
@@ -53,8 +53,8 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// The agents of HIGH or CRITICAL risk that would work otherwise under this bundle than under that one. What
-    /// all agents share touches them all.
+    /// The agents of HIGH or CRITICAL risk that may behave differently under this bundle than under `from`. A
+    /// change to a shared file, other than messages, counts for all of them.
     pub fn critical_changes(&self, from: &Self) -> std::collections::BTreeSet<String> {
         let differing = self
             .files

@@ -178,7 +178,7 @@ pub struct Mutation {
 }
 
 impl Plan {
-    /// In words, or as a check.
+    /// Whether a person can start this plan, by a request in words or by checking a permit.
     pub fn can_be_asked_for(&self) -> bool {
         !self.slots.is_empty() || self.mutation.is_some()
     }
@@ -194,7 +194,7 @@ impl Plan {
 }
 
 impl PlanStep {
-    /// The name of each of its tasks, with the item that it is for.
+    /// The name of each of the step's tasks, with the item that the task is for.
     pub(crate) fn tasks(
         &self,
         scope: &Scope<'_>,

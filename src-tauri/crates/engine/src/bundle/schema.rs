@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 pub struct Schema {
     pub source: Value,
-    /// None for the default, which is an object with nothing in it.
+    /// None for the default schema, which accepts only an empty object.
     validator: Option<Validator>,
 }
 

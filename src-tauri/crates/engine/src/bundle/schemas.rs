@@ -25,7 +25,7 @@ pub fn file_schemas() -> Vec<(&'static str, &'static str, Value)> {
     all.map(|(name, files, schema)| (name, files, json!(schema))).into()
 }
 
-/// For the types that are read by hand: each is written as that other type is.
+/// Gives each type that has its own `Deserialize` the JSON Schema of the type that it is written as.
 macro_rules! written_as {
     ($($own:ty => $other:ty),* $(,)?) => {$(
         impl schemars::JsonSchema for $own {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::schema::compile;
 
-/// In the schema's order, which is the order in which people are shown the fields.
+/// A record's fields, in the schema's order, which is the order in which people are shown them.
 #[derive(Default)]
 pub(super) struct Shape(Vec<(String, Field)>);
 
@@ -32,7 +32,8 @@ enum Content {
     Records(Shape),
 }
 
-/// Most fields share a few schemas, and compiling them is much of the time that a bundle takes to load.
+/// A cache of compiled schemas. Most fields share a few, and compiling them is much of the time that a bundle
+/// takes to load.
 pub(super) struct Validators<'a> {
     defs: &'a Value,
     compiled: BTreeMap<String, Arc<Validator>>,
@@ -87,7 +88,7 @@ impl Shape {
         })
     }
 
-    /// The highest of all that the path covers.
+    /// The highest sensitivity among the fields that the path covers.
     pub(super) fn sensitivity(&self, path: &str) -> Option<Sensitivity> {
         let (name, inner) = path.split_once('.').map_or((path, None), |(list, inner)| (list, Some(inner)));
         let (_, field) = self.0.iter().find(|(own, _)| own == name)?;

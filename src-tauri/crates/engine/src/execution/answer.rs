@@ -13,7 +13,7 @@ use crate::{Finding, Phrase, TaskResult, Verdict};
 pub struct Reply {
     pub verdict: Verdict,
     pub says: Phrase,
-    /// Each subject with the worst of its findings. One that has none is unknown.
+    /// Each subject with the worst verdict of its findings. A subject with no finding is unknown.
     #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub about: Vec<(String, Verdict)>,
 }
@@ -54,7 +54,7 @@ impl Answering {
 }
 
 impl Consensus {
-    /// The weights are the bundle's. Nothing that an agent returns can change one.
+    /// Counts the agents' votes. The weights come from the bundle, so nothing that an agent returns can change one.
     pub(super) fn count(&self, results: &BTreeMap<&str, &TaskResult>) -> Agreement {
         let weights: Vec<_> = match &self.method {
             Method::Weighted(weights) => {

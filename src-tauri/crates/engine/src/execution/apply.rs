@@ -290,7 +290,8 @@ impl Execution {
         }
     }
 
-    /// A person has until the delegation expires, not the few seconds that the agent had.
+    /// Changes a task's handoffs. A person who is handed the task has until the delegation expires, not the
+    /// few seconds that the agent had.
     fn change_hands(&mut self, id: &TaskId, change: impl FnOnce(&mut Task)) {
         let Some(task) = self.tasks.get_mut(id) else { return };
         change(task);
@@ -322,7 +323,7 @@ impl Execution {
         answers.into_iter().for_each(|question| self.close_question(at, question, Ok(number)));
     }
 
-    /// With the number of its response, or why it is dead.
+    /// Closes a question. `outcome` is the number of its response, or why it is dead.
     fn close_question(&mut self, at: Instant, number: usize, outcome: Result<usize, &String>) {
         if self.questions.remove(&number) {
             let letter = &mut self.letters[number - 1];

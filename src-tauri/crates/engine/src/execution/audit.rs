@@ -9,8 +9,8 @@ use crate::policy::Proposal;
 use crate::{Bundle, Decision, Meaning, Signed};
 
 impl Execution {
-    /// Before its event is applied: whether this is the person's own word on the round that is open. The
-    /// error is the code of a phrase.
+    /// Checks, before its event is applied, that a signature is the person's own and binds the open round.
+    /// The error is the code of a phrase.
     pub fn vouches_for(
         &self,
         signed: &Signed,
@@ -72,7 +72,7 @@ impl Execution {
 }
 
 impl Call {
-    /// Its answer holds RESTRICTED fields, or whatever an agent chose to write down.
+    /// Whether the answer may hold RESTRICTED fields, or free text from an agent.
     pub fn may_reveal_health(&self, bundle: &Bundle) -> bool {
         let capability = bundle.capabilities.get(&self.query.capability);
         capability.is_none_or(|capability| {
@@ -84,7 +84,7 @@ impl Call {
 }
 
 impl Task {
-    /// Its agent reads RESTRICTED fields or hears from one that may, or a person wrote its result.
+    /// Whether the task's agent reads RESTRICTED fields or hears from one that may, or a person wrote the result.
     pub fn may_reveal_health(&self, bundle: &Bundle) -> bool {
         let Some(agent) = bundle.agents.get(&self.spec.agent).filter(|_| self.taken_over_by.is_none()) else {
             return true;

@@ -10,12 +10,12 @@ use crate::expr::Scope;
 use crate::{Answer, Brief, Fields, Phrase, Query, Reading, TaskId};
 
 impl Execution {
-    /// For a task's next step.
+    /// The brief for a task's next step.
     pub fn brief(&self, id: &TaskId, world: World<'_>) -> Option<Brief> {
         self.briefing(self.tasks.get(id)?, None, world)
     }
 
-    /// For the response to a question.
+    /// The brief for responding to a question.
     pub fn brief_to_answer(&self, question: usize, world: World<'_>) -> Option<Brief> {
         self.briefing(
             self.tasks.get(&self.letter(question)?.message.envelope.receiver)?,
@@ -26,7 +26,7 @@ impl Execution {
 
     fn briefing(&self, task: &Task, answering: Option<usize>, world: World<'_>) -> Option<Brief> {
         let agent = world.bundle.agents.get(&task.spec.agent)?;
-        // Verdicts and evidence ids travel. The sentences, which can reveal health, do not.
+        // Another task's verdicts and evidence ids are passed on. Its sentences are not, since they can reveal health.
         let told = |id: &TaskId| {
             let other = self.tasks.get(id).filter(|other| !other.asks_model(world.bundle))?;
             let mut result = other.result.clone()?;
@@ -93,7 +93,8 @@ impl Execution {
         })
     }
 
-    /// The task's own calls, then those that it is given: of the subject, and of the tasks before it.
+    /// The calls that a task may see: its own, then those that it is given from the read of the subject and
+    /// from earlier tasks.
     pub(super) fn visible_to<'a>(&'a self, task: &'a Task, world: World<'a>) -> Vec<(&'a Call, &'a Fields)> {
         let mut visible: Vec<_> = task
             .calls

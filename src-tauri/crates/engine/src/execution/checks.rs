@@ -20,7 +20,7 @@ impl Turn<'_> {
         }
     }
 
-    /// On behalf of the last voter, whose vote calls for it.
+    /// Starts another check, on behalf of the last voter, or with none of whoever started the execution.
     pub(super) fn check_again(&mut self) {
         if self.it.checks.len() >= MOST_CHECKS
             || self.it.checks.iter().filter(|check| self.was_slow(check)).count() > MOST_SLOW_CHECKS
@@ -30,7 +30,7 @@ impl Turn<'_> {
         self.start_check(self.it.voters().last().unwrap_or(&self.it.origin.by).clone());
     }
 
-    /// Whether it concluded on reads that were already too old to send anything on.
+    /// Whether the check took so long that its reads were already too old to send a mutation on.
     fn was_slow(&self, check: &Check) -> bool {
         let ended =
             self.it.tasks_of(check).next().and_then(|root| root.ended).filter(|_| check.conclusion.is_some());
@@ -63,7 +63,7 @@ impl Turn<'_> {
         Query { capability: capability.clone(), args, fields }
     }
 
-    /// A mutation and its read-back are free, so that no budget can leave one in doubt.
+    /// Makes a call with no charge. A mutation and its read-back are free, so that no budget can leave one in doubt.
     pub(super) fn call_freely(&mut self, caller: Caller, query: Query) {
         self.emit(Event::CapabilityRequested { caller, query, charge: Charge::default() });
     }

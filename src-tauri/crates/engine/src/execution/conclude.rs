@@ -82,7 +82,7 @@ impl Turn<'_> {
 
         let mut scope = it.plan_scope(check, self.world, self.plan);
         let steps = self.steps(check);
-        // What rests on a model is no part of these, so only a conflict can turn on it.
+        // Results that rest on a model are left out, so a model can affect only a conflict.
         let results: BTreeMap<_, _> = steps
             .iter()
             .filter_map(|(name, task)| {
@@ -142,7 +142,7 @@ impl Turn<'_> {
         self.plan.steps.iter().flat_map(of_step).collect()
     }
 
-    /// Holds the findings against the validator's, and the tasks against the plan.
+    /// Checks the findings against the validator's, and the tasks against the plan. Returns a finding for each fault.
     fn validate(&self, check: &Check, reported: &[&Finding]) -> Vec<Finding> {
         let bundle = self.world.bundle;
         let validators = || {
@@ -180,7 +180,7 @@ impl Turn<'_> {
         }
         own.extend(self.finding("validation.agrees", Verdict::Fail, disagreements));
 
-        // A person's word is no judgement of the rules that the agent would have judged.
+        // A task that a person took over counts as unfinished, unless it only analyses: its rules were never judged.
         let unjudged = |task: &Task| task.taken_over_by.is_some() && !task.is(Role::Analyzer, bundle);
         let unfinished = self
             .steps(check)
@@ -273,7 +273,7 @@ impl Turn<'_> {
         })
     }
 
-    /// It goes by the name of the first conflict that holds, and has the claims of them all.
+    /// The dispute, if any conflict holds. It is named after the first such conflict, and has the claims of them all.
     fn dispute(&self, check: &Check, scope: &Scope<'_>) -> Result<Option<Dispute>, Phrase> {
         let (mut dispute, steps) =
             (None, if self.plan.conflicts.is_empty() { Vec::new() } else { self.steps(check) });

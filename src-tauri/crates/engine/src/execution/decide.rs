@@ -16,7 +16,7 @@ pub enum Input {
         attempt: usize,
         step: Step,
     },
-    /// What the receiver's agent made of that question.
+    /// The receiving agent's reply to that question.
     Replied {
         question: usize,
         step: Step,
@@ -47,7 +47,7 @@ pub enum Input {
         by: UserId,
         request: String,
     },
-    /// Of an unverified mutation. `by` is none for `resume`.
+    /// Reads an unverified mutation back again. `by` is none when `resume` asks.
     ReadBack {
         by: Option<UserId>,
         request: String,
@@ -183,12 +183,12 @@ impl Execution {
         if self.can_be_stopped() && !self.has_run_out(world.now) { Ok(()) } else { Err(Refusal::NotWaiting) }
     }
 
-    /// Once the intent to mutate is recorded, only reading back decides the outcome.
+    /// False once the intent to mutate is recorded: from then on, only reading back decides the outcome.
     pub(super) fn can_be_stopped(&self) -> bool {
         self.ending().is_none() && self.intent.is_none()
     }
 
-    /// What happened after the backup is unknown to it: it may since have been rejected.
+    /// Whether the execution began before the last restore. If so, it may have been rejected after the backup was made.
     pub(super) fn predates_restore(&self, world: World<'_>) -> bool {
         world.tenant.restored_at.is_some_and(|at| self.started_at < at)
     }
@@ -249,7 +249,8 @@ impl Turn<'_> {
         if let Some(id) = sent {
             self.answered(id, Evidence::unanswered(Cause::Interrupted, self.world.now));
         } else if self.it.phase == Phase::Checking && self.it.with_people.is_empty() {
-            // What it had read may be hours old, and its deadlines have passed through no fault of its own.
+            // The check starts again: its reads may be hours old, and its deadlines passed while no process
+            // was running it.
             self.abandon_check();
             self.check_again();
         }

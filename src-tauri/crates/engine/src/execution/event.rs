@@ -18,7 +18,7 @@ pub enum Event {
         on_behalf_of: UserId,
         evaluator: u32,
     },
-    /// What the plan says that it can be found by, once its subject has been read.
+    /// The labels that the execution can be searched by. The plan works them out from the subject.
     Labelled {
         labels: BTreeMap<String, Vec<String>>,
     },
@@ -81,7 +81,7 @@ pub enum Event {
     },
     AgentConsensusReached(Agreement),
     IncidentRaised(Incident),
-    /// It keeps the answers that it has, unless it goes to another agent.
+    /// The task keeps the answers that it has, unless it goes to another agent.
     AgentTaskRestarted {
         spec: TaskSpec,
         falls_back: bool,
@@ -138,7 +138,7 @@ pub enum Event {
     VotesVoided {
         why: Phrase,
     },
-    /// Gives up any locks that it held.
+    /// The execution gives up any locks that it held, and waits to take those that it now needs.
     LocksWanted,
     LocksTaken(LockKeys),
     MutationIntended {
@@ -147,7 +147,7 @@ pub enum Event {
     SendingStopped {
         reason: String,
     },
-    /// `by` is none for `resume`.
+    /// `by` is none when `resume` asks.
     ReadBackRequested {
         by: Option<UserId>,
         request: String,
@@ -160,7 +160,7 @@ pub enum Event {
 }
 
 impl Event {
-    /// The task that it is about.
+    /// The task that the event is about.
     pub fn task(&self) -> Option<&TaskId> {
         match self {
             Self::AgentTaskCreated(spec) | Self::AgentTaskRestarted { spec, .. } => Some(&spec.id),
@@ -181,7 +181,7 @@ impl Event {
         }
     }
 
-    /// What its signature must mean.
+    /// The meaning that the event's signature must have.
     pub fn meaning(&self) -> Option<Meaning> {
         match self {
             Self::VoteCast { .. } => Some(Meaning::Approve),

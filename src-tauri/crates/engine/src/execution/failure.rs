@@ -11,7 +11,7 @@ use crate::{Duty, Hash, Phrase, TaskId};
 const FIRST_BACKOFF_MS: i64 = 1000;
 
 impl Turn<'_> {
-    /// Why the task's result is short of something, if it is.
+    /// Why the task's result is incomplete, if it is: a call failed, or time ran out.
     pub(super) fn shortfall(&self, task: &Task) -> Option<Phrase> {
         let mut calls = task.calls.iter().filter_map(|id| self.it.call(*id));
         calls
@@ -58,7 +58,8 @@ impl Turn<'_> {
         response == OnFailure::Abort
     }
 
-    /// Only what is registered: the agent that its file names, or the sources that an administrator did.
+    /// The task as it would restart on a fallback: the agent that its contract names, or else the fallback
+    /// sources that an administrator registered.
     fn fallback_for(&self, task: &Task) -> Option<TaskSpec> {
         let agents = &self.world.bundle.agents;
         let Some(other) = agents.get(&task.spec.agent)?.fallback.as_ref().and_then(|id| agents.get(id))
@@ -72,7 +73,8 @@ impl Turn<'_> {
         self.reassigned(&task.spec.id, other).ok()
     }
 
-    /// It doubles, and its jitter comes from the task's name so that the engine needs no randomness.
+    /// The wait before a retry. It doubles each time, and its jitter comes from a hash of the ids so that the
+    /// engine needs no randomness.
     fn backoff(&self, id: &TaskId, earlier: usize) -> TimeDelta {
         let full = FIRST_BACKOFF_MS << earlier.min(6);
         let jitter = i64::from(Hash::of(format!("{}/{id}/{earlier}", self.it.origin.id)).0[0]);

@@ -5,7 +5,7 @@ use crate::bundle::Local;
 use crate::{Cause, EvidenceId, Failure, Grant};
 
 impl Execution {
-    /// What the policies are told of its subject, as the latest check read it.
+    /// What the policies are told about the execution's subject, as the latest check read it.
     pub fn facts(&self, world: World<'_>) -> serde_json::Value {
         let known = self.checks.last().zip(world.bundle.plans.get(&self.origin.plan));
         known

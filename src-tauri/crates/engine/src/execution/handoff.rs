@@ -100,7 +100,8 @@ impl Turn<'_> {
         Ok(())
     }
 
-    /// The person's word cites no evidence, so it can stop a release and cannot make one.
+    /// A person completes the task in its agent's place. Their finding cites no evidence, so it can stop a
+    /// release but cannot allow one.
     pub(super) fn take_over(
         &mut self,
         task: TaskId,

@@ -6,7 +6,7 @@ use super::{Execution, Task, TaskStatus};
 use crate::bundle::Role;
 use crate::{Bundle, Finding};
 
-/// By dimension, name and measure.
+/// Totals, by dimension, name and measure.
 pub type Measures = BTreeMap<(String, String, String), u64>;
 
 impl Execution {
@@ -41,7 +41,7 @@ impl Execution {
             let rejected = self.rejection.is_some() && terms.is_some() && check.number == self.checks.len();
             for task in self.tasks_of(check) {
                 add("task", &task.spec.task_type, "costMicros", task.spent.micros);
-                // A task that changed hands failed, or was given up, for each agent that had it before.
+                // Each earlier agent of the task is counted as having failed it, unless there was a handoff.
                 for earlier in &task.earlier_agents {
                     let handed_off = task
                         .handoffs

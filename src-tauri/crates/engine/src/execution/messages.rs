@@ -19,7 +19,7 @@ use crate::{Envelope, Hash, Message, MessageKind, Request, Step, TaskId};
 const LONGEST_QUEUE: usize = 16;
 
 impl Execution {
-    /// Numbered from 1.
+    /// The message with that number. Messages are numbered from 1.
     pub fn letter(&self, number: usize) -> Option<&Letter> {
         self.letters.get(number.checked_sub(1)?)
     }
@@ -87,7 +87,7 @@ impl Turn<'_> {
             Some("TOO_LARGE") => {
                 message = Message { envelope: self.it.stationery(task, answering), body: Value::Null }
             }
-            // What no contract declared is not stored.
+            // A faulty message's body may hold what no contract declared, so it is not stored.
             Some(_) => message.body = Value::Null,
             None => {}
         }
@@ -168,7 +168,7 @@ impl Turn<'_> {
         require(!it.waits_for(&receiver.spec.id, &sender.spec.id), "WOULD_DEADLOCK")
     }
 
-    /// What a task's agent made of a question. A second reply changes nothing.
+    /// Takes an agent's reply to a question. A second reply changes nothing.
     pub(super) fn replied(&mut self, number: usize, step: Step) {
         let Some((_, letter)) = self.it.open_questions().find(|(open, _)| *open == number) else { return };
         let receiver = letter.message.envelope.receiver.clone();

@@ -10,7 +10,7 @@ use crate::{Answer, Cause, Decision};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Attempt {
-    /// It certainly did nothing.
+    /// The attempt certainly changed nothing.
     Unsent,
     Refused,
     Accepted,
@@ -28,7 +28,7 @@ impl Call {
                     Attempt::Unsent
                 }
                 Cause::Refused => Attempt::Refused,
-                // The source said yes, whatever was wrong with the way it said it.
+                // The source reported success, although its reply was faulty.
                 Cause::Malformed | Cause::WrongSubject => Attempt::Accepted,
                 Cause::Unavailable | Cause::Busy | Cause::Timeout | Cause::Interrupted => Attempt::Unknown,
             },
@@ -97,7 +97,7 @@ impl Execution {
 }
 
 impl Turn<'_> {
-    /// All at once or not at all, so that no two executions can wait for each other.
+    /// Takes all the lock keys at once or none, so that no two executions can wait for each other.
     pub(super) fn take_locks(&mut self) {
         let Some(keys) = self
             .it
@@ -148,7 +148,7 @@ impl Turn<'_> {
         self.call_freely(Caller::Mutation, self.whole_query(&capability, Value::Object(args)));
     }
 
-    /// Ends the execution, unless an attempt may have taken effect: then reading back has the last word.
+    /// Ends the execution, unless an attempt may have taken effect: then reading back decides how it ends.
     pub(super) fn give_up(&mut self, ending: Ending) {
         if !self.it.may_have_mutated() {
             return self.end(ending);

@@ -29,7 +29,7 @@ pub struct Asked {
     #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub text: String,
     pub found_by: FoundBy,
-    /// On asking a model what it meant.
+    /// What was spent on asking a model what the request meant.
     #[serde(default, skip_serializing_if = "Charge::is_free")]
     pub used: Charge,
 }

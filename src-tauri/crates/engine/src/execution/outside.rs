@@ -11,13 +11,13 @@ use crate::{Bundle, Cause, Charge, Duty, Evidence, EvidenceId, Instant, Query, T
 #[derive(Clone, Debug)]
 pub struct Referral {
     pub briefing: Value,
-    /// Of its credential.
+    /// The claims of the credential that goes with the call.
     pub claims: Value,
     pub deadline: Instant,
 }
 
 impl Bundle {
-    /// What is set aside before a call leaves. For a model, that is the most that it may use.
+    /// The charge that is reserved before a call leaves. For a model, that is the most that the call may use.
     pub fn reservation(&self, tenant: &Tenant, agent: Option<&Agent>, query: &Query) -> Charge {
         let cost =
             self.capabilities.get(&query.capability).map(|capability| capability.cost).unwrap_or_default();
@@ -33,7 +33,7 @@ impl Bundle {
 }
 
 impl Execution {
-    /// For a call to a remote agent.
+    /// What to send with a call to a remote agent. None for any other call.
     pub fn referral(&self, call: &Call, world: World<'_>) -> Option<Referral> {
         let task = self.task_of(call)?;
         let agent = world.bundle.agents.get(&task.spec.agent)?;
@@ -59,7 +59,8 @@ impl Execution {
 }
 
 impl Turn<'_> {
-    /// A model is asked each question once in an execution. Otherwise what people signed would turn on its whims.
+    /// Answers a repeated question to a model with the earlier reply, and returns whether it did. A different
+    /// reply at revalidation could change what people have signed.
     pub(super) fn repeat_model(&mut self, caller: &Caller, query: &Query) -> bool {
         let is_model =
             self.world.bundle.capabilities.get(&query.capability).is_some_and(|it| it.kind == Kind::Model);
@@ -80,7 +81,7 @@ impl Turn<'_> {
         true
     }
 
-    /// Once what a call really used is known. Using more than was allowed ends the execution.
+    /// Checks the budgets once a call's real cost is known. Going over one ends the execution.
     pub(super) fn mind_budget(&mut self, id: EvidenceId) {
         let task = self.it.call(id).and_then(|call| self.it.task_of(call));
         let own = task.and_then(|task| {

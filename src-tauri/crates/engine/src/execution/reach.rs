@@ -1,5 +1,5 @@
-//! Which other subjects have a bearing on a mutation. The plan's lock keys say when two mutations may go side by
-//! side, and so also when a change to another subject leaves this one's reads standing.
+//! Which other subjects matter to a mutation. If another subject's lock keys do not overlap the mutation's, a
+//! change to that subject does not make the mutation's reads stale.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -14,14 +14,14 @@ use crate::{Answer, Bundle, CapabilityId, Instant, Query};
 pub struct Reach {
     bundle: Arc<Bundle>,
     origin: Origin,
-    /// Those that it holds, and those that it avoids.
+    /// The lock keys that the execution holds or avoids.
     keys: BTreeSet<String>,
     now: Instant,
     zone: Tz,
 }
 
 impl Execution {
-    /// None unless it holds its locks.
+    /// None unless the execution holds its locks.
     pub fn reach(&self, bundle: &Arc<Bundle>, now: Instant, zone: Tz) -> Option<Reach> {
         let locks = self.locks.as_ref()?;
         let keys = locks.holds.union(&locks.avoids).cloned().collect();
@@ -30,7 +30,7 @@ impl Execution {
 }
 
 impl Reach {
-    /// Whether this is the list of other subjects in which the plan looks for clashes.
+    /// Whether `read` lists the other subjects among which the plan looks for clashes.
     pub fn sifts(&self, read: &CapabilityId) -> bool {
         let record = |capability| self.bundle.capabilities.get(capability).map(|it| &it.record);
         self.bundle.plans.get(&self.origin.plan).is_some_and(|plan| {
@@ -39,7 +39,7 @@ impl Reach {
         })
     }
 
-    /// True too if it cannot be told which keys `other` would hold.
+    /// Whether the lock keys of `other` overlap the mutation's. True too if they cannot be worked out.
     pub fn covers(&self, other: &Value) -> bool {
         self.held_by(other).is_none_or(|held| !held.is_disjoint(&self.keys))
     }

@@ -84,7 +84,7 @@ impl Turn<'_> {
             && sent.len() < MOST_ATTEMPTS
             && !intent.stopped
             && !asked_to_wait;
-        // An attempt that was held back shows that the reads behind it are not to be used again.
+        // If the last attempt never left, its reads are out of date and must not be used again.
         let held_back = attempts().next_back().is_some_and(|call| call.attempt() == Attempt::Unsent);
         let looks_done = scope.eval(&mutation.confirms) != Ok(false) || after.is_none();
         match sent.first() {

@@ -7,10 +7,10 @@ use super::{Caller, Event, TaskSpec};
 use crate::bundle::{Agent, Kind};
 use crate::{CapabilityId, Hash, Query, Request, Subtask, TaskId};
 
-/// Of a call's arguments, a task's input and context, or a message.
+/// The limit on a call's arguments, a task's input and context, or a message.
 pub(super) const LONGEST_PAYLOAD_BYTES: usize = 16 << 10;
 
-/// The reason to end with.
+/// The name of a limit that was passed, which is the reason that the execution ends with.
 pub(super) type Limit = &'static str;
 
 pub(super) fn size_bytes(value: &impl serde::Serialize) -> usize {
@@ -22,7 +22,7 @@ fn under(count: usize, most: usize, limit: Limit) -> Result<(), Limit> {
 }
 
 impl Turn<'_> {
-    /// Whether it was new, granted or not.
+    /// Handles one of an agent's requests, and returns whether it was new, granted or not.
     pub(super) fn request(&mut self, id: &TaskId, request: Request) -> Result<bool, Limit> {
         match request {
             Request::Call { capability, args } => self.call(id, capability, args),
@@ -31,7 +31,7 @@ impl Turn<'_> {
         }
     }
 
-    /// The gateway, not this, decides whether it is allowed.
+    /// Records a new call. Whether the call is allowed is decided later, when it would be sent.
     fn call(&mut self, id: &TaskId, capability: CapabilityId, args: Value) -> Result<bool, Limit> {
         let task = &self.it.tasks[id];
         let mut earlier = task.calls.iter().filter_map(|id| self.it.call(*id));
@@ -159,7 +159,8 @@ impl Turn<'_> {
         self.fitted(spec, agent)
     }
 
-    /// The task as this agent may have it, whoever offers it and whatever they have checked themselves.
+    /// Checks a task against the agent's contract and the policies, and cuts its context down to what the
+    /// agent may see. Every task passes here, whether it is delegated or reassigned.
     pub(super) fn fitted(&self, mut spec: TaskSpec, agent: &Agent) -> Result<TaskSpec, String> {
         let above =
             std::iter::successors(spec.parent.as_ref().and_then(|id| self.it.tasks.get(id)), |task| {

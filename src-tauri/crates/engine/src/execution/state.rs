@@ -51,7 +51,7 @@ pub struct Execution {
     pub rounds_opened: usize,
     pub locks: Option<LockKeys>,
     pub intent: Option<Intent>,
-    /// The ids of the requests that it has acted on, so that a repeat does nothing.
+    /// The ids of the requests that the execution has acted on, so that a repeat does nothing.
     pub requests: BTreeSet<String>,
     pub(super) unanswered: BTreeSet<EvidenceId>,
     pub(super) live: BTreeSet<TaskId>,
@@ -98,7 +98,7 @@ impl Ending {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Check {
     pub number: usize,
-    /// The clock that its rules see.
+    /// The time that the check's rules see as `now`.
     pub started_at: Instant,
     pub on_behalf_of: UserId,
     pub evaluator: u32,
@@ -107,7 +107,7 @@ pub struct Check {
     /// The read of the subject is first.
     pub calls: Vec<EvidenceId>,
     pub incidents: Vec<Incident>,
-    /// What it has used, against the plan's limits.
+    /// The agents that the check has used. This and the next four fields count against the plan's limits.
     pub(super) agents: BTreeSet<AgentId>,
     pub(super) capabilities: BTreeSet<CapabilityId>,
     pub(super) records: BTreeSet<String>,
@@ -126,7 +126,7 @@ pub struct Incident {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Conclusion {
-    /// None for a question.
+    /// None if the plan answers a question.
     pub decision: Option<Decision>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<Reply>,
@@ -138,7 +138,7 @@ pub struct Conclusion {
     /// The engine's own findings, beside the agents'.
     #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub findings: Vec<Finding>,
-    /// Only when ready.
+    /// Present only if the check found the subject ready.
     pub terms: Option<Terms>,
 }
 
@@ -186,7 +186,7 @@ impl LockKeys {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Round {
     pub number: usize,
-    /// The check that it was opened on.
+    /// The number of the check that the round was opened on.
     pub check: usize,
     pub binding: Hash,
     pub until: Instant,
@@ -197,14 +197,14 @@ pub struct Round {
 /// The recorded intent to mutate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Intent {
-    /// The same for every attempt.
+    /// The idempotency key, which is the same for every attempt.
     pub key: String,
     pub attempts: Vec<EvidenceId>,
     /// Nothing more will be sent, though an attempt is in doubt.
     pub stopped: bool,
-    /// It has been unverified, and was read back again.
+    /// The mutation was unverified, and has been read back again.
     pub read_again: bool,
-    /// On whose behalf, if not the last voter's.
+    /// On whose behalf the mutation is read back, if not the last voter's.
     pub reader: Option<UserId>,
 }
 
@@ -226,7 +226,7 @@ impl Execution {
         }
     }
 
-    /// Whether it must stay in memory: it has not ended, or it still holds its locks.
+    /// Whether the execution must stay in memory: it has not ended, or it still holds its locks.
     pub fn is_live(&self) -> bool {
         self.ending().is_none() || self.locks.is_some()
     }

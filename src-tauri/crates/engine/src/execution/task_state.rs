@@ -52,7 +52,7 @@ pub struct Task {
     pub spec: TaskSpec,
     pub check: usize,
     pub created_at: Instant,
-    /// How often it has started again. A step from an earlier attempt changes nothing.
+    /// How often the task has started again. A step from an earlier attempt changes nothing.
     pub attempt: usize,
     pub earlier_agents: Vec<AgentId>,
     pub handoffs: Vec<Handoff>,
@@ -60,7 +60,7 @@ pub struct Task {
     pub revoked: bool,
     pub failure: Option<String>,
     pub spent: Charge,
-    /// The numbers of its messages.
+    /// The numbers of the messages that the task has sent.
     pub sent: Vec<usize>,
     pub started_at: Option<Instant>,
     pub deadline: Option<Instant>,
@@ -68,19 +68,19 @@ pub struct Task {
     pub result: Option<TaskResult>,
     pub calls: Vec<EvidenceId>,
     pub children: Vec<TaskId>,
-    /// The names of subtasks that it asked for and was denied.
+    /// The names of the subtasks that the task asked for and was denied.
     pub denied: BTreeSet<String>,
     pub timed_out: bool,
     /// Its calls go to fallback sources, where there are any.
     pub falls_back: bool,
     pub(super) responses_used: usize,
     pub(super) not_before: Option<Instant>,
-    /// Its unanswered calls and questions, and its unfinished children.
+    /// How many of the task's calls, questions and children are outstanding.
     pub(super) awaiting: usize,
 }
 
 impl Task {
-    /// The handoff that its receiver has neither taken nor refused.
+    /// The latest handoff, if its receiver has neither taken nor refused it.
     pub fn offer(&self) -> Option<&Handoff> {
         self.handoffs
             .last()
@@ -133,7 +133,7 @@ pub struct Handoff {
 /// A message, and what became of it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Letter {
-    /// As the host stamped it.
+    /// The sender as the engine knows it, whatever the envelope says.
     pub from: TaskId,
     pub message: Message,
     pub trail: Vec<(MessageState, Instant)>,

@@ -23,7 +23,8 @@ const LONGEST_RESULT_BYTES: usize = 1 << 20;
 const LONGEST_REASON_CHARS: usize = 200;
 
 impl Turn<'_> {
-    /// A task that only waits for others takes no place, or it could shut them out.
+    /// Starts the tasks that are ready, within the limits on concurrency. A task that only waits for others
+    /// does not count against the limits, or it could keep those others from starting.
     pub(super) fn start_ready_tasks(&mut self) {
         let (it, agents, limits) = (&*self.it, &self.world.bundle.agents, &self.plan.limits);
         let asking: BTreeSet<_> = it.open_questions().map(|(_, letter)| &letter.from).collect();

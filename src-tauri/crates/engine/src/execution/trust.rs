@@ -28,7 +28,8 @@ impl Execution {
 }
 
 impl Call {
-    /// Why its answer is not to be acted on: its source's authority, its age, or another source's word.
+    /// Why the answer must not be acted on: its source is unofficial, it is too old, or a cross-check did not
+    /// confirm it.
     pub fn distrust(&self, bundle: &Bundle) -> Option<Phrase> {
         let evidence = self.evidence.as_ref().filter(|evidence| evidence.answer.failure().is_none())?;
         let source = evidence.source.as_ref()?;
@@ -51,7 +52,7 @@ impl Call {
         Some(phrase.with("capability", &self.query.capability).with("source", &source.name))
     }
 
-    /// Why it has no answer, if it failed.
+    /// Why the call has no answer, if it failed.
     pub(super) fn doubt(&self) -> Option<Phrase> {
         let evidence = self.evidence.as_ref()?;
         let source = evidence.source.as_ref().map(|source| source.name.as_str());

@@ -21,7 +21,7 @@ impl From<Meaning> for Action {
 }
 
 impl Execution {
-    /// The hash that is signed in a round, were it opened on this conclusion.
+    /// The hash that people sign in a round that is opened on this conclusion.
     pub fn binding(&self, round: usize, conclusion: &Conclusion, resolution: Option<&Signed>) -> Hash {
         let terms = conclusion.terms.as_ref();
         Hash::of_json(&json!({
@@ -50,7 +50,7 @@ impl Execution {
             Meaning::Resolve => {
                 (open && self.phase == Phase::Review) || self.state() == ExecutionState::Unverified
             }
-            // Stopping is safe, so it is allowed for as long as it is possible.
+            // Rejecting is safe, so it is allowed for as long as the execution can be stopped.
             Meaning::Reject => open && self.round.is_some() && self.can_be_stopped(),
         };
         if !waiting {
@@ -59,7 +59,8 @@ impl Execution {
         if meaning != Meaning::Reject {
             world.tenant.past_probation(user, world.now)?;
         }
-        // The review of an incident has no terms, and all that it can lead to is another check.
+        // The review of an incident has no terms and can lead only to another check, so segregation does not
+        // apply to it.
         if meaning != Meaning::Reject
             && self.terms().is_some_and(|terms| !world.bundle.stands_apart(account, &terms.facts))
         {
@@ -144,7 +145,8 @@ impl Turn<'_> {
         Ok(())
     }
 
-    /// In any other phase, revalidating finds the same.
+    /// Voids the round if the person whose key was reset has signed in it. This acts only during approval: in
+    /// other phases, revalidation finds the stale signature.
     pub(super) fn key_reset(&mut self, user: &UserId) {
         let signed = self
             .it
@@ -175,7 +177,8 @@ impl Turn<'_> {
         });
     }
 
-    /// Only before any vote, and only if checking again could help: nothing is known to fail.
+    /// The event that opens the review of an incident. There is one only before any round, and only if
+    /// checking again could help because no finding fails.
     fn incident_review(&self) -> Option<Event> {
         let (check, conclusion) =
             self.it.concluded().filter(|_| self.it.round.is_none() && self.it.checks.len() < MOST_CHECKS)?;

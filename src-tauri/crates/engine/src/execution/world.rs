@@ -21,12 +21,12 @@ pub struct World<'a> {
 pub struct Holder {
     pub subject: String,
     pub keys: LockKeys,
-    /// Its mutation is unverified, so waiting for it would be waiting for a person.
+    /// The holder's mutation is unverified, so its locks may stay until a person acts.
     pub stuck: bool,
 }
 
 impl Execution {
-    /// On whose behalf the latest check runs.
+    /// The person on whose behalf the latest check runs.
     pub(super) fn person<'a>(&self, world: World<'a>) -> Option<&'a Account> {
         world.tenant.accounts.get(&self.checks.last()?.on_behalf_of)
     }

@@ -31,7 +31,7 @@ pub(super) const BUILTINS: [(&str, Builtin); 9] = [
 ];
 
 pub(super) static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
-    // A record's `?.` would read an unreadable field as an absent one.
+    // Optional syntax is off, because `?.` would treat a record's unreadable field as absent.
     let mut env = Env::stdlib().with_optional_support(false);
     let declared = [
         env.add_extension(extensions::lists),
@@ -46,7 +46,8 @@ pub(super) static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     Arc::new(env)
 });
 
-/// A macro that applies these operators to its argument. A function would never see a doubt.
+/// A macro that applies these operators to its argument. A function would not do: CEL does not call one whose
+/// argument is a doubt.
 fn wrapping(name: &str, operators: &'static [&str]) -> Macro {
     Macro::global(name, 1, move |helper, _, args| {
         let wrap = |inner: IdedExpr, operator: &&str| {

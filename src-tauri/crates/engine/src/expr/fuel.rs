@@ -1,5 +1,5 @@
-//! Bounds what expressions may cost. The measure is the size of what they loop over and build, never time, so
-//! the same evidence always runs out at the same place.
+//! Bounds what expressions may cost. Fuel measures the size of what they loop over and build, never time, so
+//! the same evidence always runs out at the same point.
 
 use std::cell::Cell;
 
@@ -8,20 +8,21 @@ use cel::common::types::{CelBytes, CelList, CelMap, CelString};
 use cel::common::value::Val;
 use cel::{ExecutionError, IdedExpr};
 
-/// For all the expressions of one step of one agent.
+/// The fuel for all the expressions of one step of one agent.
 pub(super) const FULL_TANK: u64 = 1_000_000;
-/// No bundle can write this name.
+/// The function that spends fuel. No bundle can call it, since `@` cannot be written in a name.
 pub(super) const SPEND: &str = "@spend";
 const BYTES_PER_UNIT: usize = 16;
-/// One `replace` can square a text's length.
+/// Texts have their own limit, because one `replace` can square a text's length.
 const LONGEST_TEXT_BYTES: usize = 16 << 10;
 
 thread_local! {
-    /// CEL's functions are shared between threads, and are given no state of the evaluation's own.
+    /// The fuel left. It is thread-local because CEL's functions are shared between threads and get no state
+    /// for each evaluation.
     static LEFT: Cell<u64> = const { Cell::new(0) };
 }
 
-/// Runs `work` on this much, and returns what is left.
+/// Runs `work` with this much fuel, and returns its result and the fuel left.
 pub(super) fn burning<T>(fuel: u64, work: impl FnOnce() -> T) -> (T, u64) {
     LEFT.set(fuel);
     (work(), LEFT.get())
@@ -48,8 +49,8 @@ fn weight(value: &dyn Val) -> u64 {
     }
 }
 
-/// Has it pay for each list that it loops over, and for what `+` and each method make. `total` is the name under
-/// which the nearest loop gathers its result, a step at a time.
+/// Rewrites an expression to spend fuel on each list that it loops over, and on what `+` and each method
+/// build. `total` is the name of the nearest loop's accumulator, and adding to that is not charged.
 pub(super) fn meter(node: &mut IdedExpr, total: &str) {
     let builds = match &mut node.expr {
         Node::Select(select) => return meter(&mut select.operand, total),

@@ -22,7 +22,7 @@ pub(super) struct Helper {
     pub body: Expr,
 }
 
-/// Written `"name(a, b)" = "body"`.
+/// Helpers by name. A bundle writes each as `"name(a, b)" = "body"`.
 #[derive(Clone, Debug, Default)]
 pub struct Helpers(pub(super) BTreeMap<String, Helper>);
 

@@ -24,10 +24,10 @@ pub(crate) use value::Origin;
 /// problem and not only the first.
 #[derive(Clone, Debug)]
 pub struct Expr {
-    /// Where it starts in its file, in bytes.
+    /// Where the expression starts in its file, in bytes.
     pub(crate) offset: usize,
     tree: Result<Arc<IdedExpr>, String>,
-    /// How deep its own tree is, without its helpers.
+    /// The depth of the expression's tree, not counting the helpers that it calls.
     levels: usize,
 }
 

@@ -10,7 +10,7 @@ use super::fuel::SPEND;
 use super::{Expr, Library};
 
 const STANDARD_FUNCTIONS: [&str; 7] = ["size", "timestamp", "duration", "double", "int", "string", "type"];
-/// With the helpers that it calls. Evaluating takes a frame of the stack for each level.
+/// The deepest that an expression may nest, counting the helpers that it calls. Each level takes a frame of the stack.
 const DEEPEST: usize = 64;
 const MOST_NODES: usize = 100_000;
 
@@ -21,12 +21,12 @@ pub(crate) type Path = Vec<String>;
 #[derive(Default)]
 pub(crate) struct Names {
     pub variables: BTreeSet<String>,
-    /// Each field that it reads, as far as that can be told, and whether it ever asks `has` of it.
+    /// Each field that the expression reads, as far as can be told, and whether it is ever tested with `has`.
     pub fields: BTreeMap<Path, bool>,
     pub phrases: BTreeSet<String>,
     pub texts: BTreeSet<String>,
     pub problems: BTreeSet<String>,
-    /// Of its own value.
+    /// Where the expression's own value comes from.
     pub origin: Option<Path>,
 }
 
@@ -35,7 +35,7 @@ impl Expr {
         self.tree.as_ref().err()
     }
 
-    /// What is wrong with it, given the variables that there are.
+    /// What is wrong with the expression. `known` says which variables exist.
     pub(crate) fn faults(&self, library: &Library, known: impl Fn(&str) -> bool) -> Vec<String> {
         let names = self.names(library);
         let unknown = names
@@ -124,7 +124,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// It visits them all.
+    /// Visits every node, and returns the first origin found.
     fn first_of(
         &mut self,
         nodes: impl IntoIterator<Item = &'a IdedExpr>,

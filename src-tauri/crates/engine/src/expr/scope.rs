@@ -128,7 +128,7 @@ impl<'a> Scope<'a> {
         };
         let (outcome, left) = burning(self.fuel.load(Ordering::Relaxed), work);
         self.fuel.store(left, Ordering::Relaxed);
-        // `surely` and `||` can swallow the error, so whatever came out is not believed.
+        // `surely` and `||` can swallow the error for running out of fuel, so any outcome is then discarded.
         if left == 0 {
             Err(Phrase::new("doubt.tooCostly"))
         } else {

@@ -6,7 +6,7 @@ use cel::common::ast::{EntryExpr, Expr as Node};
 
 /// The evaluator's frame is about 50 kB.
 const BYTES_PER_LEVEL: usize = 64 << 10;
-/// For the functions that it calls. A helper asks for its own.
+/// Stack for the functions that an expression calls. A helper reserves its own.
 const SPARE_BYTES: usize = 256 << 10;
 
 pub(super) fn levels(node: &IdedExpr) -> usize {

@@ -71,7 +71,7 @@ pub(super) fn to_json(value: &dyn Val) -> Result<Value, ExecutionError> {
     } else if let Some(list) = value.downcast_ref::<CelList>() {
         list.inner().iter().map(|item| to_json(item.as_ref())).collect()
     } else if let Some(map) = value.downcast_ref::<CelMap>() {
-        // The map's own order is a hash order.
+        // Sorted, because the map iterates in hash order and the engine must be deterministic.
         let sorted: Result<BTreeMap<_, _>, ExecutionError> = map
             .inner()
             .iter()

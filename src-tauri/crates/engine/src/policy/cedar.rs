@@ -20,7 +20,7 @@ const MOST_REMEMBERED: usize = 4096;
 
 pub(crate) struct Policy {
     set: PolicySet,
-    /// A decision depends on nothing but its question, and a check asks the same few many times.
+    /// A cache of decisions. Each depends only on its question, and a check asks the same few many times.
     decided: Mutex<BTreeMap<Vec<u8>, bool>>,
 }
 
@@ -141,7 +141,7 @@ pub(super) enum Resource<'a> {
 fn uid(kind: &str, id: &str) -> Option<EntityUid> {
     use cedar_policy::EntityTypeName;
 
-    // Parsing a type's name costs more than a decision does.
+    // Parsed once, because parsing a type's name costs more than a decision does.
     static KINDS: LazyLock<BTreeMap<&str, EntityTypeName>> = LazyLock::new(|| {
         ["User", "Agent", "Tenant", "Capability", "Action"]
             .into_iter()

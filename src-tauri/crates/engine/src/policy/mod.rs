@@ -69,7 +69,7 @@ pub(crate) struct Proposal<'a> {
     pub trusted: bool,
     pub resolved: bool,
     pub approvals: usize,
-    /// The agents whose tasks succeeded with nothing against.
+    /// The agents whose tasks succeeded with every finding passing.
     pub endorsed_by: &'a BTreeSet<AgentId>,
 }
 
@@ -87,7 +87,7 @@ impl Bundle {
         self.policy.permits(Question { person, agent: None, action, resource, context })
     }
 
-    /// Any call but a plan's mutation, by a person or by an agent on their behalf.
+    /// Grants any call but a mutation, by a person or by an agent on their behalf.
     pub fn grant_read(&self, person: &Account, agent: Option<&Agent>, query: Query) -> Option<Grant> {
         let capability = self.capabilities.get(&query.capability).filter(|c| c.kind != Kind::Mutation)?;
         let resource = Resource::Capability {
@@ -99,8 +99,8 @@ impl Bundle {
             .then_some(Grant { query })
     }
 
-    /// A person's own change to a record. It is never a plan's mutation, which only votes can allow.
-    /// `checked` says that whatever must come first has been found to hold.
+    /// Grants a person's own change to a record, but never a plan's mutation, which only votes can allow.
+    /// `checked` tells the policies that any check which the change needs first has passed.
     pub fn grant_change(&self, person: &Account, query: Query, checked: bool) -> Option<Grant> {
         self.capabilities.get(&query.capability).filter(|capability| capability.kind == Kind::Mutation)?;
         let planned = self
@@ -139,7 +139,8 @@ impl Bundle {
         })
     }
 
-    /// A read that tests a connection. Whoever holds it may report only whether the answer was sound.
+    /// Grants a read that tests a connection. The caller may report only whether the answer was sound, never
+    /// its content.
     pub fn grant_probe(&self, person: &Account, query: Query) -> Option<Grant> {
         let reads = matches!(self.capabilities.get(&query.capability)?.kind, Kind::Get | Kind::Search);
         (reads && self.allows(person, Action::Administer)).then_some(Grant { query })

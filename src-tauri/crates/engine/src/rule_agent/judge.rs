@@ -89,7 +89,7 @@ impl Run<'_> {
         }
     }
 
-    /// `!when || that`, in three-valued logic.
+    /// The verdict and its reason, unless `!when || that` holds in three-valued logic.
     fn fault(&self, requirement: &Requirement) -> Option<(Verdict, Phrase)> {
         let when = self.holds(requirement.when.as_ref());
         if when == Ok(false) {

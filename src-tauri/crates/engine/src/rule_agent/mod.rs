@@ -152,7 +152,7 @@ impl<'a> Run<'a> {
     }
 }
 
-/// What a plan's steps see: its subject, as far as its supervisor may.
+/// The scope of a plan's steps: the plan's subject, with the fields that the supervisor may see.
 fn plan_scope<'a>(bundle: &'a Bundle, brief: &Brief, plan: &'a Plan) -> Scope<'a> {
     let mut scope =
         Scope::new(&plan.library, &bundle.settings_item, &brief.subject, &brief.input, brief.now, brief.zone);
@@ -163,7 +163,7 @@ fn plan_scope<'a>(bundle: &'a Bundle, brief: &Brief, plan: &'a Plan) -> Scope<'a
     scope
 }
 
-/// Those not yet asked for.
+/// Requests for the steps' subtasks that have not yet been asked for.
 fn subtasks(
     bundle: &Bundle,
     brief: &Brief,

@@ -12,7 +12,8 @@ use crate::{
     Step, TaskResult, Verdict,
 };
 
-/// What a chat template adds. Beyond it a byte counts as a token, since no token is shorter.
+/// The tokens allowed for a model's chat template. In the rest of a prompt each byte counts as a token, since
+/// no token is shorter.
 const TEMPLATE_TOKENS: u64 = 100;
 const LONGEST_QUESTION_BYTES: u64 = 12 << 10;
 const LONGEST_MESSAGE_CHARS: usize = 300;
@@ -30,13 +31,13 @@ struct Reported {
     subject: String,
     verdict: Verdict,
     message: String,
-    /// The ids of items of its context.
+    /// The ids of the context items that the finding cites.
     evidence: Vec<String>,
 }
 
 impl Model {
-    /// The arguments of its call. They name the instructions by hash, so that a recorded reply is never taken for
-    /// the reply to others.
+    /// The arguments of the call to the model. They include a hash of the instructions, so that a recorded
+    /// reply is never reused for different instructions.
     pub(crate) fn question(&self, agent: &Agent, scope: &Scope<'_>) -> Result<Value, Phrase> {
         let input: Value = scope.eval(&self.input)?;
         let room = self.max_input_tokens.saturating_sub(self.instructions.len() as u64 + TEMPLATE_TOKENS);
@@ -80,7 +81,8 @@ impl Remote {
         })
     }
 
-    /// Each is named by its question, and not by its number, which depends on the order of the calls.
+    /// The readings that the remote agent is given. Each id is a hash of the query, since evidence numbers
+    /// depend on the order of the calls.
     fn context<'a>(&self, brief: &'a Brief) -> impl Iterator<Item = (String, &'a Reading)> {
         let named = |reading: &'a Reading| {
             (Hash::of_json(&json!([reading.capability, reading.args])).to_string()[..12].to_owned(), reading)
@@ -90,7 +92,7 @@ impl Remote {
 }
 
 impl Run<'_> {
-    /// Sets its variable to the reply, which can set nothing else in motion.
+    /// Asks the model, and sets the contract's variable to the reply. The reply can start no call or task.
     pub(super) fn consult(&mut self, model: &Model) {
         let asked = model.question(self.agent, &self.scope).and_then(|args| {
             let found = self.answered(&model.capability, &args);
@@ -112,8 +114,8 @@ impl Run<'_> {
         }
     }
 
-    /// What is due, and the `data`, are worked out here from the contract. The remote agent says whether each due
-    /// rule holds. The engine then checks the result as it does any other.
+    /// Asks a remote agent whether each rule holds. Which rules apply, and the result's `data`, are worked
+    /// out here from the contract. The engine then checks the result as it does any other.
     pub(super) fn refer(self, remote: &Remote, subjects: Result<Vec<String>, Phrase>) -> Step {
         let args =
             json!({ "agent": self.agent.id, "settings": Hash::of_json(&remote.settings(self.bundle)) });
@@ -126,9 +128,10 @@ impl Run<'_> {
         };
         let context: std::collections::BTreeMap<_, _> = remote.context(self.brief).collect();
         let finding = |Reported { rule, subject, verdict, message, evidence }| {
-            // No call has the number 0, so citing what it was not given is caught.
+            // No call has the number 0, so the engine catches a citation of something that the agent was not given.
             let cited = evidence.iter().map(|id| context.get(id).map_or(EvidenceId(0), |reading| reading.id));
-            // Its own word is evidence only beside some record, and then its connection must be official too.
+            // The reply counts as evidence only when it cites a record. The trust check then requires the
+            // agent's connection to be official too.
             let evidence = cited.chain((!evidence.is_empty()).then_some(reading.id)).collect();
             let says = Phrase::new("remote.says")
                 .with("text", message.chars().take(LONGEST_MESSAGE_CHARS).collect::<String>());
@@ -141,7 +144,7 @@ impl Run<'_> {
         if !told.iter().all(|told| due.iter().any(|due| same(due, told))) {
             return Step::Fail("BROKE_ITS_CONTRACT".to_owned());
         }
-        // Nobody passes on a record that could not be read, unless it is someone else's.
+        // A record that could not be read puts the subject in doubt, unless the record is about another subject.
         let unread = |subject: &str| {
             let is_anothers = |reading: &Reading| {
                 about.iter().any(|other| other != subject && reading.args["id"] == **other)
@@ -155,7 +158,7 @@ impl Run<'_> {
             let theirs = told.iter().filter(|told| same(told, &own)).max_by_key(|told| told.verdict).cloned();
             let theirs = theirs.unwrap_or_else(|| doubted(Phrase::new("doubt.noFinding")));
             let doubt = unread(&own.subject).map(doubted);
-            // Of equals, the last is taken.
+            // `max_by_key` takes the last of equals, so on a tie the remote agent's finding is kept.
             doubt
                 .into_iter()
                 .chain([own.clone(), theirs])

@@ -15,7 +15,7 @@ pub struct Account {
     pub employee_id: Option<String>,
     pub enabled: bool,
     pub key: PublicKey,
-    /// Kept off the chain: with it, a passphrase could be guessed at from an audit pack.
+    /// Sealed, because with the recipe a passphrase could be guessed from an audit pack.
     #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub recipe: KeyRecipe,
 }
@@ -37,7 +37,7 @@ pub struct KeyRecipe {
     pub passes: u32,
 }
 
-/// Fit to name an account or a tenant, on any file system.
+/// Whether the text can name an account or a tenant, on any file system.
 pub fn is_handle(text: &str) -> bool {
     let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     text.len() <= 40
@@ -46,7 +46,8 @@ pub fn is_handle(text: &str) -> bool {
         && text.chars().all(|c| plain(c) || "._-".contains(c))
 }
 
-/// Who or what backs an administrator up, once proved.
+/// The second approval of an administrator's change to an account. The caller has already checked an
+/// approver's passphrase.
 #[derive(Clone, Debug)]
 pub enum Second {
     Approver(UserId),

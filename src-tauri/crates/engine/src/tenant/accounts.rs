@@ -13,7 +13,7 @@ impl Tenant {
         self.accounts.get(user).cloned().ok_or(Refusal::NotFound)
     }
 
-    /// Those who could sign a permit that is not their own.
+    /// The accounts that could sign a permit that is not their own.
     pub fn signers<'a>(&'a self, bundle: &'a Bundle) -> impl Iterator<Item = &'a Account> {
         self.accounts
             .values()
@@ -52,7 +52,8 @@ impl Tenant {
             AccountChange::Reset { user, .. } if user == by => return Err(invalid("account.ownReset", "")),
             AccountChange::Reset { user, key, recipe } => {
                 let account = Account { key, recipe, ..self.existing(&user)? };
-                // Whoever seconds their return could not tell that the passphrase is no longer theirs.
+                // Resetting a former approver needs a second too: whoever later seconds making them an
+                // approver again cannot tell that someone else knows the passphrase.
                 (self.has_approved(bundle, &user), Event::AccountReset { account, by: Some(by) })
             }
             AccountChange::NewRecoveryCode(hash) => (true, Event::RecoveryCodeSet { hash, by: Some(by) }),
@@ -61,7 +62,7 @@ impl Tenant {
             return Ok(vec![event]);
         }
         match second.ok_or(Refusal::SecondNeeded)? {
-            // Someone who set the administrator's passphrase could be both of the two.
+            // Whoever set the administrator's passphrase could act as both the administrator and the second.
             Second::Approver(user) if user == target || self.could_be(&user, &admin) => {
                 Err(Refusal::SecondNeeded)
             }
@@ -79,7 +80,7 @@ impl Tenant {
         }
     }
 
-    /// Counting those who ever were approvers means that disabling one first is no way round.
+    /// Whether changes to approvers need a second. Former approvers count, so disabling one first is no way round.
     pub(super) fn guards_approvers(&self, bundle: &Bundle) -> bool {
         self.ever.keys().filter(|user| self.has_approved(bundle, user)).count() >= 2
     }
@@ -108,7 +109,7 @@ impl Tenant {
         (self.recovery_code == Some(hash)).then_some(()).ok_or(Refusal::AuthenticationFailed)
     }
 
-    /// Whether a new account may join the others.
+    /// Checks that a new account is valid and clashes with no existing one.
     pub fn admit(&self, bundle: &Bundle, account: &Account) -> Result<(), Refusal> {
         let user = account.user.as_str();
         if !is_handle(user) {

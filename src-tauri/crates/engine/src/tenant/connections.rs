@@ -6,7 +6,7 @@ use super::Tenant;
 use crate::{CapabilityId, Connection, Duty};
 
 impl Tenant {
-    /// With no primary, a capability is the built-in source's.
+    /// The connection with that duty for the capability. With no primary one, the built-in source answers.
     pub fn connection(&self, capability: &CapabilityId, duty: Duty) -> Option<&Connection> {
         self.connections.iter().find(|each| each.duty == duty && each.capabilities.contains(capability))
     }
@@ -19,7 +19,7 @@ impl Tenant {
             .collect()
     }
 
-    /// The connections once this one has taken its place, and its capabilities, from the others.
+    /// The list of connections after adding `new`, which takes its capabilities from any others of the same duty.
     pub(crate) fn connections_with(&self, mut new: Connection, replaces: bool) -> Vec<Connection> {
         let mut all = self.connections.clone();
         for other in all.iter_mut().filter(|other| other.duty == new.duty) {

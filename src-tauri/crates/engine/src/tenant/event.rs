@@ -26,11 +26,11 @@ pub enum Event {
         account: Account,
         by: Option<UserId>,
     },
-    /// Of the event before it. `by` is none for the recovery code.
+    /// A second approval of the event before this one. `by` is none if the recovery code gave it.
     Seconded {
         by: Option<UserId>,
     },
-    /// Until another approver takes part in resetting it, or for a day, the account signs nothing.
+    /// The account can sign nothing for a day, or until it is reset with another approver's approval.
     PutOnProbation {
         user: UserId,
     },
@@ -60,7 +60,7 @@ pub enum Event {
         connections: Vec<Connection>,
         by: UserId,
     },
-    /// With no reason, it may work again.
+    /// With no `reason`, the agent is enabled again.
     AgentDisabled {
         agent: AgentId,
         reason: Option<String>,
@@ -82,7 +82,7 @@ pub enum Event {
         by: UserId,
         flaws: Vec<Flaw>,
     },
-    /// A console began to serve the site on that address, or with none stopped.
+    /// A console began to serve the site on `listen`, or stopped if that is none.
     Shared {
         listen: Option<String>,
         by: UserId,
@@ -107,7 +107,7 @@ pub enum Input {
         by: UserId,
         second: Option<Second>,
     },
-    /// `code` is spent, and `next` takes its place.
+    /// Resets an account with the recovery code. `code` is used up, and `next` replaces it.
     Recover {
         code: Hash,
         next: Hash,
@@ -125,7 +125,7 @@ pub enum Input {
         step: Move,
         by: UserId,
     },
-    /// With `replaces`, it takes the place of the connection of the same name.
+    /// With `replaces`, the new connection replaces the one of the same name.
     Connect {
         connection: Connection,
         replaces: bool,
@@ -153,7 +153,7 @@ pub enum Input {
         by: UserId,
         flaws: Vec<Flaw>,
     },
-    /// Only for the person themselves, who has just proved the old passphrase.
+    /// A person changes their own passphrase. The caller has just checked the old one.
     ReplaceKey {
         user: UserId,
         key: PublicKey,
@@ -163,7 +163,7 @@ pub enum Input {
         listen: Option<String>,
         by: UserId,
     },
-    /// Anyone may end their own.
+    /// Anyone may end their own sign-ins. Only an administrator may end another person's.
     EndSignIns {
         user: UserId,
         by: UserId,

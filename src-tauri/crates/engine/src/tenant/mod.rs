@@ -27,7 +27,7 @@ use crate::{Action, AgentId, Bundle, Connection, Flaw, Hash, Instant, Phrase, Us
 const FREE_FAILURES: u32 = 5;
 const FIRST_DELAY_SECONDS: i64 = 5;
 const LONGEST_DELAY_SECONDS: i64 = 300;
-/// Long enough for whoever has lost their account to notice.
+/// Long enough for a person whose account was taken over to notice.
 const PROBATION: TimeDelta = TimeDelta::hours(24);
 
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ pub struct Tenant {
     pub rollouts: Rollouts,
     pub accounts: BTreeMap<UserId, Account>,
     pub connections: Vec<Connection>,
-    /// With why. It applies at once, whatever bundle an execution has pinned.
+    /// Each disabled agent, with the reason. Disabling applies at once, whatever bundle an execution has pinned.
     pub disabled_agents: BTreeMap<AgentId, String>,
     /// What the clock said when it was found behind the journal. Nothing is released meanwhile.
     pub clock_behind: Option<Instant>,
@@ -45,19 +45,19 @@ pub struct Tenant {
     pub store_failed: Option<Flaw>,
     /// What was still wrong with the journal when an administrator last recorded why.
     pub explained: Vec<Flaw>,
-    /// Each time that one did: when, who, and the reason.
+    /// Each time that an administrator accounted for a failed store: when, who, and the reason.
     pub explanations: Vec<(Instant, UserId, String)>,
-    /// When it was last restored from a backup. Nothing that began before then goes on to a mutation.
+    /// When the site was last restored from a backup. No execution that began before then may send a mutation.
     pub restored_at: Option<Instant>,
     pub backups: Schedule,
-    /// Accounts that the recovery code alone vouches for, each with when it may sign again.
+    /// Accounts that were changed with only the recovery code as approval, each with when it may sign again.
     pub probation: BTreeMap<UserId, Instant>,
-    /// Of each account: how often its sign-ins have all been ended. A token names the count that it was made at.
+    /// How often all of each account's sign-ins have been ended. A token is valid only while this count is unchanged.
     pub sign_ins_ended: BTreeMap<UserId, u32>,
     recovery_code: Option<Hash>,
-    /// Each account, enabled, with every role that it has ever had.
+    /// Each account as if it were enabled and had every role that it has ever had.
     ever: BTreeMap<UserId, Account>,
-    /// Of each account: whoever set its passphrase, and whoever set theirs.
+    /// For each account: who set its passphrase, who set that person's, and so on.
     sponsors: BTreeMap<UserId, BTreeSet<UserId>>,
     failures: BTreeMap<UserId, (u32, Instant)>,
 }
@@ -132,7 +132,7 @@ impl Tenant {
                     .or_insert_with(|| Account { enabled: true, ..account.clone() });
                 ever.roles.extend(account.roles.iter().cloned());
                 self.accounts.insert(account.user.clone(), account.clone());
-                // Enabling it again must not bring its old sign-ins back.
+                // So that enabling the account again does not bring its old sign-ins back.
                 if !account.enabled {
                     self.end_sign_ins(&account.user);
                 }
@@ -153,14 +153,14 @@ impl Tenant {
         *self.sign_ins_ended.entry(user.clone()).or_default() += 1;
     }
 
-    /// The earliest time at which this person's passphrase will be looked at again.
+    /// After repeated failures: the earliest time at which this person may try to sign in again.
     pub fn delayed_until(&self, user: &UserId) -> Option<Instant> {
         let (count, last) = self.failures.get(user)?;
         let doublings = count.checked_sub(FREE_FAILURES)?.min(16);
         Some(*last + TimeDelta::seconds((FIRST_DELAY_SECONDS << doublings).min(LONGEST_DELAY_SECONDS)))
     }
 
-    /// Whether their last attempt to sign in failed.
+    /// Whether the person's last attempt to sign in failed.
     pub fn has_failures(&self, user: &UserId) -> bool {
         self.failures.contains_key(user)
     }
@@ -170,7 +170,7 @@ impl Tenant {
         self.store_failed.as_ref().map(|_| "STORE_FAILED").or(self.clock_behind.map(|_| "CLOCK_BEHIND"))
     }
 
-    /// Whether there is a failure to account for, and this will do as the reason.
+    /// Refuses unless the store has failed verification and the reason is acceptable.
     pub fn may_accept_store(&self, reason: &str) -> Result<(), Refusal> {
         self.store_failed.as_ref().ok_or(Refusal::Invalid(Phrase::new("store.sound")))?;
         require_reason(reason)

@@ -11,19 +11,19 @@ pub struct Profile {
     pub id: TenantId,
     pub name: String,
     pub time_zone: Tz,
-    /// Signs the journal's head.
+    /// The public half of the key that signs the journal's head.
     pub key: PublicKey,
-    /// Only a demo has this: when its dates stop making sense.
+    /// For a demo only: when its dated records go stale.
     pub demo_until: Option<Instant>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Schedule {
-    /// 0 is never.
+    /// 0 turns scheduled backups off.
     pub every_hours: u32,
     pub keep: u32,
-    /// By default, beside the store.
+    /// Where backups go. By default, beside the store.
     pub folder: Option<String>,
 }
 

@@ -56,7 +56,7 @@ impl Tenant {
         };
     }
 
-    /// `policies` is the bundle in force, so no bundle has a say in its own rollout. Only a person has an account.
+    /// Whether `by` may take this step. `policies` is the bundle in force, so no bundle has a say in its own rollout.
     pub fn may_move(
         &self,
         policies: &Bundle,
@@ -81,7 +81,8 @@ impl Tenant {
                 (Action::Activate, matches!(stage, Some(Stage::Approved | Stage::Canary)), true)
             }
             Move::RollBack { .. } => (Action::Activate, self.rollouts.previous() == Some(bundle), false),
-            // Withdrawing a proposal harms nobody. Retiring an earlier bundle takes the way back away.
+            // Withdrawing a proposal is harmless. Retiring an earlier bundle rules out a rollback to it, so
+            // that takes the right to activate.
             Move::Retire { .. } if stage < Some(Stage::Active) => (Action::Shadow, true, false),
             Move::Retire { .. } => (Action::Activate, stage == Some(Stage::Deprecated), false),
         };
@@ -102,7 +103,7 @@ impl Tenant {
         let lapsed =
             given.find(|(given, by)| self.permitted(policies, by, given.action()).is_err()).map(|(_, by)| by);
         match step {
-            // As a draft, it could no longer be rolled back to.
+            // Proposing the previous bundle would make it a draft, and a draft cannot be rolled back to.
             Move::Propose { .. } if self.rollouts.previous() == Some(bundle) => {
                 Err(Refusal::Invalid(Phrase::new("bundle.isPrevious")))
             }
@@ -112,7 +113,7 @@ impl Tenant {
             Move::Propose { reason, .. } | Move::RollBack { reason } | Move::Retire { reason } => {
                 require_reason(reason)
             }
-            // Its evaluation rested on the store.
+            // The evaluation read past executions from the store, which is now in doubt.
             Move::Activate if self.store_failed.is_some() => {
                 Err(Refusal::Invalid(Phrase::new("no.STORE_FAILED")))
             }

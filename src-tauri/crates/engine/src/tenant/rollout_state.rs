@@ -1,4 +1,4 @@
-//! How far each bundle has come on its way into force.
+//! The stage that each bundle has reached in its rollout.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -88,13 +88,13 @@ pub struct Tally {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Evaluation {
-    /// The bundle that was in force.
+    /// The bundle that was in force during the evaluation.
     pub against: Hash,
     pub cases: Vec<CaseResult>,
     pub past: Tally,
-    /// The critical agents that it changes, which call for every certification.
+    /// The critical agents that the bundle changes. If there are any, it needs every certification.
     pub critical: BTreeSet<String>,
-    /// Under its policies, nobody here could administer the site or roll it back.
+    /// Under the bundle's policies, nobody at this site could administer it or roll the bundle back.
     pub locks_out: bool,
 }
 
@@ -114,7 +114,7 @@ impl Evaluation {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all_fields = "camelCase")]
 pub enum Move {
-    /// `shipped` is the bundle of Aval's own that it was made from, if it was.
+    /// `shipped` is the hash of the shipped bundle that the proposal was made from, if any.
     Propose {
         reason: String,
         shipped: Option<Hash>,
@@ -135,14 +135,15 @@ pub enum Move {
 
 #[derive(Clone, Debug)]
 pub struct Rollout {
-    /// None for the one that the site began with.
+    /// Who proposed the bundle, and why. None for the bundle that the site began with.
     pub proposal: Option<(UserId, String)>,
     pub proposed_at: Instant,
     pub evaluation: Option<Evaluation>,
     pub certifications: BTreeMap<Certification, UserId>,
     pub stage: Stage,
     pub since: Instant,
-    /// Whoever could have been its proposer: they, and those who had set their passphrase by then.
+    /// The proposer, and everyone who had set the proposer's passphrase by then. None of them may certify or
+    /// activate the bundle.
     pub(super) hands: BTreeSet<UserId>,
     pub(super) shipped: Option<Hash>,
 }
@@ -178,7 +179,7 @@ impl Rollout {
 #[derive(Clone, Debug, Default)]
 pub struct Rollouts {
     pub all: BTreeMap<Hash, Rollout>,
-    /// Those that were in force before, the latest last.
+    /// The bundles that were in force before, the latest last.
     pub(super) earlier: Vec<Hash>,
 }
 
@@ -190,12 +191,12 @@ impl Rollouts {
         }
     }
 
-    /// The one that rolling back would bring back.
+    /// The bundle that a rollback would put in force.
     pub fn previous(&self) -> Option<Hash> {
         self.earlier.iter().rev().copied().find(|hash| self.all[hash].stage == Stage::Deprecated)
     }
 
-    /// Whether that bundle of Aval's own has been offered here already.
+    /// Whether this site has already used or proposed that shipped bundle.
     pub fn has_seen(&self, shipped: Hash) -> bool {
         self.all.values().any(|rollout| rollout.shipped == Some(shipped))
     }

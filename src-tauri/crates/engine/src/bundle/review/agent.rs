@@ -55,7 +55,8 @@ impl<'a> Review<'a, '_> {
             );
         }
         for step in &agent.steps {
-            // An agent could hand on anything that it has read or been told.
+            // An agent's own step may not go to a model: the agent could pass on anything that it has read or
+            // been told.
             let asks_a_model =
                 self.step(step, Some(agent), &variables(false)).is_some_and(|to| to.model.is_some());
             self.require(!asks_a_model, &step.task, "goes to a model, which only a plan may delegate to");

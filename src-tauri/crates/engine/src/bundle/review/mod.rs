@@ -97,7 +97,7 @@ pub(super) fn review(
     };
     for (id, capability) in &bundle.capabilities {
         let remote = capability.local.is_none();
-        // A change with no path is one that only the built-in register takes.
+        // A mutation may have no `path`: then only the built-in register takes it.
         let placed = remote != capability.path.is_empty()
             || (remote && (capability.kind == Kind::Mutation || capability.kind.is_outside()));
         rest.require(placed, id.as_str(), "needs either a `path` or `local`");
@@ -120,7 +120,7 @@ pub(super) fn review(
     translations(loader, bundle);
 }
 
-/// Whatever is said in English is said in every language.
+/// Reports each English phrase or word that another language lacks.
 fn translations(loader: &mut Loader<'_>, bundle: &Bundle) {
     let Some(english) = bundle.messages.get(&Language::English) else { return };
     for (language, own) in &bundle.messages {
@@ -153,7 +153,7 @@ impl<'a> Review<'a, '_> {
         }
     }
 
-    /// Returns the step's agent.
+    /// Checks one step, and returns the agent that it goes to.
     fn step(&mut self, step: &PlanStep, delegator: Option<&Agent>, variables: &[&str]) -> Option<&'a Agent> {
         let mut before_last = step.on_failure.iter().rev().skip(1);
         let in_order = before_last.all(|response| matches!(response, OnFailure::Retry | OnFailure::Fallback));
@@ -220,7 +220,8 @@ impl<'a> Review<'a, '_> {
         }
     }
 
-    /// A field that is not declared is never there, so `has` would say no to it for ever.
+    /// The problem, if the path names a field or setting that is not declared. An undeclared field is never
+    /// present, so even `has` is a mistake: it would always be false.
     fn undeclared(&self, path: &Path, tested: bool) -> Option<String> {
         let (variable, rest) = path.split_first()?;
         let path =
@@ -238,7 +239,8 @@ impl<'a> Review<'a, '_> {
         (!declared).then(|| format!("`{whole}` is not among the `fields` that are read for it"))
     }
 
-    /// Delegation only narrows, so a kind of record that the whole does not name would be denied to its part.
+    /// Reports each kind of record that a step's `resources` (`part`) name and the plan's (`whole`) do not.
+    /// Delegation only narrows, so the step would be denied.
     fn narrows(&mut self, part: &Expr, whole: &Expr) {
         let kinds = |expr: &Expr| {
             let texts = expr
