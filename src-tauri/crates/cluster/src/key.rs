@@ -11,7 +11,7 @@ use crate::Fault;
 pub struct ClusterKey(SecretBox<[u8; 32]>);
 
 impl ClusterKey {
-    /// It never replaces a file.
+    /// Writes a new key to a file. An existing file is never replaced.
     pub fn create(path: &Path) -> Result<(), Fault> {
         let write = || -> Result<(), Fault> {
             let mut file = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.with_file_name(""))?;

@@ -10,5 +10,5 @@ pub use key::ClusterKey;
 pub use postgres::Postgres;
 pub use temporal::work;
 
-/// For a person to read.
+/// An error for a person to read.
 pub type Fault = Box<dyn std::error::Error + Send + Sync>;

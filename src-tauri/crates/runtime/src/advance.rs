@@ -21,7 +21,7 @@ pub(crate) trait Executions: Sync {
 /// One step that an agent owes.
 pub(crate) struct Due {
     pub purpose: Purpose,
-    /// Or why the agent is not asked.
+    /// The agent's brief, or the reason why the step fails without asking the agent.
     pub brief: Result<Brief, &'static str>,
 }
 
@@ -33,7 +33,7 @@ pub(crate) enum Purpose {
 /// Whether a task's agent may take a step just now.
 pub(crate) enum Gate {
     Open,
-    /// A limit holds it back, and it is offered again later.
+    /// A limit holds the task back, and it is offered again later.
     Held,
     /// The agent has failed too often, so its step fails at once.
     Broken,

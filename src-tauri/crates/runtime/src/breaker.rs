@@ -24,7 +24,8 @@ impl<K: Ord + Clone> Breakers<K> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Once it has rested, work goes through again: one success closes it, and one failure opens it.
+    /// Whether work is held back. After `OPEN_FOR` it goes through again: then one success closes the
+    /// breaker, and one failure opens it again.
     pub(crate) fn is_open(&self, key: &K) -> bool {
         self.failures()
             .get(key)

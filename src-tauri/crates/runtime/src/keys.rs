@@ -23,8 +23,8 @@ pub fn random<const N: usize>() -> Result<[u8; N], KeyError> {
     Ok(bytes)
 }
 
-/// 64 MiB and three passes: RFC 9106's choice for machines without gigabytes to spare. Tests set the variable, so as
-/// not to pay for that at every sign-in. Only a debug build heeds it.
+/// A recipe with a new salt, 64 MiB and three passes: RFC 9106's choice for machines without gigabytes to
+/// spare. Tests set `AVAL_TEST_WEAK_HASHING` to make signing in cheap. Only a debug build heeds it.
 pub fn new_recipe() -> Result<KeyRecipe, KeyError> {
     let salt = random()?;
     let for_tests = cfg!(debug_assertions) && std::env::var_os("AVAL_TEST_WEAK_HASHING").is_some();

@@ -1,4 +1,5 @@
-//! One check whose events go nowhere, so that nothing can be signed on it. Its clock stands still while it works.
+//! One check whose events are not journaled, so that nothing can be signed on it. Its clock stands still
+//! while it works.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +10,8 @@ use aval_engine::{
 
 use crate::advance::{Due, Executions, Gate, advance, steps_due};
 
-/// Far more than a shipped plan's limits allow. A pack from elsewhere brings limits of its own.
+/// Far more than a shipped plan's limits allow. The bound is for a pack from elsewhere, whose bundle sets its
+/// own limits.
 const MOST_ROUNDS: usize = 100_000;
 
 pub(crate) struct Unjournaled<'a> {
@@ -27,8 +29,8 @@ impl<'a> Unjournaled<'a> {
         Some(Self { execution, world, started: BTreeSet::new(), granted: Vec::new(), rounds: 0 })
     }
 
-    /// Runs until it needs these calls answered. A call that is left unanswered times out. None once it has
-    /// concluded, or cannot without a person.
+    /// Runs the check until it needs answers, and returns the calls to answer. A call that is left unanswered
+    /// times out. None once the check has concluded, or cannot without a person.
     pub(crate) fn next_calls(&mut self) -> Option<Vec<(EvidenceId, Grant)>> {
         loop {
             advance(self, vec![()]);
@@ -38,7 +40,7 @@ impl<'a> Unjournaled<'a> {
             if !self.granted.is_empty() {
                 return Some(std::mem::take(&mut self.granted));
             }
-            // Nobody can take over a task that nobody sees, so the clock jumps to the next deadline.
+            // No answer can come now, so the clock jumps to the next deadline.
             self.world.now = self.world.now.max(self.execution.pending().wake_at?);
             self.inform(Input::Tick);
         }

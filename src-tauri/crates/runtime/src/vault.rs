@@ -24,7 +24,7 @@ pub enum Vault {
 /// Secrets that several machines share.
 pub trait Safe: Send + Sync {
     fn get(&self, name: &str) -> Result<Option<SecretString>, StoreError>;
-    /// With none, it removes it.
+    /// With no `secret`, removes the one of that name.
     fn set(&self, name: &str, secret: Option<&SecretString>) -> Result<(), StoreError>;
 }
 
@@ -109,7 +109,7 @@ fn read(path: &Path) -> io::Result<BTreeMap<String, String>> {
 fn write(path: &Path, name: &str, secret: Option<&SecretString>) -> io::Result<()> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    // Two sites may share the file, and neither may lose the other's key.
+    // A lock, because two sites may share the file and neither may overwrite the other's key.
     let turn = File::create(path.with_added_extension("lock"))?;
     turn.lock()?;
     let mut secrets = read(&path)?;

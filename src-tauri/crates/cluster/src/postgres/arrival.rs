@@ -16,7 +16,8 @@ use super::{Postgres, list, safe};
 use crate::Fault;
 
 impl Postgres {
-    /// Returns the journal's head, and where the old store is kept. If it fails, it says where the tenant is.
+    /// Takes in a tenant that is moving. Returns the journal's head, and where the old store is kept. An
+    /// error says where the tenant now is.
     pub async fn receive(self: &Arc<Self>, id: &str, moving: Moving) -> Result<(Head, PathBuf), Fault> {
         let head = moving.store.read(|db| db.last(None)).await?;
         let (this, tenant, secrets) = (Arc::clone(self), id.to_owned(), moving.secrets.clone());
@@ -41,7 +42,8 @@ impl Postgres {
         Ok(there && Reader::shared(self.database(id))?.read(move |db| db.holds(head)).await?)
     }
 
-    /// With the tenants that there are, once no other arrival can still be committing.
+    /// Begins a transaction once no other arrival can still be committing. Returns its session, and the
+    /// tenants that exist.
     fn begin_arrival(&self) -> Result<(Session, Vec<String>), StoreError> {
         let mut session = self.server.connect()?;
         session.script(
@@ -88,7 +90,7 @@ impl Postgres {
                 audit::verify(copy, &Scrutiny::default(), Some(source.last(None)?), &Progress::default())?;
             audit.unexplained().map_or(Ok(()), |flaw| Err(flaw.clone()))?;
         }
-        // This session is not the tenant's, so it must not join those that are.
+        // Commits directly, because `end` would put this session, which is not the tenant's own, in the tenant's pool.
         connection.with(|session| session.script("COMMIT").and_then(|()| self.read_tenants(session)))
     }
 }

@@ -1,4 +1,4 @@
-//! Between the store's statements and values, and PostgreSQL's.
+//! Translates the store's statements and values to PostgreSQL's, and back.
 
 use std::error::Error;
 
@@ -10,14 +10,14 @@ use postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
 
 use crate::Fault;
 
-/// What only SQLite understands, and what says the same.
+/// SQL that only SQLite understands, each with its PostgreSQL equivalent.
 const PHRASES: [(&str, &str); 2] =
     [(" INDEXED BY records_by_filing", ""), ("json_each(?)", "json_array_elements_text(?::text::json)")];
 const ZSTANDARD: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
-/// PostgreSQL's text cannot hold NUL. These keep the order of texts.
+/// PostgreSQL's text cannot hold NUL, so it is escaped. These escapes keep the order in which texts sort.
 const ESCAPES: [(&str, &str); 2] = [("\u{1}", "\u{1}\u{3}"), ("\0", "\u{1}\u{2}")];
 
-/// A `?` with no number takes the one after the highest so far.
+/// The statement in PostgreSQL's dialect. As in SQLite, a `?` with no number takes the one after the highest so far.
 pub(super) fn statement(sql: &str) -> String {
     let sql = PHRASES.iter().fold(sql.to_owned(), |sql, (theirs, ours)| sql.replace(theirs, ours));
     let (mut parts, mut highest) = (sql.split('?'), 0);
@@ -94,7 +94,8 @@ impl<'a> FromSql<'a> for Field<'a> {
 impl Field<'_> {
     pub(super) fn cell(&self, column: &str) -> Cell<'_> {
         match self {
-            // In SQLite that column holds either type. No text begins as a frame does.
+            // In SQLite a `body` is text or a Zstandard frame, but here both are bytes. No text begins with a
+            // frame's magic number.
             Self::Plain(Cell::Blob(bytes)) if column == "body" && !bytes.starts_with(&ZSTANDARD) => {
                 Cell::Text(bytes)
             }
@@ -104,7 +105,7 @@ impl Field<'_> {
     }
 }
 
-/// It leaves out the server's details, which quote values.
+/// Converts an error, leaving out the server's details, which quote stored values.
 pub(super) fn failed(error: postgres::Error) -> StoreError {
     let Some(said) = error.as_db_error() else {
         let cause = error.source().map(|cause| format!(": {cause}")).unwrap_or_default();

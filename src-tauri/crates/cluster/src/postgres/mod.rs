@@ -21,12 +21,12 @@ pub(crate) use self::tenant::Tenant;
 use self::tenant::{CHANNEL, SCHEMA_PREFIX, role};
 use crate::{ClusterKey, Fault};
 
-/// Notifications only save time. Whatever one would have told is found this much later.
+/// Notifications only save time. Polling finds whatever a lost one would have told, at most this much later.
 const BETWEEN_POLLS: Duration = Duration::from_secs(2);
 const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(500);
 
 pub struct Postgres {
-    /// As the user in the URL, who lists tenants and makes them, and reads none.
+    /// The address with the URL's own user, who lists and makes tenants but does not read their stores.
     server: Address,
     key: ClusterKey,
     listed: Mutex<Vec<String>>,
@@ -38,11 +38,12 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Postgres {
-    /// It blocks.
+    /// Connects, and starts a thread that listens for changes. It blocks.
     pub fn open(url: &str, key: ClusterKey) -> Result<Arc<Self>, Fault> {
         let mut server = Address::parse(url)?;
         let mut session = server.connect()?;
-        // It defaults to the user's name, and each tenant is another user.
+        // The database's name is fixed now, since it defaults to the user's name and each tenant connects as
+        // another user.
         server.config.dbname(&session.texts("SELECT current_database()::text", &[])?.concat());
         let it = Arc::new(Self { server, key, listed: Mutex::default(), known: Mutex::default() });
         it.read_tenants(&mut session)?;
@@ -79,7 +80,8 @@ fn list(session: &mut Session) -> Result<Vec<String>, StoreError> {
     Ok(schemas.iter().filter_map(|name| name.strip_prefix(SCHEMA_PREFIX)).map(str::to_owned).collect())
 }
 
-/// Returns when the connection fails, or nobody is left to tell.
+/// Passes notifications on to each tenant's watchers. Returns when the connection fails, or the `Postgres`
+/// has been dropped.
 fn listen(postgres: &Weak<Postgres>) -> Result<(), StoreError> {
     let Some(server) = postgres.upgrade().map(|it| it.server.clone()) else { return Ok(()) };
     let (mut session, mut read_at) = (server.connect()?, Instant::now());

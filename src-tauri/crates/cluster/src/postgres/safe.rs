@@ -1,4 +1,5 @@
-//! A tenant's secrets. They lie in its schema, encrypted, so that the database alone cannot sign for it.
+//! A tenant's secrets. They are stored encrypted in its schema, so that access to the database is not enough
+//! to sign for the tenant.
 
 use aval_runtime::store::Cell;
 use aval_runtime::{Safe, StoreError, keys};
@@ -16,7 +17,8 @@ impl Tenant {
         XChaCha20Poly1305::new(self.safe_key().into())
     }
 
-    /// It opens only under that name, so a token cannot be sent to another connection's address.
+    /// Encrypts a secret. It decrypts only under the same name, so a token cannot be moved to another
+    /// connection and sent to its address.
     pub(super) fn locked(&self, name: &str, secret: &SecretString) -> Result<Vec<u8>, StoreError> {
         let nonce = keys::random::<NONCE_BYTES>().map_err(StoreError::other)?;
         let payload = Payload { msg: secret.expose_secret().as_bytes(), aad: name.as_bytes() };

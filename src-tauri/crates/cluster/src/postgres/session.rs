@@ -30,7 +30,7 @@ pub(super) struct Address {
 }
 
 pub(super) struct Session {
-    /// None only while it is being dropped.
+    /// None only while the session is being dropped.
     client: Option<Client>,
     statements: HashMap<String, Statement>,
 }
@@ -114,7 +114,7 @@ impl Session {
         Ok(texts)
     }
 
-    /// They go on naming the tables that they were prepared with.
+    /// Drops the prepared statements, which would otherwise go on using the tables that they were prepared with.
     pub(super) fn forget_statements(&mut self) {
         self.statements.clear();
     }

@@ -13,7 +13,8 @@ pub(super) const SCHEMA_PREFIX: &str = "aval_";
 pub(super) const CHANNEL: &str = "aval";
 const MOST_IDLE: usize = 4;
 
-/// A process that has hung must not hold the tenant for ever. The largest import thinks for less.
+/// Begins a transaction that holds a lock. The timeout frees the lock if the process hangs, and is longer
+/// than the largest import is ever idle.
 const WHILE_HOLDING: &str =
     "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '120s'";
 
@@ -27,14 +28,15 @@ struct Inner {
     idle: Mutex<Vec<Session>>,
 }
 
-/// It has a session only during a transaction.
+/// A tenant's connection, which holds a session only during a transaction.
 pub(super) struct Connection {
     tenant: Tenant,
     pub session: RefCell<Option<Session>>,
     shadowed: Flag<bool>,
 }
 
-/// Roles belong to the whole server, so this one's name says whose key it goes with.
+/// The name of the tenant's role. Roles belong to the whole server, so the name includes a tag derived from
+/// the cluster's key.
 pub(super) fn role(key: &ClusterKey, tenant: &str) -> String {
     format!("{SCHEMA_PREFIX}{tenant}_{}", hex::encode(&key.derive("role", tenant)[..4]))
 }
@@ -75,7 +77,8 @@ impl Tenant {
         Connection { tenant: self.clone(), session: RefCell::new(session), shadowed: Flag::new(false) }
     }
 
-    /// Those that were idle while the server restarted fail here, before anything rests on them.
+    /// Begins a transaction on an idle session, or else a new one. An idle session that a server restart
+    /// broke fails here and is dropped.
     fn begin(&self, script: &str) -> Result<Session, StoreError> {
         let next = || self.idle().pop();
         while let Some(mut session) = next() {
@@ -94,7 +97,7 @@ impl Tenant {
         session.script(script).map(|()| session)
     }
 
-    /// One statement, committed, that waits for no writer of the journal.
+    /// Runs one statement in its own transaction, without waiting for the journal's writers.
     pub(crate) fn alone(&self, sql: &str, params: &[Cell<'_>], each: EachRow<'_>) -> Result<(), StoreError> {
         let connection = self.connection(None);
         connection.begin(Purpose::Hold)?;
@@ -160,7 +163,7 @@ impl Sql for Connection {
         Ok([schema, "pg_temp".to_owned()])
     }
 
-    /// Not by truncating, which readers with a snapshot would see.
+    /// Uses DELETE, because TRUNCATE would also empty the tables for readers that hold a snapshot.
     fn empty_tables(&self) -> Result<(), StoreError> {
         self.with(|session| {
             session.script(&QUERY_TABLES.map(|table| format!("DELETE FROM {table};")).concat())
@@ -176,7 +179,7 @@ impl Sql for Connection {
         self.with(|session| Ok(session.texts(odd, &[self.tenant.schema().as_str().into()])?.is_empty()))
     }
 
-    /// That takes `pg_amcheck`, and rights that a tenant does not have.
+    /// Always None: checking indexes takes `pg_amcheck`, and rights that a tenant does not have.
     fn index_fault(&self, _: &str) -> Result<Option<String>, StoreError> {
         Ok(None)
     }

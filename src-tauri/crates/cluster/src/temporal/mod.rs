@@ -24,8 +24,8 @@ use crate::{Fault, Postgres};
 const WORKFLOW_TASKS_AT_ONCE: usize = 32;
 const BETWEEN_POLLS_FOR_TENANTS: Duration = Duration::from_secs(1);
 
-/// Runs up to `at_once` executions at a time. After `stop` it takes no more, and returns when those have come to
-/// rest. Temporal's own variables say where it is.
+/// Runs up to `at_once` executions at a time. After `stop` it takes no more, and returns when each has ended
+/// or is waiting. Temporal's own environment variables give its address.
 pub async fn work(
     postgres: Arc<Postgres>,
     host: Arc<Host>,
@@ -44,7 +44,7 @@ pub async fn work(
         .activity_task_slot_supplier(Slots::new(at_once.get()))
         .local_activity_task_slot_supplier(Slots::new(1))
         .nexus_task_slot_supplier(Slots::new(1));
-    // With none kept in memory, no workflow waits for a worker that has died.
+    // Workflows are not cached, so that none is tied to a worker that has died.
     let options = WorkerOptions::new(QUEUE)
         .tuner(slots.build())
         .max_cached_workflows(0)

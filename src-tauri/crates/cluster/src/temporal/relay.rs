@@ -15,11 +15,11 @@ use super::queue::QUEUE;
 use super::workflow::{Execution, Ids};
 use crate::{Fault, Postgres};
 
-/// For Temporal's own losses, and for the executions that a tenant arrives with.
+/// Sweeps find workflows that Temporal has lost, and the executions that a tenant arrives with.
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(60);
 const BETWEEN_ATTEMPTS: Duration = Duration::from_secs(1);
 
-/// The lease keeps other workers from doing the same, and runs out if this one dies.
+/// Leases some notes, so that other workers do not relay them too. The lease runs out if this worker dies.
 const LEASE: &str = "UPDATE outbox SET leased_until = now() + interval '5 seconds'
     WHERE seq IN (SELECT seq FROM outbox WHERE leased_until < now() ORDER BY seq LIMIT 32 FOR UPDATE SKIP LOCKED)
     RETURNING seq, execution";
@@ -31,7 +31,7 @@ pub(super) struct Relay {
 }
 
 impl Relay {
-    /// It never returns.
+    /// Relays notes and sweeps, and never returns.
     pub(super) async fn run(self) {
         let mut changes = self.postgres.changes(&self.tenant);
         let follow = async {
@@ -97,7 +97,7 @@ impl Relay {
         Ok(ran.await??)
     }
 
-    /// Every execution that has not ended has a workflow, and none that is running sleeps.
+    /// Makes sure that every live execution has a workflow, and wakes the workflow of each one that is running.
     async fn sweep(&self) -> Result<(), Fault> {
         for row in
             Reader::shared(self.postgres.database(&self.tenant))?.read(|db| db.live_executions()).await?

@@ -18,12 +18,12 @@ use temporalio_sdk::{
 };
 
 const BETWEEN_HEARTBEATS: Duration = Duration::from_secs(1);
-/// Then another worker takes the execution over.
+/// After this long with no heartbeat, another worker takes the execution over.
 const PATIENCE_WITH_SILENCE: Duration = Duration::from_secs(10);
 /// Far longer than any check may take.
 const LONGEST_STRETCH: Duration = Duration::from_secs(3600);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(10);
-/// So that clocks which differ a little do not have it woken again and again.
+/// So that clocks which differ a little do not wake a workflow again and again.
 const SHORTEST_SLEEP: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub struct Ids {
 pub enum Next {
     Never,
     WhenNudged,
-    /// Unless it is nudged sooner.
+    /// The execution needs a worker in this many milliseconds, or sooner if it is nudged.
     InMs(u64),
 }
 
@@ -72,7 +72,7 @@ impl Execution {
         }
     }
 
-    /// The journal has a new entry of this execution's.
+    /// Signals that the journal has a new entry for this execution.
     #[signal]
     pub fn nudge(&mut self, _: &mut SyncWorkflowContext<Self>, _seq: u64) {
         self.nudged = true;
@@ -99,7 +99,7 @@ impl Tasks {
                 let sleep = (at - Clock::System.now()).to_std().unwrap_or_default().max(SHORTEST_SLEEP);
                 Ok(Next::InMs(sleep.as_millis().try_into()?))
             }
-            // A message could quote anything, so the history is given only its code.
+            // An error's message could quote anything, so Temporal's history is given only the code.
             Err(error) => {
                 tracing::warn!(ids.tenant, ids.execution, error.message, "the work will be tried again");
                 Err(ActivityError::application(ApplicationFailure::new(format!("{:?}", error.code))))

@@ -12,7 +12,7 @@ pub(super) struct Chain {
     pub parts: Vec<(u64, Stream)>,
 }
 
-/// `checkpoint` is a head that the journal once had.
+/// Checks the chain of headers. `checkpoint` is a head that the journal once had, and must still contain.
 pub(super) fn follow(
     db: Db<'_>,
     scrutiny: &Scrutiny,

@@ -44,7 +44,7 @@ pub(super) struct Examined {
     pub fault: Option<StoreError>,
     /// Every entry was applied.
     whole: bool,
-    /// As far as it got.
+    /// The execution, as far as its entries could be applied.
     pub execution: Option<Execution>,
     pub history: Vec<Entry<Event>>,
     pub terms: BTreeSet<Term>,
@@ -63,7 +63,8 @@ pub(super) fn examine(stream: &Transcript, tenant_history: &TenantHistory, deep:
 }
 
 impl Examined {
-    /// One that cannot be followed to its end can never be taken up again.
+    /// The execution's row in the query tables. If its stream is damaged it can never be resumed, so a live
+    /// one is listed as failed.
     pub(super) fn row(&self) -> Option<ExecutionRow> {
         let row = ExecutionRow::of(self.execution.as_ref()?, self.history.first()?.header.seq);
         Some(if !self.whole && row.live {
@@ -160,7 +161,7 @@ fn pinned<'a>(it: &Execution, tenant_history: &'a TenantHistory, seq: u64) -> Re
     let hash = it.origin.bundle;
     let bundle =
         tenant_history.bundle(hash).ok_or_else(|| Flaw::at(seq, "flaw.bundle").with("hash", hash))?;
-    // Views and measures look each task's agent up.
+    // Views and measures look up each task's agent, so every one must be in the bundle.
     let known = it.tasks.values().all(|task| bundle.agents.contains_key(&task.spec.agent));
     known.then_some(bundle).ok_or_else(|| Flaw::at(seq, "flaw.events"))
 }

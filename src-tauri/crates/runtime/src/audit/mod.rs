@@ -1,5 +1,5 @@
-//! Looking back: verifying a store, writing and verifying packs, and deciding a check again. None of it
-//! reaches a source, and only mending the query tables writes.
+//! Auditing: verifying a store, writing and verifying packs, and deciding a check again. None of it reaches a
+//! source, and only rebuilding the query tables writes to the store.
 
 mod chain;
 mod examine;
@@ -31,13 +31,13 @@ pub struct Scrutiny {
 
 #[derive(Default)]
 pub struct Audit {
-    /// As far as it could be read.
+    /// The tenant, as far as its stream could be read.
     pub tenant: Option<Tenant>,
     pub head: Hash,
     pub tally: Tally,
-    /// In the order in which they lie, up to a thousand. Those in no entry and no line come last.
+    /// Up to `MOST_FLAWS`, ordered by line of the pack and then by entry. Flaws with neither come last.
     pub flaws: Vec<Flaw>,
-    /// There were more than that.
+    /// There were more flaws than are listed.
     pub overflowed: bool,
 }
 
@@ -45,7 +45,7 @@ impl Audit {
     fn note(&mut self, flaw: Flaw) {
         let place = |flaw: &Flaw| (flaw.line.unwrap_or(u64::MAX), flaw.seq.unwrap_or(u64::MAX));
         let index = self.flaws.partition_point(|earlier| place(earlier) <= place(&flaw));
-        // What else is wrong with an entry mostly follows from the first thing.
+        // Only an entry's first flaw is kept, since the others mostly follow from it.
         let known = self.flaws[..index]
             .last()
             .is_some_and(|last| place(last) == place(&flaw) && (flaw.seq.is_some() || *last == flaw));

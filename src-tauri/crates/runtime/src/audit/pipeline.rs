@@ -17,7 +17,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// What is done, and of how much.
+    /// How much is done, and the total.
     pub fn read(&self) -> (u64, u64) {
         (self.done.load(Relaxed), self.total.load(Relaxed))
     }
@@ -36,7 +36,7 @@ impl Progress {
     }
 }
 
-/// `inputs` and `gather` stay on this thread, and run while the others `work`. The order is kept.
+/// Runs `work` on every core, while `inputs` and `gather` run on this thread. The order is kept.
 pub fn pipeline<I: Send, O: Send, E>(
     mut inputs: impl Iterator<Item = Result<I, E>>,
     work: impl Fn(I) -> O + Sync,

@@ -15,12 +15,12 @@ use crate::driver::unrecorded_answer;
 use crate::store::History;
 use crate::unjournaled::Unjournaled;
 
-/// A recorded execution, and all that surrounded it.
+/// A recorded execution, with the tenant's history and the bundle that it pinned.
 pub struct Case<'a> {
     it: &'a Execution,
     tenant_history: &'a TenantHistory,
     pinned: &'a Bundle,
-    /// Of each check: the entry that started it, and the one that concluded it.
+    /// For each check: the entry that started it, and the one that concluded it.
     spans: Vec<(u64, u64)>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Case<'a> {
         self.spans[check.number - 1].1
     }
 
-    /// The error says what the bundle needs and was never recorded.
+    /// Decides the check again under `bundle`. The error lists what that would need and was never recorded.
     pub fn rerun(&self, check: &Check, bundle: &Bundle) -> Result<Rerun, Vec<Phrase>> {
         let tenant = self.undisturbed(check).map_err(|code| vec![Phrase::new(code)])?;
         let world = World { now: check.started_at, tenant, bundle, holders: &BTreeMap::new() };
@@ -80,7 +80,7 @@ impl<'a> Case<'a> {
                     missing.extend(Some(lack).filter(|lack| !missing.contains(lack)));
                     Evidence::unanswered(Cause::NotRead, world.now)
                 });
-                // A call that outlasted its task then is left unanswered, so that it does so again.
+                // A call that timed out in the recorded check is left unanswered, so that it times out again.
                 if unanswered_for(&evidence) != Some(Cause::Timeout) {
                     answers.push((call.id, evidence));
                 }
@@ -91,7 +91,8 @@ impl<'a> Case<'a> {
         if missing.is_empty() { Ok(Rerun(again.execution)) } else { Err(missing) }
     }
 
-    /// The tenant as the check knew it, provided that nothing but evidence shaped its end.
+    /// The tenant as it was during the check. Fails if anything but evidence shaped the outcome, such as a
+    /// person, a failed agent or a change to the tenant.
     fn undisturbed(&self, check: &Check) -> Result<&'a Tenant, &'static str> {
         let (started, concluded) = self.spans[check.number - 1];
         let (then, later) = self
@@ -133,8 +134,8 @@ fn unanswered_for(evidence: &Evidence) -> Option<Cause> {
 }
 
 impl Recording<'_> {
-    /// A task gets its own answers, in the order in which it got them. Failing that, it gets the last that
-    /// anyone got to the same question.
+    /// The recorded answer to a call. A task gets its own answers, in their recorded order. Failing that, it
+    /// gets the last answer that any task got to the same query.
     fn answer(&mut self, asker: &Execution, call: &Call, world: World<'_>) -> Result<Evidence, Phrase> {
         let query = &call.query;
         let lack = |code| Phrase::new(code).with("what", &query.capability).with("id", &query.args["id"]);
@@ -185,7 +186,7 @@ impl Recording<'_> {
 }
 
 impl Rerun {
-    /// Whether it came to the same as the record: each finding's verdict, and all that a vote would bind.
+    /// Whether the rerun matches the recorded check in each finding's verdict, and in all that a vote would bind.
     pub(super) fn agrees_with(&self, recorded: &Execution, check: &Check, bundle: &Bundle) -> bool {
         let outcome = |it: &Execution, check: &Check| {
             let conclusion = check.conclusion.as_ref()?;

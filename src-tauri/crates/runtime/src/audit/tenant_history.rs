@@ -10,14 +10,14 @@ use aval_engine::{Bundle, Flaw, Hash, Tenant};
 use crate::StoreError;
 use crate::store::{Db, Stream, Transcript};
 
-/// None if it does not load.
+/// A bundle once it has been loaded, or None if it does not load.
 type Loaded = OnceLock<Option<Arc<Bundle>>>;
 
 #[derive(Default)]
 pub struct TenantHistory {
-    /// Each from that entry on.
+    /// Each state of the tenant, with the number of the entry from which it applies.
     tenants: Vec<(u64, Tenant)>,
-    /// Each is loaded when it is first needed.
+    /// The files of each bundle. A bundle is loaded when it is first needed.
     bundles: BTreeMap<Hash, (Files, Loaded)>,
 }
 
@@ -32,7 +32,7 @@ impl TenantHistory {
         Ok(tenant_history)
     }
 
-    /// Saves loading this one again.
+    /// Adds a bundle that is already loaded, to save loading it again.
     pub fn with(self, loaded: Arc<Bundle>) -> Self {
         self.bundles
             .get(&loaded.hash)
@@ -41,7 +41,7 @@ impl TenantHistory {
         self
     }
 
-    /// What comes before a damaged entry is kept.
+    /// Replays the tenant's stream. If an entry is damaged, the states before it are kept.
     pub(super) fn follow(&mut self, stream: &Transcript) -> Result<(), StoreError> {
         for entry in stream.follow::<Event>() {
             let entry = entry?;
@@ -84,7 +84,7 @@ impl TenantHistory {
         self.bundles.values().map(|(files, _)| files)
     }
 
-    /// None if it is missing, or does not load.
+    /// None if the bundle is missing, or does not load.
     pub fn bundle(&self, hash: Hash) -> Option<&Bundle> {
         let (files, loaded) = self.bundles.get(&hash)?;
         loaded.get_or_init(|| Bundle::load(files).ok().map(Arc::new)).as_deref()

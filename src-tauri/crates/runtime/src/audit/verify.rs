@@ -29,7 +29,7 @@ pub fn rebuild_tables(tx: &mut Tx<'_>, progress: &Progress) -> Result<Audit, Sto
     Ok(audit)
 }
 
-/// Projects all that is sound into tables that start empty.
+/// Verifies the journal, and projects every undamaged entry into query tables that start empty.
 fn walk(
     db: Db<'_>,
     scrutiny: &Scrutiny,

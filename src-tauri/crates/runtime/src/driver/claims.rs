@@ -9,13 +9,13 @@ use crate::store::{DecisionLock, Head};
 
 pub(super) struct Sharing {
     pub decision_lock: DecisionLock,
-    /// Memory has all that was decided up to here.
+    /// This process has read every decision up to this entry.
     pub seen: Head,
-    /// Each with the number under which it was claimed.
+    /// The executions that this process has claimed, each with the number of its claim.
     pub claims: BTreeMap<ExecutionId, (u64, Reply<Rest>)>,
-    /// Every process's claims. Only the latest to claim an execution has it.
+    /// The number of the latest claim on each execution, by any process. Only that claim runs the execution.
     pub runners: BTreeMap<ExecutionId, u64>,
-    /// As they were found, so that they are written only when they have changed.
+    /// The notes as they were when the decision lock was taken, so that they are written only if they have changed.
     pub notes: String,
 }
 

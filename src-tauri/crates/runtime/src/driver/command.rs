@@ -39,7 +39,7 @@ pub enum Act {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rest {
     Over,
-    /// For a person or a lock, which will be an entry, or else until then.
+    /// The execution waits for a person or a lock, which will show as a journal entry, or at most until that time.
     Waiting(Option<Instant>),
 }
 
@@ -59,7 +59,7 @@ pub(super) enum Command {
 }
 
 impl Command {
-    /// Whether it could change what people may do.
+    /// Whether the command could change what people may do.
     pub(super) fn changes_tenant(&self) -> bool {
         matches!(self, Self::Tenant { input, .. } if !matches!(input, tenant::Input::SignInTried { .. }))
     }

@@ -17,7 +17,8 @@ impl Core {
         Ok(())
     }
 
-    /// An entry has one time, and its events must have been decided at it, or replaying would differ.
+    /// Commits until no event is left, before the clock is read again. An entry has one time, and its events
+    /// must have been decided at that time, or replaying would differ.
     pub(super) async fn commit_what_is_left(&mut self) -> Result<(), StoreError> {
         while self.touched.iter().any(|id| self.running.get(id).is_some_and(|it| !it.uncommitted.is_empty()))
         {
@@ -87,7 +88,7 @@ impl Core {
         Ok(touched)
     }
 
-    /// Everything here waited for the commit.
+    /// Sends the replies and starts the calls that had to wait for the commit.
     pub(super) fn finish_turn(&mut self, touched: BTreeSet<ExecutionId>) {
         self.replies.drain(..).for_each(|reply| reply(Ok(())));
         self.read_clock();

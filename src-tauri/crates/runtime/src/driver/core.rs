@@ -24,7 +24,7 @@ use crate::store::ExecutionRow;
 
 const MOST_INPUTS_PER_TURN: usize = 512;
 
-/// A machine that slept must not oversleep its deadlines as well.
+/// The longest sleep between turns, so that deadlines are noticed soon after a machine wakes from suspension.
 const LONGEST_NAP: Duration = Duration::from_secs(10);
 
 pub(super) type Answered = (ExecutionId, EvidenceId, Evidence);
@@ -36,13 +36,14 @@ type HeldReply = Box<dyn FnOnce(Result<(), DriverError>) + Send + Sync>;
 pub(super) struct Running {
     pub execution: Execution,
     pub bundle: Arc<Bundle>,
-    /// The numbers of its first entry and its last, or zeros before it has any.
+    /// The numbers of the execution's first and last entries, or zeros before it has any.
     pub span: (u64, u64),
     pub uncommitted: Vec<Event>,
     pub in_flight: BTreeMap<EvidenceId, AbortHandle>,
     pub wake_at: Option<Instant>,
     pub spans: Spans,
-    /// Each is answered after the next commit, or with `true` once the execution stops running.
+    /// Callers who wait for the execution. Each is answered after the next commit, or with `true` once the
+    /// execution stops running.
     pub waiters: Vec<(bool, Reply<Execution>)>,
 }
 
@@ -116,7 +117,8 @@ impl Core {
         Ok(core)
     }
 
-    /// In a shared store that is left to whoever claims each, since another process may be running it.
+    /// Recovers these executions. In a shared store that is left to whoever claims each one, since another
+    /// process may be running it.
     pub(super) fn take_up(&mut self, rows: &[ExecutionRow]) {
         if self.sharing.is_none() {
             rows.iter().for_each(|row| self.inform(&row.id, Input::Recovered));
@@ -129,7 +131,7 @@ impl Core {
         self.holders.retain(|id, _| listed.contains(id));
     }
 
-    /// One that is damaged may have held locks, so it stops every release.
+    /// Loads these executions. A damaged one may have held locks, so it stops every release.
     pub(super) async fn load_all(&mut self, rows: &[ExecutionRow]) -> Result<(), StoreError> {
         for row in rows {
             match self.load(&row.id).await {
@@ -198,7 +200,7 @@ impl Core {
         Ok(())
     }
 
-    /// After any change to that execution.
+    /// Updates the holders of locks. Call it after any change to that execution.
     pub(super) fn note_locks(&mut self, id: &ExecutionId) {
         let holder = self.running.get(id).and_then(|running| running.execution.holder());
         if holder.as_ref() != self.holders.get(id) {
@@ -209,7 +211,7 @@ impl Core {
         self.touched.insert(id.clone());
     }
 
-    /// For inputs that come from no person, and so have nobody to be refused to.
+    /// Decides an input that comes from no person, so a refusal is dropped.
     pub(super) fn inform(&mut self, id: &ExecutionId, input: Input) {
         _ = self.decide(id, input);
     }
@@ -299,7 +301,7 @@ impl Core {
                         if self.has_claims() {
                             break;
                         }
-                        // With nothing to decide, it need not keep the others waiting for the decision lock.
+                        // This process has nothing to decide, so it catches up without taking the decision lock.
                         self.catch_up().await?;
                         let touched = std::mem::take(&mut self.touched);
                         self.finish_turn(touched);

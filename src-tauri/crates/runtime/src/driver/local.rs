@@ -35,7 +35,8 @@ impl Core {
         };
         let (args, now) = (&query.args, self.now);
         let text = |name: &str| args[name].as_str().unwrap_or_default().to_owned();
-        // The owner is who is calling, so no argument can reach another's memory, or a person's.
+        // The memory's owner comes from the calling task, so no argument can reach another agent's memory or
+        // a person's.
         let (scope, key) = (text("id"), text("key"));
         let owner = match scope.as_str() {
             _ if key.chars().count() > LONGEST_KEY_CHARS => {
@@ -68,7 +69,7 @@ impl Core {
                 Ok(json!({ "scope": args["id"] }))
             }
             (Some(Local::Consult), _) => Ok(procedures(&bundle, args)),
-            // The recorded call is the notice or the event: views are made of it.
+            // Nothing more to do: views read the notice or the event from the recorded call.
             (Some(Local::Show | Local::Publish), _) => Ok(json!({})),
             (Some(Local::Start), _) => {
                 let by = execution
@@ -92,7 +93,8 @@ impl Core {
         Ok(())
     }
 
-    /// Only a question, and only one level down. A repeat finds the execution that it started.
+    /// Starts an execution for an agent. It must be a question, and cannot start another in turn. A repeated
+    /// call finds the execution that it started before.
     async fn start_for_agent(
         &mut self,
         start: Start,
@@ -118,14 +120,14 @@ impl Core {
 }
 
 fn evidence(capability: &Capability, query: &Query, reply: Result<Value, Failure>, now: Instant) -> Evidence {
-    // What an agent once wrote down is not evidence that anything may pass on.
+    // An agent's memory is not an official source, so no rule can pass on what is recalled from it.
     let source = Source { name: "aval".to_owned(), official: capability.local != Some(Local::Recall) };
     let answer = reply.map_or_else(Answer::Failed, |reply| capability.screen(query, &reply));
     Evidence { source: Some(source), answer, ..Evidence::unanswered(Cause::NotRead, now) }
 }
 
-/// For a check that is being decided again: the bundle's own procedures, or the receipt for an effect that
-/// does not happen.
+/// Answers a local capability for a check that is being decided again: with the bundle's own procedures, or
+/// with a receipt for an effect that is not carried out.
 pub(crate) fn unrecorded_answer(world: World<'_>, capability: &Capability, query: &Query) -> Evidence {
     let consults = capability.local == Some(Local::Consult);
     let reply =
@@ -133,7 +135,7 @@ pub(crate) fn unrecorded_answer(world: World<'_>, capability: &Capability, query
     evidence(capability, query, Ok(reply), world.now)
 }
 
-/// Of each topic in the scope, the version asked for, or else the newest.
+/// The procedures in the scope. For each topic, that is the version asked for, or else the newest.
 fn procedures(bundle: &Bundle, args: &Value) -> Value {
     let fits = |given: &Value, own: Value| given.is_null() || *given == own;
     let in_scope = || {

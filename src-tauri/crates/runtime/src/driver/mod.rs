@@ -37,12 +37,13 @@ const QUEUED_COMMANDS: usize = 1024;
 const RETRY_STORE_AFTER: Duration = Duration::from_secs(5);
 const PATIENCE_WITH_WORKERS: Duration = Duration::from_secs(30);
 
-/// Dropping it stops the work at once, as a crash would.
+/// A handle on the driver's task. Dropping it stops the work at once, as a crash would.
 pub struct Driver {
     commands: mpsc::Sender<Command>,
     shared: Shared,
     interrupted: Vec<ExecutionId>,
-    /// In a shared store, the hash of a last entry of the tenant's that [`Driver::tenant`] is known to have.
+    /// In a shared store: the hash of the latest entry of the tenant's stream that [`Driver::tenant`] is
+    /// known to include.
     caught_up: watch::Sender<Hash>,
     task: AbortOnDropHandle<()>,
 }
@@ -71,17 +72,17 @@ impl Driver {
         })
     }
 
-    /// The executions that starting found under way, or out of time.
+    /// The executions that were under way, or out of time, when the driver started.
     pub fn interrupted(&self) -> &[ExecutionId] {
         &self.interrupted
     }
 
-    /// Starts reading back every unverified mutation, and says whose.
+    /// Starts reading back every unverified mutation, and returns the ids of their executions.
     pub async fn read_back_all(&self, request: String) -> Result<Vec<ExecutionId>, DriverError> {
         self.ask(|reply| Command::ReadBackAll { request, reply }).await
     }
 
-    /// Of the agent itself, apart from its sources.
+    /// The health of the agent itself, apart from its sources.
     pub fn health(&self, agent: &AgentId) -> Health {
         self.shared.agent_breakers.health(agent)
     }
@@ -97,7 +98,7 @@ impl Driver {
         *self.shared.parts.store.head().borrow()
     }
 
-    /// As committed.
+    /// The tenant as last committed.
     pub fn tenant(&self) -> Arc<Tenant> {
         Arc::clone(&self.shared.tenant.borrow())
     }
@@ -158,7 +159,8 @@ impl Driver {
         self.ask(|reply| Command::Settle { reply }).await
     }
 
-    /// With no worker to be had, the caller is shown the execution as it stands in the journal.
+    /// Sends a command about an execution. In a shared store, if no worker finishes it in time, returns the
+    /// execution as it stands in the journal.
     async fn ask_about(
         &self,
         id: ExecutionId,

@@ -176,7 +176,8 @@ impl Core {
                 self.inform_all(&Input::Expire { reason: "CLOCK_RESET" });
             }
             tenant::Event::StoreAccepted { .. } => {
-                // The tables have just been rebuilt, so they list any that were hidden and none that is damaged.
+                // The query tables have just been rebuilt, so they now list any live execution that was
+                // hidden, and no damaged one.
                 let live = self.parts.store.reader().read(|db| db.live_executions()).await?;
                 self.keep_only(&live);
                 let hidden: Vec<_> =
@@ -185,7 +186,8 @@ impl Core {
                 self.inform_all(&Input::Expire { reason: "STORE_IN_DOUBT" });
                 self.take_up(&hidden);
             }
-            // Being replaced stops nothing, but a bundle that was taken back must release no more.
+            // Executions go on under a bundle that was only replaced, but one that was rolled back or retired
+            // must release no more.
             tenant::Event::BundleMoved {
                 bundle,
                 step: ref step @ (Move::RollBack { .. } | Move::Retire { .. }),
@@ -212,7 +214,7 @@ impl Core {
         ids.iter().for_each(|id| self.inform(id, input.clone()));
     }
 
-    /// Whether it would take the name of the system that an unverified mutation went to, at another address.
+    /// Whether `new` would give another address to the name of a system that an unverified mutation went to.
     fn renames_system(&self, new: &Connection) -> bool {
         let calls = self
             .holders
@@ -224,7 +226,7 @@ impl Core {
             && !self.tenant.connections.iter().any(|old| old.name == new.name && old.url == new.url)
     }
 
-    /// Journals the outcome if it is a refusal. Input that makes no sense is not one.
+    /// Journals the outcome if it is a refusal. Invalid input does not count as one.
     fn noting(
         &mut self,
         outcome: Result<(), DriverError>,

@@ -20,7 +20,7 @@ pub struct Parts {
     pub agents: AgentHost,
 }
 
-/// What outlasts a failure of the store.
+/// The parts of a driver that are kept when it recovers from a failure of the store.
 #[derive(Clone)]
 pub(super) struct Shared {
     pub parts: Parts,

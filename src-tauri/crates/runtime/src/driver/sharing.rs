@@ -20,14 +20,16 @@ use crate::{StoreError, keys};
 /// A check that has waited longer for a worker starts again, since its clock and its deadlines began with it.
 const FRESH_FOR: TimeDelta = TimeDelta::seconds(5);
 
-/// What is not in the journal, and goes with the decision lock. If it is lost, limits start afresh, as after a restart.
+/// State that is not in the journal, and is stored with the decision lock. If it is lost, limits start
+/// afresh, as after a restart.
 #[derive(Default, Serialize, Deserialize)]
 struct Notes {
     throttle: Throttle,
     runners: BTreeMap<ExecutionId, u64>,
 }
 
-/// Waiting for a lock is a rest too, or those who wait could fill every worker and shut its holder out.
+/// Why the execution needs no worker now, if so. Waiting for a lock counts, or waiting executions could fill
+/// every worker and keep the lock's holder from running.
 fn rest(it: &Execution) -> Option<Rest> {
     let pending = it.pending();
     let idle = pending.steps.is_empty() && pending.calls.is_empty() && pending.questions.is_empty();
@@ -36,7 +38,7 @@ fn rest(it: &Execution) -> Option<Rest> {
 }
 
 impl Core {
-    /// Whether its agents, calls and timers are this process's.
+    /// Whether this process runs the execution's agents, calls and timers.
     pub(super) fn runs(&self, id: &ExecutionId) -> bool {
         self.sharing.as_ref().is_none_or(|sharing| sharing.claims.contains_key(id))
     }
@@ -52,7 +54,7 @@ impl Core {
         self.catch_up().await?;
         let Some(sharing) = &mut self.sharing else { return Ok(()) };
         let Notes { mut throttle, mut runners } = serde_json::from_str(&notes).unwrap_or_default();
-        // A process may have died between ending an execution and giving up its places.
+        // A process may have died between ending an execution and freeing its slots in the throttle.
         throttle.keep_only(|id| self.running.contains_key(id));
         runners.retain(|id, _| self.running.contains_key(id));
         let lost = sharing.claims.extract_if(.., |id, (number, _)| {
@@ -63,7 +65,7 @@ impl Core {
         Ok(())
     }
 
-    /// All that was decided must have been committed.
+    /// Call it only once all that was decided has been committed.
     pub(super) async fn give_up_decision_lock(&mut self) -> Result<(), StoreError> {
         let Some(sharing) = &mut self.sharing else { return Ok(()) };
         let (throttle, runners) = (std::mem::take(&mut self.throttle), std::mem::take(&mut sharing.runners));
@@ -71,7 +73,8 @@ impl Core {
         sharing.decision_lock.give_up((notes != sharing.notes).then_some(notes)).await
     }
 
-    /// Damage is journaled, since reading everything afresh would no longer show it.
+    /// Reads what other processes have written. Any damage is journaled, since a fresh read of the store
+    /// would no longer show it.
     pub(super) async fn catch_up(&mut self) -> Result<(), StoreError> {
         let caught = self.read_growth().await;
         if let (Err(StoreError::Damaged(flaw)), now) = (&caught, self.now) {
@@ -94,7 +97,7 @@ impl Core {
                 moved.then(|| db.since(&Stream::Tenant, tenant_seq)).transpose()?.map(History::into_events);
             let has = |kind: fn(&tenant::Event) -> bool| news.iter().flatten().any(|(_, event)| kind(event));
             let clock_set = has(|event| matches!(event, tenant::Event::ClockAccepted { .. }));
-            // The tables have been rebuilt, so they list any that were hidden and none that is damaged.
+            // The query tables were rebuilt, so they now list any live execution that was hidden, and no damaged one.
             let mended = has(|event| matches!(event, tenant::Event::StoreAccepted { .. }));
             let (mut added, mut unknown, mut new) = (Vec::new(), BTreeSet::new(), Vec::new());
             for stream in &growth.streams {
@@ -138,7 +141,7 @@ impl Core {
         Ok(())
     }
 
-    /// Makes it this process's until it comes to rest.
+    /// Claims the execution for this process, until it needs no worker.
     pub(super) async fn claim(&mut self, id: ExecutionId, reply: Reply<Rest>) {
         let number = async {
             let number = u64::from_le_bytes(keys::random().map_err(StoreError::other)?);
@@ -150,7 +153,8 @@ impl Core {
         };
         sharing.claims.insert(id.clone(), (number, reply));
         std::mem::take(&mut running.in_flight).values().for_each(|call| call.abort());
-        // Whoever had it did not see it to its rest. And whatever the notes say, a mutation may have been sent.
+        // The execution is recovered as after a crash if an earlier claim never ended, if a mutation may have
+        // been sent, or if it has waited too long for a worker.
         let interrupted = sharing.runners.insert(id.clone(), number).is_some()
             || running.execution.intent.is_some()
             || self.now - running.execution.updated_at > FRESH_FOR;
@@ -160,7 +164,7 @@ impl Core {
         self.inform(&id, Input::Tick);
     }
 
-    /// Ends this process's claim, if the execution has come to rest in the journal.
+    /// Ends this process's claim, if the execution needs no worker and all its events are committed.
     pub(super) fn let_rest(&mut self, id: &ExecutionId) {
         let Some(sharing) = self.sharing.as_mut().filter(|it| it.claims.contains_key(id)) else { return };
         let running = self.running.get_mut(id);

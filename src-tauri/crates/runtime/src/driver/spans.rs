@@ -14,7 +14,7 @@ pub(super) struct Spans {
 }
 
 impl Spans {
-    /// One span for each stretch of work, so that an hour's wait for a person is in none.
+    /// The span of the execution's current stretch of work. A wait for a person ends it, so no span includes that wait.
     fn execution(&mut self, it: &Execution) -> &Span {
         let origin = &it.origin;
         self.execution.get_or_insert_with(|| {

@@ -11,7 +11,7 @@ const MINUTE: TimeDelta = TimeDelta::minutes(1);
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Throttle {
-    /// The tasks that have been let in, with their agent if they take up a place.
+    /// The tasks that have been admitted, each with its agent if it counts against the limits on concurrency.
     admitted: BTreeMap<ExecutionId, BTreeMap<TaskId, Option<AgentId>>>,
     busy: BTreeMap<AgentId, usize>,
     starts: Bucket,
@@ -49,7 +49,8 @@ impl Throttle {
         if admitted.contains_key(task) {
             return true;
         }
-        // One that waits for its subtasks takes no place, or enough of them would shut their own subtasks out.
+        // A task that waits for subtasks takes no slot, or enough such tasks would keep their own subtasks
+        // from starting.
         let takes_place = agent.delegates_to.is_empty();
         let own = self.busy.get(&agent.id).copied().unwrap_or(0);
         let full = self.busy.values().sum::<usize>() >= limits.concurrent_tasks.get()
@@ -63,7 +64,7 @@ impl Throttle {
         true
     }
 
-    /// Frees the places of the execution's tasks that have ended, or are to start again.
+    /// Frees the slots of the execution's tasks that have ended, or are to start again.
     pub(super) fn free(&mut self, execution: &Execution) {
         let Some(admitted) = self.admitted.get_mut(&execution.origin.id) else { return };
         let over = |id: &TaskId| {
@@ -82,7 +83,7 @@ impl Throttle {
         }
     }
 
-    /// Frees the places of every other execution.
+    /// Frees the slots of every execution that `keeps` rejects.
     pub(super) fn keep_only(&mut self, keeps: impl Fn(&ExecutionId) -> bool) {
         let gone = self.admitted.extract_if(.., |id, _| !keeps(id));
         for agent in gone.flat_map(|(_, tasks)| tasks.into_values()).flatten() {

@@ -21,14 +21,14 @@ impl Time {
         Self { clock, anchor: (from, tokio::time::Instant::now()) }
     }
 
-    /// Another process has journaled that time.
+    /// Moves the time forward to `at`, which another process has journaled.
     pub(super) fn not_before(&mut self, at: Instant) {
         if at > self.read().0 {
             *self = Self::resuming(self.clock, at);
         }
     }
 
-    /// The time, and the clock's own reading if that is too far behind it to trust either.
+    /// The engine's time, and the clock's own reading if that is too far behind to trust either.
     pub(super) fn read(&mut self) -> (Instant, Option<Instant>) {
         let clock = self.clock.now();
         let carried = (self.anchor.0 + self.anchor.1.elapsed().mul_f64(PACE_WHILE_AHEAD)).trunc_subsecs(3);

@@ -43,7 +43,8 @@ impl Executions for Core {
     }
 
     fn stepped(&mut self, id: &ExecutionId, due: Due, step: Step) {
-        // A source's faults count against the source, so that the agent's other rules are still judged.
+        // Only the agent's own failures count against its breaker. A source's faults do not, so the agent's
+        // other rules are still judged.
         if let (Purpose::Task { .. }, Ok(brief), Step::Done(_) | Step::Fail(_)) =
             (&due.purpose, &due.brief, &step)
         {

@@ -26,7 +26,7 @@ pub trait Overlay: Send + Sync {
 #[derive(Clone, Default)]
 pub struct Order {
     pub route: Route,
-    /// The same for all of an execution's calls.
+    /// The trace id, which is the same for all of an execution's calls.
     pub trace: Hash,
     /// The page that is wanted, if not the first.
     pub cursor: Option<String>,
@@ -46,7 +46,7 @@ pub enum Route {
     #[default]
     Usual,
     Fallback,
-    /// To the primary alone, even with its circuit open: a mutation, and reading it back.
+    /// To the primary source alone, even with its circuit open: for a mutation, and for reading it back.
     Direct,
 }
 
@@ -54,13 +54,13 @@ pub enum Route {
 pub struct Ground {
     pub query: Query,
     pub revision: String,
-    /// For a list of other subjects: the ids that it had, and which subjects matter.
+    /// For a list of other subjects: the ids that were in it, and which subjects matter to the mutation.
     pub others: Option<(Vec<String>, Arc<Reach>)>,
 }
 
 impl Ground {
-    /// The reads of its latest check, from sources that can tell whether they still hold. With no `reach`, any
-    /// change to any of them matters.
+    /// The reads of the execution's latest check, from sources that can tell whether they still hold. With no
+    /// `reach`, any change to any of them matters.
     pub fn all_of(execution: &Execution, reach: Option<Reach>) -> Vec<Self> {
         let reach = reach.map(Arc::new);
         let ground = |read: &Call| {
@@ -82,7 +82,7 @@ impl Ground {
     }
 }
 
-/// As the source gave it. It goes no further than the gateway.
+/// A source's reply before it is screened. It goes no further than the gateway.
 #[derive(Default)]
 pub struct Reply {
     /// None if the source has no such record.

@@ -22,14 +22,14 @@ pub struct Gateway {
     built_in: Arc<SourceCalls>,
     dial: Option<Arc<Dial>>,
     overlay: Option<Arc<dyn Overlay>>,
-    /// By name, each with the connection that it was made for.
+    /// The calls to each source, by connection name, with the connection that they were set up for.
     sources: Mutex<BTreeMap<String, (Connection, Arc<SourceCalls>)>>,
     clock: Clock,
     seed: u64,
 }
 
 impl Gateway {
-    /// With no `dial` it can reach nothing but `built_in`, whatever is registered. `seed` is for jitter.
+    /// With no `dial`, the gateway can reach nothing but `built_in`, whatever is registered. `seed` is for jitter.
     pub fn new(built_in: Arc<dyn Connector>, dial: Option<Dial>, clock: Clock, seed: u64) -> Self {
         Self {
             built_in: Arc::new(SourceCalls::new(built_in, clock, seed)),
@@ -41,7 +41,7 @@ impl Gateway {
         }
     }
 
-    /// The same sources, for reading only.
+    /// A gateway that reads from the same sources, but sends every mutation to the overlay.
     pub fn under(&self, overlay: Arc<dyn Overlay>) -> Self {
         Self {
             built_in: Arc::clone(&self.built_in),
@@ -98,7 +98,7 @@ impl Gateway {
             .await
     }
 
-    /// Of that connection, or with none of the built-in source.
+    /// The health of a capability at that connection, or with none at the built-in source.
     pub fn health(&self, connection: Option<&Connection>, capability: &CapabilityId) -> Health {
         let Some(connection) = connection.filter(|_| self.dial.is_some()) else {
             return self.built_in.breakers.health(capability);

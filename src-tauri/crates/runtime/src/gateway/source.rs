@@ -23,18 +23,18 @@ const MOST_AT_ONCE: usize = 128;
 const MOST_PAGES: usize = 1000;
 const MOST_LIST_MEBIBYTES: usize = 64;
 
-/// A task's deadline is shorter. This bounds the calls that no task makes.
+/// The time for all the pages of a list. A task's deadline is shorter, so this bounds the calls that no task makes.
 const LONGEST_LISTING: Duration = Duration::from_secs(60);
 const LONGEST_IMPORT: Duration = Duration::from_secs(600);
 
-/// Shorter than its agent's time, so that a slow model is a doubt and not a task that failed.
+/// Shorter than the agent's timeout, so that a slow model leads to a doubt and not to a failed task.
 const LONGEST_COMPLETION: Duration = Duration::from_secs(20);
 
 fn patience(kind: Kind, order: &Order) -> Duration {
     match kind {
         _ if order.file.is_some() => LONGEST_IMPORT,
         Kind::Model => LONGEST_COMPLETION,
-        // Its task's deadline ends it.
+        // In practice the task's deadline ends a call to a remote agent.
         Kind::Agent => LONGEST_IMPORT,
         _ => CALL_TIMEOUT,
     }
@@ -73,7 +73,7 @@ impl SourceCalls {
             let outcome = tokio::time::timeout(patience.max(LONGEST_LISTING), pages)
                 .await
                 .unwrap_or_else(|_| Err(Cause::Timeout.into()));
-            // Turning a mutation down is a source doing its job.
+            // A source that turns a mutation down is working, so that does not count against its breaker.
             let sound =
                 |fault: &Fault| mutates && matches!(fault.failure.cause, Cause::Refused | Cause::Stale);
             self.breakers.record(&query.capability, outcome.as_ref().err().is_none_or(sound));
@@ -99,7 +99,7 @@ impl SourceCalls {
         }
     }
 
-    /// A list is whole or it is a failure: the page that is missing may hold the record that matters.
+    /// Reads every page. If any page fails, the whole list does: that page may hold the record that matters.
     async fn pages(
         &self,
         bundle: &Bundle,
@@ -129,8 +129,8 @@ impl SourceCalls {
         Ok(whole)
     }
 
-    /// A read is tried again after a passing fault. A mutation never is: that is for the engine to
-    /// decide, once it has read back.
+    /// Reads one page, and tries again after a transient fault. A mutation is never retried here: the engine
+    /// decides that, once it has read back.
     async fn page(&self, bundle: &Bundle, grant: &Grant, order: &Order, kind: Kind) -> Result<Reply, Fault> {
         let (mut attempt, mutates) = (1, kind == Kind::Mutation);
         loop {

@@ -7,7 +7,7 @@ use url::{Host, Url};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-/// An address is journaled, so it may hold nothing that could be a secret.
+/// Parses a connection's address. It is journaled, so it may hold nothing that could be a secret.
 pub fn checked(address: &str, allow_http: bool) -> Result<Url, Phrase> {
     let url = Url::parse(address.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or(Phrase::new("connection.badUrl"))?;
@@ -47,7 +47,7 @@ pub(super) fn filled(base: &str, template: &str, args: &Value) -> Result<Url, Fa
         .map_err(|_| refused("the path makes no address"))
 }
 
-/// A list is its items with commas between.
+/// A value escaped for a URL. A list becomes its items with commas between.
 pub(super) fn escaped(value: &Value) -> String {
     match value {
         Value::Array(items) => items.iter().map(escaped).collect::<Vec<_>>().join(","),

@@ -12,13 +12,13 @@ use url::form_urlencoded::byte_serialize;
 use super::response;
 use crate::{Fault, Vault};
 
-/// For a token that does not say, and for one that says years.
+/// The lifetime of a token that states none, and the limit for one that does.
 const LONGEST_TOKEN_LIFE: Duration = Duration::from_secs(3600);
 
 pub(super) struct Bearer {
     auth: Auth,
     vault: Vault,
-    /// Held while a token is fetched, so that calls made together share one.
+    /// The token and when to renew it. Locked while a token is fetched, so that calls made together share one.
     held: Mutex<Option<(SecretString, Instant)>>,
 }
 
@@ -74,7 +74,7 @@ async fn exchange(client: &Client, oauth: &Oauth, secret: &str) -> Result<(Secre
         Ok((token.into(), life.min(LONGEST_TOKEN_LIFE)))
     };
     granted.await.map_err(|Fault { failure, retry_after, used }| {
-        // The call itself was never sent, so nothing here may read as the source's acceptance of it.
+        // The call itself was never sent, so the cause must not be one that counts as the source having accepted it.
         let cause = if failure.cause == Cause::Unavailable { Cause::Unavailable } else { Cause::Refused };
         Fault {
             failure: Failure::because(

@@ -51,7 +51,7 @@ impl Connector for Http {
 
         let none_on_404 = endpoint.map_or(capability.kind == Kind::Get, |endpoint| endpoint.none_on_404);
         let status = response.status();
-        // A page that is gone is not an empty one.
+        // A 404 for a later page is a fault, not an empty page.
         if status == StatusCode::NOT_FOUND && none_on_404 && order.cursor.is_none() {
             return Ok(Reply {
                 body: (capability.kind == Kind::Search).then(|| Value::Array(Vec::new())),
@@ -113,7 +113,7 @@ impl Http {
         self.exchange(Method::POST, path, Some(body), order).await
     }
 
-    /// One request, which must succeed where it was sent.
+    /// Sends one request and follows no redirect. Any status but success is a fault.
     async fn exchange(
         &self,
         method: Method,
@@ -216,7 +216,7 @@ impl Http {
         Ok(token.into_iter().fold(request, |request, token| request.bearer_auth(token.expose_secret())))
     }
 
-    /// Follows redirects within the origin, and returns any other as it is.
+    /// Follows redirects within the origin, and returns any other redirect as the response.
     async fn read(
         &self,
         mut url: Url,
@@ -241,7 +241,7 @@ impl Http {
         Err(malformed("it redirects without end"))
     }
 
-    /// Never redirected: that would be sending it again without reading back.
+    /// Never follows a redirect, which would send the mutation again without reading back.
     async fn mutate(
         &self,
         url: Url,

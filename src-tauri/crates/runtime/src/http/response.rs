@@ -18,7 +18,8 @@ pub(crate) fn malformed(why: impl Into<String>) -> Failure {
     Failure::because(Cause::Malformed, why)
 }
 
-/// The innermost cause, such as a refused connection or an unknown certificate. It never quotes the address.
+/// The failure for a request that got no response. It gives the innermost cause, such as a refused
+/// connection, and never quotes the address.
 pub(super) fn unreachable(error: reqwest::Error) -> Failure {
     let error = error.without_url();
     let innermost = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source()).last();
@@ -50,8 +51,8 @@ pub(super) fn header_text(response: &Response, name: header::HeaderName) -> Opti
     response.headers().get(name)?.to_str().ok()
 }
 
-/// Of a problem's details only the title is kept: RFC 9457 has it the same for every occurrence, so it
-/// should be about nobody.
+/// The fault for an error response. Of a problem's details only the title is kept: RFC 9457 makes it the same
+/// for every occurrence, so it should hold no personal data.
 pub(super) async fn fault(response: Response, secret: Option<&str>) -> Fault {
     let status = response.status();
     let retry_after = header_text(&response, header::RETRY_AFTER).and_then(|text| {

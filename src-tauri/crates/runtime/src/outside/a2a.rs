@@ -24,7 +24,8 @@ const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 const PATIENCE_WITH_CANCELLING: Duration = Duration::from_secs(2);
 
-/// It signs credentials and nothing else, so that none can pass for the journal's head.
+/// The key that signs remote agents' credentials. It signs nothing else, so that no credential can pass for a
+/// signature of the journal's head.
 pub fn credential_key(installation: &SigningKey) -> SigningKey {
     SigningKey::from_bytes(&keys::mac(installation.as_bytes(), b"agent credentials"))
 }
@@ -35,7 +36,7 @@ pub struct RemoteAgent {
     key: SigningKey,
 }
 
-/// A task that the remote agent is still working on. Whatever ends the call, it is told to stop.
+/// A task that the remote agent is still working on. Dropping this cancels the task, however the call ends.
 struct Unfinished {
     transport: Arc<JsonRpcTransport>,
     headers: ServiceParams,
@@ -72,7 +73,8 @@ impl RemoteAgent {
         format!("{signed}.{}", BASE64.encode(self.key.sign(signed.as_bytes()).to_bytes()))
     }
 
-    /// The card cannot send records anywhere but to the origin that an administrator named.
+    /// Reads the agent's card for its JSON-RPC address. That must be at the origin that an administrator
+    /// registered, so the card cannot send records elsewhere.
     async fn interface(&self, skill: &Value, order: &Order) -> Result<AgentInterface, Fault> {
         let (card, _) = response::json(self.http.get("/.well-known/agent-card.json", order).await?).await?;
         let card: AgentCard =
@@ -93,7 +95,7 @@ impl RemoteAgent {
     }
 }
 
-/// Its own words could hold anything, so only the code is kept.
+/// The remote agent's error message could hold anything, so only the code is kept.
 fn failed(error: A2AError) -> Fault {
     Failure::because(Cause::Unavailable, format!("A2A error {}", error.code)).into()
 }
@@ -118,7 +120,7 @@ impl Connector for RemoteAgent {
         briefing["deadline"] = json!(referral.deadline);
         let request = SendMessageRequest {
             message: Message::new(Role::User, vec![Part::data(briefing).with_media_type("application/json")]),
-            // Its task then has an id at once, by which it can be cancelled.
+            // With `return_immediately` the remote task has an id at once, by which it can be cancelled.
             configuration: Some(SendMessageConfiguration {
                 accepted_output_modes: Some(vec!["application/json".to_owned()]),
                 task_push_notification_config: None,

@@ -1,4 +1,4 @@
-//! Connectors to what is no source of records: a language model, and another agent.
+//! Connectors to a language model and to a remote agent, neither of which is a source of records.
 
 mod a2a;
 mod model;

@@ -44,7 +44,7 @@ impl Connector for LanguageModel {
         let (completion, _) =
             response::json(self.http.post("/chat/completions", &question, order).await?).await?;
 
-        // It is paid for whatever it says. With no count, what was set aside stays spent.
+        // A completion is paid for even if it is unusable. With no count of tokens, the reserved charge stays spent.
         let count = |name: &str| completion["usage"][name].as_u64();
         let fixed = bundle.capabilities.get(&grant.query().capability).map(|it| it.cost).unwrap_or_default();
         let used = count("prompt_tokens")

@@ -65,7 +65,7 @@ pub struct Header {
 }
 
 impl Header {
-    /// `seq` is the number that it was filed under.
+    /// Parses a header. `seq` is the number of the row that it was stored in.
     pub(crate) fn read(seq: u64, text: &str) -> Result<Self, StoreError> {
         let header: Self = serde_json::from_str(text).map_err(|_| Flaw::at(seq, "flaw.header"))?;
         if header.format > FORMAT || header.seq != seq {
@@ -86,7 +86,7 @@ pub struct Head {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct SignedHead {
     pub head: Head,
-    /// Of the tenant's last entry, so that accounts can be believed without following the whole chain.
+    /// The hash of the tenant's last entry, so that accounts can be believed without following the whole chain.
     pub tenant: Hash,
 }
 

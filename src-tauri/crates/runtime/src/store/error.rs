@@ -17,7 +17,7 @@ pub enum StoreError {
     Conflict(String),
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
-    /// Another database's tables are not as Aval left them.
+    /// The tables of a database other than SQLite are not as Aval left them.
     #[error("{0}")]
     Malformed(String),
     #[error("{0}")]
@@ -25,7 +25,7 @@ pub enum StoreError {
 }
 
 impl StoreError {
-    /// The store is not as Aval left it, as opposed to out of reach.
+    /// Whether the store is damaged, as opposed to out of reach.
     pub fn is_corruption(&self) -> bool {
         use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase, Unknown};
         matches!(self, Self::Malformed(_))

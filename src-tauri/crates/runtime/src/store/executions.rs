@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::sql::Row;
 use super::{Db, StoreError};
 
-/// An index's keys are bounded, and a source's labels are not.
+/// Terms are cut short because a database limits the size of an index's keys, and a source's labels may be any length.
 const LONGEST_TERM_CHARS: usize = 500;
 const COLUMNS: &str = "first_seq, id, subject, plan, started_by, started_ms, updated_ms, state, live, dead_letters, title, signers";
 
@@ -32,14 +32,14 @@ pub struct ExecutionRow {
     pub signers: Vec<UserId>,
 }
 
-/// Something to be found by. Letter case and surrounding spaces make no difference.
+/// A search term, as `kind:VALUE`. Letter case and surrounding spaces make no difference.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Term(String);
 
-/// An execution must match all of it.
+/// A filter on executions. An execution must match every part.
 #[derive(Clone, Default)]
 pub struct Search {
-    /// And one of each of these lists.
+    /// An execution must have at least one term from each of these lists.
     pub terms: Vec<Vec<Term>>,
     pub state: Option<ExecutionState>,
     pub from: Option<Instant>,
@@ -52,7 +52,7 @@ impl Term {
         Self(term.chars().filter(|c| !c.is_control()).take(LONGEST_TERM_CHARS).collect())
     }
 
-    /// Those that these events, the latest of the execution's, give it. A plan's labels are terms too.
+    /// The terms that these events, the execution's latest, add to it. A plan's labels are terms too.
     pub(crate) fn gained(it: &Execution, events: &[Event], bundle: &Bundle) -> BTreeSet<Self> {
         let mut terms = BTreeSet::new();
         for event in events {
@@ -132,7 +132,8 @@ impl ExecutionRow {
 }
 
 impl Search {
-    /// Each part comes out of its index in order, so SQLite merges them and stops when it has enough.
+    /// The SQL for this search, with its parameters. Each part comes out of its index in order, so SQLite
+    /// merges them and stops when it has enough.
     fn select(&self, before: u64) -> (String, Vec<Sql>) {
         let ms = |time: Option<Instant>, otherwise| {
             Sql::from(time.map_or(otherwise, |time| time.timestamp_millis()))
@@ -192,7 +193,7 @@ impl Db<'_> {
         terms.into_iter().try_for_each(|term| self.run(insert, params![term.0, seq]))
     }
 
-    /// The entries that have it, oldest first. For an execution, that is its first.
+    /// The numbers of the entries that have the term, oldest first. An execution is listed by its first entry.
     pub fn having(self, term: &Term) -> Result<Vec<u64>, StoreError> {
         self.all("SELECT seq FROM terms WHERE term = ? ORDER BY seq", &[&term.0], |row| row.get(0))
     }
@@ -213,7 +214,7 @@ impl Db<'_> {
         Ok(values)
     }
 
-    /// Newest first, of those whose first entry is before that one.
+    /// The matching executions whose first entry is before `before`, newest first.
     pub fn search(
         self,
         search: &Search,
@@ -256,7 +257,7 @@ impl Db<'_> {
         self.executions("WHERE dead_letters ORDER BY first_seq DESC LIMIT ?", &[&limit])
     }
 
-    /// Those that have ended since then, newest first. Of `plan`, only each subject's latest.
+    /// The executions that have ended since then, newest first. For `plan`, only each subject's latest is included.
     pub fn ended_since(
         self,
         plan: &str,

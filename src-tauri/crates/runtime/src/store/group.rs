@@ -23,7 +23,7 @@ impl Store {
             group.push(waiting);
             group.len() == 1
         };
-        // The first commits all that have joined it by the time that the connection is free.
+        // The first write of a group commits all that have joined by the time that the connection is free.
         if is_first {
             let turn = self.writer.with(move |db| {
                 let mut group =
@@ -47,7 +47,8 @@ impl Store {
         }
         let mut tx = Tx::begin(db, *signed)?;
         if let Some(flaw) = lost {
-            // Only this process may know what is missing, so it tells all the others before anything else.
+            // The journal has lost entries, and perhaps only this process knows. So it journals that before
+            // anything else.
             tx.doubt(Instant::UNIX_EPOCH, flaw.clone())?;
             let last = tx.sign(&self.key)?;
             transaction.commit()?;

@@ -1,4 +1,4 @@
-//! What agents and conversations remember: one table, in which each row has an owner and runs out.
+//! What agents and conversations remember: one table, in which each row has an owner and an expiry.
 
 use aval_engine::Instant;
 use rusqlite::params;
@@ -12,7 +12,7 @@ use super::{Db, StoreError, Stream, Tx};
 pub struct Memory {
     /// `conversation`, `task` or `operational`.
     pub scope: String,
-    /// The person, the task or the agent. Nobody else can recall it.
+    /// The person, the task or the agent. Nobody else can recall the value.
     pub owner: String,
     pub key: String,
     #[serde(rename = "sealed")]

@@ -50,7 +50,7 @@ pub struct Store {
     writer: Reader,
     key: Arc<SigningKey>,
     head: watch::Sender<Head>,
-    /// What this process has signed, or found signed. Only the writer touches it.
+    /// The head that this process last signed, or found signed. Only the writer touches it.
     signed: Arc<Mutex<SignedHead>>,
     waiting: Arc<Mutex<Vec<Box<dyn waiting::Write>>>>,
 }
@@ -61,7 +61,7 @@ impl Store {
         Self::take_over(path, &PublicKey::of(&key), key)
     }
 
-    /// The same, for a store that another key signed last. Its next entry must name the new one.
+    /// As `open`, for a store that `signer` signed last. The next entry must record the new key.
     pub fn take_over(path: &Path, signer: &PublicKey, key: SigningKey) -> Result<Self, StoreError> {
         let store = Self::on(sqlite::for_writing(path)?, signer, key, false)?;
         let reader = Reader::open(path)?;

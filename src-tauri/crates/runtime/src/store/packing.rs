@@ -8,7 +8,8 @@ use rusqlite::types::{ToSqlOutput, ValueRef};
 use zstd::bulk::{Compressor, Decompressor};
 use zstd::dict::{DecoderDictionary, EncoderDictionary};
 
-/// Typical entries and evidence, which a frame refers to. Stores cannot be read without it, so it never changes.
+/// The Zstandard dictionary, made from typical entries and evidence. Stores cannot be read without it, so it
+/// must never change.
 const DICTIONARY: &[u8] = include_bytes!("dictionary-1.txt");
 const LEVEL: i32 = 1;
 /// So that a damaged frame cannot ask for more memory than this. Anything longer stays text.
@@ -29,7 +30,7 @@ pub(super) fn packed(text: &str) -> ToSqlOutput<'_> {
     frame.map_or(text.into(), ToSqlOutput::from)
 }
 
-/// None if it is no longer text, or a frame of text.
+/// The stored text. None if the value is neither text nor a frame of text.
 pub(super) fn unpacked(value: ValueRef<'_>) -> Option<String> {
     let bytes = match value {
         ValueRef::Blob(frame) => {

@@ -40,7 +40,7 @@ impl Db<'_> {
         self.transcribe(OF_STREAM, params![stream.to_string(), i64::MIN])
     }
 
-    /// The stream's entries after that one. Only the chain shows that none is missing.
+    /// The stream's entries after `seq`. This does not check that none is missing: only following the chain does.
     pub(crate) fn since<E: DeserializeOwned>(
         self,
         stream: &Stream,
@@ -54,7 +54,7 @@ impl Db<'_> {
         self.transcript(stream)?.history()
     }
 
-    /// The same with all that is sealed left blank, which is most of its size.
+    /// As `history`, but without the sealed values, which are most of a stream's size.
     pub fn outline<E: DeserializeOwned>(self, stream: &Stream) -> Result<History<E>, StoreError> {
         let written = self.written(OF_STREAM, params![stream.to_string(), i64::MIN])?;
         Transcript { written, withholds: true, ..Transcript::default() }.history()
@@ -74,8 +74,8 @@ impl Db<'_> {
         )
     }
 
-    /// The executions that entries after `after`, up to `upto`, belong to. None if any belongs to something
-    /// that other views rest on, or cannot be placed.
+    /// The executions that the entries after `after`, up to `upto`, belong to. None if any entry changed the
+    /// tenant or the records, which any view may depend on, or is of an unknown stream.
     pub fn executions_between(
         self,
         after: u64,
@@ -124,7 +124,7 @@ impl Db<'_> {
         Ok(found?.map(|(seq, text)| Head { seq, hash: Hash::of(text) }).unwrap_or_default())
     }
 
-    /// Of a file.
+    /// The size of a SQLite store.
     pub fn size_bytes(self) -> Result<u64, StoreError> {
         let sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
         Ok(self.one(sql, &[], |row| row.get(0))?.unwrap_or(0))
@@ -142,13 +142,13 @@ impl Db<'_> {
         Ok(row?.flatten().filter(|(head, signature)| key.verifies(&head.message(), signature)).map(|it| it.0))
     }
 
-    /// New entries follow what was signed, so a gap or a change before them stays for all to see.
+    /// The signed head that new entries must follow. Any gap or change before it then stays detectable.
     pub(super) fn to_sign_on_from(self, key: &PublicKey) -> Result<SignedHead, StoreError> {
         Ok(SignedHead { head: self.signed_head(key)?, tenant: self.last(Some(&Stream::Tenant))?.hash })
     }
 
-    /// What this key signed last, provided that the tenant's stream ends where it says and that nothing
-    /// comes after it. Accounts can then be believed, whatever else may have been changed.
+    /// The head that this key signed last, provided that no entry comes after it and that the tenant's stream
+    /// ends where it says. Accounts can then be believed, whatever else may have been changed.
     pub fn signed_head(self, key: &PublicKey) -> Result<Head, StoreError> {
         let (last, tenant) = (self.last(None)?, self.last(Some(&Stream::Tenant))?);
         match self.signed(key)? {
@@ -164,7 +164,8 @@ impl Db<'_> {
         }
     }
 
-    /// What can be seen at the journal's end alone. `checkpoint` is a head that it once had.
+    /// A flaw that shows at the journal's end, without following the chain. `checkpoint` is a head that the
+    /// journal once had.
     pub fn flaw_at_end(self, signed: Head, checkpoint: Option<Head>) -> Result<Option<Flaw>, StoreError> {
         let last = self.last(None)?;
         Ok(match checkpoint {

@@ -14,9 +14,9 @@ pub struct Reader {
     /// None for a store in memory.
     database: Option<Arc<dyn Database>>,
     connection: Arc<Mutex<Box<dyn Sql>>>,
-    /// Used on the caller's thread. For a store in memory, that keeps a simulation in one order.
+    /// Whether reads run on the caller's thread. For a store in memory, that keeps a simulation deterministic.
     inline: bool,
-    /// Other processes write to it.
+    /// Whether other processes write to the store.
     pub(super) shared: bool,
     /// Readers wait here, and not each on a thread of its own.
     turn: Arc<tokio::sync::Mutex<()>>,
@@ -37,13 +37,14 @@ impl Reader {
         Self { database: None, connection, inline, shared: false, turn: Arc::default() }
     }
 
-    /// For a long read, which would keep this one's other users waiting.
+    /// A reader with its own connection, for a long read that would keep this one's other users waiting.
     pub fn another(&self) -> Result<Self, StoreError> {
         let Some(database) = self.database.clone() else { return Ok(self.clone()) };
         Ok(Self { shared: self.shared, ..Self::shared(database)? })
     }
 
-    /// For looking records up by key, which in a file takes less time than handing the work to another thread.
+    /// A reader for looking records up by key. With a SQLite file it runs on the caller's thread, which is
+    /// quicker than handing the work to another.
     pub fn quick(&self) -> Result<Self, StoreError> {
         Ok(Self { inline: !self.shared, ..self.another()? })
     }
@@ -84,7 +85,7 @@ impl Reader {
 }
 
 impl Db<'_> {
-    /// Every row as it lies, into a store that is empty.
+    /// Copies every row unchanged into an empty store.
     pub fn copy_into(self, other: Db<'_>) -> Result<(), StoreError> {
         JOURNAL_TABLES.iter().chain(&QUERY_TABLES).try_for_each(|table| {
             self.each(&format!("SELECT * FROM {table}"), &[], |row| {

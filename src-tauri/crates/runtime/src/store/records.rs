@@ -13,14 +13,14 @@ use super::{Db, StoreError, Stream, Term, Tx};
 pub struct Record {
     pub kind: String,
     pub id: String,
-    /// The one key, besides its id, that it can be found by.
+    /// The one key, besides its id, that the record can be found by.
     pub filed_under: String,
-    /// What its history is looked up under.
+    /// The term under which the record's history is looked up, such as its permit's id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
-    /// Null once it has been withdrawn.
+    /// Null once the record has been withdrawn.
     pub body: Value,
-    /// What this took the place of.
+    /// The previous body, or null for a new record.
     #[serde(default, skip_serializing_if = "Value::is_null")]
     pub before: Value,
 }
@@ -73,7 +73,7 @@ impl Db<'_> {
         self.each_record(kind, filed_under, |body, seq| all.push((body, seq))).map(|()| all)
     }
 
-    /// Each one's id, and the number of the entry that wrote it.
+    /// The id of each record under that key, and the number of the entry that wrote it.
     pub fn record_versions(self, kind: &str, filed_under: &str) -> Result<Vec<(String, u64)>, StoreError> {
         self.all(
             "SELECT id, seq FROM records INDEXED BY records_by_filing WHERE kind = ? AND filed_under = ?",

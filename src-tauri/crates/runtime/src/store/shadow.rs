@@ -1,11 +1,11 @@
-//! Holding the query tables against the journal. Empty temporary tables of the same names hide the real
-//! ones, so the code that fills those fills these; then the two are compared.
+//! Checking the query tables against the journal. Empty temporary tables of the same names (shadows) hide the
+//! real ones and are filled from the journal by the usual code. Then the two sets are compared.
 
 use aval_engine::{Flaw, Phrase};
 
 use super::{Db, QUERY_TABLES, StoreError};
 
-/// What names a row, for each of the query tables.
+/// The SQL expression that names a row in a report, for each of the query tables.
 const NAMES: [&str; QUERY_TABLES.len()] = [
     "id",
     "term",
@@ -19,7 +19,7 @@ impl Db<'_> {
         Ok((!self.0.schema_is_ours()?).then(|| Flaw::elsewhere(Phrase::new("flaw.schema"))))
     }
 
-    /// The first row of each table that its shadow does not bear out.
+    /// A flaw for each query table that differs from its shadow or has a faulty index, naming the first row at fault.
     pub(crate) fn flaws_in_tables(self, [real, shadow]: &[String; 2]) -> Result<Vec<Flaw>, StoreError> {
         let mut flaws = Vec::new();
         for (table, name) in QUERY_TABLES.into_iter().zip(NAMES) {

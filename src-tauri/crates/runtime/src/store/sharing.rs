@@ -14,12 +14,12 @@ use super::{Database, Db, Head, Header, Purpose, Reader, Store, StoreError, Stre
 /// What has been added to the journal.
 pub(crate) struct Growth {
     pub head: Head,
-    /// Of the last entry, if there is any.
+    /// The time of the last added entry, if there is any.
     pub at: Option<Instant>,
     pub streams: BTreeSet<Stream>,
 }
 
-/// The right to decide, which one process has at a time. Dropping it gives that up, and keeps nothing.
+/// The lock that lets one process decide at a time. Dropping this frees the lock and saves no notes.
 pub(crate) struct DecisionLock(Reader);
 
 impl Store {
@@ -39,7 +39,7 @@ impl Store {
         let (key, known) = (self.signer(), *self.head.borrow());
         let (signed, lost) = self.quick.read(move |db| db.signed_since(&key, known)).await?;
         if lost.is_some() {
-            // Any write journals that first.
+            // An empty write is enough: every write first journals the loss.
             self.write(|_| Ok(())).await?;
         }
         self.advance(signed.head);
@@ -52,7 +52,8 @@ impl Store {
 }
 
 impl DecisionLock {
-    /// Waits for it, and returns what the last to have it left.
+    /// Waits for the lock, and returns the notes that its last holder left. The lock is the one row of the
+    /// table `floor`, which keeps that name because it is part of the stored format.
     pub(crate) async fn take(&self) -> Result<String, StoreError> {
         let taken = self.0.with(|db| {
             db.0.begin(Purpose::Hold)?;
@@ -71,7 +72,8 @@ impl DecisionLock {
 }
 
 impl Db<'_> {
-    /// With a flaw if the journal has lost `known`, as when a standby that was behind takes over.
+    /// The signed head, with a flaw if the journal has lost the entry `known`, as when a database standby
+    /// that was behind takes over.
     pub(super) fn signed_since(
         self,
         key: &PublicKey,
@@ -114,7 +116,8 @@ impl Tx<'_> {
             .map_or(Ok(()), |stream| Err(StoreError::Conflict(stream)))
     }
 
-    /// Notes that this entry needs a worker. The note is committed with the entry, so no crash parts them.
+    /// Notes in the outbox that this entry needs a worker. The note is committed with the entry, so a crash
+    /// cannot keep one without the other.
     pub(crate) fn hand_on(&self, seq: u64, id: &ExecutionId) -> Result<(), StoreError> {
         self.db.run("INSERT INTO outbox (seq, execution) VALUES (?, ?)", params![seq, id.as_str()])
     }

@@ -9,17 +9,17 @@ use super::StoreError;
 
 /// Where one tenant's store is.
 pub trait Database: Send + Sync {
-    /// It must not wait for a network.
+    /// Must not wait for a network.
     fn connect(&self) -> Result<Box<dyn Sql>, StoreError>;
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// On one snapshot.
+    /// Reading, from one snapshot.
     Read,
-    /// With no other writer, in any process.
+    /// Writing, with no other writer in any process.
     Write,
-    /// For holding a row, while others read and write.
+    /// Holding the lock on a row, while others read and write.
     Hold,
 }
 
@@ -37,7 +37,7 @@ pub trait Sql: Send {
     /// and that of their shadows.
     fn shadow_tables(&self) -> Result<[String; 2], StoreError>;
     fn empty_tables(&self) -> Result<(), StoreError>;
-    /// A trigger or a view could change what is read without changing any row.
+    /// Whether the schema is as Aval made it. A trigger or a view could change what is read without changing any row.
     fn schema_is_ours(&self) -> Result<bool, StoreError>;
     /// What is wrong with the table's indexes, where the database can tell.
     fn index_fault(&self, table: &str) -> Result<Option<String>, StoreError>;
@@ -50,7 +50,7 @@ pub struct Db<'a>(pub(crate) &'a dyn Sql);
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a>(pub &'a [Cell<'a>]);
 
-/// Dropping it undoes it.
+/// A transaction that is rolled back if it is dropped.
 pub(super) struct Transaction<'a>(Option<&'a dyn Sql>);
 
 impl<'a> Transaction<'a> {
@@ -74,14 +74,15 @@ impl Row<'_> {
         Ok(T::column_result(self.0[column]).map_err(rusqlite::Error::from)?)
     }
 
-    /// Bytes that are no longer text are damage for a hash to find, and no reason to stop looking.
+    /// The column's text, decompressed. Unreadable bytes give an empty text, so that a hash check reports the
+    /// damage and reading goes on.
     pub(super) fn text(self, column: usize) -> String {
         super::packing::unpacked(self.0[column]).unwrap_or_default()
     }
 }
 
 impl<'a> Db<'a> {
-    /// For whoever has begun a transaction of their own.
+    /// For a caller that has already begun a transaction.
     pub fn on(sql: &'a dyn Sql) -> Self {
         Self(sql)
     }

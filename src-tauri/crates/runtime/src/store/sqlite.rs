@@ -13,7 +13,7 @@ const TABLES_SQL: &str = include_str!("tables.sql");
 const PATIENCE_WITH_LOCKS: Duration = Duration::from_secs(5);
 const STATEMENTS_KEPT: usize = 64;
 
-/// Its connections only read.
+/// A SQLite file whose connections only read.
 pub(super) struct File(pub PathBuf);
 
 impl Database for File {
@@ -28,7 +28,7 @@ impl Database for File {
     }
 }
 
-/// It makes the file if need be.
+/// Opens the file for writing, and makes it if need be.
 pub(super) fn for_writing(path: &Path) -> Result<Connection, StoreError> {
     if path.exists() {
         File(path.to_owned()).connect()?;
@@ -78,7 +78,7 @@ impl Sql for Connection {
         Ok(["main", "temp"].map(str::to_owned))
     }
 
-    /// Anything that was attached to them goes with them.
+    /// Drops the tables and makes them again, which also removes any trigger or index that was added to them.
     fn empty_tables(&self) -> Result<(), StoreError> {
         QUERY_TABLES
             .iter()

@@ -27,14 +27,15 @@ impl<'a> Tx<'a> {
             Some(found) => found,
             None => (SignedHead::default(), keys::random().map_err(StoreError::other)?),
         };
-        // Signing on from a head that someone else put there would vouch for it.
+        // The stored head must be the one that is known to be signed. Signing entries after any other would
+        // vouch for it.
         if began != signed {
             return Err(Flaw::at(began.head.seq, "flaw.head").into());
         }
         Ok(Self { db, began, now: began, salt_key })
     }
 
-    /// If `write` says that it failed, what it did is undone and the rest of the transaction stands.
+    /// Runs `write` in a savepoint. If it returns false, its changes are undone and the rest of the transaction stands.
     pub(super) fn apart(&mut self, write: impl FnOnce(&mut Self) -> bool) -> Result<(), StoreError> {
         let (db, before) = (self.db, self.now);
         let run = |sql| db.run(sql, &[]);

@@ -17,12 +17,12 @@ const HEX_DIGITS: usize = 64;
 pub struct Transcript {
     pub written: Vec<Written>,
     pub seals: BTreeMap<Hash, Seal>,
-    /// A sealed value that is not here was withheld, and not lost.
+    /// Whether a missing sealed value counts as withheld. Otherwise it is damage.
     pub withholds: bool,
 }
 
 pub struct Written {
-    /// Where it was filed.
+    /// The number of the row that the entry was stored in.
     pub seq: u64,
     pub header: String,
     /// A JSON array of events.
@@ -69,8 +69,8 @@ impl Seal {
     }
 }
 
-/// Each hash that stands for a sealed value, with where it stands, quotes and all. Inside a JSON string
-/// every quote is escaped, so after a brace or a comma this text can only be a field of that name.
+/// Each hash that stands for a sealed value, with its range in the text, quotes included. Inside a JSON
+/// string every quote is escaped, so after a brace or a comma `"sealed":"` can only be a field.
 pub(crate) fn seals_in(json: &str) -> impl Iterator<Item = (Range<usize>, Hash)> {
     static FIELD: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"sealed\":\""));
     FIELD.find_iter(json.as_bytes()).filter(|at| json[..*at].ends_with(['{', ','])).filter_map(|at| {
@@ -81,7 +81,7 @@ pub(crate) fn seals_in(json: &str) -> impl Iterator<Item = (Range<usize>, Hash)>
 }
 
 impl Transcript {
-    /// Each entry by itself, with what was sealed put back.
+    /// Checks each entry against its own hashes, and puts its sealed values back.
     pub fn open<E: DeserializeOwned>(&self) -> impl Iterator<Item = Result<Entry<E>, StoreError>> {
         let seals = self.seals.iter();
         let sound: BTreeMap<_, _> = seals
@@ -109,7 +109,7 @@ impl Transcript {
         })
     }
 
-    /// The same, for a whole stream: each entry must follow the one before it.
+    /// As `open`, for a whole stream: each entry must also follow the one before it.
     pub fn follow<E: DeserializeOwned>(&self) -> impl Iterator<Item = Result<Entry<E>, StoreError>> {
         let mut previous = Hash::default();
         self.open().map(move |entry| {

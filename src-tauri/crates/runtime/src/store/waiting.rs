@@ -5,7 +5,7 @@ use tokio::sync::oneshot;
 use super::{StoreError, Tx};
 
 pub(super) trait Write: Send {
-    /// Whether it succeeded.
+    /// Returns whether the write succeeded.
     fn run(&mut self, tx: &mut Tx<'_>) -> bool;
     fn finish(self: Box<Self>, committed: Result<(), &StoreError>);
 }

@@ -42,14 +42,14 @@ enum Content {
         header: String,
         body: String,
     },
-    /// It follows the first entry of its stream that names it.
+    /// A sealed value. It follows the first entry of its stream that refers to it.
     Sealed {
         hash: Hash,
         #[serde(with = "hex")]
         salt: Vec<u8>,
         body: String,
     },
-    /// Damaged, as an administrator has recorded, and so not in the pack.
+    /// An execution that is not in the pack because it is damaged, as an administrator has recorded.
     LeftOut {
         execution: ExecutionId,
     },

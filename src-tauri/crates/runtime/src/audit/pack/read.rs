@@ -34,7 +34,7 @@ impl From<StoreError> for PackError {
 struct Group {
     stream: Option<Stream>,
     transcript: Transcript,
-    /// By entry.
+    /// The line number of each entry, by the entry's number.
     lines: BTreeMap<u64, u64>,
     size_bytes: usize,
 }
@@ -45,13 +45,14 @@ struct Reading<'a> {
     tenant_history: TenantHistory,
     claimed: Option<(TenantId, PublicKey, bool)>,
     group: Group,
-    /// The first entry of the stream before. Streams come in that order, so none can come twice.
+    /// The number of the previous stream's first entry. Streams must come in that order, so none can come twice.
     previous_start: u64,
     left_out: Vec<String>,
     unmet: Option<Flaw>,
 }
 
-/// With the ids of the executions that it says were left out. `progress` counts the bytes that are read.
+/// Returns the audit, and the ids of the executions that the pack says were left out. `progress` counts the
+/// bytes that are read.
 pub fn verify_pack(
     file: impl Read,
     scrutiny: &Scrutiny,
@@ -119,7 +120,8 @@ pub fn verify_pack(
         }
         (prev, last_line) = (Hash::of(text), number);
     };
-    // A changed line is named by the next. Its own hashes may name it too.
+    // A changed line is noticed only at the next, whose link fails. The entry's own hashes may point to the
+    // line itself.
     if flaw.as_ref().is_some_and(|flaw| flaw.what.code == "flaw.link") {
         reading.group.transcript.withholds = true;
         let damaged = reading.group.transcript.open::<serde::de::IgnoredAny>().find_map(Result::err);

@@ -47,7 +47,7 @@ pub fn write_pack(
     let (explained, tenant, head) = (&tenant.explained, tenant.profile.id.clone(), db.signed_head(&key)?);
     pen.write(Content::AvalPack { format: FORMAT, tenant, key, head, exported_at, exported_by, health })?;
     tenant_history.files().try_for_each(|files| pen.write(Content::Bundle { files: files.clone() }))?;
-    // What is sealed here would let a passphrase be guessed at.
+    // The tenant's sealed values are left out, since they would let a passphrase be guessed.
     pen.stream(Transcript { seals: Default::default(), ..db.transcript(&Stream::Tenant)? })?;
 
     progress.plan(executions.len() as u64);
