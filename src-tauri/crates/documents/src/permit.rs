@@ -21,20 +21,21 @@ const KINDS_OF_WORK: [&str; 9] = [
     "LIFTING",
     "RETURN_TO_SERVICE",
 ];
-/// The first applies only after a long illness, and the second says what the permit was before its release.
+/// Rules that are left off the paper: `exam.return` would reveal a long illness, and `permit.status`
+/// describes the permit before its release.
 const UNPRINTED: [&str; 2] = ["exam.return", "permit.status"];
-/// The share of the width that the code leaves free.
+/// The share of the width that the QR code leaves free.
 const BESIDE_CODE: f32 = 0.79;
 
 /// What ties the paper to the journal.
 pub struct Stamp {
-    /// Of the execution's last entry.
+    /// The hash of the execution's last entry.
     pub hash: Hash,
     pub signer: String,
     pub at: Instant,
 }
 
-/// `open` has those of the findings that reveal nothing of anyone's health.
+/// The permit as a PDF. `open` has the findings that reveal nothing of anyone's health.
 pub fn permit(
     site: &str,
     speech: &Speech<'_>,
@@ -159,7 +160,8 @@ pub fn blank_permit(tenant: &Tenant, speech: &Speech<'_>) -> Result<Vec<u8>, Unw
     sheet.pdf(&speech.word("paper.blank"), tenant.profile.demo_until.map(|_| "DEMO"))
 }
 
-/// Anyone may read it at the job, so a rule that looks at health is only named, once for the whole crew.
+/// The table of checks. Anyone may read the permit at the job, so a rule about health is only named, once for
+/// the whole crew.
 fn checks(sheet: &mut Sheet, speech: &Speech<'_>, view: &ExecutionView, open: &[FindingView]) {
     let (words, mut named) = (Words(speech), BTreeSet::new());
     let rows = view

@@ -12,14 +12,14 @@ pub struct Proof {
     /// The execution's last entry.
     pub last: (u64, Hash),
     pub signer: String,
-    /// Every one that was given, whether or not it still counts, with its signer's name.
+    /// Every signature that was given, whether or not it still counts, with its signer's name.
     pub signatures: Vec<(String, Signed)>,
     /// Who had the report made, and when.
     pub by: String,
     pub at: Instant,
 }
 
-/// The words of one reader.
+/// A document's labels and times, in the reader's language and the site's time zone.
 pub(crate) struct Words<'a>(pub &'a Speech<'a>);
 
 impl Words<'_> {

@@ -15,7 +15,7 @@ const BOTTOM: f32 = HEIGHT - 48.0;
 const LEADING: f32 = 1.3;
 const GUTTER: f32 = 6.0;
 const CODE_SIDE: f32 = 96.0;
-/// Above a line of text, this leaves room for a pen.
+/// The space above a line that is filled in by hand.
 const PEN_ROOM: f32 = 9.0;
 
 #[derive(Clone, Copy)]
@@ -67,7 +67,8 @@ impl Style {
         text.chars().map(advance).sum::<f32>() * self.size / face.units_per_em() as f32
     }
 
-    /// At spaces, and inside a word that no line could hold. Marks that steer text are shown as spaces.
+    /// Breaks text into lines at spaces, and inside a word that no line could hold. Control characters and
+    /// marks that change the direction of text become spaces.
     fn wrap(self, text: &str, width: f32) -> Vec<String> {
         let steers = |c: char| {
             c.is_whitespace()
@@ -166,7 +167,7 @@ impl Sheet {
     pub(crate) fn code(&mut self, text: &str) -> Result<f32, Unwritable> {
         let code = QrCode::new(text).map_err(Unwritable::because)?;
         let (side, left) = (CODE_SIDE / code.width() as f32, WIDTH - MARGIN - CODE_SIDE);
-        // Readers need it clear of whatever lies beneath.
+        // A white margin, which QR readers need.
         self.mark(Mark::Bar {
             x: left - 10.0,
             y: MARGIN - 10.0,
@@ -212,7 +213,7 @@ impl Sheet {
         self.ruled(columns, rows, (0.0, 215));
     }
 
-    /// A table to write in.
+    /// A table with room to write in by hand.
     pub(crate) fn form<const N: usize>(
         &mut self,
         columns: [(f32, String); N],
@@ -221,7 +222,7 @@ impl Sheet {
         self.ruled(columns, rows, (PEN_ROOM, 150));
     }
 
-    /// Its headers stand again at the top of each page.
+    /// A table with ruled rows, whose headers are repeated at the top of each page.
     fn ruled<const N: usize>(
         &mut self,
         columns: [(f32, String); N],

@@ -52,7 +52,7 @@ impl Table {
         at.with_timezone(&self.zone).naive_local()
     }
 
-    /// With the mark and the separator by which Excel opens it unaided, in that language.
+    /// Writes CSV with a byte order mark and the language's separator, so that Excel opens it unaided.
     fn csv(&self, file: &mut (dyn Write + Send)) -> csv::Result<()> {
         file.write_all("\u{feff}".as_bytes())?;
         let separator = if self.language == Language::Portuguese { b';' } else { b',' };
@@ -101,7 +101,7 @@ fn serial(time: NaiveDateTime) -> f64 {
     (time - epoch).num_seconds() as f64 / 86_400.0
 }
 
-/// A spreadsheet takes what follows an apostrophe for text.
+/// Puts an apostrophe before text that a spreadsheet would take for a formula.
 fn inert(text: &str) -> String {
     let dangerous = text.starts_with(['\t', '\r', '\n'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);

@@ -25,7 +25,7 @@ const MONTHS: [&str; 12] = [
     "dez dec dezembro december",
 ];
 
-/// Each value with its spellings, folded, between bars.
+/// Looks a folded text up in a table of values, each with its spellings separated by `|`.
 pub(crate) fn among<T: Copy>(folded: &str, table: &[(T, &str)]) -> Option<T> {
     table
         .iter()
@@ -68,12 +68,12 @@ pub(crate) fn result(text: &str) -> Option<ExamResult> {
     .filter(|_| is_plain(text))
 }
 
-/// "Apto?" and "Sim*" say more than their letters do.
+/// Whether the text has no marks that could qualify it, as in "Apto?" and "Sim*".
 fn is_plain(text: &str) -> bool {
     text.trim_end_matches('.').chars().all(|c| c.is_alphanumeric() || " ()/".contains(c))
 }
 
-/// Whether it names an exam of fitness for work, and not one of the tests that go with it.
+/// Whether the text names an exam of fitness for work, and not one of the tests that go with it.
 pub(crate) fn is_clinical(text: &str) -> bool {
     let starts = [
         "admiss",
@@ -140,7 +140,8 @@ pub(crate) fn delivery(text: &str) -> Option<Delivery> {
     among(&fold(text), &table)
 }
 
-/// Whether a course's outcome says that it was taken and passed. That it has ended is news unless its dates say so.
+/// Whether a course's outcome says that it was taken and passed. "Expired" counts only if the row's dates
+/// also show that (`ended`).
 pub(crate) fn passed(text: &str, ended: bool) -> bool {
     let spellings = "aprovado|aprovada|concluido|concluida|realizado|realizada|valido|vigente|a vencer|em dia|ok|sim|yes|passed|completed|valid";
     is_plain(text) && among(&fold(text), &[(true, spellings), (ended, "vencido|expired")]) == Some(true)
@@ -222,7 +223,7 @@ pub(crate) fn course(text: &str) -> (String, Option<TrainingKind>) {
     (known.to_owned(), stated)
 }
 
-/// "8", "8h", "4,5 horas", "8h30" or "08:30".
+/// Reads a number of hours, written as "8", "8h", "4,5 horas", "8h30" or "08:30".
 pub(crate) fn hours(text: &str) -> Option<f64> {
     static FORMS: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let minutes = r"(?:(?:[:h]|\s*h\s*)([0-5][0-9])(?::00|m|min|m00s)?)";
@@ -233,7 +234,7 @@ pub(crate) fn hours(text: &str) -> Option<f64> {
     Some(format!("{}.{}", part(1), part(2)).parse::<f64>().ok()? + part(3).parse::<f64>().ok()? / 60.0)
 }
 
-/// It can only be read so, or it could be and has the AM or PM of those who write it so.
+/// Whether the date can only be read month first, or can be read both ways and has an AM or PM.
 pub(crate) fn looks_month_first(text: &str) -> bool {
     let (day_first, month_first) = readings(text);
     month_first.is_some()

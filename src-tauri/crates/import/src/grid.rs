@@ -10,10 +10,10 @@ use quick_xml::events::Event;
 
 const MOST_ROWS: usize = 500_000;
 const MOST_COLUMNS: u32 = 1000;
-/// An ODS sheet is held whole, blanks and all, up to its furthest value.
+/// The library holds an ODS sheet whole in memory, blanks and all, up to its furthest value.
 const MOST_ODS_CELLS: u64 = 10_000_000;
 const MOST_UNPACKED_GIGABYTES: u64 = 1;
-/// Longer than anything that is kept.
+/// Cells are cut to this length, which is longer than any value that an import keeps.
 const LONGEST_CELL_CHARS: usize = 1000;
 const SEPARATORS: [u8; 4] = [b';', b',', b'\t', b'|'];
 const SAMPLE_ROWS: usize = 50;
@@ -21,9 +21,9 @@ const SAMPLE_ROWS: usize = 50;
 /// A row that has something in it.
 #[derive(Clone)]
 pub struct Row {
-    /// As the spreadsheet shows it.
+    /// The row's number as the spreadsheet shows it.
     pub number: usize,
-    /// Those that are not blank, by column.
+    /// The cells that are not blank, by column.
     pub cells: Vec<(u32, Box<str>)>,
 }
 
@@ -69,7 +69,7 @@ impl Grid {
         }
         let end = text.char_indices().nth(LONGEST_CELL_CHARS).map_or(text.len(), |(end, _)| end);
         self.rows.last_mut().into_iter().for_each(|row| row.cells.push((column, text[..end].into())));
-        // The header is one more.
+        // One more row is allowed, for the header.
         if self.rows.len() > MOST_ROWS + 1 { Err(too_long()) } else { Ok(()) }
     }
 }
@@ -143,7 +143,7 @@ fn rows(text: &str, separator: u8, most: usize) -> Result<Grid, Phrase> {
     Ok(grid)
 }
 
-/// The sizes that the archive states are tested first, and then that they are true.
+/// Checks that the archive unpacks within the limits: first by the sizes that it states, and then that those are true.
 fn unpacks_within_limits(file: &[u8]) -> Result<(), Phrase> {
     let mut archive = zip::ZipArchive::new(Cursor::new(file)).map_err(broken)?;
     let too_large = || unfit("unpacks").with("most", MOST_UNPACKED_GIGABYTES);
@@ -202,10 +202,10 @@ fn spans_within_limits(content: impl io::BufRead) -> Result<(), Phrase> {
     }
 }
 
-/// In XLSX and, longer, in ODS.
+/// How a row that ends in a value is closed in XLSX, and in ODS. The longer must come last.
 const ROW_ENDS: [&[u8]; 2] = [b"</c></row>", b"</table:table-cell></table:table-row>"];
 
-/// Counts the rows that end in a value, which is far quicker than reading them. It may miss others.
+/// Counts the rows that end in a value, which is far quicker than parsing them. Other rows may be missed.
 #[derive(Default)]
 struct RowCounter {
     rows: usize,
@@ -259,7 +259,7 @@ fn workbook(file: &[u8]) -> Result<Vec<Grid>, Phrase> {
 
 fn shown(cell: &Data) -> String {
     match cell {
-        // No date is this near the epoch: it is a course's length.
+        // No real date is this near the epoch, so the cell is a course's duration. It is given in hours.
         Data::DateTime(time) if time.is_duration() || time.as_f64() < 100.0 => {
             format!("{}", (time.as_f64() * 2400.0).round() / 100.0)
         }

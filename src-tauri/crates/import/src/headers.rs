@@ -9,7 +9,8 @@ use crate::text::fold;
 const LONGEST_HEADER_WORDS: usize = 14;
 const LONGEST_HEADER_BYTES: usize = 160;
 
-/// Each field with its headers. A weak one counts only where no column has a better.
+/// The fields of every kind of sheet, each with its headers. A header in `ANYONE_WEAKLY` counts only if no
+/// column has a better one for that field.
 const ANYONE: &[(&str, &str)] = &[
     (
         "employeeId",
@@ -64,7 +65,7 @@ const TRAININGS: &[(&str, &str)] = &[
 pub(crate) const PER_COURSE: &[(&str, &str)] =
     &[("completedOn", COMPLETED), ("completedOn", "data|date"), ("validUntil", EXPIRY), ("hours", HOURS)];
 
-/// All that a column can be said to hold.
+/// Every field that a column can be mapped to.
 pub fn fields(kind: ImportKind) -> Vec<String> {
     let names = |table: &[(&str, &str)]| {
         ANYONE.iter().chain(table).map(|(field, _)| (*field).to_owned()).collect::<Vec<_>>()
@@ -84,7 +85,7 @@ pub fn fields(kind: ImportKind) -> Vec<String> {
     }
 }
 
-/// Empty for what is too long to be a header.
+/// The header folded, without filler words and with abbreviations spelt out. Empty if it is too long to be a header.
 pub(crate) fn shortened(header: &str) -> String {
     if header.len() > LONGEST_HEADER_BYTES {
         return String::new();
@@ -101,7 +102,7 @@ pub(crate) fn shortened(header: &str) -> String {
         .join(" ")
 }
 
-/// The field, and whether the header names it only weakly.
+/// The field that a header names, and whether it names it only weakly.
 pub(crate) fn recognise(kind: ImportKind, header: &str) -> Option<(String, bool)> {
     let words = Some(shortened(header)).filter(|words| words.split(' ').count() <= LONGEST_HEADER_WORDS)?;
     let (own, weak): (&[_], &[_]) = match kind {
@@ -141,7 +142,7 @@ pub(crate) fn recognise(kind: ImportKind, header: &str) -> Option<(String, bool)
     specific.map(|field| (field, false))
 }
 
-/// "NR 35", "Validade NR-35" or "NR 10 carga horária".
+/// The field for a course's header, such as "NR 35", "Validade NR-35" or "NR 10 carga horária".
 pub(crate) fn course_column(header: &str) -> Option<String> {
     let words: Vec<_> = shortened(header).split(' ').take(LONGEST_HEADER_WORDS).map(str::to_owned).collect();
     let of = |words: &[String]| {
@@ -157,7 +158,7 @@ pub(crate) fn course_column(header: &str) -> Option<String> {
     qualified.min().map(|(_, field)| field).or_else(|| Some(format!("course:{}", of(&words)?)))
 }
 
-/// Whether a header that was not recognised may be over something that would stop a person.
+/// Whether a column with an unrecognised header may hold something that would stop a person from working.
 pub(crate) fn may_stop(kind: ImportKind, header: &str) -> bool {
     let starts: &[_] = match kind {
         ImportKind::Employees => &[

@@ -12,7 +12,7 @@ use crate::headers::{PER_COURSE, course_column, may_stop, recognise, shortened};
 use crate::text::fold;
 
 const SEARCHED_ROWS: usize = 50;
-/// What a row scores for having the header of people's numbers.
+/// The score that a row gets for having a header for employee numbers.
 const NAMES_PEOPLE: usize = 1000;
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub struct Column {
     pub header: String,
     /// A field; `for:WORK`, which holds yes or no; `course:CODE`; or `course:CODE:field`.
     pub field: Option<String>,
-    /// It could stop someone, so a person must say what it holds, or drop it.
+    /// The column may hold something that stops someone from working, so a person must say what it holds, or drop it.
     pub doubtful: bool,
 }
 
@@ -42,7 +42,7 @@ impl Column {
             .collect()
     }
 
-    /// Its course, and the field if its header names one.
+    /// The column's course, and the field if its header names one.
     pub fn course(&self) -> Option<(&str, Option<&str>)> {
         let rest = self.field.as_deref()?.strip_prefix("course:")?;
         Some(rest.split_once(':').map_or((rest, None), |(course, field)| (course, Some(field))))
@@ -52,12 +52,12 @@ impl Column {
 pub(crate) fn score(kind: ImportKind, row: &Row) -> usize {
     let fields: Vec<_> =
         row.cells.iter().take(200).filter_map(|(_, header)| recognise(kind, header)).collect();
-    // A row of data may name a course too.
+    // Employee numbers weigh most, since a row of data may also name a course.
     fields.len() + NAMES_PEOPLE * usize::from(fields.iter().any(|(field, _)| field == "employeeId"))
 }
 
 impl Layout {
-    /// By the row most like a header, or with none like one the first of the fullest.
+    /// Takes the row most like a header as the header. If none is like one, takes the first row with the most cells.
     pub(crate) fn of(kind: ImportKind, grid: &Grid) -> Option<Self> {
         let rows = || grid.rows.iter().take(SEARCHED_ROWS).enumerate().rev();
         let (index, row) = rows().max_by_key(|(_, row)| match score(kind, row) {
@@ -66,7 +66,8 @@ impl Layout {
         })?;
         let mut headers: BTreeMap<_, _> =
             row.cells.iter().map(|(column, header)| (*column, header.to_string())).collect();
-        // A course in a merged cell, over "Realização" and "Validade". The other headers stand in either row.
+        // A header may have two rows: a course in a merged cell, over "Realização" and "Validade". The other
+        // headers may be in either row.
         let is_lower = |row: &&Row| {
             row.cells.iter().filter(|(_, header)| among(&shortened(header), PER_COURSE).is_some()).count()
                 >= 2
@@ -101,7 +102,7 @@ impl Layout {
                 .filter(|(field, weak)| !weak || !found.contains(&Some((field.clone(), false))))
                 .map(|(field, _)| field)
         };
-        // "Inapto para", in a merged cell, turns each mark under it round.
+        // A merged cell above the headers, such as "Inapto para", reverses the meaning of each mark under it.
         let above = index.checked_sub(1).into_iter().flat_map(|above| &grid.rows[above].cells);
         let negated = above.map(|(_, text)| fold(text)).any(|text| {
             ["inapt", "nao apt", "nao autoriz", "restri", "unfit", "not "]

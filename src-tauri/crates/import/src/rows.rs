@@ -20,12 +20,12 @@ const LONGEST_NOTICE_DAYS: i64 = 366;
 
 pub struct Problem {
     pub row: usize,
-    /// Its header.
+    /// The header of the column at fault.
     pub column: String,
     pub why: Phrase,
 }
 
-/// Only what the sheet states.
+/// A record's fields, with only what the sheet states.
 pub type Fields = Map<String, Value>;
 
 pub struct Reader<'a> {
@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// None if there is no such column, or it says nothing.
+    /// The field's cell. None if there is no such column, or the cell says nothing.
     pub fn text(&self, field: &str) -> Option<&'a str> {
         self.layout
             .find(field)
@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
         else {
             return Ok(None);
         };
-        // What is written beside an exam may be a diagnosis, so it is never repeated.
+        // A cell in a sheet of exams may hold a diagnosis, so its text is never quoted.
         let quoted = if self.kind == ImportKind::Exams {
             json!(fault("cell"))
         } else {
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// From a list, and from columns of yes and no.
+    /// Reads kinds of work into `field`, from a column that lists them and from columns of yes and no.
     fn works(&self, field: &str, fields: &mut Fields) -> Result<(), Problem> {
         let list = self.layout.find(field);
         let (mut works, mut denied) =
@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
             .map(|_| self.needed("status", self.read(column, "notStatus", cells::status)?))
             .transpose()?;
         let column = |field| self.layout.find(field);
-        // Notice is given weeks ahead. Anything later is a year such as 98, misread.
+        // A leaving date may be some weeks ahead. One over a year ahead is a misread year, such as 98 taken for 2098.
         let left = match self.date(column("leftOn"))? {
             Some(day) if (day - self.today).num_days() > LONGEST_NOTICE_DAYS => {
                 return Err(self.problem(column("leftOn"), fault("future").with("day", day)));
@@ -232,7 +232,7 @@ impl<'a> Reader<'a> {
         Ok(fields)
     }
 
-    /// In the order of the columns.
+    /// A certificate for each course that the row has dates for, in the order of the columns.
     fn matrix(&self) -> Vec<Result<Fields, Problem>> {
         let bare = if self.options.dates == Some(DatesHeld::Expiry) { "validUntil" } else { "completedOn" };
         let mut courses: Vec<(_, BTreeMap<&str, &Column>)> = Vec::new();
@@ -287,7 +287,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Among a certificate's fields until it is planned: its course as the sheet has it.
+/// A temporary field of a certificate, removed when the import is planned: the course as the sheet spells it.
 pub const WRITTEN: &str = "written";
-/// Likewise: an outcome that does not say that it was passed. Such a row can still contradict another.
+/// A temporary field of a certificate: an outcome that does not say that the course was passed. Such a row
+/// can still contradict another.
 pub const NOT_PASSED: &str = "notPassed";

@@ -17,12 +17,12 @@ use crate::{cells, fold};
 pub struct Sheet {
     /// What cannot be read without a guess, with the option that can settle it.
     pub question: Option<(&'static str, Phrase)>,
-    /// Of a workbook: all its sheets, and the one that was read.
+    /// The names of all the workbook's sheets. `name` is the one that was read.
     pub names: Vec<String>,
     pub name: Option<String>,
     pub columns: Vec<Column>,
     pub bare_courses: bool,
-    /// With what was remembered filled in.
+    /// The given options, with any remembered ones filled in.
     pub options: ImportOptions,
     pub remembered: bool,
     /// The same for every sheet of this kind with these headers.

@@ -36,7 +36,7 @@ pub fn code(text: &str) -> String {
     fold(text).replace(' ', "-").to_uppercase()
 }
 
-/// As JSON, with 8 for 8.0.
+/// The record as JSON, with whole numbers written as 8 and not 8.0.
 pub fn plain(record: &impl Serialize) -> Value {
     let mut value = json!(record);
     for field in value.as_object_mut().into_iter().flat_map(Map::values_mut) {

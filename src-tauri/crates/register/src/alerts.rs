@@ -10,7 +10,8 @@ use crate::Kind;
 use crate::capabilities::OPEN;
 use crate::ledger::{Denial, Ledger, Verdict, filed};
 
-/// An alert from further ahead was raised on a clock that has since been set back.
+/// The longest that a round of the watch may take. An alert dated further ahead was raised on a clock that
+/// has since been set back.
 const LONGEST_ROUND: TimeDelta = TimeDelta::minutes(5);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ pub struct Alert {
     pub permit_id: String,
     pub permit_title: Option<String>,
     pub rule: String,
-    /// Otherwise the watch cannot tell.
+    /// True if the rule fails, and false if the watch cannot tell.
     pub certain: bool,
     pub says: Vec<Phrase>,
     pub raised_at: Instant,
@@ -34,7 +35,7 @@ pub struct Sighting {
     pub permit_id: String,
     pub title: Option<String>,
     pub findings: Vec<Finding>,
-    /// Every rule was judged, so one with no finding here no longer applies.
+    /// Every rule was judged, so a rule with no finding here no longer applies.
     pub whole: bool,
 }
 
@@ -45,7 +46,8 @@ pub fn open_alerts(db: Db<'_>) -> Result<Vec<Alert>, StoreError> {
     Ok(alerts)
 }
 
-/// Journals what has changed, and nothing else. `seen` has every open permit, unless their list could not be read.
+/// Raises and clears alerts, and journals only what has changed. `all` says that `seen` has every open
+/// permit, which is false if their list could not be read.
 pub fn note_sightings(
     tx: &mut Tx<'_>,
     tenant: &Tenant,
@@ -66,7 +68,7 @@ pub fn note_sightings(
         let old = standing
             .extract_if(.., |old| old.permit_id == sighting.permit_id && old.rule == finding.rule)
             .next();
-        // A doubt is no news beside what is already raised, however its wording changes.
+        // An open alert is raised again only for a certain failure that says something new, never for a doubt.
         if old.as_ref().is_some_and(|old| {
             !certain || (old.certain && finding.says.iter().all(|said| old.says.contains(said)))
         }) {
@@ -88,7 +90,7 @@ pub fn note_sightings(
         };
         ledger.put(Kind::Alerts, &alert.id, &alert, told("raised", &alert))?;
     }
-    // Several nodes may watch one site, and an older round says nothing of what a newer one raised.
+    // Several nodes may watch one site, and an older round must not clear what a newer one raised.
     standing.retain(|alert| alert.raised_at <= now || alert.raised_at > now + LONGEST_ROUND);
     for alert in standing {
         if seen

@@ -16,7 +16,7 @@ pub enum Kind {
     RiskAnalyses,
     GasTests,
     Isolations,
-    // The register keeps these for itself.
+    // This kind and those after it are the register's own, and no capability reads them.
     Alerts,
     Notes,
     Imports,
@@ -70,8 +70,8 @@ impl Kind {
         record[if self == Self::Permits { "id" } else { "permitId" }].as_str()
     }
 
-    /// The key that a search finds this record by. A permit whose status is none of the known ones is
-    /// filed under nothing, which every search includes: it might be open.
+    /// The key that a search finds this record by. A permit with an unknown status gets the empty key, which
+    /// every search includes, because the permit might be open.
     pub(crate) fn filed_under(self, record: &Value) -> &str {
         let key = match self {
             _ if record.is_null() => Some("withdrawn"),
@@ -91,7 +91,7 @@ impl Kind {
 
 pub(crate) enum Operation<'a> {
     Get(Kind, &'a str),
-    /// Whatever is filed under any of these.
+    /// The records that are filed under any of these keys.
     Search(Kind, Vec<&'a str>),
     Release(&'a str),
 }

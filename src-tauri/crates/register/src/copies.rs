@@ -7,15 +7,15 @@ use serde_json::{Map, Value, json};
 use crate::{Kind, SiteFile};
 
 const MODEL: &str = "WP-1001";
-/// Every check reads the whole list, so it must be as long as a large site's, and no longer.
+/// Every check reads all the areas, so there are as many as a large site has, and no more.
 const AREAS: u64 = 200;
 
 pub fn copy_id(number: u64) -> String {
     format!("{MODEL}.{number}")
 }
 
-/// Each has its own crew, with their exams and certificates, and its own risk analysis. Any 200 in a row each have
-/// their own area.
+/// Makes the copies with these numbers. Each has its own crew, with their exams and certificates, and its own
+/// risk analysis. Any 200 in a row are in different areas.
 pub fn copies(demo: &SiteFile, numbers: Range<u64>) -> SiteFile {
     let model =
         demo.select(Kind::Permits, |id, _| id == MODEL).map(|(_, permit)| permit).next().unwrap_or_default();

@@ -1,5 +1,5 @@
-//! One change to the register as it is worked out: what it reads, and what it would write. Nothing is
-//! written unless all of it stands.
+//! One change to the register as it is worked out: what it reads, and what it would write. Nothing is written
+//! unless the whole change is accepted.
 
 use aval_engine::{Duty, Instant, Phrase, Tenant, UserId};
 use aval_import::plain;
@@ -48,7 +48,7 @@ pub(crate) fn given<T>(value: Option<T>, field: &str) -> Verdict<T> {
     Ok(value.ok_or_else(|| no("blank").with("field", field))?)
 }
 
-/// Trimmed. None if it is blank.
+/// The text trimmed, or None if it is blank. A text that is too long is refused.
 pub(crate) fn optional(text: Option<&str>, field: &str) -> Verdict<Option<String>> {
     let most = if ["description", "reason", "note", "hazard", "control", "o2Cause"].contains(&field) {
         LONGEST_TEXT_CHARS
@@ -67,7 +67,7 @@ pub(crate) fn filled(text: Option<&str>, field: &str) -> Verdict<String> {
     given(optional(text, field)?, field)
 }
 
-/// A record with whatever of it can be read.
+/// Reads a record into `T`, leaving out any field that does not fit.
 pub fn typed<T: DeserializeOwned + Default>(record: &Value) -> T {
     T::deserialize(record).unwrap_or_else(|_| {
         let readable = record
@@ -145,7 +145,8 @@ impl<'a> Ledger<'a> {
         self.on_file(Kind::Employees, "employee.get", &id).map(|()| id)
     }
 
-    /// What another system keeps cannot be looked up here. The rules will, before any release.
+    /// Checks that the record exists, unless another system keeps that kind. Then the rules check it before
+    /// any release.
     pub(crate) fn on_file(&self, kind: Kind, read_by: &str, id: &str) -> Verdict<()> {
         match self.tenant.connection(&read_by.into(), Duty::Primary) {
             Some(_) => Ok(()),
@@ -153,7 +154,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Null withdraws it. What would change nothing is not written.
+    /// Adds a record to what will be written, unless it is unchanged. A null body withdraws the record.
     pub(crate) fn put(&mut self, kind: Kind, id: &str, body: &impl Serialize, why: Phrase) -> Verdict<()> {
         let (body, before) = (plain(body), stored(self.db, kind, id)?.unwrap_or_default());
         if body != before {
@@ -162,7 +163,7 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    /// As one entry.
+    /// Adds records that will be written as one journal entry.
     pub(crate) fn put_all(&mut self, records: Vec<Record>, why: Phrase) {
         self.pending.push(RecordsWritten { why, by: self.by.clone(), records });
     }

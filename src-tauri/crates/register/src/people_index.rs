@@ -10,10 +10,11 @@ use aval_runtime::store::Db;
 use crate::Kind;
 
 const PARTICLES: [&str; 5] = ["de", "da", "do", "das", "dos"];
-/// The id of the record that holds the other names under which sheets list the site's own people.
+/// The id of the record that holds the other employer names by which spreadsheets refer to the site itself.
 pub(crate) const SITE_NAMES: &str = "site";
 
-/// A spreadsheet drops the zeros in front of a number, and only of a number.
+/// The key by which a person's id is compared. Leading zeros are dropped from an all-digit number, as a
+/// spreadsheet does.
 pub(crate) fn key(id: &str) -> String {
     let (employer, number) = id.rsplit_once('/').unwrap_or(("", id));
     let number = if number.bytes().all(|digit| digit.is_ascii_digit()) {
@@ -58,7 +59,7 @@ pub(crate) struct Person {
 pub(crate) struct PeopleIndex {
     pub site_names: BTreeSet<String>,
     people: BTreeMap<String, Person>,
-    /// The numbers that contractors have.
+    /// The employee numbers of the contractors on file.
     contracted: BTreeSet<String>,
 }
 
@@ -92,7 +93,7 @@ impl PeopleIndex {
         )
     }
 
-    /// With no employer, among the site's own people.
+    /// Finds a person by employer and number. With no employer, it looks among the site's own people.
     pub(crate) fn find(&self, employer: Option<&str>, number: &str) -> Option<&Person> {
         let by_whole_id = || {
             self.people
@@ -102,12 +103,14 @@ impl PeopleIndex {
         self.people.get(&key(&self.new_id(employer, number))).or_else(by_whole_id)
     }
 
-    /// One of the site's own with that number and that name. As a contractor too, they could sign their own permit.
+    /// The site's own employee with that number and a matching name. If they were on file as a contractor
+    /// too, they could sign their own permit.
     pub(crate) fn own_twin(&self, number: &str, name: &str) -> Option<&Person> {
         self.find(None, number).filter(|own| could_be(name, &own.name))
     }
 
-    /// Takes an employer for the site itself, unless contractors are on file under it.
+    /// Records `employer` as another name of the site, unless contractors are on file under it. Returns
+    /// whether it was added.
     pub(crate) fn adopt(&mut self, employer: &str) -> bool {
         let has_people =
             self.people.values().any(|person| person.employer.as_deref().map(firm) == Some(firm(employer)));

@@ -6,7 +6,8 @@ use aval_runtime::{Ground, Reply, StoreError};
 
 use crate::capabilities::Operation;
 
-/// Any write that changes an answer changes how many records it has, or brings a newer one.
+/// An answer's revision: how many records it has, and the newest one's entry. Any write that changes the
+/// answer changes one of the two.
 fn revision(seqs: impl ExactSizeIterator<Item = u64>) -> String {
     format!("{}@{}", seqs.len(), seqs.max().unwrap_or(0))
 }
@@ -32,8 +33,8 @@ pub(crate) fn read(db: Db<'_>, query: &Query) -> Result<Result<Reply, Failure>, 
     }))
 }
 
-/// On a busy site the list of open permits changes all the time, so there only those within reach count: each that
-/// is on the list now or was then, and has been written since.
+/// Whether a read would still give the same answer. On a busy site the list of open permits changes all the
+/// time, so in that list a changed permit counts only if its lock keys overlap the mutation's.
 pub(crate) fn still_holds(db: Db<'_>, ground: &Ground) -> Result<bool, StoreError> {
     let Ok(Operation::Search(kind, keys)) = Operation::of(&ground.query) else {
         return Ok(

@@ -30,7 +30,8 @@ pub fn seed(tx: &mut Tx<'_>, at: Instant, site: &SiteFile) -> Result<(), StoreEr
     .map(drop)
 }
 
-/// Puts a new site's areas on file, and those of its people who have an account. `adjacent` has names.
+/// Puts a new site's areas on file, and those of its people who have an account. Each area's `adjacent` holds
+/// names, not ids.
 pub fn found(tx: &mut Tx<'_>, tenant: &Tenant, at: Instant, areas: &[Area]) -> Result<(), Denial> {
     let (mut ledger, mut ids) = (Ledger::new(tx.db, tenant, at, None, String::new()), Vec::new());
     for area in areas {
@@ -72,7 +73,8 @@ pub fn found(tx: &mut Tx<'_>, tenant: &Tenant, at: Instant, areas: &[Area]) -> R
     Ok(ledger.write(tx)?)
 }
 
-/// A backup cannot know what was stopped after it, so nothing in it stays in force. Returns what was suspended.
+/// After a restore, suspends every permit in force and raises the alarms in `alarmed` again, since a backup
+/// cannot know what was stopped after it. Returns the suspended permits.
 pub fn restored(tx: &mut Tx<'_>, at: Instant, by: UserId, alarmed: &[Area]) -> Result<Vec<String>, Denial> {
     let (tenant, _) = tx.db.tenant()?;
     let (mut ledger, why) =
@@ -97,7 +99,7 @@ pub fn note(tx: &mut Tx<'_>, at: Instant, by: UserId, permit: &str, why: Phrase)
     tx.write_records(at, &RecordsWritten { why, by: Some(by), records }).map(drop)
 }
 
-/// Of employees or of areas, each id with its name.
+/// The id and name of every employee, or of every area.
 pub fn names(db: Db<'_>, kind: Kind) -> Result<Vec<(String, String)>, StoreError> {
     let mut names = Vec::new();
     db.each_record(kind.name(), "", |record, _| {
@@ -133,7 +135,7 @@ impl Connector for Register {
     }
 }
 
-/// In one transaction with the test that nothing it rests on has changed.
+/// Makes a change, in the same transaction as the test that the reads it rests on still hold.
 fn write(
     tx: &mut Tx<'_>,
     now: Instant,

@@ -17,7 +17,7 @@ pub struct SimulatedSite(Mutex<State>);
 struct State {
     site: SiteFile,
     releases: u32,
-    /// Each with how many more calls it spoils, unless all.
+    /// Each capability's fault, with how many more calls it affects. None means every call.
     faults: BTreeMap<CapabilityId, (FaultKind, Option<u32>)>,
 }
 
@@ -48,7 +48,7 @@ impl SimulatedSite {
         Ok(site.clone())
     }
 
-    /// Takes the place of the capability's earlier fault, so `times` of zero mends it.
+    /// Replaces the capability's earlier fault, so `times` of zero clears it.
     pub fn inject(&self, capability: CapabilityId, kind: FaultKind, times: Option<u32>) {
         self.state().faults.insert(capability, (kind, times));
     }

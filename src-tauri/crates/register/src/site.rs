@@ -29,7 +29,7 @@ pub struct SiteUser {
 }
 
 impl SiteFile {
-    /// The error names the place.
+    /// Parses a site. The error says where in the document the fault is.
     pub fn read(document: Value) -> Result<Self, String> {
         let site: Self = serde_path_to_error::deserialize(document).map_err(|error| error.to_string())?;
         // A misspelt kind would silently hold records that nothing reads.

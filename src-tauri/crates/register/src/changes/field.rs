@@ -16,7 +16,7 @@ fn same(a: &str, b: &str) -> bool {
     a.trim().to_uppercase() == b.trim().to_uppercase()
 }
 
-/// As the permit spells it, so that "Top" and "top" are not two places.
+/// The point as the permit spells it, so that "Top" and "top" are not two points.
 fn spelt(point: Option<&str>, listed: Option<&Vec<String>>) -> Verdict<String> {
     let point = filled(point, "point")?;
     Ok(listed.into_iter().flatten().find(|own| same(own, &point)).cloned().unwrap_or(point))
@@ -47,7 +47,8 @@ pub(super) fn record_test(ledger: &mut Ledger<'_>, sent: GasTest) -> Verdict<Str
     }
     let (id, point) =
         (format!("GT-{}", ledger.fresh_id), spelt(sent.point.as_deref(), permit.gas_points.as_ref())?);
-    // A time that is typed has no seconds, so within one minute it cannot be told which came last: both count.
+    // A typed time has no seconds, so the order of tests in one minute is unknown. The new test is dated no
+    // earlier than the others in its minute, so that it counts.
     let earlier = filed::<GasTest>(ledger.db, Kind::GasTests, &permit_id)?.into_iter();
     let times = earlier
         .filter(|test| test.point.as_ref().is_some_and(|own| same(own, &point)))
@@ -130,7 +131,8 @@ pub(super) fn save_isolation(ledger: &mut Ledger<'_>, sent: Isolation) -> Verdic
     ledger.put(Kind::Isolations, &id, &isolation, said).map(|()| id)
 }
 
-/// Nothing keeps a lock in place for a permit that no longer lists it, so it would have to be verified again.
+/// Sets each isolation at a point that the permit no longer lists back to planned. Nothing keeps its lock in
+/// place now, so it would have to be verified again.
 pub(super) fn forget_unlisted(ledger: &mut Ledger<'_>, permit: &Permit) -> Verdict<()> {
     for old in filed::<Isolation>(ledger.db, Kind::Isolations, permit.id.as_deref().unwrap_or_default())? {
         let listed = permit

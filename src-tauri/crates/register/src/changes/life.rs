@@ -21,7 +21,7 @@ use aval_protocol::{Permit, PermitStatus, RecordChange, Work};
 use crate::Kind;
 use crate::ledger::{Ledger, Verdict, filed, filled, given, no, require, why};
 
-/// The capabilities that its status allows.
+/// The capabilities that the permit's status allows.
 pub fn steps_from(permit: &Permit) -> Vec<&'static str> {
     const EDITS: [&str; 3] = ["workPermit.save", "riskAnalysis.save", "riskAnalysis.approve"];
     const FIELD: [&str; 4] = ["gasTest.record", "gasTest.void", "isolation.save", "isolation.reportRemoved"];
@@ -44,7 +44,7 @@ pub fn steps_from(permit: &Permit) -> Vec<&'static str> {
         }
         Some(HandedBack) => [&FIELD[..], &["workPermit.close"]].concat(),
         Some(Closed | Cancelled) => vec!["isolation.save"],
-        // It might be in force, and stopping is safe.
+        // A permit whose status is unknown might be in force, and suspending it is safe.
         None => vec!["workPermit.suspend"],
     };
     steps.into_iter().filter(|step| *step != "workPermit.cancel" || permit.started != Some(true)).collect()
@@ -130,7 +130,7 @@ pub(super) fn step(ledger: &mut Ledger<'_>, id: &str, change: &RecordChange) -> 
 
 pub(crate) fn suspend_all(ledger: &mut Ledger<'_>, why: &Phrase) -> Verdict<Vec<String>> {
     let suspend = |permit: Permit| {
-        // For all that is known here, one that was released has since been started.
+        // Work may have started on a released permit after the backup was made, so each counts as started.
         let (id, started) = (permit.id.clone().unwrap_or_default(), Some(true));
         (id, Permit { status: Some(Suspended), started, extend_to: None, ..permit })
     };
@@ -138,7 +138,8 @@ pub(crate) fn suspend_all(ledger: &mut Ledger<'_>, why: &Phrase) -> Verdict<Vec<
     all.map(|(id, permit)| put(ledger, &id, permit, why.clone()).map(|()| id)).collect()
 }
 
-/// Unfinished work must keep its equipment from being returned to service, so some permit must still hold it.
+/// Refuses to close unfinished work unless another permit holds each of its assets. That keeps the equipment
+/// from being returned to service.
 fn taken_over(ledger: &Ledger<'_>, permit: &Permit) -> Verdict<()> {
     if permit.complete == Some(true) {
         return Ok(());
@@ -147,7 +148,7 @@ fn taken_over(ledger: &Ledger<'_>, permit: &Permit) -> Verdict<()> {
     heirs.retain(|other| {
         let later = other.handed_back_at > permit.handed_back_at;
         let holds = if matches!(other.status, Some(HandedBack | Closed)) { later } else { true };
-        // One that has not started could still be cancelled.
+        // A permit that has not started does not count, since it could still be cancelled.
         holds
             && (other.started == Some(true) || other.status == Some(Accepted))
             && other.id != permit.id

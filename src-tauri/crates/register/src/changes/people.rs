@@ -39,7 +39,7 @@ pub(super) fn save_area(ledger: &mut Ledger<'_>, sent: Area) -> Verdict<String> 
     ledger.put(Kind::Areas, &id, &area, why(said)).map(|()| id)
 }
 
-/// Raising an alarm never waits for a reason. Clearing one needs it.
+/// An alarm can be raised with no reason, but clearing one needs a reason.
 pub(super) fn set_alarm(ledger: &mut Ledger<'_>, id: String, alarm: bool, reason: &str) -> Verdict<String> {
     let reason =
         if alarm { optional(Some(reason), "reason")? } else { Some(filled(Some(reason), "reason")?) };
@@ -93,7 +93,7 @@ pub(super) fn save_employee(
     ledger.put(Kind::Employees, &id, &employee, why(if new { "made" } else { "corrected" })).map(|()| id)
 }
 
-/// The id of one of a person's dated records. A correction cannot give it to someone else.
+/// Checks an exam or a certificate, and returns its id. A correction cannot move the record to another person.
 fn dated(
     ledger: &Ledger<'_>,
     kind: Kind,
@@ -143,7 +143,7 @@ pub(super) fn save_training(ledger: &mut Ledger<'_>, sent: Training) -> Verdict<
         sent.id.as_ref().map(|id| ledger.get::<Value>(Kind::Trainings, id)).transpose()?.unwrap_or_default();
     let (said, fields) =
         (why(if sent.id.is_some() { "corrected" } else { "made" }), aval_import::plain(&sent));
-    // What was attested stays so until it is given another value.
+    // A field stays marked as attested until it is given another value.
     let mut attested: Vec<String> = crate::typed(&old["attested"]);
     attested.retain(|field| old[field] == fields[field]);
     let training = Training {

@@ -11,7 +11,7 @@ use crate::ledger::{Done, Ledger, Verdict, filed, filled, given, no, optional, r
 
 const MOST_IN_A_LIST: usize = 100;
 
-/// Trimmed, without blanks or repeats.
+/// The list trimmed, without blanks or repeats.
 fn names(list: Option<Vec<String>>, field: &str) -> Verdict<Option<Vec<String>>> {
     let (mut names, mut seen) = (Vec::new(), BTreeSet::new());
     for name in short(list.unwrap_or_default(), field)? {
@@ -173,7 +173,7 @@ pub(super) fn approve_analysis(
     );
     require(analysis.version == version && analysis.permit_id.as_deref() == Some(permit_id), no("changed"))?;
     let approver = ledger.by.as_ref().and_then(|user| ledger.tenant.accounts.get(user)?.employee_id.clone());
-    // The policy has been asked. This is for an edit to the permit since then.
+    // The policies have already checked segregation. This catches an edit to the permit since then.
     require(approver.as_ref().is_none_or(|approver| !takes_part(&permit, approver)), no("changed"))?;
     let approved = RiskAnalysis { status: Some(AnalysisStatus::Approved), approved_by: approver, ..analysis };
     ledger.put(Kind::RiskAnalyses, &id, &approved, why("riskAnalysis.approve")).map(|()| id)

@@ -1,4 +1,5 @@
-//! Whom a sheet puts in doubt, whose doubt it settles, and what it may not overwrite.
+//! Rows that put a person's fitness or status in doubt, rows that settle such a doubt, and what a sheet may
+//! not overwrite.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,7 +38,8 @@ impl Planner<'_> {
         Ok(self.by_hand[&seq])
     }
 
-    /// A sheet may be older than what is on file, so it never undoes a person's correction or makes unfit fit.
+    /// Whether the row would undo a person's correction or turn unfit into fit. A sheet may be older than
+    /// what is on file, so it may do neither.
     pub(super) fn would_undo(&mut self, before: &Value, after: &Value) -> Verdict<bool> {
         let matters = match self.kind {
             ImportKind::Employees => no_looser(self.kind, after.clone(), before) != *after,
@@ -89,7 +91,7 @@ impl Planner<'_> {
                     .and_then(|seen| seen.index)
                     .map(|index| &mut self.plan.stated[index].after);
                 let (mut after, is_stated) = (before.clone(), stated.is_some());
-                // Someone who is known not to be active stays so.
+                // Only an ACTIVE status becomes unknown. Someone who is known not to be active stays so.
                 let fields = stated.unwrap_or(&mut after).as_object_mut();
                 fields
                     .into_iter()
@@ -103,7 +105,8 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// Only news settles a doubt: an exam of the unread row's date or later, or if that had none, later than any on file.
+    /// Withdraws the markers of unreadable exam rows that this sheet settles. That takes an exam on or after
+    /// the row's date, or if the row had none, one later than any on file.
     fn settle(&mut self, db: Db<'_>) -> Verdict<()> {
         let (doubted, mut settled) =
             (BTreeSet::from_iter(self.doubted.keys().map(|(person, _)| *person)), BTreeMap::new());

@@ -63,7 +63,7 @@ pub struct ImportOrder {
     pub fingerprint: String,
 }
 
-/// The error says why the file as a whole cannot be read.
+/// Works out what importing the file would do. The error says why the file as a whole cannot be read.
 pub fn preview(
     kind: ImportKind,
     file: &[u8],
@@ -110,7 +110,7 @@ fn planned(kind: ImportKind, rows: Rows, setting: &mut Setting<'_>) -> Verdict<P
     Ok(plan)
 }
 
-/// The id is empty if no record changed.
+/// Imports the file. The id that it returns is empty if no record changed.
 pub(crate) fn apply(ledger: &mut Ledger<'_>, args: &Value, sent: &Previewed) -> Verdict<Done> {
     let ImportOrder { kind, name, options, fingerprint } =
         ImportOrder::deserialize(args).map_err(|_| no("nobody"))?;

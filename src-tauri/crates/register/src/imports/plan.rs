@@ -20,18 +20,18 @@ use crate::people_index::{PeopleIndex, Person, could_be, key};
 pub struct Plan {
     /// One for each record that the sheet states, in its order, whether or not it changes anything.
     pub stated: Vec<Stated>,
-    /// What follows from rows that could not be read, now or before.
+    /// The records that put people in doubt for unreadable rows, or that withdraw an earlier doubt.
     pub safeguards: Vec<Record>,
     pub problems: Vec<Problem>,
     pub remarks: Vec<Phrase>,
     pub courses: BTreeMap<String, CourseSeen>,
-    /// All that the site is called, if this sheet has shown another name.
+    /// Every employer name that means the site itself, if this sheet has added one.
     pub(super) site_names: Option<BTreeSet<String>>,
 }
 
 pub struct Stated {
     pub row: usize,
-    /// "Lúcia Magalhães (00231)".
+    /// The person as a report names them, such as "Lúcia Magalhães (00231)".
     pub who: String,
     pub before: Value,
     pub after: Value,
@@ -53,13 +53,13 @@ pub(super) struct Planner<'a> {
     /// Whom the last row with a number was about.
     above: Option<&'a Person>,
     pub plan: Plan,
-    /// By what tells a record from the others.
+    /// The records stated so far, by their person and the fields that identify them.
     pub seen: BTreeMap<String, Seen>,
     /// The places in `stated` of the certificates that another row contradicts.
     pub contradicted: BTreeSet<usize>,
-    /// Those of whom a row could not be read, each with the row's date if that could be.
+    /// The names of people who have an unreadable row, by their id and the row's date if that was readable.
     pub doubted: BTreeMap<(&'a str, Option<NaiveDate>), &'a str>,
-    /// By journal entry.
+    /// A cache of whether each journal entry was a person's own correction or withdrawal.
     pub by_hand: BTreeMap<u64, bool>,
     pub assumed_active: usize,
 }
@@ -67,7 +67,7 @@ pub(super) struct Planner<'a> {
 pub(super) struct Seen {
     row: usize,
     said: Hash,
-    /// Its place in `stated`, unless it was left out.
+    /// The record's index in `stated`, unless it was left out.
     pub index: Option<usize>,
 }
 
@@ -137,7 +137,8 @@ impl<'a> Planner<'a> {
             _ => None,
         };
         if let Some(why) = stranger {
-            // Another's row says nothing of an employee's own status.
+            // A row with someone else's name casts no doubt on the status of the number's holder. An exam's
+            // row still does on their fitness.
             let holder = holder.filter(|_| self.kind == ImportKind::Exams);
             self.leave_out(
                 reader,
@@ -162,7 +163,8 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// A name never gives anyone a record. It can only put them in doubt.
+    /// Reports a row as left out, and puts its person in doubt if the row might have stopped them. Matching
+    /// by name can only put someone in doubt, never give them a record.
     fn leave_out(&mut self, reader: &Reader<'_>, holder: Option<&'a Person>, problem: Problem) {
         let harmless = self.kind == ImportKind::Trainings
             || ["row.byHand", "row.notClinical"].contains(&problem.why.code.as_str());
@@ -278,7 +280,7 @@ impl<'a> Planner<'a> {
             && self.would_undo(before, &after)?
         {
             outcome = left_out(fault("byHand"));
-            // The rest of an employee's row may stop them, so it still counts.
+            // The rest of an employee's row still applies, since it may stop them from working.
             after = if self.kind == ImportKind::Employees {
                 no_looser(self.kind, after, before)
             } else {
@@ -295,7 +297,7 @@ impl<'a> Planner<'a> {
         outcome
     }
 
-    /// Fills in what the sheet lacks from the officer's word, and has the record say which fields those are.
+    /// Fills in what the sheet lacks from what the officer attests, and marks those fields as attested in the record.
     fn attest(&mut self, reader: &Reader<'_>, written: &str, stated: &Fields, training: &mut Value) {
         let course = training["course"].as_str().unwrap_or_default().to_owned();
         let word = reader

@@ -22,7 +22,7 @@ pub struct Import {
     pub left_out: usize,
 }
 
-/// What the records of one import are found by, to undo it.
+/// The topic by which an import's records are found, to undo it.
 pub(super) fn topic(import: &str) -> String {
     format!("import {import}")
 }

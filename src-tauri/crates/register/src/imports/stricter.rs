@@ -3,17 +3,17 @@
 use aval_protocol::ImportKind;
 use serde_json::Value;
 
-/// In the id of an exam that stands for a row that could not be read.
+/// Marks the id of a placeholder exam, which stands for a row that could not be read.
 pub(super) const UNREAD: &str = ":unread";
 
-/// The earlier record, but with the present value of each field that is the stricter for it.
+/// The earlier record, but with the present value of each field in which the present record is stricter.
 pub(super) fn no_looser(kind: ImportKind, mut earlier: Value, present: &Value) -> Value {
     let Some(fields) = earlier.as_object_mut() else { return earlier };
     let old = Value::Object(fields.clone());
     let stricter = |field: &str| match (field, &old[field], &present[field]) {
         ("status", old, now) => old == "ACTIVE" && now != "ACTIVE",
         ("validUntil", old, Value::String(now)) => old.as_str().is_none_or(|old| now.as_str() < old),
-        // With either missing, the rules cannot pass the certificate.
+        // Hours that were missing earlier stay missing, since the rules cannot pass a certificate without them.
         ("hours", old, now) => old.as_f64().zip(now.as_f64()).is_some_and(|(old, now)| now < old),
         ("kind", old, now) => old == "REFRESHER" && now == "INITIAL",
         ("delivery", old, now) => old == "IN_PERSON" && now != "IN_PERSON",
@@ -35,7 +35,7 @@ pub(super) fn no_looser(kind: ImportKind, mut earlier: Value, present: &Value) -
     earlier
 }
 
-/// An absence that is on file stays as it is there.
+/// Adds the stated absences that are not yet on file. One that is on file is left unchanged.
 pub(super) fn add_absences(employee: &mut Value, stated: Option<Value>) {
     if let (Some(Value::Array(known)), Some(Value::Array(stated))) = (employee.get_mut("absences"), stated) {
         let is_new = |absence: &Value| {

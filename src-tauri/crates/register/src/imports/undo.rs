@@ -1,4 +1,4 @@
-//! Taking an import back. Going back must clear nobody whom the import had stopped.
+//! Undoing an import. That must never clear a person whom the import had stopped.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -71,7 +71,7 @@ pub(crate) fn undo(ledger: &mut Ledger<'_>, id: String) -> Verdict<Done> {
     Ok((id, remark))
 }
 
-/// Those whom these changes to their exams would make fit for something that they are not fit for now.
+/// The people whom these changes to exams would make fit for something that they are not fit for now.
 fn cleared_by(ledger: &Ledger<'_>, changes: &[Record]) -> Verdict<Vec<String>> {
     let mut by_person = BTreeMap::<_, Vec<_>>::new();
     for change in changes {
