@@ -7,12 +7,13 @@ use std::sync::{Mutex, PoisonError};
 
 use aval_protocol::FilePart;
 
-/// The files that still have parts to come. The screens can add to no others.
+/// The files that still have parts to come. The screens can append to no other file.
 #[derive(Default)]
 pub struct Downloads(Mutex<Vec<(PathBuf, File)>>);
 
 impl Downloads {
-    /// `into` is what the part before returned. A PDF is opened once it is whole.
+    /// Saves one part of a file, and returns the file's path. `into` is that path, for every part but the
+    /// first. A PDF is opened once it is whole.
     pub fn save(&self, part: &FilePart, into: Option<PathBuf>) -> io::Result<PathBuf> {
         let mut unfinished = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (path, mut file) = match into {
@@ -25,7 +26,7 @@ impl Downloads {
         if part.more.is_some() {
             unfinished.push((path.clone(), file));
         } else if path.extension().is_some_and(|ending| ending == "pdf") {
-            // With no viewer, it is still saved.
+            // If there is no PDF viewer, the file is still saved.
             _ = open::that_detached(&path);
         }
         Ok(path)

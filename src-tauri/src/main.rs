@@ -20,7 +20,7 @@ use self::downloads::Downloads;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Tauri asks for a `Result` of a command that borrows. Every failure is in the response.
+/// Tauri requires a command that borrows to return a `Result`. This one never fails: errors are in the `Response`.
 #[tauri::command]
 async fn call(
     backend: State<'_, Arc<Backend>>,

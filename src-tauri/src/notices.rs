@@ -7,7 +7,7 @@ use notify_rust::{Notification, Timeout};
 #[cfg(any(windows, target_os = "macos"))]
 const IDENTIFIER: &str = "app.aval.console";
 
-/// The watch's, whoever is signed in.
+/// Shows one of the watch's alerts, whoever is signed in.
 pub fn alert(alert: &AlertView) {
     let permit = [alert.permit_id.as_str(), alert.permit_title.as_deref().unwrap_or_default()].join(" ");
     show(format!("{}: {}", alert.title, permit.trim()), &alert.message);
@@ -18,7 +18,7 @@ pub fn show(summary: String, body: &str) {
     // A desktop with no notifications can take long to say so, and the inbox has the alert anyway.
     tauri::async_runtime::spawn_blocking(move || {
         let mut notice = Notification::new();
-        // Without the installed application's id, these systems show it as another program's.
+        // Without the installed application's id, Windows and macOS show the notification as another program's.
         #[cfg(windows)]
         notice.app_id(IDENTIFIER);
         #[cfg(target_os = "macos")]

@@ -1,4 +1,4 @@
-//! Sign-in tokens, and who one says is calling. A token is `tenant:id:until:tag:user`.
+//! Sign-in tokens, and the caller that a token identifies. A token is `tenant:id:until:tag:user`.
 
 use aval_engine::{Account, Action, Bundle, Instant, Language, Tenant};
 use aval_protocol::{Call, ErrorCode, Request, Session};
@@ -10,14 +10,15 @@ use crate::views::{account_view, site_view};
 
 const TOKEN_LIFE: TimeDelta = TimeDelta::hours(12);
 
-/// A token holds no state here, so it still works when another process takes the store over.
+/// The key that makes and checks tokens. Tokens are not stored, so they still work when another process takes
+/// the store over.
 pub(crate) struct Tokens(pub [u8; 32]);
 
 #[derive(Clone)]
 pub struct Caller {
     pub account: Account,
     pub language: Language,
-    /// The call's id, which no other person's can collide with.
+    /// The call's id with the user's in front, so that no other person's can collide with it.
     pub request: String,
 }
 
@@ -46,7 +47,7 @@ impl SignIn {
         Ok(Self { id: hex::encode(keys::random::<12>()?), until: now + TOKEN_LIFE })
     }
 
-    /// It names the person's key, so a new passphrase signs them out everywhere.
+    /// What a token's tag covers. That includes the person's key, so a new passphrase signs them out everywhere.
     fn message(&self, purpose: Purpose, account: &Account, tenant: &Tenant) -> Vec<u8> {
         let ended = tenant.sign_ins_ended.get(&account.user).unwrap_or(&0);
         format!(

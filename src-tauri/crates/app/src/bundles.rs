@@ -10,7 +10,7 @@ use aval_protocol::{BundleCheck, BundleFiles, BundleProblem, BundleView};
 
 use crate::problem::Outcome;
 
-/// Every problem, or else what the bundle is.
+/// Checks a bundle. Returns every problem, or with none the bundle's name, version and hash.
 pub fn check(bundle: &BundleFiles) -> BundleCheck {
     match Bundle::load(&bundle.files) {
         Ok(sound) => BundleCheck { bundle: Some(identity(sound.hash, &sound.files)), problems: Vec::new() },
@@ -24,14 +24,14 @@ pub fn check(bundle: &BundleFiles) -> BundleCheck {
     }
 }
 
-/// Files that came in a call.
+/// Loads a bundle whose files came in a call.
 pub(crate) fn offered(files: &Files) -> Outcome<Arc<Bundle>> {
     load("".as_ref(), files).map_err(|problems| {
         crate::problem::Problem::invalid(Phrase::new("input.bundle").with("problems", problems))
     })
 }
 
-/// Without loading it.
+/// A bundle's name, version and hash, without loading it.
 pub(crate) fn identity(hash: Hash, files: &Files) -> BundleView {
     let manifest = files
         .get("bundle.toml")
@@ -42,7 +42,7 @@ pub(crate) fn identity(hash: Hash, files: &Files) -> BundleView {
     BundleView { name, version, hash: hash.to_string() }
 }
 
-/// The error has a line for each problem, which names the file, under `folder`, and the place.
+/// Loads a bundle. The error has one line for each problem, with its file under `folder` and its line number.
 pub fn load(folder: &Path, files: &Files) -> Result<Arc<Bundle>, String> {
     Bundle::load(files).map(Arc::new).map_err(|problems| {
         let lines = problems.into_iter().map(|mut problem| {
@@ -53,7 +53,7 @@ pub fn load(folder: &Path, files: &Files) -> Result<Arc<Bundle>, String> {
     })
 }
 
-/// By its hash, or by 8 or more of the first digits.
+/// Finds one of the site's bundles by its hash, or by 8 or more of the first digits.
 pub(crate) fn stored(tenant: &aval_engine::Tenant, named: &str) -> Outcome<Hash> {
     let named = named.trim().to_lowercase();
     let found: Vec<_> = tenant

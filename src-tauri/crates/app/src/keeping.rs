@@ -7,8 +7,8 @@ use crate::problem::Problem;
 
 pub(crate) const SUSPEND: &str = "workPermit.suspend";
 
-/// The system that keeps the records which this capability would change, unless the register does. A permit's
-/// tests, isolations and analyses follow its life, so the register takes them only for its own permits.
+/// The remote system that keeps the records which this capability would change, or None if the register does.
+/// A permit's gas tests, isolations and analyses are changed in the system that keeps the permit.
 pub(crate) fn kept_by<'a>(tenant: &'a Tenant, capability: &str) -> Option<&'a Connection> {
     let kind = capability.split('.').next().unwrap_or_default();
     let of_permit = ["riskAnalysis", "gasTest", "isolation"].contains(&kind).then_some("workPermit");

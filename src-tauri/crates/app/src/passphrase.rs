@@ -11,7 +11,7 @@ use crate::problem::{Outcome, Problem, blocking};
 
 const SHORTEST_PASSPHRASE_CHARS: usize = 8;
 
-/// As a person may type it.
+/// The user id for a name as a person typed it.
 pub(crate) fn user_named(typed: &str) -> UserId {
     typed.trim().to_lowercase().into()
 }
@@ -33,14 +33,14 @@ pub async fn check_passphrase(
         .zip(Some(key)))
 }
 
-/// 128 random bits, so its hash can lie in the journal for anyone to see.
+/// A new recovery code and its hash. The code has 128 random bits, so the hash is safe to keep in the journal.
 pub fn new_recovery_code() -> Outcome<(String, Hash)> {
     let code = keys::random::<16>()?.chunks(2).map(hex::encode_upper).collect::<Vec<_>>().join("-");
     let hash = hash_of(&code);
     Ok((code, hash))
 }
 
-/// As copied from paper, it may have any spacing and case.
+/// The hash of a recovery code. Spacing and case are ignored, since the code is copied from paper.
 pub(crate) fn hash_of(code: &str) -> Hash {
     Hash::of(format!("aval recovery {}", code.replace(|c: char| !c.is_alphanumeric(), "").to_uppercase()))
 }

@@ -22,7 +22,7 @@ impl Problem {
         Self { code: ErrorCode::InvalidInput, phrase }
     }
 
-    /// The records do not allow it as they stand.
+    /// A refusal because the records, as they stand, do not allow the request.
     pub fn refused(phrase: Phrase) -> Self {
         Self { code: ErrorCode::Refused, phrase }
     }
@@ -139,7 +139,8 @@ where
     tokio::task::spawn_blocking(work).await.map_err(Problem::internal)?.map_err(Into::into)
 }
 
-/// For whatever carries calls: one of the sentences in `words/network.toml`, with `value` in its slot.
+/// An error for the server or a console's backend: one of the sentences in `words/network.toml`, with `value`
+/// in its slot.
 pub fn refusal(code: ErrorCode, sentence: &str, value: impl ToString, language: Language) -> ApiError {
     Problem { code, phrase: Phrase::new(format!("network.{sentence}")).with("value", value.to_string()) }
         .told(&without_site(language))

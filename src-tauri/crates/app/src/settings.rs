@@ -58,7 +58,7 @@ pub(crate) fn listed(bundle: &Bundle, speech: &Speech<'_>) -> Outcome<Vec<Settin
     Ok(all.into_iter().map(setting).collect())
 }
 
-/// Loading the result holds it to the bundle's schema.
+/// The bundle's files with these settings changed. The values are checked against the schema when the result is loaded.
 pub(crate) fn changed(bundle: &Bundle, values: &BTreeMap<String, Value>) -> Outcome<Files> {
     let known = leaves(&bundle.settings, &[]);
     let placed = |(name, value): (&String, &Value)| {
@@ -70,8 +70,8 @@ pub(crate) fn changed(bundle: &Bundle, values: &BTreeMap<String, Value>) -> Outc
     with(bundle, values.iter().map(placed).collect::<Outcome<_>>()?)
 }
 
-/// The newer bundle, with each of the site's values. A setting that it no longer has is dropped, unless it is in a
-/// table that the site has added.
+/// The newer bundle's files, with each of the site's settings. A setting that the newer bundle lacks is
+/// dropped, unless it is in a table that the site has added.
 pub(crate) fn carried_over(site: &Bundle, newer: &Bundle) -> Outcome<Files> {
     let has = |path: &[String]| path.iter().try_fold(&newer.settings, |table, key| table.get(key)).is_some();
     let mut own = leaves(&site.settings, &[]);

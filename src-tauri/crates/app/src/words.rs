@@ -23,7 +23,7 @@ static OWN: LazyLock<BTreeMap<Language, Messages>> = LazyLock::new(|| {
     Language::ALL.into_iter().enumerate().map(|(column, language)| (language, messages(column))).collect()
 });
 
-/// Ours come first, so that no bundle can reword a verdict.
+/// Aval's own messages are searched before the bundle's, so that no bundle can reword a verdict.
 pub fn speech(language: Language, zone: Tz, bundle: Option<&Bundle>) -> Speech<'_> {
     let messages =
         OWN.get(&language).into_iter().chain(bundle.and_then(|bundle| bundle.messages.get(&language)));

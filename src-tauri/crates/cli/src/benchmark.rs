@@ -1,4 +1,4 @@
-//! `bench`.
+//! `aval bench`, which runs the benchmark.
 
 use std::sync::Arc;
 use std::time::Instant;

@@ -12,7 +12,7 @@ use crate::comparison::described;
 use crate::output::{Status, usage};
 use crate::progress::Bar;
 
-/// Of each kind of change, for a person. `--json` has them all.
+/// How many executions of each kind of change a person is shown. `--json` has them all.
 const MOST_SHOWN: usize = 200;
 
 pub async fn run(client: &Client, command: Bundle) -> Result<Status, ApiError> {

@@ -52,7 +52,7 @@ impl Client {
         self.host.call(self.call(session, request)?).await.try_into()
     }
 
-    /// Shows progress while it waits.
+    /// Sends a request, and shows its progress while waiting.
     pub async fn send<T: TryFrom<Response, Error = ApiError>>(
         &self,
         session: Option<&Session>,
@@ -68,7 +68,7 @@ impl Client {
         watching(self.host.call(call), progress).await.try_into()
     }
 
-    /// The file appears whole or not at all, and only its owner can read it.
+    /// Saves an export. The file appears whole or not at all, and only this user can read it.
     pub async fn save(&self, session: &Session, what: Export, path: &Path) -> Result<(), ApiError> {
         let unwritable = |error: std::io::Error| usage(format!("{}: {error}", path.display()));
         let folder = std::path::absolute(path).map_err(unwritable)?.with_file_name("");
@@ -104,7 +104,8 @@ pub fn new_passphrase(user: &str) -> Result<Secret, ApiError> {
     passphrase("AVAL_NEW_PASSPHRASE", &[&format!("New passphrase for {user}: "), "Once more: "])
 }
 
-/// From the variable, or else typed the same at every prompt.
+/// A passphrase from the environment variable, or else from the terminal, where it must be typed the same at
+/// every prompt.
 pub fn passphrase(variable: &str, prompts: &[&str]) -> Result<Secret, ApiError> {
     if let Ok(given) = std::env::var(variable) {
         return Ok(given.into());

@@ -9,7 +9,7 @@ use crate::client::Client;
 use crate::output::{Status, code, table};
 use crate::print;
 
-/// Any request that is answered with an execution.
+/// Sends any request that is answered with an execution, and prints that.
 pub async fn run(client: &Client, request: Request) -> Result<Status, ApiError> {
     ask(client, &client.sign_in().await?.0, request).await
 }

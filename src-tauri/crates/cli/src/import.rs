@@ -42,7 +42,7 @@ pub async fn run(client: &Client, command: Import) -> Result<Status, ApiError> {
 }
 
 fn spreadsheet(kind: ImportKind, args: &Sheet) -> Result<Spreadsheet, ApiError> {
-    // One byte past the limit is enough to be refused for.
+    // Reading one byte past the limit is enough for the file to be refused as too large.
     let mut data = Vec::new();
     File::open(&args.file)
         .and_then(|file| file.take(Spreadsheet::MOST_BYTES as u64 + 1).read_to_end(&mut data))

@@ -41,7 +41,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// A reader that has gone away, as `head` does, is no fault.
+    /// Prints the result as JSON, or as lines for a person. A closed pipe, as with `head`, is not an error.
     pub fn result(self, value: &impl Serialize, for_a_person: impl FnOnce() -> Vec<String>) {
         let lines = if self.json {
             Vec::from_iter(serde_json::to_string(value))
@@ -51,7 +51,7 @@ impl Output {
         _ = lines.iter().try_for_each(|line| writeln!(std::io::stdout(), "{line}"));
     }
 
-    /// A line of JSON for each, or one table.
+    /// Prints a line of JSON for each value, or one table for a person.
     pub fn each(self, values: &[impl Serialize], for_a_person: impl FnOnce() -> Vec<String>) {
         if self.json {
             values.iter().for_each(|value| self.result(value, Vec::new));
@@ -92,7 +92,7 @@ impl Output {
     }
 }
 
-/// A permit's title must not be able to move the cursor, or add a line that says "Released".
+/// Replaces control characters, so that a permit's title cannot move the cursor or add a line that says "Released".
 fn inert(line: &str) -> String {
     line.replace(char::is_control, " ").trim_end().to_owned()
 }

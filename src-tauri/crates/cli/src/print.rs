@@ -8,7 +8,7 @@ use chrono_tz::Tz;
 
 use crate::output::{code, table};
 
-/// In the site's zone.
+/// The time in the site's time zone.
 pub fn time(at: DateTime<Utc>, site: &SiteView) -> String {
     local(at, site).format("%d/%m/%Y %H:%M").to_string()
 }
@@ -87,12 +87,12 @@ pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<St
         .collect()
 }
 
-/// With nothing to do next.
+/// As `execution` in brief, without what to do next.
 pub fn outcome(view: &ExecutionView, site: &SiteView) -> Vec<String> {
     standing(view, site, false)
 }
 
-/// In full, with nothing to do next.
+/// As `execution` in full, without what to do next.
 pub fn as_it_stood(view: &ExecutionView, site: &SiteView) -> Vec<String> {
     standing(view, site, true)
 }

@@ -13,7 +13,7 @@ impl Bar {
         Self(ProgressBar::new_spinner())
     }
 
-    /// It spins until there is a total.
+    /// Shows a spinner until there is a total, and then a bar.
     pub fn show(&self, (done, total): (u64, u64)) {
         if total > 0 && self.0.length() != Some(total) {
             self.0.set_style(
@@ -38,7 +38,7 @@ impl Drop for Bar {
     }
 }
 
-/// `progress` says what is done, and of how much.
+/// Shows a bar while `work` runs. `progress` gives how much is done, and the total.
 pub async fn watching<T>(work: impl Future<Output = T>, progress: impl AsyncFn() -> (u64, u64)) -> T {
     let bar = Bar::new();
     let draw = async {

@@ -1,4 +1,4 @@
-//! The commands that take a bundle into force, and those that try things on a copy.
+//! The `bundle` commands that take a bundle through its rollout.
 
 use aval_protocol::{
     ApiError, BundleMove, Certification, Credentials, Proposal, ReleaseFile, ReleaseView, Releases, Request,

@@ -26,7 +26,7 @@ pub async fn rehearse(client: &Client, permit: String, folder: Option<&Path>) ->
 
 pub async fn sandbox(client: &Client, from: SandboxSource, file: PathBuf) -> Result<Status, ApiError> {
     let copy: Sandbox = client.send(Some(&client.sign_in().await?.0), Request::Sandbox { from }).await?;
-    // It may hold health data, so only its owner can read it.
+    // The scenario may hold health data, so it goes through a temporary file, which only this user can read.
     let unwritable = |error: std::io::Error| usage(format!("{}: {error}", file.display()));
     let draft =
         tempfile::NamedTempFile::new_in(std::path::absolute(&file).map_err(unwritable)?.with_file_name(""))

@@ -32,7 +32,8 @@ pub fn run(args: &Simulate, language: Language, output: Output) -> Result<Status
     }
 }
 
-/// Of every file beside the scenarios, where their site usually is, under them, and in the bundle.
+/// When each file that a run may read was modified: those under the given paths and the bundle, and those in
+/// the two folders above each path, where a scenario's site usually is.
 fn stamps(args: &Simulate) -> Vec<(PathBuf, Option<SystemTime>)> {
     let under = args.paths.iter().chain(&args.bundle).map(walkdir::WalkDir::new);
     let above = args.paths.iter().flat_map(|path| std::path::absolute(path).into_iter());

@@ -37,7 +37,7 @@ impl TenantFolder {
         Ok(Some(serde_json::from_slice(&left).unwrap_or(Flaw::elsewhere(Phrase::new("flaw.forgotten")))))
     }
 
-    /// The error says why it could not be left.
+    /// Saves a failed verification for the next writer to journal. The error says why it could not be saved.
     pub(crate) async fn raise_alarm(&self, flaw: &Flaw) -> Result<(), String> {
         let text = serde_json::json!(flaw).to_string();
         let Some(safe) = self.safe() else {
@@ -48,7 +48,7 @@ impl TenantFolder {
         kept.map_err(|error| error.to_string())?.map_err(|error| error.to_string())
     }
 
-    /// Once it is in the journal.
+    /// Removes the saved failure, once it is in the journal or the store has been replaced.
     pub(crate) async fn clear_alarm(&self) {
         match self.safe() {
             Some(safe) => _ = blocking(move || safe.remove(NAME)).await,

@@ -9,10 +9,11 @@ use tokio::time::Instant;
 use crate::{Host, Served, SiteHealth};
 
 const BETWEEN_ROUNDS: Duration = Duration::from_secs(10);
-/// Each attempt may put the keyring's prompt on the screen.
+/// The pause after finding the keyring locked. It is long because each attempt may put the keyring's prompt
+/// on the screen.
 const WITH_KEYRING_LOCKED: Duration = Duration::from_secs(120);
 
-/// A round that has hung watches nothing.
+/// How long a round's result is believed. After that the round may have hung, so its sites count as not open.
 const BELIEVED_FOR: Duration = Duration::from_secs(120);
 
 impl Host {
@@ -63,7 +64,7 @@ impl Host {
                 }
                 all.push(health);
             }
-            // One whose folder has gone, as with a lost disk, must not simply drop off the list.
+            // A site whose folder has gone, as with a lost disk, must be reported as failing and not drop off the list.
             known.extend(all.iter().map(|site| site.tenant.clone()));
             for tenant in known
                 .iter()
@@ -79,7 +80,7 @@ impl Host {
         }
     }
 
-    /// Of the sites that are served, as [`Host::run_in_background`] last found them. It waits for the first round.
+    /// The health of the served sites, as [`Host::run_in_background`] last found it. Waits for the first round.
     pub async fn health(&self, served: &Served) -> Vec<SiteHealth> {
         let known =
             self.health.subscribe().wait_for(Option::is_some).await.ok().and_then(|known| known.clone());

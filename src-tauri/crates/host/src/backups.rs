@@ -64,7 +64,7 @@ impl BackupFolder {
         kept
     }
 
-    /// Whether it makes sense, and its folder can be written to.
+    /// Checks that the schedule is within its limits, and that the folder can be written to.
     pub(crate) fn test(&self) -> Outcome<()> {
         let Schedule { every_hours, keep, .. } = self.schedule;
         if every_hours > LONGEST_PAUSE_HOURS || !(1..=MOST_KEPT).contains(&keep) {
@@ -88,13 +88,13 @@ impl BackupFolder {
             .map_err(|error| unfit(error.to_string().into()))
     }
 
-    /// One that is dated ahead of the clock does not put the next off.
+    /// Whether a backup is due. One that is dated ahead of the clock does not put the next off.
     fn is_due(&self, now: Instant) -> bool {
         let pause = TimeDelta::zero()..TimeDelta::hours(self.schedule.every_hours.into());
         !pause.is_empty() && !self.kept().iter().any(|backup| pause.contains(&(now - backup.at)))
     }
 
-    /// Older ones go only once the new one is safe.
+    /// Makes a backup. Older ones are deleted only once the new one is verified and on disk.
     async fn add(&self, meter: Arc<Progress>) -> Outcome<()> {
         make_private(&self.path).map_err(at(&self.path))?;
         let name = Self::name(&self.site, Clock::System.now());
@@ -110,7 +110,7 @@ impl BackupFolder {
     }
 }
 
-/// Only its owner can read it, and it goes when it is dropped.
+/// A verified copy of the store, in a temporary file that only this user can read and that is deleted when dropped.
 pub(crate) async fn sound_copy(
     site: &TenantFolder,
     into: &Path,
@@ -122,7 +122,7 @@ pub(crate) async fn sound_copy(
     verified(copy.path(), meter).await.map(|_| copy)
 }
 
-/// A flaw that an administrator has accounted for is no reason to refuse it.
+/// Verifies a backup. A flaw that an administrator has accounted for is no reason to refuse it.
 pub(crate) async fn verified(backup: &Path, meter: Arc<Progress>) -> Outcome<Audit> {
     let audit =
         Reader::open(backup)?.read(move |db| audit::verify(db, &Scrutiny::default(), None, &meter)).await?;
@@ -154,7 +154,7 @@ impl BackupMaker {
         outcome
     }
 
-    /// Returns at once, since a large store takes minutes.
+    /// Starts a backup in the background if one is due, since a large store takes minutes.
     pub(crate) fn start_if_due(self: &Arc<Self>, place: BackupFolder, closing: CancellationToken) {
         let resting = self.failure().as_ref().is_some_and(|(when, _)| when.elapsed() < RETRY_AFTER);
         let (this, meter) = (Arc::clone(self), Arc::<Progress>::default());
@@ -171,7 +171,7 @@ impl BackupMaker {
         }
     }
 
-    /// A new schedule is tried at once.
+    /// Forgets the last failure, so that a new schedule is tried at once.
     pub(crate) fn forget_failure(&self) {
         self.failure().take();
     }

@@ -35,7 +35,8 @@ fn credentials() -> Credentials {
 }
 
 impl Benchmark {
-    /// Adds the permits to the demo in the host's folder, making that if need be. Nothing else may have it open.
+    /// Adds the permits to the demo in the host's folder, and makes the demo if need be. No other process may
+    /// have it open.
     pub async fn prepare(host: Arc<Host>, permits: u64) -> Result<Self, ApiError> {
         let numbers = Box::pin(host.add_copies(permits))
             .await
@@ -43,7 +44,7 @@ impl Benchmark {
         Ok(Self { host, numbers })
     }
 
-    /// Checks, signs and closes the next `runs` of them, and returns how long each took.
+    /// Checks, signs and closes the next `runs` permits, and returns how long each took.
     pub async fn release(&mut self, runs: u64, concurrency: usize) -> Result<Vec<Duration>, ApiError> {
         let next = self.numbers.start..self.numbers.start + runs;
         self.numbers.start = next.end;
@@ -58,7 +59,7 @@ impl Benchmark {
         .await
     }
 
-    /// With the pages that are still in the write-ahead log.
+    /// The size of the store, counting the pages that are still in the write-ahead log.
     pub async fn stored_bytes(&self) -> Result<u64, ApiError> {
         let read = async {
             Outcome::Ok(self.host.data.existing(Some(DEMO))?.reader()?.read(|db| db.size_bytes()).await?)
@@ -117,7 +118,7 @@ impl Host {
         let store =
             Store::open(&folder.store(), Secrets::of(&folder, &self.vault, &tenant.profile).key().await?)?;
         if !tenant.accounts.contains_key(USER) {
-            // Hashing is slow on purpose, and is all that the benchmark leaves out.
+            // Hashing a passphrase is slow on purpose, and is all that the benchmark leaves out.
             let recipe = keys::weakest_recipe(keys::random()?);
             let key = PublicKey::of(&keys::derive(&recipe, &DEMO_PASSPHRASE.into())?);
             let roles = ["officer", "approver"].map(str::to_owned).into();

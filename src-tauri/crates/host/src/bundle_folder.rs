@@ -10,7 +10,7 @@ use aval_protocol::BundleFiles;
 
 use crate::text_file::{files_under, read_text};
 
-/// The one that came with this version of Aval. The error has a line for each problem.
+/// The bundle that came with this version of Aval. The error has a line for each problem.
 pub(crate) fn load_shipped() -> Result<Arc<Bundle>, String> {
     static LOADED: LazyLock<Result<Arc<Bundle>, String>> = LazyLock::new(|| match aval_shipped::BUNDLE {
         aval_shipped::Folder::OnDisk(folder) => load(Path::new(folder)),
@@ -38,12 +38,12 @@ pub fn read(folder: &Path) -> Result<BundleFiles, String> {
     let read =
         |path: &std::path::PathBuf| Ok(named(path.strip_prefix(folder).unwrap_or(path), &read_text(path)?));
     let mut paths = files_under(folder, &["toml", "json", "cedar", "cedarschema"])?;
-    // They are for an editor, and no part of the bundle.
+    // The files in `schemas` are for an editor, and are no part of the bundle.
     paths.retain(|path| !path.starts_with(folder.join("schemas")));
     Ok(BundleFiles { files: paths.iter().map(read).collect::<Result<_, String>>()? })
 }
 
-/// Into a new or empty folder, so that nobody's edits are lost.
+/// Writes a bundle's files. The folder must be new or empty, so that nobody's edits are lost.
 pub fn write(folder: &Path, bundle: &BundleFiles) -> Result<(), String> {
     let fault = |path: &Path, what: &dyn std::fmt::Display| format!("{}: {what}", path.display());
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
@@ -61,7 +61,7 @@ pub fn write(folder: &Path, bundle: &BundleFiles) -> Result<(), String> {
     Ok(())
 }
 
-/// The same bundle has the same hash on every platform.
+/// Normalises a file's path and line endings, so that a bundle has the same hash on every platform.
 fn named(path: &Path, text: &str) -> (String, String) {
     (path.to_string_lossy().replace('\\', "/"), text.replace("\r\n", "\n"))
 }

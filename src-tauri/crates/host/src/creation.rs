@@ -30,7 +30,7 @@ impl Owner {
                 return Err(newer);
             }
             let _closed = self.closed().await;
-            // Another call may have made it while this one waited.
+            // Another call may have made the demo while this one waited.
             if reset || !self.folder.may_hold_store() {
                 create_demo(&self.folder, &self.vault).await?;
             }
@@ -45,7 +45,7 @@ impl Owner {
         people: Vec<NewAccount>,
         areas: Vec<Area>,
     ) -> Outcome<SiteView> {
-        // With a store in place it only refuses, and the open site is left alone.
+        // If a store exists, `create_site` only refuses, so the open site is not closed.
         let _closed = if self.folder.may_hold_store() { None } else { Some(self.closed().await) };
         let code = create_site(&self.folder, &self.vault, (&name, &time_zone), people, areas).await?;
         Ok(SiteView { recovery_code: Some(code), ..site_view(&self.folder.tenant().await?) })
@@ -130,8 +130,8 @@ async fn install(
     put_in_place(folder, &Secrets::of(folder, vault, profile), &key, (store, &draft), None).await
 }
 
-/// The key is kept first and the store appears whole, so a crash leaves a usable site or none. The store that
-/// was there goes to `aside`, or with none is lost.
+/// Makes a draft store the site's store. The key is saved first and the store appears whole, so a crash
+/// leaves a usable site or none. The old store is moved to `aside`, or with none is deleted.
 pub(crate) async fn put_in_place(
     folder: &TenantFolder,
     secrets: &Secrets,

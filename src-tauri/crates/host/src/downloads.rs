@@ -17,7 +17,7 @@ const KEPT_FOR: Duration = Duration::from_secs(600);
 const LONGEST_NAME_CHARS: usize = 100;
 
 pub(crate) struct Downloads {
-    /// Private, as the store is.
+    /// Where the temporary files go. The folder is as private as the store.
     folder: PathBuf,
     waiting: Mutex<BTreeMap<(UserId, String), Waiting>>,
 }
@@ -33,8 +33,8 @@ impl Downloads {
         Self { folder, waiting: Mutex::default() }
     }
 
-    /// `write` fills a file, and returns the name to save it under. The file has no name on disk, so it goes when it
-    /// is dropped, or the process does.
+    /// Has `write` fill a file and return the name to save it under, then returns the first part. The file
+    /// has no name on disk, so it is deleted when it is dropped or the process ends.
     pub(crate) async fn make<F>(&self, user: UserId, write: impl FnOnce(File) -> F) -> Outcome<FilePart>
     where
         F: Future<Output = Outcome<String>>,
@@ -44,7 +44,7 @@ impl Downloads {
         self.offer(&user, &name, file)
     }
 
-    /// Returns its first part.
+    /// Offers a file for download, and returns its first part.
     pub(crate) fn offer(&self, user: &UserId, name: &str, mut file: File) -> Outcome<FilePart> {
         let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "bin"));
         let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };

@@ -36,7 +36,7 @@ impl DataFolder {
         }
     }
 
-    /// Whether or not it is there.
+    /// The tenant's folder, whether or not it exists. None if the id is not valid.
     pub(crate) fn named(&self, id: &str) -> Option<TenantFolder> {
         is_handle(id).then(|| self.folder(id))
     }
@@ -66,7 +66,7 @@ impl DataFolder {
             .collect())
     }
 
-    /// The one that is named, or the only one.
+    /// The folder of the tenant that is named, or of the only one.
     pub(crate) fn existing(&self, named: Option<&str>) -> Outcome<TenantFolder> {
         let invalid =
             |phrase: Phrase| Problem::invalid(phrase.with("folder", self.path.display().to_string()));
@@ -95,7 +95,7 @@ impl TenantFolder {
         self.path.join("store.sqlite")
     }
 
-    /// True too when it cannot be told, so that opening it gives the real error.
+    /// Whether the tenant has a store. True too if that cannot be told, so that opening the store gives the real error.
     pub(crate) fn may_hold_store(&self) -> bool {
         match &self.cluster {
             Some(cluster) => cluster.tenants().contains(&self.id),
@@ -103,7 +103,7 @@ impl TenantFolder {
         }
     }
 
-    /// None if another process has it.
+    /// Takes the tenant's lock. None if another process has it.
     pub(crate) fn lock(&self) -> Outcome<Option<File>> {
         if self.cluster.is_some() {
             make_private(&self.path).map_err(at(&self.path))?;
@@ -135,7 +135,7 @@ impl TenantFolder {
         })
     }
 
-    /// `own` is the host's.
+    /// The vault for this tenant's secrets: the cluster's if there is one, or else `own`, the host's.
     pub(crate) fn vault(&self, own: &Vault) -> Vault {
         self.cluster.as_ref().map_or_else(|| own.clone(), |cluster| cluster.vault(&self.id))
     }
@@ -145,7 +145,7 @@ impl TenantFolder {
     }
 }
 
-/// A store holds health records, and so does a backup.
+/// Makes a folder that only this user can open, since stores and backups hold health records.
 pub(crate) fn make_private(folder: &std::path::Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]

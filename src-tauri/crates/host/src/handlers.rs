@@ -48,7 +48,7 @@ impl<'a> Writing<'a> {
         Ok(inbox)
     }
 
-    /// The keyring's checkpoint was held back while the store was in doubt.
+    /// Also updates the keyring's checkpoint, which was held back while the store was in doubt.
     pub(crate) async fn accept_store(self, reason: String) -> Outcome<Changes> {
         let changes = self.site.accept_store(self.caller, reason).await?;
         self.live.keep_checkpoint().await;

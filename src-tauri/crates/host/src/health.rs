@@ -3,7 +3,7 @@
 #[derive(Clone, Default)]
 pub struct SiteHealth {
     pub tenant: String,
-    /// It could be opened, and its watch ran.
+    /// The site could be opened, and its watch ran.
     pub open: bool,
     /// Neither its clock nor its store has stopped releases.
     pub releasing: bool,

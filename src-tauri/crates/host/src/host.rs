@@ -28,7 +28,7 @@ pub struct Host {
     pub(crate) data: DataFolder,
     pub(crate) vault: Vault,
     owned: Mutex<BTreeMap<String, Arc<Owner>>>,
-    /// As of the last round of [`Host::run_in_background`].
+    /// Each site's health as of the last round of [`Host::run_in_background`], and when that was.
     pub(crate) health: watch::Sender<Option<(tokio::time::Instant, Vec<SiteHealth>)>>,
 }
 
@@ -71,8 +71,8 @@ impl Host {
         exists.map_err(|problem| problem.told(&without_site(language)))
     }
 
-    /// Verifies a pack, or with none the store. Whoever can read the files needs no account for that, so it is
-    /// offered here and through no call.
+    /// Verifies a pack, or with none the store. Whoever can read the files needs no account for that, so this
+    /// is a method and not a request.
     pub async fn verify(
         &self,
         tenant: Option<&str>,
@@ -93,7 +93,7 @@ impl Host {
         verified.await.map_err(|problem| problem.told(&without_site(language)))
     }
 
-    /// The one in force, or with no site the shipped one. Like verifying, it needs no account.
+    /// The files of the bundle in force, or with no site of the shipped one. Like verifying, this needs no account.
     pub async fn bundle(&self, tenant: Option<&str>, language: Language) -> Result<BundleFiles, ApiError> {
         let files = async {
             if tenant.is_none() && self.data.tenants()?.is_empty() {
@@ -169,7 +169,8 @@ impl Host {
         self.deliver(&folder, call).await
     }
 
-    /// A call that an owner died on is sent again under the same id, so that it happens once.
+    /// Gives the call to the process that owns the site. If that process dies, the call is sent again under
+    /// the same id, so that it happens once.
     async fn deliver(&self, folder: &TenantFolder, call: Call) -> Outcome<Response> {
         let began = tokio::time::Instant::now();
         while began.elapsed() < PATIENCE_WITH_OWNER {
@@ -187,7 +188,7 @@ impl Host {
         Err(Problem { code: ErrorCode::Internal, phrase: Phrase::new("site.busy") })
     }
 
-    /// None while another process owns the store.
+    /// This process's owner of the tenant, taking the lock if need be. None while another process owns the store.
     pub(crate) async fn own(&self, folder: &TenantFolder) -> Outcome<Option<Arc<Owner>>> {
         let mut owned = self.owned.lock().await;
         if !owned.contains_key(&folder.id) {

@@ -49,7 +49,7 @@ impl Live {
         let (store, clock, checkpoint) =
             (folder.writer(queries.key.clone()).await?, Clock::System, secrets.checkpoint().await?);
 
-        // Before the driver starts, since it may have a release to finish.
+        // Any flaw is journaled before the driver starts, since the driver may have a release to finish.
         let signer = store.signer();
         let at_end = store.reader().read(move |db| db.flaw_at_end(db.signed_head(&signer)?, checkpoint));
         if let Some(flaw) = at_end.await?.or(folder.alarm().await?).filter(|_| tenant.store_failed.is_none())
@@ -127,7 +127,8 @@ impl Keeper {
         }
     }
 
-    /// While the store is in doubt the old checkpoint stays, since it may be all that shows why.
+    /// Saves the journal's head as the checkpoint. While the store is in doubt the old checkpoint stays,
+    /// since it may be the only proof of the fault.
     async fn keep(&self) {
         let mut kept = self.kept.lock().await;
         let head = *self.site.parts.store.head().borrow();

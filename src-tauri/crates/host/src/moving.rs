@@ -16,7 +16,7 @@ use crate::folder::{TenantFolder, at, make_private};
 use crate::proof::{VerifyOptions, verify_store};
 use crate::secrets::Secrets;
 
-/// Dropping it leaves the tenant shut here, and [`Host::move_out`] takes it up again.
+/// A tenant that is being moved. Dropping this leaves the tenant shut here, and [`Host::move_out`] resumes the move.
 pub struct Moving {
     pub store: Reader,
     /// All that the tenant has in the keyring, by name.
@@ -30,7 +30,7 @@ impl TenantFolder {
         Self { path: self.path.join("moving"), ..self.clone() }
     }
 
-    /// No other store may take the place of one that a cluster may already have.
+    /// Fails while a move is unfinished: a cluster may already have the store, so no other may be put in its place.
     pub(crate) fn is_not_moving(&self) -> Outcome<()> {
         let moving = Phrase::new("site.moving").with("value", &self.id);
         if self.moving().may_hold_store() { Err(Problem::invalid(moving)) } else { Ok(()) }
@@ -38,7 +38,7 @@ impl TenantFolder {
 }
 
 impl Host {
-    /// It refuses a store that is open elsewhere, or that does not verify.
+    /// Shuts the tenant here so that it can be moved. Refuses a store that is open elsewhere, or that does not verify.
     pub async fn move_out(&self, tenant: &str) -> Result<Moving, ApiError> {
         Box::pin(self.shut(tenant)).await.map_err(|problem| problem.told(&without_site(Language::English)))
     }
@@ -74,7 +74,7 @@ impl Host {
     }
 }
 
-/// The log is empty, so the file is the whole store.
+/// Moves the store's file. The write-ahead log is empty by now, so the file is the whole store.
 fn shift(from: &TenantFolder, to: &TenantFolder) -> std::io::Result<()> {
     fs::rename(from.store(), to.store()).map_err(at(&from.path))?;
     #[cfg(unix)]
@@ -83,14 +83,14 @@ fn shift(from: &TenantFolder, to: &TenantFolder) -> std::io::Result<()> {
 }
 
 impl Moving {
-    /// The new home has it. Returns where the old store is kept.
+    /// Ends the move, once the new home has the tenant. Returns where the old store is kept.
     pub fn finish(self) -> std::io::Result<std::path::PathBuf> {
         drop(self.store);
         let moved = self.folder.path.join(format!("moved-{}", chrono::Utc::now().format("%Y%m%d-%H%M%SZ")));
         fs::rename(self.folder.moving().path, &moved).map_err(at(&moved)).map(|()| moved)
     }
 
-    /// Only when it is certain that the new home does not have it.
+    /// Puts the store back. Call it only when it is certain that the new home does not have the tenant.
     pub fn call_off(self) -> std::io::Result<()> {
         drop(self.store);
         shift(&self.folder.moving(), &self.folder)?;

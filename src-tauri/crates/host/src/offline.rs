@@ -18,7 +18,7 @@ fn invalid(message: String) -> ApiError {
 }
 
 impl Scenarios {
-    /// With the bundle in that folder, or the shipped one.
+    /// Uses the bundle in that folder, or with none the shipped one.
     pub fn new(bundle: Option<&Path>, language: Language) -> Result<Self, ApiError> {
         Ok(Self(Simulator::new(bundle.map_or_else(load_shipped, load).map_err(invalid)?, language)))
     }

@@ -21,7 +21,7 @@ pub(crate) struct Owner {
     pub folder: TenantFolder,
     pub vault: Vault,
     lock: File,
-    /// A call holds it for reading, and whoever replaces the store for writing.
+    /// Each call holds a read lock on this. Whoever replaces the store takes the write lock.
     pub open: RwLock<Open>,
     /// Until the site is open and can journal failures, passphrases are tried one at a time.
     sign_in_queue: Mutex<()>,
@@ -32,7 +32,7 @@ pub(crate) struct Owner {
 
 pub(crate) struct Open {
     pub downloads: Downloads,
-    /// Each of these two is opened by the first call that needs it.
+    /// This and `live` are each opened by the first call that needs them.
     queries: OnceCell<Queries>,
     live: OnceCell<Live>,
 }
@@ -95,7 +95,8 @@ impl Owner {
         Ok(self.live(&*self.open.read().await).await?.site.driver.run(execution).await?)
     }
 
-    /// An auditor who only reads must resume no work, so a sign-in that leaves nothing to journal opens nothing.
+    /// A sign-in that has nothing to journal does not open the site for writing, so that an auditor who only
+    /// reads resumes no work.
     pub(crate) async fn sign_in(&self, credentials: Credentials) -> Outcome<Session> {
         let open = &*self.open.read().await;
         let (queries, _turn) = (self.queries(open).await?, self.sign_in_queue.lock().await);
@@ -124,7 +125,7 @@ impl Owner {
     pub(crate) async fn attend(&self, language: Language) -> Outcome<Vec<AlertView>> {
         let open = self.open.read().await;
         let live = self.live(&open).await?;
-        // The demo holds nothing worth keeping, and a cluster's nodes keep nothing.
+        // The demo is not worth backing up, and a cluster's nodes make no backups.
         if self.folder.id != DEMO && self.folder.cluster.is_none() {
             live.backups.start_if_due(live.backup_folder(), live.site.closing.clone());
         }

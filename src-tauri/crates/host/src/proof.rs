@@ -27,7 +27,7 @@ pub struct VerifyOptions {
     pub signer: Option<String>,
 }
 
-/// As copied from paper, it may have spaces and capitals.
+/// A hash's digits in lower case. Spaces and capitals are accepted, since it may be copied from paper.
 fn digits(given: Option<&String>) -> Outcome<Option<String>> {
     let Some(given) = given else { return Ok(None) };
     let digits = given.split_whitespace().collect::<String>().to_lowercase();
@@ -64,7 +64,7 @@ pub(crate) async fn verify_store(
     language: Language,
 ) -> Outcome<Verification> {
     let (scrutiny, mut remarks) = (options.scrutiny()?, Vec::new());
-    // Read first, so that it cannot be newer than what is verified.
+    // The checkpoint is read first, so that it cannot be newer than the snapshot that is verified.
     let checkpoint = match folder.tenant().await {
         Ok(tenant) => Secrets::of(folder, vault, &tenant.profile).checkpoint().await.ok().flatten(),
         Err(_) => None,

@@ -41,7 +41,8 @@ pub(crate) fn route(request: Request) -> Route {
             (No, no_token(Home::Named(tenant), |it| answer(it.owner.resume(it.call.id.clone()))))
         }
 
-        // A console answers these three itself, and does the sharing once the site has allowed it.
+        // A console's backend answers `Link`, `Join` and `Leave` itself, and does the sharing once the site
+        // has allowed it.
         Request::Link => (
             Yes,
             in_folder(|it| {
@@ -193,7 +194,7 @@ pub(crate) fn route(request: Request) -> Route {
             }),
         ),
 
-        // Looking back.
+        // Search, timelines, replay and verification.
         Request::Search { filter, before, limit } => {
             (Yes, reads(may(&[Read]), move |it| answer(it.queries.search(it.viewer, filter, before, limit))))
         }
@@ -235,7 +236,7 @@ pub(crate) fn route(request: Request) -> Route {
             (Yes, reads(may(&[Compare]), |it| answer(it.queries.check_bundle(bundle))))
         }
         Request::Compare { bundle, filter, before, every_finding } => {
-            // Narrowing to a person would tell who worked or signed.
+            // Filtering by a person would reveal who worked or signed, so it takes `Read` as well.
             let about_people = filter.person.is_some() || filter.approver.is_some();
             (
                 Yes,
@@ -253,7 +254,7 @@ pub(crate) fn route(request: Request) -> Route {
         Request::Simulate { files, bundle } => {
             (Yes, reads(may(&[Simulate]), |it| answer(it.queries.simulate(it.viewer, files, bundle))))
         }
-        // A copy of real records takes `Read` as well, which its handler asks.
+        // A copy of real records takes `Read` as well, which the handler checks.
         Request::Sandbox { from } => {
             (Yes, writes(may_on(&[Simulate], "sandbox"), |it| answer(it.site.sandbox(it.caller, from))))
         }

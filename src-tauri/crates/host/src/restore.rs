@@ -23,16 +23,16 @@ use crate::secrets::Secrets;
 
 const LARGEST_PART_BYTES: usize = 4 << 20;
 const UPLOAD_KEPT_FOR: Duration = Duration::from_secs(3600);
-/// No journal is open to count wrong passphrases in.
+/// Slows down guessing, since a restore has no open journal to count wrong passphrases in.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
 
-/// A copy of the backup, verified, that its administrator has asked for.
+/// A verified copy of a backup, which an administrator has asked to restore.
 pub(crate) struct Candidate {
     workshop: TempDir,
     source: Option<PathBuf>,
     tenant: Tenant,
     by: UserId,
-    /// The key of the site that it replaces, if that still vouches for its accounts.
+    /// The key of the site that is being replaced, if its signature still covers that site's accounts.
     vouching: Option<PublicKey>,
 }
 
@@ -42,7 +42,7 @@ impl DataFolder {
         path.filter(|path| path.is_file()).ok_or(ErrorCode::NotFound.into())
     }
 
-    /// It lies in the data folder, where whichever process owns the site can find it.
+    /// Appends a part to an upload. The file is in the data folder, where whichever process owns the site can find it.
     pub(crate) fn upload(&self, upload: Option<&str>, part: &[u8]) -> Outcome<Uploaded> {
         if part.len() > LARGEST_PART_BYTES {
             return Err(Problem::invalid(Phrase::new("backup.part").with("most", LARGEST_PART_BYTES >> 20)));
@@ -100,7 +100,8 @@ async fn vouched_for(folder: &TenantFolder, vault: &Vault, present: Option<&Tena
         .map(|_| key)
 }
 
-/// What must not go back with the rest: each entry of the tenant's stream, and the areas that have an alarm.
+/// What a restore must not roll back: the entries of the tenant's stream, for their changes to accounts, and
+/// the areas that have an alarm.
 async fn outlasting(
     folder: &TenantFolder,
     vouching: Option<PublicKey>,
@@ -115,12 +116,12 @@ async fn outlasting(
     Ok((entries, areas))
 }
 
-/// It names the site's first key, so no other site has the same.
+/// The hash of a store's first entry. That entry names the site's first key, so the hash identifies the site.
 async fn first_entry(store: &Path) -> Outcome<Hash> {
     Ok(Reader::open(store)?.read(|db| db.entry::<Event>(1)).await?.hash)
 }
 
-/// Whether these are an administrator's, by that store's own accounts and policies.
+/// The user, if the credentials are an administrator's by that store's own accounts and policies.
 async fn administers(store: &Path, tenant: &Tenant, admin: &Credentials) -> Outcome<Option<UserId>> {
     let Some((account, _)) = check_passphrase(tenant, admin.clone()).await? else { return Ok(None) };
     let hash = tenant.bundle;
@@ -187,7 +188,7 @@ impl Candidate {
             ));
         }
         let vouching = vouched_for(folder, vault, present.as_ref()).await;
-        // A store too damaged to say who its administrators are gives way only to a backup of its own.
+        // A store too damaged to name its administrators may be replaced only by a backup whose key this machine has.
         if present.is_none()
             && folder.may_hold_store()
             && Secrets::of(folder, vault, &tenant.profile).key().await.is_err()
@@ -243,7 +244,8 @@ impl Candidate {
             .then(|| folder.path.join(format!("replaced-{}", now.format("%Y%m%d-%H%M%S%3fZ"))));
         put_in_place(folder, &Secrets::of(folder, vault, &profile), &key, (store, &draft), aside.as_deref())
             .await?;
-        // The older keys stay, and with this checkpoint no store of theirs can pass for the present one.
+        // The older keys stay in the keyring. Giving them the new checkpoint keeps any store that they signed
+        // from passing for the present one.
         for old in replaced.iter().chain([&tenant]).map(|old| Secrets::of(folder, vault, &old.profile)) {
             if matches!(old.checkpoint().await, Ok(Some(_))) {
                 old.keep_checkpoint(head).await?;

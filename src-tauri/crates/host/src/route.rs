@@ -40,7 +40,8 @@ pub(crate) fn in_folder(handle: impl FnOnce(InFolder<'_>) -> Answer<'_> + Send +
     Handler::Folder(Box::new(handle))
 }
 
-/// Needs no token, and may write or replace the site's store. Whatever proof it takes is in the request.
+/// A handler that needs no token, and may write or replace the site's store. Any credentials that it needs
+/// are in the request.
 pub(crate) fn no_token(
     home: Home,
     handle: impl FnOnce(AtOwner<'_>) -> Answer<'_> + Send + 'static,
@@ -48,12 +49,12 @@ pub(crate) fn no_token(
     Handler::Owner(home, Box::new(handle))
 }
 
-/// For someone signed in. It is given no way to write to the journal, and resumes no work.
+/// A handler for someone signed in. It is given no way to write to the journal, and resumes no work.
 pub(crate) fn reads(who: Who, handle: impl FnOnce(Reading<'_>) -> Answer<'_> + Send + 'static) -> Handler {
     Handler::Reads(who, Box::new(handle))
 }
 
-/// For someone signed in. It opens the site for writing, which takes up whatever work was outstanding.
+/// A handler for someone signed in. It opens the site for writing, which resumes any outstanding work.
 pub(crate) fn writes(who: Who, handle: impl FnOnce(Writing<'_>) -> Answer<'_> + Send + 'static) -> Handler {
     Handler::Writes(who, Box::new(handle))
 }
@@ -66,7 +67,7 @@ pub(crate) fn answer<'a, T: Into<Response>>(
 
 /// Which site a request with no token is for.
 pub(crate) enum Home {
-    /// With none, the only one.
+    /// The site with that id, or with none the only site.
     Named(Option<String>),
     Demo,
     New(String),
@@ -110,8 +111,8 @@ pub(crate) enum Who {
     Everyone,
     /// Whoever the policies allow all of these actions.
     May(&'static [Action], Target),
-    /// It depends on the execution, the record or the account that the request names. So the engine asks the
-    /// policies, or the handler does once it has read that.
+    /// The answer depends on the execution, the record or the account that the request names. So the engine
+    /// asks the policies, or the handler does once it has read that.
     CaseByCase,
 }
 
@@ -119,7 +120,7 @@ pub(crate) enum Who {
 pub(crate) enum Target {
     Nothing,
     Named(String),
-    /// One that does not exist is refused as not found, whoever asks.
+    /// An execution's id. One that does not exist is refused as not found, whoever asks.
     Execution(String),
 }
 
@@ -136,7 +137,7 @@ pub(crate) fn may_on_execution(actions: &'static [Action], id: &str) -> Who {
 }
 
 impl Who {
-    /// None if the person may go on.
+    /// The refusal to journal, or None if the person may go on.
     pub(crate) async fn refusal(
         self,
         account: &Account,

@@ -24,7 +24,7 @@ impl Secrets {
         Self { vault: folder.vault(&vault), name: format!("{}/{}", profile.id, profile.key.id()) }
     }
 
-    /// The key as it is kept, with its name.
+    /// The key's name in the vault, and the key as it is stored there.
     pub(crate) async fn exported(&self) -> Outcome<(String, SecretString)> {
         let Self { vault, name } = self.clone();
         blocking(move || vault.get(&name).map(|secret| (name, secret))).await

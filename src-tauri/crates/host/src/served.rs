@@ -8,11 +8,11 @@ use crate::folder::{DEMO, DataFolder, TenantFolder};
 
 #[derive(Clone, Default)]
 pub struct Served {
-    /// With none, every real one.
+    /// The ids of the sites to serve. If empty, every site but the demo is served.
     pub named: Vec<String>,
-    /// The demo too, whose passphrase is published.
+    /// Whether an empty `named` includes the demo, whose passphrase is published.
     pub demo: bool,
-    /// Whether anyone who reaches it may make or restore a site.
+    /// Whether anyone who reaches the server may make or restore a site.
     pub set_up: bool,
 }
 
@@ -33,7 +33,7 @@ impl Served {
         Ok(data.tenants()?.into_iter().filter(|folder| self.has(&folder.id)).collect())
     }
 
-    /// The one that is named, or the only one. The error does not say which sites there are.
+    /// The site that is named, or the only one. The error does not reveal which sites there are.
     pub(crate) fn one_of(&self, data: &DataFolder, named: Option<&str>) -> Outcome<TenantFolder> {
         let mut sites = self.among(data)?;
         sites.retain(|site| named.is_none_or(|named| named == site.id));
@@ -47,7 +47,7 @@ impl DataFolder {
     pub(crate) async fn sites(&self, served: &Served) -> Outcome<Vec<SiteView>> {
         let mut sites = Vec::new();
         for folder in served.among(self)? {
-            // One that cannot be read is still listed: signing in to it says what is wrong.
+            // A site that cannot be read is still listed: signing in to it says what is wrong.
             let unread = |_| SiteView {
                 tenant: folder.id.clone(),
                 name: folder.id.clone(),

@@ -13,7 +13,7 @@ const KIND: &str = "signOuts";
 pub(crate) async fn cover(store: &Reader, call: &Call) -> Outcome<bool> {
     let Ok(id) = Claim::of(call).map(|claim| claim.sign_in.id) else { return Ok(false) };
     match store.read(move |db| db.record(KIND, &id)).await {
-        // A damaged table must not keep out the administrator who would have it rebuilt.
+        // A damaged table must not lock out the administrator who could rebuild it.
         Err(error) if error.is_corruption() => {
             tracing::warn!(%error, "sign-outs could not be read");
             Ok(false)

@@ -21,7 +21,8 @@ const LONGEST_LINE_BYTES: u64 = 256 << 20;
 /// A client that neither writes nor reads must not keep the owner from leaving.
 const PATIENCE_WITH_CLIENT: Duration = Duration::from_secs(10);
 
-/// It lies in a private temporary folder, because a socket's path is short and a data folder's need not be.
+/// The owner's listening socket. It is in a private temporary folder, because a socket's path must be short
+/// and the data folder's may be long.
 pub(crate) struct Socket {
     listener: Listener,
     signpost: PathBuf,
@@ -90,7 +91,8 @@ impl Client {
     }
 }
 
-/// `InvalidData` means that the owner speaks another version. Any other error means that it has gone.
+/// Sends a call to the owner. `InvalidData` means that the owner is another version of Aval. Any other error
+/// means that it has gone.
 pub(crate) async fn send(folder: &TenantFolder, call: &Call) -> io::Result<Response> {
     let path = fs::read_to_string(signpost(folder))?;
     let stream = Stream::connect(Path::new(&path).to_fs_name::<GenericFilePath>()?).await?;

@@ -29,14 +29,15 @@ enum Kept {
 enum Destination {
     Own,
     Joined(Remote),
-    /// Its own store may be a copy that was left behind, so it is not fallen back on.
+    /// The saved link could not be read, for this reason. The console does not fall back on its own store,
+    /// which may be an outdated copy.
     Unknown(String),
 }
 
 pub struct Backend {
     host: Arc<Host>,
     destination: watch::Sender<Destination>,
-    /// Held while the link changes.
+    /// The server that shares a site, if any. The mutex is held while the link changes.
     shared: Mutex<Option<Shared>>,
 }
 
@@ -45,7 +46,7 @@ fn kept_in(host: &Host) -> PathBuf {
 }
 
 impl Backend {
-    /// Takes up the link that it had. Call it inside a Tokio runtime.
+    /// Restores the link that the console last saved. Call it inside a Tokio runtime.
     pub fn open(host: Arc<Host>) -> Self {
         let kept = match std::fs::read(kept_in(&host)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Kept::Own),
@@ -124,7 +125,7 @@ impl Backend {
             (Request::Share { listen }, None) => {
                 let listen = listen.trim().parse().map_err(|_| invalid("badListen", listen))?;
                 let tenant = self.site_of(&call).await?;
-                // Bound first, so that the journal never has a sharing that the port did not allow.
+                // The port is bound first, so that sharing is never journaled when the port is unavailable.
                 let listener = TcpListener::bind(listen)
                     .map_err(|error| invalid("cannotListen", &format!("{listen}: {error}")))?;
                 Changes::try_from(self.host.call(call).await)?;

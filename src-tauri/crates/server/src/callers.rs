@@ -14,7 +14,7 @@ const WRONG_PASSPHRASES: Rate = Rate { burst: 20, every: Duration::from_secs(15)
 const MOST_CALLS_AT_ONCE: usize = 256;
 /// Guesses that are sent together must not all be tried before the first has failed.
 const MOST_PASSPHRASES_AT_ONCE: usize = 4;
-/// Past this, whoever owes nothing is forgotten.
+/// Past this many callers, those who are idle and have their full allowance are forgotten.
 const MOST_REMEMBERED: usize = 20_000;
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ struct Rate {
     every: Duration,
 }
 
-/// Each use moves the time at which it is whole again.
+/// A rate limit. Each use puts off `whole_at`, the time at which the allowance is full again.
 pub(crate) struct Allowance {
     rate: Rate,
     whole_at: Mutex<Instant>,
@@ -39,14 +39,14 @@ pub(crate) struct Caller {
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Address(IpAddr),
-    /// The hash of its token.
+    /// The hash of the sign-in's token.
     SignIn([u8; 32]),
 }
 
 #[derive(Default)]
 pub(crate) struct Callers(Mutex<HashMap<Key, Arc<Caller>>>);
 
-/// One IPv6 machine can have every address of its /64.
+/// The address that limits are counted by. For IPv6 that is the /64, since one machine can have every address in it.
 pub(crate) fn network_of(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
@@ -67,7 +67,7 @@ impl Allowance {
         locked(&self.whole_at).saturating_duration_since(Instant::now())
     }
 
-    /// If it is used up: the seconds until there is room again.
+    /// If the allowance is used up: the seconds until there is room again.
     pub(crate) fn wait(&self) -> Option<u64> {
         self.owed().checked_sub(self.rate.every * (self.rate.burst - 1)).map(|wait| wait.as_secs() + 1)
     }

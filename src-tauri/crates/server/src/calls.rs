@@ -18,7 +18,8 @@ const CALL: Limit = Limit { bytes: 1 << 20, time: Duration::from_secs(30) };
 /// The largest spreadsheet, in Base64.
 const FILE: Limit =
     Limit { bytes: Spreadsheet::MOST_BYTES / 3 * 4 + CALL.bytes, time: Duration::from_secs(300) };
-/// A client that is still sending when the connection closes sees a reset, and not the reason.
+/// How long a refused body is still read. A client that is sending when the connection closes sees a reset,
+/// and not the reason.
 const LINGER: Duration = Duration::from_secs(2);
 
 struct Limit {
@@ -38,7 +39,7 @@ pub(crate) async fn call(
     answer.map_or_else(|refusal| refusal.told(language), |answer| Json(answer).into_response())
 }
 
-/// Nothing so large is read before it is known who sends it.
+/// A call that may carry a file. The caller is identified first, so that no large body is read from a stranger.
 pub(crate) async fn call_with_file(
     State(app): State<Arc<App>>,
     Extension(origin): Extension<Origin>,
@@ -57,7 +58,8 @@ pub(crate) async fn call_with_file(
             };
             match app.host.call_from(&app.options.served, who).await {
                 Answer::Session(session) if session.may_change.iter().any(|it| it == "import.apply") => {}
-                // The API refuses it, and journals that.
+                // This person may not import. With the small limit the call can still reach the API, which
+                // refuses it and journals that.
                 Answer::Session(_) => limit = CALL,
                 refused => return Ok(refused),
             }
@@ -80,10 +82,11 @@ fn too_large() -> Refusal {
     Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, ErrorCode::InvalidInput, "large")
 }
 
-/// With its size. It leaves `body` in place if it refuses it unread.
+/// Reads a call, and returns it with its size in bytes. A body that is refused unread is left in `body`.
 async fn read(headers: &HeaderMap, body: &mut Option<Body>, limit: Limit) -> Result<(Call, usize), Refusal> {
     let invalid = |status, sentence| Refusal::new(status, ErrorCode::InvalidInput, sentence);
-    // A browser sends this type to another site only with that site's leave, which is never given.
+    // A browser sends this content type to another origin only if that origin allows it by CORS, which this
+    // server never does.
     if !headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"))
     {
         return Err(invalid(StatusCode::UNSUPPORTED_MEDIA_TYPE, "notJson"));
@@ -135,8 +138,9 @@ async fn carry(app: Arc<App>, mut call: Call, origin: Origin) -> Result<Answer, 
     })?
 }
 
-/// Wrong ones count against the address, whichever account they were for. Someone who is signed in is held to their
-/// sign-in's allowance instead, so that nobody else's mistakes keep them from signing or rejecting.
+/// Makes a call that carries a passphrase. Wrong ones count against the address, whichever account they were
+/// for. Someone who is signed in has their own allowance, so that other people's mistakes cannot keep them
+/// from signing or rejecting.
 async fn try_secret(app: &App, call: Call, origin: &Origin) -> Result<Answer, Refusal> {
     let address = app.callers.at(origin.address);
     let at_the_door =
@@ -149,7 +153,7 @@ async fn try_secret(app: &App, call: Call, origin: &Origin) -> Result<Answer, Re
     let answer = app.host.call_from(&app.options.served, call).await;
     if matches!(&answer, Answer::Error(error) if error.code == ErrorCode::AuthenticationFailed) {
         caller.wrong_passphrases.spend();
-        // Or signing in again would bring a new allowance every time.
+        // The address is charged too, or signing in again would bring a new allowance every time.
         if !Arc::ptr_eq(caller, &address) && address.wrong_passphrases.wait().is_none() {
             address.wrong_passphrases.spend();
         }
@@ -158,7 +162,8 @@ async fn try_secret(app: &App, call: Call, origin: &Origin) -> Result<Answer, Re
     Ok(answer)
 }
 
-/// Only these answers show that a token is good, since other calls need none.
+/// Remembers a token that has worked, and forgets one that is signed out. Only these answers prove a token
+/// good, since other calls may need none.
 fn note(app: &App, token: Option<&str>, answer: &Answer) {
     match (answer, token) {
         (Answer::Session(session), _) => app.callers.remember(&session.token),

@@ -47,7 +47,8 @@ impl Listen {
     }
 }
 
-/// The signal is caught from now on, whenever this is awaited.
+/// A future that ends when the process is asked to stop. The signal to terminate is caught from this call on,
+/// even before the future is awaited.
 pub fn asked_to_stop() -> io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;

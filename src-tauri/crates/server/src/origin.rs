@@ -16,7 +16,7 @@ pub(crate) struct Origin {
     pub address: IpAddr,
     pub token: Option<String>,
     pub language: Language,
-    /// Its sign-in, or else its address.
+    /// Whose allowance the request uses: its sign-in's, or else its address's.
     pub caller: Arc<Caller>,
 }
 

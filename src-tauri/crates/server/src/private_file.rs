@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-/// Whole or not at all, and for its owner alone to read.
+/// Writes a file whole or not at all, so that only this user can read it.
 pub(crate) fn keep(path: &Path, contents: &[u8]) -> io::Result<()> {
     let folder = path.with_file_name("");
     std::fs::create_dir_all(&folder)?;

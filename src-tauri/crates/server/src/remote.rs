@@ -1,4 +1,4 @@
-//! A server, as a console that has joined it calls it.
+//! The client by which a console calls a server that it has joined.
 
 use std::error::Error;
 use std::time::Duration;
@@ -11,13 +11,13 @@ use url::Url;
 
 use crate::routes::is_loopback;
 
-/// 96 bits: nobody can make another certificate that begins with them.
+/// The shortest fingerprint that may be pinned. At 96 bits, nobody can make another certificate that matches it.
 const FEWEST_DIGITS: usize = 24;
 const PATIENCE_WITH_CONNECTING: Duration = Duration::from_secs(5);
-/// A server answers these within ten seconds. Other calls may rightly take minutes.
+/// The timeout for calls that a server answers within ten seconds. Other calls may rightly take minutes.
 const PATIENCE_WITH_QUICK_CALLS: Duration = Duration::from_secs(15);
 
-/// As a person typed it.
+/// A server's address and fingerprint, as a person typed them.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Address {
     pub url: String,
@@ -45,7 +45,7 @@ impl Remote {
         let is_safe = |url: &Url| {
             url.scheme() == "https" || (url.scheme() == "http" && url.host_str().is_some_and(is_loopback))
         };
-        // `https://ours@theirs` would read as ours.
+        // A user name is refused, because a person could misread `https://ours@theirs` as our address.
         let url =
             url.ok().filter(|url| is_safe(url) && url.username().is_empty() && url.password().is_none());
         let url = url.and_then(|url| url.join("/").ok()).ok_or_else(|| invalid("badUrl", &typed))?;
@@ -54,7 +54,7 @@ impl Remote {
             .as_deref()
             .unwrap_or_default()
             .replace(|c: char| c.is_whitespace() || ":-".contains(c), "");
-        // Passphrases go where the address says, and nowhere else.
+        // No proxy and no redirects, so that passphrases go only to this address.
         let mut client = Client::builder()
             .no_proxy()
             .redirect(redirect::Policy::none())
@@ -93,7 +93,7 @@ impl Remote {
         let reply = request.send().await.map_err(unreachable)?;
         let (status, body) = (reply.status(), reply.bytes().await.map_err(unreachable)?);
         serde_json::from_slice(&body).map_err(|error| {
-            // A proxy whose server is down.
+            // A 5xx that is not JSON usually comes from a proxy whose server is down.
             let (sentence, cause) = if status.is_server_error() {
                 ("unreachable", status.to_string())
             } else {
@@ -114,7 +114,7 @@ impl Remote {
     }
 }
 
-/// An I/O error does not give what it wraps as its source.
+/// The error and its causes. An I/O error's `source` skips the error that it wraps, so that is fetched separately.
 fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
     std::iter::successors(Some(error), |error| {
         let wrapped = error.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref);

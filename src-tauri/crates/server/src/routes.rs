@@ -122,7 +122,7 @@ async fn guard(
 
 fn origin(app: &App, peer: IpAddr, headers: &HeaderMap) -> Origin {
     let last = |name: &str| headers.get_all(name).iter().next_back()?.to_str().ok();
-    // Only the last hop is the proxy's own word. The client may have written the others.
+    // Only the last hop was written by the proxy. The client may have written the others.
     let forwarded = last("x-forwarded-for").and_then(|hops| hops.rsplit(',').next()?.trim().parse().ok());
     let address = forwarded.filter(|_| app.options.transport.is_proxy(peer)).unwrap_or(peer);
     let token = last("authorization")
@@ -141,7 +141,8 @@ fn origin(app: &App, peer: IpAddr, headers: &HeaderMap) -> Origin {
     }
 }
 
-/// With no certificate to stop it, a page that points its own name at loopback would count as ours.
+/// Whether the request names a loopback host. With no TLS, this is what stops a page that points its own name
+/// at loopback (DNS rebinding).
 fn names_loopback(request: &Request) -> bool {
     let named =
         request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());

@@ -21,7 +21,7 @@ use crate::callers::{Callers, network_of};
 use crate::metrics::Metrics;
 use crate::state::{App, Options, Peer, Transport};
 
-/// A whole site may be behind one address.
+/// High, because a whole site may be behind one address.
 const MOST_CONNECTIONS_PER_ADDRESS: usize = 1024;
 const PATIENCE_WITH_FIRST_REQUEST: Duration = Duration::from_secs(10);
 /// Also how long an idle connection is kept.
@@ -37,7 +37,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// Call it inside a Tokio runtime. The host's [`Host::run_in_background`] must be running, since health is what that finds.
+    /// Call it inside a Tokio runtime. [`Host::run_in_background`] must be running, since the server reports
+    /// the health that it finds.
     pub fn start(listener: TcpListener, host: Arc<Host>, options: Options) -> io::Result<Self> {
         let (address, handle) = (listener.local_addr()?, Handle::new());
         let tls = match &options.transport {
@@ -85,7 +86,7 @@ impl Server {
         }
     }
 
-    /// What its operator is told.
+    /// The lines to print when the server starts.
     pub fn announcement(&self) -> Vec<String> {
         let fingerprint =
             self.fingerprint().map(|digits| format!("The certificate's fingerprint is {digits}"));

@@ -19,7 +19,7 @@ pub(crate) struct Share {
 
 pub(crate) struct Shared {
     pub share: Share,
-    /// With its fingerprint.
+    /// The server and its certificate's fingerprint, or why it could not start.
     pub server: io::Result<(Server, String)>,
 }
 
@@ -33,7 +33,7 @@ impl Shared {
             let options = Options { transport, served, screens: None, metrics_token: None };
             Ok((Server::start(listener, Arc::clone(host), options)?, fingerprint))
         });
-        // Those who have joined must find it on the same port next time.
+        // The port that was really bound is kept, so that consoles which have joined find it again next time.
         let listen = server.as_ref().map_or(share.listen, |(server, _)| server.address());
         Self { share: Share { listen, ..share }, server }
     }
@@ -54,7 +54,7 @@ impl Shared {
     }
 }
 
-/// Made once, so that its fingerprint lasts.
+/// The console's self-signed certificate. It is made once, so that its fingerprint stays the same.
 fn certificate(host: &Host) -> io::Result<Certificate> {
     let path = host.data_folder().join("sharing.pem");
     if !path.try_exists()? {

@@ -37,7 +37,7 @@ pub struct Options {
     pub served: Served,
     /// Screens to serve in place of those built in.
     pub screens: Option<PathBuf>,
-    /// With none, `/metrics` is open on plain loopback and closed elsewhere.
+    /// The bearer token for `/metrics`. With none, `/metrics` is open on plain loopback and closed elsewhere.
     pub metrics_token: Option<String>,
 }
 
@@ -60,7 +60,7 @@ pub(crate) struct App {
     pub stopping: CancellationToken,
 }
 
-/// The other end of a connection, which is counted for as long as this lives.
+/// The other end of a connection. It counts against its address's limit on connections until this is dropped.
 #[derive(Clone)]
 pub(crate) struct Peer {
     pub address: IpAddr,

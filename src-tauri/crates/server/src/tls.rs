@@ -38,7 +38,7 @@ impl Certificate {
         Ok(Self { config: Arc::new(config), fingerprint })
     }
 
-    /// Its SHA-256, in hex.
+    /// The certificate's SHA-256, in hex.
     pub fn fingerprint(&self) -> &str {
         &self.fingerprint
     }
@@ -48,7 +48,8 @@ impl Certificate {
     }
 }
 
-/// Trusts only the certificate whose fingerprint begins so, whatever its names and dates.
+/// A client configuration that trusts only a certificate whose fingerprint begins with `digits`, whatever its
+/// names and dates.
 pub(crate) fn pinned(digits: &str) -> Result<ClientConfig, Error> {
     let provider = aws_lc_rs::default_provider();
     let pin = Pin { digits: digits.to_owned(), algorithms: provider.signature_verification_algorithms };

@@ -235,7 +235,7 @@ fn administration(event: &Event, earlier: Option<&Tenant>, now: &Tenant) -> Vec<
             let phrase = told("signInsEnded", Some(by)).with("name", person(now, user).name);
             vec![(phrase, Tone::Normal, vec![by.clone(), user.clone()])]
         }
-        // The refusal tells of these.
+        // A failed sign-in is already listed as a refusal.
         Event::SignInFailed { .. } | Event::SignInRecovered { .. } => Vec::new(),
     }
 }

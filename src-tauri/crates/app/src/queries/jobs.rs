@@ -17,7 +17,7 @@ impl Jobs {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// It is listed for as long as its meter is held.
+    /// Starts a job for the call. The job is listed for as long as the returned meter is held.
     pub fn begin(&self, caller: &Caller) -> Arc<Meter> {
         let (meter, mut all) = (Arc::default(), self.all());
         all.retain(|_, meter| meter.strong_count() > 0);

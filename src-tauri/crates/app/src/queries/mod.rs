@@ -27,7 +27,7 @@ use crate::passphrase::check_passphrase;
 use crate::problem::Outcome;
 use crate::words::speech;
 
-/// With the number of the tenant's last entry when they were read.
+/// The cached tenant history, with the number of the tenant's last entry when it was read.
 type KnownHistory = Option<(u64, Arc<TenantHistory>)>;
 
 pub struct Queries {
@@ -69,7 +69,7 @@ impl Queries {
         })
     }
 
-    /// As the installation's key vouches for it.
+    /// The tenant and its bundle in force, once the signed head has been checked.
     pub async fn tenant(&self) -> Outcome<(Tenant, Arc<Bundle>)> {
         let key = PublicKey::of(&self.key);
         let (tenant, _) = self.reader.read(move |db| db.signed_head(&key).and_then(|_| db.tenant())).await?;
@@ -77,7 +77,8 @@ impl Queries {
         Ok((tenant, bundle))
     }
 
-    /// None unless it succeeds, and so leaves nothing to journal.
+    /// A sign-in that has nothing to journal. None if the passphrase is wrong or the account's last attempt
+    /// failed, since the open site must journal those.
     pub async fn sign_in(&self, credentials: Credentials) -> Outcome<Option<Session>> {
         let (tenant, bundle) = self.tenant().await?;
         let proved = check_passphrase(&tenant, credentials).await?;

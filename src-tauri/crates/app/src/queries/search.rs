@@ -16,7 +16,7 @@ use crate::views::person;
 pub(super) const LONGEST_PAGE: usize = 500;
 const MOST_CHOICES: usize = 5000;
 
-/// From the first moment of one day until the first after another.
+/// The instants from the start of the day `from` until the start of the day after `to`.
 pub(super) fn period(
     from: Option<NaiveDate>,
     to: Option<NaiveDate>,
@@ -79,7 +79,7 @@ impl Snapshot<'_> {
         Ok(Search { terms: given.chain(chosen).collect(), state: *state, from, until })
     }
 
-    /// With the `before` of the next page, if there is one.
+    /// One page of results, and the `before` of the next page if there is one.
     pub(super) fn page(
         &self,
         search: &Search,

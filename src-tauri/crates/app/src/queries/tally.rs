@@ -1,4 +1,4 @@
-//! How a bundle that is on its way would have decided the latest executions.
+//! How a proposed bundle would have decided the latest executions.
 
 use std::sync::Arc;
 
@@ -55,7 +55,7 @@ impl Queries {
         .await
     }
 
-    /// For someone who may neither read executions nor compare them, there are none.
+    /// The comparisons of these executions. Empty for someone who may neither read executions nor compare them.
     pub(crate) async fn examples(
         &self,
         viewer: Viewer,

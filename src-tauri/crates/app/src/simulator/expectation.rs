@@ -41,12 +41,13 @@ impl Expectation {
         !self.findings.is_empty() || !self.fields.is_empty() || self.at_most.is_some()
     }
 
-    /// Whether anything at all could make it fail, beyond a refusal.
+    /// Whether the step expects anything more than not being refused.
     pub(super) fn says_something(&self) -> bool {
         self.is_about_execution() || self.refused.is_some() || self.releases.is_some()
     }
 
-    /// A misspelt key is an error and not a failure: beside `null` it would hold for ever.
+    /// How the outcome differs from what was expected. A misspelt key is an error in the scenario: otherwise
+    /// expecting `null` of it would always hold.
     pub(super) fn failures(&self, outcome: &StepReport) -> Result<Vec<String>, String> {
         let (execution, mut failures) = (json!(outcome.execution), Vec::new());
         differ("refused", &json!(self.refused), &json!(outcome.refused), &mut failures)?;
@@ -70,7 +71,7 @@ impl Expectation {
                 failures.push(format!("findings: expected {}, found {found}", json!(wanted)));
             }
         }
-        // Most often, what was not expected is a block, and its cause is the next question.
+        // An unexpected outcome is most often a block, so the findings that caused it are listed too.
         let wrong = outcome
             .execution
             .iter()

@@ -35,7 +35,7 @@ impl Simulator {
         Self { bundle, language }
     }
 
-    /// With no files, the bundle's own cases. It blocks, as `play` does.
+    /// Runs the given scenarios, or with none the bundle's own cases. It blocks, as `play` does.
     pub(crate) fn run_all(&self, given: &ScenarioFiles, meter: &Progress) -> Outcome<Suite> {
         let cases = self.bundle.files.iter().filter(|(file, _)| given.is_empty() && file.starts_with(CASES));
         let files: Vec<_> = given
@@ -93,7 +93,8 @@ impl Simulator {
         })
     }
 
-    /// Of the rules that a simulation can reach. It has no model and no remote agent, and does not keep watch.
+    /// The rules that the reports did not see both pass and fail. Rules that no simulation can reach are left
+    /// out: those of models, remote agents and the watch.
     pub fn gaps(&self, reports: &[Report]) -> Vec<Gap> {
         let executions = reports.iter().flat_map(|report| &report.steps).flat_map(|step| &step.execution);
         let seen: BTreeSet<_> =
@@ -114,7 +115,7 @@ impl Simulator {
     }
 }
 
-/// With each `..` taken out, by its text alone.
+/// The path with each `.` and `..` resolved, without looking at the file system.
 fn plain(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut plain, part| {
         match part {

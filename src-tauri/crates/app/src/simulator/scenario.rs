@@ -27,7 +27,7 @@ pub(super) struct Scenario {
 }
 
 pub(super) struct Step {
-    /// "check WP-1001 by ana".
+    /// The step in a few words, such as "check WP-1001 by ana".
     pub summary: String,
     pub action: Action,
     pub expect: Option<Expectation>,
@@ -89,7 +89,7 @@ pub(crate) fn schema() -> Value {
 }
 
 impl Scenario {
-    /// The error names the file and the place.
+    /// Reads a scenario. The error names the file, and where in it the fault is.
     pub(super) fn read(path: &Path, read: Reader<'_>) -> Result<Self, String> {
         let here = |problem: String| format!("{}: {problem}", path.display());
         let Written { about, kind, site, now, steps, .. } = json_file(path, read)?;
@@ -140,7 +140,7 @@ impl Step {
                         .unwrap_or_default()
                 });
         let summary = format!("{verb}{}", told.concat());
-        // Tagged from outside, a step keeps the path to a faulty field.
+        // With the verb as an outer tag, serde's error keeps the path to a faulty field.
         let action = serde_path_to_error::deserialize(serde_json::json!({ verb: fields }))
             .map_err(|error| error.to_string())?;
         match action {
@@ -152,7 +152,7 @@ impl Step {
     }
 }
 
-/// A site that lies among scenarios is not one of them.
+/// Whether a JSON file is a site and not a scenario. The two may share a folder.
 pub fn is_site(text: &str) -> bool {
     serde_json::from_str::<Map<String, Value>>(text)
         .is_ok_and(|keys| keys.contains_key("tenant") && !keys.contains_key("steps"))
@@ -162,7 +162,7 @@ fn json_file<T: DeserializeOwned>(path: &Path, read: Reader<'_>) -> Result<T, St
     serde_json::from_str(&read(path)?).map_err(|error| format!("{}: {error}", path.display()))
 }
 
-/// The text at a path. The error names it.
+/// Gives the text of the file at a path. Its error names the path.
 pub type Reader<'a> = &'a dyn Fn(&Path) -> Result<String, String>;
 
 pub(super) fn invalid(message: String) -> ApiError {

@@ -143,7 +143,7 @@ impl Stage {
         Ok(())
     }
 
-    /// Returns what the execution is about.
+    /// Returns the subject of the execution that the request started.
     async fn ask(&mut self, by: &str, text: &str) -> Outcome<String> {
         let caller = self.sign_in(by).await?;
         let view = self.site.ask(&caller, text.to_owned(), true).await?;
@@ -151,7 +151,7 @@ impl Stage {
         Ok(view.permit_id)
     }
 
-    /// Signs with that meaning, or with none cancels.
+    /// Signs with that meaning, or cancels if there is none.
     async fn decide(
         &mut self,
         Decision { permit, by, reason }: &Decision,

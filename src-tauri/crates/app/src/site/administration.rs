@@ -13,7 +13,8 @@ impl Site {
         Ok(self.head())
     }
 
-    /// An altered table must not go on being read once releases resume, so every one is rebuilt.
+    /// Accounts for a failed store. Every query table is rebuilt first, so that an altered one is not read
+    /// once releases resume.
     pub async fn accept_store(&self, caller: &Caller, reason: String) -> Outcome<Changes> {
         self.driver.tenant().may_accept_store(&reason)?;
         let flaws =
@@ -22,7 +23,7 @@ impl Site {
         Ok(self.head())
     }
 
-    /// The console does the sharing, once the site has allowed and journaled it.
+    /// Authorises and journals the start or end of sharing. The console does the sharing itself.
     pub async fn note_sharing(&self, caller: &Caller, listen: Option<String>) -> Outcome<Changes> {
         self.driver.administer(Input::Share { listen, by: caller.account.user.clone() }).await?;
         Ok(self.head())

@@ -44,7 +44,7 @@ impl Site {
                 .letters()
                 .filter(|message| message.problem.is_some())
             {
-                // Those who look after agents need not be allowed to read about people.
+                // The body is left out: people who may see agents need not be allowed to read about people.
                 message.body = Value::Null;
                 dead_letters.push(DeadLetter {
                     execution_id: row.id.to_string(),

@@ -17,13 +17,14 @@ const SCOPE: &str = "conversation";
 const KEY: &str = "ask";
 const REMEMBERED_FOR: TimeDelta = TimeDelta::minutes(10);
 
-/// Of one person's requests that are not yet understood. The execution that they lead to pays for the model.
+/// What is kept of a person's requests that are not yet understood. The execution that they lead to is
+/// charged for the model.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Remembered {
     conversation: Conversation,
     used: Charge,
-    /// The model's, if it was asked.
+    /// The model's reply, if it was asked.
     reply: Value,
 }
 
@@ -77,7 +78,8 @@ impl Site {
         }
     }
 
-    /// The last tier of discovery. None if there is no model, or this person's requests have used up its budget.
+    /// Asks a model which plan the request means, as the last tier of discovery. None if there is no model,
+    /// or this person's requests have used up its budget.
     async fn route(&self, caller: &Caller, text: &str, used: &mut Charge) -> Outcome<Option<Evidence>> {
         let (tenant, bundle) = (self.driver.tenant(), self.bundle().await?);
         let asking = bundle.routing(text, self.parts.clock.now(), tenant.profile.time_zone).and_then(

@@ -1,4 +1,5 @@
-//! A day's permits, with their clashes. Which clash is the agents' word: it is not worked out a second time here.
+//! A day's permits, with their clashes. The agents' rules say which permits clash, so that is not worked out
+//! a second time here.
 
 use aval_documents::{Cell, Table};
 use aval_engine::{Answer, Phrase};
@@ -18,19 +19,19 @@ use crate::views::records;
 
 const UNFINISHED: [&str; 6] = ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK"];
 const CLASH_RULES: [&str; 3] = ["simops.clear", "asset.clear", "crew.free"];
-/// No clash rests on these, so no source is troubled for them.
+/// No clash depends on these reads, so no source is asked for them.
 const UNNEEDED: [&str; 5] =
     ["exam.search", "training.search", "riskAnalysis.search", "gasTest.search", "isolation.search"];
 const AT_ONCE: usize = 8;
 
-/// As it was read, and with what can be read of it.
+/// A permit as it was read, and as far as it could be parsed.
 type Listed<'a> = (&'a Value, Permit);
 
 fn is_coming(permit: &Permit) -> bool {
     matches!(permit.status, Some(Draft | Requested))
 }
 
-/// A draft may not yet say where it is, or what.
+/// Whether the permit has an area and a kind of work. A draft may not yet.
 fn is_placed(permit: &Permit) -> bool {
     permit.area_id.is_some() && permit.work.as_ref().is_some_and(|work| !work.is_empty())
 }
@@ -105,7 +106,8 @@ impl Reads<'_> {
         })
     }
 
-    /// It is checked as if each coming permit whose hours overlap its own had been released.
+    /// The permit's clashes, in words. It is previewed as if each draft or requested permit whose hours
+    /// overlap its own had been released.
     async fn clashes(
         &self,
         previews: &Previews<'_>,
@@ -134,7 +136,7 @@ impl Reads<'_> {
         for finding in
             scene.raw_findings().iter().filter(|it| !it.passes() && CLASH_RULES.contains(&it.rule.as_str()))
         {
-            // A draft lacks much, and is not in doubt for that.
+            // A draft is expected to be incomplete, so its doubts are not shown.
             for said in finding
                 .says
                 .iter()

@@ -24,7 +24,7 @@ const ACCEPTED_WITHIN: TimeDelta = TimeDelta::seconds(30);
 const ACCEPTANCE_ATTEMPTS: usize = 5;
 
 impl Site {
-    /// For someone whose roles allow that capability.
+    /// The caller's reads, if their roles allow that capability. Otherwise journals a refusal.
     pub(super) async fn reads_to_change(
         &self,
         caller: &Caller,
@@ -83,7 +83,7 @@ impl Site {
         {
             self.driver.stop_subject(id).await?;
         }
-        // Ending work can clear an alert, and raise none.
+        // Ending work can clear an alert but raise none, so with no alert open the watch need not run.
         if !ends_work || !reads.open_alerts().await.is_ok_and(|alerts| alerts.is_empty()) {
             self.watch_briefly().await;
         }
@@ -127,7 +127,8 @@ impl Reads<'_> {
         }
     }
 
-    /// The check is an execution of its own. The register accepts only while nothing that it read has changed.
+    /// Accepts a permit after a check, which is an execution of its own. The register accepts only while
+    /// nothing that the check read has changed.
     async fn accept(&self, caller: &Caller, query: Query, permit: &str) -> Outcome<Changed> {
         if let Some(reason) = self.tenant.halt() {
             return Err(Problem::refused(Phrase::new(format!("no.{reason}"))));
@@ -138,7 +139,7 @@ impl Reads<'_> {
             let start = Start { plan, input, by, asked: None, started_from: None };
             let id = self.site.execution_id(&format!("{}:{attempt}", caller.request), &start);
             let it = self.site.driver.begin(id, start, true).await?;
-            // A call that is repeated finds its earlier check, however old that is.
+            // A repeated call finds its earlier check, which may be too old to accept on.
             if (self.site.parts.clock.now() - it.started_at).abs() > ACCEPTED_WITHIN {
                 continue;
             }
@@ -168,7 +169,8 @@ impl Reads<'_> {
         }
     }
 
-    /// Only reading back says whether it worked. The attempt goes on the permit's timeline either way.
+    /// Suspends a permit in the remote system that keeps it. Only reading back says whether that worked, and
+    /// the attempt goes on the permit's timeline either way.
     async fn suspend_elsewhere(
         &self,
         caller: &Caller,

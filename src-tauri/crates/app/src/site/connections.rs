@@ -51,7 +51,7 @@ impl Site {
             .await
     }
 
-    /// Afterwards, no secret is kept that no connection uses.
+    /// Changes the connections, and then removes each secret that no connection uses.
     async fn change_connections(
         &self,
         caller: &Caller,
@@ -173,7 +173,8 @@ impl Site {
     }
 }
 
-/// Only one system is written to, and a read that may have no age is never taken from a stand-in.
+/// The duties that a connection may have for a capability. A mutation goes only to the primary, and a read
+/// whose maximum age is zero has no fallback.
 fn duties(capability: &Capability) -> Vec<Duty> {
     if capability.kind.is_outside() {
         return vec![Duty::Primary];

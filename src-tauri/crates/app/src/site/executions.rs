@@ -30,7 +30,7 @@ impl Site {
         self.shown_to(caller, self.driver.begin(id, start, wait).await?).await
     }
 
-    /// From the request, so that a repeat of it finds the execution that it started.
+    /// The id is derived from the request, so that a repeat of the request finds the execution that it started.
     pub(super) fn execution_id(&self, request: &str, start: &Start) -> ExecutionId {
         let digest = keys::mac(
             &self.tokens.0,
@@ -65,7 +65,7 @@ impl Site {
     ) -> Outcome<ExecutionView> {
         let (signer, key) = self.authenticate(signer).await?;
         if signer.user != caller.account.user {
-            // The answer goes to whoever is signed in on that screen.
+            // The answer goes to whoever is signed in on that screen, so they must be allowed to read it.
             self.require(caller, Action::Read, id.as_str()).await?;
         }
         let reason = reason.map(|reason| reason.trim().to_owned()).filter(|reason| !reason.is_empty());
@@ -79,7 +79,8 @@ impl Site {
         self.shown_to(caller, acted.await?).await
     }
 
-    /// Opening the site began the work. This waits for it, and says no more than how each ended.
+    /// Waits for the work that opening the site resumed, and reads back every unverified mutation. It reports
+    /// only the state of each execution.
     pub async fn resume(&self, request: String) -> Outcome<Vec<Resumed>> {
         self.driver.settle().await?;
         let mut ids = BTreeSet::from_iter(self.driver.read_back_all(request).await?);

@@ -8,9 +8,9 @@ use super::Site;
 use crate::problem::Outcome;
 use crate::views::strings;
 
-/// Short, since silence for longer is how a client learns that it is cut off.
+/// Short, because a client takes a longer silence to mean that it is cut off.
 const LONGEST_POLL: Duration = Duration::from_secs(10);
-/// From further back, reading everything again is no more work.
+/// A client that is further behind than this reads everything again, which is no more work.
 const MOST_ENTRIES_LISTED: u64 = 1000;
 
 impl Site {

@@ -84,7 +84,7 @@ impl Reads<'_> {
     fn listed(&self, found: &Evidence) -> Requested {
         let (speech, source) = (self.speech(), found.source.as_ref().map(|source| source.name.as_str()));
         let permits = found.answer.data().and_then(Value::as_array).into_iter().flatten();
-        // A system with an API of its own may not filter.
+        // A remote system may ignore the filter on status.
         let permits = permits
             .filter(|permit| permit["status"].as_str().is_none_or(|status| AWAITING.contains(&status)));
         let item = |permit: &Value| {
@@ -109,7 +109,8 @@ impl Reads<'_> {
     }
 }
 
-/// What is unverified; what runs out first; then what starts first, or what happened last.
+/// The inbox's order within each section: unverified first, then what runs out soonest, then what starts
+/// soonest or happened last.
 fn urgency(item: &InboxItem) -> impl Ord + use<> {
     let at = item.at.map(|at| {
         if item.section == Section::NotChecked { at.timestamp_millis() } else { -at.timestamp_millis() }

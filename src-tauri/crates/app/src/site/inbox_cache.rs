@@ -1,4 +1,4 @@
-//! The parts of the inbox that are the same for everyone, as they are kept between calls.
+//! The shared inbox, as it is cached between calls.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,20 +11,20 @@ use aval_runtime::store::Head;
 use crate::views::{InboxLines, needs};
 
 pub(super) struct SharedInbox {
-    /// With no items or alerts.
+    /// An inbox with only the site's alarms and warnings.
     pub alarms: Inbox,
-    /// Each with whether its permit has been stopped.
+    /// Each open alert, with whether its permit has been stopped.
     pub alerts: Vec<(Alert, bool)>,
     pub executions: Vec<Arc<ListedExecution>>,
     pub more: bool,
 }
 
-/// One execution's lines, which hold until it or the tenant changes.
+/// One execution's inbox items, which are valid until the execution or the tenant changes.
 pub(super) struct ListedExecution {
     pub lines: InboxLines,
     pub last: Head,
     pub tenant: Arc<Tenant>,
-    /// Only one that is under way can need anybody.
+    /// The execution and its bundle while it is under way. One that has ended waits for nobody.
     pub live: Option<(Execution, Arc<Bundle>)>,
     pub needed: Mutex<BTreeMap<UserId, bool>>,
 }
@@ -33,7 +33,7 @@ impl ListedExecution {
     pub(super) fn seen_by(&self, user: &UserId, now: Instant) -> impl Iterator<Item = InboxItem> {
         let needed = self.live.as_ref().is_some_and(|(execution, bundle)| {
             let judge = || needs(execution, &self.tenant, bundle, now, user);
-            // A probation ends with no entry.
+            // Not cached for someone on probation, since a probation ends with no journal entry.
             if self.tenant.probation.contains_key(user) {
                 return judge();
             }

@@ -1,4 +1,5 @@
-//! What Aval itself has for the inbox, whoever looks: its alarms, its alerts, and the executions under way or lately ended.
+//! Builds the shared inbox, which is the same for everyone: the site's alarms, its alerts, and the executions
+//! under way or lately ended.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -93,7 +94,8 @@ impl Reads<'_> {
         Ok(Some(each))
     }
 
-    /// Anyone may see these, and an administrator must, even when nothing else can be read.
+    /// The site's alarms and warnings. Anyone may see these, and an administrator must, even when nothing
+    /// else can be read.
     pub(super) fn alarms(&self) -> Inbox {
         let (tenant, speech) = (&self.tenant, self.speech());
         let clock_alarm =

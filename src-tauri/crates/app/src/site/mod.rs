@@ -44,13 +44,14 @@ pub struct Site {
     pub parts: Parts,
     pub driver: Driver,
     tokens: Tokens,
-    /// Its public half, in hex.
+    /// The public key that remote agents verify credentials with, in hex.
     credential_key: String,
     /// For the secrets of connections. A simulation has none.
     vault: Option<Vault>,
     /// Passphrases are tried one at a time, so that guesses made together are still delayed.
     sign_in_queue: Mutex<()>,
-    /// The same for those who are signed in, so that no signature waits behind a crowd that is signing in.
+    /// As `sign_in_queue`, for people who are already signed in, so that no signature waits behind a crowd
+    /// that is signing in.
     signing_queue: Mutex<()>,
     watching: Mutex<()>,
     common: Common,
@@ -94,7 +95,7 @@ impl Site {
         Ok(self.driver.bundle(self.driver.tenant().bundle).await?)
     }
 
-    /// Journals the refusal, if the policies do not allow it.
+    /// Fails, and journals the refusal, unless the policies allow the action.
     async fn require(&self, caller: &Caller, action: Action, target: &str) -> Outcome<()> {
         if self.bundle().await?.allows(&caller.account, action) {
             return Ok(());

@@ -19,7 +19,7 @@ use crate::problem::{Outcome, Problem};
 use crate::views::{fix_by_rule, records};
 
 const PLAN: &str = "person.standing";
-/// Each heading, with the rules that judge it. The first says until when.
+/// Each column's heading, with the rules that judge it. The first rule says where the column is fixed.
 const COLUMNS: [(&str, &[&str]); 6] = [
     ("Exam", &["exam.valid", "exam.return"]),
     ("NR-35", &["training.height"]),
@@ -33,7 +33,7 @@ const PAGE: usize = 50;
 const MOST_JUDGED_FOR_A_PAGE: usize = 500;
 
 impl Reads<'_> {
-    /// By name.
+    /// The people who match the search, sorted by name.
     async fn matching(&self, search: &str) -> Outcome<Vec<PersonBrief>> {
         let fields = ["name", "employer", "status"].into_iter().collect();
         let found = self.read(Query { fields, ..self.query("employee.search", json!({})) }).await;
@@ -102,7 +102,7 @@ impl Reads<'_> {
         );
         let (mut exams, mut trainings) =
             (exams.map_err(Problem::refused)?, trainings.map_err(Problem::refused)?);
-        // One with no date stands for a row that could not be read, and needs attention first.
+        // An exam with no date stands for a row that could not be imported, so it comes first.
         exams.sort_by_key(|exam| Reverse(exam.date.unwrap_or(NaiveDate::MAX)));
         trainings.sort_by_key(|training| Reverse(training.completed_on.or(training.valid_until)));
         Ok(PersonFile { employee, exams, trainings })

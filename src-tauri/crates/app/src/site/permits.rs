@@ -27,7 +27,8 @@ const NOTED: [&str; 6] = [
     "why.suspensionSent",
     "no.suspensionUnconfirmed",
 ];
-/// These move on once a permit is released, or may be spelt another way. The rest must be what was signed.
+/// The fields that change once a permit is released, or whose times may be written another way. The rest must
+/// equal what was signed.
 const MOVING: [&str; 7] = ["version", "status", "started", "extendTo", "shiftFrom", "endsAt", "startsAt"];
 
 pub(super) fn is_overdue(permit: &Permit, now: aval_engine::Instant) -> bool {
@@ -125,7 +126,7 @@ impl Reads<'_> {
             .collect()
     }
 
-    /// Newest first.
+    /// The permit's executions of the release plan, newest first.
     async fn checks_of(&self, permit: &str) -> Outcome<Vec<ExecutionRow>> {
         let permit = permit.to_owned();
         let read = self
@@ -137,7 +138,8 @@ impl Reads<'_> {
         Ok(read.await?.into_iter().filter(|row| row.plan == RELEASE_PLAN).collect())
     }
 
-    /// As if it had been requested. With no end, its crew is judged for today.
+    /// Previews the release of an unsaved permit, as if it had been requested. With no dates, its crew is
+    /// judged for today.
     pub async fn try_permit(&self, permit: Permit) -> Outcome<Precheck> {
         if permit.crew.as_ref().is_some_and(|crew| crew.len() > LARGEST_CREW) {
             return Err(Problem::refused(
@@ -161,7 +163,7 @@ impl Reads<'_> {
         Ok(self.scene(&self.preview(&self.previews(), RELEASE_PLAN, &id, &assumed).await?).precheck())
     }
 
-    /// Only what is in force, and just as it was signed.
+    /// The permit as a PDF. It is refused unless the permit is in force and unchanged since it was signed.
     pub(super) async fn print(&self, id: &str) -> Outcome<Vec<u8>> {
         if let Some(reason) = self.tenant.halt() {
             return Err(Problem::refused(Phrase::new(format!("no.{reason}"))));

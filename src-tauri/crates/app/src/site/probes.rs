@@ -1,4 +1,4 @@
-//! The connection test. An administrator may read no records, so it reports only how the answers were.
+//! The connection test. An administrator may read no records, so the test reports only whether each answer was sound.
 
 use std::collections::BTreeSet;
 

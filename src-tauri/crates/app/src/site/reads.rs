@@ -50,7 +50,7 @@ impl Reads<'_> {
         at.with_timezone(&self.tenant.profile.time_zone).date_naive()
     }
 
-    /// With every field that the capability has.
+    /// A query for every field that the capability has.
     pub(super) fn query(&self, capability: &str, args: Value) -> Query {
         let fields = self.bundle.capabilities.get(capability).map(|it| it.all_fields()).unwrap_or_default();
         Query { capability: capability.into(), args, fields }
@@ -102,7 +102,7 @@ impl Reads<'_> {
         Scene::new(it, &self.tenant, &self.bundle, self.now, self.language)
     }
 
-    /// One check of a plan, which is in no journal.
+    /// Previews a plan: one check that is not journaled.
     pub(super) async fn preview(
         &self,
         previews: &Previews<'_>,

@@ -79,7 +79,8 @@ impl Site {
         Ok(view)
     }
 
-    /// The site as it is, but with keys that anyone can derive, and with no model, whose cost nothing would record.
+    /// A copy of the site in memory, with keys that anyone can derive. It has no model, because nothing would
+    /// record the cost.
     async fn stage(&self, live: &Tenant, bundle: &Arc<Bundle>) -> Outcome<Self> {
         let key = SigningKey::from_bytes(&SEED);
         let accounts = live.accounts.values().map(stand_in).collect::<Outcome<_>>()?;

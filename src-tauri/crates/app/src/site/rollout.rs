@@ -68,7 +68,7 @@ impl Site {
             (bundle.hash, self.driver.tenant().rollouts.all.get(&bundle.hash).map(|it| it.stage));
         match stage {
             Some(Stage::Active) => return Err(Problem::invalid(Phrase::new("bundle.inForce"))),
-            // Proposing it again finds the proposal.
+            // The bundle is already in its rollout, so proposing it again only returns that proposal.
             Some(stage) if stage < Stage::Active => {}
             _ => {
                 self.parts.store.write(move |tx| tx.keep_bundle(&bundle)).await?;

@@ -85,7 +85,8 @@ impl Reads<'_> {
         Ok(json!({ "about": "", "site": site, "now": now, "steps": steps }))
     }
 
-    /// Whatever a check would read, with every field, since a rule that is being written may need more.
+    /// A scenario of the records that a check would read now. It has every field, since a rule that is being
+    /// written may need more.
     async fn present(&self, permit: &str, people: &[String]) -> Outcome<Value> {
         self.record("workPermit.get", permit).await?;
         let it = self.preview(&self.previews(), RELEASE_PLAN, permit, &[]).await?;
@@ -156,7 +157,8 @@ impl Reads<'_> {
     }
 }
 
-/// What was unreadable was not kept, and must not come back as missing.
+/// Replaces each null with a value that no schema accepts. An unreadable value was not kept, and in the
+/// scenario it must be unreadable again, not missing.
 fn spoilt(value: &Value) -> Value {
     match value {
         Value::Null => json!({ "unreadable": true }),
@@ -168,7 +170,7 @@ fn spoilt(value: &Value) -> Value {
     }
 }
 
-/// Each agent read its own fields of a record, and of the records inside it.
+/// Merges two reads of one record, since each agent read only its own fields.
 fn join(known: &mut Value, more: Value) {
     match (known, more) {
         (Value::Object(known), Value::Object(more)) => {

@@ -1,5 +1,5 @@
-//! After each entry, every screen asks much the same. What does not depend on who asks is worked out once.
-//! Nothing here decides: each caller is authorised for themselves, and no check or vote reads it.
+//! A cache of what every screen asks after each entry, so that what does not depend on the caller is worked
+//! out once. It is only for display: each caller is still authorised, and no check or vote reads it.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,7 +14,7 @@ use tokio::time::Instant;
 use super::inbox_cache::{ListedExecutions, Requested, SharedInbox};
 use crate::problem::Outcome;
 
-/// A source, or the time, can change with no entry.
+/// Answers are kept only briefly, since a source or the time can change with no journal entry.
 const SHARED_FOR: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
@@ -26,12 +26,12 @@ pub(super) struct Common {
     pub executions: ListedExecutions,
 }
 
-/// Answers that were begun a moment ago, with the journal as it still is.
+/// Answers by key, each kept for a moment and only while the journal is unchanged.
 pub(super) struct Shared<K, V>(Mutex<BTreeMap<K, Slot<V>>>);
 
 struct Slot<V> {
     seq: u64,
-    /// It is published a moment after its entry.
+    /// Compared as well as `seq`, because a changed tenant is published a moment after its entry.
     tenant: Arc<Tenant>,
     begun: Instant,
     value: Arc<OnceCell<Arc<V>>>,
@@ -50,7 +50,7 @@ impl<K, V> Default for Shared<K, V> {
 }
 
 impl<K: Ord, V> Shared<K, V> {
-    /// Of those who ask together, one does the `work` and the others wait for it.
+    /// The answer for a key. Of the callers who ask together, one does the `work` and the others wait for it.
     pub(super) async fn get(
         &self,
         driver: &Driver,

@@ -16,15 +16,15 @@ use crate::problem::{Outcome, Problem};
 use crate::views::{person, records, text};
 
 const PLAN: &str = "workPermit.watch";
-/// Its user and its role. No account can have either.
+/// The user id and the role under which the watch reads. No account can have either.
 const WATCH: &str = "(watch)";
 const AT_ONCE: usize = 16;
 const PATIENCE_AFTER_CHANGE: Duration = Duration::from_secs(3);
 
 impl Site {
-    /// Looks at every open permit, and returns the alerts that nobody has acknowledged.
+    /// Previews every open permit, and returns the alerts that nobody has acknowledged.
     pub async fn watch(&self, language: Language) -> Outcome<Vec<AlertView>> {
-        // One at a time, so that an older look never overwrites a newer one.
+        // One round at a time, so that an older round never overwrites a newer one.
         let _turn = self.watching.lock().await;
         let mut tenant = Tenant::clone(&self.driver.tenant());
         let anyone = tenant
@@ -55,7 +55,8 @@ impl Site {
         Ok(alerts)
     }
 
-    /// The change has been made, so neither a fault nor a slow source is its maker's concern.
+    /// Runs the watch after a change. The change is already made, so a fault is only logged and a slow source
+    /// is not waited for.
     pub(super) async fn watch_briefly(&self) {
         if let Ok(Err(problem)) =
             tokio::time::timeout(PATIENCE_AFTER_CHANGE, self.watch(Language::English)).await
@@ -65,7 +66,7 @@ impl Site {
     }
 }
 
-/// What cannot be watched is an alert too.
+/// A sighting that raises an alert because the permit cannot be watched.
 fn blind(permit: &str, title: Option<String>, why: Phrase) -> Sighting {
     let finding = Finding {
         rule: "watch.blind".to_owned(),
@@ -80,7 +81,7 @@ fn blind(permit: &str, title: Option<String>, why: Phrase) -> Sighting {
 impl Reads<'_> {
     async fn sightings(&self, permits: &[Value]) -> Vec<Sighting> {
         let previews = &self.previews();
-        // A system with an API of its own may not filter.
+        // A remote system may ignore the filter on status.
         let open = permits
             .iter()
             .filter(|permit| permit["status"].as_str().is_none_or(|status| OPEN.contains(&status)));
@@ -97,12 +98,12 @@ impl Reads<'_> {
         futures::stream::iter(open.map(sight).collect::<Vec<_>>()).buffered(AT_ONCE).collect().await
     }
 
-    /// Newest first: those whose cause has not gone, or that nobody has acknowledged.
+    /// The alerts whose cause has not gone, or that nobody has acknowledged, newest first.
     pub(super) async fn alerts(&self) -> Outcome<Vec<AlertView>> {
         Ok(self.alert_views(&self.open_alerts().await?))
     }
 
-    /// Each with whether its permit has been stopped.
+    /// Each open alert, with whether its permit has been stopped.
     pub(super) async fn open_alerts(&self) -> Outcome<Vec<(Alert, bool)>> {
         let is_ours = kept_by(&self.tenant, "workPermit").is_none();
         let read = self.site.parts.store.quick().read(move |db| {

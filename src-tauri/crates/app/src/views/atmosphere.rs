@@ -1,5 +1,5 @@
-//! Gas readings against their limits. Which tests are current, and what the limits are, is the risk
-//! agent's word: it is not worked out a second time here.
+//! Gas readings against their limits. The risk agent's result says which tests are current and what the
+//! limits are, so neither is worked out a second time here.
 
 use std::cmp::Reverse;
 
@@ -73,7 +73,7 @@ impl Scene<'_> {
         } else {
             "limits.atMost"
         };
-        // One rule judges both toxic gases, and the sound one should not carry the other's fault.
+        // One rule judges both toxic gases, so a gas within its limit is shown as passing even if the other fails.
         let sound = finding.rule == "gas.toxic" && worst.is_some_and(|worst| !outside(worst));
         Some(Gauge {
             gas: gas.to_owned(),

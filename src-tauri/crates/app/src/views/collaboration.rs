@@ -59,7 +59,7 @@ impl Scene<'_> {
         Some(AnswerView { verdict: reply.verdict, rows })
     }
 
-    /// Those that the latest check made through a capability of that sort.
+    /// The notices that the latest check made through these kinds of local capability.
     pub(super) fn notices(&self, sorts: &[Local]) -> Vec<Notice> {
         let calls = self.it.checks.last().into_iter().flat_map(|check| self.it.calls_of(check));
         let notices = calls.filter_map(|call| {

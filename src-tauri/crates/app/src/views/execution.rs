@@ -71,7 +71,7 @@ impl Scene<'_> {
         }
     }
 
-    /// Of the latest check that ended, worst first.
+    /// The findings of the latest check that ended, worst first.
     pub(super) fn found(&self) -> impl Iterator<Item = (&Task, &Finding)> {
         let mut found: Vec<_> = self
             .it
@@ -102,7 +102,8 @@ impl Scene<'_> {
         self.found().map(brief).collect()
     }
 
-    /// For paper. It keeps what an audit pack would, and the sentence on how the execution ended.
+    /// The view without anything that may reveal health, for printing. It keeps what an audit pack would, and
+    /// the sentence on how the execution ended.
     pub(crate) fn without_health(&self, mut view: ExecutionView) -> ExecutionView {
         let bundle = self.world.bundle;
         let harmless = |id: &str| {

@@ -1,4 +1,4 @@
-//! The events that a person would tell. Tasks and calls are in the call tree.
+//! An execution's main events, in words. Tasks and calls are in the call tree instead.
 
 use aval_engine::execution::{Event, Incident};
 use aval_engine::{Instant, Phrase, Signed};
@@ -20,7 +20,7 @@ impl Scene<'_> {
         self.told(event).map(|phrase| self.say(phrase))
     }
 
-    /// Of the latest check.
+    /// The incidents of the latest check, in words.
     pub(super) fn incidents(&self) -> Vec<String> {
         self.it
             .checks

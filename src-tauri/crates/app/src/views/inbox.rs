@@ -1,4 +1,4 @@
-//! An execution's lines in the inbox.
+//! An execution's items in the inbox.
 
 use aval_engine::bundle::Local;
 use aval_engine::execution::{Phase, World};
@@ -7,10 +7,10 @@ use aval_protocol::{FindingView, InboxItem, Section, Tone};
 
 use super::{NO_HOLDERS, Scene, text};
 
-/// As seen by someone whom it does not need.
+/// An execution's inbox items, as shown to someone whom it is not waiting for.
 #[derive(Default)]
 pub(crate) struct InboxLines {
-    /// Something failed, or was published.
+    /// An alert, if something failed or an agent published an event.
     alert: Option<InboxItem>,
     own: Option<InboxItem>,
     is_question: bool,
@@ -21,7 +21,7 @@ impl InboxLines {
         Self { alert: Some(alert), ..Self::default() }
     }
 
-    /// A question has a line only for someone whom it needs.
+    /// The items for one person. A question's own item is shown only to someone whom it is waiting for (`needed`).
     pub(crate) fn for_one(&self, needed: bool) -> impl Iterator<Item = InboxItem> {
         let own = self.own.iter().filter(move |_| needed || !self.is_question).cloned();
         let own =
@@ -30,7 +30,7 @@ impl InboxLines {
     }
 }
 
-/// Whether it waits for something that this person may do.
+/// Whether the execution waits for something that this person may do.
 pub(crate) fn needs(it: &Execution, tenant: &Tenant, bundle: &Bundle, now: Instant, user: &UserId) -> bool {
     let world = World { now, tenant, bundle, holders: &NO_HOLDERS };
     match it.phase {
@@ -60,7 +60,7 @@ impl Scene<'_> {
         InboxLines { alert, own: Some(item), is_question: self.is_question() }
     }
 
-    /// None if it no longer says anything about its permit.
+    /// None if the execution no longer says anything about its permit.
     fn inbox_item(&self) -> Option<InboxItem> {
         let (it, state) = (self.it, self.it.state());
         let section = match state {

@@ -45,12 +45,12 @@ pub(crate) struct Scene<'a> {
 /// What the journal holds beyond an execution's state.
 pub(crate) struct Past {
     pub events: Vec<(Instant, Event)>,
-    /// Of its permit, newest first.
+    /// The rejections of the execution's permit, newest first.
     pub rejections: Vec<Signed>,
 }
 
 impl Past {
-    /// Those of the subject's earlier executions, newest first.
+    /// The rejections in the subject's earlier executions, newest first.
     pub(crate) fn earlier_rejections(db: Db<'_>, origin: &Origin) -> Result<Vec<Signed>, StoreError> {
         const LOOKED_THROUGH: usize = 200;
         let before = db.having(&Term::new("id", &origin.id))?.first().copied();
@@ -85,7 +85,7 @@ impl<'a> Scene<'a> {
         Self { it, world: World { now, tenant, bundle, holders: &NO_HOLDERS }, speech }
     }
 
-    /// With the name of someone whom no agent had to read about.
+    /// Adds the name of a person whom no agent read about, such as the requester.
     pub(crate) fn knowing(mut self, person: Option<&Value>) -> Self {
         if let Some((id, name)) = person.and_then(|person| text(&person["id"]).zip(text(&person["name"]))) {
             self.speech.names.entry(id).or_insert(name);

@@ -26,7 +26,7 @@ impl Scene<'_> {
         })
     }
 
-    /// The permit lists a person once for each role.
+    /// The crew, with each person once. The permit lists a person once for each role.
     fn crew(&self, listed: &Value) -> Vec<CrewMember> {
         let mut crew: Vec<CrewMember> = Vec::new();
         for entry in list(listed) {

@@ -1,4 +1,4 @@
-//! What a check that is in no journal comes to, and where each finding can be mended.
+//! The outcome of a preview, and where each finding can be fixed.
 
 use aval_engine::{Finding, Verdict};
 use aval_protocol::{Clearance, FindingView, Mend, Precheck};
@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::{Scene, list, text};
 
-/// What only waits for the day.
+/// The codes of findings that only wait for the day of the work, and are shown as due and not as problems.
 const DUE: [&str; 4] = ["gas.none", "gas.untested", "gas.stale", "permit.early"];
-/// Whatever rule says one of these, it is the permit that lacks something.
+/// The codes of findings that are fixed in the permit itself, whichever rule gives them.
 const IN_THE_PERMIT: [&str; 5] =
     ["gas.noPoints", "isolation.noPoints", "simops.itself", "asset.unnamed", "crew.notOnFile"];
 
@@ -32,7 +32,7 @@ pub(crate) fn fix_by_rule(rule: &str) -> Option<Mend> {
     })
 }
 
-/// No form mends a source that did not answer.
+/// Where a finding can be fixed. None if it passes, or if a source did not answer, which no form can fix.
 pub(super) fn fix(finding: &Finding) -> Option<Mend> {
     let says = |codes: &[&str]| finding.says.iter().any(|said| codes.contains(&said.code.as_str()));
     if finding.passes() || says(&["doubt.source", "doubt.unasked"]) {
@@ -45,17 +45,17 @@ pub(super) fn fix(finding: &Finding) -> Option<Mend> {
 }
 
 impl Scene<'_> {
-    /// Of the latest check that ended, worst first.
+    /// The findings of the latest check that ended, worst first.
     pub(crate) fn raw_findings(&self) -> Vec<Finding> {
         self.found().map(|(_, finding)| finding.clone()).collect()
     }
 
-    /// What the policies would be told of its subject.
+    /// What the policies would be told about the execution's subject.
     pub(crate) fn facts(&self) -> Value {
         self.it.facts(self.world)
     }
 
-    /// In sentences, none of them twice.
+    /// The findings that do not pass, as sentences with no repeats.
     pub(crate) fn what_is_wrong(&self) -> String {
         let findings = self.findings();
         let wrong: Vec<_> = once_each(findings.iter().filter(|it| it.verdict != Verdict::Pass).cloned());
@@ -101,7 +101,7 @@ impl Scene<'_> {
     }
 }
 
-/// One missing gas test fails five rules in the same words.
+/// Drops findings whose message is a repeat: one missing gas test fails five rules in the same words.
 fn once_each(findings: impl Iterator<Item = FindingView>) -> Vec<FindingView> {
     let mut said = std::collections::BTreeSet::new();
     findings.filter(|finding| said.insert(finding.message.clone())).collect()

@@ -15,7 +15,7 @@ pub(super) struct Standing {
 impl Scene<'_> {
     pub(super) fn standing(&self, findings: &[FindingView]) -> Standing {
         let it = self.it;
-        // What a model says blocks nothing, so it is not among the checks to mend.
+        // A model's findings block nothing, so they are not counted among the checks to fix.
         let inferred = self
             .world
             .bundle
@@ -77,7 +77,7 @@ impl Scene<'_> {
             .and_then(|ending| self.explained(ending))
             .or(answer.map(|answer| answer.says.clone()))
             .unwrap_or(summary);
-        // A plan whose question is not one of yes or no words its own.
+        // A plan may have its own headline, for a question whose answer is not yes or no.
         let own = format!("headline.{name}.{}", it.origin.plan);
         let headline = Some(self.speech.word(&own))
             .filter(|words| *words != own)

@@ -83,7 +83,7 @@ pub enum Rollout {
     },
 }
 
-/// What is not JSON is text, such as a day.
+/// Parses `PATH=VALUE`. A value that is not JSON, such as a day, is taken as text.
 fn setting(given: &str) -> Result<(String, Value), String> {
     let (path, value) = super::records::pair(given)?;
     Ok((path, serde_json::from_str(&value).unwrap_or(value.into())))
