@@ -137,6 +137,7 @@ fn an_administrator_cannot_come_to_sign_as_an_approver() {
         admin(&["reset", "ana", "--with", backer]).failed(1, "SECOND_NEEDED");
     }
     admin(&["roles", "carla", "approver,admin"]).exited(0);
+    aval.by("carla", &["user", "reset", "ana", "--with", "carla"]).failed(1, "SECOND_NEEDED");
     aval.by("carla", &["user", "add", "puppet", "--name", "IT", "--roles", "admin"]).exited(0);
     aval.by("puppet", &["user", "reset", "ana", "--with", "carla"]).failed(1, "SECOND_NEEDED");
     // Taking the role away first, or all the other approvers', is no way round.
@@ -203,4 +204,16 @@ fn whoever_has_only_the_recovery_code_cannot_sign_with_the_account_that_they_res
     );
     aval.by("edu", &["user", "reset", "ana", "--with", "bruno"]).exited(0);
     assert_eq!(aval.by("ana", &["approve", id]).exited(0)["state"], "COMPLETED");
+}
+
+/// Every other test sets the variable that makes hashing cheap.
+#[test]
+fn a_passphrase_is_hashed_at_full_strength() {
+    let aval = Installation::empty();
+    let run = |args: &[&str]| Ran::of(aval.command(args).env_remove("AVAL_TEST_WEAK_HASHING"));
+    run(&INIT).exited(0);
+    run(&["user", "add", "ana", "--name", "Ana", "--roles", "auditor", "--as", "rita"]).exited(0);
+    let stored = contents(aval.path("data/tenants/acme/store.sqlite"));
+    let recipes = |memory: &str| stored.matches(&format!("\"memoryKib\":{memory}")).count();
+    assert!(recipes("") >= 2 && recipes("") == recipes("65536,\"passes\":3}"), "{}", recipes(""));
 }

@@ -55,7 +55,11 @@ fn restoring_over_a_site_takes_its_administrator_and_loses_nothing() {
     let (aval, stranger) = (Installation::empty(), Installation::empty());
     let (own, foreign) = (&path(&aval, "own"), &path(&aval, "foreign"));
     aval.run(&INIT).exited(0);
+    aval.by("rita", &["user", "add", "ivo", "--name", "Ivo", "--roles", "admin"]).exited(0);
     aval.by("rita", &["backup", own]).exited(0);
+    // The backup still has Ivo as an administrator.
+    aval.by("rita", &["user", "roles", "ivo", "auditor"]).exited(0);
+    aval.by("ivo", &["restore", own]).failed(1, "AUTHENTICATION_FAILED");
     aval.by("rita", &["user", "add", "ana", "--name", "Ana", "--roles", "auditor"]).exited(0);
     stranger.run(&[&INIT[..6], &["mal"]].concat()).exited(0);
     stranger.by("mal", &["backup", foreign]).exited(0);
@@ -72,10 +76,10 @@ fn restoring_over_a_site_takes_its_administrator_and_loses_nothing() {
         rusqlite::Connection::open(spoilt).unwrap().execute("UPDATE head SET signature = zeroblob(64)", []);
     assert_eq!(forged, Ok(1));
     says(aval.by("rita", &["restore", spoilt]).failed(1, "REFUSED"), "fails verification");
-    assert_eq!(aval.by("rita", &["user", "list"]).lines().len(), 2);
+    assert_eq!(aval.by("rita", &["user", "list"]).lines().len(), 3);
 
     aval.by("rita", &["restore", own]).exited(0);
-    assert_eq!(aval.by("rita", &["user", "list"]).lines().len(), 2, "accounts do not go back");
+    assert_eq!(aval.by("rita", &["user", "list"]).lines().len(), 3, "accounts do not go back");
     aval.run(&["audit", "verify"]).exited(0);
 
     // The store that was replaced is kept, and cannot quietly be put back.

@@ -240,7 +240,7 @@ fn unofficial_old_or_contradicted_evidence_is_not_trusted() {
     distrusted("not recent enough");
 
     connect(&["--cross-check"]);
-    remote.mend();
+    remote.behave();
     let id = &aval.check("WP-1004");
     remote.site().records["areas"]["A-SUB"]["alarm"] = json!(true);
     assert_eq!(aval.by("ana", &["approve", id]).exited(1)["state"], "BLOCKED");

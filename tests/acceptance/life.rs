@@ -226,7 +226,7 @@ async fn another_systems_records_are_changed_there_and_a_suspension_is_read_back
     let suspend = json!({ "id": "WP-1004", "reason": "Smoke" });
     remote.on("/suspend", |_| reply(axum::Json(json!({ "id": "WP-1004", "status": "SUSPENDED" }))));
     desk.cannot("workPermit.suspend", suspend.clone(), "NOT confirmed").await;
-    remote.mend();
+    remote.behave();
     desk.change("workPermit.suspend", suspend).await;
     assert_eq!(remote.seen("/suspend")[1].body, r#"{"reason":"Smoke"}"#);
     says(desk.timeline("WP-1004").await, "shows the permit suspended");

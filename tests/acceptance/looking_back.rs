@@ -262,7 +262,18 @@ fn a_comparison_says_what_was_never_recorded_and_shows_a_developer_no_one() {
         json!([rows[1]["before"]["approvalsRequired"], rows[1]["after"]["approvalsRequired"]]),
         json!([2, 1])
     );
-    assert!(!json!(rows).to_string().contains("EMP-"));
+    aval.by("ana", &["ask", "is EMP-104's NR-35 valid?"]).exited(0);
+    let [open, blind] = ["dora", "edu"].map(|user| json!(compared(&aval, user, looser.path())).to_string());
+    for private in ["EMP-", "Vítor", "Fit to", "Troca de disjuntor"] {
+        assert!(open.contains(private) && !blind.contains(private), "{private}");
+    }
+    assert!(blind.contains("WP-1002"));
+    let about = |user, subject| {
+        aval.by(user, &["compare", "--bundle", looser.path().to_str().unwrap(), "--permit", subject])
+            .lines()
+            .len()
+    };
+    assert_eq!([about("dora", "EMP-104"), about("edu", "EMP-104"), about("edu", "WP-1002")], [1, 0, 1]);
     aval.by("ana", &["compare", "--bundle", looser.path().to_str().unwrap()]).failed(1, "NOT_PERMITTED");
 }
 

@@ -178,7 +178,8 @@ fn a_model_is_the_last_tier_of_discovery_and_names_only_a_plan_that_can_be_asked
     aval.by("ana", &["ask", vague]).failed(2, "AMBIGUOUS");
     let model = connect_model(&aval);
     answer(&model, saying(json!({ "plan": "workPermit.watch" })), 5);
-    aval.by("bruno", &["ask", vague]).failed(2, "AMBIGUOUS");
+    // With a permit named, the watch would be ruled out anyway, for having nowhere to put it.
+    aval.by("bruno", &["ask", "thumbs up?"]).failed(2, "AMBIGUOUS");
     let known = aval.by("carla", &["ask", "is EMP-104's NR-35 valid?"]).exited(0);
     assert_eq!((&known["request"]["foundBy"], model.seen("").len()), (&json!("CONCEPT"), 1));
 

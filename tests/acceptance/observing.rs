@@ -117,6 +117,11 @@ fn spans_are_exported_only_when_asked_and_hold_no_evidence() {
     }
     assert!(!exported.contains("EMP-107") && !exported.contains("Lúcia"));
     collector.site().seen.clear();
-    aval.check("WP-1004");
+    // An exporter that was on unasked would send to this address.
+    let traces = format!("{}/v1/traces", collector.url);
+    Ran::of(
+        aval.command(&["check", "WP-1004", "--as", "ana"]).env("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", traces),
+    )
+    .exited(0);
     assert!(collector.seen("").is_empty());
 }

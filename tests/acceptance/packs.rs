@@ -29,17 +29,29 @@ pub fn text_of(pdf: &std::path::Path) -> String {
 }
 
 #[test]
-fn a_pack_verifies_with_no_store_and_withholds_health_unless_asked() {
+fn a_pack_withholds_health_unless_asked() {
+    let aval = Installation::demo();
+    let away = json!([{ "from": "2019-07-01", "to": "2019-07-02", "sick": true }]);
+    let employee = json!({ "id": "EMP-103", "name": "Paulo D'Ávila", "status": "ACTIVE", "absences": away });
+    let change = json!({ "type": "employee.save", "employee": employee, "new": false });
+    aval.by("ana", &["change", &change.to_string()]).exited(0);
+    aval.check("WP-1002");
+    let evidence = |flags: &[&str]| {
+        let lines =
+            exported(&aval, flags).into_iter().map(|line| serde_json::from_str::<Value>(&line).unwrap());
+        lines.filter_map(|line| line["body"].as_str().map(str::to_owned)).collect::<String>()
+    };
+    let (plain, whole) = (evidence(&[]), evidence(&["--health"]));
+    for private in ["\"FIT\"", "exam.valid", "\"sick\":true"] {
+        assert!(whole.contains(private) && !plain.contains(private), "{private}");
+    }
+}
+
+#[test]
+fn a_pack_verifies_with_no_store_and_its_report_withholds_health_unless_asked() {
     let Recorded { aval, ids: [_, two, _], .. } = Recorded::new();
     let store = aval.run(&["audit", "verify"]).exited(0);
     let (plain, whole) = (exported(&aval, &[]).join("\n"), exported(&aval, &["--health"]).join("\n"));
-    let evidence = |pack: &str| {
-        pack.lines().filter(|line| !line.starts_with("{\"type\":\"bundle\"")).collect::<String>()
-    };
-    for private in ["\\\"FIT\\\"", "exam.valid", "\\\"sick\\\""] {
-        let stated = |pack| evidence(pack).replace("\\\"absences.sick\\\"", "").contains(private);
-        assert!(!stated(&plain) && (stated(&whole) || private.contains("sick")), "{private}");
-    }
     assert!(plain.contains("TQ-12-IN") && !whole.contains("memoryKib"));
 
     let signer = store["signer"].as_str().unwrap();

@@ -49,7 +49,7 @@ fn a_process_killed_at_each_stage_of_a_release_loses_no_vote_and_releases_once()
         std::thread::sleep(later.unwrap_or_default());
         approval.kill().unwrap();
         approval.wait().unwrap();
-        remote.mend();
+        remote.behave();
 
         let resumed = aval.together(&[&["resume"], &["resume"]]);
         assert!(resumed.iter().all(|ran| ran.status == 0), "{part}: {resumed:?}");

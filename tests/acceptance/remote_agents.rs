@@ -199,6 +199,18 @@ fn an_agent_that_lies_or_breaks_its_contract_clears_nobody() {
         site.blocked("WP-1001");
     }
 
+    // Beside all that is due, so that nothing but the contract is there to stop it.
+    for (field, value) in [("rule", "exam.valid"), ("subject", "EMP-107")] {
+        script(&agent, &agent.url, move |briefing| {
+            let mut report = all_pass(briefing);
+            let mut extra = report["findings"][0].clone();
+            extra[field] = json!(value);
+            report["findings"].as_array_mut().unwrap().push(extra);
+            report
+        });
+        site.blocked("WP-1001");
+    }
+
     script(&agent, &site.mirror.url, all_pass);
     site.blocked("WP-1001");
     assert!(site.mirror.seen("/a2a").is_empty(), "a card cannot send records elsewhere");

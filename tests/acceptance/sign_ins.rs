@@ -5,6 +5,7 @@ use chrono::{TimeDelta, Utc};
 use serde_json::{Value, json};
 
 use crate::support::Installation;
+use crate::support::desk::demo_desk;
 use crate::support::desk::says;
 use crate::support::server::Server;
 
@@ -95,7 +96,7 @@ async fn a_token_lasts_twelve_hours_and_cannot_be_made_to_last_longer() {
 async fn a_doorbell_rings_for_those_who_can_sign_and_opens_nothing() {
     let aval = Installation::demo();
     let (id, server) = (aval.check("WP-1002"), aval.serve());
-    // Carla asked for the permit, and Edu may not read.
+    // Carla asked for the permit, and Edu is no approver.
     for (user, waiting) in [("bruno", json!([id])), ("carla", json!([])), ("edu", json!([]))] {
         let session = server.session("demo", user).await;
         let doorbell = session["doorbell"].as_str();
@@ -107,5 +108,17 @@ async fn a_doorbell_rings_for_those_who_can_sign_and_opens_nothing() {
         ] {
             assert_eq!(server.call("2", doorbell, request).await["code"], "SIGNED_OUT");
         }
+    }
+}
+
+#[tokio::test]
+async fn a_doorbell_tells_of_alerts_only_those_who_may_read() {
+    let (_aval, desk) = demo_desk().await;
+    desk.release("WP-1004").await;
+    desk.change("area.setAlarm", json!({ "id": "A-SUB", "alarm": true, "reason": "Smoke" })).await;
+    for (user, alerts) in [("bruno", 1), ("edu", 0)] {
+        let session = desk.server.session("demo", user).await;
+        let rung = desk.server.call("1", session["doorbell"].as_str(), json!({ "type": "doorbell" })).await;
+        assert_eq!(rung["alerts"].as_array().unwrap().len(), alerts, "{user}");
     }
 }

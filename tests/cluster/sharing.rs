@@ -10,7 +10,7 @@ use aval_host::Cluster as _;
 use aval_register::{FaultKind, SimulatedSite};
 use aval_runtime::store::{Purpose, Stream};
 use aval_runtime::{Clock, Driver, Gateway, Parts, Rest, Store, StoreError};
-use aval_test_support::demo::{bundle, check_of, demo, found, installation_key};
+use aval_test_support::demo::{bundle, check_of, demo, installation_key, new_tenant};
 
 use crate::place::Place;
 use crate::storage::parts;
@@ -19,7 +19,7 @@ use crate::support::{blocking, eventually};
 /// Each as a process of its own would have it.
 async fn two_stores(place: &Place, bundle: Arc<Bundle>) -> [Store; 2] {
     let first = place.open(installation_key()).await.unwrap();
-    found(&first, "site", bundle, demo()).await;
+    new_tenant(&first, "site", bundle, demo()).await;
     [first, place.open(installation_key()).await.unwrap()]
 }
 

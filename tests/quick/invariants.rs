@@ -6,10 +6,61 @@ use std::sync::{Arc, Mutex};
 use aval_engine::{Authority, Delegation, Verdict, rule_agent_step};
 use aval_protocol::Language;
 use aval_test_support::rig::Rig;
+use aval_test_support::team::{steps, team};
 use aval_test_support::{NOW, act, edit, edited_bundle, play, play_with, site, state};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use aval_test_support::{files, root};
+use chrono::TimeDelta;
+use regex::Regex;
 use serde_json::{Value, json};
+
+/// It lists what the engine may use and not what it may not, since a list of the impure is never complete.
+#[test]
+fn i1_the_engine_can_reach_no_io_clock_or_randomness() {
+    let engine = root().join("src-tauri/crates/engine");
+    let manifest: toml::Table = std::fs::read_to_string(engine.join("Cargo.toml")).unwrap().parse().unwrap();
+    let libraries = "cedar-policy cel chrono chrono-tz ed25519-dalek hex jsonschema miette petgraph regex schemars \
+        serde serde_json serde_json_canonicalizer sha2 stacker thiserror toml ts-rs unicode-normalization";
+    for library in manifest["dependencies"].as_table().unwrap().keys() {
+        assert!(
+            libraries.split(' ').any(|pure| pure == library),
+            "if {library} is pure, add it to this list"
+        );
+    }
+    let pure = Regex::new(r"\bstd::(any|borrow|cell|cmp|collections|fmt|iter|mem|num|ops|slice|str|sync)\b")
+        .unwrap();
+    let impure =
+        Regex::new(r"\b(std|Hash(Map|Set)|hash_map)\b|::(now|today)\b|\b(e?print(ln)?|dbg)!").unwrap();
+    let sources: Vec<_> = files(engine.join("src")).collect();
+    assert!(sources.len() > 10);
+    for file in sources {
+        let text = std::fs::read_to_string(&file).unwrap();
+        assert_eq!(
+            impure.find(&pure.replace_all(&text, "")).map(|found| found.as_str()),
+            None,
+            "{}",
+            file.display()
+        );
+    }
+}
+
+/// Each hash map of a library is seeded afresh, so its order differs from run to run unless the engine sorts it.
+#[tokio::test(start_paused = true)]
+async fn i1_the_same_inputs_give_the_same_journal() {
+    let map = "{'a': 1, 'b': 2, 'c': 3, 'd': 4, 'e': 5, 'f': 6, 'g': 7, 'h': 8}";
+    let bundle = team(
+        &[("a", "input = { type = \"object\" }")],
+        &format!("{}input = \"{map}\"\n", steps(&["a"])),
+        &[],
+    );
+    let mut journals = BTreeSet::new();
+    for _ in 0..3 {
+        let rig = Rig::on(bundle.path(), rule_agent_step).await;
+        rig.check("WP-1002").await;
+        journals.insert(json!(rig.events("WP-1002").await).to_string());
+    }
+    assert_eq!(journals.len(), 1);
+    assert!(journals.iter().all(|journal| journal.contains("\"h\":8")));
+}
 
 /// That no other code can make a `Grant` is a `compile_fail` test on the type.
 #[test]
@@ -26,32 +77,53 @@ fn i3_a_policy_that_fails_to_evaluate_denies() {
     assert!(view.findings.iter().all(|finding| finding.verdict != Verdict::Pass));
 }
 
-fn authority() -> impl Strategy<Value = Authority> {
-    let some = |all: &'static [&'static str]| proptest::sample::subsequence(all, 0..=all.len());
-    (some(&["a", "b"]), some(&["x", "y"]), some(&["e", "e:1", "e:2", "p:1"])).prop_map(
-        |(agents, capabilities, resources)| Authority {
-            agents: agents.into_iter().map(Into::into).collect(),
-            capabilities: capabilities.into_iter().map(Into::into).collect(),
-            resources: resources.into_iter().map(Into::into).collect(),
-        },
-    )
+fn authority(agents: &[&str], capabilities: &[&str], resources: &[&str]) -> Authority {
+    Authority {
+        agents: agents.iter().map(|id| (*id).into()).collect(),
+        capabilities: capabilities.iter().map(|id| (*id).into()).collect(),
+        resources: resources.iter().map(|id| (*id).into()).collect(),
+    }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+fn subsets<'a>(all: &[&'a str]) -> Vec<Vec<&'a str>> {
+    let chosen =
+        |bits: usize| (0..all.len()).filter(|index| bits >> index & 1 == 1).map(|index| all[index]).collect();
+    (0..1 << all.len()).map(chosen).collect()
+}
 
-    #[test]
-    fn i4_delegation_only_narrows(root in authority(), depth in 0..3_u32, asked in proptest::collection::vec((authority(), -2..2_i64), 8)) {
-        let mut held = Delegation { authority: root, depth, expires_at: NOW.parse().unwrap() };
-        for (authority, later) in asked {
-            let Ok(child) = held.narrow(&"a".into(), authority, Some(held.expires_at + chrono::TimeDelta::seconds(later))) else { continue };
-            prop_assert!(child.depth < held.depth && child.expires_at <= held.expires_at);
-            prop_assert!(child.authority.agents.is_subset(&held.authority.agents) && held.authority.agents.contains("a"));
-            prop_assert!(child.authority.capabilities.is_subset(&held.authority.capabilities));
-            prop_assert!(["e", "e:1", "e:2", "e:3", "p", "p:1"].iter().all(|r| !child.authority.reaches(r) || held.authority.reaches(r)));
-            held = child;
+/// Every pair of what is held and what is asked for. Refusing all would narrow too, so what fits must be granted.
+#[test]
+fn i4_delegation_only_narrows() {
+    let mut all = Vec::new();
+    for agents in subsets(&["a", "b"]) {
+        for capabilities in subsets(&["x", "y"]) {
+            all.extend(
+                subsets(&["e", "e:1", "e:2", "p:1"]).iter().map(|it| authority(&agents, &capabilities, it)),
+            );
         }
     }
+    let (expires_at, mut granted) = (NOW.parse().unwrap(), 0);
+    for (held, asked) in all.iter().flat_map(|held| all.iter().map(move |asked| (held, asked))) {
+        let within = |it: &String| {
+            held.resources.contains(it) || (it.starts_with("e:") && held.resources.contains("e"))
+        };
+        let fits = held.agents.contains("a")
+            && asked.agents.is_subset(&held.agents)
+            && asked.capabilities.is_subset(&held.capabilities)
+            && asked.resources.iter().all(within);
+        for (depth, later_seconds) in [(2, None), (1, Some(-1)), (1, Some(1)), (0, None)] {
+            let until = later_seconds.map(|seconds| expires_at + TimeDelta::seconds(seconds));
+            let parent = Delegation { authority: held.clone(), depth, expires_at };
+            let due = (fits && depth > 0 && later_seconds != Some(1)).then(|| Delegation {
+                authority: asked.clone(),
+                depth: depth - 1,
+                expires_at: until.unwrap_or(expires_at),
+            });
+            granted += usize::from(due.is_some());
+            assert_eq!(parent.narrow(&"a".into(), asked.clone(), until).ok(), due, "{parent:?} to {asked:?}");
+        }
+    }
+    assert!(granted > 1000);
 }
 
 #[tokio::test(start_paused = true)]
@@ -143,4 +215,20 @@ fn i8_any_change_to_what_a_vote_binds_voids_it() {
         assert_eq!(views.iter().map(|view| &view.binding).collect::<BTreeSet<_>>().len(), 3);
         assert_eq!(views[1].voided.as_ref().unwrap().changes.len(), 1);
     }
+}
+
+#[test]
+fn i8_a_vote_binds_its_execution_and_its_round() {
+    let check = act("check", "WP-1002", "bruno", json!({}));
+    let report = play(json!([
+        check,
+        check,
+        act("approve", "WP-1002", "ana", json!({})),
+        // Her vote is void, and a new round opens on the same permit.
+        edit(json!({ "users": { "ana": { "roles": ["officer"] } } })),
+        act("approve", "WP-1002", "bruno", json!({ "approvedBy": [] })),
+    ]));
+    let [first, second, reopened] =
+        [0, 1, 4].map(|step| &report.steps[step].execution.as_ref().unwrap().binding);
+    assert!(first != second && second != reopened);
 }

@@ -9,7 +9,7 @@ use aval_runtime::audit::{self, Audit, Progress, Scrutiny};
 use aval_runtime::keys::SigningKey;
 use aval_runtime::store::{Memory, Reader, Record, RecordsWritten, Search, Stream, Term};
 use aval_runtime::{Act, Clock, Driver, Gateway, Parts, Store, StoreError};
-use aval_test_support::demo::{bundle, check_of, demo, found, installation_key, key_of};
+use aval_test_support::demo::{bundle, check_of, demo, installation_key, key_of, new_tenant};
 use chrono::TimeDelta;
 use futures::future::join_all;
 use serde_json::{Value, json};
@@ -32,7 +32,7 @@ async fn audit_of(reader: &Reader) -> Audit {
 /// WP-1001 has been released, WP-1007 is blocked, and WP-1002 waits. Each execution has its permit's id.
 async fn with_executions(place: &Place) -> Store {
     let (store, bundle) = (place.open(installation_key()).await.unwrap(), bundle(&[]));
-    found(&store, "site", Arc::clone(&bundle), demo()).await;
+    new_tenant(&store, "site", Arc::clone(&bundle), demo()).await;
     let driver = Driver::start(parts(&store), Some(bundle)).await.unwrap();
     // Where the store is shared, this process is the worker too.
     let work = async |id: &str| driver.run(id.into()).await.unwrap();

@@ -12,7 +12,7 @@ use aval_cluster::{ClusterKey, Postgres};
 use aval_engine::Bundle;
 use aval_register::SiteFile;
 use aval_runtime::{Store, Vault};
-use aval_test_support::demo::{found, installation_key};
+use aval_test_support::demo::{installation_key, new_tenant};
 use tempfile::TempDir;
 
 pub use self::process::Process;
@@ -121,13 +121,13 @@ impl Cluster {
     }
 
     /// On one machine, in the data folder.
-    pub async fn found(&self, id: &str, bundle: Arc<Bundle>, site: SiteFile) {
+    pub async fn new_tenant(&self, id: &str, bundle: Arc<Bundle>, site: SiteFile) {
         let (folder, key) = (self.path("data/tenants").join(id), installation_key());
         std::fs::create_dir_all(&folder).unwrap();
         let store = Store::open(&folder.join("store.sqlite"), key.clone()).unwrap();
         let name = format!("{id}/{}", store.signer().id());
         Vault::File(self.path("keys")).set(&name, &hex::encode(key.as_bytes()).into()).unwrap();
-        found(&store, id, bundle, site).await;
+        new_tenant(&store, id, bundle, site).await;
     }
 
     pub async fn add(&self, id: &str, bundle: Arc<Bundle>, site: SiteFile) {

@@ -38,7 +38,7 @@ pub fn bundle(edits: &[(&str, &str, &str)]) -> Arc<Bundle> {
     Arc::new(Bundle::load(&files).ok().unwrap())
 }
 
-pub async fn found(store: &Store, id: &str, bundle: Arc<Bundle>, site: SiteFile) {
+pub async fn new_tenant(store: &Store, id: &str, bundle: Arc<Bundle>, site: SiteFile) {
     let profile = Profile {
         id: id.into(),
         name: id.to_owned(),

@@ -98,7 +98,7 @@ impl Remote {
             Box::new(move |seen| if seen.target.contains(part) { conduct(seen) } else { Conduct::Serve });
     }
 
-    pub fn mend(&self) {
+    pub fn behave(&self) {
         self.on("", |_| Conduct::Serve);
     }
 

@@ -45,7 +45,7 @@ impl NewSite {
             Ok(match self.records {
                 Records::None => Ok(()),
                 Records::Demo(site) => Ok(aval_register::seed(tx, now, &site)?),
-                Records::SetUp(areas) => aval_register::found(tx, &self.tenant, now, &areas),
+                Records::SetUp(areas) => aval_register::set_up(tx, &self.tenant, now, &areas),
             })
         });
         Ok(written.await??)

@@ -8,7 +8,7 @@ use aval_protocol::ApiError;
 use serde_json::json;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::args::BenchArgs;
+use crate::args::BenchmarkArgs;
 use crate::output::{Output, Status, fault};
 
 const WARM_UP: u64 = 5;
@@ -28,7 +28,7 @@ fn usage() -> (u64, u64) {
     system.process(own).map_or((0, 0), |it| (it.accumulated_cpu_time(), it.memory()))
 }
 
-pub async fn run(BenchArgs { runs, concurrency, keep }: BenchArgs) -> Result<Status, ApiError> {
+pub async fn run(BenchmarkArgs { runs, concurrency, keep }: BenchmarkArgs) -> Result<Status, ApiError> {
     let scratch = tempfile::tempdir().map_err(fault)?;
     let host = Arc::new(Host::new(Some(keep.unwrap_or_else(|| scratch.path().to_owned())), None));
     let measured = async {

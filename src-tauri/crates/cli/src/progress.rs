@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
+const BETWEEN_POLLS: Duration = Duration::from_millis(200);
 
 pub struct Bar(ProgressBar);
 
@@ -43,7 +43,7 @@ pub async fn watching<T>(work: impl Future<Output = T>, progress: impl AsyncFn()
     let bar = Bar::new();
     let draw = async {
         loop {
-            tokio::time::sleep(BETWEEN_LOOKS).await;
+            tokio::time::sleep(BETWEEN_POLLS).await;
             if !bar.0.is_hidden() {
                 bar.show(progress().await);
             }

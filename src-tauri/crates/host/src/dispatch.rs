@@ -5,7 +5,7 @@ use aval_engine::Speech;
 use aval_protocol::{Call, ErrorCode, Response};
 
 use crate::owner::{Open, Owner};
-use crate::route::{AtOwner, Handler, Reading, Route, Verifier, Writing};
+use crate::route::{AtOwner, Handler, ReadOnly, ReadWrite, Route, Verifier};
 use crate::{requests, sign_outs};
 
 impl Owner {
@@ -20,7 +20,7 @@ impl Owner {
                 Err(Problem::internal("a request about the data folder was sent to a site"))
             }
             Handler::Owner(_, handle) => handle(AtOwner { owner: self, call }).await,
-            Handler::Reads(who, handle) => {
+            Handler::ReadOnly(who, handle) => {
                 let open = &*self.open.read().await;
                 let queries = self.signed_in(open, call).await?;
                 let viewer = queries.viewer(call).await?;
@@ -31,10 +31,10 @@ impl Owner {
                 }
                 let (zone, bundle) = (viewer.tenant.profile.time_zone, viewer.bundle.clone());
                 let (downloads, verifier) = (&open.downloads, Verifier::new(self, open));
-                let outcome = handle(Reading { queries, viewer, downloads, verifier }).await;
+                let outcome = handle(ReadOnly { queries, viewer, downloads, verifier }).await;
                 Ok(told(outcome, &aval_app::speech(call.language, zone, Some(&bundle))))
             }
-            Handler::Writes(who, handle) => {
+            Handler::ReadWrite(who, handle) => {
                 let open = &*self.open.read().await;
                 let (queries, live) = (self.signed_in(open, call).await?, self.live(open).await?);
                 let (site, caller) = (&*live.site, &live.site.caller(call)?);
@@ -43,7 +43,7 @@ impl Owner {
                     return Err(site.record(refused).await);
                 }
                 let downloads = &open.downloads;
-                let outcome = handle(Writing { call, caller, reads, site, live, queries, downloads }).await;
+                let outcome = handle(ReadWrite { call, caller, reads, site, live, queries, downloads }).await;
                 Ok(told(outcome, &reads.speech()))
             }
         }

@@ -8,10 +8,10 @@ use aval_engine::tenant::{Input, Schedule};
 use aval_protocol::{Backups, Changes, FilePart, Inbox, Session};
 
 use crate::backups::{BackupFolder, sound_copy};
-use crate::route::{Answer, Reading, Writing, answer};
+use crate::route::{Answer, ReadOnly, ReadWrite, answer};
 use crate::sign_outs;
 
-impl<'a> Reading<'a> {
+impl<'a> ReadOnly<'a> {
     pub(crate) fn download<F>(
         self,
         write: impl FnOnce(&'a Queries, Viewer, File) -> F + Send + 'a,
@@ -24,7 +24,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-impl<'a> Writing<'a> {
+impl<'a> ReadWrite<'a> {
     pub(crate) fn download<F>(self, write: impl FnOnce(File) -> F + Send + 'a) -> Answer<'a>
     where
         F: Future<Output = Outcome<String>> + Send + 'a,

@@ -148,7 +148,7 @@ impl Host {
         let home = match handler {
             Handler::Folder(handle) => return handle(InFolder { data: &self.data, network }).await,
             Handler::Owner(home, _) => Some(home),
-            Handler::Reads(..) | Handler::Writes(..) => None,
+            Handler::ReadOnly(..) | Handler::ReadWrite(..) => None,
         };
         if !(1..=LONGEST_CALL_ID_BYTES).contains(&call.id.len()) {
             return Err(Problem::invalid(Phrase::new("input.callId").with("most", LONGEST_CALL_ID_BYTES)));

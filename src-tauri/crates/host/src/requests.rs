@@ -10,7 +10,9 @@ use aval_runtime::Act;
 use crate::bundle_folder::shipped;
 use crate::route::Network::{No, WhileSettingUp, Yes};
 use crate::route::Who::{CaseByCase, Everyone};
-use crate::route::{Home, Route, answer, in_folder, may, may_on, may_on_execution, no_token, reads, writes};
+use crate::route::{
+    Home, Route, answer, in_folder, may, may_on, may_on_execution, no_token, read_only, read_write,
+};
 use crate::{Served, VerifyOptions};
 
 pub(crate) fn route(request: Request) -> Route {
@@ -56,9 +58,9 @@ pub(crate) fn route(request: Request) -> Route {
             (No, in_folder(|_| Box::pin(async { Err(ErrorCode::NotPermitted.into()) })))
         }
         Request::Share { listen } => {
-            (No, writes(CaseByCase, |it| answer(it.site.note_sharing(it.caller, Some(listen)))))
+            (No, read_write(CaseByCase, |it| answer(it.site.note_sharing(it.caller, Some(listen)))))
         }
-        Request::Unshare => (No, writes(CaseByCase, |it| answer(it.site.note_sharing(it.caller, None)))),
+        Request::Unshare => (No, read_write(CaseByCase, |it| answer(it.site.note_sharing(it.caller, None)))),
 
         // Signing in and out.
         Request::SignIn { tenant, credentials } => {
@@ -67,234 +69,242 @@ pub(crate) fn route(request: Request) -> Route {
         Request::Recover { tenant, code, user, passphrase } => {
             (Yes, no_token(Home::Named(tenant), |it| answer(it.owner.recover(code, user, passphrase))))
         }
-        Request::Session => (Yes, writes(Everyone, |it| answer(it.session()))),
-        Request::SignOut => (Yes, writes(Everyone, |it| answer(it.sign_out()))),
+        Request::Session => (Yes, read_write(Everyone, |it| answer(it.session()))),
+        Request::SignOut => (Yes, read_write(Everyone, |it| answer(it.sign_out()))),
         Request::EndSignIns { user } => {
-            (Yes, writes(CaseByCase, |it| answer(it.site.end_sign_ins(it.caller, user.into()))))
+            (Yes, read_write(CaseByCase, |it| answer(it.site.end_sign_ins(it.caller, user.into()))))
         }
 
         // Accounts.
         Request::Accounts => {
-            (Yes, writes(may_on(&[Administer], "accounts"), |it| answer(it.site.accounts())))
+            (Yes, read_write(may_on(&[Administer], "accounts"), |it| answer(it.site.accounts())))
         }
         Request::AddAccount { account, second } => (
             Yes,
-            writes(may_on(&[Administer], &account.user), |it| {
+            read_write(may_on(&[Administer], &account.user), |it| {
                 answer(it.site.add_account(it.caller, account, second))
             }),
         ),
         Request::ChangeAccount { user, roles, enabled, second } => (
             Yes,
-            writes(may_on(&[Administer], &user), move |it| {
+            read_write(may_on(&[Administer], &user), move |it| {
                 answer(it.site.change_account(it.caller, user.into(), (roles, enabled), second))
             }),
         ),
         Request::ResetAccount { user, passphrase, second } => (
             Yes,
-            writes(may_on(&[Administer], &user), |it| {
+            read_write(may_on(&[Administer], &user), |it| {
                 answer(it.site.reset_account(it.caller, user.into(), passphrase, second))
             }),
         ),
         Request::NewRecoveryCode { second } => (
             Yes,
-            writes(may_on(&[Administer], "recovery code"), |it| {
+            read_write(may_on(&[Administer], "recovery code"), |it| {
                 answer(it.site.replace_recovery_code(it.caller, second))
             }),
         ),
         Request::ChangePassphrase { current, new } => {
-            (Yes, writes(Everyone, |it| answer(it.site.change_passphrase(it.caller, current, new))))
+            (Yes, read_write(Everyone, |it| answer(it.site.change_passphrase(it.caller, current, new))))
         }
 
         // What waits for a person. Someone who may not read is shown only the site's alarms.
-        Request::Inbox { limit } => (Yes, writes(Everyone, move |it| answer(it.inbox(limit)))),
-        Request::Doorbell => (Yes, writes(Everyone, |it| answer(it.site.doorbell(it.caller)))),
+        Request::Inbox { limit } => (Yes, read_write(Everyone, move |it| answer(it.inbox(limit)))),
+        Request::Doorbell => (Yes, read_write(Everyone, |it| answer(it.site.doorbell(it.caller)))),
         Request::Changes { after_seq } => {
-            (Yes, writes(Everyone, move |it| answer(it.site.changes(after_seq))))
+            (Yes, read_write(Everyone, move |it| answer(it.site.changes(after_seq))))
         }
 
         // Executions.
         Request::Check { permit, wait } => {
-            (Yes, writes(CaseByCase, move |it| answer(it.site.check(it.caller, permit, wait))))
+            (Yes, read_write(CaseByCase, move |it| answer(it.site.check(it.caller, permit, wait))))
         }
         Request::Ask { text, wait } => {
-            (Yes, writes(CaseByCase, move |it| answer(it.site.ask(it.caller, text, wait))))
+            (Yes, read_write(CaseByCase, move |it| answer(it.site.ask(it.caller, text, wait))))
         }
         Request::Show { execution } => {
-            (Yes, writes(CaseByCase, |it| answer(it.site.show(it.caller, execution.into()))))
+            (Yes, read_write(CaseByCase, |it| answer(it.site.show(it.caller, execution.into()))))
         }
         Request::Sign { execution, meaning, reason, binding, signer } => (
             Yes,
-            writes(CaseByCase, move |it| {
+            read_write(CaseByCase, move |it| {
                 answer(it.site.sign(it.caller, execution.into(), signer, meaning, reason, binding))
             }),
         ),
         Request::Cancel { execution } => {
-            (Yes, writes(CaseByCase, |it| answer(it.site.act(it.caller, execution.into(), Act::Cancel))))
+            (Yes, read_write(CaseByCase, |it| answer(it.site.act(it.caller, execution.into(), Act::Cancel))))
         }
-        Request::ReadBack { execution } => {
-            (Yes, writes(CaseByCase, |it| answer(it.site.act(it.caller, execution.into(), Act::ReadBack))))
-        }
+        Request::ReadBack { execution } => (
+            Yes,
+            read_write(CaseByCase, |it| answer(it.site.act(it.caller, execution.into(), Act::ReadBack))),
+        ),
         Request::Revoke { execution, task } => {
             let act = Act::Revoke { task: task.into() };
-            (Yes, writes(CaseByCase, |it| answer(it.site.act(it.caller, execution.into(), act))))
+            (Yes, read_write(CaseByCase, |it| answer(it.site.act(it.caller, execution.into(), act))))
         }
         Request::TakeOver { execution, task, verdict, reason } => {
             let act = Act::TakeOver { task: task.into(), verdict, reason };
-            (Yes, writes(CaseByCase, |it| answer(it.site.act(it.caller, execution.into(), act))))
+            (Yes, read_write(CaseByCase, |it| answer(it.site.act(it.caller, execution.into(), act))))
         }
 
         // The site's records.
         Request::Change { change } => {
-            (Yes, writes(CaseByCase, |it| answer(it.site.change(it.caller, change))))
+            (Yes, read_write(CaseByCase, |it| answer(it.site.change(it.caller, change))))
         }
-        Request::Import { sheet, apply, every_record } => {
-            (Yes, writes(CaseByCase, move |it| answer(it.site.import(it.caller, sheet, apply, every_record))))
-        }
-        Request::Imports => (Yes, writes(may_on(&[Read], "imports"), |it| answer(it.reads.imports()))),
+        Request::Import { sheet, apply, every_record } => (
+            Yes,
+            read_write(CaseByCase, move |it| answer(it.site.import(it.caller, sheet, apply, every_record))),
+        ),
+        Request::Imports => (Yes, read_write(may_on(&[Read], "imports"), |it| answer(it.reads.imports()))),
         Request::Permit { permit } => {
-            (Yes, writes(may_on(&[Read], &permit), |it| answer(it.reads.permit_file(permit))))
+            (Yes, read_write(may_on(&[Read], &permit), |it| answer(it.reads.permit_file(permit))))
         }
         Request::TryPermit { permit } => {
-            (Yes, writes(may_on(&[Read], "permits"), |it| answer(it.reads.try_permit(permit))))
+            (Yes, read_write(may_on(&[Read], "permits"), |it| answer(it.reads.try_permit(permit))))
         }
         Request::Board { day, precheck } => {
-            (Yes, writes(may_on(&[Read], "permits"), move |it| answer(it.reads.board(day, precheck))))
+            (Yes, read_write(may_on(&[Read], "permits"), move |it| answer(it.reads.board(day, precheck))))
         }
-        Request::Areas => (Yes, writes(may_on(&[Read], "areas"), |it| answer(it.reads.areas()))),
+        Request::Areas => (Yes, read_write(may_on(&[Read], "areas"), |it| answer(it.reads.areas()))),
         Request::FindPeople { search } => {
-            (Yes, writes(may_on(&[Read], "people"), |it| answer(it.reads.find_people(search))))
+            (Yes, read_write(may_on(&[Read], "people"), |it| answer(it.reads.find_people(search))))
         }
         Request::People { search, expiring, from } => (
             Yes,
-            writes(may_on(&[Read], "people"), move |it| answer(it.reads.people(search, expiring, from))),
+            read_write(may_on(&[Read], "people"), move |it| answer(it.reads.people(search, expiring, from))),
         ),
-        Request::Person { id } => (Yes, writes(may_on(&[Read], &id), |it| answer(it.reads.person_file(id)))),
+        Request::Person { id } => {
+            (Yes, read_write(may_on(&[Read], &id), |it| answer(it.reads.person_file(id))))
+        }
 
         // Agents and connections.
         Request::Agents => {
-            (Yes, writes(may_on(&[SeeAgents], "agents"), |it| answer(it.site.registry(it.caller))))
+            (Yes, read_write(may_on(&[SeeAgents], "agents"), |it| answer(it.site.registry(it.caller))))
         }
         Request::DisableAgent { agent, reason } => {
-            (Yes, writes(CaseByCase, |it| answer(it.site.disable_agent(it.caller, agent.into(), reason))))
+            (Yes, read_write(CaseByCase, |it| answer(it.site.disable_agent(it.caller, agent.into(), reason))))
         }
-        Request::Connections => {
-            (Yes, writes(may_on(&[Administer], "connections"), |it| answer(it.site.connections(it.caller))))
-        }
+        Request::Connections => (
+            Yes,
+            read_write(may_on(&[Administer], "connections"), |it| answer(it.site.connections(it.caller))),
+        ),
         Request::Connect { connection } => (
             Yes,
-            writes(may_on(&[Administer], "connections"), |it| answer(it.site.connect(it.caller, connection))),
+            read_write(may_on(&[Administer], "connections"), |it| {
+                answer(it.site.connect(it.caller, connection))
+            }),
         ),
         Request::Disconnect { name } => {
-            (Yes, writes(CaseByCase, |it| answer(it.site.disconnect(it.caller, name))))
+            (Yes, read_write(CaseByCase, |it| answer(it.site.disconnect(it.caller, name))))
         }
         Request::TestConnection { name, permit, employee } => (
             Yes,
-            writes(may_on(&[Administer], &name), |it| {
+            read_write(may_on(&[Administer], &name), |it| {
                 answer(it.site.test_connection(it.caller, name, permit, employee))
             }),
         ),
 
         // Search, timelines, replay and verification.
-        Request::Search { filter, before, limit } => {
-            (Yes, reads(may(&[Read]), move |it| answer(it.queries.search(it.viewer, filter, before, limit))))
-        }
-        Request::Choices => (Yes, reads(may(&[Read]), |it| answer(it.queries.choices(it.viewer)))),
+        Request::Search { filter, before, limit } => (
+            Yes,
+            read_only(may(&[Read]), move |it| answer(it.queries.search(it.viewer, filter, before, limit))),
+        ),
+        Request::Choices => (Yes, read_only(may(&[Read]), |it| answer(it.queries.choices(it.viewer)))),
         Request::Timeline { permit } => {
-            (Yes, reads(may(&[Read]), |it| answer(it.queries.timeline(it.viewer, permit))))
+            (Yes, read_only(may(&[Read]), |it| answer(it.queries.timeline(it.viewer, permit))))
         }
         Request::Activity { kind, user, from, to, before } => (
             Yes,
-            reads(may(&[SeeActivity]), move |it| {
+            read_only(may(&[SeeActivity]), move |it| {
                 answer(it.queries.activity(it.viewer, kind, user, (from, to), before))
             }),
         ),
         Request::Replay { execution, step } => (
             Yes,
-            reads(may_on_execution(&[Audit], &execution), move |it| {
+            read_only(may_on_execution(&[Audit], &execution), move |it| {
                 answer(it.queries.replay(it.viewer, execution.into(), step))
             }),
         ),
         Request::Verify { deep, head } => {
             let options = VerifyOptions { deep, head, signer: None };
-            (Yes, reads(may(&[Verify]), |it| answer(it.verifier.verify(it.viewer.caller, options))))
+            (Yes, read_only(may(&[Verify]), |it| answer(it.verifier.verify(it.viewer.caller, options))))
         }
         Request::AcceptStore { reason } => {
-            (Yes, writes(may_on(&[Administer], "store"), |it| answer(it.accept_store(reason))))
+            (Yes, read_write(may_on(&[Administer], "store"), |it| answer(it.accept_store(reason))))
         }
         Request::AcceptClock { reason } => {
-            (Yes, writes(CaseByCase, |it| answer(it.site.accept_clock(it.caller, reason))))
+            (Yes, read_write(CaseByCase, |it| answer(it.site.accept_clock(it.caller, reason))))
         }
 
         // Trying a bundle out.
         Request::Bundle => {
-            (Yes, reads(may(&[Compare]), |it| answer(async move { Ok(it.viewer.bundle_files()) })))
+            (Yes, read_only(may(&[Compare]), |it| answer(async move { Ok(it.viewer.bundle_files()) })))
         }
         Request::Settings => {
-            (Yes, reads(may(&[SeeAgents]), |it| answer(async move { it.viewer.settings() })))
+            (Yes, read_only(may(&[SeeAgents]), |it| answer(async move { it.viewer.settings() })))
         }
         Request::CheckBundle { bundle } => {
-            (Yes, reads(may(&[Compare]), |it| answer(it.queries.check_bundle(bundle))))
+            (Yes, read_only(may(&[Compare]), |it| answer(it.queries.check_bundle(bundle))))
         }
         Request::Compare { bundle, filter, before, every_finding } => {
             // Filtering by a person would reveal who worked or signed, so it takes `Read` as well.
             let about_people = filter.person.is_some() || filter.approver.is_some();
             (
                 Yes,
-                reads(may(if about_people { &[Compare, Read] } else { &[Compare] }), move |it| {
+                read_only(may(if about_people { &[Compare, Read] } else { &[Compare] }), move |it| {
                     answer(it.queries.compare(it.viewer, bundle, filter, before, every_finding))
                 }),
             )
         }
         Request::CompareOne { bundle, execution } => (
             Yes,
-            reads(may_on_execution(&[Compare, Read], &execution), |it| {
+            read_only(may_on_execution(&[Compare, Read], &execution), |it| {
                 answer(it.queries.compare_one(it.viewer, bundle, execution.into()))
             }),
         ),
         Request::Simulate { files, bundle } => {
-            (Yes, reads(may(&[Simulate]), |it| answer(it.queries.simulate(it.viewer, files, bundle))))
+            (Yes, read_only(may(&[Simulate]), |it| answer(it.queries.simulate(it.viewer, files, bundle))))
         }
         // A copy of real records takes `Read` as well, which the handler checks.
         Request::Sandbox { from } => {
-            (Yes, writes(may_on(&[Simulate], "sandbox"), |it| answer(it.site.sandbox(it.caller, from))))
+            (Yes, read_write(may_on(&[Simulate], "sandbox"), |it| answer(it.site.sandbox(it.caller, from))))
         }
         Request::Rehearse { permit, bundle } => (
             Yes,
-            writes(may_on(&[Simulate, Read], &permit), |it| {
+            read_write(may_on(&[Simulate, Read], &permit), |it| {
                 answer(it.site.rehearse(it.caller, permit, bundle))
             }),
         ),
 
         // Putting a bundle in force. Who may make each move is decided case by case as well.
         Request::Releases => {
-            (Yes, writes(may_on(&[SeeAgents], "bundles"), |it| answer(it.reads.rollouts(shipped))))
+            (Yes, read_write(may_on(&[SeeAgents], "bundles"), |it| answer(it.reads.rollouts(shipped))))
         }
         Request::Release { bundle } => (
             Yes,
-            writes(may_on(&[SeeAgents], "bundles"), |it| {
+            read_write(may_on(&[SeeAgents], "bundles"), |it| {
                 answer(it.site.rollout(it.caller, bundle, it.queries))
             }),
         ),
         Request::Propose { proposal, reason } => (
             Yes,
-            writes(may_on(&[SeeAgents, Propose], "bundles"), |it| {
+            read_write(may_on(&[SeeAgents, Propose], "bundles"), |it| {
                 answer(it.site.propose(it.caller, proposal, reason, shipped, it.queries))
             }),
         ),
         Request::MoveBundle { bundle, step } => (
             Yes,
-            writes(may_on(&[SeeAgents], "bundles"), |it| {
+            read_write(may_on(&[SeeAgents], "bundles"), |it| {
                 answer(it.site.move_bundle(it.caller, bundle, step, it.queries))
             }),
         ),
 
         // Backups.
-        Request::Backups => (Yes, writes(may(&[Administer]), |it| answer(it.backups()))),
-        Request::BackUpNow => (Yes, writes(may(&[Administer]), |it| answer(it.back_up_now()))),
+        Request::Backups => (Yes, read_write(may(&[Administer]), |it| answer(it.backups()))),
+        Request::BackUpNow => (Yes, read_write(may(&[Administer]), |it| answer(it.back_up_now()))),
         // Nobody on a network may choose where this machine writes.
         Request::ScheduleBackups { every_hours, keep, folder } => (
             if folder.is_some() { No } else { Yes },
-            writes(may(&[Administer]), move |it| answer(it.schedule_backups(every_hours, keep, folder))),
+            read_write(may(&[Administer]), move |it| answer(it.schedule_backups(every_hours, keep, folder))),
         ),
         Request::Upload { upload, data } => (
             WhileSettingUp,
@@ -309,35 +319,35 @@ pub(crate) fn route(request: Request) -> Route {
 
         // Files to take away.
         Request::Export { what: Export::Backup } => {
-            (Yes, writes(may(&[Administer]), |it| answer(it.export_backup())))
+            (Yes, read_write(may(&[Administer]), |it| answer(it.export_backup())))
         }
         Request::Export { what: Export::Permit { permit } } => (
             Yes,
-            writes(may_on(&[Read], "export"), |it| {
+            read_write(may_on(&[Read], "export"), |it| {
                 it.download(move |file| it.reads.export_permit(permit, file))
             }),
         ),
         Request::Export { what: Export::Board { day, format } } => (
             Yes,
-            writes(may_on(&[Read], "export"), move |it| {
+            read_write(may_on(&[Read], "export"), move |it| {
                 it.download(move |file| it.reads.export_board(day, format, file))
             }),
         ),
         Request::Export { what: Export::People { format } } => (
             Yes,
-            writes(may_on(&[Read], "export"), move |it| {
+            read_write(may_on(&[Read], "export"), move |it| {
                 it.download(move |file| it.reads.export_people(format, file))
             }),
         ),
         Request::Export { what: Export::BlankPermit } => (
             Yes,
-            reads(may(&[Read]), |it| {
+            read_only(may(&[Read]), |it| {
                 it.download(|queries, viewer, file| queries.export_blank_permit(viewer, file))
             }),
         ),
         Request::Export { what: Export::Executions { filter, format } } => (
             Yes,
-            reads(may(&[Read]), move |it| {
+            read_only(may(&[Read]), move |it| {
                 it.download(move |queries, viewer, file| {
                     queries.export_executions(viewer, filter, format, file)
                 })
@@ -345,7 +355,7 @@ pub(crate) fn route(request: Request) -> Route {
         ),
         Request::Export { what: Export::Timeline { permit, format } } => (
             Yes,
-            reads(may(&[Read]), move |it| {
+            read_only(may(&[Read]), move |it| {
                 it.download(move |queries, viewer, file| {
                     queries.export_timeline(viewer, permit, format, file)
                 })
@@ -353,13 +363,13 @@ pub(crate) fn route(request: Request) -> Route {
         ),
         Request::Export { what: Export::Pack { filter, health } } => (
             Yes,
-            reads(may(&[Audit]), move |it| {
+            read_only(may(&[Audit]), move |it| {
                 it.download(move |queries, viewer, file| queries.export_pack(viewer, filter, health, file))
             }),
         ),
         Request::Export { what: Export::Report { execution, health } } => (
             Yes,
-            reads(may_on_execution(&[Audit], &execution), move |it| {
+            read_only(may_on_execution(&[Audit], &execution), move |it| {
                 it.download(move |queries, viewer, file| {
                     queries.export_report(viewer, execution.into(), health, file)
                 })
@@ -368,13 +378,13 @@ pub(crate) fn route(request: Request) -> Route {
         // Each person reaches only their own files, and their own calls.
         Request::Fetch { more } => (
             Yes,
-            reads(Everyone, |it| {
+            read_only(Everyone, |it| {
                 answer(async move { it.downloads.fetch(&it.viewer.caller.account.user, &more) })
             }),
         ),
         Request::Progress { call, stop } => (
             Yes,
-            reads(Everyone, move |it| {
+            read_only(Everyone, move |it| {
                 answer(
                     async move { Ok(it.queries.jobs.progress(&it.viewer.caller.account.user, &call, stop)) },
                 )

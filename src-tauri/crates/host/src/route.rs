@@ -31,8 +31,8 @@ pub(crate) type Answer<'a> = BoxFuture<'a, Outcome<Response>>;
 pub(crate) enum Handler {
     Folder(Box<dyn FnOnce(InFolder<'_>) -> Answer<'_> + Send>),
     Owner(Home, Box<dyn FnOnce(AtOwner<'_>) -> Answer<'_> + Send>),
-    Reads(Who, Box<dyn FnOnce(Reading<'_>) -> Answer<'_> + Send>),
-    Writes(Who, Box<dyn FnOnce(Writing<'_>) -> Answer<'_> + Send>),
+    ReadOnly(Who, Box<dyn FnOnce(ReadOnly<'_>) -> Answer<'_> + Send>),
+    ReadWrite(Who, Box<dyn FnOnce(ReadWrite<'_>) -> Answer<'_> + Send>),
 }
 
 /// Needs no token, and opens no site.
@@ -50,13 +50,19 @@ pub(crate) fn no_token(
 }
 
 /// A handler for someone signed in. It is given no way to write to the journal, and resumes no work.
-pub(crate) fn reads(who: Who, handle: impl FnOnce(Reading<'_>) -> Answer<'_> + Send + 'static) -> Handler {
-    Handler::Reads(who, Box::new(handle))
+pub(crate) fn read_only(
+    who: Who,
+    handle: impl FnOnce(ReadOnly<'_>) -> Answer<'_> + Send + 'static,
+) -> Handler {
+    Handler::ReadOnly(who, Box::new(handle))
 }
 
 /// A handler for someone signed in. It opens the site for writing, which resumes any outstanding work.
-pub(crate) fn writes(who: Who, handle: impl FnOnce(Writing<'_>) -> Answer<'_> + Send + 'static) -> Handler {
-    Handler::Writes(who, Box::new(handle))
+pub(crate) fn read_write(
+    who: Who,
+    handle: impl FnOnce(ReadWrite<'_>) -> Answer<'_> + Send + 'static,
+) -> Handler {
+    Handler::ReadWrite(who, Box::new(handle))
 }
 
 pub(crate) fn answer<'a, T: Into<Response>>(
@@ -85,7 +91,7 @@ pub(crate) struct AtOwner<'a> {
     pub call: &'a Call,
 }
 
-pub(crate) struct Reading<'a> {
+pub(crate) struct ReadOnly<'a> {
     pub queries: &'a Queries,
     pub viewer: Viewer,
     pub downloads: &'a Downloads,
@@ -96,7 +102,7 @@ pub(crate) struct Reading<'a> {
 pub(crate) struct Verifier<'a>(&'a Owner, &'a Open);
 
 #[derive(Clone, Copy)]
-pub(crate) struct Writing<'a> {
+pub(crate) struct ReadWrite<'a> {
     pub call: &'a Call,
     pub caller: &'a Caller,
     pub reads: &'a Reads<'a>,

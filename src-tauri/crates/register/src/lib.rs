@@ -22,6 +22,6 @@ pub use copies::{copies, copy_id};
 pub use demo::{DEMO_PASSPHRASE, demo_site};
 pub use ledger::{Denial, filed, stored, typed};
 pub use overlay::Rehearsed;
-pub use register::{Register, found, names, note, restored, seed};
+pub use register::{Register, names, note, restored, seed, set_up};
 pub use simulated::{FaultKind, SimulatedSite};
 pub use site::{SiteFile, SiteUser};

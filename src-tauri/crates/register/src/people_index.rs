@@ -66,8 +66,8 @@ pub(crate) struct PeopleIndex {
 impl PeopleIndex {
     pub(crate) fn of(db: Db<'_>, tenant: &Tenant) -> Result<Self, StoreError> {
         let known = crate::stored(db, Kind::Mappings, SITE_NAMES)?.unwrap_or_default();
-        let mut people = Self { site_names: crate::typed(&known["names"]), ..Self::default() };
-        people.site_names.insert(firm(&tenant.profile.name));
+        let mut index = Self { site_names: crate::typed(&known["names"]), ..Self::default() };
+        index.site_names.insert(firm(&tenant.profile.name));
         db.each_record(Kind::Employees.name(), "", |record, _| {
             let text = |field| record[field].as_str().map(str::to_owned);
             let person = Person {
@@ -75,10 +75,10 @@ impl PeopleIndex {
                 name: text("name").unwrap_or_default(),
                 employer: text("employer"),
             };
-            people.contracted.extend(person.id.rsplit_once('/').map(|(_, number)| key(number)));
-            people.people.insert(key(&person.id), person);
+            index.contracted.extend(person.id.rsplit_once('/').map(|(_, number)| key(number)));
+            index.people.insert(key(&person.id), person);
         })?;
-        Ok(people)
+        Ok(index)
     }
 
     pub(crate) fn is_site(&self, employer: &str) -> bool {

@@ -32,7 +32,7 @@ pub fn seed(tx: &mut Tx<'_>, at: Instant, site: &SiteFile) -> Result<(), StoreEr
 
 /// Puts a new site's areas on file, and those of its people who have an account. Each area's `adjacent` holds
 /// names, not ids.
-pub fn found(tx: &mut Tx<'_>, tenant: &Tenant, at: Instant, areas: &[Area]) -> Result<(), Denial> {
+pub fn set_up(tx: &mut Tx<'_>, tenant: &Tenant, at: Instant, areas: &[Area]) -> Result<(), Denial> {
     let (mut ledger, mut ids) = (Ledger::new(tx.db, tenant, at, None, String::new()), Vec::new());
     for area in areas {
         let name = filled(area.name.as_deref(), "name")?;

@@ -9,7 +9,7 @@ use aval_protocol::{
 };
 use aval_runtime::StoreError;
 use aval_runtime::audit::{Case, Rerun, TenantHistory, pipeline};
-use aval_runtime::store::{History, Stream};
+use aval_runtime::store::{ExecutionRow, History, Stream};
 
 use super::{Queries, Snapshot, Viewer, pinned};
 use crate::bundles;
@@ -55,7 +55,7 @@ impl Queries {
     }
 }
 
-/// All that comparing needs, none of it tied to one thread.
+/// A comparison under way. It holds no connection to the store, so threads can share it.
 #[derive(Clone, Copy)]
 struct Comparing<'a> {
     tenant_history: &'a TenantHistory,
@@ -85,6 +85,10 @@ impl Snapshot<'_> {
     ) -> Outcome<Comparisons> {
         let (search, comparing) = (self.searching(filter)?, self.comparing(candidate, every_finding));
         let ((page, next), mut rows) = (self.page(&search, before, EXECUTIONS_PER_PAGE)?, Vec::new());
+        // A question's subject is a person, and the filter for a permit would find it by their id.
+        if filter.permit.is_some() && !page.iter().all(|row| comparing.may_name_subject(row)) {
+            return Ok(Comparisons { rows, total: before.is_none().then_some(0), next: None });
+        }
         pipeline(
             page.iter().map(|row| Ok((row, self.db.transcript(&Stream::Execution(row.id.clone()))?))),
             |(row, stream)| {
@@ -103,10 +107,7 @@ impl Snapshot<'_> {
                     )),
                     other => other,
                 }
-                .map(|comparison| Comparison {
-                    title: row.title.clone().filter(|_| comparing.may_read),
-                    ..comparison
-                })
+                .map(|comparison| comparing.named(comparison, row))
             },
             |comparison| comparison.map(|comparison| rows.push(comparison)),
         )?;
@@ -231,7 +232,22 @@ impl Comparing<'_> {
         }
     }
 
-    /// An id that a bundle asked for can be any recorded value.
+    /// Someone who may not read is told which permit an execution is about, but never which person.
+    fn may_name_subject(&self, row: &ExecutionRow) -> bool {
+        let plan = self.viewer.bundle.plans.get(&row.plan);
+        self.may_read || plan.is_some_and(|plan| plan.subject.capability.as_str() == "workPermit.get")
+    }
+
+    fn named(&self, comparison: Comparison, row: &ExecutionRow) -> Comparison {
+        let permit_id = if self.may_name_subject(row) {
+            row.subject.clone()
+        } else {
+            self.viewer.speech().word("search.question")
+        };
+        Comparison { permit_id, title: row.title.clone().filter(|_| self.may_read), ..comparison }
+    }
+
+    /// A bundle can ask for any recorded value as an id, so someone who may not read is not shown the id.
     fn without_id(&self, lack: &Phrase) -> Phrase {
         let mut lack = lack.clone();
         if !self.may_read && lack.code == "missing.readOf" {

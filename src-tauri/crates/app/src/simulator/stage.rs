@@ -44,7 +44,7 @@ impl Stage {
         language: Language,
     ) -> Result<Self, ApiError> {
         let remote = Arc::new(SimulatedSite::new(scenario.site.clone()));
-        let found = async {
+        let opened = async {
             let (store, clock) =
                 (Store::in_memory(SigningKey::from_bytes(&SEED))?, Clock::starting_at(scenario.now));
             let accounts = scenario
@@ -58,7 +58,7 @@ impl Stage {
                 .await?;
             open(store, clock, &remote, bundle).await
         };
-        let site = found.await.map_err(|problem| problem.told(&without_site(language)))?;
+        let site = opened.await.map_err(|problem| problem.told(&without_site(language)))?;
         Ok(Self {
             site,
             remote,

@@ -269,14 +269,14 @@ pub enum Command {
     /// Offer the API and the screens to other consoles, and to browsers
     Serve(Serve),
     /// Measure whole releases on a temporary demo site, and print one line of JSON
-    Bench(BenchArgs),
+    Bench(BenchmarkArgs),
     /// Write shell completions and manual pages
     #[command(hide = true)]
     PackageFiles { folder: PathBuf },
 }
 
 #[derive(clap::Args)]
-pub struct BenchArgs {
+pub struct BenchmarkArgs {
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     pub runs: u64,
     /// How many at once

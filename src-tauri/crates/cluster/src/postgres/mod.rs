@@ -90,13 +90,15 @@ fn listen(postgres: &Weak<Postgres>) -> Result<(), StoreError> {
         let heard =
             session.client()?.notifications().timeout_iter(BETWEEN_POLLS).next().map_err(dialect::failed)?;
         let Some(postgres) = postgres.upgrade() else { return Ok(()) };
-        let looks = heard.is_none() || read_at.elapsed() >= BETWEEN_POLLS;
-        if looks {
+        let reads_again = heard.is_none() || read_at.elapsed() >= BETWEEN_POLLS;
+        if reads_again {
             postgres.read_tenants(&mut session)?;
             read_at = Instant::now();
         }
         for (id, (_, changes)) in locked(&postgres.known).iter() {
-            changes.send_if_modified(|()| looks || heard.as_ref().is_some_and(|heard| heard.payload() == id));
+            changes.send_if_modified(|()| {
+                reads_again || heard.as_ref().is_some_and(|heard| heard.payload() == id)
+            });
         }
     }
 }

@@ -98,7 +98,7 @@ impl Core {
             let has = |kind: fn(&tenant::Event) -> bool| news.iter().flatten().any(|(_, event)| kind(event));
             let clock_set = has(|event| matches!(event, tenant::Event::ClockAccepted { .. }));
             // The query tables were rebuilt, so they now list any live execution that was hidden, and no damaged one.
-            let mended = has(|event| matches!(event, tenant::Event::StoreAccepted { .. }));
+            let rebuilt = has(|event| matches!(event, tenant::Event::StoreAccepted { .. }));
             let (mut added, mut unknown, mut new) = (Vec::new(), BTreeSet::new(), Vec::new());
             for stream in &growth.streams {
                 let Stream::Execution(id) = stream else { continue };
@@ -107,16 +107,16 @@ impl Core {
                     None => _ = unknown.insert(id),
                 }
             }
-            let live = if mended || !unknown.is_empty() { db.live_executions()? } else { Vec::new() };
+            let live = if rebuilt || !unknown.is_empty() { db.live_executions()? } else { Vec::new() };
             for row in live
                 .iter()
-                .filter(|row| unknown.contains(&row.id) || (mended && !known.contains_key(&row.id)))
+                .filter(|row| unknown.contains(&row.id) || (rebuilt && !known.contains_key(&row.id)))
             {
                 new.extend(db.execution(&row.id)?.map(|(execution, history)| (execution, history.span())));
             }
-            Ok((growth, tenant, added, new, mended.then_some(live), clock_set))
+            Ok((growth, tenant, added, new, rebuilt.then_some(live), clock_set))
         });
-        let (growth, tenant, added, new, mended, clock_set) = read.await?;
+        let (growth, tenant, added, new, rebuilt, clock_set) = read.await?;
         sharing.seen = growth.head;
         if clock_set {
             self.time = Time::resuming(self.parts.clock, Instant::MIN_UTC);
@@ -127,7 +127,7 @@ impl Core {
             self.tenant_events.iter().for_each(|event| tenant.apply(self.now, event));
             (self.tenant, self.tenant_seq) = (Arc::new(tenant), seq);
         }
-        mended.iter().for_each(|live| self.keep_only(live));
+        rebuilt.iter().for_each(|live| self.keep_only(live));
         for (id, history) in added {
             let Some(running) = self.running.get_mut(&id) else { continue };
             history.events().for_each(|(at, event)| running.execution.apply(at, event));
