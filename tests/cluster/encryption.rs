@@ -43,7 +43,7 @@ fn run(cluster: &Cluster, name: &str, trusted: &str, args: &[&str]) -> (Option<i
 #[tokio::test(flavor = "multi_thread")]
 async fn a_database_on_another_machine_must_show_a_trusted_certificate_in_its_own_name() {
     let mut cluster = Cluster::start();
-    cluster.found("north", bundle(&[]), demo()).await;
+    cluster.new_tenant("north", bundle(&[]), demo()).await;
     let [own, other] = [(); 2].map(|()| rcgen::generate_simple_self_signed(["db.test".to_owned()]).unwrap());
     let certificate = own.cert.pem();
     let is_refused = |cluster: &Cluster, name: &str, trusted: &str, cause: &str| {

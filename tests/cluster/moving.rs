@@ -42,7 +42,7 @@ async fn ask(host: &Host, user: &str, request: Value) -> Value {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_site_moves_whole_with_its_secrets_and_a_vote_and_is_shut_where_it_was() {
     let (cluster, remote) = (Cluster::start(), Remote::start());
-    cluster.found("north", bundle(&[]), demo()).await;
+    cluster.new_tenant("north", bundle(&[]), demo()).await;
     let old = host(&cluster);
     let auth = json!({ "type": "bearer", "token": TOKEN });
     let connection = json!({ "url": remote.url, "capabilities": [], "duty": "PRIMARY", "official": true, "allowHttp": false, "auth": auth });
@@ -88,7 +88,7 @@ async fn a_site_moves_whole_with_its_secrets_and_a_vote_and_is_shut_where_it_was
 #[tokio::test(flavor = "multi_thread")]
 async fn a_move_that_fails_leaves_the_site_where_it_was_and_one_that_was_cut_short_can_be_finished() {
     let cluster = Cluster::start();
-    cluster.found("north", bundle(&[]), demo()).await;
+    cluster.new_tenant("north", bundle(&[]), demo()).await;
     let store = cluster.path("data/tenants/north/store.sqlite");
     cluster.sql("north", "CREATE ROLE guest LOGIN PASSWORD 'guest'");
     let guest = format!("postgres://guest:guest@{}", cluster.url.split_once('@').unwrap().1);
@@ -116,7 +116,7 @@ async fn a_move_that_fails_leaves_the_site_where_it_was_and_one_that_was_cut_sho
     cluster.exits(0, &["move", "north"]);
     cluster.exits(0, &["verify", "north"]);
 
-    cluster.found("north", bundle(&[]), demo()).await;
+    cluster.new_tenant("north", bundle(&[]), demo()).await;
     assert!(cluster.exits(2, &["move", "north"]).contains("another site of that name"));
     assert!(store.exists());
 
@@ -171,7 +171,7 @@ async fn a_database_of_each_format_opens_whole() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_store_is_not_moved_while_a_reader_keeps_its_last_entries_in_the_log() {
     let cluster = Cluster::start();
-    cluster.found("north", bundle(&[]), demo()).await;
+    cluster.new_tenant("north", bundle(&[]), demo()).await;
     let path = cluster.path("data/tenants/north/store.sqlite");
     let store = Store::open(&path, installation_key()).unwrap();
     let ((begun, reading), (finish, finished)) =

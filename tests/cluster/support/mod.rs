@@ -131,7 +131,7 @@ impl Cluster {
     }
 
     pub async fn add(&self, id: &str, bundle: Arc<Bundle>, site: SiteFile) {
-        self.found(id, bundle, site).await;
+        self.new_tenant(id, bundle, site).await;
         self.exits(0, &["move", id]);
     }
 
