@@ -25,6 +25,16 @@ fn answer_to_headers(server: &Server, path: &str, length: usize) -> String {
 }
 
 #[tokio::test]
+async fn a_call_that_opens_no_site_is_held_to_the_length_of_an_id_too() {
+    let aval = Installation::empty();
+    let server = aval.serve();
+    for (length, words) in [(0, "1 to 64 bytes"), (64, "[]"), (65, "1 to 64 bytes")] {
+        let request = server.post("/api", &"a".repeat(length), None, json!({ "type": "sites" }));
+        says(sent(request).await.1, words);
+    }
+}
+
+#[tokio::test]
 async fn it_takes_only_json_from_its_own_pages_and_sends_strict_headers() {
     let aval = Installation::empty();
     let server = aval.serve();

@@ -145,14 +145,14 @@ impl Host {
                 phrase: Phrase::new("network.thisMachine"),
             });
         }
+        if !(1..=LONGEST_CALL_ID_BYTES).contains(&call.id.len()) {
+            return Err(Problem::invalid(Phrase::new("input.callId").with("most", LONGEST_CALL_ID_BYTES)));
+        }
         let home = match handler {
             Handler::Folder(handle) => return handle(InFolder { data: &self.data, network }).await,
             Handler::Owner(home, _) => Some(home),
             Handler::ReadOnly(..) | Handler::ReadWrite(..) => None,
         };
-        if !(1..=LONGEST_CALL_ID_BYTES).contains(&call.id.len()) {
-            return Err(Problem::invalid(Phrase::new("input.callId").with("most", LONGEST_CALL_ID_BYTES)));
-        }
         let folder = match (home, network) {
             (Some(Home::Demo), _) => self.data.make(DEMO)?,
             (Some(Home::New(tenant)), _) => self.data.make(short_name(&tenant)?)?,
