@@ -91,6 +91,7 @@ async fn any_text_comes_back_as_it_was_and_in_the_order_of_its_bytes() {
     // Random enough that no index could compress it to fit.
     let long: String = (0..200).map(|n| aval_engine::Hash::of(n.to_string()).to_string()).collect();
     let record = |id: &str| Record {
+        person: None,
         kind: "notes".to_owned(),
         id: id.to_owned(),
         filed_under: "x\0".to_owned(),

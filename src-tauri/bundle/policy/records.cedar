@@ -14,6 +14,11 @@ forbid (principal, action == Action::"change", resource)
 when { [Capability::"workPermit.accept", Capability::"riskAnalysis.approve"].contains(resource) }
 unless { context.checked };
 
-// The watch runs for nobody, under a role that no account can hold.
+// Aval judges permits in force on its own authority, under a role that no account can hold. Health records
+// reach only its agents.
 permit (principal, action == Action::"call", resource)
-when { context.person.roles.contains("(watch)") && !resource.restricted };
+when { context.person.roles.contains("(watch)") && (principal is Agent || !resource.restricted) };
+
+// It may stop work, and change nothing else.
+permit (principal, action == Action::"change", resource == Capability::"workPermit.suspend")
+when { principal.roles.contains("(watch)") };

@@ -6,6 +6,14 @@ when {
   context.facts has crew && !context.facts.crew.contains(principal.employeeId)
 };
 
+// `106` and `EMP-106` may be one person.
+forbid (principal, action == Action::"standApart", resource)
+when {
+  (principal has employeeId && context.facts has numbers && context.facts.numbers.contains(principal.employeeId)) ||
+  (principal has idNumber && context.facts has crew && context.facts.crew.contains(principal.idNumber)) ||
+  (principal has idNumber && context.facts has requester && context.facts.requester == principal.idNumber)
+};
+
 permit (principal, action == Action::"mutate", resource == Capability::"workPermit.release")
 when {
   context.decision == "READY_FOR_RELEASE" && context.validated && context.trusted &&
@@ -20,6 +28,10 @@ when {
   (context.facts has risk && context.facts.risk == "HIGH")
 }
 unless { context.approvals >= 2 };
+
+// Nobody releases alone on what they typed, nor where that cannot be told.
+forbid (principal, action == Action::"mutate", resource == Capability::"workPermit.release")
+unless { context.approvals >= 2 || (context.facts has typedBy && !context.signers.containsAny(context.facts.typedBy)) };
 
 // High risk needs its conflict resolved by a person.
 forbid (principal, action == Action::"mutate", resource == Capability::"workPermit.release")

@@ -44,6 +44,7 @@ pub async fn new_tenant(store: &Store, id: &str, bundle: Arc<Bundle>, site: Site
         name: id.to_owned(),
         time_zone: site.time_zone,
         key: store.signer(),
+        simulated: false,
         demo_until: None,
     };
     let mut events = vec![Event::TenantCreated { profile, bundle: bundle.hash }];

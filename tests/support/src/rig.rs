@@ -66,6 +66,7 @@ impl Rig {
             name: "Rig".to_owned(),
             time_zone: site.time_zone,
             key,
+            simulated: false,
             demo_until: None,
         };
         let mut events = vec![tenant::Event::TenantCreated { profile, bundle: bundle.hash }];

@@ -5,7 +5,11 @@ export type AccountView = { user: string, name: string,
 /**
  * Of `officer`, `approver`, `auditor`, `developer` and `admin`.
  */
-roles: Array<string>, employeeId: string | null, enabled: boolean, };
+roles: Array<string>, employeeId: string | null, 
+/**
+ * Whether that number finds an employee. Without one they cannot sign. Only the list of accounts says.
+ */
+onFile: boolean | null, enabled: boolean, };
 export type Actions = { approve: boolean, reject: boolean, resolve: boolean, 
 /**
  * Signed as `RESOLVE`: after an incident that went to review, every check runs again.
@@ -77,7 +81,7 @@ export type Area = {
 /**
  * Left out for a new area.
  */
-id?: string, name?: string, adjacent?: Array<string>, alarm?: boolean, };
+id?: string, name?: string, adjacent?: Array<string>, alarm?: boolean, alarmReason?: string, alarmSince?: string, };
 export type Atmosphere = { gauges: Array<Gauge>, 
 /**
  * Newest first, with the superseded and the voided.
@@ -131,6 +135,10 @@ work: Array<string>, areaId: string | null, startsAt: string | null, endsAt: str
  * With open permits, and with coming ones whose hours overlap its own. Sentences.
  */
 clashes: Array<string>, 
+/**
+ * Of one that is released or accepted.
+ */
+now: PermitStanding | null, 
 /**
  * The watch's, whose cause has not gone.
  */
@@ -193,7 +201,11 @@ id: string,
 /**
  * Anything more that the person should know, as a sentence.
  */
-remark: string | null, };
+remark: string | null, 
+/**
+ * The permits in force that the watch suspended because of it. The remark says so too.
+ */
+stopped: Array<string>, };
 export type Changes = { 
 /**
  * The journal's head: the next `afterSeq`.
@@ -395,6 +407,19 @@ headline: string,
  */
 summary: string, tone: Tone, 
 /**
+ * How the permit stands now, while the execution waits and after it has released. When one that waits is no longer
+ * clear, the three fields above say so too. Only `show` and `sign` give it.
+ */
+now: PermitStanding | null, 
+/**
+ * Who recorded the facts that the latest check read, newest first.
+ */
+recorded: Array<Recorded>, 
+/**
+ * Those who typed some of them. If one of these signs, a second person must too.
+ */
+typedBy: Array<Person>, 
+/**
  * Of the latest check that ended: failed, then unknown, then passing.
  */
 findings: Array<FindingView>, approvalsRequired: number, approvedBy: Array<string>, binding: string | null, 
@@ -536,7 +561,11 @@ export type GasTest = { id?: string, permitId?: string, point?: string,
 /**
  * By default, now.
  */
-at?: string, o2?: number, o2Cause?: string, lel?: number, h2s?: number, co?: number, 
+at?: string, 
+/**
+ * The register stamps it, whatever a form sends.
+ */
+recordedAt?: string, o2?: number, o2Cause?: string, lel?: number, h2s?: number, co?: number, 
 /**
  * An employee id.
  */
@@ -545,7 +574,11 @@ export type GasTestView = { id: string | null, point: string | null, at: string 
 /**
  * Whether a reading was outside the limits.
  */
-failed: boolean, voidedBecause: string | null, };
+failed: boolean, 
+/**
+ * The gases that were.
+ */
+outside: Array<string>, voidedBecause: string | null, };
 export type Gauge = { 
 /**
  * `o2`, `lel`, `h2s` or `co`.
@@ -664,6 +697,10 @@ remembered: boolean, courses: Array<ImportCourse>,
  */
 knownCourses: Array<Choice>, added: number, updated: number, unchanged: number, 
 /**
+ * The permits in force that the watch suspended because of it.
+ */
+stopped: Array<string>, 
+/**
  * The first 200: corrections, then additions.
  */
 changes: Array<ImportChange>, 
@@ -704,6 +741,10 @@ clockAlarm: string | null,
  * Releases are stopped, until an administrator records why the store failed verification.
  */
 storeAlarm: string | null, 
+/**
+ * Rules that came with this version of Aval, and wait for an approver.
+ */
+upgrade: Upgrade | null, 
 /**
  * The watch's, newest first. They come before everything else.
  */
@@ -920,6 +961,14 @@ export type PermitFile = { permit: Permit, analyses: Array<RiskAnalysis>,
  */
 gasTests: Array<GasTest>, isolations: Array<Isolation>, 
 /**
+ * Of each gas test that has a bad reading, by its id: the gases that are outside their limits.
+ */
+badReadings: { [key in string]: Array<string> }, 
+/**
+ * Of one that is released or accepted.
+ */
+now: PermitStanding | null, 
+/**
  * Each list that could not be read, as a sentence. It is then empty here.
  */
 sourceProblems: Array<string>, alerts: Array<AlertView>, 
@@ -935,6 +984,19 @@ names: { [key in string]: string }, overdue: boolean, latestExecution: string | 
  * The types of change that the caller may make to it as it stands, and `check` and `print`.
  */
 may: Array<string>, };
+export type PermitStanding = { 
+/**
+ * Every rule passes, and nothing is in doubt.
+ */
+clear: boolean, headline: string, 
+/**
+ * Why it is not clear, in sentences.
+ */
+problems: Array<string>, tone: Tone, 
+/**
+ * When it was judged.
+ */
+at: string, };
 export type PermitStatus = "DRAFT" | "REQUESTED" | "RELEASED" | "ACCEPTED" | "SUSPENDED" | "HANDED_BACK" | "CLOSED" | "CANCELLED";
 export type PermitView = { title: string | null, description: string | null, version: number | null, 
 /**
@@ -1000,6 +1062,19 @@ export type RecordChange = { "type": "workPermit.save", permit: Permit, } | { "t
  * The record as it was shown. If it has changed since, nothing is saved.
  */
 was?: Employee, } | { "type": "exam.save", exam: Exam, } | { "type": "training.save", training: Training, } | { "type": "exam.withdraw", id: string, reason: string, } | { "type": "training.withdraw", id: string, reason: string, } | { "type": "import.undo", id: string, } | { "type": "alert.acknowledge", id: string, };
+export type Recorded = { 
+/**
+ * "Gas tests", or "Medical exams: Paulo D'Ávila".
+ */
+what: string, 
+/**
+ * A person's name, or the source that has it.
+ */
+by: string, 
+/**
+ * The last time that they did. Null for a remote source.
+ */
+at: string | null, };
 export type RecoveryCode = { code: string, };
 export type Registry = { 
 /**
@@ -1030,7 +1105,19 @@ canary: Tally | null,
 /**
  * The `examples` of the canary, or else of the evaluation, with the findings that differ.
  */
-examples: Array<Comparison>, stage: Stage, since: string, 
+examples: Array<Comparison>, 
+/**
+ * Of one that was made from the shipped bundle: each of the site's own edits that it lacks, by file and key.
+ */
+leftOut: Array<string>, 
+/**
+ * The permits in force that putting it in force would suspend.
+ */
+wouldStop: Array<Stoppage>, 
+/**
+ * In the answer to activating or rolling back: the permits that were suspended.
+ */
+stopped: Array<string>, stage: Stage, since: string, 
 /**
  * A name. Null for the one that the site began with.
  */
@@ -1115,6 +1202,19 @@ headline: string,
  */
 summary: string, tone: Tone, 
 /**
+ * How the permit stands now, while the execution waits and after it has released. When one that waits is no longer
+ * clear, the three fields above say so too. Only `show` and `sign` give it.
+ */
+now: PermitStanding | null, 
+/**
+ * Who recorded the facts that the latest check read, newest first.
+ */
+recorded: Array<Recorded>, 
+/**
+ * Those who typed some of them. If one of these signs, a second person must too.
+ */
+typedBy: Array<Person>, 
+/**
  * Of the latest check that ended: failed, then unknown, then passing.
  */
 findings: Array<FindingView>, approvalsRequired: number, approvedBy: Array<string>, binding: string | null, 
@@ -1176,7 +1276,7 @@ people: Array<NewAccount>,
 /**
  * Here, `adjacent` has the names of other areas.
  */
-areas: Array<Area>, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "session" } | { "type": "signOut" } | { "type": "endSignIns", user: string, } | { "type": "doorbell" } | { "type": "link" } | { "type": "join", url: string, fingerprint: string | null, } | { "type": "leave" } | { "type": "share", listen: string, } | { "type": "unshare" } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "simulate", files: { [key in string]: string }, bundle: BundleChoice, } | { "type": "sandbox", from: SandboxSource, } | { "type": "rehearse", permit: string, bundle: BundleChoice, } | { "type": "releases" } | { "type": "release", bundle: string, } | { "type": "propose", proposal: Proposal, reason: string, } | { "type": "moveBundle", bundle: string, step: BundleMove, } | { "type": "settings" } | { "type": "change", change: RecordChange, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
+areas: Array<Area>, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "session" } | { "type": "signOut" } | { "type": "endSignIns", user: string, } | { "type": "doorbell" } | { "type": "link" } | { "type": "join", url: string, fingerprint: string | null, } | { "type": "leave" } | { "type": "share", listen: string, } | { "type": "unshare" } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "simulate", files: { [key in string]: string }, bundle: BundleChoice, } | { "type": "sandbox", from: SandboxSource, } | { "type": "rehearse", permit: string, bundle: BundleChoice, } | { "type": "releases" } | { "type": "release", bundle: string, } | { "type": "propose", proposal: Proposal, reason: string, } | { "type": "moveBundle", bundle: string, step: BundleMove, } | { "type": "settings" } | { "type": "change", change: RecordChange, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, second: Second | null, } | { "type": "linkAccount", user: string, employeeId: string, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
 export type RequestView = { plan: string, 
 /**
  * The plan with its input, in words: "Is EMP-104's NR-35 valid?"
@@ -1204,6 +1304,14 @@ export type ResultStatus = "SUCCESS" | "PARTIAL" | "FAILED" | "UNCERTAIN";
 export type Resumed = { executionId: string, permitId: string, state: ExecutionState, reason: string | null, };
 export type Risk = "LOW" | "MEDIUM" | "HIGH" | "CRITICAL";
 export type RiskAnalysis = { id?: string, permitId?: string, version?: number, status?: AnalysisStatus, residualRisk?: Risk, rescuePlan?: boolean, hazards?: Array<Hazard>, 
+/**
+ * Why a confined space has no isolation point.
+ */
+nothingToIsolate?: string, 
+/**
+ * An employee id.
+ */
+writtenBy?: string, 
 /**
  * An employee id.
  */
@@ -1324,6 +1432,11 @@ step: string, execution: ExecutionView | null, refused: ErrorCode | null, releas
  * Each expectation that did not hold.
  */
 failures: Array<string>, };
+export type Stoppage = { permitId: string, 
+/**
+ * This and `why` are withheld from someone who may not read.
+ */
+title: string | null, why: string | null, };
 export type Suite = { 
 /**
  * By file.
@@ -1389,6 +1502,15 @@ export type Training = { id?: string, employeeId?: string, course?: string, comp
  */
 attestedBy?: string, attested?: Array<string>, };
 export type TrainingKind = "INITIAL" | "REFRESHER";
+export type Upgrade = { 
+/**
+ * The hash of the bundle that Aval has proposed.
+ */
+bundle: string, 
+/**
+ * Nothing is released until it is in force.
+ */
+required: boolean, message: string, };
 export type Uploaded = { upload: string, };
 export type Verdict = "PASS" | "UNKNOWN" | "FAIL";
 export type Verification = { tenant: string, 

@@ -4,6 +4,7 @@
 mod access;
 pub mod bundles;
 mod keeping;
+mod merge;
 mod new_site;
 mod passphrase;
 mod problem;

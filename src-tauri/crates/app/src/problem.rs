@@ -27,6 +27,15 @@ impl Problem {
         Self { code: ErrorCode::Refused, phrase }
     }
 
+    /// For a signer whose account is not linked to an employee on file.
+    pub(crate) fn unlinked() -> Self {
+        Self::not_apart("no.unlinked")
+    }
+
+    pub(crate) fn not_apart(why: &str) -> Self {
+        Self { code: ErrorCode::SegregationOfDuties, phrase: Phrase::new(why) }
+    }
+
     pub fn internal(cause: impl ToString) -> Self {
         Self::caused(ErrorCode::Internal, cause)
     }

@@ -9,8 +9,9 @@ use serde_json::Value;
 use toml_edit::{DocumentMut, Item};
 
 use crate::problem::{Outcome, Problem};
+use aval_engine::bundle::Overstep;
 
-const FILE: &str = "settings.toml";
+pub(crate) const FILE: &str = "settings.toml";
 
 fn document(bundle: &Bundle) -> Outcome<DocumentMut> {
     bundle.files.get(FILE).map_or("", String::as_str).parse().map_err(Problem::internal)
@@ -59,7 +60,7 @@ pub(crate) fn listed(bundle: &Bundle, speech: &Speech<'_>) -> Outcome<Vec<Settin
 }
 
 /// The bundle's files with these settings changed. The values are checked against the schema when the result is loaded.
-pub(crate) fn changed(bundle: &Bundle, values: &BTreeMap<String, Value>) -> Outcome<Files> {
+pub(crate) fn changed(bundle: &Bundle, values: &BTreeMap<String, Value>, shipped: &Bundle) -> Outcome<Files> {
     let known = leaves(&bundle.settings, &[]);
     let placed = |(name, value): (&String, &Value)| {
         let found = known.iter().find(|(path, _)| path.join(".") == *name);
@@ -67,23 +68,62 @@ pub(crate) fn changed(bundle: &Bundle, values: &BTreeMap<String, Value>) -> Outc
             .map(|(path, _)| (path.clone(), value.clone()))
             .ok_or_else(|| Problem::invalid(Phrase::new("setting.unknown").with("path", name)))
     };
-    with(bundle, values.iter().map(placed).collect::<Outcome<_>>()?)
+    let files = with(bundle, values.iter().map(placed).collect::<Outcome<_>>()?)?;
+    require_within(shipped, &toml::from_str(&files[FILE]).map_err(Problem::internal)?).map(|()| files)
 }
 
-/// The newer bundle's files, with each of the site's settings. A setting that the newer bundle lacks is
-/// dropped, unless it is in a table that the site has added.
-pub(crate) fn carried_over(site: &Bundle, newer: &Bundle) -> Outcome<Files> {
-    let has = |path: &[String]| path.iter().try_fold(&newer.settings, |table, key| table.get(key)).is_some();
+/// Refuses settings that are past one of the shipped bundle's bounds.
+pub(crate) fn require_within(shipped: &Bundle, settings: &Value) -> Outcome<()> {
+    let Some(Overstep { path, value, bound }) = shipped.oversteps(settings).into_iter().next() else {
+        return Ok(());
+    };
+    let code = if value.as_f64() < bound.as_f64() { "setting.tooLow" } else { "setting.tooHigh" };
+    Err(Problem::invalid(
+        Phrase::new(code).with("path", path.join(".")).with("value", value).with("bound", bound),
+    ))
+}
+
+fn found<'a>(bundle: &'a Bundle, path: &[String]) -> Option<&'a Value> {
+    path.iter().try_fold(&bundle.settings, |table, key| table.get(key))
+}
+
+fn is_same(old: &Value, new: &Value) -> bool {
+    old == new || (old.is_number() && old.as_f64() == new.as_f64())
+}
+
+/// The settings that the site has changed or added since `base`.
+fn edited(base: &Bundle, site: &Bundle) -> Vec<(Vec<String>, Value)> {
     let mut own = leaves(&site.settings, &[]);
-    own.retain(|(path, _)| has(path) || (path.len() > 2 && has(&path[..1])));
-    with(newer, own)
+    own.retain(|(path, value)| found(base, path).is_none_or(|old| !is_same(old, value)));
+    own
+}
+
+pub(crate) fn own(base: &Bundle, site: &Bundle) -> Vec<String> {
+    edited(base, site)
+        .into_iter()
+        .map(|(path, value)| format!("{FILE}: {} = {value}", path.join(".")))
+        .collect()
+}
+
+/// The newer bundle's files, with each setting that the site has made its own. One that is past a bound is brought
+/// within it, and listed.
+pub(crate) fn carried_over(base: &Bundle, site: &Bundle, newer: &Bundle) -> Outcome<(Files, Vec<String>)> {
+    let (mut own, mut bounded) = (edited(base, site), Vec::new());
+    own.retain(|(path, _)| found(newer, path).is_some() || found(base, path).is_none());
+    for Overstep { path, value, bound } in newer.oversteps(&site.settings) {
+        for (_, kept) in own.iter_mut().filter(|(own, _)| *own == path) {
+            bounded.push(format!("{FILE}: {} = {value} → {bound}", path.join(".")));
+            *kept = bound.clone();
+        }
+    }
+    Ok((with(newer, own)?, bounded))
 }
 
 fn with(bundle: &Bundle, values: Vec<(Vec<String>, Value)>) -> Outcome<Files> {
     let mut document = document(bundle)?;
     for (path, value) in values {
-        let old = path.iter().try_fold(&bundle.settings, |table, key| table.get(key));
-        if old.is_some_and(|old| *old == value || (old.is_number() && old.as_f64() == value.as_f64())) {
+        let old = found(bundle, &path);
+        if old.is_some_and(|old| is_same(old, &value)) {
             continue;
         }
         // A rule that was written for a decimal may not take a whole number.

@@ -43,6 +43,7 @@ pub async fn run(
             second: second()?,
         },
         User::Roles { user, roles } => edit(user, Some(roles), None)?,
+        User::Employee { user, id } => Request::LinkAccount { user, employee_id: id, second: second()? },
         User::Disable { user } => edit(user, None, Some(false))?,
         User::Enable { user } => edit(user, None, Some(true))?,
         User::SignOut { user } => Request::EndSignIns { user },

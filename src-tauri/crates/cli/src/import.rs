@@ -85,9 +85,11 @@ async fn import(client: &Client, kind: ImportKind, args: Sheet) -> Result<Status
         client.output.result(&(), || lines(&report, args.dry_run));
         return Ok(status);
     }
-    let ImportReport { records, problems, remarks, added, updated, unchanged, import_id, .. } = report;
+    let ImportReport { records, problems, remarks, added, updated, unchanged, import_id, stopped, .. } =
+        report;
     let mut result = json!({ "records": [], "problems": problems, "remarks": remarks, "added": added, "updated": updated, "unchanged": unchanged, "importId": import_id });
     result["records"] = records.into();
+    result["stopped"] = stopped.into();
     client.output.result(&result, Vec::new);
     Ok(status)
 }

@@ -56,6 +56,15 @@ fn described(permit: &BoardPermit, site: &SiteView) -> Vec<String> {
     let overdue = if permit.overdue { ", OVERDUE" } else { "" };
     let mut notes: Vec<_> =
         permit.alerts.iter().map(|alert| ["ALERT".to_owned(), alert.message.clone()]).collect();
+    let untold = |problem: &&String| permit.alerts.iter().all(|alert| !alert.message.contains(*problem));
+    notes.extend(
+        permit
+            .now
+            .iter()
+            .flat_map(|now| &now.problems)
+            .filter(untold)
+            .map(|it| ["NOT CLEAR".to_owned(), it.clone()]),
+    );
     notes.extend(permit.clashes.iter().map(|clash| ["CLASH".to_owned(), clash.clone()]));
     if let Some(found) = &permit.precheck {
         for finding in found.crew.iter().flat_map(|person| &person.problems).chain(&found.problems) {

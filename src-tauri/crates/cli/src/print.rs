@@ -7,6 +7,7 @@ use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
 use crate::output::{code, table};
+use aval_protocol::Upgrade;
 
 /// The time in the site's time zone.
 pub fn time(at: DateTime<Utc>, site: &SiteView) -> String {
@@ -27,7 +28,11 @@ fn label(site: &SiteView) -> &'static str {
 
 pub fn accounts(accounts: &[AccountView]) -> Vec<String> {
     table(accounts.iter().map(|account| {
-        let note = if account.enabled { "" } else { "disabled" };
+        let note = match (account.enabled, &account.employee_id, account.on_file) {
+            (false, ..) => "disabled",
+            (_, Some(_), Some(false)) => "this number finds nobody on file",
+            _ => "",
+        };
         [
             account.user.clone(),
             account.name.clone(),
@@ -50,6 +55,10 @@ pub fn inbox(inbox: &Inbox, site: &SiteView) -> Vec<String> {
         label(site),
         if inbox.items.is_empty() && inbox.alerts.is_empty() { "Nothing waits for you." } else { "Inbox" }
     )];
+    if let Some(Upgrade { bundle, message, .. }) = &inbox.upgrade {
+        let hash = bundle.get(..12).unwrap_or_default();
+        lines.extend([message.clone(), format!("Next: aval bundle show {hash} --as APPROVER")]);
+    }
     lines.extend(table(inbox.alerts.iter().map(|alert| {
         let state = if alert.cleared_at.is_some() { "OVER" } else { "ALERT" };
         [state.to_owned(), alert.permit_id.clone(), alert.message.clone(), alert.id.clone()]
@@ -111,6 +120,15 @@ fn standing(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String>
     ];
     let mut section =
         |rows: Vec<String>| lines.extend((!rows.is_empty()).then(String::new).into_iter().chain(rows));
+    section(
+        view.now
+            .iter()
+            .flat_map(|now| {
+                let headline = (now.headline != view.headline).then(|| format!("Now: {}.", now.headline));
+                headline.into_iter().chain(now.problems.iter().map(|problem| format!("  {problem}")))
+            })
+            .collect(),
+    );
     let rows = view.answer.iter().flat_map(|answer| &answer.rows);
     section(table(rows.map(|row| {
         [code(&row.verdict), row.subject.clone(), row.name.clone().unwrap_or_default(), row.message.clone()]
@@ -155,6 +173,20 @@ fn standing(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String>
             signed.reason.clone().unwrap_or_default(),
         ]
     })));
+    if in_full || view.expires_at.is_some() {
+        let typed = view
+            .recorded
+            .iter()
+            .filter(|it| in_full || view.typed_by.iter().any(|person| person.name == it.by));
+        section(table(typed.map(|it| {
+            [
+                "RECORDED".to_owned(),
+                it.what.clone(),
+                it.by.clone(),
+                it.at.map(|at| time(at, site)).unwrap_or_default(),
+            ]
+        })));
+    }
     if in_full {
         section(call_tree(view));
         section(table(view.history.iter().map(|line| [time(line.at, site), line.message.clone()])));
@@ -177,6 +209,9 @@ fn next_step(view: &ExecutionView, site: &SiteView) -> Vec<String> {
         )];
     }
     let Some(until) = view.expires_at else { return Vec::new() };
+    if view.now.as_ref().is_some_and(|now| !now.clear) {
+        return vec![format!("Next: aval check {} --as USER", view.permit_id)];
+    }
     let verb =
         if view.state == ExecutionState::WaitingReview { "resolve --reason REASON" } else { "approve" };
     let signers: Vec<_> = view.signers.iter().map(|person| person.user.as_str()).collect();

@@ -41,6 +41,13 @@ pub async fn run(client: &Client, command: Rollout) -> Result<Status, ApiError> 
             moving(previous.bundle.hash, BundleMove::RollBack { reason, signer })
         }
     };
+    if let Request::MoveBundle { bundle, step: BundleMove::Activate { .. } | BundleMove::RollBack { .. } } =
+        &request
+    {
+        let before: Box<ReleaseFile> =
+            client.send(Some(&session), Request::Release { bundle: bundle.clone() }).await?;
+        would_stop(&before).for_each(|line| client.output.remark(&line));
+    }
     let file: Box<ReleaseFile> = client.send(Some(&session), request).await?;
     client.output.result(&file, || described(&file, in_full));
     Ok(Status::yes_if(file.release.stage != Stage::Testing))
@@ -92,6 +99,12 @@ fn counted(what: &str, tally: &Tally) -> String {
     )
 }
 
+fn would_stop(file: &ReleaseFile) -> impl Iterator<Item = String> {
+    file.would_stop.iter().map(|it| {
+        format!("Putting it in force suspends {}. {}", it.permit_id, it.why.as_deref().unwrap_or_default())
+    })
+}
+
 fn described(file: &ReleaseFile, in_full: bool) -> Vec<String> {
     let (release, hash) = (&file.release, short(&file.release));
     let mut lines =
@@ -126,6 +139,12 @@ fn described(file: &ReleaseFile, in_full: bool) -> Vec<String> {
         );
         lines.push(counted("Past executions", &found.past));
     }
+    lines.extend(file.left_out.iter().map(|edit| format!("Left out of the site's own edits: {edit}")));
+    lines.extend(would_stop(file));
+    lines.extend(
+        (!file.stopped.is_empty())
+            .then(|| format!("Suspended: {}. Stop the work there.", file.stopped.join(", "))),
+    );
     lines.extend(file.canary.iter().map(|tally| counted("Since the canary started", tally)));
     lines.extend(file.examples.iter().flat_map(comparison::described));
     lines.extend(release.certifications.iter().map(|(given, by)| format!("{} by {by}", code(given))));

@@ -35,7 +35,7 @@ pub struct Stamp {
     pub at: Instant,
 }
 
-/// The permit as a PDF. `open` has the findings that reveal nothing of anyone's health.
+/// The permit as a PDF. `open` has the findings that reveal nothing of anyone's health, and nor may `view.now`.
 pub fn permit(
     site: &str,
     speech: &Speech<'_>,
@@ -49,6 +49,7 @@ pub fn permit(
     let permit = PermitView { ends_at: signed.extend_to.or(signed.ends_at), ..signed };
 
     let below_code = sheet.code(&format!("aval:{}:{}:{}", view.tenant, view.execution_id, stamp.hash))?;
+    let now = view.now.as_ref().ok_or_else(|| Unwritable::because("the permit was not judged"))?;
     let holds = Phrase::new("paper.holds").with("from", permit.starts_at).with("to", permit.ends_at);
     sheet.row(&[(BESIDE_CODE, &format!("{} · {}", site, speech.word("paper.permit")), SMALL)]);
     sheet.row(&[(
@@ -57,7 +58,13 @@ pub fn permit(
         TITLE,
     )]);
     sheet.space(6.0);
-    sheet.row(&[(BESIDE_CODE, &speech.say(&holds), STRONG)]);
+    if now.clear {
+        sheet.row(&[(BESIDE_CODE, &speech.say(&holds), STRONG)]);
+        sheet.row(&[(BESIDE_CODE, &speech.say(&Phrase::new("paper.stands").with("at", now.at)), BODY)]);
+    } else {
+        sheet.row(&[(BESIDE_CODE, &speech.word("paper.notClear"), TITLE)]);
+        now.problems.iter().for_each(|problem| sheet.row(&[(BESIDE_CODE, problem, STRONG)]));
+    }
     sheet.row(&[(BESIDE_CODE, &speech.word(if view.demo { "paper.demo" } else { "paper.stop" }), BODY)]);
     sheet.skip_to(below_code);
     let risk = view.risk.map(|risk| speech.value(&json!(risk), "word")).unwrap_or_default();
@@ -86,7 +93,15 @@ pub fn permit(
         let reading =
             |value: Option<f64>| value.map_or("—".to_owned(), |value| speech.value(&json!(value), ""));
         let tests = atmosphere.tests.iter().filter(|test| test.current).map(|test| {
-            let [o2, lel, h2s, co] = [test.o2, test.lel, test.h2s, test.co].map(reading);
+            let [o2, lel, h2s, co] = [("o2", test.o2), ("lel", test.lel), ("h2s", test.h2s), ("co", test.co)]
+                .map(|(gas, value)| {
+                    let mark = test
+                        .outside
+                        .iter()
+                        .any(|own| own == gas)
+                        .then(|| format!(" {}", words.of("outside")));
+                    reading(value) + &mark.unwrap_or_default()
+                });
             [test.point.clone().unwrap_or_default(), words.time(test.at), o2, lel, h2s, co]
         });
         readings(&mut sheet, speech, tests.chain(blanks(3)));
@@ -102,7 +117,10 @@ pub fn permit(
     sheet.table(words.columns([(0.3, "name"), (0.2, "time"), (0.5, "meaning")]), signatures);
     ink(&mut sheet, speech, &["supervisor", "attendant", "accepted", "handedOver", "handedBack"]);
 
-    checks(&mut sheet, speech, view, open);
+    // The ticks of its release would say that all is well.
+    if now.clear {
+        checks(&mut sheet, speech, view, open);
+    }
 
     sheet.heading(&words.of("proof"));
     let facts = [
@@ -113,7 +131,10 @@ pub fn permit(
     ];
     sheet.facts(facts.map(|(key, value)| (words.of(key), value)));
     limits(&mut sheet, speech);
-    sheet.pdf(&format!("{} · {}", view.permit_id, view.execution_id), view.demo.then_some("DEMO"))
+    sheet.pdf(
+        &format!("{} · {}", view.permit_id, view.execution_id),
+        (!now.clear).then(|| words.of("notClearMark")).as_deref().or(view.demo.then_some("DEMO")),
+    )
 }
 
 pub fn blank_permit(tenant: &Tenant, speech: &Speech<'_>) -> Result<Vec<u8>, Unwritable> {

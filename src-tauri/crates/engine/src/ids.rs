@@ -87,3 +87,25 @@ pub fn bare_id(id: &str) -> String {
     }
     bare
 }
+
+/// The digits of an id such as `EMP-106`, whose holder may also be known by them alone. A contractor's
+/// number is their employer's, so it has none.
+pub(crate) fn id_number(id: &str) -> Option<String> {
+    let bare = bare_id(id);
+    let number = bare.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let is_prefixed = number.len() < bare.len() && !bare.contains('/');
+    (is_prefixed && !number.is_empty() && number.bytes().all(|c| c.is_ascii_digit()))
+        .then(|| number.to_owned())
+}
+
+/// The tag of an asset or a point as it is compared: in upper case, with no accents, and with no separator
+/// but one between two digits.
+pub fn bare_tag(tag: &str) -> String {
+    let plain = crate::discovery::plain(&tag.replace('.', " "));
+    let bare = plain.split_whitespace().fold(String::new(), |mut bare, part| {
+        let between_digits = bare.ends_with(char::is_numeric) && part.starts_with(char::is_numeric);
+        bare.extend(between_digits.then_some('-'));
+        bare + part
+    });
+    bare.to_uppercase()
+}

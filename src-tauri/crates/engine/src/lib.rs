@@ -35,7 +35,9 @@ pub use finding::{Decision, Finding, Risk, Verdict};
 pub use flaw::Flaw;
 pub use hash::Hash;
 pub use health::Health;
-pub use ids::{AgentId, CapabilityId, EvidenceId, ExecutionId, PERSON, TaskId, TenantId, UserId, bare_id};
+pub use ids::{
+    AgentId, CapabilityId, EvidenceId, ExecutionId, PERSON, TaskId, TenantId, UserId, bare_id, bare_tag,
+};
 pub use intent::{Conversation, Understanding};
 pub use mapping::{Endpoint, Mapping, Page};
 pub use message::{Envelope, Message, MessageKind, MessageState};

@@ -47,7 +47,8 @@ impl Mapping {
         })?;
         let mapping = Self {
             endpoints,
-            library: Library::new(&Helpers::default(), &Helpers::default()).unwrap_or_default(),
+            library: Library::new(&Helpers::default(), &Helpers::default(), &Default::default())
+                .unwrap_or_default(),
         };
         let mut problems = Vec::new();
         for (id, endpoint) in &mapping.endpoints {

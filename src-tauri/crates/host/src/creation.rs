@@ -74,6 +74,7 @@ async fn create_site(
         name: name.trim().to_owned(),
         time_zone,
         key: PublicKey::of(&key),
+        simulated: false,
         demo_until: None,
     };
     let mut accounts = Vec::new();
@@ -100,6 +101,7 @@ pub(crate) async fn create_demo(folder: &TenantFolder, vault: &Vault) -> Outcome
         name: "Terminal Serra Azul".to_owned(),
         time_zone: site.time_zone,
         key: PublicKey::of(&key),
+        simulated: false,
         demo_until: Some(stale_at),
     };
     let accounts = site.users.iter().map(|(user, person)| {

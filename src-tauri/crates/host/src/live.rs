@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::backups::{BackupFolder, BackupMaker};
+use crate::bundle_folder::shipped;
 use crate::folder::TenantFolder;
 use crate::secrets::Secrets;
 
@@ -71,6 +72,10 @@ impl Live {
             Arc::new(Site::open(parts, &queries.key, Some(bundle), Some(vault.clone()), closing).await?);
         tokio::time::timeout(PATIENCE_WITH_RECOVERY, site.driver.settle()).await.unwrap_or(Ok(()))?;
 
+        // A site that cannot be offered the new rules must still open, so that work can be stopped in it.
+        if let Err(problem) = async { site.offer_upgrade(shipped()?, queries).await }.await {
+            tracing::warn!(?problem, "the shipped bundle could not be proposed");
+        }
         let keeper = Arc::new(Keeper { site: Arc::clone(&site), secrets, kept: Mutex::new(checkpoint) });
         let changes = folder.cluster.as_ref().map(|cluster| cluster.changes(&folder.id));
         let chores = [tokio::spawn(Arc::clone(&keeper).follow())]

@@ -91,6 +91,12 @@ pub(crate) fn route(request: Request) -> Route {
                 answer(it.site.change_account(it.caller, user.into(), (roles, enabled), second))
             }),
         ),
+        Request::LinkAccount { user, employee_id, second } => (
+            Yes,
+            read_write(may_on(&[Administer], &user), move |it| {
+                answer(it.site.link_account(it.caller, user.into(), employee_id, second))
+            }),
+        ),
         Request::ResetAccount { user, passphrase, second } => (
             Yes,
             read_write(may_on(&[Administer], &user), |it| {

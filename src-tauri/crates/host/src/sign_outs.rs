@@ -29,6 +29,7 @@ pub(crate) async fn add(
     now: Instant,
 ) -> Outcome<()> {
     let record = Record {
+        person: None,
         kind: KIND.to_owned(),
         filed_under: until.date_naive().to_string(),
         topic: None,

@@ -15,7 +15,7 @@ pub enum RecordChange {
     /// A change to its work, area, equipment or points returns its risk analyses to draft.
     #[serde(rename = "workPermit.save")]
     SavePermit { permit: Permit },
-    /// `by` is the employee id of one of the crew. Gas, isolations and alarms are checked first.
+    /// `by` is the employee id of one of the crew. Every rule that applies at acceptance is checked first.
     #[serde(rename = "workPermit.accept")]
     Accept { id: String, by: String },
     #[serde(rename = "workPermit.suspend")]
@@ -25,7 +25,7 @@ pub enum RecordChange {
     #[serde(rename = "workPermit.extend")]
     Extend { id: String, ends_at: Option<Instant> },
     /// At a change of shift, with the same crew: `to` is the employee who answers for it from now on. A new
-    /// crew needs this one handed back as incomplete, and a copy of it.
+    /// crew needs this one handed back as incomplete, and a copy of it. Its alerts must have been acknowledged.
     #[serde(rename = "workPermit.handOver")]
     HandOver { id: String, to: String, note: String },
     #[serde(rename = "workPermit.handBack")]

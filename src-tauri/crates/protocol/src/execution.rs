@@ -35,6 +35,13 @@ pub struct ExecutionView {
     /// One sentence on why, or on what happens next.
     pub summary: String,
     pub tone: Tone,
+    /// How the permit stands now, while the execution waits and after it has released. When one that waits is no longer
+    /// clear, the three fields above say so too. Only `show` and `sign` give it.
+    pub now: Option<super::PermitStanding>,
+    /// Who recorded the facts that the latest check read, newest first.
+    pub recorded: Vec<Recorded>,
+    /// Those who typed some of them. If one of these signs, a second person must too.
+    pub typed_by: Vec<Person>,
     /// Of the latest check that ended: failed, then unknown, then passing.
     pub findings: Vec<FindingView>,
     pub approvals_required: u32,
@@ -93,6 +100,16 @@ pub struct FindingView {
     pub provenance: Provenance,
     /// Of one that does not pass.
     pub mend: Option<super::Mend>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Recorded {
+    /// "Gas tests", or "Medical exams: Paulo D'Ávila".
+    pub what: String,
+    /// A person's name, or the source that has it.
+    pub by: String,
+    /// The last time that they did. Null for a remote source.
+    pub at: Option<DateTime<Utc>>,
 }
 
 /// Where a finding came from. With its `evidenceIds`, this is all that it rests on.
@@ -247,6 +264,8 @@ pub struct GasTestView {
     pub current: bool,
     /// Whether a reading was outside the limits.
     pub failed: bool,
+    /// The gases that were.
+    pub outside: Vec<String>,
     pub voided_because: Option<String>,
 }
 

@@ -43,6 +43,8 @@ pub struct ImportReport {
     pub added: usize,
     pub updated: usize,
     pub unchanged: usize,
+    /// The permits in force that the watch suspended because of it.
+    pub stopped: Vec<String>,
     /// The first 200: corrections, then additions.
     pub changes: Vec<ImportChange>,
     /// Every row that is left out.

@@ -18,6 +18,8 @@ pub struct Inbox {
     pub clock_alarm: Option<String>,
     /// Releases are stopped, until an administrator records why the store failed verification.
     pub store_alarm: Option<String>,
+    /// Rules that came with this version of Aval, and wait for an approver.
+    pub upgrade: Option<Upgrade>,
     /// The watch's, newest first. They come before everything else.
     pub alerts: Vec<super::AlertView>,
     /// Too few people can sign, or backups are failing. Sentences.
@@ -65,4 +67,13 @@ pub struct Doorbell {
     pub waiting: Vec<String>,
     /// Those that nobody has acknowledged.
     pub alerts: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Upgrade {
+    /// The hash of the bundle that Aval has proposed.
+    pub bundle: String,
+    /// Nothing is released until it is in force.
+    pub required: bool,
+    pub message: String,
 }

@@ -76,7 +76,7 @@ records! {
         on_paper: String,
     }
     Member { employee_id: String, role: CrewRole }
-    /// The register keeps `status`, `version` and `approvedBy` itself.
+    /// The register keeps `status`, `version`, `writtenBy` and `approvedBy` itself.
     RiskAnalysis {
         id: String,
         permit_id: String,
@@ -85,6 +85,10 @@ records! {
         residual_risk: Risk,
         rescue_plan: bool,
         hazards: Vec<Hazard>,
+        /// Why a confined space has no isolation point.
+        nothing_to_isolate: String,
+        /// An employee id.
+        written_by: String,
         /// An employee id.
         approved_by: String,
     }
@@ -95,6 +99,8 @@ records! {
         point: String,
         /// By default, now.
         at: Instant,
+        /// The register stamps it, whatever a form sends.
+        recorded_at: Instant,
         o2: f64,
         o2_cause: String,
         lel: f64,
@@ -113,6 +119,8 @@ records! {
         name: String,
         adjacent: Vec<String>,
         alarm: bool,
+        alarm_reason: String,
+        alarm_since: Instant,
     }
     Employee {
         /// For a new person, their number. A contractor's id is then made of their employer and that number.

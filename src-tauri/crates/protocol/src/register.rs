@@ -18,6 +18,8 @@ pub struct Changed {
     pub id: String,
     /// Anything more that the person should know, as a sentence.
     pub remark: Option<String>,
+    /// The permits in force that the watch suspended because of it. The remark says so too.
+    pub stopped: Vec<String>,
 }
 
 /// A permit as its source has it now. A field that is missing or unreadable is left out.
@@ -29,6 +31,10 @@ pub struct PermitFile {
     /// Newest first.
     pub gas_tests: Vec<GasTest>,
     pub isolations: Vec<Isolation>,
+    /// Of each gas test that has a bad reading, by its id: the gases that are outside their limits.
+    pub bad_readings: BTreeMap<String, Vec<String>>,
+    /// Of one that is released or accepted.
+    pub now: Option<PermitStanding>,
     /// Each list that could not be read, as a sentence. It is then empty here.
     pub source_problems: Vec<String>,
     pub alerts: Vec<AlertView>,
@@ -60,6 +66,19 @@ pub struct AlertView {
     pub acknowledged_by: Option<String>,
     pub may_acknowledge: bool,
     pub may_suspend: bool,
+}
+
+/// How a permit stands at this moment, on the records as they are. It is in no journal.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct PermitStanding {
+    /// Every rule passes, and nothing is in doubt.
+    pub clear: bool,
+    pub headline: String,
+    /// Why it is not clear, in sentences.
+    pub problems: Vec<String>,
+    pub tone: Tone,
+    /// When it was judged.
+    pub at: DateTime<Utc>,
 }
 
 /// What the rules make of a permit. It is in no journal, and authorises nothing.
@@ -108,6 +127,8 @@ pub struct BoardPermit {
     pub overdue: bool,
     /// With open permits, and with coming ones whose hours overlap its own. Sentences.
     pub clashes: Vec<String>,
+    /// Of one that is released or accepted.
+    pub now: Option<PermitStanding>,
     /// The watch's, whose cause has not gone.
     pub alerts: Vec<AlertView>,
     /// If it was asked for, of each permit that awaits release.

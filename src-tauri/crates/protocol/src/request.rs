@@ -328,6 +328,12 @@ pub enum Request {
         enabled: Option<bool>,
         second: Option<Second>,
     },
+    /// Corrects the employee number of an account.
+    LinkAccount {
+        user: String,
+        employee_id: String,
+        second: Option<Second>,
+    },
     /// Its holder should type the passphrase. It makes a new key, which voids their standing votes.
     ResetAccount {
         user: String,
@@ -361,6 +367,7 @@ impl Request {
             Self::NewRecoveryCode { second }
             | Self::AddAccount { second, .. }
             | Self::ChangeAccount { second, .. }
+            | Self::LinkAccount { second, .. }
             | Self::ResetAccount { second, .. } => second.is_some(),
             _ => false,
         }

@@ -22,7 +22,7 @@ pub enum Proposal {
     Settings {
         values: BTreeMap<String, Value>,
     },
-    /// The one that came with this version of Aval, with the site's settings.
+    /// The one that came with this version of Aval, merged with the site's own edits.
     Shipped,
 }
 
@@ -96,6 +96,12 @@ pub struct ReleaseFile {
     pub canary: Option<Tally>,
     /// The `examples` of the canary, or else of the evaluation, with the findings that differ.
     pub examples: Vec<Comparison>,
+    /// Of one that was made from the shipped bundle: each of the site's own edits that it lacks, by file and key.
+    pub left_out: Vec<String>,
+    /// The permits in force that putting it in force would suspend.
+    pub would_stop: Vec<Stoppage>,
+    /// In the answer to activating or rolling back: the permits that were suspended.
+    pub stopped: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
@@ -130,4 +136,13 @@ pub struct Setting {
     pub value: Value,
     /// The clause beside it or its table in the file, if it comes from the law.
     pub basis: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Stoppage {
+    pub permit_id: String,
+    /// This and `why` are withheld from someone who may not read.
+    pub title: Option<String>,
+    pub why: Option<String>,
 }

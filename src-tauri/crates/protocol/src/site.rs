@@ -37,6 +37,8 @@ pub struct AccountView {
     /// Of `officer`, `approver`, `auditor`, `developer` and `admin`.
     pub roles: Vec<String>,
     pub employee_id: Option<String>,
+    /// Whether that number finds an employee. Without one they cannot sign. Only the list of accounts says.
+    pub on_file: Option<bool>,
     pub enabled: bool,
 }
 

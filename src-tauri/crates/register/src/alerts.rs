@@ -1,6 +1,6 @@
 //! What the watch has raised. An alert stays open until its cause has gone and someone has acknowledged it.
 
-use aval_engine::{Finding, Instant, Phrase, Tenant, UserId, Verdict as Judged};
+use aval_engine::{Instant, Phrase, Tenant, UserId};
 use aval_runtime::StoreError;
 use aval_runtime::store::{Db, Tx};
 use chrono::TimeDelta;
@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::Kind;
 use crate::capabilities::OPEN;
 use crate::ledger::{Denial, Ledger, Verdict, filed};
+use serde_json::json;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The longest that a round of the watch may take. An alert dated further ahead was raised on a clock that
 /// has since been set back.
@@ -24,19 +26,32 @@ pub struct Alert {
     /// True if the rule fails, and false if the watch cannot tell.
     pub certain: bool,
     pub says: Vec<Phrase>,
+    /// Of the people and areas that `says` has by id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub names: BTreeMap<String, String>,
     pub raised_at: Instant,
     pub cleared_at: Option<Instant>,
     pub acknowledged_by: Option<UserId>,
 }
 
 /// What the watch made of one open permit.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Sighting {
     pub permit_id: String,
     pub title: Option<String>,
-    pub findings: Vec<Finding>,
-    /// Every rule was judged, so a rule with no finding here no longer applies.
-    pub whole: bool,
+    /// One for each rule.
+    pub troubles: Vec<Trouble>,
+    /// The rules whose alerts have lost their cause.
+    pub over: BTreeSet<String>,
+    pub names: BTreeMap<String, String>,
+}
+
+#[derive(Clone)]
+pub struct Trouble {
+    pub rule: String,
+    /// False if the watch cannot tell.
+    pub certain: bool,
+    pub says: Vec<Phrase>,
 }
 
 /// Newest first.
@@ -46,63 +61,80 @@ pub fn open_alerts(db: Db<'_>) -> Result<Vec<Alert>, StoreError> {
     Ok(alerts)
 }
 
-/// Raises and clears alerts, and journals only what has changed. `all` says that `seen` has every open
-/// permit, which is false if their list could not be read.
-pub fn note_sightings(
+/// Raises and clears one permit's alerts, and journals only what has changed. Returns the rules that were raised.
+pub fn note_sighting(
     tx: &mut Tx<'_>,
     tenant: &Tenant,
     now: Instant,
-    seen: &[Sighting],
-    all: bool,
+    seen: &Sighting,
+) -> Result<Vec<String>, Denial> {
+    let (mut ledger, mut standing) =
+        (Ledger::new(tx.db, tenant, now, None, String::new()), open_alerts(tx.db)?);
+    standing.retain(|alert| alert.cleared_at.is_none() && alert.permit_id == seen.permit_id);
+    let mut raised = Vec::new();
+    for Trouble { rule, certain, says } in seen.troubles.iter().cloned() {
+        let old = standing.extract_if(.., |old| old.rule == rule).next();
+        let text = json!(says).to_string();
+        let mut names = seen.names.clone();
+        names.retain(|id, _| text.contains(&json!(id).to_string()));
+        let id = match old {
+            // It is raised again only for a certain failure that says something new, never for a doubt.
+            Some(_) if !certain => continue,
+            Some(old) if old.certain && says.iter().all(|said| old.says.contains(said)) => {
+                let lessened = Alert { says, ..old };
+                if is_no_newer(&lessened, now) {
+                    ledger.put(Kind::Alerts, &lessened.id, &lessened, told("lessened", &lessened))?;
+                }
+                continue;
+            }
+            Some(old) => old.id,
+            None => format!("{}/{rule}/{}", seen.permit_id, now.timestamp_millis()),
+        };
+        let (permit_id, permit_title) = (seen.permit_id.clone(), seen.title.clone());
+        let alert = Alert {
+            id,
+            permit_id,
+            permit_title,
+            rule,
+            certain,
+            says,
+            names,
+            raised_at: now,
+            ..Alert::default()
+        };
+        ledger.put(Kind::Alerts, &alert.id, &alert, told("raised", &alert))?;
+        raised.push(alert.rule);
+    }
+    standing.retain(|alert| seen.over.contains(&alert.rule));
+    clear(&mut ledger, standing)?;
+    Ok(ledger.write(tx).map(|()| raised)?)
+}
+
+/// Clears the alerts of every permit that is not among the `open` ones.
+pub fn clear_others(
+    tx: &mut Tx<'_>,
+    tenant: &Tenant,
+    now: Instant,
+    open: &BTreeSet<String>,
 ) -> Result<(), Denial> {
     let (mut ledger, mut standing) =
         (Ledger::new(tx.db, tenant, now, None, String::new()), open_alerts(tx.db)?);
-    standing.retain(|alert| alert.cleared_at.is_none());
-    for (sighting, finding) in
-        seen.iter().flat_map(|sighting| sighting.findings.iter().map(move |finding| (sighting, finding)))
-    {
-        if finding.passes() {
-            continue;
-        }
-        let certain = finding.verdict == Judged::Fail;
-        let old = standing
-            .extract_if(.., |old| old.permit_id == sighting.permit_id && old.rule == finding.rule)
-            .next();
-        // An open alert is raised again only for a certain failure that says something new, never for a doubt.
-        if old.as_ref().is_some_and(|old| {
-            !certain || (old.certain && finding.says.iter().all(|said| old.says.contains(said)))
-        }) {
-            continue;
-        }
-        let alert = Alert {
-            id: old.map_or_else(
-                || format!("{}/{}/{}", sighting.permit_id, finding.rule, now.timestamp_millis()),
-                |old| old.id,
-            ),
-            permit_id: sighting.permit_id.clone(),
-            permit_title: sighting.title.clone(),
-            rule: finding.rule.clone(),
-            certain,
-            says: finding.says.clone(),
-            raised_at: now,
-            cleared_at: None,
-            acknowledged_by: None,
-        };
-        ledger.put(Kind::Alerts, &alert.id, &alert, told("raised", &alert))?;
-    }
-    // Several nodes may watch one site, and an older round must not clear what a newer one raised.
-    standing.retain(|alert| alert.raised_at <= now || alert.raised_at > now + LONGEST_ROUND);
-    for alert in standing {
-        if seen
-            .iter()
-            .find(|sighting| sighting.permit_id == alert.permit_id)
-            .map_or(all, |sighting| sighting.whole)
-        {
-            let cleared = Alert { cleared_at: Some(now), ..alert };
-            ledger.put(Kind::Alerts, &cleared.id, &cleared, told("cleared", &cleared))?;
-        }
-    }
+    standing.retain(|alert| alert.cleared_at.is_none() && !open.contains(&alert.permit_id));
+    clear(&mut ledger, standing)?;
     Ok(ledger.write(tx)?)
+}
+
+/// Rounds overlap, and an older one must not take back what a newer one raised.
+fn is_no_newer(alert: &Alert, now: Instant) -> bool {
+    alert.raised_at <= now || alert.raised_at > now + LONGEST_ROUND
+}
+
+fn clear(ledger: &mut Ledger<'_>, alerts: Vec<Alert>) -> Verdict<()> {
+    let now = ledger.now;
+    alerts.into_iter().filter(|alert| is_no_newer(alert, now)).try_for_each(|alert| {
+        let cleared = Alert { cleared_at: Some(now), ..alert };
+        ledger.put(Kind::Alerts, &cleared.id, &cleared, told("cleared", &cleared))
+    })
 }
 
 pub(crate) fn acknowledge(ledger: &mut Ledger<'_>, id: String) -> Verdict<String> {

@@ -22,7 +22,9 @@ pub enum Kind {
     Imports,
     Mappings,
     Receipts,
+    Tested,
 }
+
 impl Kind {
     pub(crate) const ALL: [Self; 8] = [
         Self::Areas,
@@ -50,6 +52,7 @@ impl Kind {
             Self::Imports => "imports",
             Self::Mappings => "mappings",
             Self::Receipts => "receipts",
+            Self::Tested => "tested",
         }
     }
 
@@ -70,6 +73,15 @@ impl Kind {
         record[if self == Self::Permits { "id" } else { "permitId" }].as_str()
     }
 
+    /// The person whose record it is.
+    pub(crate) fn person_of(self, record: &Value) -> Option<&str> {
+        match self {
+            Self::Employees => record["id"].as_str(),
+            Self::Exams | Self::Trainings => record["employeeId"].as_str(),
+            _ => None,
+        }
+    }
+
     /// The key that a search finds this record by. A permit with an unknown status gets the empty key, which
     /// every search includes, because the permit might be open.
     pub(crate) fn filed_under(self, record: &Value) -> &str {
@@ -78,6 +90,7 @@ impl Kind {
             Self::Areas | Self::Employees | Self::Notes | Self::Imports | Self::Mappings | Self::Receipts => {
                 None
             }
+            Self::Tested => record["day"].as_str(),
             Self::Alerts => {
                 (record["clearedAt"].is_null() || record["acknowledgedBy"].is_null()).then_some(OPEN)
             }
@@ -93,6 +106,10 @@ pub(crate) enum Operation<'a> {
     Get(Kind, &'a str),
     /// The records that are filed under any of these keys.
     Search(Kind, Vec<&'a str>),
+    /// The permits that have had a gas test lately.
+    Tested,
+    Authorship,
+    Releases,
     Release(&'a str),
 }
 
@@ -102,6 +119,9 @@ impl<'a> Operation<'a> {
         Ok(match query.capability.as_str() {
             "workPermit.get" => Self::Get(Kind::Permits, id),
             "employee.get" => Self::Get(Kind::Employees, id),
+            "workPermit.search" if query.args["testedLately"] == true => Self::Tested,
+            "authorship.search" => Self::Authorship,
+            "release.search" => Self::Releases,
             "workPermit.search" => {
                 let asked = query.args["status"]
                     .as_array()

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::Kind;
+use std::collections::BTreeSet;
 
 const LONGEST_NAME_CHARS: usize = 200;
 const LONGEST_TEXT_CHARS: usize = 2000;
@@ -50,7 +51,9 @@ pub(crate) fn given<T>(value: Option<T>, field: &str) -> Verdict<T> {
 
 /// The text trimmed, or None if it is blank. A text that is too long is refused.
 pub(crate) fn optional(text: Option<&str>, field: &str) -> Verdict<Option<String>> {
-    let most = if ["description", "reason", "note", "hazard", "control", "o2Cause"].contains(&field) {
+    let most = if ["description", "reason", "note", "hazard", "control", "o2Cause", "nothingToIsolate"]
+        .contains(&field)
+    {
         LONGEST_TEXT_CHARS
     } else {
         LONGEST_NAME_CHARS
@@ -88,6 +91,7 @@ pub(crate) fn record(kind: Kind, id: &str, body: Value, before: Value) -> Record
         id: id.to_owned(),
         filed_under: kind.filed_under(&body).to_owned(),
         topic: kind.permit_of(&body).map(str::to_owned),
+        person: kind.person_of(&body).or(kind.person_of(&before)).map(str::to_owned),
         body,
         before,
     }
@@ -113,6 +117,8 @@ pub(crate) struct Ledger<'a> {
     pub by: Option<UserId>,
     /// An id for a new record, which is the same if the call is repeated.
     pub fresh_id: String,
+    /// The people who are on an open permit, wherever permits are kept. Given only to undo an import.
+    pub at_work: BTreeSet<String>,
     pending: Vec<RecordsWritten>,
 }
 
@@ -124,7 +130,7 @@ impl<'a> Ledger<'a> {
         by: Option<UserId>,
         fresh_id: String,
     ) -> Self {
-        Self { db, tenant, now, by, fresh_id, pending: Vec::new() }
+        Self { db, tenant, now, by, fresh_id, at_work: BTreeSet::new(), pending: Vec::new() }
     }
 
     pub(crate) fn today(&self) -> chrono::NaiveDate {
@@ -137,6 +143,11 @@ impl<'a> Ledger<'a> {
             &found
                 .ok_or_else(|| no("absent").with("kind", format!("kind.{}", kind.name())).with("id", id))?,
         ))
+    }
+
+    /// The employee id of whoever makes the change.
+    pub(crate) fn own_id(&self) -> Option<String> {
+        self.tenant.accounts.get(self.by.as_ref()?)?.employee_id.clone()
     }
 
     /// The id of someone who is on file.

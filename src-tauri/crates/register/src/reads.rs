@@ -5,6 +5,8 @@ use aval_runtime::store::Db;
 use aval_runtime::{Ground, Reply, StoreError};
 
 use crate::capabilities::Operation;
+use crate::{Kind, history, tested};
+use aval_engine::Instant;
 
 /// An answer's revision: how many records it has, and the newest one's entry. Any write that changes the
 /// answer changes one of the two.
@@ -12,7 +14,8 @@ fn revision(seqs: impl ExactSizeIterator<Item = u64>) -> String {
     format!("{}@{}", seqs.len(), seqs.max().unwrap_or(0))
 }
 
-pub(crate) fn read(db: Db<'_>, query: &Query) -> Result<Result<Reply, Failure>, StoreError> {
+pub(crate) fn read(db: Db<'_>, query: &Query, now: Instant) -> Result<Result<Reply, Failure>, StoreError> {
+    let unrevised = |body| Ok(Reply { body: Some(body), ..Reply::default() });
     let (found, many) = match Operation::of(query) {
         Ok(Operation::Get(kind, id)) => {
             (db.record(kind.name(), id)?.into_iter().filter(|(body, _)| !body.is_null()).collect(), false)
@@ -22,6 +25,10 @@ pub(crate) fn read(db: Db<'_>, query: &Query) -> Result<Result<Reply, Failure>, 
                 keys.into_iter().map(|key| db.records(kind.name(), key)).collect::<Result<Vec<_>, _>>()?;
             (lists.into_iter().flatten().collect::<Vec<_>>(), true)
         }
+        Ok(Operation::Tested) => (tested::permits(db, now)?, true),
+        // These two have no revision: they change only together with a record that has one.
+        Ok(Operation::Authorship) => return history::authorship(db, &query.args, now).map(unrevised),
+        Ok(Operation::Releases) => return history::releases(db, &query.args).map(unrevised),
         _ => return Ok(Err(Cause::Refused.into())),
     };
     let revision = Some(revision(found.iter().map(|(_, seq)| *seq)));
@@ -35,24 +42,33 @@ pub(crate) fn read(db: Db<'_>, query: &Query) -> Result<Result<Reply, Failure>, 
 
 /// Whether a read would still give the same answer. On a busy site the list of open permits changes all the
 /// time, so in that list a changed permit counts only if its lock keys overlap the mutation's.
-pub(crate) fn still_holds(db: Db<'_>, ground: &Ground) -> Result<bool, StoreError> {
-    let Ok(Operation::Search(kind, keys)) = Operation::of(&ground.query) else {
-        return Ok(
-            read(db, &ground.query)?.is_ok_and(|reply| reply.revision.as_ref() == Some(&ground.revision))
-        );
+pub fn still_holds(db: Db<'_>, ground: &Ground, now: Instant) -> Result<bool, StoreError> {
+    let (kind, listed) = match Operation::of(&ground.query) {
+        Ok(Operation::Search(kind, keys)) => (
+            kind,
+            keys.into_iter()
+                .map(|key| db.record_versions(kind.name(), key))
+                .collect::<Result<Vec<_>, _>>()?
+                .concat(),
+        ),
+        Ok(Operation::Tested) => {
+            let version = |(permit, seq): (serde_json::Value, u64)| {
+                (permit["id"].as_str().unwrap_or_default().to_owned(), seq)
+            };
+            (Kind::Permits, tested::permits(db, now)?.into_iter().map(version).collect())
+        }
+        _ => {
+            return Ok(read(db, &ground.query, now)?
+                .is_ok_and(|reply| reply.revision.as_ref() == Some(&ground.revision)));
+        }
     };
-    let listed = keys
-        .into_iter()
-        .map(|key| db.record_versions(kind.name(), key))
-        .collect::<Result<Vec<_>, _>>()?
-        .concat();
     if revision(listed.iter().map(|(_, seq)| *seq)) == ground.revision {
         return Ok(true);
     }
     let newest = ground.revision.split_once('@').and_then(|(_, seq)| seq.parse::<u64>().ok());
     let Some(((then, reach), newest)) = ground.others.as_ref().zip(newest) else { return Ok(false) };
     let written = listed.iter().filter(|(_, seq)| *seq > newest).map(|(id, _)| id);
-    for id in written.chain(then.iter().filter(|id| listed.iter().all(|(now, _)| now != *id))) {
+    for id in written.chain(then.iter().filter(|id| listed.iter().all(|(still, _)| still != *id))) {
         if db.record(kind.name(), id)?.is_none_or(|(other, _)| reach.covers(&other)) {
             return Ok(false);
         }

@@ -26,8 +26,8 @@ pub fn seed(tx: &mut Tx<'_>, at: Instant, site: &SiteFile) -> Result<(), StoreEr
     tx.write_records(
         at,
         &RecordsWritten { why: Phrase::new("why.seeded"), by: None, records: records.collect() },
-    )
-    .map(drop)
+    )?;
+    crate::note_recent_tests(tx, at)
 }
 
 /// Puts a new site's areas on file, and those of its people who have an account. Each area's `adjacent` holds
@@ -49,8 +49,13 @@ pub fn set_up(tx: &mut Tx<'_>, tenant: &Tenant, at: Instant, areas: &[Area]) -> 
             let listed = areas.iter().flat_map(|area| &area.name).any(|name| new_area_id(name) == *other);
             require(listed, no("absent").with("kind", "kind.areas").with("id", other))?;
         }
-        let area =
-            Area { id: Some(id.clone()), name: Some(name), adjacent: Some(adjacent), alarm: Some(false) };
+        let area = Area {
+            id: Some(id.clone()),
+            name: Some(name),
+            adjacent: Some(adjacent),
+            alarm: Some(false),
+            ..Area::default()
+        };
         ledger.put(Kind::Areas, &id, &area, Phrase::new("why.setUp"))?;
         ids.push(id);
     }
@@ -79,9 +84,15 @@ pub fn restored(tx: &mut Tx<'_>, at: Instant, by: UserId, alarmed: &[Area]) -> R
     let (tenant, _) = tx.db.tenant()?;
     let (mut ledger, why) =
         (Ledger::new(tx.db, &tenant, at, Some(by), String::new()), Phrase::new("why.restored"));
-    for id in alarmed.iter().flat_map(|area| &area.id) {
+    for (id, raised) in alarmed.iter().filter_map(|area| Some((area.id.as_ref()?, area))) {
         if let Ok(area) = ledger.get::<Area>(Kind::Areas, id) {
-            ledger.put(Kind::Areas, id, &Area { alarm: Some(true), ..area }, why.clone())?;
+            let (alarm_reason, alarm_since) = (raised.alarm_reason.clone(), raised.alarm_since);
+            ledger.put(
+                Kind::Areas,
+                id,
+                &Area { alarm: Some(true), alarm_reason, alarm_since, ..area },
+                why.clone(),
+            )?;
         }
     }
     let suspended = changes::suspend_all(&mut ledger, &why)?;
@@ -129,7 +140,7 @@ impl Connector for Register {
             let order = order.clone();
             self.store.write(move |tx| write(tx, clock.now(), &query, &order)).await
         } else {
-            self.store.quick().read(move |db| read(db, &query)).await
+            self.store.quick().read(move |db| read(db, &query, clock.now())).await
         };
         Ok(outcome.map_err(|error| Failure::because(Cause::Unavailable, error.to_string()))??)
     }
@@ -143,7 +154,7 @@ fn write(
     order: &Order,
 ) -> Result<Result<Reply, Failure>, StoreError> {
     for ground in &order.grounds {
-        if !still_holds(tx.db, ground)? {
+        if !still_holds(tx.db, ground, now)? {
             return Ok(Err(Cause::Stale.into()));
         }
     }
@@ -189,10 +200,13 @@ fn change(tx: &mut Tx<'_>, now: Instant, query: &Query, order: &Order) -> Result
     }
     let (tenant, _) = tx.db.tenant()?;
     let mut ledger = Ledger::new(tx.db, &tenant, now, Some(by), key[..10].to_uppercase());
-    let (id, remark): Done = match &order.file {
-        Some(file) => {
-            imports::apply(&mut ledger, &query.args, file.downcast_ref().ok_or_else(|| no("nobody"))?)?
-        }
+    let enclosed = order.file.as_deref();
+    ledger.at_work = enclosed
+        .and_then(|it| it.downcast_ref::<imports::AtWork>())
+        .map(|it| it.0.clone())
+        .unwrap_or_default();
+    let (id, remark): Done = match enclosed.and_then(|it| it.downcast_ref()) {
+        Some(file) => imports::apply(&mut ledger, &query.args, file)?,
         None => changes::make(&mut ledger, RecordChange::from_query(query).ok_or_else(|| no("nobody"))?)?,
     };
     let receipt = json!({ "id": id, "remark": remark });

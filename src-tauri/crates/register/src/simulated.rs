@@ -11,12 +11,16 @@ use serde_json::Value;
 
 use crate::SiteFile;
 use crate::capabilities::{Kind, Operation, released};
+use crate::history::FIELD_RECORDS;
+use serde_json::json;
 
 pub struct SimulatedSite(Mutex<State>);
 
 struct State {
     site: SiteFile,
     releases: u32,
+    /// Of each permit that was released: the ids of the gas tests that there were then.
+    released_after: BTreeMap<String, Vec<String>>,
     /// Each capability's fault, with how many more calls it affects. None means every call.
     faults: BTreeMap<CapabilityId, (FaultKind, Option<u32>)>,
 }
@@ -32,7 +36,12 @@ pub enum FaultKind {
 
 impl SimulatedSite {
     pub fn new(site: SiteFile) -> Self {
-        Self(Mutex::new(State { site, releases: 0, faults: BTreeMap::new() }))
+        Self(Mutex::new(State {
+            site,
+            releases: 0,
+            released_after: BTreeMap::new(),
+            faults: BTreeMap::new(),
+        }))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -60,7 +69,7 @@ impl SimulatedSite {
 
     /// What the site answers, with no fault. A release changes it only if it `takes_effect`.
     pub fn answer(&self, query: &Query, takes_effect: bool) -> Result<Option<Value>, Failure> {
-        let State { site, releases, .. } = &mut *self.state();
+        let State { site, releases, released_after, .. } = &mut *self.state();
         Ok(match Operation::of(query)? {
             Operation::Get(kind, id) => {
                 site.select(kind, |key, _| key == id).next().map(|(_, record)| record)
@@ -70,12 +79,41 @@ impl SimulatedSite {
                     .map(|(_, record)| record)
                     .collect(),
             ),
+            Operation::Tested => {
+                let tested: Vec<_> = site
+                    .select(Kind::GasTests, |_, _| true)
+                    .map(|(_, test)| test["permitId"].clone())
+                    .collect();
+                let permits = site.select(Kind::Permits, |id, permit| {
+                    permit.is_object() && tested.iter().any(|it| it == id)
+                });
+                let marked = |(_, mut permit): (_, Value)| {
+                    permit["testedLately"] = json!(true);
+                    permit
+                };
+                Some(permits.map(marked).collect())
+            }
+            Operation::Authorship => Some(authorship(site, &query.args)),
+            Operation::Releases => {
+                let id = query.args["id"].as_str().unwrap_or_default();
+                Some(
+                    released_after
+                        .get(id)
+                        .iter()
+                        .map(|tests| json!({ "id": id, "permitId": id, "tests": tests }))
+                        .collect(),
+                )
+            }
             Operation::Release(id) => {
                 let permit = site.select(Kind::Permits, |key, _| key == id).next().map(|(_, permit)| permit);
                 let permit = released(permit, &query.args)?;
                 if takes_effect {
                     site.records[Kind::Permits.name()][id] = permit.clone();
                     *releases += 1;
+                    released_after.insert(
+                        id.to_owned(),
+                        site.select(Kind::GasTests, |_, _| true).map(|(id, _)| id.clone()).collect(),
+                    );
                 }
                 Some(permit)
             }
@@ -90,6 +128,23 @@ impl SimulatedSite {
         }
         Some(*kind)
     }
+}
+
+/// A scenario says who typed a record, and when, with `recordedBy` and `recordedAt`.
+fn authorship(site: &SiteFile, args: &Value) -> Value {
+    let of_crew =
+        |person: &str| args["people"].as_array().is_some_and(|crew| crew.iter().any(|it| it == person));
+    let rows = Kind::ALL.into_iter().flat_map(|kind| {
+        let typed = site.select(kind, |_, record| record["recordedBy"].is_string());
+        typed.filter_map(move |(id, record)| {
+            let person = kind.person_of(&record);
+            let counts = person.map_or(FIELD_RECORDS.contains(&kind) && record["permitId"] == args["id"], of_crew);
+            counts.then(|| {
+                json!({ "id": id, "permitId": args["id"], "kind": kind.name(), "record": id, "person": person, "by": record["recordedBy"], "at": record["recordedAt"] })
+            })
+        })
+    });
+    rows.collect()
 }
 
 #[async_trait]

@@ -94,7 +94,7 @@ impl Simulator {
     }
 
     /// The rules that the reports did not see both pass and fail. Rules that no simulation can reach are left
-    /// out: those of models, remote agents and the watch.
+    /// out: those of models and remote agents, and those that apply only after a release.
     pub fn gaps(&self, reports: &[Report]) -> Vec<Gap> {
         let executions = reports.iter().flat_map(|report| &report.steps).flat_map(|step| &step.execution);
         let seen: BTreeSet<_> =
@@ -103,7 +103,11 @@ impl Simulator {
             self.bundle.plans.values().filter(|plan| plan.can_be_asked_for()).flat_map(|plan| &plan.steps);
         let agents = steps.filter_map(|step| Some(self.bundle.discover(&step.task).ok()?.0));
         let agents = agents.filter(|agent| !agent.is(Role::Validator) && agent.outside().is_none());
-        let rules: BTreeSet<_> = agents.flat_map(|agent| &agent.rules).map(|rule| rule.id.as_str()).collect();
+        let rules: BTreeSet<_> = agents
+            .flat_map(|agent| &agent.rules)
+            .filter(|rule| rule.at.include(None))
+            .map(|rule| rule.id.as_str())
+            .collect();
         let speech = speech(self.language, chrono_tz::UTC, Some(&self.bundle));
         let gap = |rule: &str| Gap {
             rule: rule.to_owned(),

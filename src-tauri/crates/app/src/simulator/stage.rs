@@ -246,6 +246,7 @@ fn profile(site: &SiteFile) -> Profile {
         time_zone: site.time_zone,
         key,
         demo_until: None,
+        simulated: true,
     }
 }
 

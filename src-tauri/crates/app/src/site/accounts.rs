@@ -10,10 +10,26 @@ use super::{Caller, Site};
 use crate::passphrase::{hash_of, new_account, new_key, new_recovery_code, user_named};
 use crate::problem::{Outcome, Problem};
 use crate::views::account_view;
+use aval_engine::Account;
 
 impl Site {
     pub async fn accounts(&self) -> Outcome<Vec<AccountView>> {
-        Ok(self.driver.tenant().accounts.values().map(account_view).collect())
+        let tenant = self.driver.tenant();
+        let view = async |account: &Account| {
+            Ok(AccountView { on_file: self.is_on_file(account).await?, ..account_view(account) })
+        };
+        futures::future::try_join_all(tenant.accounts.values().map(view).collect::<Vec<_>>()).await
+    }
+
+    pub async fn link_account(
+        &self,
+        caller: &Caller,
+        user: UserId,
+        employee_id: String,
+        second: Option<Second>,
+    ) -> Outcome<Vec<AccountView>> {
+        self.administer(caller, AccountChange::Link { user: user.clone(), employee_id }, second).await?;
+        Ok(self.accounts().await?.into_iter().filter(|account| account.user == user.as_str()).collect())
     }
 
     pub async fn add_account(

@@ -11,17 +11,25 @@ use chrono::NaiveDate;
 use futures::{StreamExt, TryStreamExt};
 use serde_json::{Value, json};
 
-use super::executions::RELEASE_PLAN;
+use super::judgement::{BRIEF_PATIENCE, Judge, SHOWN_FOR};
 use super::permits::is_overdue;
 use super::reads::Reads;
+use super::verdicts::is_in_force;
 use crate::problem::{Outcome, Problem};
 use crate::views::records;
+use aval_register::RELEASE_PLAN;
 
 const UNFINISHED: [&str; 6] = ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK"];
 const CLASH_RULES: [&str; 3] = ["simops.clear", "asset.clear", "crew.free"];
 /// No clash depends on these reads, so no source is asked for them.
-const UNNEEDED: [&str; 5] =
-    ["exam.search", "training.search", "riskAnalysis.search", "gasTest.search", "isolation.search"];
+const UNNEEDED: [&str; 6] = [
+    "authorship.search",
+    "exam.search",
+    "training.search",
+    "riskAnalysis.search",
+    "gasTest.search",
+    "isolation.search",
+];
 const AT_ONCE: usize = 8;
 
 /// A permit as it was read, and as far as it could be parsed.
@@ -60,16 +68,18 @@ impl Reads<'_> {
                 && permit.ends_at.is_none_or(|at| day <= self.day_of(at))
         };
         let (previews, alerts) = (self.previews(), self.alerts().await?);
+        let own = self.site.own_reads(self.language).await?;
+        let judge = own.judge(Some(BRIEF_PATIENCE), SHOWN_FOR).await?;
         let shown = all.iter().filter(|(_, permit)| !is_coming(permit) || touches(permit));
         let entries: Vec<_> =
-            shown.map(|listed| self.entry(&previews, listed, &all, &alerts, precheck)).collect();
+            shown.map(|listed| self.entry((&previews, &judge), listed, &all, &alerts, precheck)).collect();
         let permits = futures::stream::iter(entries).buffered(AT_ONCE).try_collect().await?;
         Ok(Board { day, areas: self.areas().await?, permits })
     }
 
     async fn entry(
         &self,
-        previews: &Previews<'_>,
+        (previews, judge): (&Previews<'_>, &Judge<'_>),
         listed: &Listed<'_>,
         all: &[Listed<'_>],
         alerts: &[AlertView],
@@ -86,8 +96,10 @@ impl Reads<'_> {
         } else {
             self.clashes(previews, listed, all).await?
         };
+        let now = if is_in_force(listed.0) { Some(judge.in_force(&id).await?) } else { None };
         let speech = self.speech();
         Ok(BoardPermit {
+            now,
             title: permit.title.clone(),
             status: permit.status,
             work: permit.work.iter().flatten().map(|work| speech.value(&json!(work), "word")).collect(),
@@ -173,8 +185,9 @@ impl Reads<'_> {
             ];
             let times =
                 [permit.starts_at, permit.ends_at].map(|at| at.map_or(Cell::Text(String::new()), Cell::Time));
-            let warnings: Vec<_> =
-                permit.alerts.into_iter().map(|alert| alert.message).chain(permit.clashes).collect();
+            let alerts = permit.alerts.into_iter().map(|alert| alert.message).collect();
+            let against = permit.now.filter(|now| !now.clear).map_or(alerts, |now| now.problems);
+            let warnings = [against, permit.clashes].concat();
             texts.map(Cell::Text).into_iter().chain(times).chain([Cell::Text(warnings.join(" "))]).collect()
         }));
         Ok((table, board.day))

@@ -11,12 +11,16 @@ use aval_runtime::store::Stream;
 use aval_runtime::{Act, keys};
 use serde_json::json;
 
+use super::judgement::{BRIEF_PATIENCE, SHOWN_FOR};
+use super::verdicts::summary;
 use super::{Caller, Site};
 use crate::keeping::kept_by;
 use crate::problem::Outcome;
+use crate::problem::Problem;
 use crate::views::{Past, Scene, text};
-
-pub(super) const RELEASE_PLAN: &str = "workPermit.release";
+use aval_engine::execution::World;
+use aval_protocol::Tone;
+use aval_register::RELEASE_PLAN;
 
 impl Site {
     pub async fn check(&self, caller: &Caller, permit: String, wait: bool) -> Outcome<ExecutionView> {
@@ -50,8 +54,35 @@ impl Site {
         };
         self.require(caller, Action::Read, id.as_str()).await?;
         let (tenant, bundle) = (self.driver.tenant(), self.driver.bundle(execution.origin.bundle).await?);
-        let scene = Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), caller.language);
-        Ok(ExecutionView { actions: scene.actions(&caller.account), ..view.clone() })
+        let unlinked = self.unlinked(execution).await?;
+        let scene = Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), caller.language)
+            .with_unlinked(unlinked);
+        let view = ExecutionView { actions: scene.actions(&caller.account), ..view.clone() };
+        self.as_it_stands(execution, view, caller.language).await
+    }
+
+    /// Adds how the permit stands now, so that a past verdict never stands in for it.
+    async fn as_it_stands(
+        &self,
+        it: &Execution,
+        mut view: ExecutionView,
+        language: Language,
+    ) -> Outcome<ExecutionView> {
+        if self.driver.tenant().profile.simulated || it.terms().is_none() {
+            return Ok(view);
+        }
+        let own = self.own_reads(language).await?;
+        view.now = Box::pin(own.judge(Some(BRIEF_PATIENCE), SHOWN_FOR).await?.execution(it)).await?;
+        if let Some(now) = view.now.as_ref().filter(|now| !now.clear && it.ending().is_none()) {
+            (view.headline, view.summary, view.tone) =
+                (now.headline.clone(), summary(now, &own.speech()), now.tone);
+            // A source that is only slow may yet answer the last check, which waits longer for it.
+            if now.tone != Tone::Unknown {
+                (view.actions.approve, view.actions.resolve) = (false, false);
+                view.actions.check_again = view.actions.cancel;
+            }
+        }
+        Ok(view)
     }
 
     pub async fn sign(
@@ -68,10 +99,50 @@ impl Site {
             // The answer goes to whoever is signed in on that screen, so they must be allowed to read it.
             self.require(caller, Action::Read, id.as_str()).await?;
         }
+        if meaning != Meaning::Reject {
+            self.require_linked(caller, &id, &signer, meaning).await?;
+        }
         let reason = reason.map(|reason| reason.trim().to_owned()).filter(|reason| !reason.is_empty());
         let request = format!("{}:{meaning:?}:{}", caller.request, signer.user);
         let act = Act::Sign { key: Box::new(key), meaning, reason, shown };
-        self.shown_to(caller, self.driver.act(id, signer.user, act, request).await?).await
+        let it = self.driver.act(id, signer.user, act, request).await?;
+        let view = self.view(&it, Some(&caller.account), caller.language).await?;
+        if it.ending().is_some() { Ok(view) } else { self.as_it_stands(&it, view, caller.language).await }
+    }
+
+    /// A signer who is not on file cannot be told from the crew. Any refusal that comes before that is the engine's.
+    async fn require_linked(
+        &self,
+        caller: &Caller,
+        id: &ExecutionId,
+        signer: &Account,
+        meaning: Meaning,
+    ) -> Outcome<()> {
+        if self.bundle().await?.is_outdated() {
+            return Ok(());
+        }
+        let why = match self.is_on_file(signer).await? {
+            Some(true) => return Ok(()),
+            Some(false) => Problem::unlinked(),
+            None => Problem::not_apart("no.linkUnknown"),
+        };
+        let Some(it) = self.load(id).await?.filter(|it| it.terms().is_some() || it.round.is_none()) else {
+            return Ok(());
+        };
+        let (tenant, bundle) = (self.driver.tenant(), self.driver.bundle(it.origin.bundle).await?);
+        let world = World {
+            now: self.parts.clock.now(),
+            tenant: &tenant,
+            bundle: &bundle,
+            holders: &Default::default(),
+        };
+        let signing = Caller { account: signer.clone(), ..caller.clone() };
+        match it.may_sign(world, &signer.user, meaning) {
+            Err(refusal @ (Refusal::NotPermitted | Refusal::NotWaiting)) => {
+                Err(self.refuse(&signing, meaning.into(), id.as_str(), refusal).await)
+            }
+            _ => Err(self.refuse_as_not_apart(&signing, meaning.into(), id.as_str(), why).await),
+        }
     }
 
     pub async fn act(&self, caller: &Caller, id: ExecutionId, act: Act) -> Outcome<ExecutionView> {
@@ -127,7 +198,9 @@ impl Site {
         let (requester, events, earlier) = read.await?;
         let past = Past { events, rejections: execution.rejection.iter().cloned().chain(earlier).collect() };
         let (tenant, bundle) = (self.driver.tenant(), self.driver.bundle(execution.origin.bundle).await?);
+        let unlinked = self.unlinked(execution).await?;
         Ok(Scene::new(execution, &tenant, &bundle, self.parts.clock.now(), language)
+            .with_unlinked(unlinked)
             .knowing(requester.as_ref())
             .view(viewer, &past))
     }

@@ -57,6 +57,9 @@ impl Site {
             let order = json!(ImportOrder { kind, name, options, fingerprint });
             let done = reads.send_file(caller, reads.query(APPLY, order), file).await?;
             report.import_id = Some(done.id).filter(|id| !id.is_empty());
+            let (stopped, remark) = Box::pin(self.watch_after_change(caller.language)).await;
+            report.remarks.splice(..0, remark);
+            report.stopped = stopped;
         }
         Ok(report)
     }

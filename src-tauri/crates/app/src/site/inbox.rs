@@ -9,14 +9,23 @@ use aval_protocol::{Doorbell, ExecutionState, Inbox, InboxItem, Section, Tone};
 use serde_json::{Value, json};
 
 use super::inbox_cache::Requested;
+use super::inbox_cache::SharedInbox;
+use super::judgement::BRIEF_PATIENCE;
 use super::reads::Reads;
+use super::verdicts::summary;
 use super::{Caller, Site};
 use crate::problem::Outcome;
 use crate::views::{instant, text};
+use aval_protocol::PermitStanding;
+use chrono::TimeDelta;
+use std::collections::BTreeMap;
 
 const SEARCH: &str = "workPermit.search";
 const AWAITING: [&str; 2] = ["REQUESTED", "SUSPENDED"];
 const MOST_PER_SECTION: usize = 1000;
+const MOST_JUDGED: usize = 100;
+/// How old a remote source's answer may be in the list.
+const LISTED_FOR: TimeDelta = TimeDelta::seconds(10);
 
 /// A silent source must not hide what Aval itself knows.
 const PATIENCE_WITH_SOURCE: Duration = Duration::from_secs(3);
@@ -30,6 +39,27 @@ impl Site {
         let (requested, shared) = (reads.requested().await?, reads.shared_inbox(limit).await?);
         let mut items: Vec<_> =
             shared.executions.iter().flat_map(|each| each.seen_by(&reads.account.user, reads.now)).collect();
+        let alerts = reads.alert_views(&shared.alerts);
+        // A release that has since been suspended is no longer news: the permit is listed as it is now.
+        let is_released = |item: &InboxItem| {
+            item.state == Some(ExecutionState::Completed) && item.section == Section::Recent
+        };
+        items.retain(|item| {
+            !is_released(item) || requested.items.iter().all(|it| it.permit_id != item.permit_id)
+        });
+        let standings = reads.standings(limit, &shared).await?;
+        for item in items.iter_mut().filter(|item| item.section != Section::Alerts) {
+            let now = item.execution_id.as_ref().and_then(|id| standings.get(id));
+            let alert = alerts
+                .iter()
+                .find(|it| is_released(item) && it.permit_id == item.permit_id && it.cleared_at.is_none());
+            if let Some(now) = now {
+                (item.message, item.tone) =
+                    (format!("{}. {}", now.headline, summary(now, &reads.speech())), now.tone);
+            } else if let Some(alert) = alert {
+                (item.message, item.tone) = (alert.message.clone(), alert.tone);
+            }
+        }
         let listed: BTreeSet<_> = items.iter().map(|item| &item.permit_id).collect();
         let unchecked = requested.items.iter().filter(|item| !listed.contains(&item.permit_id));
         items.extend(unchecked.take(limit + 1).cloned().collect::<Vec<_>>());
@@ -43,7 +73,7 @@ impl Site {
         Ok(Inbox {
             more: shared.more || items.len() < found,
             items,
-            alerts: reads.alert_views(&shared.alerts),
+            alerts,
             source_problem: requested.problem.clone(),
             ..shared.alarms.clone()
         })
@@ -68,6 +98,28 @@ impl Site {
 }
 
 impl Reads<'_> {
+    /// The waiting executions that are no longer clear, by id. Those that run out soonest are judged, and any other is when it is opened.
+    async fn standings(
+        &self,
+        limit: usize,
+        shared: &SharedInbox,
+    ) -> Outcome<Arc<BTreeMap<String, PermitStanding>>> {
+        let work = async {
+            let mut waiting: Vec<_> =
+                shared.executions.iter().filter_map(|each| Some(&each.live.as_ref()?.0)).collect();
+            waiting.retain(|it| it.terms().is_some());
+            waiting.sort_by_key(|it| it.round.as_ref().map(|round| round.until));
+            let own = self.site.own_reads(self.language).await?;
+            let judge = own.judge(Some(BRIEF_PATIENCE), LISTED_FOR).await?;
+            let judged: Vec<_> = waiting.iter().take(MOST_JUDGED).map(|it| judge.execution(it)).collect();
+            let judged = waiting.iter().zip(futures::future::try_join_all(judged).await?);
+            Ok(judged
+                .filter_map(|(it, now)| Some((it.origin.id.to_string(), now.filter(|now| !now.clear)?)))
+                .collect())
+        };
+        self.site.common.standings.get(&self.site.driver, (limit, self.language), work).await
+    }
+
     async fn requested(&self) -> Outcome<Arc<Requested>> {
         let fields = ["title", "status", "startsAt"].into_iter().collect();
         let query = Query { capability: SEARCH.into(), args: json!({ "status": AWAITING }), fields };

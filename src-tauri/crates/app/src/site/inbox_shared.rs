@@ -9,12 +9,13 @@ use aval_protocol::{Inbox, InboxItem, Section, Tone};
 use aval_runtime::store::{ExecutionRow, Head, Stream};
 use chrono::TimeDelta;
 
-use super::executions::RELEASE_PLAN;
 use super::inbox_cache::{ListedExecution, SharedInbox};
 use super::reads::Reads;
 use crate::problem::Outcome;
 use crate::views::{InboxLines, Scene, person};
 use crate::words::without_site;
+use aval_protocol::Upgrade;
+use aval_register::RELEASE_PLAN;
 
 const RECENT: TimeDelta = TimeDelta::days(1);
 const MOST_ENDED_KEPT: usize = 2048;
@@ -114,7 +115,13 @@ impl Reads<'_> {
                         .with("until", until),
                 )
             });
-        let warnings = too_few.map(|code| speech.word(code)).into_iter().chain(on_probation).collect();
-        Inbox { clock_alarm, store_alarm, warnings, ..Inbox::default() }
+        let required = self.bundle.is_outdated();
+        let message = speech.word(if required { "upgrade.required" } else { "upgrade.offered" });
+        let upgrade =
+            tenant.rollouts.offer().map(|(hash, _)| Upgrade { bundle: hash.to_string(), required, message });
+        let stranded = (required && upgrade.is_none()).then_some(&"upgrade.none");
+        let warnings =
+            stranded.into_iter().chain(too_few).map(|code| speech.word(code)).chain(on_probation).collect();
+        Inbox { upgrade, clock_alarm, store_alarm, warnings, ..Inbox::default() }
     }
 }

@@ -3,6 +3,7 @@
 mod accounts;
 mod administration;
 mod agents;
+mod alerts;
 mod asking;
 mod board;
 mod changes;
@@ -14,6 +15,7 @@ mod imports;
 mod inbox;
 mod inbox_cache;
 mod inbox_shared;
+mod judgement;
 mod people;
 mod permits;
 mod probes;
@@ -21,8 +23,13 @@ mod reads;
 mod rehearsal;
 mod rollout;
 mod sandbox;
+mod segregation;
 mod session;
 mod shared;
+mod suspending;
+mod taking_on;
+mod upgrade;
+mod verdicts;
 mod watch;
 
 use std::sync::Arc;
@@ -53,7 +60,8 @@ pub struct Site {
     /// As `sign_in_queue`, for people who are already signed in, so that no signature waits behind a crowd
     /// that is signing in.
     signing_queue: Mutex<()>,
-    watching: Mutex<()>,
+    judgements: judgement::Judgements,
+    suspensions: watch::Suspensions,
     common: Common,
     pub closing: CancellationToken,
 }
@@ -75,7 +83,8 @@ impl Site {
             vault,
             sign_in_queue: Mutex::new(()),
             signing_queue: Mutex::new(()),
-            watching: Mutex::new(()),
+            judgements: Default::default(),
+            suspensions: Default::default(),
             common: Common::default(),
             closing,
         })
@@ -93,6 +102,15 @@ impl Site {
     /// The bundle in force.
     async fn bundle(&self) -> Outcome<Arc<Bundle>> {
         Ok(self.driver.bundle(self.driver.tenant().bundle).await?)
+    }
+
+    /// The bundle that permits in force are judged by.
+    async fn rules(&self) -> Outcome<Arc<Bundle>> {
+        let bundle = self.bundle().await?;
+        match self.driver.tenant().rollouts.offer().filter(|_| bundle.is_outdated()) {
+            Some((offered, _)) => Ok(self.driver.bundle(offered).await?),
+            None => Ok(bundle),
+        }
     }
 
     /// Fails, and journals the refusal, unless the policies allow the action.

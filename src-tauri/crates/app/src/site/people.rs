@@ -63,7 +63,7 @@ impl Reads<'_> {
                         matches!(cell.state, Holding::Expiring | Holding::Invalid | Holding::Unknown)
                     })
             };
-            rows.extend(self.judge(page).await?.into_iter().filter(|row| !expiring || wanted(row)));
+            rows.extend(self.rows(page).await?.into_iter().filter(|row| !expiring || wanted(row)));
             next += page.len();
             if rows.len() >= PAGE || next - from >= MOST_JUDGED_FOR_A_PAGE {
                 break;
@@ -77,7 +77,7 @@ impl Reads<'_> {
         })
     }
 
-    async fn judge(&self, people: &[PersonBrief]) -> Outcome<Vec<PersonRow>> {
+    async fn rows(&self, people: &[PersonBrief]) -> Outcome<Vec<PersonRow>> {
         let previews = self.previews();
         try_join_all(people.iter().map(|person| self.row(&previews, person))).await
     }
@@ -112,7 +112,7 @@ impl Reads<'_> {
         let mut table = Table::new(&["employee", "name", "employer", "status"], &self.speech());
         table.headers.extend(headings(&self.speech()));
         for page in self.matching("").await?.chunks(PAGE) {
-            let (rows, speech) = (self.judge(page).await?, self.speech());
+            let (rows, speech) = (self.rows(page).await?, self.speech());
             table.rows.extend(rows.into_iter().map(|PersonRow { person, cells }| {
                 let status = speech.value(&json!(person.status), "word");
                 let own =

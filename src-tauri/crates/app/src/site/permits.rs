@@ -11,11 +11,15 @@ use aval_runtime::store::{ExecutionRow, RecordsWritten, Stream, Term};
 use futures::future::join_all;
 use serde_json::{Value, json};
 
-use super::executions::RELEASE_PLAN;
+use super::judgement::BRIEF_PATIENCE;
 use super::reads::Reads;
 use crate::keeping::may_change;
 use crate::problem::{Outcome, Problem};
 use crate::views::{Past, person, text};
+use aval_engine::bundle::Moment;
+use aval_protocol::ExecutionView;
+use aval_register::RELEASE_PLAN;
+use chrono::TimeDelta;
 
 const EXECUTIONS_LOOKED_THROUGH: usize = 1000;
 const LARGEST_CREW: usize = 100;
@@ -53,7 +57,22 @@ impl Reads<'_> {
         );
         let doubts = [analyses.as_ref().err(), tests.as_ref().err(), isolations.as_ref().err()];
         let source_problems = doubts.into_iter().flatten().map(|why| self.speech().say(why)).collect();
+        let own = self.site.own_reads(self.language).await?;
+        let (check, judgement) =
+            Box::pin(own.judge(Some(BRIEF_PATIENCE), TimeDelta::zero()).await?.afresh(id, Moment::InForce))
+                .await?;
+        let now = match permit.status {
+            Some(Released | Accepted) => Some(own.standing(&judgement, &own.charges(id, &judgement).await?)),
+            _ => None,
+        };
+        let judged = own.scene(&check).atmosphere(&[]).into_iter().flat_map(|it| it.tests);
+        let bad_readings = judged
+            .filter(|test| !test.outside.is_empty())
+            .filter_map(|test| Some((test.id?, test.outside)))
+            .collect();
         let mut file = PermitFile {
+            now,
+            bad_readings,
             analyses: analyses.unwrap_or_default(),
             gas_tests: tests.unwrap_or_default(),
             isolations: isolations.unwrap_or_default(),
@@ -163,7 +182,7 @@ impl Reads<'_> {
         Ok(self.scene(&self.preview(&self.previews(), RELEASE_PLAN, &id, &assumed).await?).precheck())
     }
 
-    /// The permit as a PDF. It is refused unless the permit is in force and unchanged since it was signed.
+    /// The permit as a PDF, with how it stands now. It is refused unless the permit is in force and unchanged since it was signed.
     pub(super) async fn print(&self, id: &str) -> Outcome<Vec<u8>> {
         if let Some(reason) = self.tenant.halt() {
             return Err(Problem::refused(Phrase::new(format!("no.{reason}"))));
@@ -188,7 +207,13 @@ impl Reads<'_> {
             self.record("employee.get", signed["requestedBy"].as_str().unwrap_or_default()).await.ok();
         let scene = crate::views::Scene::new(&it, &self.tenant, &pinned, it.updated_at, self.language)
             .knowing(requester.as_ref());
-        let view = scene.view(None, &Past { events: Vec::new(), rejections: Vec::new() });
+        let own = self.site.own_reads(self.language).await?;
+        let (check, judgement) =
+            Box::pin(own.judge(None, TimeDelta::zero()).await?.afresh(id, Moment::InForce)).await?;
+        let now = Some(own.standing(&judgement, &own.charges(id, &judgement).await?));
+        let atmosphere = own.scene(&check).atmosphere(&[]).filter(|it| !it.tests.is_empty());
+        let as_signed = scene.view(None, &Past { events: Vec::new(), rejections: Vec::new() });
+        let view = ExecutionView { now, atmosphere, ..as_signed };
         let open = scene.without_health(view.clone()).findings;
         let stamp = aval_documents::Stamp { hash, signer: self.tenant.profile.key.id(), at: self.now };
         Ok(aval_documents::permit(

@@ -23,6 +23,8 @@ pub struct Reads<'a> {
     pub(super) site: &'a Site,
     pub tenant: Arc<Tenant>,
     pub bundle: Arc<Bundle>,
+    /// The bundle that permits in force are judged by, whose words their alerts are in.
+    pub(super) rules: Arc<Bundle>,
     pub account: Account,
     pub language: Language,
     pub now: Instant,
@@ -34,6 +36,7 @@ impl Site {
             site: self,
             tenant: self.driver.tenant(),
             bundle: self.bundle().await?,
+            rules: self.rules().await?,
             account: caller.account.clone(),
             language: caller.language,
             now: self.parts.clock.now(),
@@ -43,7 +46,9 @@ impl Site {
 
 impl Reads<'_> {
     pub fn speech(&self) -> Speech<'_> {
-        speech(self.language, self.tenant.profile.time_zone, Some(&self.bundle))
+        let mut speech = speech(self.language, self.tenant.profile.time_zone, Some(&self.bundle));
+        speech.messages.extend(self.rules.messages.get(&self.language));
+        speech
     }
 
     pub(super) fn day_of(&self, at: Instant) -> NaiveDate {

@@ -52,18 +52,27 @@ impl Site {
     ) -> Outcome<ReleaseFile> {
         aval_engine::tenant::require_reason(&reason)?;
         let active = self.bundle().await?;
-        let (files, shipped) = match proposal {
-            Proposal::Files { bundle } => (bundle.files, None),
-            Proposal::Settings { values } => (settings::changed(&active, &values)?, None),
+        let shipped = shipped()?;
+        let (files, base, left_out) = match proposal {
+            Proposal::Files { bundle } => (bundle.files, None, Vec::new()),
+            Proposal::Settings { values } => {
+                (settings::changed(&active, &values, &shipped)?, None, Vec::new())
+            }
             Proposal::Shipped => {
-                let shipped = shipped()?;
-                (settings::carried_over(&active, &shipped)?, Some(shipped.hash))
+                let best = self.upgrades(&shipped).await?.into_iter().next();
+                let (merged, left_out) = best.unwrap_or((Arc::clone(&shipped), Vec::new()));
+                (merged.files.clone(), Some(Arc::clone(&shipped)), left_out)
             }
         };
         if files.iter().map(|(name, text)| name.len() + text.len()).sum::<usize>() > MOST_BUNDLE_BYTES {
             return Err(Problem::invalid(Phrase::new("bundle.large").with("most", MOST_BUNDLE_BYTES / 1000)));
         }
         let bundle = blocking(move || bundles::offered(&files)).await?;
+        if bundle.is_outdated() {
+            return Err(Problem::invalid(Phrase::new("bundle.outdated")));
+        }
+        // By the shipped schema, since a proposal could loosen its own.
+        settings::require_within(&shipped, &bundle.settings)?;
         let (hash, stage) =
             (bundle.hash, self.driver.tenant().rollouts.all.get(&bundle.hash).map(|it| it.stage));
         match stage {
@@ -71,8 +80,12 @@ impl Site {
             // The bundle is already in its rollout, so proposing it again only returns that proposal.
             Some(stage) if stage < Stage::Active => {}
             _ => {
-                self.parts.store.write(move |tx| tx.keep_bundle(&bundle)).await?;
-                self.step(hash, Move::Propose { reason, shipped }, &caller.account).await?;
+                let shipped = base.as_ref().map(|it| it.hash);
+                self.parts
+                    .store
+                    .write(move |tx| base.iter().chain([&bundle]).try_for_each(|it| tx.keep_bundle(it)))
+                    .await?;
+                self.step(hash, Move::Propose { reason, shipped, left_out }, &caller.account).await?;
             }
         }
         self.reads(caller).await?.rollout_file(hash, caller, queries).await
@@ -100,7 +113,17 @@ impl Site {
         let (steps, by) = match step {
             BundleMove::Evaluate => {
                 self.require(caller, Action::Propose, &named).await?;
-                (vec![Move::Evaluate(reads.evaluate(hash, caller, queries).await?)], own)
+                if reads.tenant.rollouts.all.get(&hash).is_some_and(Rollout::is_on_offer) {
+                    // Aval has already evaluated its own offer.
+                    (Vec::new(), own)
+                } else {
+                    (
+                        vec![Move::Evaluate(
+                            reads.evaluate(self.driver.bundle(hash).await?, caller, queries).await?,
+                        )],
+                        own,
+                    )
+                }
             }
             BundleMove::StartCanary => (vec![Move::StartCanary], own),
             BundleMove::Retire { reason } => (vec![Move::Retire { reason }], own),
@@ -122,10 +145,16 @@ impl Site {
                 (vec![Move::RollBack { reason }], self.authenticate(signer).await?.0)
             }
         };
+        let puts_in_force = steps.iter().any(|step| matches!(step, Move::Activate | Move::RollBack { .. }));
         for step in steps {
             self.step(hash, step, &by).await?;
         }
-        self.reads(caller).await?.rollout_file(hash, caller, queries).await
+        let stopped = if puts_in_force {
+            Box::pin(self.watch_after_change(caller.language)).await.0
+        } else {
+            Vec::new()
+        };
+        Ok(ReleaseFile { stopped, ..self.reads(caller).await?.rollout_file(hash, caller, queries).await? })
     }
 }
 
@@ -144,9 +173,13 @@ impl Reads<'_> {
         ![Action::Administer, Action::Activate, Action::SeeAgents].into_iter().all(someone_may)
     }
 
-    async fn evaluate(&self, hash: Hash, caller: &Caller, queries: &Queries) -> Outcome<Evaluation> {
-        let (bundle, meter): (_, Arc<Meter>) =
-            (self.site.driver.bundle(hash).await?, queries.jobs.begin(caller));
+    pub(super) async fn evaluate(
+        &self,
+        bundle: Arc<Bundle>,
+        caller: &Caller,
+        queries: &Queries,
+    ) -> Outcome<Evaluation> {
+        let meter: Arc<Meter> = queries.jobs.begin(caller);
         let (simulator, watched) = (Simulator::new(Arc::clone(&bundle), self.language), Arc::clone(&meter));
         let suite = blocking(move || simulator.run_all(&Default::default(), &watched)).await?;
         let ran = suite.reports.into_iter().map(|report| {
@@ -169,7 +202,12 @@ impl Reads<'_> {
             cases: ran.chain(unrun).collect(),
             critical: bundle.critical_changes(&self.bundle),
             locks_out: self.would_lock_out(&bundle),
-            past: queries.tally(self.viewer(caller), bundle, None, meter).await?,
+            // Checks under an outdated bundle did not read all that today's rules need, so none could be compared.
+            past: if self.bundle.is_outdated() {
+                Default::default()
+            } else {
+                queries.tally(self.viewer(caller), bundle, None, meter).await?
+            },
         })
     }
 
@@ -202,7 +240,10 @@ impl Reads<'_> {
             ("retire", Move::Retire { reason: reason() }),
         ];
         let evaluates = rollout.stage <= Stage::Testing && self.bundle.allows(&self.account, Action::Propose);
-        let moves = moves.iter().filter(|(_, step)| may(step)).map(|(name, _)| *name);
+        let mut moves: Vec<_> = moves.iter().filter(|(_, step)| may(step)).map(|(name, _)| *name).collect();
+        if !moves.is_empty() && self.site.driver.bundle(hash).await?.is_outdated() {
+            moves.retain(|name| *name == "retire");
+        }
         let files = self.site.parts.store.reader().read(move |db| db.bundle_files(hash)).await?;
         Ok(ReleaseView {
             bundle: bundles::identity(hash, &files),
@@ -275,6 +316,15 @@ impl Reads<'_> {
             critical: it.critical.iter().map(|agent| speech.word(agent)).collect(),
         });
         let differences = files.into_iter().filter_map(difference).collect();
+        // Until someone has vouched for it, a bundle may not choose what is asked with the site's credentials.
+        let is_next = matches!(rollout.stage, Stage::Approved | Stage::Canary)
+            || rollout.is_on_offer()
+            || self.tenant.rollouts.previous() == Some(hash);
+        let would_stop = if is_next && !bundle.is_outdated() {
+            Box::pin(self.would_stop(&bundle)).await?
+        } else {
+            Vec::new()
+        };
         Ok(ReleaseFile {
             release: self.rollout_view(hash, rollout).await?,
             differences,
@@ -282,6 +332,9 @@ impl Reads<'_> {
             evaluation,
             canary,
             examples,
+            left_out: rollout.left_out.clone(),
+            would_stop,
+            stopped: Vec::new(),
         })
     }
 }

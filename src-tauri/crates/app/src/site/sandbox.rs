@@ -7,12 +7,12 @@ use aval_register::Kind;
 use futures::future::join_all;
 use serde_json::{Map, Value, json};
 
-use super::executions::RELEASE_PLAN;
 use super::reads::Reads;
 use super::{Caller, Site};
 use crate::problem::{Outcome, Problem};
 use crate::simulator::CASES;
 use crate::views::records;
+use aval_register::RELEASE_PLAN;
 
 const MOST_EXTRA_PEOPLE: usize = 100;
 const ABOUT_A_PERSON: [&str; 3] = ["employee.get", "exam.search", "training.search"];

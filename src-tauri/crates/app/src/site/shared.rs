@@ -13,6 +13,7 @@ use tokio::time::Instant;
 
 use super::inbox_cache::{ListedExecutions, Requested, SharedInbox};
 use crate::problem::Outcome;
+use aval_protocol::PermitStanding;
 
 /// Answers are kept only briefly, since a source or the time can change with no journal entry.
 const SHARED_FOR: Duration = Duration::from_millis(250);
@@ -21,6 +22,7 @@ const SHARED_FOR: Duration = Duration::from_millis(250);
 pub(super) struct Common {
     pub moved: Shared<(u64, u64), Option<Vec<String>>>,
     pub inboxes: Shared<(usize, Language), SharedInbox>,
+    pub standings: Shared<(usize, Language), BTreeMap<String, PermitStanding>>,
     pub requested: Shared<Language, Requested>,
     pub views: Shared<(ExecutionId, Language), Option<(Execution, ExecutionView)>>,
     pub executions: ListedExecutions,

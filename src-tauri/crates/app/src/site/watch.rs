@@ -1,147 +1,253 @@
-//! Keeping the open permits under watch. It raises and clears alerts, and can change nothing else.
+//! Keeping the open permits under watch. Each is judged on its own, so that a source which hangs delays no other's
+//! alert. The watch raises and clears alerts and suspends work, and its policy lets it do nothing else.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use aval_engine::{Account, Answer, Finding, Language, Phrase, Tenant, Verdict};
-use aval_protocol::{AlertView, Tone};
-use aval_register::{Alert, Sighting, note_sightings, open_alerts};
-use futures::StreamExt;
+use aval_engine::bundle::Moment;
+use aval_engine::{Cause, Failure, Instant, Language, Phrase, Query};
+use aval_protocol::AlertView;
+use aval_register::{Alert, Sighting, Trouble, clear_others, note_sighting};
+use chrono::TimeDelta;
+use futures::future::join_all;
 use serde_json::{Value, json};
+use tokio::sync::OnceCell;
 
-use super::Site;
-use super::reads::{OPEN, Reads};
-use crate::keeping::{kept_by, may_change};
+use super::judgement::{BRIEF_PATIENCE, Judge, Judgement};
+use super::reads::OPEN;
+use super::verdicts::{BLIND, Charges, is_in_force};
+use super::{Reads, Site};
+use crate::access::Caller;
 use crate::problem::{Outcome, Problem};
-use crate::views::{person, records, text};
+use crate::views::{records, text};
 
-const PLAN: &str = "workPermit.watch";
-/// The user id and the role under which the watch reads. No account can have either.
-const WATCH: &str = "(watch)";
-const AT_ONCE: usize = 16;
-const PATIENCE_AFTER_CHANGE: Duration = Duration::from_secs(3);
+const UNSTOPPED: &str = "watch.unstopped";
+/// Each attempt at a suspension is journaled, so one that fails is not made again in every round.
+const BETWEEN_ATTEMPTS: TimeDelta = TimeDelta::minutes(1);
+const LONGEST_REASON_CHARS: usize = 1500;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Round {
+    /// Asks the remote sources again. What a slow one leaves in doubt waits for a `Patient` round.
+    Poll,
+    Patient,
+    /// Judges the permits that a change has touched, while whoever made it waits.
+    Change,
+    /// The first look by rules that are only on offer. It stops nothing, so that an approver can first see
+    /// what they would stop.
+    Survey,
+}
+
+/// The latest attempt to suspend each permit: the permit's version, when it began, and how it ended.
+#[derive(Default)]
+pub(super) struct Suspensions(Mutex<BTreeMap<String, Attempt>>);
+type Attempt = (Value, Instant, Arc<OnceCell<Result<(), Phrase>>>);
+
+#[derive(Default)]
+pub(super) struct Watched {
+    pub stopped: Vec<String>,
+    /// Those that should have been, and do not read as suspended.
+    pub unstopped: Vec<String>,
+    is_cut_short: bool,
+}
 
 impl Site {
-    /// Previews every open permit, and returns the alerts that nobody has acknowledged.
-    pub async fn watch(&self, language: Language) -> Outcome<Vec<AlertView>> {
-        // One round at a time, so that an older round never overwrites a newer one.
-        let _turn = self.watching.lock().await;
-        let mut tenant = Tenant::clone(&self.driver.tenant());
-        let anyone = tenant
-            .accounts
-            .values()
-            .next()
-            .cloned()
-            .ok_or_else(|| Problem::internal("there is no account"))?;
-        let account = Account {
-            user: WATCH.into(),
-            roles: [WATCH.to_owned()].into(),
-            employee_id: None,
-            enabled: true,
-            ..anyone
-        };
-        tenant.accounts.insert(account.user.clone(), account.clone());
-        let (tenant, bundle, now) = (Arc::new(tenant), self.bundle().await?, self.parts.clock.now());
-        let reads = Reads { site: self, tenant: Arc::clone(&tenant), bundle, account, language, now };
-
-        let (seen, all) = match reads.read(reads.query("workPermit.search", json!({ "status": OPEN }))).await
-        {
-            Ok(permits) => (reads.sightings(records(&permits)).await, true),
-            Err(why) => (vec![blind("", None, why)], false),
-        };
-        self.parts.store.write(move |tx| Ok(note_sightings(tx, &tenant, now, &seen, all))).await??;
-        let mut alerts = reads.alerts().await?;
+    /// One round over the open permits. Returns the alerts that nobody has acknowledged.
+    pub async fn watch(self: &Arc<Self>, language: Language) -> Outcome<Vec<AlertView>> {
+        if self.watch_round(Round::Poll, None, language).await?.is_cut_short {
+            let site = Arc::clone(self);
+            tokio::spawn(async move {
+                let round =
+                    site.closing.run_until_cancelled(site.watch_round(Round::Patient, None, language));
+                if let Some(Err(problem)) = round.await {
+                    tracing::warn!(?problem, "the watch failed");
+                }
+            });
+        }
+        let mut alerts = self.own_reads(language).await?.alerts().await?;
         alerts.retain(|alert| alert.acknowledged_by.is_none());
         Ok(alerts)
     }
 
-    /// Runs the watch after a change. The change is already made, so a fault is only logged and a slow source
-    /// is not waited for.
-    pub(super) async fn watch_briefly(&self) {
-        if let Ok(Err(problem)) =
-            tokio::time::timeout(PATIENCE_AFTER_CHANGE, self.watch(Language::English)).await
-        {
-            tracing::warn!(?problem, "the watch failed");
-        }
+    /// Judges what a change has touched. Returns the permits that it stopped, and a sentence if there is anything
+    /// to say. The change is already made, so a fault here is told and is no error.
+    pub(super) async fn watch_after_change(&self, language: Language) -> (Vec<String>, Option<String>) {
+        let watched = self.watch_round(Round::Change, None, language).await;
+        let Watched { stopped, unstopped, .. } = match watched {
+            Ok(watched) => watched,
+            Err(problem) => {
+                tracing::warn!(?problem, "the watch failed");
+                return (Vec::new(), Some(crate::without_site(language).word("remark.notWatched")));
+            }
+        };
+        let said = [("remark.stopped", &stopped), ("remark.unstopped", &unstopped)].into_iter();
+        let said = said.filter(|(_, permits)| !permits.is_empty());
+        let said = said.map(|(code, permits)| {
+            crate::without_site(language).say(&Phrase::new(code).with("permits", permits))
+        });
+        let remark = said.reduce(|first, second| format!("{first} {second}"));
+        (stopped, remark)
     }
-}
 
-/// A sighting that raises an alert because the permit cannot be watched.
-fn blind(permit: &str, title: Option<String>, why: Phrase) -> Sighting {
-    let finding = Finding {
-        rule: "watch.blind".to_owned(),
-        subject: permit.to_owned(),
-        verdict: Verdict::Unknown,
-        says: vec![why],
-        evidence: Vec::new(),
-    };
-    Sighting { permit_id: permit.to_owned(), title, findings: vec![finding], whole: false }
+    /// With `only`, it is about that permit alone.
+    pub(super) async fn watch_round(
+        &self,
+        round: Round,
+        only: Option<&str>,
+        language: Language,
+    ) -> Outcome<Watched> {
+        let reads = self.own_reads(language).await?;
+        let patience = (round != Round::Patient).then_some(BRIEF_PATIENCE);
+        let judge = reads
+            .judge(patience, if round == Round::Change { TimeDelta::MAX } else { TimeDelta::zero() })
+            .await?;
+        let mut alerts: Vec<_> = reads.open_alerts().await?.into_iter().map(|(alert, _)| alert).collect();
+        alerts.retain(|alert| alert.cleared_at.is_none());
+        let open = match only {
+            Some(id) => BTreeSet::from([id.to_owned()]),
+            None => match reads.open_permits(round).await {
+                Ok(open) => reads.clear_all_but(open, &alerts).await?,
+                Err((_, true)) if round == Round::Poll => {
+                    return Ok(Watched { is_cut_short: true, ..Watched::default() });
+                }
+                Err((why, _)) => {
+                    let troubles = vec![Trouble { rule: BLIND.to_owned(), certain: false, says: vec![why] }];
+                    return reads
+                        .note_alerts(Sighting { troubles, ..Sighting::default() })
+                        .await
+                        .map(|_| Watched::default());
+                }
+            },
+        };
+        let mut all = Watched::default();
+        // One permit's fault must not keep the others from being watched, so all are finished first.
+        for one in join_all(open.iter().map(|id| judge.watch(id, round, &alerts)).collect::<Vec<_>>()).await {
+            let one = one?;
+            all.stopped.extend(one.stopped);
+            all.unstopped.extend(one.unstopped);
+            all.is_cut_short |= one.is_cut_short;
+        }
+        Ok(all)
+    }
 }
 
 impl Reads<'_> {
-    async fn sightings(&self, permits: &[Value]) -> Vec<Sighting> {
-        let previews = &self.previews();
-        // A remote system may ignore the filter on status.
-        let open = permits
-            .iter()
-            .filter(|permit| permit["status"].as_str().is_none_or(|status| OPEN.contains(&status)));
-        let sight = async |permit: &Value| {
-            let (id, title) = (text(&permit["id"]).unwrap_or_default(), text(&permit["title"]));
-            let it = previews.at(PLAN, &id, &[("workPermit.get", Answer::Data(permit.clone()))]).await;
-            let findings: Vec<_> = it.iter().flat_map(|it| self.scene(it).raw_findings()).collect();
-            if findings.is_empty() {
-                return blind(&id, title, Phrase::new("watch.unjudged"));
+    /// The error says why there is no list, and whether that is only for lack of patience.
+    pub(super) async fn open_permits(&self, round: Round) -> Result<BTreeSet<String>, (Phrase, bool)> {
+        let query = Query {
+            fields: ["status"].into_iter().collect(),
+            ..self.query("workPermit.search", json!({ "status": OPEN }))
+        };
+        let source = self.tenant.connection(&query.capability, aval_engine::Duty::Primary);
+        let found = match source.filter(|_| round != Round::Patient) {
+            None => self.read(query).await,
+            Some(source) => {
+                let silent = Failure::from(Cause::Timeout).doubt(&query.capability, Some(&source.name));
+                tokio::time::timeout(BRIEF_PATIENCE, self.read(query)).await.map_err(|_| (silent, true))?
             }
-            let whole = findings.iter().all(|finding| finding.verdict != Verdict::Unknown);
-            Sighting { permit_id: id, title, findings, whole }
         };
-        futures::stream::iter(open.map(sight).collect::<Vec<_>>()).buffered(AT_ONCE).collect().await
+        // A remote system may ignore the filter on status.
+        let is_open = |permit: &&Value| permit["status"].as_str().is_none_or(|status| OPEN.contains(&status));
+        let found = found.map_err(|why| (why, false))?;
+        Ok(records(&found)
+            .iter()
+            .filter(is_open)
+            .map(|permit| text(&permit["id"]).unwrap_or_default())
+            .collect())
     }
 
-    /// The alerts whose cause has not gone, or that nobody has acknowledged, newest first.
-    pub(super) async fn alerts(&self) -> Outcome<Vec<AlertView>> {
-        Ok(self.alert_views(&self.open_alerts().await?))
+    async fn clear_all_but(&self, open: BTreeSet<String>, alerts: &[Alert]) -> Outcome<BTreeSet<String>> {
+        if alerts.iter().any(|alert| !open.contains(&alert.permit_id)) {
+            let (tenant, now, open) = (Arc::clone(&self.tenant), self.now, open.clone());
+            self.site.parts.store.write(move |tx| Ok(clear_others(tx, &tenant, now, &open))).await??;
+        }
+        Ok(open)
     }
 
-    /// Each open alert, with whether its permit has been stopped.
-    pub(super) async fn open_alerts(&self) -> Outcome<Vec<(Alert, bool)>> {
-        let is_ours = kept_by(&self.tenant, "workPermit").is_none();
-        let read = self.site.parts.store.quick().read(move |db| {
-            let status = |alert: Alert| {
-                let permit = aval_register::stored(db, aval_register::Kind::Permits, &alert.permit_id)?;
-                Ok((
-                    alert,
-                    is_ours
-                        && permit.is_some_and(|permit| {
-                            permit["status"] != "RELEASED" && permit["status"] != "ACCEPTED"
-                        }),
-                ))
+    async fn note_alerts(&self, sighting: Sighting) -> Outcome<Vec<String>> {
+        if sighting.troubles.is_empty() && sighting.over.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (tenant, now) = (Arc::clone(&self.tenant), self.now);
+        Ok(self.site.parts.store.write(move |tx| Ok(note_sighting(tx, &tenant, now, &sighting))).await??)
+    }
+
+    /// Suspends the permit as a person would. Rounds that overlap share one attempt.
+    async fn stop_work(&self, id: &str, judgement: &Judgement, charges: &Charges) -> Result<(), Phrase> {
+        let version = &judgement.permit["version"];
+        let attempt = {
+            let mut all = self.site.suspensions.0.lock().unwrap_or_else(PoisonError::into_inner);
+            all.retain(|own, (then, at, _)| {
+                (self.now - *at).abs() < BETWEEN_ATTEMPTS && (own != id || then == version)
+            });
+            Arc::clone(
+                &all.entry(id.to_owned()).or_insert_with(|| (version.clone(), self.now, Arc::default())).2,
+            )
+        };
+        let suspend = async {
+            let reason: String =
+                charges.reasons(&self.speech_of(judgement)).chars().take(LONGEST_REASON_CHARS).collect();
+            let request = format!("watch:{id}:{version}:{}", self.now.timestamp_millis());
+            let caller = Caller { account: self.account.clone(), language: self.language, request };
+            self.suspend(&caller, id, &reason).await.map(drop).map_err(|Problem { phrase, .. }| phrase)
+        };
+        attempt.get_or_init(|| Box::pin(suspend)).await.clone()
+    }
+}
+
+impl Judge<'_> {
+    async fn watch(&self, id: &str, round: Round, alerts: &[Alert]) -> Outcome<Watched> {
+        let (reads, judgement) = (self.reads, self.permit(id, Moment::InForce).await?);
+        let mut charges = reads.charges(id, &judgement).await?;
+        let mut watched = Watched { is_cut_short: judgement.is_cut_short, ..Watched::default() };
+        let is_whole = charges.troubles.iter().all(|it| it.certain);
+        if round == Round::Poll && judgement.is_cut_short {
+            charges.troubles.retain(|it| it.certain);
+        }
+        let must_stop = !charges.stopping.is_empty() && is_in_force(&judgement.permit);
+        // While anything is in doubt, an alert is over only if its own rule is seen to pass.
+        let passes = |rule: &str| {
+            let mut own = judgement.findings.iter().filter(|told| told.rule == rule).peekable();
+            own.peek().is_some() && own.all(|told| told.finding.passes())
+        };
+        let is_over = |rule: &String| match rule.as_str() {
+            UNSTOPPED => judgement.permit["status"] == "SUSPENDED" || (is_whole && !must_stop),
+            other => is_whole || passes(other),
+        };
+        let sighting = Sighting {
+            permit_id: id.to_owned(),
+            title: text(&judgement.permit["title"]),
+            troubles: charges.troubles.clone(),
+            over: alerts
+                .iter()
+                .filter(|it| it.permit_id == id)
+                .map(|it| it.rule.clone())
+                .filter(is_over)
+                .collect(),
+            names: judgement.names.clone(),
+        };
+        // The work is stopped even if its alert cannot be written.
+        let raised = reads.note_alerts(sighting.clone()).await;
+        // Rules that are only on offer stop work for what has happened since they first looked, and for nothing older.
+        let is_news = raised.iter().flatten().any(|rule| charges.stopping.contains(rule));
+        if must_stop && round != Round::Survey && (reads.bundle.hash == reads.tenant.bundle || is_news) {
+            let (stopping, is_remote) = (reads.stop_work(id, &judgement, &charges), !reads.keeps_permits());
+            let outcome = if round == Round::Poll && is_remote {
+                tokio::time::timeout(2 * BRIEF_PATIENCE, stopping).await.ok()
+            } else {
+                Some(stopping.await)
             };
-            open_alerts(db)?.into_iter().map(status).collect::<Result<Vec<_>, _>>()
-        });
-        Ok(read.await?)
-    }
-
-    pub(super) fn alert_views(&self, alerts: &[(Alert, bool)]) -> Vec<AlertView> {
-        let allowed = if alerts.is_empty() {
-            Vec::new()
-        } else {
-            may_change(&self.account, &self.tenant, &self.bundle)
-        };
-        let (speech, may) = (self.speech(), |capability: &str| allowed.iter().any(|own| own == capability));
-        let view = |(alert, stopped): (Alert, bool)| AlertView {
-            title: speech.word(&alert.rule),
-            message: alert.says.iter().map(|said| speech.say(said)).collect::<Vec<_>>().join(" "),
-            tone: if alert.certain { Tone::Failed } else { Tone::Unknown },
-            raised_at: alert.raised_at,
-            cleared_at: alert.cleared_at,
-            may_acknowledge: alert.acknowledged_by.is_none() && may("alert.acknowledge"),
-            may_suspend: !stopped && !alert.permit_id.is_empty() && may("workPermit.suspend"),
-            acknowledged_by: alert.acknowledged_by.map(|user| person(&self.tenant, &user).name),
-            id: alert.id,
-            permit_id: alert.permit_id,
-            permit_title: alert.permit_title,
-        };
-        alerts.iter().cloned().map(view).collect()
+            match outcome {
+                None => watched.is_cut_short = true,
+                Some(Ok(())) => watched.stopped.push(id.to_owned()),
+                Some(Err(why)) => {
+                    let says = vec![Phrase::new("watch.stopInPerson").with("why", why)];
+                    let troubles = vec![Trouble { rule: UNSTOPPED.to_owned(), certain: true, says }];
+                    reads.note_alerts(Sighting { troubles, over: BTreeSet::new(), ..sighting }).await?;
+                    watched.unstopped.push(id.to_owned());
+                }
+            }
+        }
+        raised.map(|_| watched)
     }
 }

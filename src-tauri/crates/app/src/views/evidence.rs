@@ -5,10 +5,13 @@ use aval_engine::{Answer, Phrase, Speech};
 use aval_protocol::{EvidenceView, FieldChange, FieldView};
 use serde_json::{Value, json};
 
+use super::recorded::Authorship;
 use super::{Scene, records};
 
 /// Fields that a person wrote freely, which are shown exactly as written.
-const FREE_TEXT: [&str; 16] = [
+const FREE_TEXT: [&str; 18] = [
+    "nothingToIsolate",
+    "alarmReason",
     "employer",
     "hazard",
     "control",
@@ -28,7 +31,7 @@ const FREE_TEXT: [&str; 16] = [
 ];
 
 impl Scene<'_> {
-    pub(super) fn evidence(&self, call: &Call) -> EvidenceView {
+    pub(super) fn evidence(&self, call: &Call, authorships: &[Authorship<'_>]) -> EvidenceView {
         let it = self.it;
         let check = it.checks.iter().find(|check| check.calls.contains(&call.id));
         let reader = it.task_of(call);
@@ -61,7 +64,17 @@ impl Scene<'_> {
                 }
             }),
             distrust: call.distrust(self.world.bundle).map(|why| self.say(why)),
-            records: data.into_iter().flat_map(records).map(|record| self.fields(record)).collect(),
+            records: data
+                .into_iter()
+                .flat_map(records)
+                .map(|record| {
+                    let authorship = check.and_then(|check| authorships.get(check.number - 1));
+                    self.fields(record)
+                        .into_iter()
+                        .chain(authorship.and_then(|it| self.recorded_by(it, call, record)))
+                        .collect()
+                })
+                .collect(),
             data: json!(data),
             read_by: reader.map(|task| format!("{}@{}", task.spec.agent, task.spec.agent_version)),
             on_behalf_of,

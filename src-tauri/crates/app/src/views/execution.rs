@@ -16,7 +16,8 @@ impl Scene<'_> {
         let findings = self.findings();
         let standing = self.standing(&findings);
         let (votes, signers) = (self.votes(), self.signers());
-        let required = it.terms().map_or(0, |terms| terms.approvals);
+        let required = it.terms().map_or(0, |terms| it.approvals_needed(terms, self.world));
+        let authorships = self.authorships();
         let waiting = matches!(state, ExecutionState::WaitingReview | ExecutionState::WaitingApproval);
         ExecutionView {
             execution_id: it.origin.id.to_string(),
@@ -40,6 +41,9 @@ impl Scene<'_> {
             headline: standing.headline,
             summary: standing.summary,
             tone: standing.tone,
+            now: None,
+            recorded: self.recorded(),
+            typed_by: self.typed_by(),
             approvals_required: required as u32,
             approved_by: votes.iter().map(|vote| vote.by.user.clone()).collect(),
             binding: it.round.as_ref().map(|round| round.binding.to_string()),
@@ -65,7 +69,7 @@ impl Scene<'_> {
                 .flat_map(|check| it.tasks_of(check))
                 .map(|task| self.task(task))
                 .collect(),
-            evidence: it.calls.iter().map(|call| self.evidence(call)).collect(),
+            evidence: it.calls.iter().map(|call| self.evidence(call, &authorships)).collect(),
             history: self.history(&past.events),
             bundle: it.origin.bundle.to_string(),
         }

@@ -50,6 +50,7 @@ pub(crate) fn import_report(
         lacks: strings(&seen.lacks),
     });
     ImportReport {
+        stopped: Vec::new(),
         question: sheet
             .question
             .as_ref()

@@ -9,9 +9,11 @@ mod import;
 mod inbox;
 mod permit;
 mod precheck;
+mod recorded;
 mod signing;
 mod standing;
 mod steps;
+mod troubles;
 
 use std::collections::BTreeMap;
 
@@ -30,7 +32,9 @@ pub(crate) use self::evidence::{field_changes, in_words};
 pub(crate) use self::import::import_report;
 pub(crate) use self::inbox::{InboxLines, needs};
 pub(crate) use self::precheck::fix_by_rule;
+pub(crate) use self::troubles::Told;
 use crate::words::speech;
+use std::collections::BTreeSet;
 
 /// Locks have no bearing on what a person may do.
 static NO_HOLDERS: BTreeMap<ExecutionId, Holder> = BTreeMap::new();
@@ -40,6 +44,8 @@ pub(crate) struct Scene<'a> {
     it: &'a Execution,
     world: World<'a>,
     speech: Speech<'a>,
+    /// The accounts whose employee number finds nobody.
+    unlinked: BTreeSet<UserId>,
 }
 
 /// What the journal holds beyond an execution's state.
@@ -82,7 +88,12 @@ impl<'a> Scene<'a> {
             .flat_map(records)
             .filter_map(|record| Some((text(&record["id"])?, text(&record["name"])?)));
         speech.names = employees.chain(on_file).collect();
-        Self { it, world: World { now, tenant, bundle, holders: &NO_HOLDERS }, speech }
+        Self {
+            it,
+            world: World { now, tenant, bundle, holders: &NO_HOLDERS },
+            speech,
+            unlinked: BTreeSet::new(),
+        }
     }
 
     /// Adds the name of a person whom no agent read about, such as the requester.
@@ -91,6 +102,10 @@ impl<'a> Scene<'a> {
             self.speech.names.entry(id).or_insert(name);
         }
         self
+    }
+
+    pub(crate) fn with_unlinked(self, unlinked: BTreeSet<UserId>) -> Self {
+        Self { unlinked, ..self }
     }
 
     fn say(&self, phrase: Phrase) -> String {
@@ -116,7 +131,7 @@ impl<'a> Scene<'a> {
 }
 
 pub fn person(tenant: &Tenant, user: &UserId) -> Person {
-    let name = tenant.accounts.get(user).map_or(user.as_str(), |account| &account.name);
+    let name = tenant.principal(user).map_or(user.as_str(), |account| &account.name);
     Person { user: user.to_string(), name: name.to_owned() }
 }
 
@@ -147,6 +162,7 @@ pub(crate) fn account_view(account: &Account) -> AccountView {
         name: account.name.clone(),
         roles: strings(&account.roles),
         employee_id: account.employee_id.clone(),
+        on_file: None,
         enabled: account.enabled,
     }
 }

@@ -9,8 +9,14 @@ use super::{Scene, list, text};
 /// The codes of findings that only wait for the day of the work, and are shown as due and not as problems.
 const DUE: [&str; 4] = ["gas.none", "gas.untested", "gas.stale", "permit.early"];
 /// The codes of findings that are fixed in the permit itself, whichever rule gives them.
-const IN_THE_PERMIT: [&str; 5] =
-    ["gas.noPoints", "isolation.noPoints", "simops.itself", "asset.unnamed", "crew.notOnFile"];
+const IN_THE_PERMIT: [&str; 6] = [
+    "isolation.unexplained",
+    "gas.noPoints",
+    "isolation.noPoints",
+    "simops.itself",
+    "asset.unnamed",
+    "crew.notOnFile",
+];
 
 pub(crate) fn fix_by_rule(rule: &str) -> Option<Mend> {
     let course = |course: &str| Mend::Training { course: course.to_owned() };
@@ -21,8 +27,9 @@ pub(crate) fn fix_by_rule(rule: &str) -> Option<Mend> {
         (_, "training.electrical") => course("NR-10"),
         (_, "training.fireWatch") => course("FIRE"),
         (_, "crew.active" | "crew.authorised") => Mend::Employee,
-        ("simops" | "asset", _) | (_, "crew.free") => Mend::Board,
+        ("simops" | "asset", _) | (_, "crew.free" | "gas.nearby") => Mend::Board,
         ("permit", _) | (_, "crew.roles") => Mend::Permit,
+        (_, "field.people") => Mend::Employee,
         ("exam", _) => Mend::Exam,
         ("risk" | "rescue", _) => Mend::RiskAnalysis,
         ("gas", _) => Mend::GasTest,

@@ -1,13 +1,16 @@
 //! Who has signed, who may, and what they should know first.
 
 use aval_engine::execution::Phase;
-use aval_engine::tenant::Refusal;
 use aval_engine::{Account, Action, ExecutionState, Meaning, Phrase, Signed};
 use aval_protocol::{Actions, ClaimView, ConflictView, FieldChange, Person, SignatureView, VoidedRound};
 use serde_json::{Value, json};
 
 use super::{Scene, in_words, strings};
+use super::{field_changes, text};
 use crate::problem::Problem;
+use aval_engine::UserId;
+use aval_protocol::ErrorCode;
+use std::collections::{BTreeMap, BTreeSet};
 
 impl Scene<'_> {
     pub(super) fn signature(&self, signed: &Signed) -> SignatureView {
@@ -42,18 +45,28 @@ impl Scene<'_> {
         }
     }
 
+    fn may_sign(&self, user: &UserId, meaning: Meaning) -> Result<(), Problem> {
+        self.it.may_sign(self.world, user, meaning)?;
+        if meaning != Meaning::Reject && self.unlinked.contains(user) {
+            Err(Problem::unlinked())
+        } else {
+            Ok(())
+        }
+    }
+
     pub(super) fn signers(&self) -> Vec<Person> {
         let users = self.world.tenant.accounts.keys();
         users
-            .filter(|user| self.it.may_sign(self.world, user, self.awaited()).is_ok())
+            .filter(|user| self.may_sign(user, self.awaited()).is_ok())
             .map(|user| self.person(user))
             .collect()
     }
 
     pub(crate) fn actions(&self, viewer: &Account) -> Actions {
-        let may = |meaning| self.it.may_sign(self.world, &viewer.user, meaning);
+        let may = |meaning| self.may_sign(&viewer.user, meaning);
         let waiting = matches!(self.it.phase, Phase::Review | Phase::Approval);
-        let refusal = may(self.awaited()).err().filter(|refusal| waiting && *refusal != Refusal::NotWaiting);
+        let refusal =
+            may(self.awaited()).err().filter(|refusal| waiting && refusal.code != ErrorCode::NotWaiting);
         let over = !matches!(self.it.state(), ExecutionState::Completed | ExecutionState::Unverified)
             && self.it.ending().is_some();
         let resolves = may(Meaning::Resolve).is_ok();
@@ -68,7 +81,7 @@ impl Scene<'_> {
             revoke: self.it.may_intervene(self.world, &viewer.user, Action::Cancel).is_ok(),
             take_over: self.it.may_intervene(self.world, &viewer.user, Action::TakeOver).is_ok(),
             check_again: over && !self.is_question() && self.world.bundle.allows(viewer, Action::Check),
-            why_not: refusal.map(|refusal| Problem::from(refusal).told(&self.speech)),
+            why_not: refusal.map(|refusal| refusal.told(&self.speech)),
         }
     }
 
@@ -86,7 +99,7 @@ impl Scene<'_> {
             evidence_ids: strings(&claim.evidence),
         });
         Some(ConflictView {
-            rule: self.say(Phrase::new(&dispute.rule)),
+            rule: dispute.rules().map(|rule| self.say(Phrase::new(rule))).collect::<Vec<_>>().join(" "),
             claims: claims.collect(),
             resolution: self.it.round.as_ref()?.resolution.as_ref().map(|signed| self.signature(signed)),
         })
@@ -110,6 +123,39 @@ impl Scene<'_> {
             before: words(name, before.get(name)),
             after: words(name, after.get(name)),
         });
-        Some(VoidedRound { message: self.speech.say(why), changes: changes.collect() })
+        let records = |number| Some(&self.it.check(number)?.conclusion.as_ref()?.terms.as_ref()?.records);
+        let records = records(earlier.check).zip(records(self.it.round.as_ref()?.check));
+        let of_records = records.into_iter().flat_map(|(before, after)| {
+            after.iter().flat_map(|(kind, now)| {
+                self.record_changes(kind, before.get(kind).map_or(&[], Vec::as_slice), now)
+            })
+        });
+        Some(VoidedRound { message: self.speech.say(why), changes: changes.chain(of_records).collect() })
+    }
+
+    /// A line for each field that differs, or one line for a whole record that came or went.
+    fn record_changes(&self, kind: &str, before: &[Value], after: &[Value]) -> Vec<FieldChange> {
+        let by_id = |records: &[Value]| {
+            records.iter().map(|it| (it["id"].to_string(), it.clone())).collect::<BTreeMap<_, _>>()
+        };
+        let (before, after) = (by_id(before), by_id(after));
+        let changes = |id: &String| {
+            let [old, new] = [&before, &after].map(|records| records.get(id).unwrap_or(&Value::Null));
+            let point = text(&new["point"]).or(text(&old["point"])).map(|point| format!(" “{point}”"));
+            let name = self.speech.word(&format!("kind.{kind}")) + &point.unwrap_or_default();
+            if !old.is_null() && !new.is_null() {
+                let fields = field_changes(old, new, &self.speech).into_iter();
+                return fields
+                    .map(|it| FieldChange { label: format!("{name}: {}", it.label), ..it })
+                    .collect();
+            }
+            let [before, after] = [old, new].map(|record| {
+                let fields = field_changes(&Value::Null, record, &self.speech).into_iter();
+                let said: Vec<_> = fields.map(|it| format!("{}: {}", it.label, it.after)).collect();
+                if said.is_empty() { "—".to_owned() } else { said.join("; ") }
+            });
+            vec![FieldChange { label: name, before, after }]
+        };
+        BTreeSet::from_iter(before.keys().chain(after.keys())).into_iter().flat_map(changes).collect()
     }
 }

@@ -27,7 +27,10 @@ impl Scene<'_> {
             findings.iter().filter(|finding| inferred.clone().all(|rule| rule.id != finding.rule)).collect();
         let count = |verdict| findings.iter().filter(|finding| finding.verdict == verdict).count();
         let (failed, unknown) = (count(Verdict::Fail), count(Verdict::Unknown));
-        let missing = it.terms().map_or(0, |terms| terms.approvals).saturating_sub(it.voters().count());
+        let missing = it
+            .terms()
+            .map_or(0, |terms| it.approvals_needed(terms, self.world))
+            .saturating_sub(it.voters().count());
         let answer = it.concluded().and_then(|(_, conclusion)| conclusion.answer.as_ref());
         let (name, tone) = match &it.phase {
             Phase::Checking if it.state() == ExecutionState::WaitingReview => {
@@ -67,7 +70,9 @@ impl Scene<'_> {
             .with("needed", counted("signatures.needed", missing))
             .with(
                 "conflict",
-                it.terms().and_then(|terms| terms.conflict.as_ref()).map(|conflict| &conflict.rule),
+                it.terms()
+                    .and_then(|terms| terms.conflict.as_ref())
+                    .map(|conflict| conflict.rules().collect::<Vec<_>>()),
             )
             .with("voters", voters.join(&format!(" {} ", self.speech.word("and"))))
             .with("by", it.rejection.as_ref().map(|signed| self.person(signed.user()).name))

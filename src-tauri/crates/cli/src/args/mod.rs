@@ -394,6 +394,8 @@ pub enum User {
         #[arg(required = true, value_delimiter = ',')]
         roles: Vec<String>,
     },
+    /// Correct which employee an account belongs to
+    Employee { user: String, id: String },
     /// Stop an account from signing in; its standing votes no longer count
     Disable { user: String },
     /// End all of an account's sign-ins, on every screen

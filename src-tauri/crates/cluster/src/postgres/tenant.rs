@@ -129,7 +129,11 @@ impl Sql for Connection {
             Purpose::Read => "BEGIN ISOLATION LEVEL REPEATABLE READ".to_owned(),
             Purpose::Hold => WHILE_HOLDING.to_owned(),
             Purpose::Write => {
-                format!("{WHILE_HOLDING}; SELECT FROM store FOR UPDATE; NOTIFY {CHANNEL}, {tenant}")
+                // Every format so far has the same tables, so raising the number is the whole migration.
+                let migrate = format!("UPDATE store SET format = {FORMAT} WHERE format < {FORMAT}");
+                format!(
+                    "{WHILE_HOLDING}; SELECT FROM store FOR UPDATE; {migrate}; NOTIFY {CHANNEL}, {tenant}"
+                )
             }
         };
         self.session.replace(Some(self.tenant.begin(&script)?));

@@ -6,6 +6,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{InForce, Moments};
 use super::{PlanStep, Schema};
 use crate::expr::{Expr, Helpers, Library};
 use crate::{AgentId, CapabilityId, Charge, Fields, Risk};
@@ -142,6 +143,8 @@ pub struct Read {
     pub(crate) args: Option<Expr>,
     #[serde(default)]
     pub each: bool,
+    /// A list of ids. It is then read for each `item`, and the answers are joined in one list.
+    pub(crate) over: Option<Expr>,
     /// Taken from what the check has already read, with no call.
     #[serde(default)]
     pub given: bool,
@@ -190,6 +193,10 @@ pub struct Rule {
     pub id: String,
     #[serde(default)]
     pub each: bool,
+    /// The ids that it is judged for, if they are not its agent's.
+    pub(crate) subjects: Option<Expr>,
+    #[serde(default)]
+    pub at: Moments,
     pub law: Option<String>,
     #[serde(default)]
     pub site: bool,
@@ -211,6 +218,8 @@ pub struct Requirement {
     pub(crate) that: Expr,
     #[serde(rename = "else")]
     pub(crate) otherwise: Option<Expr>,
+    #[serde(default, rename = "inForce")]
+    pub(crate) in_force: InForce,
 }
 
 impl Agent {

@@ -61,6 +61,9 @@ pub struct Capability {
     /// In the site API, with `{id}` for that argument.
     #[serde(default)]
     pub path: String,
+    /// Arguments that only the built-in register understands, and that no other source is sent.
+    #[serde(default)]
+    pub hints: Vec<String>,
     pub local: Option<Local>,
     #[serde(default)]
     pub cost: Charge,

@@ -10,9 +10,11 @@ use toml::de::{DeTable, DeValue};
 use super::schema::compile;
 use super::shape::{Shape, Validators};
 use super::{Agent, Bundle, Capability, FORMAT, Files, Loader, Manifest, Place, Plan, Problem, review};
+use super::{Concept, Moment, Overstep};
 use crate::expr::{Helpers, Item, Library, Origin};
 use crate::policy::Policy;
 use crate::{CapabilityId, Hash, Language};
+use std::sync::Arc;
 
 const MANIFEST: &str = "bundle.toml";
 const CAPABILITIES: &str = "capabilities.toml";
@@ -28,6 +30,9 @@ pub(super) struct Knowledge {
     #[serde(default)]
     procedure: Vec<super::Procedure>,
 }
+
+/// What every file's expressions may use: the shared helpers, and the concepts.
+type Shared<'s> = (&'s Helpers, &'s Arc<BTreeMap<String, Concept>>);
 
 impl<'a> Loader<'a> {
     fn toml<T: DeserializeOwned>(&mut self, file: &str) -> Option<T> {
@@ -48,7 +53,7 @@ impl<'a> Loader<'a> {
 
     /// Checks the settings against their schema. A misspelt or quoted figure would otherwise show only when
     /// some permit needed it.
-    fn settings(&mut self) -> Option<Value> {
+    fn settings(&mut self) -> Option<(Value, Value)> {
         let (settings, schema) = (self.toml::<Value>(SETTINGS)?, self.json(SETTINGS_SCHEMA)?);
         let validator =
             compile(&schema).map_err(|error| self.report(SETTINGS_SCHEMA, Place::Nowhere, error)).ok()?;
@@ -66,7 +71,7 @@ impl<'a> Loader<'a> {
             }
             self.report(SETTINGS, place, format!("settings{}: {error}", path.replace('/', ".")));
         }
-        Some(settings)
+        Some((settings, schema))
     }
 
     fn folder<T: DeserializeOwned>(&mut self, folder: &'a str) -> Vec<(&'a str, T)> {
@@ -89,7 +94,7 @@ impl<'a> Loader<'a> {
         Some(capabilities)
     }
 
-    fn library(&mut self, file: &str, shared: &Helpers, own: &Helpers) -> Library {
+    fn library(&mut self, file: &str, (shared, concepts): Shared<'_>, own: &Helpers) -> Library {
         for (file, helpers) in [(HELPERS, shared), (file, own)] {
             for body in helpers.bodies() {
                 if let Some(error) = body.syntax_error() {
@@ -97,7 +102,7 @@ impl<'a> Loader<'a> {
                 }
             }
         }
-        Library::new(shared, own).unwrap_or_else(|name| {
+        Library::new(shared, own, concepts).unwrap_or_else(|name| {
             self.report(
                 file,
                 Place::Nowhere,
@@ -105,6 +110,22 @@ impl<'a> Loader<'a> {
             );
             Library::default()
         })
+    }
+
+    fn prepare(&mut self, file: &str, plan: &mut Plan, shared: Shared<'_>) {
+        plan.library = self.library(file, shared, &plan.helpers);
+        plan.moment = plan.mutation.as_ref().map(|_| Moment::Release);
+        review::sort_steps(self, file, &mut plan.steps);
+    }
+
+    /// The plan again, for each of its later moments. So a step or a rule that is added to it is also watched.
+    fn after_release(&mut self, file: &str, plan: &Plan, shared: Shared<'_>) -> Vec<Plan> {
+        let again = |(moment, id): (&Moment, &String)| {
+            let mut again: Plan = self.toml(file)?;
+            self.prepare(file, &mut again, shared);
+            Some(again.at(*moment, id.clone()))
+        };
+        plan.moments.iter().filter_map(again).collect()
     }
 
     fn hash_of(&self, wanted: impl Fn(&str) -> bool) -> Hash {
@@ -129,7 +150,9 @@ impl<'a> Loader<'a> {
         let settings = self.settings();
         let shared = self.toml::<Helpers>(HELPERS).unwrap_or_default();
         let capabilities = self.capabilities();
-        let (knowledge, concepts) = (self.toml::<Knowledge>(KNOWLEDGE), self.toml("concepts.toml"));
+        let knowledge = self.toml::<Knowledge>(KNOWLEDGE);
+        let concepts = Arc::new(self.toml("concepts.toml").unwrap_or_default());
+        let shared = (&shared, &concepts);
         let policy = Policy::load(self);
         let messages = Language::ALL
             .into_iter()
@@ -138,16 +161,17 @@ impl<'a> Loader<'a> {
         let mut agents = self.folder::<Agent>("agents/");
         let mut plans = self.folder::<Plan>("plans/");
         for (file, agent) in &mut agents {
-            (agent.file, agent.library) = ((*file).to_owned(), self.library(file, &shared, &agent.helpers));
+            (agent.file, agent.library) = ((*file).to_owned(), self.library(file, shared, &agent.helpers));
             review::sort_steps(self, file, &mut agent.steps);
         }
         for (file, plan) in &mut plans {
-            plan.library = self.library(file, &shared, &plan.helpers);
-            review::sort_steps(self, file, &mut plan.steps);
+            self.prepare(file, plan, shared);
         }
+        let later =
+            plans.iter().flat_map(|(file, plan)| self.after_release(file, plan, shared)).collect::<Vec<_>>();
         let agent_files = agents.iter().map(|(file, agent)| (*file, agent.id.clone())).collect::<Vec<_>>();
         let plan_files = plans.iter().map(|(file, plan)| (*file, plan.id.clone())).collect::<Vec<_>>();
-        let settings = settings?;
+        let (settings, settings_schema) = settings?;
         let bundle = Bundle {
             hash: Hash::of_json(&json!(self.files)),
             files: self.files.clone(),
@@ -158,13 +182,28 @@ impl<'a> Loader<'a> {
             settings,
             capabilities: capabilities?,
             agents: agents.into_iter().map(|(_, agent)| (agent.id.clone(), agent)).collect(),
-            plans: plans.into_iter().map(|(_, plan)| (plan.id.clone(), plan)).collect(),
+            settings_schema,
+            plans: later
+                .into_iter()
+                .chain(plans.into_iter().map(|(_, plan)| plan))
+                .map(|plan| (plan.id.clone(), plan))
+                .collect(),
             messages,
             procedures: knowledge?.procedure,
-            concepts: concepts?,
+            concepts,
             policy: policy?,
         };
         review::review(self, &bundle, &agent_files, &plan_files);
+        // The schema's library has reported the figures. A latest day is a keyword of our own.
+        for Overstep { path, bound, .. } in bundle.oversteps(&bundle.settings) {
+            if let Some(day) = bound.as_str() {
+                self.report(
+                    SETTINGS,
+                    Place::Nowhere,
+                    format!("settings.{}: it is later than {day}", path.join(".")),
+                );
+            }
+        }
         Some(bundle)
     }
 }

@@ -1,9 +1,12 @@
 //! A release bundle: the agents, plans, rules, policies and settings that an execution pins.
 
 mod agent;
+mod bounds;
 mod capability;
+mod concept;
 mod load;
 mod loader;
+mod moment;
 mod plan;
 mod review;
 mod schema;
@@ -15,9 +18,13 @@ use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 
 pub use agent::{Agent, Model, Read, Remote, Requirement, Role, Rule, Status};
+pub use bounds::Overstep;
 pub use capability::{Capability, Kind, Local};
+pub use concept::Concept;
+pub(crate) use concept::named_in;
 pub use loader::{Files, Problem};
 pub(crate) use loader::{Loader, Place};
+pub use moment::{InForce, Moment, Moments};
 pub use plan::{Answering, Claim, Conflict, Consensus, Limits, Method, Mutation, OnFailure, Plan, PlanStep};
 pub use schema::Schema;
 use schemars::JsonSchema;
@@ -32,7 +39,7 @@ use crate::policy::Policy;
 use crate::{AgentId, CapabilityId, Hash, Language, Messages};
 
 /// The newest format of bundle that this version reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 pub struct Bundle {
     pub hash: Hash,
@@ -47,12 +54,19 @@ pub struct Bundle {
     pub plans: BTreeMap<String, Plan>,
     pub messages: BTreeMap<Language, Messages>,
     pub procedures: Vec<Procedure>,
-    pub(crate) concepts: BTreeMap<String, Concept>,
+    pub(crate) concepts: std::sync::Arc<BTreeMap<String, Concept>>,
+    settings_schema: Value,
     pub(crate) policy: Policy,
     pub(crate) settings_item: Item,
 }
 
 impl Bundle {
+    /// Whether its format is one whose rules are known to let unsafe work through. It is still read, to explain
+    /// the past, and releases nothing more.
+    pub fn is_outdated(&self) -> bool {
+        self.manifest.format < 2
+    }
+
     /// The agents of HIGH or CRITICAL risk that may behave differently under this bundle than under `from`. A
     /// change to a shared file, other than messages, counts for all of them.
     pub fn critical_changes(&self, from: &Self) -> std::collections::BTreeSet<String> {
@@ -104,18 +118,4 @@ pub struct Procedure {
     pub version: u32,
     /// The code of its text, among the messages.
     pub says: String,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Concept {
-    pub words: Vec<String>,
-    /// Other concepts, and domains.
-    #[serde(default)]
-    pub broader: Vec<String>,
-    /// What its id can be the value of in a request, such as a course.
-    pub kind: Option<String>,
-    /// A request that has it wants something that no plan does.
-    #[serde(default)]
-    pub unsupported: bool,
 }

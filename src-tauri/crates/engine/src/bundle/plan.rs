@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::{Moment, Moments};
 use super::{Schema, Slot};
 use crate::expr::{Expr, Helpers, Library, Scope};
 use crate::{AgentId, CapabilityId, Charge, Fields, Phrase, Risk};
@@ -44,6 +45,11 @@ pub struct Plan {
     #[serde(default, rename = "conflict")]
     pub conflicts: Vec<Conflict>,
     pub mutation: Option<Mutation>,
+    /// The id under which it runs at each moment after its mutation.
+    #[serde(default)]
+    pub(crate) moments: BTreeMap<Moment, String>,
+    #[serde(skip)]
+    pub moment: Option<Moment>,
     #[serde(default)]
     pub(crate) helpers: Helpers,
     #[serde(skip)]
@@ -114,6 +120,8 @@ pub struct PlanStep {
     pub task: String,
     #[serde(default)]
     pub after: Vec<String>,
+    #[serde(default)]
+    pub at: Moments,
     /// The step is left out unless an administrator has connected this capability.
     pub if_connected: Option<CapabilityId>,
     /// A list of ids. There is then one task for each `item`, named `step:item`.
@@ -167,6 +175,9 @@ pub struct Mutation {
     pub capability: CapabilityId,
     pub(crate) args: Expr,
     pub(crate) round_minutes: Expr,
+    /// What a vote binds beside the subject: lists of records, by name.
+    #[serde(default)]
+    pub(crate) binds: BTreeMap<String, Expr>,
     pub send_within_seconds: u32,
     /// Reads that must come from the system that is written to, as the subject must.
     pub read_alongside: Vec<CapabilityId>,

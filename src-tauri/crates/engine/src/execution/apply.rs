@@ -22,6 +22,7 @@ impl Execution {
             letters: Vec::new(),
             questions: BTreeSet::new(),
             with_people: BTreeSet::new(),
+            unrecorded: false,
             round: None,
             voided: None,
             rejection: None,

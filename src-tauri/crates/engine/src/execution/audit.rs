@@ -48,7 +48,8 @@ impl Execution {
             };
             let binding = self.binding(round.number, conclusion, round.resolution.as_ref());
             let good = round.votes.iter().filter(|vote| vote.statement.binding == binding && stands(vote));
-            let approvals = good.map(Signed::user).collect::<BTreeSet<_>>().len();
+            let signers = Vec::from_iter(good.map(Signed::user).collect::<BTreeSet<_>>());
+            let approvals = signers.len();
             let resolved = round.resolution.as_ref().is_some_and(stands);
             let proposal = Proposal {
                 capability: world.bundle.plans.get(&self.origin.plan)?.mutation.as_ref()?.capability.as_str(),
@@ -58,6 +59,7 @@ impl Execution {
                 trusted: conclusion.trusted,
                 resolved,
                 approvals,
+                signers,
                 endorsed_by: &terms.endorsed_by,
             };
             let person = world.tenant.accounts.get(&check.on_behalf_of)?;

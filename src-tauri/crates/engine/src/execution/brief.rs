@@ -106,7 +106,7 @@ impl Execution {
         else {
             return visible;
         };
-        let Some(person) = world.tenant.accounts.get(&check.on_behalf_of) else { return visible };
+        let Some(person) = world.tenant.principal(&check.on_behalf_of) else { return visible };
         let before = self.tasks_before(task);
         for read in
             agent.reads.iter().filter(|read| read.given && !task.spec.context.contains_key(&read.name))
@@ -152,7 +152,8 @@ impl Execution {
             &self.origin.input,
             check.started_at,
             zone,
-        );
+        )
+        .at(plan.moment);
         if let Some(call) = self.calls_of(check).next() {
             call.show(&plan.subject.name, &mut scope, world);
         }

@@ -4,18 +4,15 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::Reply;
 use super::decide::Turn;
 use super::{Assertion, Check, Conclusion, Dispute, Event, Execution, LockKeys, Task, Terms};
 use crate::bundle::{Mutation, Plan, PlanStep, Role};
 use crate::expr::Scope;
-use crate::policy::Proposal;
 use crate::{
     Bundle, CapabilityId, Decision, Duty, EvidenceId, Finding, Hash, Phrase, ResultStatus, Risk, TaskId,
     Tenant, Verdict,
 };
-
-/// The most people that a policy can ask to sign.
-const MOST_APPROVALS: usize = 8;
 
 impl Execution {
     /// What a check found, each with the task that found it. A validator's findings are not among
@@ -98,8 +95,26 @@ impl Turn<'_> {
         );
         let risk: Option<Risk> = self.plan.risk.as_ref().and_then(|risk| scope.eval(risk).ok()).flatten();
 
-        let (mut terms, mut answer) = (None, None);
+        let (mut terms, mut answer, mut conflict) = (None, None, None);
         let outcome = match (&self.plan.mutation, &self.plan.answer) {
+            _ if self.plan.follows_release() => {
+                let disputed = self.dispute(check, &scope).map(|dispute| conflict = dispute);
+                let doubted = (disputed.is_err() || reported.is_empty()).then_some(Verdict::Unknown);
+                let verdicts =
+                    reported.iter().copied().chain(&own).map(|finding| finding.verdict).chain(doubted);
+                let (verdict, subject) =
+                    (verdicts.max().unwrap_or(Verdict::Unknown), it.origin.subject.clone());
+                let says = Phrase::new(format!("judged.{verdict:?}")).with("subject", &subject);
+                answer = Some(Reply { verdict, says, about: vec![(subject, verdict)] });
+                // With a finding against it, a conflict that cannot be worked out adds nothing.
+                disputed.or_else(|doubt| {
+                    if reported.iter().all(|it| it.passes()) {
+                        Err((Verdict::Unknown, doubt))
+                    } else {
+                        Ok(())
+                    }
+                })
+            }
             _ if !own.is_empty() => Ok(()),
             (Some(mutation), _)
                 if !reported.is_empty() && reported.iter().all(|finding| finding.passes()) =>
@@ -122,7 +137,7 @@ impl Turn<'_> {
             .mutation
             .as_ref()
             .map(|_| if terms.is_some() { Decision::ReadyForRelease } else { Decision::Blocked });
-        Conclusion { decision, answer, consensus, risk, validated, trusted, findings: own, terms }
+        Conclusion { decision, answer, consensus, risk, validated, trusted, findings: own, conflict, terms }
     }
 
     /// Each task that the plan calls for, by name, if the right agent ran it. The engine works the list out
@@ -239,24 +254,22 @@ impl Turn<'_> {
         });
         let endorsed_by = endorsing.map(|task| task.spec.agent.clone()).collect();
         let person = self.world.tenant.accounts.get(&check.on_behalf_of);
-        let enough = |approvals: &usize| {
-            let capability = mutation.capability.as_str();
-            let proposal = Proposal {
-                capability,
-                facts: &facts,
-                ready: true,
-                validated: true,
-                trusted: true,
-                resolved: true,
-                approvals: *approvals,
-                endorsed_by: &endorsed_by,
-            };
-            person.is_some_and(|person| self.world.bundle.allows_mutation(person, &proposal))
-        };
+        let bundle = self.world.bundle;
+        let approvals = person
+            .and_then(|person| bundle.fewest_approvals(person, mutation, &facts, &endorsed_by, Vec::new()));
+        let mut records = BTreeMap::new();
+        for (name, expr) in &mutation.binds {
+            let mut list: Vec<Value> = scope.eval(expr).map_err(unknown)?;
+            // A source may list them in any order.
+            list.sort_by_cached_key(crate::hash::canonical);
+            records.insert(name.clone(), list);
+        }
         Ok(Terms {
             content: Hash::of_json(
                 self.it.subject_of(check).ok_or_else(|| unknown(Phrase::new("plan.noSubject")))?,
             ),
+            bound: (!records.is_empty()).then(|| Hash::of_json(&json!(records))),
+            records,
             args: scope.eval(&mutation.args).map_err(unknown)?,
             locks: LockKeys {
                 holds: scope.eval(&mutation.holds).map_err(unknown)?,
@@ -264,10 +277,7 @@ impl Turn<'_> {
             },
             round_minutes: scope.eval(&mutation.round_minutes).map_err(unknown)?,
             conflict: self.dispute(check, scope).map_err(unknown)?,
-            // Never fewer than one: no policy can release without a person.
-            approvals: (1..=MOST_APPROVALS)
-                .find(enough)
-                .ok_or((Verdict::Fail, Phrase::new("plan.noPolicy")))?,
+            approvals: approvals.ok_or((Verdict::Fail, Phrase::new("plan.noPolicy")))?,
             facts,
             endorsed_by,
         })
@@ -289,8 +299,14 @@ impl Turn<'_> {
             if !objects && !conflict.when.as_ref().map_or(Ok(false), |when| scope.eval(when))? {
                 continue;
             }
-            let claims =
-                &mut dispute.get_or_insert(Dispute { rule: conflict.id.clone(), claims: Vec::new() }).claims;
+            let Dispute { rule, also, claims } = dispute.get_or_insert(Dispute {
+                rule: conflict.id.clone(),
+                also: Vec::new(),
+                claims: Vec::new(),
+            });
+            also.extend(
+                (*rule != conflict.id && !self.world.bundle.is_outdated()).then(|| conflict.id.clone()),
+            );
             for (claim, task) in conflict.claims.iter().filter_map(|claim| Some((claim, of(&claim.step)?))) {
                 let backing = || {
                     task.findings()

@@ -3,6 +3,7 @@
 use super::{Asked, Caller, Ending, Event, Execution, ExecutionState, Origin, Phase, World};
 use crate::bundle::Plan;
 use crate::tenant::Refusal;
+use crate::tenant::SYSTEM;
 use crate::{
     Action, Cause, Evidence, EvidenceId, ExecutionId, Instant, Phrase, Signed, Step, TaskId, UserId, Verdict,
 };
@@ -91,11 +92,14 @@ impl Execution {
     pub fn start(id: ExecutionId, start: Start, world: World<'_>) -> Result<(Self, Vec<Event>), Refusal> {
         let Start { plan, mut input, by, asked, started_from } = start;
         let plan = world.bundle.plans.get(&plan).ok_or(Refusal::NotFound)?;
-        world.tenant.permitted(
-            world.bundle,
-            &by,
-            if plan.mutation.is_some() { Action::Check } else { Action::Ask },
-        )?;
+        // A check that follows a release runs on Aval's own authority. The change that it guards has a policy of its own.
+        let authority = if plan.follows_release() && started_from.is_none() {
+            world.tenant.accounts.get(&by).filter(|account| account.enabled).ok_or(Refusal::NotPermitted)?;
+            SYSTEM.into()
+        } else {
+            let action = if plan.mutation.is_some() { Action::Check } else { Action::Ask };
+            world.tenant.permitted(world.bundle, &by, action)?.user.clone()
+        };
         let subject = input[&plan.subject.input].as_str().unwrap_or_default().trim().to_owned();
         if subject.is_empty() || subject.len() > LONGEST_SUBJECT_BYTES {
             return Err(Refusal::Invalid(Phrase::new("input.subject").with("most", LONGEST_SUBJECT_BYTES)));
@@ -122,7 +126,7 @@ impl Execution {
         let mut execution = Self::new(origin.clone(), world.now);
         let mut turn =
             Turn { it: &mut execution, world, plan, events: vec![Event::ExecutionStarted(origin)] };
-        turn.start_check(by);
+        turn.start_check(authority);
         let events = turn.events;
         Ok((execution, events))
     }
@@ -131,6 +135,7 @@ impl Execution {
     pub fn unrecorded(origin: &Origin, on_behalf_of: &UserId, world: World<'_>) -> Option<Self> {
         let plan = world.bundle.plans.get(&origin.plan)?;
         let mut it = Self::new(Origin { bundle: world.bundle.hash, ..origin.clone() }, world.now);
+        it.unrecorded = true;
         Turn { it: &mut it, world, plan, events: Vec::new() }.start_check(on_behalf_of.clone());
         Some(it)
     }
@@ -193,6 +198,19 @@ impl Execution {
         world.tenant.restored_at.is_some_and(|at| self.started_at < at)
     }
 
+    /// How the execution must end, if the bundle that it pinned may no longer release.
+    pub(super) fn barred(&self, world: World<'_>) -> Option<Ending> {
+        let mutates = world.bundle.plans.get(&self.origin.plan).is_some_and(|plan| plan.mutation.is_some());
+        if !mutates || self.unrecorded {
+            None
+        } else if world.bundle.is_outdated() && !world.tenant.profile.simulated {
+            Some(Ending::because(ExecutionState::Blocked, "OUTDATED_BUNDLE"))
+        } else {
+            (world.tenant.bundle != self.origin.bundle)
+                .then(|| Ending::because(ExecutionState::Expired, "BUNDLE_REPLACED"))
+        }
+    }
+
     pub(super) fn has_run_out(&self, now: Instant) -> bool {
         // A round that seems not to have opened yet was opened on a clock that has since been set back.
         self.round.as_ref().is_some_and(|round| {
@@ -239,6 +257,9 @@ impl Turn<'_> {
         }
         if self.it.can_be_stopped() && self.it.has_run_out(self.world.now) {
             return self.end(Ending::plain(ExecutionState::Expired));
+        }
+        if let Some(ending) = self.it.barred(self.world).filter(|_| self.it.can_be_stopped()) {
+            return self.end(ending);
         }
         let sent = self
             .it

@@ -28,8 +28,7 @@ impl Execution {
         let reader = self.intent.as_ref().and_then(|intent| intent.reader.as_ref());
         let person = world
             .tenant
-            .accounts
-            .get(reader.unwrap_or(&check.on_behalf_of))
+            .principal(reader.unwrap_or(&check.on_behalf_of))
             .ok_or("the person has no account")?;
         match &call.caller {
             Caller::Subject | Caller::ReadBack => bundle.grant_read(person, None, query).ok_or(NO_POLICY),

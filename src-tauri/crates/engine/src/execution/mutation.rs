@@ -74,7 +74,10 @@ impl Execution {
             return Err("nothing was approved");
         };
         let window = TimeDelta::zero()..=TimeDelta::seconds(mutation.send_within_seconds.into());
-        if !window.contains(&(world.now - check.started_at)) || world.tenant.halt().is_some() {
+        if !window.contains(&(world.now - check.started_at))
+            || world.tenant.halt().is_some()
+            || self.barred(world).is_some()
+        {
             return Err("the reads are too old, or releases are stopped");
         }
         if self.has_run_out(world.now) || self.predates_restore(world) || self.void_because(world).is_some() {
@@ -91,6 +94,7 @@ impl Execution {
             trusted: conclusion.trusted,
             resolved: round.resolution.is_some(),
             approvals: round.votes.len(),
+            signers: self.voters().collect(),
             endorsed_by: &terms.endorsed_by,
         })
     }

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use chrono_tz::Tz;
 use serde_json::Value;
 
+use super::World;
 use super::{Execution, Origin};
 use crate::expr::Scope;
 use crate::{Answer, Bundle, CapabilityId, Instant, Query};
+use serde_json::json;
 
 pub struct Reach {
     bundle: Arc<Bundle>,
@@ -21,6 +23,27 @@ pub struct Reach {
 }
 
 impl Execution {
+    /// What a release of the subject would reach, for a check that takes no locks. `plan` is the release's.
+    pub fn reach_under(&self, plan: &str, bundle: &Arc<Bundle>, world: World<'_>) -> Option<Reach> {
+        let (plan, check) = (bundle.plans.get(plan)?, self.checks.last()?);
+        let (mutation, mut scope) =
+            (plan.mutation.as_ref()?, self.plan_scope(check, world, bundle.plans.get(&self.origin.plan)?));
+        let results = self.tasks_of(check).filter_map(|task| {
+            Some((task.spec.id.name().to_owned(), json!({ "data": task.result.as_ref()?.data })))
+        });
+        scope.set("results", &Value::Object(results.collect()));
+        let mut keys: BTreeSet<String> = scope.eval(&mutation.holds).ok()?;
+        keys.append(&mut scope.eval(&mutation.avoids).ok()?);
+        let origin = Origin { plan: plan.id.clone(), ..self.origin.clone() };
+        Some(Reach {
+            bundle: Arc::clone(bundle),
+            origin,
+            keys,
+            now: world.now,
+            zone: world.tenant.profile.time_zone,
+        })
+    }
+
     /// None unless the execution holds its locks.
     pub fn reach(&self, bundle: &Arc<Bundle>, now: Instant, zone: Tz) -> Option<Reach> {
         let locks = self.locks.as_ref()?;
@@ -47,7 +70,7 @@ impl Reach {
     fn held_by(&self, other: &Value) -> Option<BTreeSet<String>> {
         let (plan, id) = (self.bundle.plans.get(&self.origin.plan)?, other["id"].as_str()?);
         let capability = self.bundle.capabilities.get(&plan.subject.capability)?;
-        let args = serde_json::json!({ "id": id });
+        let args = json!({ "id": id });
         let query =
             Query { capability: plan.subject.capability.clone(), args, fields: capability.all_fields() };
         let Answer::Data(screened) = capability.screen(&query, other) else { return None };

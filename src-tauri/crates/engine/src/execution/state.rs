@@ -58,6 +58,8 @@ pub struct Execution {
     /// The numbers of the questions that wait for a response.
     pub(super) questions: BTreeSet<usize>,
     pub(super) with_people: BTreeSet<TaskId>,
+    /// A preview, or a past check that is decided again.
+    pub(super) unrecorded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,6 +140,9 @@ pub struct Conclusion {
     /// The engine's own findings, beside the agents'.
     #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub findings: Vec<Finding>,
+    /// Of a check that follows the release. A release's is among its terms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<Dispute>,
     /// Present only if the check found the subject ready.
     pub terms: Option<Terms>,
 }
@@ -148,9 +153,21 @@ pub struct Conclusion {
 pub struct Terms {
     /// The hash of the subject's whole content.
     pub content: Hash,
+    /// The hash of `records`. None under an outdated bundle, whose votes bound none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<Hash>,
+    /// The other records that a vote binds.
+    #[serde(
+        default,
+        rename = "sealed",
+        deserialize_with = "crate::flaw::or_withheld",
+        skip_serializing_if = "BTreeMap::is_empty"
+    )]
+    pub records: BTreeMap<String, Vec<Value>>,
     pub facts: Value,
     pub args: Value,
     pub locks: LockKeys,
+    /// The fewest signers that would do. Who they are can make it more.
     pub approvals: usize,
     pub endorsed_by: BTreeSet<AgentId>,
     pub round_minutes: u32,
@@ -160,7 +177,16 @@ pub struct Terms {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dispute {
     pub rule: String,
+    /// The other conflicts that hold too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
     pub claims: Vec<Assertion>,
+}
+
+impl Dispute {
+    pub fn rules(&self) -> impl Iterator<Item = &String> {
+        [&self.rule].into_iter().chain(&self.also)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

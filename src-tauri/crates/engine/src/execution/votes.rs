@@ -6,6 +6,7 @@ use serde_json::json;
 use super::checks::MOST_CHECKS;
 use super::decide::Turn;
 use super::{Conclusion, Ending, Event, Execution, ExecutionState, Phase, World};
+use super::{Dispute, Terms};
 use crate::bundle::OnFailure;
 use crate::tenant::{Refusal, require_reason};
 use crate::{Account, Action, Hash, Meaning, Phrase, Signed, UserId, Verdict};
@@ -24,8 +25,7 @@ impl Execution {
     /// The hash that people sign in a round that is opened on this conclusion.
     pub fn binding(&self, round: usize, conclusion: &Conclusion, resolution: Option<&Signed>) -> Hash {
         let terms = conclusion.terms.as_ref();
-        Hash::of_json(&json!({
-            "tenant": self.origin.tenant,
+        let mut bound = json!({ "tenant": self.origin.tenant,
             "execution": self.origin.id,
             "round": round,
             "operation": self.origin.plan,
@@ -34,7 +34,29 @@ impl Execution {
             "conflict": terms.and_then(|terms| terms.conflict.as_ref()).map(|conflict| &conflict.rule),
             "resolution": resolution,
             "bundle": self.origin.bundle,
-        }))
+        });
+        // Left out, not null, where the terms have none: votes of format 1 were given over the members above alone.
+        if let Some(terms @ Terms { bound: Some(records), .. }) = terms {
+            bound["records"] = json!(records);
+            bound["conflicts"] = json!(terms.conflict.iter().flat_map(Dispute::rules).collect::<Vec<_>>());
+        }
+        Hash::of_json(&bound)
+    }
+
+    /// How many must sign on these terms, given who has signed so far.
+    pub fn approvals_needed(&self, terms: &Terms, world: World<'_>) -> usize {
+        let last = self.voters().last().and_then(|user| world.tenant.accounts.get(user));
+        let plan = world.bundle.plans.get(&self.origin.plan);
+        let needed = last.zip(plan.and_then(|plan| plan.mutation.as_ref())).and_then(|(person, mutation)| {
+            world.bundle.fewest_approvals(
+                person,
+                mutation,
+                &terms.facts,
+                &terms.endorsed_by,
+                self.voters().collect(),
+            )
+        });
+        needed.unwrap_or(0).max(terms.approvals)
     }
 
     pub fn may_sign<'a>(
@@ -78,7 +100,7 @@ impl Execution {
         let (Some(round), Some((_, conclusion))) = (&self.round, self.concluded()) else { return changed };
         let Some(terms) = &conclusion.terms else { return changed };
         if self.binding(round.number, conclusion, round.resolution.as_ref()) != round.binding
-            || round.votes.len() < terms.approvals
+            || round.votes.len() < self.approvals_needed(terms, world)
             || round.votes.iter().any(|vote| {
                 vote.statement.binding != round.binding || vote.statement.meaning != Meaning::Approve
             })
@@ -137,7 +159,9 @@ impl Turn<'_> {
             }
             Meaning::Approve => {
                 self.emit(Event::VoteCast { signed, request });
-                if self.it.terms().is_some_and(|terms| self.it.voters().count() >= terms.approvals) {
+                if self.it.terms().is_some_and(|terms| {
+                    self.it.voters().count() >= self.it.approvals_needed(terms, self.world)
+                }) {
                     self.emit(Event::LocksWanted);
                 }
             }
@@ -201,6 +225,9 @@ impl Turn<'_> {
     }
 
     pub(super) fn after_check(&mut self) {
+        if let Some(ending) = self.it.barred(self.world) {
+            return self.give_up(ending);
+        }
         if self.it.concluded().is_some_and(|(_, conclusion)| conclusion.answer.is_some()) {
             return self.end(Ending::plain(ExecutionState::Completed));
         }

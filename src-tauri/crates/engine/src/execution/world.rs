@@ -28,6 +28,6 @@ pub struct Holder {
 impl Execution {
     /// The person on whose behalf the latest check runs.
     pub(super) fn person<'a>(&self, world: World<'a>) -> Option<&'a Account> {
-        world.tenant.accounts.get(&self.checks.last()?.on_behalf_of)
+        world.tenant.principal(&self.checks.last()?.on_behalf_of)
     }
 }

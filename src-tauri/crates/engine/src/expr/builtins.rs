@@ -12,8 +12,12 @@ use chrono_tz::Tz;
 use serde_json::json;
 
 use super::doubt::raise;
+use super::value::record_of;
 use super::value::{Origin, text, to_cel, to_json, wrong_type};
 use crate::Phrase;
+use crate::bundle::{Concept, named_in};
+use cel::common::types::CelList;
+use std::collections::BTreeMap;
 
 type Outcome = Result<Box<dyn Val>, ExecutionError>;
 type Builtin = fn(&[&dyn Val]) -> Outcome;
@@ -28,6 +32,27 @@ pub(super) const BUILTINS: [(&str, Builtin); 9] = [
     ("addMonths", add_months),
     ("daysBetween", days_between),
     ("minutes", minutes),
+];
+
+type Concepts = BTreeMap<String, Concept>;
+type Yielding = fn(&[&dyn Val], &Concepts) -> Outcome;
+
+/// The functions that give way to a helper of the same name.
+pub(super) const YIELDING: [(&str, Yielding); 4] = [
+    ("bareTag", |args, _| Ok(Box::new(CelString::from(crate::bare_tag(text(exactly::<1>(args)?[0])?))))),
+    ("idNumber", |args, _| {
+        Ok(Box::new(CelString::from(
+            crate::ids::id_number(text(exactly::<1>(args)?[0])?).unwrap_or_default(),
+        )))
+    }),
+    ("latest", |args, _| latest(exactly::<1>(args)?[0])),
+    ("conceptsIn", |args, concepts| {
+        let [words, kind] = exactly(args)?;
+        Ok(to_cel(
+            &json!(named_in(concepts, text(kind)?, text(words)?)),
+            Origin { kind: "concept", named_by: "id" },
+        ))
+    }),
 ];
 
 pub(super) static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
@@ -118,4 +143,19 @@ fn minutes(args: &[&dyn Val]) -> Outcome {
     let span =
         to_json(count)?.as_f64().and_then(|count| TimeDelta::try_milliseconds((count * 60_000.0) as i64));
     Ok(Box::new(CelDuration::from(span.ok_or_else(|| wrong_type(count, "minutes"))?)))
+}
+
+/// From a list of `[key, timestamp]`, a table of each key's latest. Looking a key up costs no loop.
+fn latest(pairs: &dyn Val) -> Outcome {
+    let mut table = BTreeMap::new();
+    for pair in pairs.downcast_ref::<CelList>().ok_or_else(|| wrong_type(pairs, "a list"))?.inner() {
+        let unfit = || wrong_type(pair.as_ref(), "a key and a timestamp");
+        let [key, at] = pair.downcast_ref::<CelList>().ok_or_else(unfit)?.inner() else {
+            return Err(unfit());
+        };
+        let at = *at.downcast_ref::<CelTimestamp>().ok_or_else(unfit)?.inner();
+        let kept = table.entry(text(key.as_ref())?.to_owned()).or_insert(at);
+        *kept = at.max(*kept);
+    }
+    Ok(record_of(table.into_iter().map(|(key, at)| (key, Box::new(CelTimestamp::from(at)) as Box<dyn Val>))))
 }

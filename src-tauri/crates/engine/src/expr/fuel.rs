@@ -10,6 +10,9 @@ use cel::{ExecutionError, IdedExpr};
 
 /// The fuel for all the expressions of one step of one agent.
 pub(super) const FULL_TANK: u64 = 1_000_000;
+/// More fuel for each record that was read, so that work which grows in step with the records never runs out.
+pub(super) const PER_RECORD: u64 = 2_000;
+
 /// The function that spends fuel. No bundle can call it, since `@` cannot be written in a name.
 pub(super) const SPEND: &str = "@spend";
 const BYTES_PER_UNIT: usize = 16;

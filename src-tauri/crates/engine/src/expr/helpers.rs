@@ -8,9 +8,11 @@ use cel::{Context, ExecutionError, FunctionContext};
 use serde::{Deserialize, Deserializer};
 
 use super::Expr;
+use super::builtins::YIELDING;
 use super::builtins::{BUILTINS, ENV};
 use super::fuel::{SPEND, spend};
 use super::stack::with_room;
+use crate::bundle::Concept;
 
 type Function = Box<
     dyn for<'c, 'v> Fn(&mut FunctionContext<'c, 'v>) -> Result<CowVal<'c, 'v>, ExecutionError> + Send + Sync,
@@ -18,30 +20,38 @@ type Function = Box<
 
 #[derive(Clone, Debug)]
 pub(super) struct Helper {
-    pub params: Vec<String>,
+    /// None for a value, which is worked out once and named like a variable.
+    pub params: Option<Vec<String>>,
     pub body: Expr,
 }
 
-/// Helpers by name. A bundle writes each as `"name(a, b)" = "body"`.
+/// Helpers by name. A bundle writes each as `"name(a, b)" = "body"`, or a value as `name = "body"`.
 #[derive(Clone, Debug, Default)]
 pub struct Helpers(pub(super) BTreeMap<String, Helper>);
 
 impl<'de> Deserialize<'de> for Helpers {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let helper = |(head, body): (String, Expr)| {
+            if head.chars().all(char::is_alphanumeric) {
+                return Ok((head, Helper { params: None, body }));
+            }
             let (name, params) = head
                 .strip_suffix(')')
                 .and_then(|head| head.split_once('('))
                 .ok_or_else(|| serde::de::Error::custom(format!("`{head}` should look like `name(a, b)`")))?;
             let params =
                 params.split(',').map(str::trim).filter(|p| !p.is_empty()).map(str::to_owned).collect();
-            Ok((name.trim().to_owned(), Helper { params, body }))
+            Ok((name.trim().to_owned(), Helper { params: Some(params), body }))
         };
         BTreeMap::deserialize(deserializer)?.into_iter().map(helper).collect::<Result<_, _>>().map(Self)
     }
 }
 
 impl Helpers {
+    pub(super) fn value(&self, name: &str) -> Option<&Expr> {
+        self.0.get(name).filter(|helper| helper.params.is_none()).map(|helper| &helper.body)
+    }
+
     pub(crate) fn bodies(&self) -> impl Iterator<Item = &Expr> {
         self.0.values().map(|helper| &helper.body)
     }
@@ -61,7 +71,11 @@ impl Default for Library {
 
 impl Library {
     /// Fails with the name of a helper that is already taken.
-    pub(crate) fn new(shared: &Helpers, own: &Helpers) -> Result<Self, String> {
+    pub(crate) fn new(
+        shared: &Helpers,
+        own: &Helpers,
+        concepts: &Arc<BTreeMap<String, Concept>>,
+    ) -> Result<Self, String> {
         let mut library = Self::default();
         let metered: Function = Box::new(|call| {
             let value = call.args.pop().ok_or_else(|| ExecutionError::invalid_argument_count(1, 0))?;
@@ -76,12 +90,25 @@ impl Library {
             library.context.add_function(name, function).map_err(|_| name)?;
         }
         for (name, helper) in shared.0.iter().chain(&own.0) {
-            let builtin = BUILTINS.iter().any(|(taken, _)| taken == name);
-            if builtin || library.helpers.0.insert(name.clone(), helper.clone()).is_some() {
+            if BUILTINS.iter().any(|(taken, _)| taken == name)
+                || library.helpers.0.insert(name.clone(), helper.clone()).is_some()
+            {
                 return Err(name.clone());
             }
-            let helper = helper.clone();
-            let function: Function = Box::new(move |call| helper.call(call));
+            if helper.params.is_some() {
+                let helper = helper.clone();
+                let function: Function = Box::new(move |call| helper.call(call));
+                library.context.add_function(name, function).map_err(|_| name)?;
+            }
+        }
+        // A stored bundle may have a helper of its own under one of these names, and must still load.
+        for (name, builtin) in YIELDING.into_iter().filter(|(name, _)| !library.helpers.0.contains_key(*name))
+        {
+            let concepts = Arc::clone(concepts);
+            let function: Function = Box::new(move |call| {
+                let args: Vec<_> = call.args.iter().map(|arg| arg.as_ref()).collect();
+                builtin(&args, &concepts).map(CowVal::Owned)
+            });
             library.context.add_function(name, function).map_err(|_| name)?;
         }
         Ok(library)
@@ -97,7 +124,7 @@ impl Helper {
             task = parent;
         }
         let mut scope = task.new_inner_scope();
-        for (param, arg) in self.params.iter().zip(call.args.drain(..)) {
+        for (param, arg) in self.params.iter().flatten().zip(call.args.drain(..)) {
             spend(arg.as_ref())?;
             scope.add_variable_as_val(param, arg.into_owned());
         }

@@ -6,7 +6,9 @@ use cel::IdedExpr;
 use cel::common::ast::{CallExpr, EntryExpr, Expr as Node, LiteralValue, operators};
 
 use super::builtins::BUILTINS;
+use super::builtins::YIELDING;
 use super::fuel::SPEND;
+use super::helpers::Helper;
 use super::{Expr, Library};
 
 const STANDARD_FUNCTIONS: [&str; 7] = ["size", "timestamp", "duration", "double", "int", "string", "type"];
@@ -47,7 +49,14 @@ impl Expr {
     }
 
     pub(crate) fn names(&self, library: &Library) -> Names {
-        let mut walk = Walk { library, names: Names::default(), calling: Vec::new(), depth: 0, nodes: 0 };
+        let mut walk = Walk {
+            library,
+            names: Names::default(),
+            calling: Vec::new(),
+            values: BTreeMap::new(),
+            depth: 0,
+            nodes: 0,
+        };
         let origin = self.tree.as_ref().ok().and_then(|tree| walk.visit(tree, &[]));
         Names { origin, ..walk.names }
     }
@@ -57,6 +66,8 @@ struct Walk<'a> {
     library: &'a Library,
     names: Names,
     calling: Vec<&'a str>,
+    /// The values that have been visited, each with its origin.
+    values: BTreeMap<&'a str, Option<Path>>,
     depth: usize,
     nodes: usize,
 }
@@ -85,6 +96,7 @@ impl<'a> Walk<'a> {
         match &node.expr {
             Node::Ident(name) => match bound.iter().rfind(|(own, _)| own == name) {
                 Some((_, origin)) => origin.clone(),
+                None if self.library.helpers.value(name).is_some() => self.value(name),
                 None => {
                     self.names.variables.insert(name.clone());
                     Some(vec![name.clone()])
@@ -124,6 +136,22 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// A value is worked out once, however often it is named, so it is visited once.
+    fn value(&mut self, name: &'a str) -> Option<Path> {
+        if self.calling.contains(&name) {
+            self.names.problems.insert(format!("the value `{name}` depends on itself"));
+        } else if !self.values.contains_key(name) {
+            let body = self.library.helpers.value(name)?.tree.as_ref().ok()?;
+            self.calling.push(name);
+            let depth = std::mem::replace(&mut self.depth, self.calling.len().min(DEEPEST));
+            let origin = self.visit(body, &[]);
+            self.depth = depth;
+            self.calling.pop();
+            self.values.insert(name, origin);
+        }
+        self.values.get(name)?.clone()
+    }
+
     /// Visits every node, and returns the first origin found.
     fn first_of(
         &mut self,
@@ -156,20 +184,24 @@ impl<'a> Walk<'a> {
         }
         let problem = match self.library.helpers.0.get(name) {
             None if STANDARD_FUNCTIONS.contains(&name)
-                || BUILTINS.iter().any(|(known, _)| *known == name) =>
+                || BUILTINS.iter().any(|(known, _)| *known == name)
+                || YIELDING.iter().any(|(known, _)| *known == name) =>
             {
                 return None;
             }
             None => format!("there is no function or helper `{name}`"),
-            Some(helper) if helper.params.len() != call.args.len() => {
-                format!("`{name}` takes {} arguments, not {}", helper.params.len(), call.args.len())
+            Some(Helper { params: None, .. }) => format!("`{name}` is a value, so it takes no brackets"),
+            Some(Helper { params: Some(params), .. }) if params.len() != call.args.len() => {
+                format!("`{name}` takes {} arguments, not {}", params.len(), call.args.len())
             }
             Some(_) if self.calling.contains(&name) => format!("the helper `{name}` calls itself"),
             Some(helper) => {
                 let body = helper.body.tree.as_ref().ok()?;
                 self.calling.push(name);
-                let origin =
-                    self.visit(body, &helper.params.iter().map(String::as_str).zip(args).collect::<Vec<_>>());
+                let origin = self.visit(
+                    body,
+                    &helper.params.iter().flatten().map(String::as_str).zip(args).collect::<Vec<_>>(),
+                );
                 self.calling.pop();
                 return origin;
             }

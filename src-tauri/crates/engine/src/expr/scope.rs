@@ -13,21 +13,33 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::doubt::raised;
+use super::fuel::PER_RECORD;
 use super::fuel::{FULL_TANK, burning};
 use super::stack::with_room;
+use super::value::detach_all;
 use super::value::{Origin, PART, about_field, detach, to_cel, to_json, wrong_type};
 use super::{Expr, Library};
+use crate::bundle::Moment;
 use crate::{Answer, EvidenceId, Instant, Phrase, Reading};
+use std::sync::OnceLock;
 
 pub(crate) struct Scope<'a> {
     library: &'a Library,
     variables: BTreeMap<String, Variable>,
+    /// The library's values that have been named so far.
+    values: BTreeMap<&'a str, OnceLock<Worked>>,
     fuel: AtomicU64,
+}
+
+/// A value, with the variables that it was worked out from.
+struct Worked {
+    value: Result<Item, Phrase>,
+    from: Vec<String>,
 }
 
 struct Variable {
     value: Result<Item, Phrase>,
-    evidence: Option<EvidenceId>,
+    evidence: Vec<EvidenceId>,
     touched: AtomicBool,
 }
 
@@ -43,7 +55,7 @@ impl Item {
 
 impl<'a> Scope<'a> {
     /// The variables that every expression has.
-    pub(crate) const GIVEN: [&'static str; 5] = ["subject", "input", "now", "timeZone", "settings"];
+    pub(crate) const GIVEN: [&'static str; 6] = ["subject", "input", "now", "timeZone", "settings", "moment"];
 
     pub(crate) fn new(
         library: &'a Library,
@@ -56,6 +68,7 @@ impl<'a> Scope<'a> {
         let mut scope = Self::bare(library);
         scope.set("subject", &json!(subject));
         scope.set("input", input);
+        scope.set("moment", &json!(""));
         scope.set("timeZone", &json!(zone.name()));
         scope.set_item("now", Item(Arc::new(CelTimestamp::from(now.fixed_offset()))));
         scope.set_item("settings", settings.clone());
@@ -63,7 +76,18 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn bare(library: &'a Library) -> Self {
-        Self { library, variables: BTreeMap::new(), fuel: AtomicU64::new(FULL_TANK) }
+        let names = library.helpers.0.iter().filter(|(_, helper)| helper.params.is_none());
+        let values = names.map(|(name, _)| (name.as_str(), OnceLock::new())).collect();
+        Self { library, variables: BTreeMap::new(), values, fuel: AtomicU64::new(FULL_TANK) }
+    }
+
+    pub(crate) fn at(mut self, moment: Option<Moment>) -> Self {
+        moment.into_iter().for_each(|moment| self.set("moment", &json!(moment)));
+        self
+    }
+
+    pub(crate) fn allow_for(&mut self, records: usize) {
+        *self.fuel.get_mut() += records as u64 * PER_RECORD;
     }
 
     pub(crate) fn set(&mut self, name: &str, value: &Value) {
@@ -71,11 +95,11 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn set_item(&mut self, name: &str, item: Item) {
-        self.insert(name, Ok(item), None);
+        self.insert(name, Ok(item), Vec::new());
     }
 
     pub(crate) fn set_doubt(&mut self, name: &str, doubt: Phrase) {
-        self.insert(name, Err(doubt), None);
+        self.insert(name, Err(doubt), Vec::new());
     }
 
     /// A record that its source does not have is `null`.
@@ -85,10 +109,35 @@ impl<'a> Scope<'a> {
             Answer::NotFound => Ok(Item::new(&Value::Null, origin)),
             Answer::Failed(failure) => Err(failure.doubt(&reading.capability, reading.source.as_deref())),
         };
-        self.insert(name, value, Some(reading.id));
+        self.insert(name, value, vec![reading.id]);
     }
 
-    fn insert(&mut self, name: &str, value: Result<Item, Phrase>, evidence: Option<EvidenceId>) {
+    /// Several searches as one list, which is in doubt if any of them is. It also rests on the evidence that `chose` them.
+    pub(crate) fn set_joined(
+        &mut self,
+        name: &str,
+        readings: &[&Reading],
+        chose: Vec<EvidenceId>,
+        origin: Origin<'_>,
+    ) {
+        let failed = readings
+            .iter()
+            .find_map(|it| Some(it.answer.failure()?.doubt(&it.capability, it.source.as_deref())));
+        let records = readings.iter().filter_map(|it| it.answer.data()?.as_array()).flatten();
+        let list = || Item(Arc::new(CelList::from(records.map(|it| to_cel(it, origin)).collect::<Vec<_>>())));
+        self.insert(
+            name,
+            failed.map_or_else(|| Ok(list()), Err),
+            readings.iter().map(|it| it.id).chain(chose).collect(),
+        );
+    }
+
+    fn insert(&mut self, name: &str, value: Result<Item, Phrase>, evidence: Vec<EvidenceId>) {
+        for value in self.values.values_mut() {
+            if value.get().is_some_and(|worked| worked.from.iter().any(|from| from == name)) {
+                value.take();
+            }
+        }
         self.variables.insert(name.to_owned(), Variable { value, evidence, touched: AtomicBool::new(false) });
     }
 
@@ -96,8 +145,9 @@ impl<'a> Scope<'a> {
     pub(crate) fn take_touched(&self) -> Vec<EvidenceId> {
         let touched =
             self.variables.values().filter(|variable| variable.touched.swap(false, Ordering::Relaxed));
-        let mut ids: Vec<_> = touched.filter_map(|variable| variable.evidence).collect();
+        let mut ids: Vec<_> = touched.flat_map(|variable| variable.evidence.iter().copied()).collect();
         ids.sort_unstable();
+        ids.dedup();
         ids
     }
 
@@ -117,23 +167,47 @@ impl<'a> Scope<'a> {
         expr: &Expr,
         take: impl FnOnce(&dyn Val) -> Result<T, ExecutionError>,
     ) -> Result<T, Phrase> {
-        let tree = expr.tree.as_ref().map_err(broken)?;
-        let root: &Context<'_, '_> = &self.library.context;
-        let variables = Variables(&self.variables);
-        let mut context = root.new_inner_scope();
-        context.set_variable_resolver(&variables);
-        let work = || {
-            with_room(expr.levels, || cel::Value::resolve_val(tree, &context))
-                .and_then(|value| take(value.as_ref()))
-        };
-        let (outcome, left) = burning(self.fuel.load(Ordering::Relaxed), work);
+        let (outcome, left) = burning(self.fuel.load(Ordering::Relaxed), || self.evaluate(expr, take));
         self.fuel.store(left, Ordering::Relaxed);
         // `surely` and `||` can swallow the error for running out of fuel, so any outcome is then discarded.
-        if left == 0 {
-            Err(Phrase::new("doubt.tooCostly"))
-        } else {
-            outcome.map_err(|error| self.doubt(&error))
+        if left == 0 { Err(Phrase::new("doubt.tooCostly")) } else { outcome }
+    }
+
+    fn evaluate<T>(
+        &self,
+        expr: &Expr,
+        take: impl FnOnce(&dyn Val) -> Result<T, ExecutionError>,
+    ) -> Result<T, Phrase> {
+        let tree = expr.tree.as_ref().map_err(broken)?;
+        let root: &Context<'_, '_> = &self.library.context;
+        let mut context = root.new_inner_scope();
+        context.set_variable_resolver(self);
+        let outcome = with_room(expr.levels, || cel::Value::resolve_val(tree, &context));
+        outcome.and_then(|value| take(value.as_ref())).map_err(|error| self.doubt(&error))
+    }
+
+    /// A variable, or one of the library's values. Either marks the evidence that it rests on as touched.
+    fn named(&self, name: &str) -> Option<&Result<Item, Phrase>> {
+        if let Some(variable) = self.variables.get(name) {
+            variable.touched.store(true, Ordering::Relaxed);
+            return Some(&variable.value);
         }
+        let (cell, body) = (self.values.get(name)?, self.library.helpers.value(name)?);
+        let worked = cell.get_or_init(|| self.work_out(body));
+        worked.from.iter().for_each(|from| _ = self.named(from));
+        Some(&worked.value)
+    }
+
+    fn work_out(&self, body: &Expr) -> Worked {
+        let touched = || {
+            let touched = self.variables.iter().filter(|(_, it)| it.touched.swap(false, Ordering::Relaxed));
+            touched.map(|(name, _)| name.clone()).collect::<Vec<_>>()
+        };
+        let before = touched();
+        let value = self.evaluate(body, |value| detach_all(value).map(|kept| Item(kept.into())));
+        let from = touched();
+        before.iter().for_each(|name| _ = self.named(name));
+        Worked { value, from }
     }
 
     fn doubt(&self, error: &ExecutionError) -> Phrase {
@@ -143,7 +217,7 @@ impl<'a> Scope<'a> {
                 _ => None,
             },
             ExecutionError::UndeclaredReference(name) => {
-                self.variables.get(name.as_str()).and_then(|variable| variable.value.clone().err())
+                self.named(name).and_then(|value| value.clone().err())
             }
             other => raised(other),
         };
@@ -155,12 +229,8 @@ fn broken(error: &impl ToString) -> Phrase {
     Phrase::new("doubt.expression").with("error", error.to_string())
 }
 
-struct Variables<'a>(&'a BTreeMap<String, Variable>);
-
-impl VariableResolver for Variables<'_> {
+impl VariableResolver for Scope<'_> {
     fn resolve<'b>(&'b self, name: &str) -> Option<CowVal<'b, 'b>> {
-        let variable = self.0.get(name)?;
-        variable.touched.store(true, Ordering::Relaxed);
-        variable.value.as_ref().ok().map(|item| CowVal::Borrowed(item.0.as_ref()))
+        self.named(name)?.as_ref().ok().map(|item| CowVal::Borrowed(item.0.as_ref()))
     }
 }

@@ -96,6 +96,23 @@ pub(super) fn detach(value: &dyn Val) -> Result<Box<dyn Val>, ExecutionError> {
     }
 }
 
+/// As `detach`, but the records in a list stay the same records, and so keep their names.
+pub(super) fn detach_all(value: &dyn Val) -> Result<Box<dyn Val>, ExecutionError> {
+    if let Some(list) = value.downcast_ref::<CelList>() {
+        let items: Result<Vec<_>, _> = list.inner().iter().map(|item| detach_all(item.as_ref())).collect();
+        Ok(Box::new(CelList::from(items?)))
+    } else if let Some(instant) = value.downcast_ref::<CelTimestamp>() {
+        Ok(Box::new(CelTimestamp::from(*instant.inner())))
+    } else {
+        detach(value)
+    }
+}
+
+pub(super) fn record_of(fields: impl Iterator<Item = (String, Box<dyn Val>)>) -> Box<dyn Val> {
+    let fields = fields.map(|(key, value)| (key, Some(value))).collect();
+    Box::new(Record(Arc::new(Contents { kind: "table".to_owned(), name: "?".to_owned(), fields })))
+}
+
 pub(super) fn text<'b>(value: &'b (dyn Val + 'b)) -> Result<&'b str, ExecutionError> {
     value.downcast_ref::<CelString>().map(CelString::inner).ok_or_else(|| wrong_type(value, "text"))
 }

@@ -94,6 +94,9 @@ impl Policy {
             }
             let mut attributes = json!({ "roles": person.roles });
             if let Some(id) = person.employee_tag() {
+                if let Some(number) = crate::ids::id_number(&id) {
+                    attributes["idNumber"] = json!(number);
+                }
                 attributes["employeeId"] = json!(id);
             }
             let user = entity("User", person.user.as_str(), &attributes)?;

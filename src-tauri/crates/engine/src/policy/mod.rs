@@ -8,8 +8,13 @@ use serde_json::{Value, json};
 
 pub(crate) use self::cedar::Policy;
 use self::cedar::{Question, Resource};
+use crate::UserId;
+use crate::bundle::Mutation;
 use crate::bundle::{Agent, Kind};
 use crate::{Account, AgentId, Bundle, Query};
+
+/// The most people that a policy can ask to sign.
+const MOST_APPROVALS: usize = 8;
 
 /// What a person may be allowed to do to their tenant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -69,6 +74,7 @@ pub(crate) struct Proposal<'a> {
     pub trusted: bool,
     pub resolved: bool,
     pub approvals: usize,
+    pub signers: Vec<&'a UserId>,
     /// The agents whose tasks succeeded with every finding passing.
     pub endorsed_by: &'a BTreeSet<AgentId>,
 }
@@ -146,6 +152,34 @@ impl Bundle {
         (reads && self.allows(person, Action::Administer)).then_some(Grant { query })
     }
 
+    /// The fewest approvals that would allow a sound mutation, if these people were among those who gave them. Never
+    /// fewer than one: no policy can release without a person.
+    pub(crate) fn fewest_approvals(
+        &self,
+        person: &Account,
+        mutation: &Mutation,
+        facts: &Value,
+        endorsed_by: &BTreeSet<AgentId>,
+        signers: Vec<&UserId>,
+    ) -> Option<usize> {
+        let capability = mutation.capability.as_str();
+        let mut proposal = Proposal {
+            capability,
+            facts,
+            ready: true,
+            validated: true,
+            trusted: true,
+            resolved: true,
+            approvals: 0,
+            signers,
+            endorsed_by,
+        };
+        (1..=MOST_APPROVALS).find(|approvals| {
+            proposal.approvals = *approvals;
+            self.allows_mutation(person, &proposal)
+        })
+    }
+
     pub(crate) fn allows_mutation(&self, person: &Account, proposal: &Proposal<'_>) -> bool {
         let context = json!({
             "facts": proposal.facts,
@@ -154,6 +188,7 @@ impl Bundle {
             "trusted": proposal.trusted,
             "resolved": proposal.resolved,
             "approvals": proposal.approvals,
+            "signers": proposal.signers,
             "endorsedBy": proposal.endorsed_by,
         });
         let resource = Resource::Capability { id: proposal.capability, restricted: false };

@@ -7,11 +7,16 @@ use crate::bundle::{Requirement, Rule};
 use crate::expr::Expr;
 use crate::{Finding, Phrase, ResultStatus, TaskResult, Verdict};
 
+/// For each requirement and verdict. More would tell nobody anything, and could outgrow a result.
+const MOST_SENTENCES: usize = 20;
+
 impl Run<'_> {
     pub(super) fn result(mut self, subjects: Result<Vec<String>, Phrase>) -> TaskResult {
         let (agent, own) = (self.agent, &self.brief.subject);
         let mut findings = Vec::new();
-        let each = || agent.rules.iter().filter(|rule| rule.each);
+        let moment = self.moment;
+        let due = || agent.rules.iter().filter(move |rule| rule.at.include(moment));
+        let each = || due().filter(|rule| rule.each);
         match subjects {
             Ok(subjects) => {
                 for subject in &subjects {
@@ -19,20 +24,19 @@ impl Run<'_> {
                     findings.extend(each().filter_map(|rule| self.judge(rule, subject)));
                 }
             }
-            Err(doubt) => {
-                let evidence = self.scope.take_touched();
-                findings.extend(each().map(|rule| Finding {
-                    rule: rule.id.clone(),
-                    subject: own.clone(),
-                    verdict: Verdict::Unknown,
-                    says: vec![doubt.clone()],
-                    evidence: evidence.clone(),
-                }));
+            Err(doubt) => findings.extend(self.unjudged(each(), &doubt)),
+        }
+        for rule in due().filter(|rule| !rule.each) {
+            self.scope.set("subject", &json!(own));
+            match rule.subjects.as_ref().map_or(Ok(vec![own.clone()]), |expr| self.scope.eval(expr)) {
+                Ok(subjects) => findings.extend(subjects.iter().filter_map(|subject| {
+                    self.scope.set("subject", &json!(subject));
+                    self.judge(rule, subject)
+                })),
+                Err(doubt) => findings.extend(self.unjudged([rule].into_iter(), &doubt)),
             }
         }
         self.scope.set("subject", &json!(own));
-        findings
-            .extend(agent.rules.iter().filter(|rule| !rule.each).filter_map(|rule| self.judge(rule, own)));
         let known = |(name, expr): (&String, &Expr)| {
             Some((name.clone(), self.scope.eval::<Value>(expr).ok().filter(|value| !value.is_null())?))
         };
@@ -43,6 +47,19 @@ impl Run<'_> {
             findings,
             data,
         }
+    }
+
+    /// A finding for each rule whose subjects cannot be told.
+    fn unjudged<'r>(&self, rules: impl Iterator<Item = &'r Rule>, doubt: &Phrase) -> Vec<Finding> {
+        let evidence = self.scope.take_touched();
+        let finding = |rule: &Rule| Finding {
+            rule: rule.id.clone(),
+            subject: self.brief.subject.clone(),
+            verdict: Verdict::Unknown,
+            says: vec![doubt.clone()],
+            evidence: evidence.clone(),
+        };
+        rules.map(finding).collect()
     }
 
     /// None if the rule does not apply.
@@ -80,9 +97,13 @@ impl Run<'_> {
         };
         match self.scope.items(items) {
             Ok(items) => {
+                let (mut failed, mut doubted) = (0, 0);
                 for item in items {
                     self.scope.set_item(variable, item);
-                    faults.extend(self.fault(requirement));
+                    let Some(fault) = self.fault(requirement) else { continue };
+                    let count = if fault.0 == Verdict::Fail { &mut failed } else { &mut doubted };
+                    *count += 1;
+                    faults.extend((*count <= MOST_SENTENCES).then_some(fault));
                 }
             }
             Err(doubt) => faults.push((Verdict::Unknown, doubt)),

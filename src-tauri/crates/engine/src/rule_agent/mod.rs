@@ -5,6 +5,7 @@ mod outside;
 
 use serde_json::{Map, Value, json};
 
+use crate::bundle::Moment;
 use crate::bundle::{Agent, Plan, PlanStep, Read, Role};
 use crate::expr::{Expr, Item, Scope};
 use crate::{Brief, Bundle, CapabilityId, Cause, Failure, Message, Phrase, Reading, Request, Step, Subtask};
@@ -13,15 +14,22 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
     let (Some(agent), Some(plan)) = (bundle.agents.get(&brief.agent), bundle.plans.get(&brief.plan)) else {
         return Step::Fail("UNKNOWN_AGENT".to_owned());
     };
-    let scope = Scope::new(
+    let mut scope = Scope::new(
         &agent.library,
         &bundle.settings_item,
         &brief.subject,
         &brief.input,
         brief.now,
         brief.zone,
-    );
-    let mut run = Run { bundle, agent, brief, scope, requests: Vec::new() };
+    )
+    .at(plan.moment);
+    // An outdated bundle's past checks must run out of fuel exactly where they did.
+    if !bundle.is_outdated() {
+        scope.allow_for(
+            brief.readings.iter().filter_map(|it| it.answer.data()?.as_array()).map(Vec::len).sum(),
+        );
+    }
+    let mut run = Run { bundle, agent, brief, moment: plan.moment, scope, requests: Vec::new() };
     if brief.offered && run.holds(agent.accepts.as_ref()) != Ok(true) {
         return Step::Refuse("its contract does not accept this task".to_owned());
     }
@@ -29,6 +37,7 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
         run.scope.set("results", &json!(brief.results));
     }
     run.bind(false, &brief.subject);
+    run.bind_joined();
     run.ask();
     if let Some(question) = &brief.question {
         return run.respond(question).map_or(Step::Fail("CANNOT_ANSWER".to_owned()), |response| {
@@ -70,6 +79,7 @@ struct Run<'a> {
     bundle: &'a Bundle,
     agent: &'a Agent,
     brief: &'a Brief,
+    moment: Option<Moment>,
     scope: Scope<'a>,
     requests: Vec<Request>,
 }
@@ -78,7 +88,7 @@ impl<'a> Run<'a> {
     /// Sets the variables for one subject, and asks for whatever has not been read.
     fn bind(&mut self, each: bool, subject: &str) {
         self.scope.set("subject", &json!(subject));
-        for read in self.agent.reads.iter().filter(|read| read.each == each) {
+        for read in self.agent.reads.iter().filter(|read| read.each == each && read.over.is_none()) {
             let Some(capability) = self.bundle.capabilities.get(&read.capability) else { continue };
             if let Some(shared) = self.brief.context.get(&read.name) {
                 self.scope.set_item(&read.name, Item::new(shared, capability.origin()));
@@ -86,6 +96,36 @@ impl<'a> Run<'a> {
             }
             match self.reading(read, subject, capability.about.is_some()) {
                 Ok(reading) => self.scope.set_reading(&read.name, reading, capability.origin()),
+                Err(doubt) => self.scope.set_doubt(&read.name, doubt),
+            }
+        }
+    }
+
+    /// Sets the variables of the reads that have `over`. Which ids they take depends on the other reads, so they
+    /// are asked for only once those have been answered.
+    fn bind_joined(&mut self) {
+        let joined = || self.agent.reads.iter().filter_map(|read| Some((read, read.over.as_ref()?)));
+        let (joined, unread) = (joined().collect::<Vec<_>>(), Failure::from(Cause::NotRead));
+        joined
+            .iter()
+            .for_each(|(read, _)| self.scope.set_doubt(&read.name, unread.doubt(&read.capability, None)));
+        if !self.requests.is_empty() {
+            return;
+        }
+        for (read, over) in joined {
+            let Some(capability) = self.bundle.capabilities.get(&read.capability) else { continue };
+            self.scope.take_touched();
+            let readings = self.scope.eval::<Vec<String>>(over).and_then(|ids| {
+                let reading = |id: &String| {
+                    self.scope.set("item", &json!(id));
+                    self.reading(read, id, true)
+                };
+                // Gathered first, so that all are asked for at once.
+                ids.iter().map(reading).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()
+            });
+            let chose = self.scope.take_touched();
+            match readings {
+                Ok(readings) => self.scope.set_joined(&read.name, &readings, chose, capability.origin()),
                 Err(doubt) => self.scope.set_doubt(&read.name, doubt),
             }
         }
@@ -155,7 +195,8 @@ impl<'a> Run<'a> {
 /// The scope of a plan's steps: the plan's subject, with the fields that the supervisor may see.
 fn plan_scope<'a>(bundle: &'a Bundle, brief: &Brief, plan: &'a Plan) -> Scope<'a> {
     let mut scope =
-        Scope::new(&plan.library, &bundle.settings_item, &brief.subject, &brief.input, brief.now, brief.zone);
+        Scope::new(&plan.library, &bundle.settings_item, &brief.subject, &brief.input, brief.now, brief.zone)
+            .at(plan.moment);
     let subject = brief.readings.iter().find(|reading| reading.capability == plan.subject.capability);
     if let Some((reading, capability)) = subject.zip(bundle.capabilities.get(&plan.subject.capability)) {
         scope.set_reading(&plan.subject.name, reading, capability.origin());

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{Hash, PublicKey, UserId, bare_id};
+use ed25519_dalek::SigningKey;
+use std::sync::LazyLock;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,7 +22,25 @@ pub struct Account {
     pub recipe: KeyRecipe,
 }
 
+/// The user id under which Aval itself acts. No account can have it, nor its role, and the policies say what it may do.
+pub const SYSTEM: &str = "(aval)";
+
+static SYSTEM_ACCOUNT: LazyLock<Account> = LazyLock::new(|| Account {
+    user: SYSTEM.into(),
+    name: "Aval".to_owned(),
+    roles: ["(watch)".to_owned()].into(),
+    employee_id: None,
+    enabled: true,
+    // It signs nothing: a signature counts only from one of the tenant's own accounts.
+    key: PublicKey::of(&SigningKey::from_bytes(&[0; 32])),
+    recipe: KeyRecipe::default(),
+});
+
 impl Account {
+    pub fn system() -> &'static Self {
+        &SYSTEM_ACCOUNT
+    }
+
     /// The employee id in the form in which ids are compared.
     pub fn employee_tag(&self) -> Option<String> {
         self.employee_id.as_ref().map(|id| bare_id(id))
@@ -58,17 +78,31 @@ pub enum Second {
 #[derive(Clone, Debug)]
 pub enum AccountChange {
     Add(Account),
-    Edit { user: UserId, roles: Option<BTreeSet<String>>, enabled: Option<bool> },
-    Reset { user: UserId, key: PublicKey, recipe: KeyRecipe },
+    Edit {
+        user: UserId,
+        roles: Option<BTreeSet<String>>,
+        enabled: Option<bool>,
+    },
+    /// Corrects which employee the account belongs to.
+    Link {
+        user: UserId,
+        employee_id: String,
+    },
+    Reset {
+        user: UserId,
+        key: PublicKey,
+        recipe: KeyRecipe,
+    },
     NewRecoveryCode(Hash),
 }
 
 impl AccountChange {
     pub(super) fn target(&self) -> &str {
         match self {
-            Self::Add(Account { user, .. }) | Self::Edit { user, .. } | Self::Reset { user, .. } => {
-                user.as_str()
-            }
+            Self::Add(Account { user, .. })
+            | Self::Edit { user, .. }
+            | Self::Link { user, .. }
+            | Self::Reset { user, .. } => user.as_str(),
             Self::NewRecoveryCode(_) => "recovery code",
         }
     }

@@ -2,6 +2,7 @@
 //! so once a site has had two approvers, an administrator cannot do that alone.
 
 use super::{Account, AccountChange, Event, Refusal, Second, Tenant, is_handle};
+use crate::ids::{bare_id, id_number};
 use crate::{Action, Bundle, Hash, Instant, Phrase, UserId};
 
 fn invalid(code: &str, value: &str) -> Refusal {
@@ -48,6 +49,12 @@ impl Tenant {
                     return Err(invalid("account.lastAdmin", ""));
                 }
                 (approves(&account) && !approves(&old), Event::AccountChanged { account, by: Some(by) })
+            }
+            AccountChange::Link { user, employee_id } => {
+                let account =
+                    Account { employee_id: Some(employee_id.trim().to_owned()), ..self.existing(&user)? };
+                self.check_employee(&account)?;
+                (true, Event::AccountChanged { account, by: Some(by) })
             }
             AccountChange::Reset { user, .. } if user == by => return Err(invalid("account.ownReset", "")),
             AccountChange::Reset { user, key, recipe } => {
@@ -115,20 +122,34 @@ impl Tenant {
         if !is_handle(user) {
             return Err(invalid("account.badName", user));
         }
-        if account.name.trim().is_empty() || account.employee_tag().is_some_and(|id| id.is_empty()) {
+        if account.name.trim().is_empty() {
             return Err(invalid("account.blank", user));
         }
         if self.accounts.contains_key(user) {
             return Err(invalid("account.taken", user));
         }
-        // With two accounts, one person could give both signatures.
-        if let Some(id) = &account.employee_id
-            && self.accounts.values().any(|other| other.employee_tag() == account.employee_tag())
-        {
-            return Err(invalid("account.employeeTaken", id.trim()));
-        }
+        self.check_employee(account)?;
         known_roles(bundle, account)
     }
+
+    fn check_employee(&self, account: &Account) -> Result<(), Refusal> {
+        let Some(id) = &account.employee_id else { return Ok(()) };
+        if id.trim().is_empty() {
+            return Err(invalid("account.blank", account.user.as_str()));
+        }
+        // With two accounts, one person could give both signatures.
+        let mut others = self.accounts.values().filter(|other| other.user != account.user);
+        if others.any(|other| other.employee_id.as_ref().is_some_and(|theirs| could_be_one(id, theirs))) {
+            return Err(invalid("account.employeeTaken", id.trim()));
+        }
+        Ok(())
+    }
+}
+
+/// Whether two ids are the same, or one is the other's number alone.
+fn could_be_one(one: &str, other: &str) -> bool {
+    let (one, other) = (bare_id(one), bare_id(other));
+    one == other || id_number(&one).as_ref() == Some(&other) || id_number(&other).as_ref() == Some(&one)
 }
 
 fn known_roles(bundle: &Bundle, account: &Account) -> Result<(), Refusal> {

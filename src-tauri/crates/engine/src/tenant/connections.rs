@@ -11,7 +11,7 @@ impl Tenant {
         self.connections.iter().find(|each| each.duty == duty && each.capabilities.contains(capability))
     }
 
-    pub(crate) fn connected(&self) -> BTreeSet<CapabilityId> {
+    pub fn connected(&self) -> BTreeSet<CapabilityId> {
         self.connections
             .iter()
             .filter(|each| each.duty == Duty::Primary)

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Evaluation;
 use super::{Account, AccountChange, KeyRecipe, Move, Profile, Schedule, Second};
 use crate::{AgentId, Connection, Flaw, Hash, Instant, PublicKey, UserId};
 
@@ -125,6 +126,14 @@ pub enum Input {
         step: Move,
         by: UserId,
     },
+    /// Aval itself proposes a bundle that it has made from the shipped one, and has evaluated. People do the rest.
+    Offer {
+        bundle: Hash,
+        reason: String,
+        shipped: Hash,
+        left_out: Vec<String>,
+        evaluation: Evaluation,
+    },
     /// With `replaces`, the new connection replaces the one of the same name.
     Connect {
         connection: Connection,
@@ -208,6 +217,7 @@ impl Input {
             Self::EndSignIns { user, by } => (user != by).then_some((by, user.as_str())),
             Self::Recover { .. }
             | Self::MoveBundle { .. }
+            | Self::Offer { .. }
             | Self::DoubtStore { .. }
             | Self::ReplaceKey { .. }
             | Self::SignInTried { .. } => None,

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::TimeDelta;
 
-pub use self::account::{Account, AccountChange, KeyRecipe, Second, is_handle};
+pub use self::account::{Account, AccountChange, KeyRecipe, SYSTEM, Second, is_handle};
 pub use self::event::{Event, Input};
 pub use self::profile::{Profile, Schedule};
 pub use self::refusal::{Refusal, require_reason};
@@ -180,6 +180,11 @@ impl Tenant {
         agent.status.works() && !self.disabled_agents.contains_key(&agent.id)
     }
 
+    /// Whoever a check or a change is made for: a person, or Aval itself.
+    pub fn principal(&self, user: &UserId) -> Option<&Account> {
+        self.accounts.get(user).or_else(|| (user.as_str() == SYSTEM).then(Account::system))
+    }
+
     /// The person's account, if the policies let them do this.
     pub fn permitted(&self, bundle: &Bundle, user: &UserId, action: Action) -> Result<&Account, Refusal> {
         self.accounts.get(user).filter(|account| bundle.allows(account, action)).ok_or(Refusal::NotPermitted)
@@ -234,6 +239,12 @@ impl Tenant {
             Input::MoveBundle { bundle: moved, step, by } => {
                 self.may_move(bundle, moved, &step, &by, now)?;
                 Some(Event::BundleMoved { bundle: moved, step, by })
+            }
+            Input::Offer { bundle: offered, .. } if !self.may_offer(offered) => None,
+            Input::Offer { bundle, reason, shipped, left_out, evaluation } => {
+                let steps =
+                    [Move::Propose { reason, shipped: Some(shipped), left_out }, Move::Evaluate(evaluation)];
+                return Ok(steps.map(|step| Event::BundleMoved { bundle, step, by: SYSTEM.into() }).into());
             }
             Input::ScheduleBackups { schedule, by } => {
                 (schedule != self.backups).then_some(Event::BackupsScheduled { schedule, by })

@@ -15,6 +15,9 @@ pub struct Profile {
     pub key: PublicKey,
     /// For a demo only: when its dated records go stale.
     pub demo_until: Option<Instant>,
+    /// A scenario's site, where even an outdated bundle may release, since nothing real follows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub simulated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

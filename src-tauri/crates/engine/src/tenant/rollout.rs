@@ -19,11 +19,11 @@ use crate::{Action, Bundle, Hash, Instant, Phrase, UserId};
 impl Tenant {
     pub(super) fn apply_move(&mut self, at: Instant, bundle: Hash, step: &Move, by: &UserId) {
         let Rollouts { all, earlier } = &mut self.rollouts;
-        if let Move::Propose { reason, shipped } = step {
+        if let Move::Propose { reason, shipped, left_out } = step {
             let hands = self.sponsors.get(by).into_iter().flatten().chain([by]).cloned().collect();
             let shipped = shipped.or(all.get(&bundle).and_then(|earlier| earlier.shipped));
             let draft = Rollout::new(Stage::Draft, at, Some((by.clone(), reason.clone())), shipped);
-            all.insert(bundle, Rollout { hands, ..draft });
+            all.insert(bundle, Rollout { hands, left_out: left_out.clone(), ..draft });
         }
         if matches!(step, Move::Activate | Move::RollBack { .. }) && all.contains_key(&bundle) {
             for other in all.iter_mut().filter(|(hash, _)| **hash != bundle).map(|(_, other)| other) {
@@ -54,6 +54,12 @@ impl Tenant {
             Move::Activate | Move::RollBack { .. } => Stage::Active,
             Move::Retire { .. } => Stage::Retired,
         };
+    }
+
+    /// False if the bundle is in force, is the one to roll back to, or is well on its way: another node may just have offered it.
+    pub(super) fn may_offer(&self, bundle: Hash) -> bool {
+        let taken = |rollout: &Rollout| (Stage::Evaluating..=Stage::Active).contains(&rollout.stage);
+        !self.rollouts.all.get(&bundle).is_some_and(taken) && self.rollouts.previous() != Some(bundle)
     }
 
     /// Whether `by` may take this step. `policies` is the bundle in force, so no bundle has a say in its own rollout.

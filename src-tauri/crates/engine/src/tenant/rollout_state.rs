@@ -118,6 +118,9 @@ pub enum Move {
     Propose {
         reason: String,
         shipped: Option<Hash>,
+        /// The site's own edits that could not be merged into it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        left_out: Vec<String>,
     },
     Evaluate(Evaluation),
     Certify {
@@ -142,6 +145,7 @@ pub struct Rollout {
     pub certifications: BTreeMap<Certification, UserId>,
     pub stage: Stage,
     pub since: Instant,
+    pub left_out: Vec<String>,
     /// The proposer, and everyone who had set the proposer's passphrase by then. None of them may certify or
     /// activate the bundle.
     pub(super) hands: BTreeSet<UserId>,
@@ -163,8 +167,15 @@ impl Rollout {
             stage,
             since: at,
             hands: BTreeSet::new(),
+            left_out: Vec::new(),
             shipped,
         }
+    }
+
+    /// Whether Aval itself proposed it, and it has passed its evaluation and only waits for people.
+    pub fn is_on_offer(&self) -> bool {
+        let by_aval = self.proposal.as_ref().is_some_and(|(by, _)| by.as_str() == super::SYSTEM);
+        by_aval && (Stage::Evaluating..Stage::Active).contains(&self.stage)
     }
 
     pub fn needs(&self) -> Vec<Certification> {
@@ -194,6 +205,17 @@ impl Rollouts {
     /// The bundle that a rollback would put in force.
     pub fn previous(&self) -> Option<Hash> {
         self.earlier.iter().rev().copied().find(|hash| self.all[hash].stage == Stage::Deprecated)
+    }
+
+    /// The latest bundle that is on offer.
+    pub fn offer(&self) -> Option<(Hash, &Rollout)> {
+        let offers = self.all.iter().filter(|(_, rollout)| rollout.is_on_offer());
+        offers.max_by_key(|(_, rollout)| rollout.proposed_at).map(|(hash, rollout)| (*hash, rollout))
+    }
+
+    /// The shipped bundle that `active` descends from, and so what the site's own edits were made to.
+    pub fn base_of(&self, active: Hash) -> Option<Hash> {
+        self.earlier.iter().chain([&active]).rev().find_map(|hash| self.all.get(hash)?.shipped)
     }
 
     /// Whether this site has already used or proposed that shipped bundle.

@@ -8,15 +8,20 @@ use chrono::TimeDelta;
 use super::life::{open_to, with_status};
 use crate::Kind;
 use crate::ledger::{Ledger, Verdict, filed, filled, given, no, optional, require, why};
+use crate::ledger::{record, stored};
+use crate::tested;
+use aval_engine::bare_tag;
+use aval_import::plain;
+use serde_json::Value;
 
 /// A form's clock and ours may differ by this much.
 const CLOCK_SKEW: TimeDelta = TimeDelta::minutes(1);
 
 fn same(a: &str, b: &str) -> bool {
-    a.trim().to_uppercase() == b.trim().to_uppercase()
+    bare_tag(a) == bare_tag(b)
 }
 
-/// The point as the permit spells it, so that "Top" and "top" are not two points.
+/// The point as the permit spells it, so that "V-2" and "v 2" are not two points.
 fn spelt(point: Option<&str>, listed: Option<&Vec<String>>) -> Verdict<String> {
     let point = filled(point, "point")?;
     Ok(listed.into_iter().flatten().find(|own| same(own, &point)).cloned().unwrap_or(point))
@@ -61,11 +66,18 @@ pub(super) fn record_test(ledger: &mut Ledger<'_>, sent: GasTest) -> Verdict<Str
         permit_id: Some(permit_id),
         point: Some(point),
         at: Some(at),
+        recorded_at: Some(ledger.now),
         o2_cause: optional(sent.o2_cause.as_deref(), "o2Cause")?,
         tested_by: Some(ledger.person(sent.tested_by.as_deref(), "testedBy")?),
         ..sent
     };
-    ledger.put(Kind::GasTests, &id, &test, why("made")).map(|()| id)
+    require(stored(ledger.db, Kind::GasTests, &id)?.is_none(), no("taken").with("id", &id))?;
+    let records = vec![
+        record(Kind::GasTests, &id, plain(&test), Value::Null),
+        tested::noted(ledger.db, &permit, ledger.now)?,
+    ];
+    ledger.put_all(records, why("made"));
+    Ok(id)
 }
 
 pub(super) fn void_test(ledger: &mut Ledger<'_>, id: String, reason: &str) -> Verdict<String> {

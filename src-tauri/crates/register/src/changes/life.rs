@@ -20,6 +20,7 @@ use aval_protocol::{Permit, PermitStatus, RecordChange, Work};
 
 use crate::Kind;
 use crate::ledger::{Ledger, Verdict, filed, filled, given, no, require, why};
+use aval_engine::bare_tag;
 
 /// The capabilities that the permit's status allows.
 pub fn steps_from(permit: &Permit) -> Vec<&'static str> {
@@ -158,7 +159,7 @@ fn taken_over(ledger: &Ledger<'_>, permit: &Permit) -> Verdict<()> {
         heirs
             .iter()
             .flat_map(|other| other.asset_ids.iter().flatten())
-            .any(|theirs| theirs.trim().eq_ignore_ascii_case(asset.trim()))
+            .any(|theirs| bare_tag(theirs) == bare_tag(asset))
     };
     let loose: Vec<_> = permit.asset_ids.iter().flatten().filter(|asset| !held(asset)).collect();
     require(loose.is_empty(), no("notTakenOver").with("assets", loose))

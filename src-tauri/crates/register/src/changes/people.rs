@@ -29,12 +29,13 @@ pub(super) fn save_area(ledger: &mut Ledger<'_>, sent: Area) -> Verdict<String> 
     let adjacent: BTreeSet<_> =
         sent.adjacent.iter().flatten().filter(|other| **other != id).cloned().collect();
     adjacent.iter().try_for_each(|other| ledger.get::<Area>(Kind::Areas, other).map(drop))?;
-    let (alarm, said) = old.map_or((Some(false), "made"), |old| (old.alarm, "corrected"));
+    let (old, said) =
+        old.map_or((Area { alarm: Some(false), ..Area::default() }, "made"), |old| (old, "corrected"));
     let area = Area {
         id: Some(id.clone()),
         name: Some(name),
         adjacent: Some(adjacent.into_iter().collect()),
-        alarm,
+        ..old
     };
     ledger.put(Kind::Areas, &id, &area, why(said)).map(|()| id)
 }
@@ -43,7 +44,8 @@ pub(super) fn save_area(ledger: &mut Ledger<'_>, sent: Area) -> Verdict<String> 
 pub(super) fn set_alarm(ledger: &mut Ledger<'_>, id: String, alarm: bool, reason: &str) -> Verdict<String> {
     let reason =
         if alarm { optional(Some(reason), "reason")? } else { Some(filled(Some(reason), "reason")?) };
-    let area = Area { alarm: Some(alarm), ..ledger.get(Kind::Areas, &id)? };
+    let (alarm_reason, alarm_since) = (reason.clone().filter(|_| alarm), alarm.then_some(ledger.now));
+    let area = Area { alarm: Some(alarm), alarm_reason, alarm_since, ..ledger.get(Kind::Areas, &id)? };
     ledger
         .put(Kind::Areas, &id, &area, why("area.setAlarm").with("reason", reason.unwrap_or_default()))
         .map(|()| id)

@@ -8,6 +8,7 @@ use aval_protocol::{AnalysisStatus, Hazard, Member, Permit, PermitStatus, RiskAn
 use super::life::{open_to, put, whole};
 use crate::Kind;
 use crate::ledger::{Done, Ledger, Verdict, filed, filled, given, no, optional, require, stored, why};
+use aval_engine::bare_tag;
 
 const MOST_IN_A_LIST: usize = 100;
 
@@ -15,7 +16,7 @@ const MOST_IN_A_LIST: usize = 100;
 fn names(list: Option<Vec<String>>, field: &str) -> Verdict<Option<Vec<String>>> {
     let (mut names, mut seen) = (Vec::new(), BTreeSet::new());
     for name in short(list.unwrap_or_default(), field)? {
-        names.extend(optional(Some(&name), field)?.filter(|name| seen.insert(name.to_uppercase())));
+        names.extend(optional(Some(&name), field)?.filter(|name| seen.insert(bare_tag(name))));
     }
     Ok(Some(names))
 }
@@ -150,6 +151,8 @@ pub(super) fn save_analysis(ledger: &mut Ledger<'_>, sent: RiskAnalysis) -> Verd
         permit_id: Some(permit),
         residual_risk: Some(given(sent.residual_risk, "residualRisk")?),
         rescue_plan: Some(sent.rescue_plan == Some(true)),
+        nothing_to_isolate: optional(sent.nothing_to_isolate.as_deref(), "nothingToIsolate")?,
+        written_by: ledger.own_id(),
         hazards: Some(
             short(sent.hazards.unwrap_or_default(), "hazards")?
                 .into_iter()
@@ -172,7 +175,7 @@ pub(super) fn approve_analysis(
         ledger.get::<RiskAnalysis>(Kind::RiskAnalyses, &id)?,
     );
     require(analysis.version == version && analysis.permit_id.as_deref() == Some(permit_id), no("changed"))?;
-    let approver = ledger.by.as_ref().and_then(|user| ledger.tenant.accounts.get(user)?.employee_id.clone());
+    let approver = ledger.own_id();
     // The policies have already checked segregation. This catches an edit to the permit since then.
     require(approver.as_ref().is_none_or(|approver| !takes_part(&permit, approver)), no("changed"))?;
     let approved = RiskAnalysis { status: Some(AnalysisStatus::Approved), approved_by: approver, ..analysis };

@@ -23,6 +23,7 @@ pub use self::plan::{Plan, Stated};
 pub use self::record::Import;
 use self::record::{RECORDS_PER_ENTRY, records_of, topic};
 pub use self::setting::Setting;
+pub use self::undo::AtWork;
 pub(crate) use self::undo::undo;
 use crate::Kind;
 use crate::ledger::{Denial, Done, Ledger, Verdict, no, record, require, stored, typed};

@@ -12,17 +12,25 @@ use super::stricter::{UNREAD, no_looser};
 use crate::Kind;
 use crate::ledger::{Done, Ledger, Verdict, no, record, require, stored, typed};
 
+/// Goes with the call: the people who are on an open permit. Undoing never takes them off the file.
+pub struct AtWork(pub BTreeSet<String>);
+
 pub(crate) fn undo(ledger: &mut Ledger<'_>, id: String) -> Verdict<Done> {
     let import: Import = ledger.get(Kind::Imports, &id)?;
     require(import.undone_by.is_none(), no("changed"))?;
     let kind = import.kind.ok_or_else(|| no("changed"))?;
     let (mut undone, mut later, mut kept) = (Vec::new(), 0, BTreeSet::new());
+    let mut working = Vec::new();
     for seq in ledger.db.having(&Term::new("topic", topic(&id)))? {
         for Record { id, body, before, .. } in
             ledger.db.entry::<RecordsWritten>(seq)?.events.into_iter().flat_map(|written| written.records)
         {
             if stored(ledger.db, records_of(kind), &id)?.unwrap_or_default() != body {
                 later += 1;
+                continue;
+            }
+            if kind == ImportKind::Employees && before.is_null() && ledger.at_work.contains(&id) {
+                working.push(id);
                 continue;
             }
             let back = no_looser(kind, before.clone(), &body);
@@ -62,6 +70,7 @@ pub(crate) fn undo(ledger: &mut Ledger<'_>, id: String) -> Verdict<Done> {
                 .with("count", kept.len())
                 .with("names", kept.iter().take(20).collect::<Vec<_>>())
         }),
+        (!working.is_empty()).then(|| Phrase::new("remark.atWork").with("names", &working)),
         (later > 0).then(|| Phrase::new("remark.changedSince").with("count", later)),
     ];
     let remark = remarks

@@ -107,7 +107,11 @@ impl Examined {
             if let Event::CheckConcluded(Conclusion { terms: Some(terms), .. }) = event {
                 // Votes bind this hash, so it must be that of the subject in evidence, unless that is withheld.
                 let read = it.checks.last().and_then(|check| it.subject_of(check)).map(Hash::of_json);
-                if read.map_or(self.tally.withheld == 0 && !entry.partial, |read| read != terms.content) {
+                let records =
+                    (!terms.records.is_empty()).then(|| Hash::of_json(&serde_json::json!(terms.records)));
+                if read.map_or(self.tally.withheld == 0 && !entry.partial, |read| read != terms.content)
+                    || (!entry.partial && records != terms.bound)
+                {
                     return Err(Flaw::at(seq, "flaw.content").into());
                 }
             }

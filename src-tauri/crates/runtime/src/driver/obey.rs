@@ -100,6 +100,13 @@ impl Core {
     }
 
     fn supersede(&mut self, subject: &str, reason: &'static str) {
+        self.mutating(|own| own == subject)
+            .iter()
+            .for_each(|id| self.inform(id, Input::Superseded { reason }));
+    }
+
+    /// The live executions of a plan with a mutation, whose subject is `wanted`.
+    fn mutating(&self, wanted: impl Fn(&str) -> bool) -> Vec<ExecutionId> {
         let mutates = |running: &Running| {
             running
                 .bundle
@@ -107,15 +114,11 @@ impl Core {
                 .get(&running.execution.origin.plan)
                 .is_some_and(|plan| plan.mutation.is_some())
         };
-        let earlier = self
+        let found = self
             .running
             .iter()
-            .filter(|(_, running)| running.execution.origin.subject == subject && mutates(running));
-        earlier
-            .map(|(id, _)| id.clone())
-            .collect::<Vec<_>>()
-            .iter()
-            .for_each(|id| self.inform(id, Input::Superseded { reason }));
+            .filter(|(_, running)| wanted(&running.execution.origin.subject) && mutates(running));
+        found.map(|(id, _)| id.clone()).collect()
     }
 
     async fn act(
@@ -186,19 +189,18 @@ impl Core {
                 self.inform_all(&Input::Expire { reason: "STORE_IN_DOUBT" });
                 self.take_up(&hidden);
             }
-            // Executions go on under a bundle that was only replaced, but one that was rolled back or retired
-            // must release no more.
             tenant::Event::BundleMoved {
                 bundle,
-                step: ref step @ (Move::RollBack { .. } | Move::Retire { .. }),
+                step: ref step @ (Move::Activate | Move::RollBack { .. }),
                 ..
             } => {
-                let withdrawn = if matches!(step, Move::Retire { .. }) { bundle } else { self.tenant.bundle };
-                let pinned =
-                    self.running.iter().filter(|(_, running)| running.execution.origin.bundle == withdrawn);
-                for id in pinned.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
-                    self.inform(&id, Input::Expire { reason: "BUNDLE_WITHDRAWN" });
+                if self.bundles.get(bundle).await?.is_outdated() {
+                    return Err(DriverError::Refused(Refusal::Invalid(Phrase::new("bundle.outdated"))));
                 }
+                // Nothing is released on rules that are no longer in force.
+                let reason =
+                    if matches!(step, Move::Activate) { "BUNDLE_REPLACED" } else { "BUNDLE_WITHDRAWN" };
+                self.mutating(|_| true).iter().for_each(|id| self.inform(id, Input::Expire { reason }));
             }
             tenant::Event::AccountReset { ref account, .. } => {
                 self.inform_all(&Input::KeyReset { user: account.user.clone() })

@@ -182,7 +182,12 @@ impl Http {
         let template = endpoint.map_or(&capability.path, |endpoint| &endpoint.path);
         let mut url = address::filled(&self.connection.url, template, &query.args)?;
         if endpoint.is_none() && capability.kind == Kind::Search {
-            let filters = query.args.as_object().into_iter().flatten().filter(|(name, _)| *name != "id");
+            let filters = query
+                .args
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|(name, _)| *name != "id" && !capability.hints.contains(name));
             filters.for_each(|(name, value)| address::add_query(&mut url, name, value));
         }
         if let Some(cursor) = &order.cursor {

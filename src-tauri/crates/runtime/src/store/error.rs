@@ -3,7 +3,7 @@
 use aval_engine::Flaw;
 
 /// The newest format of store, and of journal entry, that this version reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {

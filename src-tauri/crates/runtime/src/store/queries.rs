@@ -65,6 +65,13 @@ impl Db<'_> {
         found.unwrap_or_else(|| Err(Flaw::at(seq, "flaw.gone").with("last", seq).into()))
     }
 
+    /// As `entry`, but without the sealed values.
+    pub fn entry_outline<E: DeserializeOwned>(self, seq: u64) -> Result<Entry<E>, StoreError> {
+        let written = self.written("WHERE seq = ?", &[&seq])?;
+        let found = Transcript { written, withholds: true, ..Transcript::default() }.open().next();
+        found.unwrap_or_else(|| Err(Flaw::at(seq, "flaw.gone").with("last", seq).into()))
+    }
+
     /// The numbers of a stream's entries, newest first.
     pub fn entries_in(self, stream: &Stream, before: u64, limit: usize) -> Result<Vec<u64>, StoreError> {
         self.all(

@@ -18,6 +18,9 @@ pub struct Record {
     /// The term under which the record's history is looked up, such as its permit's id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
+    /// The person whose record it is, so that those who have changed their records can be found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub person: Option<String>,
     /// Null once the record has been withdrawn.
     pub body: Value,
     /// The previous body, or null for a new record.
@@ -57,7 +60,11 @@ impl Db<'_> {
             self.run(put, params![kind, id, filed_under, seq, body.to_string()])?;
         }
         let topics: std::collections::BTreeSet<_> = records.iter().flat_map(|record| &record.topic).collect();
-        self.project_terms(seq, topics.into_iter().map(|topic| Term::new("topic", topic)))
+        let people =
+            records.iter().flat_map(|record| &record.person).map(|person| Term::new("recordOf", person));
+        let terms: std::collections::BTreeSet<_> =
+            topics.into_iter().map(|topic| Term::new("topic", topic)).chain(people).collect();
+        self.project_terms(seq, terms)
     }
 
     pub fn record(self, kind: &str, id: &str) -> Result<Option<(Value, u64)>, StoreError> {

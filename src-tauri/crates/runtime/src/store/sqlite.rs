@@ -41,8 +41,11 @@ pub(super) fn for_writing(path: &Path) -> Result<Connection, StoreError> {
 }
 
 pub(super) fn migrated(mut connection: Connection) -> Result<Connection, StoreError> {
-    let steps: [_; FORMAT as usize] =
-        [M::up(concat!(include_str!("schema.sql"), include_str!("tables.sql")))];
+    let steps: [_; FORMAT as usize] = [
+        M::up(concat!(include_str!("schema.sql"), include_str!("tables.sql"))),
+        // The tables stay. The new number keeps an older Aval, which would take the new votes for forged, away.
+        M::up(""),
+    ];
     Migrations::from_slice(&steps).to_latest(&mut connection).map_err(StoreError::other)?;
     connection.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
     Ok(connection)

@@ -33,7 +33,18 @@ impl<'a> Review<'a, '_> {
                 &read.name,
                 "is read for each subject, but there are no `subjects`",
             );
-            self.expressions(&read.args, &variables(false));
+            self.expressions(&read.over, &variables(false));
+            self.expressions(
+                &read.args,
+                &[variables(false), Vec::from_iter(read.over.as_ref().map(|_| "item"))].concat(),
+            );
+            let lists =
+                self.bundle.capabilities.get(&read.capability).is_some_and(|it| it.kind == Kind::Search);
+            self.require(
+                read.over.is_none() || (lists && !read.each),
+                &read.name,
+                "has `over`, so it must be a search, and not for each subject",
+            );
         }
         for effect in &agent.effects {
             self.capability(&effect.capability, &[Kind::Effect]);
@@ -77,6 +88,17 @@ impl<'a> Review<'a, '_> {
                 &rule.id,
                 "is for each subject, but there are no `subjects`",
             );
+            self.require(
+                !rule.each || rule.subjects.is_none(),
+                &rule.id,
+                "has both `each` and its own `subjects`",
+            );
+            self.require(
+                rule.at.0.as_ref().is_none_or(|at| !at.is_empty()),
+                &rule.id,
+                "applies at no moment",
+            );
+            self.expressions(&rule.subjects, &variables(false));
             if !agent.is(Role::Validator) {
                 self.require(
                     !rule.require.is_empty() || agent.remote.is_some(),

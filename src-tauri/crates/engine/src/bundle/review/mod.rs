@@ -97,9 +97,8 @@ pub(super) fn review(
     };
     for (id, capability) in &bundle.capabilities {
         let remote = capability.local.is_none();
-        // A mutation may have no `path`: then only the built-in register takes it.
-        let placed = remote != capability.path.is_empty()
-            || (remote && (capability.kind == Kind::Mutation || capability.kind.is_outside()));
+        // With no `path`, only the built-in register answers it.
+        let placed = remote != capability.path.is_empty() || (remote && capability.kind != Kind::Get);
         rest.require(placed, id.as_str(), "needs either a `path` or `local`");
         rest.require(
             capability.local.is_some_and(super::Local::is_effect) == (capability.kind == Kind::Effect),

@@ -2,6 +2,7 @@
 
 use super::Review;
 use crate::Risk;
+use crate::bundle::Moment;
 use crate::bundle::{Kind, Method, Mutation, Place, Plan, Role};
 
 impl<'a> Review<'a, '_> {
@@ -123,6 +124,17 @@ impl<'a> Review<'a, '_> {
             [&mutation.args, &mutation.round_minutes, &mutation.holds, &mutation.avoids],
             &[subject, "results"],
         );
+        self.expressions(mutation.binds.values(), &[subject, "results"]);
+        if !self.bundle.is_outdated() {
+            self.require(!mutation.binds.is_empty(), &plan.id, "needs `binds`, to say what a vote binds");
+            let watched = plan.moments.keys().eq(&Moment::AFTER_RELEASE);
+            self.require(watched, &plan.id, "needs `moments`, with an id for acceptance, entry and inForce");
+        }
+        for (moment, id) in &plan.moments {
+            let own = self.bundle.plans.get(id).is_some_and(|it| it.moment == Some(*moment));
+            self.require(own, id, "is already the id of a plan");
+            self.phrase(&format!("plan.{id}"), Place::Quoted(id));
+        }
         self.expressions([&mutation.confirms, &mutation.overtaken], &[subject, "after"]);
     }
 }

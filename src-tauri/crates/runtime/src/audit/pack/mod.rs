@@ -12,7 +12,7 @@ pub use self::read::{PackError, verify_pack};
 pub use self::write::{PackOrder, write_pack};
 use crate::store::Head;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const LONGEST_LINE_MEBIBYTES: usize = 16;
 
 #[derive(Serialize, Deserialize)]

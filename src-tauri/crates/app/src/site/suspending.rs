@@ -1,0 +1,62 @@
+//! Stopping work, wherever its permit is kept. A person and the watch do it in the same way.
+
+use super::Caller;
+use super::reads::Reads;
+use crate::keeping::{SUSPEND, can_suspend, kept_by, kept_elsewhere};
+use crate::problem::{Outcome, Problem};
+use aval_engine::{Duty, Failure, Phrase, Query};
+use aval_protocol::{Changed, ErrorCode};
+use aval_runtime::{Order, Route};
+use serde_json::json;
+
+impl Reads<'_> {
+    pub(super) async fn suspend(&self, caller: &Caller, id: &str, reason: &str) -> Outcome<Changed> {
+        let query = self.query(SUSPEND, json!({ "id": id, "reason": reason }));
+        if self.suspends_elsewhere()? {
+            self.site.driver.stop_subject(id.to_owned()).await?;
+            return self.suspend_elsewhere(caller, query, id, reason).await;
+        }
+        let changed = self.made(self.send(caller, query, false, Order::default()).await)?;
+        self.site.driver.stop_subject(id.to_owned()).await?;
+        Ok(changed)
+    }
+
+    pub(super) fn keeps_permits(&self) -> bool {
+        kept_by(&self.tenant, SUSPEND).is_none()
+    }
+
+    fn suspends_elsewhere(&self) -> Outcome<bool> {
+        match (can_suspend(&self.tenant), kept_by(&self.tenant, SUSPEND)) {
+            (true, _) => Ok(self.tenant.connection(&SUSPEND.into(), Duty::Primary).is_some()),
+            (false, Some(system)) => Err(kept_elsewhere(system)),
+            (false, None) => Err(Problem::refused(Phrase::new("no.suspendsApart"))),
+        }
+    }
+
+    /// Suspends a permit in the remote system that keeps it. Only reading back says whether that worked, and
+    /// the attempt goes on the permit's timeline either way.
+    async fn suspend_elsewhere(
+        &self,
+        caller: &Caller,
+        query: Query,
+        id: &str,
+        reason: &str,
+    ) -> Outcome<Changed> {
+        aval_engine::tenant::require_reason(reason)?;
+        self.note(id, Phrase::new("why.suspensionSent").with("reason", reason.trim())).await?;
+        let sent = self.send(caller, query, false, Order::default()).await;
+        let read = self.query("workPermit.get", json!({ "id": id }));
+        let grant = self.bundle.grant_read(&self.account, None, read).ok_or(ErrorCode::NotPermitted)?;
+        let order = Order { route: Route::Direct, ..Order::default() };
+        let after = self.site.parts.gateway.call(&self.tenant, &self.bundle, grant, order).await;
+        if after.answer.data().is_some_and(|permit| permit["status"] == "SUSPENDED") {
+            self.note(id, Phrase::new("why.suspensionConfirmed")).await?;
+            return Ok(Changed { id: id.to_owned(), remark: None, stopped: Vec::new() });
+        }
+        let cause =
+            sent.failure().or(after.answer.failure()).map_or(Phrase::new("no.unchanged"), Failure::phrase);
+        let doubt = Phrase::new("no.suspensionUnconfirmed").with("cause", cause);
+        self.note(id, doubt.clone()).await?;
+        Err(Problem::refused(doubt))
+    }
+}

@@ -1,0 +1,91 @@
+//! What a check holds against a permit, as the watch and the screens tell it.
+
+use std::collections::BTreeMap;
+
+use aval_engine::bundle::Role;
+use aval_engine::execution::{Dispute, Terms};
+use aval_engine::{Finding, Instant, Phrase, Verdict};
+use serde_json::Value;
+
+use super::Scene;
+
+/// The one rule under which every finding that could reveal someone's health is raised.
+const CLEARED: &str = "watch.person";
+
+/// A finding, with how it may be told to anyone: on a locked screen, on paper, or to another system.
+pub(crate) struct Told {
+    pub finding: Finding,
+    pub rule: String,
+    pub says: Vec<Phrase>,
+}
+
+impl Told {
+    /// For someone who may read the evidence.
+    pub(crate) fn in_full(&self, permit: &str) -> Vec<Phrase> {
+        about(&self.finding, permit)
+    }
+}
+
+fn about(finding: &Finding, permit: &str) -> Vec<Phrase> {
+    let named =
+        |said: &Phrase| Phrase::new("watch.about").with("person", &finding.subject).with("what", said);
+    finding
+        .says
+        .iter()
+        .map(|said| if finding.subject == permit { said.clone() } else { named(said) })
+        .collect()
+}
+
+impl Scene<'_> {
+    /// Every finding that counts, worst first.
+    pub(crate) fn told_to_anyone(&self) -> Vec<Told> {
+        let (bundle, permit) = (self.world.bundle, &self.it.origin.subject);
+        let counted = self.found().filter(|(task, _)| !task.is(Role::Analyzer, bundle));
+        let told = counted.map(|(task, finding)| {
+            if task.spec.parent.is_none() || !task.may_reveal_health(bundle) {
+                return Told {
+                    rule: finding.rule.clone(),
+                    says: about(finding, permit),
+                    finding: finding.clone(),
+                };
+            }
+            let silent = finding.says.iter().find(|said| said.code == "doubt.source").cloned();
+            let said = match silent.filter(|_| finding.verdict != Verdict::Fail) {
+                Some(doubt) => doubt,
+                None if finding.verdict == Verdict::Fail => {
+                    Phrase::new("watch.notCleared").with("person", &finding.subject)
+                }
+                None => Phrase::new("watch.personUnjudged").with("person", &finding.subject),
+            };
+            Told { rule: CLEARED.to_owned(), says: vec![said], finding: finding.clone() }
+        });
+        told.collect()
+    }
+
+    pub(crate) fn names(&self) -> BTreeMap<String, String> {
+        self.speech.names.clone()
+    }
+
+    /// The conflicts that the latest check found, whichever moment it was of.
+    pub(crate) fn conflicts(&self) -> Vec<String> {
+        let conclusion = self.it.concluded().map(|(_, conclusion)| conclusion);
+        let dispute = conclusion.and_then(|it| it.conflict.as_ref().or(it.terms.as_ref()?.conflict.as_ref()));
+        dispute.into_iter().flat_map(Dispute::rules).cloned().collect()
+    }
+
+    pub(crate) fn offered(&self) -> Option<&Terms> {
+        self.it.concluded()?.1.terms.as_ref()
+    }
+
+    /// The permit as the latest check read it.
+    pub(crate) fn subject(&self) -> Option<&Value> {
+        self.it.subject_of(self.shown_check()?)
+    }
+
+    /// The next moment at which time alone is known to change the verdict.
+    pub(crate) fn next_deadline(&self) -> Option<Instant> {
+        let gas = self.atmosphere(&[]).and_then(|atmosphere| atmosphere.fresh_until);
+        let end = self.subject().and_then(|permit| super::instant(&permit["endsAt"]));
+        gas.into_iter().chain(end).filter(|at| *at >= self.world.now).min()
+    }
+}

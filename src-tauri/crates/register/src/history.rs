@@ -1,0 +1,147 @@
+//! What the journal knows of a permit, wherever the permit is kept: who typed its records, and its last release.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aval_engine::{Execution, ExecutionState, Instant, Phrase, UserId};
+use aval_runtime::store::{Db, RecordsWritten, StoreError, Term};
+use chrono::TimeDelta;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::capabilities::Kind;
+
+pub const RELEASE_PLAN: &str = "workPermit.release";
+pub(crate) const FIELD_RECORDS: [Kind; 3] = [Kind::RiskAnalyses, Kind::GasTests, Kind::Isolations];
+const EXECUTIONS_LOOKED_THROUGH: usize = 1000;
+const APPROVED: &str = "why.riskAnalysis.approve";
+/// These change an analysis's status, and nothing that it says.
+const NOT_TYPING: [&str; 2] = [APPROVED, "why.analysisUndone"];
+
+/// One entry's change to one record.
+struct Written {
+    kind: String,
+    record: String,
+    by: Option<UserId>,
+    at: Instant,
+    why: Phrase,
+}
+
+/// Every change to the permit's analyses, tests and isolations, oldest first.
+fn field_history(db: Db<'_>, permit: &str) -> Result<Vec<Written>, StoreError> {
+    let mut all = Vec::new();
+    for seq in db.having(&Term::new("topic", permit))? {
+        let entry = db.entry::<RecordsWritten>(seq)?;
+        for RecordsWritten { why, by, records } in entry.events {
+            let own = records.into_iter().filter(|it| it.topic.as_deref() == Some(permit));
+            let own = own.filter(|it| FIELD_RECORDS.iter().any(|kind| kind.name() == it.kind));
+            let at = entry.header.at;
+            all.extend(own.map(|it| Written {
+                kind: it.kind,
+                record: it.id,
+                by: by.clone(),
+                at,
+                why: why.clone(),
+            }));
+        }
+    }
+    Ok(all)
+}
+
+/// Who typed one of the permit's records. Of an analysis, those who have since it was last approved, if anyone has.
+pub fn authors(db: Db<'_>, permit: &str, kind: Kind, id: &str) -> Result<BTreeSet<UserId>, StoreError> {
+    let (mut authors, mut approved) = (BTreeSet::new(), false);
+    for written in
+        field_history(db, permit)?.into_iter().filter(|it| it.kind == kind.name() && it.record == id)
+    {
+        approved |= written.why.code == APPROVED;
+        if !NOT_TYPING.contains(&written.why.code.as_str()) {
+            if std::mem::take(&mut approved) {
+                authors.clear();
+            }
+            authors.extend(written.by);
+        }
+    }
+    Ok(authors)
+}
+
+/// The answer to `authorship.search`: the last time that each person typed each record.
+pub(crate) fn authorship(db: Db<'_>, args: &Value, now: Instant) -> Result<Value, StoreError> {
+    #[derive(Deserialize)]
+    struct Signed {
+        by: Option<UserId>,
+    }
+    let (permit, mut rows) = (args["id"].as_str().unwrap_or_default(), BTreeMap::new());
+    let mut add = |kind: &str,
+                   record: Option<&str>,
+                   person: Option<&str>,
+                   by: Option<UserId>,
+                   at: Instant| {
+        let id = [Some(kind), record.or(person), by.as_ref().map(UserId::as_str)]
+            .map(Option::unwrap_or_default)
+            .join("/");
+        let row = json!({ "id": id, "permitId": permit, "kind": kind, "record": record, "person": person, "by": by, "at": at });
+        rows.insert(id, row);
+    };
+    for it in field_history(db, permit)?.into_iter().filter(|it| !NOT_TYPING.contains(&it.why.code.as_str()))
+    {
+        add(&it.kind, Some(&it.record), None, it.by, it.at);
+    }
+    let signed = |seq| {
+        db.entry_outline::<Signed>(seq).map(|it| (it.events.into_iter().find_map(|it| it.by), it.header.at))
+    };
+    let counts_for = args["days"].as_i64().and_then(TimeDelta::try_days).unwrap_or(TimeDelta::MAX);
+    for person in args["people"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+        let own = db.record(Kind::Employees.name(), person)?.map(|(_, seq)| (person.to_owned(), seq));
+        let mut current = BTreeSet::new();
+        for (kind, records) in [
+            (Kind::Employees, Vec::from_iter(own)),
+            (Kind::Exams, db.record_versions(Kind::Exams.name(), person)?),
+            (Kind::Trainings, db.record_versions(Kind::Trainings.name(), person)?),
+        ] {
+            for (record, seq) in records {
+                let (by, at) = signed(seq)?;
+                add(kind.name(), Some(&record), Some(person), by, at);
+                current.insert(seq);
+            }
+        }
+        // Withdrawing an exam clears someone as surely as typing one, and a later edit must not hide an earlier.
+        let mut earlier = Vec::new();
+        for seq in
+            db.having(&Term::new("recordOf", person))?.into_iter().rev().filter(|seq| !current.contains(seq))
+        {
+            let (by, at) = signed(seq)?;
+            if now - at > counts_for {
+                break;
+            }
+            earlier.push((by, at));
+        }
+        earlier.into_iter().rev().for_each(|(by, at)| add("earlier", None, Some(person), by, at));
+    }
+    Ok(rows.into_values().collect())
+}
+
+/// The execution that last released the permit. With `under_way`, one whose release may have landed counts too.
+pub fn last_release(db: Db<'_>, permit: &str, under_way: bool) -> Result<Option<Execution>, StoreError> {
+    for row in db.executions_of(permit, None, EXECUTIONS_LOOKED_THROUGH)? {
+        let may_have = under_way && matches!(row.state, ExecutionState::Running | ExecutionState::Unverified);
+        if row.plan == RELEASE_PLAN
+            && (may_have || row.state == ExecutionState::Completed)
+            && let Some((it, _)) = db.execution(&row.id)?.filter(|(it, _)| it.intent.is_some())
+        {
+            return Ok(Some(it));
+        }
+    }
+    Ok(None)
+}
+
+/// The answer to `release.search`: none, or one.
+pub(crate) fn releases(db: Db<'_>, args: &Value) -> Result<Value, StoreError> {
+    let last = last_release(db, args["id"].as_str().unwrap_or_default(), args["underWay"] == true)?;
+    let row = |it: Execution| {
+        let reads = it.grounds().filter(|call| call.query.capability.as_str() == "gasTest.search");
+        let tests = reads.filter_map(|call| call.evidence.as_ref()?.answer.data()?.as_array()).flatten();
+        let tests: BTreeSet<_> = tests.filter_map(|test| test["id"].as_str()).collect();
+        json!({ "id": it.origin.id, "permitId": args["id"], "at": it.checks.last().map(|check| check.started_at), "tests": tests })
+    };
+    Ok(last.into_iter().map(row).collect())
+}
