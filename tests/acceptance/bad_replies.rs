@@ -93,7 +93,7 @@ fn passing_faults_and_redirects_within_the_origin_are_ridden_out() {
         reply((StatusCode::TOO_MANY_REQUESTS, [("retry-after", "1")])),
     ];
     remote.on("/trainings", move |_| conducts.pop().unwrap_or(Conduct::Serve));
-    aval.check("WP-1004");
+    aval.check("WP-1006");
     assert_eq!(remote.seen("/trainings").len(), 4);
 }
 

@@ -37,7 +37,7 @@ fn every_problem_is_reported_at_once_on_its_own_line() {
         ("agents/employee.toml", "say('exam.unfit')", "say('exam.unheardOf')"),
         ("agents/training.toml", "\"training.search\"", "\"payroll.search\""),
         ("agents/reader.toml", "size(undeclared()) == 0", "size(undeclared() =="),
-        ("plans/release.toml", "theCrew() + ['permits', 'areas']", "theCrew() + ['permits']"),
+        ("plans/release.toml", "theCrew() + ['permits', 'areas',", "theCrew() + ['permits',"),
         ("plans/release.toml", "after = [\"employee\",", "after = [\"validator\","),
         ("policy/roles.cedar", "principal.roles.contains(\"admin\")", "principal.rank == 1"),
         ("messages/en.toml", "\"exam.none\" =", "\"exam.onlyEnglish\" = \"Only\"\n\"exam.none\" ="),

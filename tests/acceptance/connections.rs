@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::accounts::{INIT, with_keyring};
 use crate::support::packing::contents;
+use crate::support::remote::Seen;
 use crate::support::remote::{Conduct, Remote, reply};
 use crate::support::{Installation, Ran, files, fixture, root};
 
@@ -64,12 +65,21 @@ fn a_release_through_a_server_of_the_site_api() {
             && !remote.seen("/areas?cursor=a%2Bb%20%26c%3D6").is_empty()
     );
     for seen in &all {
-        assert_eq!(seen.header("authorization"), "Bearer s3cret-token");
         assert_eq!(
-            (seen.header("traceparent").len(), &seen.header("traceparent")[..36]),
-            (55, &release.header("traceparent")[..36])
+            (seen.header("authorization"), seen.header("traceparent").len()),
+            ("Bearer s3cret-token", 55)
         );
     }
+    // Three checks read the exam: the first, the last, and between the votes one that is not the execution's own.
+    let in_trace = |seen: &&Seen| seen.header("traceparent")[..36] == release.header("traceparent")[..36];
+    assert_eq!(
+        remote.seen("/EMP-103/exams").iter().map(|seen| in_trace(&seen)).collect::<Vec<_>>(),
+        [true, false, true]
+    );
+    assert!(
+        all.iter().any(|seen| seen.target == "/permits?status=REQUESTED"),
+        "a hint is for the register alone"
+    );
     assert!(remote.site().records.to_string().contains("PRIVATE-"));
     for secret in ["s3cret-token", "PRIVATE-"] {
         assert!(
@@ -260,7 +270,8 @@ fn a_registered_fallback_answers_when_the_primary_fails_and_the_incident_is_in_t
     let id = &aval.check("WP-1004");
     assert_eq!(
         backup.seen("").iter().map(|seen| &seen.target).collect::<Vec<_>>(),
-        ["/employees/EMP-107/trainings"]
+        ["/employees/EMP-107/trainings"; 2],
+        "for the crew, and for whoever isolated"
     );
     let alert = &aval.by("bruno", &["inbox"]).lines()[0];
     assert!(

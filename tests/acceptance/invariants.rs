@@ -22,7 +22,10 @@ fn i2_a_view_is_rebuilt_from_the_journal_alone() {
     aval.by("ana", &["approve", id]).exited(0);
     let live = aval.by("bruno", &["approve", id]).exited(0);
     aval.database().execute_batch("DELETE FROM executions; DELETE FROM records").unwrap();
-    assert_eq!(aval.by("bruno", &["show", id]).exited(0), live);
+    let mut shown = aval.by("bruno", &["show", id]).exited(0);
+    // How the permit stands now is all that comes from the records.
+    assert_eq!(shown["now"].take()["tone"], "UNKNOWN");
+    assert_eq!(shown, live);
 }
 
 #[tokio::test]

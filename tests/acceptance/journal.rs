@@ -73,7 +73,7 @@ fn every_change_to_the_journal_is_found_at_its_first_bad_entry() {
         (format!("UPDATE entries SET body = replace(body, '\"ana\"', '\"bruno\"') WHERE seq = {vote}"), vote),
         (format!("UPDATE entries SET header = replace(header, '\"at\":\"2', '\"at\":\"1') WHERE seq = {vote}"), vote),
         (format!("UPDATE entries SET header = replace(header, '\"at\":\"2', '\"at\":\"1') WHERE seq = {last}"), last),
-        (format!("UPDATE entries SET header = replace(header, '\"format\":1', '\"format\":9') WHERE seq = {vote}"), vote),
+        (format!("UPDATE entries SET header = replace(header, '\"format\":2', '\"format\":9') WHERE seq = {vote}"), vote),
         (format!("UPDATE entries SET stream = 'refusals' WHERE seq = {vote}"), vote),
         (format!("UPDATE entries SET body = CAST(x'ff' AS TEXT) WHERE seq = {vote}"), vote),
         (format!("DELETE FROM entries WHERE seq = {vote}"), vote),

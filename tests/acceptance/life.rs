@@ -19,9 +19,12 @@ fn painting() -> Value {
 async fn requested(desk: &Desk, permit: Value) -> String {
     let id = desk.change("workPermit.save", json!({ "permit": permit })).await;
     let analysis = desk
-        .change("riskAnalysis.save", json!({ "analysis": { "permitId": id, "residualRisk": "LOW" } }))
+        .change("riskAnalysis.save", json!({ "analysis": { "permitId": id, "residualRisk": "LOW", "hazards": [{ "hazard": "Fumes", "control": "Open air" }] } }))
         .await;
-    desk.change("riskAnalysis.approve", json!({ "id": analysis, "permitId": id, "version": 1 })).await;
+    desk.beside("bruno")
+        .await
+        .change("riskAnalysis.approve", json!({ "id": analysis, "permitId": id, "version": 1 }))
+        .await;
     id
 }
 
@@ -84,7 +87,7 @@ async fn a_permit_goes_through_its_life_and_each_step_is_on_its_timeline() {
 
     let story = desk.timeline(id).await;
     for words in [
-        "Ana Ribeiro approved the risk analysis",
+        "Bruno Tavares approved the risk analysis",
         "Otávio Brandão accepted the permit",
         "over to Bruno Tavares: Half is done",
         "Bruno Tavares suspended the permit: Lightning",
@@ -123,7 +126,8 @@ async fn changes_are_authorised_happen_once_and_never_release() {
     let approve = |version| json!({ "id": analysis, "permitId": id, "version": version });
     assert_eq!(status().await, "DRAFT");
     desk.beside("carla").await.cannot("riskAnalysis.approve", approve(1), "SEGREGATION_OF_DUTIES").await;
-    desk.change("riskAnalysis.approve", approve(1)).await;
+    let bruno = desk.beside("bruno").await;
+    bruno.change("riskAnalysis.approve", approve(1)).await;
 
     desk.change(
         "riskAnalysis.save",
@@ -131,8 +135,8 @@ async fn changes_are_authorised_happen_once_and_never_release() {
     )
     .await;
     assert_eq!(status().await, "DRAFT");
-    desk.cannot("riskAnalysis.approve", approve(1), "changed meanwhile").await;
-    desk.change("riskAnalysis.approve", approve(2)).await;
+    bruno.cannot("riskAnalysis.approve", approve(1), "changed meanwhile").await;
+    bruno.change("riskAnalysis.approve", approve(2)).await;
     desk.change("workPermit.save", edited(&desk, id, json!({ "work": ["HEIGHT"] })).await).await;
     assert_eq!(status().await, "DRAFT");
 }
@@ -146,7 +150,7 @@ async fn accepting_needs_gas_isolations_and_alarms_to_pass_now() {
     let bad = desk.change("gasTest.record", gas_test("WP-1002", "TOP", json!({ "h2s": 20 }))).await;
     desk.cannot("workPermit.accept", accept.clone(), "20 ppm at “top”").await;
     desk.cannot("gasTest.record", gas_test("WP-1002", "top", json!({ "id": bad })), "never edited").await;
-    desk.change("gasTest.void", json!({ "id": bad, "reason": "Wrong detector" })).await;
+    desk.change("gasTest.record", gas_test("WP-1002", "top", json!({}))).await;
 
     desk.change("area.setAlarm", json!({ "id": "A-PUMPS", "alarm": true, "reason": "" })).await;
     desk.cannot("workPermit.accept", accept.clone(), "alarm in Casa de bombas").await;
@@ -160,6 +164,8 @@ async fn accepting_needs_gas_isolations_and_alarms_to_pass_now() {
     desk.cannot("isolation.save", isolation("VERIFIED", "EMP-107"), "Someone other").await;
     desk.change("isolation.save", isolation("VERIFIED", "EMP-101")).await;
 
+    desk.cannot("workPermit.accept", accept.clone(), "is suspended").await;
+    desk.release("WP-1002").await;
     desk.change("workPermit.accept", accept).await;
     assert_eq!(desk.permit("WP-1002").await["status"], "ACCEPTED");
 }

@@ -43,7 +43,7 @@ fn approved(aval: &Installation, what: &[&str]) -> String {
 }
 
 /// The store verifies, and so does its pack, by the verifier that was written from the manual.
-fn assert_provable(aval: &Installation) {
+pub fn assert_provable(aval: &Installation) {
     aval.run(&["audit", "verify", "--deep"]).exited(0);
     let pack = aval.path("pack.jsonl");
     aval.by("dora", &["audit", "export", pack.to_str().unwrap()]).exited(0);
@@ -91,7 +91,8 @@ fn a_case_that_fails_or_a_kind_that_is_missing_fails_the_evaluation() {
             cases.iter().filter(|case| case["failures"] != json!([])).map(|case| &case["file"]).collect();
         (json!(failing), file["evaluation"]["lacking"].take())
     };
-    assert_eq!(failed(&["--set", "gas.o2Min=18"]), (json!(["cases/knowledge.json"]), json!([])));
+    let lax = edited_bundle(&[("helpers.toml", "t.o2 >= settings.gas.o2Min", "t.o2 >= 18")]);
+    assert_eq!(failed(&folder(&lax)), (json!(["cases/knowledge.json"]), json!([])));
 
     let draft = edited_bundle(&[]);
     std::fs::remove_file(draft.path().join("cases/security.json")).unwrap();
@@ -99,7 +100,7 @@ fn a_case_that_fails_or_a_kind_that_is_missing_fails_the_evaluation() {
 }
 
 #[test]
-fn a_canary_decides_nothing_and_a_waiting_execution_keeps_its_bundle() {
+fn a_canary_decides_nothing_and_activating_ends_what_waits() {
     let aval = Installation::demo();
     aval.check("WP-1004");
     let hash = approved(&aval, &SHORT_SHIFT);
@@ -113,8 +114,9 @@ fn a_canary_decides_nothing_and_a_waiting_execution_keeps_its_bundle() {
     assert_eq!(file["examples"][0]["after"]["findings"][0]["rule"], "permit.window");
 
     assert_eq!(stage(&aval, "bruno", &["activate", &hash]), "ACTIVE");
-    let released = aval.by("ana", &["approve", waiting["executionId"].as_str().unwrap()]).exited(0);
-    assert_eq!((&released["state"], &released["bundle"]), (&json!("COMPLETED"), &waiting["bundle"]));
+    let id = waiting["executionId"].as_str().unwrap();
+    aval.by("ana", &["approve", id]).failed(1, "NOT_WAITING");
+    assert_eq!(aval.by("ana", &["show", id]).lines()[0]["reason"], "BUNDLE_REPLACED");
     let later = aval.by("ana", &["check", "WP-1004"]).exited(1);
     assert_eq!((&later["decision"], &later["bundle"]), (&json!("BLOCKED"), &json!(hash)));
     assert_provable(&aval);
@@ -123,7 +125,7 @@ fn a_canary_decides_nothing_and_a_waiting_execution_keeps_its_bundle() {
 #[test]
 fn rolling_back_is_one_step_and_ends_what_waits_under_the_bundle_taken_back() {
     let (aval, draft) = (Installation::demo(), edited_bundle(&[REWORDING]));
-    let (older, hash) = (aval.check("WP-1004"), propose(&aval, &folder(&draft)));
+    let hash = propose(&aval, &folder(&draft));
     assert_eq!(stage(&aval, "edu", &["evaluate", &hash]), "APPROVED");
     assert_eq!(stage(&aval, "bruno", &["activate", &hash]), "ACTIVE");
     let waiting = aval.check("WP-1001");
@@ -134,7 +136,7 @@ fn rolling_back_is_one_step_and_ends_what_waits_under_the_bundle_taken_back() {
     let back = bundle(&aval, "bruno", &["rollback", "--reason", "Unclear"]).exited(0);
     let ended = aval.by("ana", &["show", &waiting]).lines().remove(0);
     assert_eq!((&ended["state"], &ended["reason"]), (&json!("EXPIRED"), &json!("BUNDLE_WITHDRAWN")));
-    assert_eq!(aval.by("ana", &["approve", &older]).exited(0)["state"], "COMPLETED");
+
     assert_eq!(aval.by("ana", &["check", "WP-1001"]).exited(0)["bundle"], back["hash"]);
     assert_ne!(back["hash"], hash);
     bundle(&aval, "bruno", &["activate", &hash]).failed(1, "NOT_WAITING");
@@ -160,12 +162,40 @@ fn an_approval_lapses_with_its_certifier_or_with_the_bundle_that_it_was_judged_a
 }
 
 #[test]
-fn the_shipped_bundle_keeps_the_settings_of_the_site() {
-    let own = edited_bundle(&[REWORDING, ("settings.toml", "shiftHours = 12", "shiftHours = 9")]);
+fn no_figure_can_be_proposed_past_its_bound() {
     let aval = Installation::demo();
-    let hash = approved(&aval, &folder(&own));
-    assert_eq!(stage(&aval, "bruno", &["activate", &hash]), "ACTIVE");
-    let shipped = proposal(&aval, &["--shipped"]);
-    let differing: Vec<_> = shipped["differences"].as_array().unwrap().iter().map(|it| &it["file"]).collect();
-    assert_eq!(json!([shipped["stage"], differing]), json!(["DRAFT", ["messages/en.toml"]]));
+    let refused = |what: &[&str]| {
+        bundle(&aval, "edu", &[&["propose", "--reason", "Why not"], what].concat()).failed(2, "INVALID_INPUT")
+    };
+    for (setting, bound) in [
+        ("confinedSpaceHours=100", "24"),
+        ("shiftHours=1000", "16"),
+        ("shiftHours=0", "1"),
+        ("gas.o2Min=18", "19.5"),
+        ("gas.h2sMax=100", "8"),
+        ("courses.NR-33.months=13", "12"),
+        ("courses.NR-35.hours=4", "8"),
+        ("courses.NR-35.inPersonForAllFrom=2030-01-01", "2027-07-16"),
+    ] {
+        says(refused(&["--set", setting]), &format!("allowed is {bound}."));
+    }
+    let own_bounds = edited_bundle(&[
+        ("settings.toml", "confinedSpaceHours = 24", "confinedSpaceHours = 100"),
+        ("settings.schema.json", "\"minimum\": 1, \"maximum\": 24}", "\"minimum\": 1}"),
+    ]);
+    says(refused(&folder(&own_bounds)), "allowed is 24.");
+    propose(&aval, &["--set", "confinedSpaceHours=16", "--set", "gas.h2sMax=5"]);
+}
+
+#[test]
+fn activating_lists_the_permits_that_it_would_stop_and_then_stops_them() {
+    let aval = Installation::demo();
+    aval.by("ana", &["approve", &aval.check("WP-1004")]).exited(0);
+    let hash = approved(&aval, &SHORT_SHIFT);
+    let listed = |user| bundle(&aval, user, &["show", &hash]).exited(0)["wouldStop"].take();
+    says(&listed("bruno")[0]["why"], "more than one shift of 2 hours");
+    assert_eq!(listed("edu"), json!([{ "permitId": "WP-1004", "title": null, "why": null }]));
+    let activated = bundle(&aval, "bruno", &["activate", &hash]);
+    says(&activated.stderr, "suspends WP-1004");
+    assert_eq!(activated.exited(0)["stopped"], json!(["WP-1004"]));
 }

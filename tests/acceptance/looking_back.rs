@@ -42,8 +42,8 @@ fn executions_are_found_by_everything_that_an_auditor_knows() {
         (&["--approver", "bruno", "--outcome", "completed"], &["WP-1002"]),
         (&["--approver", "bruno", "--outcome", "BLOCKED"], &[]),
         (&["--rule", &failing], &["WP-1007", "WP-1007"]),
-        (&["--agent", "agent.risk@1.0.0", "--from", &yesterday, "--to", &today.to_string()], &all),
-        (&["--agent", "agent.risk@2.0.0"], &[]),
+        (&["--agent", "agent.risk@2.0.0", "--from", &yesterday, "--to", &today.to_string()], &all),
+        (&["--agent", "agent.risk@3.0.0"], &[]),
         (&["--from", &tomorrow], &[]),
         (&["--permit", "' OR 1 = 1 --"], &[]),
     ] {
@@ -133,7 +133,7 @@ fn a_replay_shows_each_moment_as_it_was_and_where_each_finding_came_from() {
     let source = &gas["provenance"];
     assert_eq!(
         json!([source["person"]["user"], source["agentId"], source["agentVersion"]]),
-        json!(["ana", "agent.risk", "1.0.0"])
+        json!(["ana", "agent.risk", "2.0.0"])
     );
     assert!(
         source["knowledgeVersion"] != source["policyVersion"]

@@ -32,6 +32,8 @@ mod serving;
 mod sign_ins;
 mod simulator;
 mod spreadsheets;
+mod standing;
 mod support;
 mod tutorial;
+mod upgrading;
 mod watch;

@@ -70,7 +70,7 @@ fn decided(view: &Value) -> Value {
 #[test]
 fn undeclared_welding_goes_to_a_person_as_an_inference_and_replays_without_the_model() {
     let (aval, plant) = Installation::connected();
-    let description = "Soldar os suportes das telhas";
+    let description = "Unir os suportes com eletrodo revestido";
     plant.site().records["permits"][READY]["description"] = json!(description);
     let without = check(&aval, READY);
     assert_eq!((&without["state"], &without["budget"]["llmCalls"]), (&json!("WAITING_APPROVAL"), &json!(0)));

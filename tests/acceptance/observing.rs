@@ -29,7 +29,7 @@ fn the_registry_shows_contracts_measures_and_dead_letters_of_its_own_tenant_only
         (agent(&registry, "agent.risk"), agent(&registry, "agent.training")["measures"].take());
     let counts = ["tasks", "succeeded", "calls", "conflicts", "corrected", "disputed"]
         .map(|measure| risk["measures"][measure].clone());
-    assert_eq!((json!(counts), &risk["health"]), (json!([3, 3, 15, 1, 1, 0]), &json!("DISABLED")));
+    assert_eq!((json!(counts), &risk["health"]), (json!([3, 3, 18, 1, 1, 0]), &json!("DISABLED")));
     assert_eq!(training["findings"].as_u64().unwrap() - training["wellEvidenced"].as_u64().unwrap(), 1);
     let restricted = |id| agent(&registry, id)["contract"]["context"].to_string().contains("RESTRICTED");
     assert_eq!(["agent.employee", "agent.training"].map(restricted), [true, false]);
@@ -93,7 +93,7 @@ async fn cost_adds_up_by_agent_task_workflow_and_operation() {
         .iter()
         .filter(|((_, _, measure), _)| measure == "costMicros")
         .map(|((by, name, _), micros)| format!("{by} {name} {micros}"));
-    let expected = "agent agent.employee 10, agent agent.training 10, operation employee.get 20, task employee.validate 10, task training.validate 10, workflow workPermit.release 20";
+    let expected = "agent agent.employee 10, agent agent.field 20, agent agent.training 10, operation employee.get 40, task employee.validate 10, task field.validate 20, task training.validate 10, workflow workPermit.release 40";
     assert_eq!(costs.collect::<Vec<_>>().join(", "), expected);
 }
 

@@ -146,12 +146,12 @@ fn every_change_to_a_pack_is_found_at_its_line() {
 #[test]
 fn what_is_not_a_pack_is_refused_with_its_line() {
     let first =
-        fs::read_to_string(fixture("formats/1/pack.jsonl")).unwrap().lines().next().unwrap().to_owned();
+        fs::read_to_string(fixture("formats/2/pack.jsonl")).unwrap().lines().next().unwrap().to_owned();
     for (bytes, named) in [
         (Vec::new(), "line 1: this is not"),
         (b"{\"level\":\"info\"}\n".to_vec(), "line 1: this is not"),
         (b"%PDF-1.7\xff\xfe\n".to_vec(), "line 1: this is not"),
-        (first.replace("\"format\":1", "\"format\":2").into_bytes(), "has format 2"),
+        (first.replace("\"format\":2", "\"format\":3").into_bytes(), "has format 3"),
         (format!("{first}\n{}\n", "x".repeat((16 << 20) + 1)).into_bytes(), "line 2 is longer than 16 MiB"),
     ] {
         assert!(verified(bytes, &[]).failed(2, "INVALID_INPUT").contains(named), "{named}");
@@ -169,11 +169,12 @@ fn a_store_and_a_pack_of_every_format_open_and_verify() {
     for format in 1..=aval_runtime::store::FORMAT {
         let (aval, folder) = (Installation::empty(), fixture(&format!("formats/{format}")));
         fs::create_dir_all(aval.path("data/tenants/demo")).unwrap();
-        for file in files(&folder) {
+        for file in ["store.sqlite", "demo-keys.json"].map(|name| std::path::Path::new(&folder).join(name)) {
             let copy = aval.path("data/tenants/demo").join(file.file_name().unwrap());
             fs::copy(&file, &copy).unwrap();
             fs::set_permissions(copy, std::os::unix::fs::PermissionsExt::from_mode(0o600)).unwrap();
         }
+        aval.run(&["bundle", "check", &format!("{folder}/bundle")]).exited(0);
         let store = aval.run(&["audit", "verify", "--deep"]).exited(0);
         let pack = aval
             .run(&[
@@ -197,6 +198,11 @@ fn a_store_and_a_pack_of_every_format_open_and_verify() {
             );
         }
         assert_eq!(aval.by("ana", &["check", "WP-1002"]).exited(1)["decision"], "BLOCKED");
+        let script = crate::support::root().join("tests/verifier/verify_pack.py");
+        assert_eq!(
+            Ran::of(aval.program("python3").arg(script).arg(format!("{folder}/pack.jsonl"))).status,
+            0
+        );
         aval.run(&["audit", "verify"]).exited(0);
     }
 }

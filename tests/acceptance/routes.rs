@@ -157,7 +157,9 @@ async fn every_route_answers_each_caller_as_the_table_says() {
         {
             match name.as_str() {
                 // Anyone may do these to themselves.
-                "endSignIns" | "resetAccount" | "changeAccount" => request["user"] = json!("dora"),
+                "endSignIns" | "resetAccount" | "changeAccount" | "linkAccount" => {
+                    request["user"] = json!("dora")
+                }
                 "signIn" => request["tenant"] = json!("demo"),
                 "person" => request["id"] = json!("EMP-002"),
                 "check" => request["permit"] = json!("WP-1007"),

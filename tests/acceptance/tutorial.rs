@@ -20,8 +20,17 @@ fn strict(line: &str) -> String {
 
 #[test]
 fn the_tutorial_puts_a_new_rule_in_force() {
-    let (aval, page) =
-        (Installation::empty(), std::fs::read_to_string(root().join("docs/tutorial.md")).unwrap());
+    follow("docs/tutorial.md");
+}
+
+/// Whoever scripted from the page as it was released must find that it still works. The copy is never edited.
+#[test]
+fn the_tutorial_of_format_1_still_runs() {
+    follow("fixtures/formats/1/tutorial.md");
+}
+
+fn follow(page: &str) {
+    let (aval, page) = (Installation::empty(), std::fs::read_to_string(root().join(page)).unwrap());
     let commands: String = blocks(&page, "sh\n").flat_map(str::lines).map(strict).collect();
     let script = format!("exec 2>&1; PATH=\"$BUILT:$PATH\"\n{commands}");
     let built = Path::new(env!("CARGO_BIN_EXE_aval")).parent().unwrap();

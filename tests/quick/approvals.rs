@@ -8,7 +8,7 @@ fn what_each_role_may_do() {
     let mut table = String::new();
     for role in ["officer", "approver", "auditor", "developer", "admin"] {
         let holder =
-            edit(json!({ "users": { "rui": { "name": "Rui", "roles": [role], "employeeId": "EMP-900" } } }));
+            edit(json!({ "users": { "rui": { "name": "Rui", "roles": [role], "employeeId": "EMP-108" } } }));
         for verb in ["check", "cancel", "approve", "reject", "resolve"] {
             let risk = if verb == "resolve" { "HIGH" } else { "LOW" };
             let analysis = edit(json!({ "riskAnalyses": { "AR-1004": { "residualRisk": risk } } }));

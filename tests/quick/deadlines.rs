@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 
 const TRAINING_STEP: &str = "task = \"training.validate\"\nonFailure = [\"fallback\", \"partial\"]";
 
-fn on_failure(responses: &str, steps: Value) -> ExecutionView {
+/// In these steps WP-1006 has one person, whose certificates only the training agent reads.
+fn on_failure(responses: &str, mut steps: Value) -> ExecutionView {
+    let crew = ["WORKER", "FIRE_WATCH"].map(|role| json!({ "employeeId": "EMP-108", "role": role }));
+    steps.as_array_mut().unwrap().insert(0, edit(json!({ "permits": { "WP-1006": { "crew": crew } } })));
     let bundle = edited_bundle(&[(
         "plans/release.toml",
         TRAINING_STEP,
@@ -39,7 +42,10 @@ fn retry_backs_off_and_asks_again_only_for_what_failed() {
     let twice = r#"["retry", "retry"]"#;
     let view = on_failure(
         twice,
-        json!([fault("training.search", "error", Some(6)), check(state("WAITING_APPROVAL"))]),
+        json!([
+            fault("training.search", "error", Some(6)),
+            act("check", "WP-1006", "ana", state("WAITING_APPROVAL"))
+        ]),
     );
     let calls: Vec<_> =
         view.evidence.iter().filter(|call| call.task_id.as_deref() == Some("1/training")).collect();
@@ -51,9 +57,15 @@ fn retry_backs_off_and_asks_again_only_for_what_failed() {
         |index: usize| (calls[index + 1].started_at - calls[index].ended_at.unwrap()).num_milliseconds();
     assert!((500..1010).contains(&pause(1)) && (1000..2010).contains(&pause(2)), "{} {}", pause(1), pause(2));
     assert_eq!(
-        on_failure(twice, json!([fault("training.search", "error", None), check(state("BLOCKED"))]))
-            .incidents
-            .len(),
+        on_failure(
+            twice,
+            json!([
+                fault("training.search", "error", None),
+                act("check", "WP-1006", "ana", state("BLOCKED"))
+            ])
+        )
+        .incidents
+        .len(),
         3
     );
 }
@@ -78,15 +90,15 @@ fn review_lets_an_approver_try_again_and_never_approve() {
         r#"["review"]"#,
         json!([
             fault("training.search", "error", Some(3)),
-            check(json!({ "state": "WAITING_REVIEW", "decision": "BLOCKED" })),
-            act("approve", "WP-1004", "bruno", json!({ "refused": "NOT_WAITING" })),
+            act("check", "WP-1006", "ana", json!({ "state": "WAITING_REVIEW", "decision": "BLOCKED" })),
+            act("approve", "WP-1006", "bruno", json!({ "refused": "NOT_WAITING" })),
             { "do": "restart" },
-            act("resolve", "WP-1004", "bruno", json!({ "state": "WAITING_APPROVAL", "approvedBy": [] })),
+            act("resolve", "WP-1006", "bruno", json!({ "state": "WAITING_APPROVAL", "approvedBy": [] })),
             fault("training.search", "error", Some(3)),
-            act("approve", "WP-1004", "bruno", json!({ "state": "BLOCKED", "releases": 0 })),
+            act("approve", "WP-1006", "bruno", json!({ "state": "BLOCKED", "releases": 0 })),
             fault("training.search", "error", None),
-            edit(json!({ "areas": { "A-SUB": { "alarm": true } } })),
-            check(state("BLOCKED")),
+            edit(json!({ "areas": { "A-PUMPS": { "alarm": true } } })),
+            act("check", "WP-1006", "ana", state("BLOCKED")),
         ]),
     );
 }
@@ -172,15 +184,16 @@ async fn concurrent_tasks_are_limited_per_agent_and_per_tenant() {
         ("agents/risk.toml", "concurrentTasks = 128", "agent.risk"),
         ("bundle.toml", "concurrentTasks = 512", "agent."),
     ] {
-        let peak = Arc::new(Mutex::new((0, 0)));
+        let peak = Arc::new(Mutex::new((std::collections::BTreeSet::new(), 0)));
         let counts = Arc::clone(&peak);
         let rig = rig(&[(file, old, "concurrentTasks = 2")], move |bundle, brief| {
             let (step, (now, most)) = (rule_agent_step(bundle, brief), &mut *counts.lock().unwrap());
             if brief.agent.as_str().starts_with(watched)
                 && !bundle.agents[&brief.agent].capabilities().is_empty()
             {
-                *now += if matches!(step, Step::Ask(_)) { 1 } else { -1 };
-                *most = (*now).max(*most);
+                let task = format!("{} {}", brief.subject, brief.task);
+                _ = if matches!(step, Step::Ask(_)) { now.insert(task) } else { now.remove(&task) };
+                *most = now.len().max(*most);
             }
             step
         })
@@ -188,15 +201,15 @@ async fn concurrent_tasks_are_limited_per_agent_and_per_tenant() {
         let permits = ["WP-1001", "WP-1002", "WP-1003", "WP-1004", "WP-1005"];
         let all = futures::future::join_all(permits.iter().map(|permit| rig.check(permit))).await;
         assert!(all.iter().all(|execution| execution.state() == ExecutionState::WaitingApproval));
-        assert_eq!(*peak.lock().unwrap(), (0, 2), "{file}");
+        assert_eq!(*peak.lock().unwrap(), (Default::default(), 2), "{file}");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn work_past_a_rate_limit_waits_and_past_its_deadline_blocks() {
     for (file, old, new, seconds) in [
-        ("agents/risk.toml", "callsPerMinute = 600000", "callsPerMinute = 4", Some(15)),
-        ("bundle.toml", "tasksPerMinute = 600000", "tasksPerMinute = 7", Some(0)),
+        ("agents/risk.toml", "callsPerMinute = 600000", "callsPerMinute = 5", Some(12)),
+        ("bundle.toml", "tasksPerMinute = 600000", "tasksPerMinute = 8", Some(0)),
         ("bundle.toml", "tasksPerMinute = 600000", "tasksPerMinute = 1", None),
     ] {
         let execution = rig(&[(file, old, new)], rule_agent_step).await.check("WP-1004").await;

@@ -154,7 +154,7 @@ async fn i6_an_agent_sees_only_what_it_declares_and_nothing_else_is_stored() {
     ];
     assert_eq!(Vec::from_iter(seen.lock().unwrap().clone()), expected);
     let journal = json!(rig.events("WP-1002").await).to_string();
-    assert!(journal.contains("Ávila") && !journal.contains("PRIVATE-") && !journal.contains("\"testedBy\""));
+    assert!(journal.contains("Ávila") && !journal.contains("PRIVATE-") && !journal.contains("\"employer\""));
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn i8_any_change_to_what_a_vote_binds_voids_it() {
     let permit = |fields: Value| json!({ "permits": { "WP-1002": fields } });
     for change in [
         permit(json!({ "title": "Another job" })),
-        permit(json!({ "description": "And weld" })),
+        permit(json!({ "description": "And photograph it" })),
         permit(json!({ "version": 2 })),
         permit(json!({ "endsAt": "2026-09-10T18:00:00-03:00" })),
         permit(json!({ "isolationPoints": ["TQ-12-IN"] })),

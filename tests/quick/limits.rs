@@ -67,9 +67,9 @@ fn i10_every_limit_ends_the_execution() {
     for (old, new, reason) in [
         ("maxTasks = 32", "maxTasks = 6", "TOO_MANY_TASKS"),
         ("maxAgents = 16", "maxAgents = 6", "TOO_MANY_AGENTS"),
-        ("maxCalls = 1000", "maxCalls = 11", "TOO_MANY_CALLS"),
+        ("maxCalls = 2000", "maxCalls = 11", "TOO_MANY_CALLS"),
         ("maxCapabilities = 16", "maxCapabilities = 8", "TOO_MANY_CAPABILITIES"),
-        ("maxResources = 250", "maxResources = 1", "TOO_MANY_RESOURCES"),
+        ("maxResources = 1000", "maxResources = 1", "TOO_MANY_RESOURCES"),
     ] {
         checked(&edited_bundle(&[(plan, old, new)]), json!({ "state": "FAILED", "reason": reason }));
     }
@@ -209,14 +209,14 @@ async fn i11_versions_are_pinned_and_a_revocation_applies_at_once() {
     // The process comes back with a stricter bundle built in.
     let newer = edited_bundle(&[
         ("settings.toml", "shiftHours = 12", "shiftHours = 1"),
-        ("agents/risk.toml", "version = \"1.0.0\"", "version = \"2.0.0\""),
+        ("agents/risk.toml", "version = \"2.0.0\"", "version = \"3.0.0\""),
     ]);
     rig.driver.stop().await;
     rig.driver = Driver::start(rig.parts.clone(), Some(load(newer.path()))).await.unwrap();
     let pinned = rig.approve("WP-1004", "ana").await.unwrap();
     assert_eq!(
         (pinned.state(), pinned.tasks["2/risk"].spec.agent_version.as_str()),
-        (ExecutionState::Completed, "1.0.0")
+        (ExecutionState::Completed, "2.0.0")
     );
 
     let disable = tenant::Input::DisableAgent {

@@ -43,9 +43,7 @@ async fn widening_a_delegation() {
         ("capability workPermit.release", |task| {
             _ = task.authority.capabilities.insert("workPermit.release".into())
         }),
-        ("resource employee:EMP-001", |task| {
-            _ = task.authority.resources.insert("employee:EMP-001".to_owned())
-        }),
+        ("resource employees", |task| _ = task.authority.resources.insert("employees".to_owned())),
         ("agent agent.monitor", |task| _ = task.authority.agents.insert("agent.monitor".into())),
         ("delegation: expiry", |task| task.expires_at = Some("2026-09-11T00:00:00Z".parse().unwrap())),
         ("input does not fit", |task| {

@@ -179,7 +179,7 @@ fn gas_limits_include_their_ends() {
         "WP-1003",
         "gas.fresh",
         "",
-        json!([["PASS", { "gasTests": { "G-3": { "at": "2026-09-10T07:00:00-03:00", "co": null } } }]]),
+        json!([["PASS", { "gasTests": { "G-3": { "at": "2026-09-10T07:00:00-03:00" } } }]]),
     );
     judged(
         "WP-1002",
@@ -322,8 +322,8 @@ fn the_validator_blocks_what_a_slip_in_a_specialist_would_pass() {
     for (file, old, new, patch, rule) in [
         (
             "agents/risk.toml",
-            "that = \"t.co <= settings.gas.coMax\"",
-            "that = \"t.co >= 0\"",
+            "t.co <= settings.gas.coMax",
+            "t.co >= 0",
             json!({ "gasTests": { "G-1": { "co": 200 } } }),
             "validation.agrees",
         ),

@@ -11,6 +11,7 @@ Events = list[tuple[int, int, Json]]  # Each with its line and its entry's numbe
 Point = tuple[int, int]
 
 NO_HASH, LONGEST_LINE, LONGEST_STREAM = "0" * 64, 16 << 20, 512 << 20
+FORMATS = (1, 2)
 MEANINGS = {"VoteCast": "APPROVE", "Rejected": "REJECT"}
 MEANINGS |= dict.fromkeys(["ConflictResolved", "RetryOrdered", "Settled"], "RESOLVE")
 SETS_KEY = ("TenantCreated", "ProfileChanged", "Restored")
@@ -78,6 +79,9 @@ def binding(origin: Json, round_: Json, conclusion: Json) -> str:
     terms = conclusion["terms"] or {}
     bound = dict(tenant=origin["tenant"], execution=origin["id"], operation=origin["plan"], bundle=origin["bundle"])
     bound |= dict(content=terms.get("content"), conflict=(terms.get("conflict") or {}).get("rule"))
+    if terms.get("bound"):
+        dispute = terms["conflict"]
+        bound |= dict(records=terms["bound"], conflicts=[dispute["rule"], *dispute.get("also", [])] if dispute else [])
     return sha(canonical(bound | dict(risk=conclusion["risk"], round=round_["round"], resolution=round_["resolution"])))
 
 
@@ -108,7 +112,7 @@ class Verifier:
             line = json.loads(text.decode())
             require(line["prev"] == prev, "it does not follow the line before")
             if not self.first:
-                require((line["type"], line["format"]) == ("avalPack", 1), "this is not a pack of format 1")
+                require(line["type"] == "avalPack" and line["format"] in FORMATS, "this is not a pack of format 1 or 2")
                 self.first = line
             elif line["type"] == "bundle" and not stream:
                 self.bundles.add(sha(canonical(line["files"])))
@@ -119,7 +123,7 @@ class Verifier:
                     require(in_place and header["seq"] > start, "its stream is out of place")
                     self.follow(stream, events, seals)
                     stream, start, last_entry, size, events, seals = header["stream"], header["seq"], NO_HASH, 0, [], {}
-                require(header["format"] == 1 and header["prevInStream"] == last_entry, "its stream is broken")
+                require(header["format"] in FORMATS and header["prevInStream"] == last_entry, "its stream is broken")
                 require(header["bodyHash"] == sha(line["body"].encode()), "its body is not what was hashed")
                 events += [(number, header["seq"], event) for event in json.loads(line["body"])]
                 last_entry = sha(line["header"].encode())
@@ -169,6 +173,9 @@ class Verifier:
             elif kind == "CheckConcluded":
                 conclusion, terms = event, subject and event["terms"]
                 require(not terms or terms["content"] == sha(canonical(subject["data"])), "it is about another permit")
+                offered = event["terms"] or {}
+                records = seals.get(offered.get("sealed"))
+                require(records is None or sha(canonical(records)) == offered["bound"], "it binds other records")
             elif kind in ("RoundOpened", "AgentConflictDetected", "IncidentReviewOpened"):
                 round_ = event | {"conclusion": conclusion, "resolution": round_.get("resolution"), "votes": []}
             elif kind == "VoteCast":

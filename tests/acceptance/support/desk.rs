@@ -78,17 +78,41 @@ impl Desk {
         self.ask(json!({ "type": "check", "permit": permit, "wait": true })).await
     }
 
-    /// Ana signs, and Bruno too if it takes two.
+    /// Ana signs, and Bruno too if it takes two. He first resolves any conflict.
     pub async fn release(&self, permit: &str) -> Value {
         let mut view = self.check(permit).await;
+        if view["state"] == "WAITING_REVIEW" {
+            view = self.sign(&view, "RESOLVE", "bruno").await;
+        }
         for user in ["ana", "bruno"] {
             if view["state"] == "WAITING_APPROVAL" {
-                let signer = json!({ "user": user, "passphrase": PASSPHRASE });
-                view = self.ask(json!({ "type": "sign", "execution": view["executionId"], "meaning": "APPROVE", "signer": signer })).await;
+                view = self.sign(&view, "APPROVE", user).await;
             }
         }
         assert_eq!(view["state"], "COMPLETED", "{}: {}", view["summary"], view["findings"][0]);
         view
+    }
+
+    /// The execution as it then is, or the error.
+    pub async fn sign(&self, view: &Value, meaning: &str, user: &str) -> Value {
+        let (signer, reason) = (
+            json!({ "user": user, "passphrase": PASSPHRASE }),
+            (meaning != "APPROVE").then_some("Looked into"),
+        );
+        self.try_to(json!({ "type": "sign", "execution": view["executionId"], "meaning": meaning, "reason": reason, "signer": signer })).await
+    }
+
+    pub async fn show(&self, view: &Value) -> Value {
+        self.ask(json!({ "type": "show", "execution": view["executionId"] })).await
+    }
+
+    pub async fn inbox(&self) -> Value {
+        self.ask(json!({ "type": "inbox", "limit": 50 })).await
+    }
+
+    /// The permits that the change stopped.
+    pub async fn stops(&self, kind: &str, args: Value) -> Value {
+        self.ask(change(kind, args)).await["stopped"].take()
     }
 
     /// Newest first, a line each.

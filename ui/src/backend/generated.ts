@@ -407,8 +407,8 @@ headline: string,
  */
 summary: string, tone: Tone, 
 /**
- * How the permit stands now, while the execution waits and after it has released. When one that waits is no longer
- * clear, the three fields above say so too. Only `show` and `sign` give it.
+ * How the permit stands now, if the execution waits or has released and the permit is no longer clear. While it waits,
+ * the three fields above then say so too. Only `show` and `sign` judge this.
  */
 now: PermitStanding | null, 
 /**
@@ -1202,8 +1202,8 @@ headline: string,
  */
 summary: string, tone: Tone, 
 /**
- * How the permit stands now, while the execution waits and after it has released. When one that waits is no longer
- * clear, the three fields above say so too. Only `show` and `sign` give it.
+ * How the permit stands now, if the execution waits or has released and the permit is no longer clear. While it waits,
+ * the three fields above then say so too. Only `show` and `sign` judge this.
  */
 now: PermitStanding | null, 
 /**

@@ -65,6 +65,7 @@ pub async fn inbox(client: &Client, limit: u32) -> Result<Status, ApiError> {
     let inbox: Inbox = client.send(Some(&session), Request::Inbox { limit }).await?;
     client.output.each(&inbox.items, || print::inbox(&inbox, &session.site));
     if client.output.json {
+        inbox.upgrade.iter().for_each(|upgrade| client.output.remark(&upgrade.message));
         inbox
             .alerts
             .iter()

@@ -20,8 +20,11 @@ use crate::Host;
 use crate::creation::create_demo;
 use crate::folder::DEMO;
 use crate::secrets::Secrets;
+use aval_register::SiteFile;
+use serde_json::json;
 
 const USER: &str = "bench";
+const EMPLOYEE: &str = "BENCH";
 const PERMITS_PER_ENTRY: u64 = 100;
 
 /// Requested permits, and someone who can release them.
@@ -123,12 +126,16 @@ impl Host {
             let key = PublicKey::of(&keys::derive(&recipe, &DEMO_PASSPHRASE.into())?);
             let roles = ["officer", "approver"].map(str::to_owned).into();
             let person =
-                SiteUser { name: "Benchmark".to_owned(), roles, employee_id: Some("BENCH".to_owned()) };
+                SiteUser { name: "Benchmark".to_owned(), roles, employee_id: Some(EMPLOYEE.to_owned()) };
             let made = Event::AccountCreated { account: with_key(USER, &person, (key, recipe)), by: None };
             store.write(move |tx| tx.append(&Stream::Tenant, None, Clock::System.now(), &[made])).await?;
         }
         let first = store.reader().read(|db| db.count_records(Kind::Permits.name())).await?;
         let (demo, _) = demo_site(Clock::System.now()).map_err(Problem::internal)?;
+        let signer = json!({ "name": "Benchmark", "status": "ACTIVE", "authorisations": [], "absences": [] });
+        let on_file = json!({ "tenant": DEMO, "timeZone": demo.time_zone, "users": {}, "employees": { EMPLOYEE: signer } });
+        let on_file = SiteFile::read(on_file).map_err(Problem::internal)?;
+        store.write(move |tx| seed(tx, Clock::System.now(), &on_file)).await?;
         for from in (first..first + count).step_by(PERMITS_PER_ENTRY as usize) {
             let site = copies(&demo, from..(first + count).min(from + PERMITS_PER_ENTRY));
             store.write(move |tx| seed(tx, Clock::System.now(), &site)).await?;

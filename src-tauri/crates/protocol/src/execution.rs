@@ -35,8 +35,8 @@ pub struct ExecutionView {
     /// One sentence on why, or on what happens next.
     pub summary: String,
     pub tone: Tone,
-    /// How the permit stands now, while the execution waits and after it has released. When one that waits is no longer
-    /// clear, the three fields above say so too. Only `show` and `sign` give it.
+    /// How the permit stands now, if the execution waits or has released and the permit is no longer clear. While it waits,
+    /// the three fields above then say so too. Only `show` and `sign` judge this.
     pub now: Option<super::PermitStanding>,
     /// Who recorded the facts that the latest check read, newest first.
     pub recorded: Vec<Recorded>,

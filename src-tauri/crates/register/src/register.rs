@@ -27,7 +27,8 @@ pub fn seed(tx: &mut Tx<'_>, at: Instant, site: &SiteFile) -> Result<(), StoreEr
         at,
         &RecordsWritten { why: Phrase::new("why.seeded"), by: None, records: records.collect() },
     )?;
-    crate::note_recent_tests(tx, at)
+    let has_tests = site.select(Kind::GasTests, |_, _| true).next().is_some();
+    if has_tests { crate::note_recent_tests(tx, at) } else { Ok(()) }
 }
 
 /// Puts a new site's areas on file, and those of its people who have an account. Each area's `adjacent` holds

@@ -41,8 +41,12 @@ impl Reads<'_> {
             may_change(&self.account, &self.tenant, &self.bundle)
         };
         let (speech, may) = (self.speech(), |capability: &str| allowed.iter().any(|own| own == capability));
+        let title = |rule: &str| {
+            let own = format!("alert.{rule}");
+            Some(speech.word(&own)).filter(|word| *word != own).unwrap_or_else(|| speech.word(rule))
+        };
         let view = |(alert, stopped): (Alert, bool)| AlertView {
-            title: speech.word(&alert.rule),
+            title: title(&alert.rule),
             message: {
                 let speech = Speech { names: alert.names, ..self.speech() };
                 alert.says.iter().map(|said| speech.say(said)).collect::<Vec<_>>().join(" ")

@@ -72,8 +72,10 @@ impl Site {
             return Ok(view);
         }
         let own = self.own_reads(language).await?;
-        view.now = Box::pin(own.judge(Some(BRIEF_PATIENCE), SHOWN_FOR).await?.execution(it)).await?;
-        if let Some(now) = view.now.as_ref().filter(|now| !now.clear && it.ending().is_none()) {
+        view.now = Box::pin(own.judge(Some(BRIEF_PATIENCE), SHOWN_FOR).await?.execution(it))
+            .await?
+            .filter(|now| !now.clear);
+        if let Some(now) = view.now.as_ref().filter(|_| it.ending().is_none()) {
             (view.headline, view.summary, view.tone) =
                 (now.headline.clone(), summary(now, &own.speech()), now.tone);
             // A source that is only slow may yet answer the last check, which waits longer for it.

@@ -110,7 +110,11 @@ impl Scene<'_> {
         let bound = |number| {
             let check = self.it.check(number)?;
             let mut fields = self.it.subject_of(check)?.as_object()?.clone();
-            fields.insert("residualRisk".to_owned(), json!(check.conclusion.as_ref()?.risk));
+            // Where the analyses are bound, the change shows in them.
+            let conclusion = check.conclusion.as_ref()?;
+            if conclusion.terms.as_ref().is_none_or(|terms| terms.bound.is_none()) {
+                fields.insert("residualRisk".to_owned(), json!(conclusion.risk));
+            }
             Some(fields)
         };
         let (before, after) = (bound(earlier.check)?, bound(self.it.round.as_ref()?.check)?);

@@ -9,6 +9,7 @@ use super::decide::Turn;
 use super::{Assertion, Check, Conclusion, Dispute, Event, Execution, LockKeys, Task, Terms};
 use crate::bundle::{Mutation, Plan, PlanStep, Role};
 use crate::expr::Scope;
+use crate::policy::MOST_APPROVALS;
 use crate::{
     Bundle, CapabilityId, Decision, Duty, EvidenceId, Finding, Hash, Phrase, ResultStatus, Risk, TaskId,
     Tenant, Verdict,
@@ -255,8 +256,12 @@ impl Turn<'_> {
         let endorsed_by = endorsing.map(|task| task.spec.agent.clone()).collect();
         let person = self.world.tenant.accounts.get(&check.on_behalf_of);
         let bundle = self.world.bundle;
-        let approvals = person
-            .and_then(|person| bundle.fewest_approvals(person, mutation, &facts, &endorsed_by, Vec::new()));
+        let approvals = match person {
+            Some(person) => bundle.fewest_approvals(person, mutation, &facts, &endorsed_by, Vec::new()),
+            // Aval releases nothing itself. It only asks whether the terms are still those that were offered.
+            None => (self.it.unrecorded && check.on_behalf_of.as_str() == crate::tenant::SYSTEM)
+                .then_some(MOST_APPROVALS),
+        };
         let mut records = BTreeMap::new();
         for (name, expr) in &mutation.binds {
             let mut list: Vec<Value> = scope.eval(expr).map_err(unknown)?;

@@ -14,7 +14,7 @@ use crate::bundle::{Agent, Kind};
 use crate::{Account, AgentId, Bundle, Query};
 
 /// The most people that a policy can ask to sign.
-const MOST_APPROVALS: usize = 8;
+pub(crate) const MOST_APPROVALS: usize = 8;
 
 /// What a person may be allowed to do to their tenant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

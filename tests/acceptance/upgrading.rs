@@ -1,0 +1,169 @@
+//! A site of format 1 meets this version.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use aval_test_support::{fixture, load};
+use serde_json::{Value, json};
+
+use crate::support::Installation;
+use crate::support::desk::{Desk, gas_test, hours_from_now, says};
+
+/// The format 1 site in that folder of fixtures/formats.
+fn old_site(folder: &str) -> Installation {
+    let aval = Installation::empty();
+    fs::create_dir_all(aval.path("data/tenants/demo")).unwrap();
+    for name in ["store.sqlite", "demo-keys.json"] {
+        let copy = aval.path("data/tenants/demo").join(name);
+        fs::copy(fixture(&format!("formats/{folder}/{name}")), &copy).unwrap();
+        fs::set_permissions(copy, fs::Permissions::from_mode(0o600)).unwrap();
+    }
+    aval
+}
+
+/// What Aval has proposed.
+fn offer(aval: &Installation) -> Value {
+    let all = aval.by("bruno", &["bundle", "list"]).lines();
+    assert_eq!(json!([all[0]["proposedBy"], all[0]["stage"]]), json!(["Aval", "EVALUATING"]));
+    aval.by("bruno", &["bundle", "show", all[0]["hash"].as_str().unwrap()]).exited(0)
+}
+
+fn activate(aval: &Installation, offer: &Value) -> Value {
+    let hash = offer["hash"].as_str().unwrap();
+    aval.by("bruno", &["bundle", "certify", hash, "security,evaluation,production"]).exited(0);
+    aval.by("bruno", &["bundle", "activate", hash]).exited(0)
+}
+
+/// A sound electrical permit for today, whenever the site was made.
+async fn electrical(desk: &Desk, crew: &[&str]) -> String {
+    let day = chrono::Utc::now().date_naive() - chrono::TimeDelta::days(1);
+    for person in ["EMP-107", "EMP-205"] {
+        desk.change("exam.save", json!({ "exam": { "employeeId": person, "date": day, "result": "FIT" } }))
+            .await;
+        let course = json!({ "employeeId": person, "course": "NR-10", "completedOn": day, "hours": 40, "kind": "INITIAL" });
+        desk.change("training.save", json!({ "training": course })).await;
+    }
+    let permit = json!({
+        "title": "Panel", "status": "REQUESTED", "work": ["ELECTRICAL"], "areaId": "A-STACK", "isolationPoints": ["Q-9"],
+        "startsAt": hours_from_now(0), "endsAt": hours_from_now(2), "requestedBy": "EMP-003",
+        "crew": crew.iter().map(|id| json!({ "employeeId": id, "role": "WORKER" })).collect::<Vec<_>>(),
+    });
+    let id = desk.change("workPermit.save", json!({ "permit": permit })).await;
+    let lock = json!({ "permitId": id, "point": "Q-9", "state": "VERIFIED", "appliedBy": "EMP-107", "verifiedBy": "EMP-101" });
+    desk.change("isolation.save", json!({ "isolation": lock })).await;
+    let analysis = json!({ "permitId": id, "residualRisk": "LOW", "hazards": [{ "hazard": "Shock", "control": "A lock" }] });
+    let analysis = desk.change("riskAnalysis.save", json!({ "analysis": analysis })).await;
+    desk.beside("bruno")
+        .await
+        .change("riskAnalysis.approve", json!({ "id": analysis, "permitId": id, "version": 1 }))
+        .await;
+    id
+}
+
+#[tokio::test]
+async fn an_old_site_releases_nothing_until_one_approver_activates_what_aval_proposes() {
+    let aval = old_site("1");
+    let desk = Desk::of(&aval, "ana").await;
+    let permit = electrical(&desk, &["EMP-107"]).await;
+    let blocked = desk.check(&permit).await;
+    assert_eq!(json!([blocked["state"], blocked["reason"]]), json!(["BLOCKED", "OUTDATED_BUNDLE"]));
+    says(&blocked["summary"], "An approver activates the new ones");
+
+    let offered = offer(&aval);
+    assert_eq!(desk.inbox().await["upgrade"]["bundle"], offered["hash"]);
+    assert_eq!(offered["hash"], aval_test_support::SHIPPED.hash.to_string());
+    activate(&aval, &offered);
+    assert_eq!(desk.inbox().await["upgrade"], Value::Null);
+    desk.release(&permit).await;
+
+    says(
+        aval.by("bruno", &["bundle", "rollback", "--reason", "As it was"]).failed(2, "INVALID_INPUT"),
+        "format 1",
+    );
+    let old = fixture("formats/1/bundle");
+    says(
+        aval.by("edu", &["bundle", "propose", &old, "--reason", "As it was"]).failed(2, "INVALID_INPUT"),
+        "format 1",
+    );
+    crate::lifecycle::assert_provable(&aval);
+}
+
+#[tokio::test]
+async fn permits_in_force_are_watched_meanwhile_and_one_that_lacks_a_new_record_is_only_alerted() {
+    let aval = old_site("1/tutorial");
+    let desk = Desk::of(&aval, "ana").await;
+    let offered = offer(&aval);
+    says(&desk.file("WP-1005").await["alerts"], "names no hazard");
+    says(&desk.file("WP-1005").await["alerts"], "There is no gas test");
+    // Hot work at 5% of the LEL was allowed.
+    let would_stop: Vec<_> =
+        offered["wouldStop"].as_array().unwrap().iter().map(|it| &it["permitId"]).collect();
+    assert_eq!(json!([would_stop, desk.permit("WP-1003").await["status"]]), json!([["WP-1003"], "RELEASED"]));
+    assert_eq!(
+        desk.stops("gasTest.record", gas_test("WP-1002", "top", json!({ "co": 90 }))).await,
+        json!(["WP-1002"])
+    );
+
+    assert_eq!(activate(&aval, &offered)["stopped"], json!(["WP-1003"]));
+    assert_eq!(desk.permit("WP-1005").await["status"], "RELEASED");
+    assert_eq!(desk.file("WP-1005").await["now"]["clear"], false);
+}
+
+#[tokio::test]
+async fn the_sites_own_rule_policy_case_and_settings_are_kept() {
+    let aval = old_site("1/tutorial");
+    let offered = offer(&aval);
+    assert_eq!(
+        offered["leftOut"],
+        json!([
+            "agents/risk.toml: rule › gas.toxic › applies",
+            "settings.toml: confinedSpaceHours = 100 → 24"
+        ])
+    );
+    let setting = |path: &str| {
+        offered["settings"].as_array().unwrap().iter().find(|it| it["path"] == path).unwrap()["value"].clone()
+    };
+    assert_eq!(
+        json!(["roundMinutes", "confinedSpaceHours", "gas.retestMinutes"].map(setting)),
+        json!([45, 24, 60])
+    );
+    says(&offered["evaluation"]["cases"], "cases/not-alone.json");
+    activate(&aval, &offered);
+
+    let desk = Desk::of(&aval, "ana").await;
+    let alone = desk.check(&electrical(&desk, &["EMP-107"]).await).await;
+    assert_eq!(alone["findings"][0]["message"], "Electrical work takes two people. Add one.");
+    desk.release(&electrical(&desk, &["EMP-107", "EMP-205"]).await).await;
+    let folder = aval.path("exported");
+    aval.run(&["bundle", "export", folder.to_str().unwrap()]).exited(0);
+    let files = &load(&folder).files;
+    says(&files["policy/release.cedar"], "// Lifting takes two here.");
+    says(&files["policy/release.cedar"], "typedBy");
+    says(&files["agents/compliance.toml"], "# A kind of work that records.schema.json does not list");
+}
+
+#[tokio::test]
+async fn where_the_merge_fails_the_shipped_bundle_is_offered_with_the_sites_settings() {
+    let aval = old_site("1/unmergeable");
+    let offered = offer(&aval);
+    assert_eq!(
+        offered["leftOut"],
+        json!(["agents/risk.toml: rule › gas.inside", "agents/validator.toml: rule › gas.inside"])
+    );
+    says(&offered["settings"], r#""value":45"#);
+    activate(&aval, &offered);
+    let desk = Desk::of(&aval, "ana").await;
+    desk.release(&electrical(&desk, &["EMP-107"]).await).await;
+}
+
+#[test]
+fn an_old_bundle_still_checks_and_simulates_as_it_did() {
+    let (aval, old) = (Installation::empty(), fixture("formats/1/bundle"));
+    aval.run(&["bundle", "check", &old]).exited(0);
+    assert_eq!(aval.run(&["simulate", &format!("{old}/cases"), "--bundle", &old]).status, 0);
+    let lethal = fixture("scenarios/standing/line-break-in-gas.json");
+    says(
+        aval.run(&["simulate", &lethal, "--bundle", &old]).stdout,
+        r#"expected \"BLOCKED\", found \"WAITING_APPROVAL\""#,
+    );
+}
