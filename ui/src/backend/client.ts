@@ -78,6 +78,7 @@ const ANSWERED_BY = {
   accounts: "accounts",
   addAccount: "accounts",
   changeAccount: "accounts",
+  linkAccount: "accounts",
   changePassphrase: "accounts",
   changes: "changes",
 } as const satisfies Record<Request["type"], Response["type"]>;

@@ -10,6 +10,7 @@ interface Props {
   title: string;
   action: string;
   variant?: "primary" | "danger";
+  wide?: boolean;
   /** The state of the form's request, if it makes one. */
   progress?: { isPending: boolean; error: Error | null };
   /** Why it cannot be sent now, if it cannot. */
@@ -25,7 +26,7 @@ export function FormDialog(props: Props): ReactElement {
   const { t } = useTranslation();
   const busy = progress?.isPending ?? false;
   return (
-    <Modal title={title} busy={busy} onClose={onClose}>
+    <Modal title={title} wide={props.wide} busy={busy} onClose={onClose}>
       <Form
         className="change"
         onSubmit={(event) => {

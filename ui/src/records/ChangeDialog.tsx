@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { RecordChange } from "@/backend";
 import { Button } from "@/components/Button";
 import { Modal } from "@/components/Modal";
-import { ErrorNotice, Notice } from "@/components/Notice";
+import { ErrorNotice } from "@/components/Notice";
 import { ReasonField } from "@/components/ReasonField";
 
 import { useChange } from "./queries";
@@ -22,6 +22,10 @@ interface Props extends Closing {
   variant?: "primary" | "danger";
   wide?: boolean;
   change: () => RecordChange;
+  /** Changes to make first. */
+  after?: RecordChange[];
+  /** Why it cannot be sent yet. */
+  unready?: string;
   /** Another way to save, which does not need the form to be complete. */
   draft?: { action: string; change: () => RecordChange };
   children: ReactNode;
@@ -30,34 +34,15 @@ interface Props extends Closing {
 /** A form that makes one change. A refusal leaves it open, with all that was typed. */
 export function ChangeDialog(props: Props): ReactElement {
   const { title, action, variant = "primary", wide, draft, onClose, onSaved = onClose } = props;
+  const { after, unready } = props;
   const { t } = useTranslation();
   const save = useChange();
+  const [tried, setTried] = useState(false);
 
   function send(change: RecordChange): void {
-    if (save.isPending) return;
-    save.mutate(change, {
-      onSuccess: ({ id, remark }) => {
-        if (remark === null) onSaved(id);
-      },
-    });
-  }
-
-  if (save.isSuccess && save.data.remark !== null) {
-    const done = (): void => onSaved(save.data.id);
-    return (
-      <Modal key="remark" title={t("permit.saved")} onClose={done}>
-        <div className="stack padded">
-          <Notice tone="UNKNOWN" role="alert">
-            {save.data.remark}
-          </Notice>
-          <div className="row end">
-            <Button autoFocus onPress={done}>
-              {t("common.close")}
-            </Button>
-          </div>
-        </div>
-      </Modal>
-    );
+    setTried(true);
+    if (save.isPending || unready !== undefined) return;
+    save.mutate({ ...change, after }, { onSuccess: ({ id }) => onSaved(id) });
   }
 
   return (
@@ -73,7 +58,7 @@ export function ChangeDialog(props: Props): ReactElement {
       >
         <div className="change-fields stack padded">{props.children}</div>
         <div className="change-actions stack padded">
-          <ErrorNotice error={save.error} />
+          <ErrorNotice error={tried && unready !== undefined ? new Error(unready) : save.error} />
           <div className="row end">
             <Button isDisabled={save.isPending} onPress={onClose}>
               {t("common.back")}

@@ -10,8 +10,12 @@ import type { Area, Changed, PermitFile, RecordChange } from "@/backend";
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 
-/** A permit becomes overdue, or changes in another system, with no entry in the journal. */
+import { useTell } from "./Remarks";
+
+/** For what can change with no entry in the journal, and is not urgent. */
 export const REFRESH_MS = 60_000;
+/** Time alone, or another system, can change how a permit stands. */
+export const STANDING_MS = 10_000;
 
 export function usePermit(permit: string): UseQueryResult<PermitFile> {
   const { ask } = useSession();
@@ -19,7 +23,7 @@ export function usePermit(permit: string): UseQueryResult<PermitFile> {
   return useQuery({
     queryKey: ["permit", permit, language],
     queryFn: () => ask({ type: "permit", permit }),
-    refetchInterval: REFRESH_MS,
+    refetchInterval: STANDING_MS,
   });
 }
 
@@ -28,12 +32,26 @@ export function useAreas(): UseQueryResult<Area[]> {
   return useQuery({ queryKey: ["areas"], queryFn: () => ask({ type: "areas" }) });
 }
 
-/** Stays pending until the screen has refreshed, after a failure too. */
-export function useChange(): UseMutationResult<Changed, Error, RecordChange> {
+/** A change, and any that must be made before it. */
+type Changing = RecordChange & { after?: RecordChange[] };
+
+/** Stays pending until the screen has refreshed, after a failure too. Any remark is told. */
+export function useChange(): UseMutationResult<Changed, Error, Changing> {
   const { ask } = useSession();
   const queries = useQueryClient();
+  const tell = useTell();
+
+  async function make(change: RecordChange): Promise<Changed> {
+    const changed = await ask({ type: "change", change });
+    tell(changed);
+    return changed;
+  }
+
   return useMutation({
-    mutationFn: (change: RecordChange) => ask({ type: "change", change }),
+    mutationFn: async ({ after = [], ...change }: Changing) => {
+      for (const earlier of after) await make(earlier);
+      return make(change);
+    },
     onSettled: () => queries.invalidateQueries(),
   });
 }

@@ -16,7 +16,7 @@ import { BoardList } from "@/features/board/BoardList";
 import { PermitForm } from "@/features/permit/form/PermitForm";
 import { useLanguage } from "@/i18n";
 import { DownloadButton } from "@/records/DownloadButton";
-import { REFRESH_MS } from "@/records/queries";
+import { REFRESH_MS, STANDING_MS } from "@/records/queries";
 import { useSession } from "@/session/SessionProvider";
 import { localeOf } from "@/time/format";
 import { useNow } from "@/time/useNow";
@@ -33,7 +33,8 @@ export function BoardScreen(): ReactElement {
   const query = useQuery({
     queryKey: ["board", day, precheck, language],
     queryFn: () => ask({ type: "board", day, precheck }),
-    refetchInterval: REFRESH_MS,
+    // A pre-check runs every rule on every permit of the day.
+    refetchInterval: precheck ? REFRESH_MS : STANDING_MS,
   });
 
   const now = useNow();

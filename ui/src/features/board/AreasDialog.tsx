@@ -15,12 +15,13 @@ import { useSession } from "@/session/SessionProvider";
 
 const nameOf = ({ name, id }: Area): string => name ?? id ?? "";
 
-export function AlarmStatus({ area: { alarm } }: { area: Area }): ReactElement | null {
+export function AlarmStatus({ area: { alarm, alarmReason } }: { area: Area }): ReactElement | null {
   const { t } = useTranslation();
   if (alarm === false) return null;
   return alarm ? (
     <Status tone="FAILED" icon="warning">
       {t("board.alarm.on")}
+      {alarmReason !== undefined && `: ${alarmReason}`}
     </Status>
   ) : (
     <Status tone="UNKNOWN">{t("board.alarm.unknown")}</Status>

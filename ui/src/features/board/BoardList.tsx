@@ -7,6 +7,7 @@ import { Empty } from "@/components/States";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
 import { VirtualList } from "@/components/VirtualList";
 import { Findings } from "@/records/executions/Findings";
+import { StandingNow } from "@/records/permits/StandingNow";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
@@ -58,9 +59,11 @@ function PermitRow({ permit, place, now }: RowProps): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const { id, title, status, startsAt, endsAt, overdue, clashes, alerts, precheck } = permit;
+  const { now: standing } = permit;
   const dated = startsAt !== null && endsAt !== null;
   const percent = (share: number): string => `${share * 100}%`;
-  const failing = overdue || alerts.some(({ tone }) => tone === "FAILED");
+  const failing =
+    overdue || standing?.tone === "FAILED" || alerts.some(({ tone }) => tone === "FAILED");
   return (
     <div className="board-permit">
       <div className="board-line">
@@ -87,7 +90,7 @@ function PermitRow({ permit, place, now }: RowProps): ReactElement {
             <span
               className="board-bar"
               data-status={status}
-              data-troubled={clashes.length + alerts.length > 0}
+              data-troubled={clashes.length + alerts.length > 0 || standing?.clear === false}
               data-failing={failing}
               style={{
                 left: percent(place(Date.parse(startsAt))),
@@ -100,6 +103,9 @@ function PermitRow({ permit, place, now }: RowProps): ReactElement {
           )}
         </div>
       </div>
+      {(standing?.clear === false || alerts.length === 0) && (
+        <StandingNow now={standing} beside={alerts.map(({ message }) => message)} />
+      )}
       {alerts.map((alert) => (
         <p key={alert.id} className="small">
           <Status tone={alert.tone}>{alert.title}:</Status> {alert.message}

@@ -10,6 +10,7 @@ import { BundleName } from "./BundleName";
 import { Cases } from "./Cases";
 import { Certifications } from "./Certifications";
 import { ChangedSettings } from "./ChangedSettings";
+import { Consequences } from "./Consequences";
 import { Decisions } from "./Decisions";
 import { Differences } from "./Differences";
 import { NextSteps } from "./NextSteps";
@@ -34,6 +35,7 @@ export function BundlePage({ hash, all }: { hash: string; all: ReleaseView[] }):
           {proposedBy !== null && ` · ${t("bundles.proposedBy", { name: proposedBy })}`}
         </p>
       </header>
+      <Consequences file={file} />
       <NextSteps file={file} previous={all.find(({ previous }) => previous)} />
       {file.stage !== "ACTIVE" && <ChangedSettings settings={file.settings} />}
       {canary !== null && (

@@ -5,8 +5,10 @@ import type { Certification, ReleaseFile, ReleaseView } from "@/backend";
 import { Checkbox } from "@/components/Checkbox";
 import { ReasonDialog } from "@/components/ReasonDialog";
 import { ReasonField } from "@/components/ReasonField";
+import { Failure } from "@/components/States";
 
-import { useMove } from "./queries";
+import { Consequences } from "./Consequences";
+import { useMove, useRollout } from "./queries";
 import { SignedDialog } from "./SignedDialog";
 import { TallyNotice } from "./TallyNotice";
 
@@ -57,6 +59,7 @@ export function ActivateDialog({ file, onClose }: Props): ReactElement {
       step={(signer) => ({ type: "activate", signer })}
       onClose={onClose}
     >
+      <Consequences file={file} imminent />
       <Tallies file={file} />
       <p>{t("bundles.activate.consequence")}</p>
     </SignedDialog>
@@ -68,15 +71,19 @@ export function RollBackDialog(props: { to: ReleaseView; onClose: () => void }):
   const [reason, setReason] = useState("");
   // Held from when the dialog opened: after the rollback, `props.to` is another bundle.
   const [to] = useState(props.to);
+  const query = useRollout(to.hash);
   return (
     <SignedDialog
       title={t("bundles.rollBack.title")}
       action={t("bundles.rollBack.action")}
       variant="danger"
       bundle={to}
+      loading={query.isPending}
       step={(signer) => ({ type: "rollBack", reason: reason.trim(), signer })}
       onClose={props.onClose}
     >
+      {query.isSuccess && <Consequences file={query.data} imminent />}
+      {query.isError && <Failure error={query.error} onRetry={query.refetch} />}
       <p>{t("bundles.rollBack.consequence")}</p>
       <ReasonField value={reason} onChange={setReason} />
     </SignedDialog>
@@ -101,7 +108,7 @@ export function RetireDialog({ file, onClose }: Props): ReactElement {
 }
 
 /** What the signer is vouching for, said again where they sign. */
-function Tallies({ file: { canary, evaluation } }: { file: ReleaseFile }): ReactElement {
+export function Tallies({ file: { canary, evaluation } }: { file: ReleaseFile }): ReactElement {
   const { t } = useTranslation();
   return (
     <>

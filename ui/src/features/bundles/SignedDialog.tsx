@@ -1,24 +1,28 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { BundleMove, Credentials, ReleaseView } from "@/backend";
+import type { Credentials, ReleaseView } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
+import { Loading } from "@/components/States";
 import { NoSigning } from "@/records/NoSigning";
 import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
 
 import { BundleName } from "./BundleName";
-import { useMove } from "./queries";
+import { type Moving, useMove } from "./queries";
 
 interface Props {
   title: string;
   action: string;
   variant?: "primary" | "danger";
+  wide?: boolean;
   bundle: ReleaseView;
-  step: (signer: Credentials) => BundleMove;
+  step: (signer: Credentials) => Moving;
   /** Why it cannot be sent yet. */
   unready?: string;
+  /** What must be read before signing has not come yet. */
+  loading?: boolean;
   /** The passphrase is all that it asks for. */
   autoFocus?: boolean;
   onClose: () => void;
@@ -27,7 +31,7 @@ interface Props {
 
 /** A step of a bundle's rollout that the signed-in person confirms with their passphrase. */
 export function SignedDialog(props: Props): ReactElement {
-  const { bundle, step, unready, autoFocus, children, ...dialog } = props;
+  const { bundle, step, unready, loading, autoFocus, children, ...dialog } = props;
   const { t } = useTranslation();
   const { user, name } = useSession().account;
   const [passphrase, setPassphrase] = useState("");
@@ -51,7 +55,7 @@ export function SignedDialog(props: Props): ReactElement {
         isPending: move.isPending,
         error: tried && unready !== undefined ? new Error(unready) : move.error,
       }}
-      obstacle={cutOff ? <NoSigning role="alert" /> : undefined}
+      obstacle={cutOff ? <NoSigning role="alert" /> : loading === true ? <Loading /> : undefined}
       onSubmit={submit}
     >
       <div>

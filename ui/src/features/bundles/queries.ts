@@ -8,6 +8,7 @@ import {
 
 import type { Ask, BundleMove, ReleaseFile, Releases, Setting } from "@/backend";
 import { useLanguage } from "@/i18n";
+import { useTell } from "@/records/Remarks";
 import { useSession } from "@/session/SessionProvider";
 
 export function useRollouts(): UseQueryResult<Releases> {
@@ -32,15 +33,25 @@ export function useSettings(): UseQueryResult<Setting[]> {
   });
 }
 
-/** Stays pending until the screen has refreshed, after a failure too. */
+/** A step, and any that must be taken before it. */
+export type Moving = BundleMove & { after?: BundleMove[] };
+
+/** Stays pending until the screen has refreshed, after a failure too. What it stopped is told. */
 export function useMove(
   bundle: string,
   through?: Ask,
-): UseMutationResult<ReleaseFile, Error, BundleMove> {
+): UseMutationResult<ReleaseFile, Error, Moving> {
   const { ask } = useSession();
   const queries = useQueryClient();
+  const tell = useTell();
+  const take = (step: BundleMove): Promise<ReleaseFile> =>
+    (through ?? ask)({ type: "moveBundle", bundle, step });
   return useMutation({
-    mutationFn: (step: BundleMove) => (through ?? ask)({ type: "moveBundle", bundle, step }),
+    mutationFn: async ({ after = [], ...step }: Moving) => {
+      for (const earlier of after) await take(earlier);
+      return take(step);
+    },
+    onSuccess: ({ stopped }) => tell({ stopped, remark: null }),
     onSettled: () => queries.invalidateQueries(),
     // A request may hold a passphrase.
     gcTime: 0,

@@ -5,6 +5,7 @@ import type { ExecutionView } from "@/backend";
 import { Icon } from "@/components/Icon";
 import { Notice } from "@/components/Notice";
 import { TONE_ICONS } from "@/components/Status";
+import { StandingNow } from "@/records/permits/StandingNow";
 import { useFormat } from "@/time/useFormat";
 
 import { Signatures } from "./Signatures";
@@ -17,7 +18,17 @@ interface Props {
 export function VerdictBar({ view, children }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
-  const { state, tone, actions, settlement } = view;
+  const { state, actions, settlement, now, endedAt } = view;
+  // A release is history. Once its permit is not clear, that comes first.
+  const since = endedAt !== null && now?.clear === false ? now : null;
+  const tone = since?.tone ?? view.tone;
+  const [headline, summary] =
+    endedAt === null || since === null || tone === "NORMAL"
+      ? [view.headline, view.summary]
+      : [
+          since.headline,
+          t("execution.endedAs", { verdict: view.headline, when: format.dateTime(endedAt) }),
+        ];
   const unverified = state === "UNVERIFIED";
   const favourable = state === "WAITING_APPROVAL" || view.answer?.verdict === "PASS";
   const icon = unverified ? "warning" : (TONE_ICONS[tone] ?? (favourable ? "check" : "dash"));
@@ -36,12 +47,13 @@ export function VerdictBar({ view, children }: Props): ReactElement {
           ) : (
             <Icon name={icon} />
           )}
-          {view.headline}
+          {headline}
         </h2>
-        <p>{view.summary}</p>
+        <p>{summary}</p>
       </div>
       <Signatures view={view} />
       {children}
+      <StandingNow now={now} beside={[headline, summary]} />
       {settlement !== null && (
         <Notice tone="NORMAL">
           <strong>

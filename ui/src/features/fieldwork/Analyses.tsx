@@ -6,8 +6,10 @@ import { Button } from "@/components/Button";
 import { Fact, Facts } from "@/components/Facts";
 import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
+import { sameNumber } from "@/records/accounts/rules";
 import { ChangeDialog } from "@/records/ChangeDialog";
 import { NoRecords, Unreadable } from "@/records/Unreadable";
+import { useSession } from "@/session/SessionProvider";
 
 import { AnalysisForm } from "./AnalysisForm";
 
@@ -24,6 +26,13 @@ export function Analyses({ id, file }: { id: string; file: PermitFile }): ReactE
   // Held as it was shown, so that what is approved is what was read.
   const [approving, setApproving] = useState<RiskAnalysis | null>(null);
   const { analyses, may, names } = file;
+  const { employeeId: own } = useSession().account;
+  const { requestedBy, crew = [] } = file.permit;
+  // The API decides; this only spares a refusal.
+  const isInvolved = ({ writtenBy }: RiskAnalysis): boolean =>
+    [writtenBy, requestedBy, ...crew.map(({ employeeId }) => employeeId)].some(
+      (id) => own !== null && id !== undefined && sameNumber(id, own),
+    );
   const maySave = may.includes("riskAnalysis.save");
   return (
     <Section
@@ -44,6 +53,7 @@ export function Analyses({ id, file }: { id: string; file: PermitFile }): ReactE
       <ul className="divided">
         {analyses.map((analysis, index) => {
           const { status, approvedBy } = analysis;
+          const mayApprove = may.includes("riskAnalysis.approve") && !isInvolved(analysis);
           return (
             <li key={analysis.id ?? index} className="stack tight">
               <div className="row spread">
@@ -66,19 +76,29 @@ export function Analyses({ id, file }: { id: string; file: PermitFile }): ReactE
                       {t("fieldwork.analysis.edit")}
                     </Button>
                   )}
-                  {status !== "APPROVED" && may.includes("riskAnalysis.approve") && (
+                  {status !== "APPROVED" && mayApprove && (
                     <Button onPress={() => setApproving(analysis)}>
                       {t("fieldwork.analysis.approveOffer")}
                     </Button>
                   )}
                 </div>
               </div>
-              <AnalysisFacts analysis={analysis} />
+              {status !== "APPROVED" && !mayApprove && (
+                <p className="soft small">{t("fieldwork.analysis.whoApproves")}</p>
+              )}
+              <AnalysisFacts analysis={analysis} names={names} />
             </li>
           );
         })}
       </ul>
-      {editing !== null && <AnalysisForm id={id} from={editing} onClose={() => setEditing(null)} />}
+      {editing !== null && (
+        <AnalysisForm
+          id={id}
+          permit={file.permit}
+          from={editing}
+          onClose={() => setEditing(null)}
+        />
+      )}
       {approving !== null && (
         <ChangeDialog
           title={t("fieldwork.analysis.approveTitle", { permit: id })}
@@ -91,16 +111,19 @@ export function Analyses({ id, file }: { id: string; file: PermitFile }): ReactE
           })}
           onClose={() => setApproving(null)}
         >
-          <AnalysisFacts analysis={approving} />
+          <AnalysisFacts analysis={approving} names={names} />
         </ChangeDialog>
       )}
     </Section>
   );
 }
 
-function AnalysisFacts({ analysis }: { analysis: RiskAnalysis }): ReactElement {
+function AnalysisFacts({
+  analysis,
+  names,
+}: { analysis: RiskAnalysis } & Pick<PermitFile, "names">): ReactElement {
   const { t } = useTranslation();
-  const { residualRisk: risk, rescuePlan, hazards = [] } = analysis;
+  const { residualRisk: risk, rescuePlan, hazards = [], nothingToIsolate, writtenBy } = analysis;
   return (
     <Facts>
       <Fact label={t("execution.permit.risk")}>
@@ -118,13 +141,19 @@ function AnalysisFacts({ analysis }: { analysis: RiskAnalysis }): ReactElement {
         )}
       </Fact>
       <Fact label={t("fieldwork.analysis.hazards")}>
-        {hazards.length === 0 && <span className="soft">{t("execution.permit.noneRead")}</span>}
+        {hazards.length === 0 && <Status tone="UNKNOWN">{t("fieldwork.analysis.noHazard")}</Status>}
         {hazards.map(({ hazard, control }, index) => (
           <p key={index}>
             <strong>{hazard ?? <Unreadable />}:</strong> {control ?? <Unreadable />}
           </p>
         ))}
       </Fact>
+      {nothingToIsolate !== undefined && (
+        <Fact label={t("fieldwork.analysis.nothingToIsolate")}>{nothingToIsolate}</Fact>
+      )}
+      {writtenBy !== undefined && (
+        <Fact label={t("fieldwork.analysis.writtenBy")}>{names[writtenBy] ?? writtenBy}</Fact>
+      )}
     </Facts>
   );
 }

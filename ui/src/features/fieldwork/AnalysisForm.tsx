@@ -3,7 +3,7 @@ import "./fieldwork.css";
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Hazard, RiskAnalysis } from "@/backend";
+import type { Hazard, Permit, RiskAnalysis } from "@/backend";
 import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
@@ -15,12 +15,15 @@ const RISKS = ["LOW", "MEDIUM", "HIGH", "CRITICAL"] as const;
 
 export function AnalysisForm({
   id,
+  permit,
   from,
   ...closing
-}: Closing & { id: string; from: RiskAnalysis }): ReactElement {
+}: Closing & { id: string; permit: Permit; from: RiskAnalysis }): ReactElement {
   const { t } = useTranslation();
   const [analysis, setAnalysis] = useState(from);
   const hazards = analysis.hazards?.length ? analysis.hazards : [{}];
+  const { work = [], isolationPoints = [] } = permit;
+  const unisolated = work.includes("CONFINED_SPACE") && isolationPoints.length === 0;
   const edit = (fields: RiskAnalysis): void => setAnalysis({ ...analysis, ...fields });
   const editHazard = (index: number, fields: Hazard): void =>
     edit({ hazards: hazards.map((each, at) => (at === index ? { ...each, ...fields } : each)) });
@@ -33,12 +36,19 @@ export function AnalysisForm({
       action={t("fieldwork.analysis.action")}
       change={() => ({
         type: "riskAnalysis.save",
-        analysis: { ...analysis, permitId: id, rescuePlan: analysis.rescuePlan ?? false },
+        analysis: {
+          ...analysis,
+          permitId: id,
+          hazards,
+          nothingToIsolate: analysis.nothingToIsolate?.trim() || undefined,
+          rescuePlan: analysis.rescuePlan ?? false,
+        },
       })}
     >
       {from.status === "APPROVED" && (
         <Notice tone="UNKNOWN">{t("fieldwork.analysis.backToDraft")}</Notice>
       )}
+      <p className="soft">{t("fieldwork.analysis.needsHazard")}</p>
       {hazards.map(({ hazard = "", control = "" }, index) => (
         <div key={index} className="hazard">
           <Field
@@ -79,6 +89,15 @@ export function AnalysisForm({
       >
         {t("fieldwork.analysis.hasRescuePlan")}
       </Checkbox>
+      {(unisolated || from.nothingToIsolate !== undefined) && (
+        <Field
+          optional
+          label={t("fieldwork.analysis.whyNothingToIsolate")}
+          hint={t("fieldwork.analysis.nothingToIsolateHint")}
+          value={analysis.nothingToIsolate ?? ""}
+          onChange={(nothingToIsolate) => edit({ nothingToIsolate })}
+        />
+      )}
     </ChangeDialog>
   );
 }

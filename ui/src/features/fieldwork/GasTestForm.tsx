@@ -11,6 +11,7 @@ import { Select } from "@/components/Select";
 import { useLanguage } from "@/i18n";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { PersonPicker } from "@/records/people/PersonPicker";
+import { needsGasTests } from "@/records/permits/draft";
 import { GASES, parseReading, pointDue, UNITS } from "@/records/permits/readings";
 import { useSession } from "@/session/SessionProvider";
 import { dayOf } from "@/time/wallClock";
@@ -36,6 +37,7 @@ export function GasTestForm({
   );
 
   function test(): GasTest {
+    // With no time, the register stamps its own, which is after any bad reading that it holds.
     const when = justNow ? undefined : at;
     return {
       permitId: id,
@@ -75,7 +77,9 @@ export function GasTestForm({
           <Field
             key={gas}
             label={`${t(`checks.gas.${gas}`)} (${UNITS[gas]})`}
-            optional={UNITS[gas] === "ppm" && !work.includes("CONFINED_SPACE")}
+            optional={UNITS[gas] === "ppm" && !needsGasTests(work)}
+            // A bad reading from a detector that lacks these sensors must still be recorded.
+            mayBeEmpty={UNITS[gas] === "ppm" && !work.includes("CONFINED_SPACE")}
             autoFocus={gas === "o2"}
             autoComplete="off"
             inputMode="decimal"
@@ -89,6 +93,7 @@ export function GasTestForm({
           />
         ))}
       </div>
+      {needsGasTests(work) && <p className="soft small">{t("fieldwork.gas.everyGas")}</p>}
       <Field optional label={t("fieldwork.gas.cause")} value={cause} onChange={setCause} />
       <PersonPicker label={t("fieldwork.gas.testedBy")} value={tester} onChange={setTester} />
       <div>

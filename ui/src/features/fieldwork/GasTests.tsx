@@ -6,7 +6,9 @@ import { useTranslation } from "react-i18next";
 import type { GasTest, PermitFile } from "@/backend";
 import { Button } from "@/components/Button";
 import { Section } from "@/components/Section";
+import { Status } from "@/components/Status";
 import { ReasonChange } from "@/records/ChangeDialog";
+import { Reading } from "@/records/permits/Reading";
 import { GASES, UNITS } from "@/records/permits/readings";
 import { NoRecords, Unreadable } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
@@ -21,6 +23,7 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
   const [recording, setRecording] = useState(false);
   const [voiding, setVoiding] = useState<GasTest | null>(null);
   const { gasTests, may, names } = file;
+  const outside = (test: GasTest): string[] => file.badReadings[test.id ?? ""] ?? [];
   return (
     <Section
       title={t("checks.tests.title")}
@@ -54,6 +57,11 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
                 <tr key={test.id ?? index} data-voided={test.voidedBecause !== undefined}>
                   <th scope="row">
                     {test.point ?? <Unreadable />}
+                    {outside(test).length > 0 && (
+                      <p className="small">
+                        <Status tone="FAILED">{t("checks.tests.failed")}</Status>
+                      </p>
+                    )}
                     {test.testedBy !== undefined && (
                       <p className="soft small">{names[test.testedBy] ?? test.testedBy}</p>
                     )}
@@ -69,7 +77,9 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
                       {test[gas] === undefined ? (
                         <span className="soft small">{t("checks.noReading")}</span>
                       ) : (
-                        format.number(test[gas])
+                        <Reading outside={outside(test).includes(gas)}>
+                          {format.number(test[gas])}
+                        </Reading>
                       )}
                     </td>
                   ))}
@@ -86,7 +96,9 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
               ))}
             </tbody>
           </table>
-          <p className="soft small">{t("fieldwork.gas.unjudged")}</p>
+          {Object.keys(file.badReadings).length > 0 && (
+            <p className="soft small">{t("fieldwork.gas.badStands")}</p>
+          )}
         </>
       )}
       {recording && <GasTestForm id={id} file={file} onClose={() => setRecording(false)} />}

@@ -76,7 +76,13 @@ export function FixButton({ finding }: { finding: FindingView }): ReactElement |
   }
   if (!NEEDS[mend.form].some((change) => mayChange.includes(change))) return null;
   return (
-    <div className="fix">
+    <div className="fix row links">
+      {/* A tester or an isolator may lack a certificate, which the person's form does not hold. */}
+      {finding.rule === "field.people" && mend.form === "employee" && (
+        <Link className="link" to="/people" search={{ person: subject }}>
+          {t("fix.record")}
+        </Link>
+      )}
       <Button variant="link" onPress={() => fixing.open(mend, subject)}>
         {t(`fix.${mend.form}`)}
       </Button>

@@ -15,7 +15,7 @@ const PARTIAL = { tone: "UNKNOWN", icon: "warning" } as const;
 export function Imported({ sheet: { kind, name }, report }: Reading): ReactElement {
   const { t } = useTranslation();
   const { number } = useFormat();
-  const { importId, added, updated, problems, remarks } = report;
+  const { importId, added, updated, problems, remarks, stopped } = report;
   const onward = kind === "trainings" && (
     <Link className="link" to="/board">
       {t("imports.done.board")}
@@ -23,7 +23,11 @@ export function Imported({ sheet: { kind, name }, report }: Reading): ReactEleme
   );
   return (
     <>
-      <Notice {...(problems.length === 0 ? CLEAN : PARTIAL)} role="status" action={onward}>
+      <Notice
+        {...(problems.length + stopped.length === 0 ? CLEAN : PARTIAL)}
+        role="status"
+        action={onward}
+      >
         <strong>
           {importId === null
             ? t("imports.done.nothing", { name })
@@ -31,7 +35,7 @@ export function Imported({ sheet: { kind, name }, report }: Reading): ReactEleme
         </strong>{" "}
         {t(problems.length === 0 ? `imports.done.next.${kind}` : "imports.done.partly")}
       </Notice>
-      <Remarks remarks={remarks} />
+      <Remarks remarks={remarks} tone={stopped.length > 0 ? "FAILED" : "UNKNOWN"} />
       <LeftOut problems={problems} />
     </>
   );

@@ -39,9 +39,15 @@ export function Summary({ report }: { report: ImportReport }): ReactElement {
   );
 }
 
-export function Remarks({ remarks }: { remarks: string[] }): ReactElement[] {
+export function Remarks({
+  remarks,
+  tone = "UNKNOWN",
+}: {
+  remarks: string[];
+  tone?: "UNKNOWN" | "FAILED";
+}): ReactElement[] {
   return remarks.map((remark) => (
-    <Notice key={remark} tone="UNKNOWN">
+    <Notice key={remark} tone={tone}>
       {remark}
     </Notice>
   ));

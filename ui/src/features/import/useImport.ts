@@ -9,6 +9,7 @@ import {
   readBase64,
   type Spreadsheet,
 } from "@/backend";
+import { useTell } from "@/records/Remarks";
 import { useSession } from "@/session/SessionProvider";
 
 export const MOST_MEGABYTES = 50;
@@ -45,6 +46,7 @@ export function useImport(): ImportJob {
   const { t } = useTranslation();
   const { ask } = useSession();
   const queries = useQueryClient();
+  const tell = useTell();
   const [sheet, setSheet] = useState<Spreadsheet | null>(null);
   const [shown, setShown] = useState<Reading | null>(null);
   const [done, setDone] = useState<Reading | null>(null);
@@ -62,6 +64,7 @@ export function useImport(): ImportJob {
   const applying = useMutation({
     mutationFn: ({ sheet, report }: Reading) =>
       ask({ type: "import", sheet, apply: report.fingerprint, everyRecord: false }),
+    onSuccess: ({ stopped }) => tell({ stopped, remark: null }),
     onSettled: () => queries.invalidateQueries(),
   });
 

@@ -2,12 +2,16 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { PermitFile } from "@/backend";
+import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
+import { Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
 import { ChangeDialog, type Closing, ReasonChange } from "@/records/ChangeDialog";
 import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
 import { byPerson } from "@/records/permits/draft";
+import { standingAlerts } from "@/records/permits/standing";
+import { StandingNow } from "@/records/permits/StandingNow";
 import { useSession } from "@/session/SessionProvider";
 
 export interface LifeProps extends Closing {
@@ -43,6 +47,7 @@ export function AcceptDialog({ id, file, onClose }: LifeProps): ReactElement {
       change={() => ({ type: "workPermit.accept", id, by: by ?? "" })}
       onClose={onClose}
     >
+      {file.now?.clear === false && <StandingNow now={file.now} />}
       <p>{t("permit.accept.consequence")}</p>
       <Radios label={t("permit.accept.by")} options={crew} value={by} onChange={setBy} />
     </ChangeDialog>
@@ -60,6 +65,11 @@ export function HandOverDialog({
   const [to, setTo] = useState<Picked>();
   const [note, setNote] = useState("");
   const same = crew === "same";
+  const alerts = same ? standingAlerts(file.alerts) : [];
+  // The tick is one person's, for the alerts as they read then. It goes if either changes.
+  const shown = JSON.stringify([to?.id, alerts.map((alert) => [alert.id, alert.message])]);
+  const [tickedFor, setTickedFor] = useState<string | null>(null);
+  const ticked = tickedFor === shown;
   const offered = file.may.includes("workPermit.handBack")
     ? (["same", "new"] as const)
     : (["same"] as const);
@@ -72,6 +82,10 @@ export function HandOverDialog({
           ? { type: "workPermit.handOver", id, to: to?.id ?? "", note: note.trim() }
           : { type: "workPermit.handBack", id, complete: false }
       }
+      after={alerts
+        .filter(({ acknowledgedBy }) => acknowledgedBy === null)
+        .map((alert) => ({ type: "alert.acknowledge", id: alert.id }))}
+      unready={alerts.length > 0 && !ticked ? t("permit.handOver.unticked") : undefined}
       onSaved={same ? onClose : onNewCrew}
       onClose={onClose}
     >
@@ -85,6 +99,21 @@ export function HandOverDialog({
         <>
           <PersonPicker label={t("permit.handOver.to")} value={to} onChange={setTo} />
           <Field multiline label={t("permit.handOver.note")} value={note} onChange={setNote} />
+          {alerts.length > 0 && (
+            <fieldset className="stack tight">
+              <legend>{t("watch.place.permit")}</legend>
+              {alerts.map((alert) => (
+                <Notice key={alert.id} tone={alert.tone}>
+                  <strong>{alert.title}.</strong> {alert.message}
+                </Notice>
+              ))}
+              <Checkbox checked={ticked} onChange={(on) => setTickedFor(on ? shown : null)}>
+                {t("permit.handOver.acknowledges", {
+                  name: to?.name ?? t("permit.handOver.whoever"),
+                })}
+              </Checkbox>
+            </fieldset>
+          )}
         </>
       ) : (
         <p>{t("permit.handOver.newConsequence")}</p>

@@ -10,6 +10,8 @@ import { TONE_ICONS } from "@/components/Status";
 import { DownloadButton } from "@/records/DownloadButton";
 import { useCheck } from "@/records/executions/queries";
 import { useInbox } from "@/records/inbox/InboxProvider";
+import { standingAlerts } from "@/records/permits/standing";
+import { StandingNow } from "@/records/permits/StandingNow";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
@@ -25,9 +27,10 @@ interface Props {
   onStep: (step: Step | "copy") => void;
 }
 
-function toneOf({ permit: { status }, overdue, alerts, sourceProblems }: PermitFile): Tone {
-  const standing = alerts.filter(({ clearedAt }) => clearedAt === null);
-  if (overdue || standing.some(({ tone }) => tone === "FAILED")) return "FAILED";
+function toneOf({ permit: { status }, overdue, alerts, now, sourceProblems }: PermitFile): Tone {
+  const standing = standingAlerts(alerts);
+  if (overdue || [now, ...standing].some((each) => each?.tone === "FAILED")) return "FAILED";
+  if (now?.clear === false) return "UNKNOWN";
   if (status === undefined || standing.length + sourceProblems.length > 0) return "UNKNOWN";
   return status === "SUSPENDED" ? "CONFLICT" : "NORMAL";
 }
@@ -48,6 +51,8 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
   const { status = "unknown", extendTo } = file.permit;
   const tone = toneOf(file);
   const icon = TONE_ICONS[tone];
+  const notClear = file.now?.clear === false ? file.now.headline : null;
+  const trouble = file.overdue ? t("permit.overdue") : notClear;
   // Checking again would drop the signatures already given, so an open check is offered instead.
   const underWay =
     useInbox().items.find(
@@ -67,7 +72,7 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
           <h2>
             {icon !== null && <Icon name={icon} />}
             {t(`permit.status.${status}`)}
-            {file.overdue && ` · ${t("permit.overdue")}`}
+            {trouble !== null && ` · ${trouble}`}
           </h2>
           <p>{t(`permit.${adviceOf(file)}`)}</p>
         </div>
@@ -101,6 +106,12 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
         ))}
         {file.may.includes("print") && (
           <DownloadButton what={{ type: "permit", permit: id }}>{t("permit.print")}</DownloadButton>
+        )}
+        {(file.now?.clear === false || tone === "NORMAL") && (
+          <StandingNow
+            now={file.now}
+            beside={[trouble ?? "", ...standingAlerts(file.alerts).map(({ message }) => message)]}
+          />
         )}
         <ErrorNotice error={check.error} />
         {extendTo !== undefined && (

@@ -1,4 +1,5 @@
 import type { PermitFile } from "@/backend";
+import { standingAlerts } from "@/records/permits/standing";
 
 /** In the order of a permit's life. */
 export const STEPS = [
@@ -15,16 +16,18 @@ export const STEPS = [
 
 export type Step = (typeof STEPS)[number];
 
-export function allowedSteps({ may }: Pick<PermitFile, "may">): Step[] {
-  return STEPS.filter((step) => may.includes(`workPermit.${step}`));
+/** A permit that only cannot be judged may yet be accepted: that check waits longer for a source. */
+export function allowedSteps({ may, now }: Pick<PermitFile, "may" | "now">): Step[] {
+  const refused = now?.tone === "FAILED" ? "accept" : null;
+  return STEPS.filter((step) => step !== refused && may.includes(`workPermit.${step}`));
 }
 
-type Standing = Pick<PermitFile, "permit" | "overdue" | "alerts">;
+type Standing = Pick<PermitFile, "permit" | "overdue" | "alerts" | "now">;
 
-/** The permit is in force, but has an alert that has not cleared. */
-export function isInDoubt({ permit: { status }, alerts }: Standing): boolean {
+/** The permit is in force, but is not clear, or has an alert that still stands. */
+export function isInDoubt({ permit: { status }, alerts, now }: Standing): boolean {
   const inForce = status === "RELEASED" || status === "ACCEPTED";
-  return inForce && alerts.some(({ clearedAt }) => clearedAt === null);
+  return inForce && (now?.clear === false || standingAlerts(alerts).length > 0);
 }
 
 /** The usual next step. It is offered only if the permit's `may` list allows it. */

@@ -3,12 +3,12 @@ import { useTranslation } from "react-i18next";
 
 import type { ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
-import { isWaiting, needsOneMore } from "@/records/executions/state";
+import { completesRound, isWaiting } from "@/records/executions/state";
 import { NoSigning } from "@/records/NoSigning";
 import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
 
-import { awaited, callerMay, possibleSigners, type Purpose } from "./signers";
+import { awaited, callerMay, isRuledOut, possibleSigners, type Purpose } from "./signers";
 import { SigningDialog } from "./SigningDialog";
 
 export function SigningActions({ view }: { view: ExecutionView }): ReactElement {
@@ -20,11 +20,13 @@ export function SigningActions({ view }: { view: ExecutionView }): ReactElement 
 
   const forward = awaited(view);
   const anyoneMay = (purpose: Purpose): boolean =>
-    possibleSigners(view, purpose, account).length > 0;
+    !isRuledOut(view, purpose) && possibleSigners(view, purpose, account).length > 0;
 
   function offer(purpose: Purpose): string {
     if (!callerMay(view, purpose)) return t("signing.offer.other");
-    return t(`signing.offer.${purpose === "APPROVE" && needsOneMore(view) ? "RELEASE" : purpose}`);
+    return t(
+      `signing.offer.${purpose === "APPROVE" && completesRound(view, account.user) ? "RELEASE" : purpose}`,
+    );
   }
 
   return (

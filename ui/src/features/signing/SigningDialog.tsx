@@ -7,11 +7,10 @@ import { type ExecutionView, isUnanswered } from "@/backend";
 import { Modal } from "@/components/Modal";
 import { ModeLabel } from "@/components/ModeLabel";
 import { useDecision } from "@/records/executions/queries";
-import { needsOneMore } from "@/records/executions/state";
 import { useCutOff } from "@/session/LiveUpdates";
 
 import type { Obstacle } from "./ObstacleNotice";
-import { isOutdated, meaningOf, type Purpose } from "./signers";
+import { isOutdated, isRuledOut, meaningOf, type Purpose } from "./signers";
 import { type Signature, SigningForm } from "./SigningForm";
 import { SigningSubject } from "./SigningSubject";
 
@@ -33,7 +32,10 @@ export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactEl
   const [atSigning, setAtSigning] = useState(live);
   const round = sign.isPending || sign.isSuccess || lost ? atSigning : live;
   const outdated = isOutdated(shown, round);
-  const { votes } = outdated ? shown : round;
+  const { votes, approvalsRequired } = outdated ? shown : round;
+  // Only a warning outlives the check that it was about.
+  const now = outdated && round.now?.clear === true ? null : round.now;
+  const view = { ...shown, votes, approvalsRequired, now };
 
   function obstacle(): Obstacle | null {
     if (lost) {
@@ -43,6 +45,7 @@ export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactEl
       return purpose === "APPROVE" && hasVoted(live) && !hasVoted(atSigning) ? "found" : "lost";
     }
     if (outdated) return "outdated";
+    if (isRuledOut(round, purpose)) return "lapsed";
     return cutOff ? "cutOff" : null;
   }
 
@@ -70,11 +73,10 @@ export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactEl
       onClose={onClose}
     >
       <div className="signing">
-        <SigningSubject view={shown} votes={votes} />
+        <SigningSubject view={view} />
         <SigningForm
-          view={shown}
+          view={view}
           purpose={purpose}
-          releases={purpose === "APPROVE" && needsOneMore({ ...shown, votes })}
           obstacle={obstacle()}
           progress={{ isPending: sign.isPending, error: lost ? null : sign.error }}
           onSign={submit}

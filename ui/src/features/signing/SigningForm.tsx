@@ -5,9 +5,10 @@ import { useTranslation } from "react-i18next";
 import type { Credentials, ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
-import { ErrorNotice } from "@/components/Notice";
+import { ErrorNotice, Notice } from "@/components/Notice";
 import { ReasonField } from "@/components/ReasonField";
 import { Select } from "@/components/Select";
+import { completesRound } from "@/records/executions/state";
 import { useSession } from "@/session/SessionProvider";
 
 import { type Obstacle, ObstacleNotice } from "./ObstacleNotice";
@@ -21,8 +22,6 @@ export interface Signature {
 interface Props {
   view: ExecutionView;
   purpose: Purpose;
-  /** Whether this is the signature that releases the permit. */
-  releases: boolean;
   obstacle: Obstacle | null;
   progress: { isPending: boolean; error: Error | null };
   onSign: (signature: Signature) => void;
@@ -30,7 +29,7 @@ interface Props {
 }
 
 export function SigningForm(props: Props): ReactElement {
-  const { view, purpose, releases, obstacle, progress, onSign, onClose } = props;
+  const { view, purpose, obstacle, progress, onSign, onClose } = props;
   const { t } = useTranslation();
   const { account, site } = useSession();
   const people = possibleSigners(view, purpose, account);
@@ -38,7 +37,12 @@ export function SigningForm(props: Props): ReactElement {
   const [reason, setReason] = useState("");
   const [passphrase, setPassphrase] = useState("");
   const passphraseInput = useRef<HTMLInputElement>(null);
-  const act = releases ? "RELEASE" : purpose;
+  const act = purpose === "APPROVE" && completesRound(view, user) ? "RELEASE" : purpose;
+  // Said only where it makes a difference: anyone else could release alone.
+  const typists =
+    purpose === "APPROVE" && view.approvalsRequired === 1
+      ? people.filter((person) => !completesRound(view, person.user))
+      : [];
   const needsReason = purpose !== "APPROVE";
 
   return (
@@ -56,7 +60,7 @@ export function SigningForm(props: Props): ReactElement {
       <div className="stack tight">
         <h3 className="eyebrow">{t("signing.meaningTitle")}</h3>
         <strong>{t(`signing.meaning.${purpose}`)}</strong>
-        <p>{t(`signing.effect.${act}`)}</p>
+        {obstacle !== "lapsed" && <p>{t(`signing.effect.${act}`)}</p>}
       </div>
       <Select
         label={t("signing.signer")}
@@ -67,6 +71,14 @@ export function SigningForm(props: Props): ReactElement {
           setPassphrase("");
         }}
       />
+      {typists.length > 0 && (
+        <Notice tone={act === "RELEASE" ? "NORMAL" : "UNKNOWN"}>
+          {t("signing.typed", {
+            count: typists.length,
+            names: typists.map(({ name }) => name).join(", "),
+          })}
+        </Notice>
+      )}
       {needsReason && <ReasonField value={reason} onChange={setReason} />}
       <Field
         label={t("signing.passphraseOf", {

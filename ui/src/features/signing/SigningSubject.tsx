@@ -1,7 +1,7 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ExecutionView, SignatureView } from "@/backend";
+import type { ExecutionView } from "@/backend";
 import { Details } from "@/components/Details";
 import { Fact, Facts } from "@/components/Facts";
 import { Notice } from "@/components/Notice";
@@ -10,18 +10,32 @@ import { Conflict } from "@/records/executions/Conflict";
 import { Extension } from "@/records/executions/Extension";
 import { Incidents } from "@/records/executions/Incidents";
 import { PermitFacts } from "@/records/executions/PermitFacts";
-
-interface Props {
-  view: ExecutionView;
-  votes: SignatureView[];
-}
+import { RecordedFacts } from "@/records/executions/RecordedFacts";
+import { isOvertaken, pastCheckAt } from "@/records/executions/state";
+import { StandingNow } from "@/records/permits/StandingNow";
+import { useFormat } from "@/time/useFormat";
 
 /** Everything that a signature covers, in words, below any warnings for the signer. */
-export function SigningSubject({ view, votes }: Props): ReactElement {
+export function SigningSubject({ view }: { view: ExecutionView }): ReactElement {
   const { t } = useTranslation();
+  const format = useFormat();
+  const { votes, now } = view;
+  const pastAt = isOvertaken(view) ? pastCheckAt(view) : null;
+  const total = view.findings.length;
+  const top = useRef<HTMLDivElement>(null);
+  const trouble = now?.clear === false ? now.headline : null;
+  // The signer may have scrolled away from it, and this is worth moving the page for.
+  useEffect(() => {
+    if (trouble !== null) top.current?.scrollIntoView({ block: "nearest" });
+  }, [trouble]);
   const passing = view.findings.filter(({ verdict }) => verdict === "PASS").length;
   return (
     <section className="signing-subject sections" aria-label={t("signing.subject")} tabIndex={0}>
+      {now !== null && (
+        <div ref={top}>
+          <StandingNow now={now} />
+        </div>
+      )}
       {view.state === "UNVERIFIED" && (
         <Notice tone="FAILED">
           <p>
@@ -40,7 +54,9 @@ export function SigningSubject({ view, votes }: Props): ReactElement {
         <PermitFacts view={view} />
         <Facts>
           <Fact label={t("signing.checks")}>
-            {t("signing.checksPassing", { passing, total: view.findings.length })}
+            {pastAt === null
+              ? t("signing.checksPassing", { passing, total })
+              : t("signing.checksPassed", { passing, total, time: format.time(pastAt) })}
           </Fact>
           {votes.length > 0 && (
             <Fact label={t("signing.alreadySigned")}>
@@ -49,6 +65,7 @@ export function SigningSubject({ view, votes }: Props): ReactElement {
           )}
         </Facts>
       </div>
+      <RecordedFacts view={view} />
       <Details>
         <Facts>
           <Fact label={t("execution.history.execution")}>

@@ -1,4 +1,5 @@
 import type { ExecutionView, Meaning, Person } from "@/backend";
+import { hasLapsed } from "@/records/executions/state";
 
 /** What a signature is for. The API takes three of these under the one meaning `RESOLVE`. */
 export type Purpose = Meaning | "RETRY" | "SETTLE";
@@ -28,6 +29,11 @@ export function callerMay({ actions }: ExecutionView, purpose: Purpose): boolean
 export function possibleSigners(view: ExecutionView, purpose: Purpose, caller: Person): Person[] {
   const others = view.signers.filter(({ user }) => user !== caller.user);
   return callerMay(view, purpose) ? [caller, ...others] : others;
+}
+
+/** Whether the permit, as it stands now, rules out this signature from anyone. */
+export function isRuledOut(view: ExecutionView, purpose: Purpose): boolean {
+  return hasLapsed(view) && (purpose === "APPROVE" || purpose === "RESOLVE");
 }
 
 /** Whether what a dialog shows is no longer what is waiting. The API would refuse to sign it. */

@@ -37,6 +37,15 @@ export const en = {
     done: "The roles of {{name}} were saved. New screens appear when they next sign in.",
     noNumber: "This account has no employee number, so it will not be able to sign a permit.",
   },
+  link: {
+    offer: "Number…",
+    nobody: "Finds nobody on file",
+    title: "Employee number of {{name}}",
+    why: "Nobody on file has the number {{number}}, so this account cannot sign. Correct it here, or add the person under People.",
+    summary: "Link the account of {{name}} to {{number}}",
+    action: "Save number",
+    done: "The account of {{name}} now has the number {{number}}.",
+  },
   disable: {
     offer: "Disable…",
     title: "Disable the account of {{name}}",
@@ -131,6 +140,15 @@ export const ptBR: typeof en = {
     action: "Salvar papéis",
     done: "Os papéis de {{name}} foram salvos. Novas telas aparecem no próximo acesso.",
     noNumber: "Esta conta não tem matrícula, e por isso não poderá assinar permissões.",
+  },
+  link: {
+    offer: "Matrícula…",
+    nobody: "Não consta no cadastro",
+    title: "Matrícula de {{name}}",
+    why: "Ninguém no cadastro tem a matrícula {{number}}, e por isso esta conta não pode assinar. Corrija-a aqui, ou inclua a pessoa em Pessoas.",
+    summary: "Vincular a conta de {{name}} a {{number}}",
+    action: "Salvar matrícula",
+    done: "A conta de {{name}} agora tem a matrícula {{number}}.",
   },
   disable: {
     offer: "Desativar…",

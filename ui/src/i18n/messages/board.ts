@@ -44,7 +44,7 @@ export const en = {
       title: "Raise an alarm in {{area}}",
       action: "Raise alarm",
       consequence:
-        "Nothing can be released here or next door, and open permits get an alert. It sounds no siren and suspends nothing.",
+        "Nothing can be released here or next door, and the permits in force there are suspended. It sounds no siren: tell the crews.",
     },
     clear: {
       offer: "Clear alarm…",
@@ -101,7 +101,7 @@ export const ptBR: typeof en = {
       title: "Acionar alarme em {{area}}",
       action: "Acionar alarme",
       consequence:
-        "Nada poderá ser liberado aqui nem nas áreas vizinhas, e as permissões abertas recebem um alerta. Isto não toca sirene nem suspende nada.",
+        "Nada poderá ser liberado aqui nem nas áreas vizinhas, e as permissões em vigor ali são suspensas. Isto não toca sirene: avise as equipes.",
     },
     clear: {
       offer: "Encerrar alarme…",

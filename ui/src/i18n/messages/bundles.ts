@@ -102,12 +102,27 @@ export const en = {
       PRODUCTION_APPROVED: "it is fit to decide this site's permits.",
     },
   },
+  wouldStop_one: "Putting it in force suspends this permit:",
+  wouldStop_other: "Putting it in force suspends these {{count}} permits:",
+  stopsNothing: "It suspends no permit that is in force now.",
+  stopsUnknown: "Aval cannot tell which permits it would suspend.",
+  leftOut: "These edits of the site's are not carried over:",
+  offered: {
+    label: "New rules",
+    required: "New rules are required",
+    offer: "Review and activate…",
+    who: "An approver must do this.",
+    open: "See what changes",
+    title: "Put the new rules in force?",
+    about: "The rules that came with this version of Aval, merged with the site's own edits",
+    action: "Certify and activate",
+  },
   activate: {
     offer: "Activate…",
     title: "Put this bundle in force?",
     action: "Activate",
     consequence:
-      "Every new check follows it at once. Executions under way keep the bundle that they began with. Other proposals go back to draft.",
+      "Every check follows it at once, and so do the permits in force. Permits that wait for signatures must be checked again. Other proposals go back to draft.",
   },
   rollBack: {
     offer: "Roll back…",
@@ -115,7 +130,7 @@ export const en = {
     title: "Roll back to this bundle?",
     action: "Roll back",
     consequence:
-      "It is in force again at once. Permits that wait for signatures under the present bundle must be checked again. Released permits stay released.",
+      "It is in force again at once. Permits that wait for signatures under the present bundle must be checked again. Permits in force are judged by it from then on.",
   },
   retire: {
     offer: "Retire…",
@@ -147,7 +162,7 @@ export const en = {
     notice: "This version of Aval came with another bundle:",
     offer: "Propose it…",
     about:
-      "The site's settings are kept. Rules and policies that the site changed in other files are not, so read the differences.",
+      "It is merged with the site's own settings, rules, policies and cases. Its page lists any edit that is not carried over.",
   },
   settings: {
     offer: "Change the settings…",
@@ -278,12 +293,27 @@ export const ptBR: typeof en = {
       PRODUCTION_APPROVED: "está apto a decidir as permissões desta unidade.",
     },
   },
+  wouldStop_one: "Pô-lo em vigor suspende esta permissão:",
+  wouldStop_other: "Pô-lo em vigor suspende estas {{count}} permissões:",
+  stopsNothing: "Ele não suspende nenhuma permissão em vigor agora.",
+  stopsUnknown: "O Aval não sabe dizer quais permissões ele suspenderia.",
+  leftOut: "Estas alterações da unidade não são mantidas:",
+  offered: {
+    label: "Novo pacote de regras",
+    required: "É preciso ativar o novo pacote de regras",
+    offer: "Revisar e ativar…",
+    who: "Só um aprovador pode fazer isso.",
+    open: "Ver o que muda",
+    title: "Pôr o novo pacote de regras em vigor?",
+    about: "O pacote de regras desta versão do Aval, combinado com as alterações da unidade",
+    action: "Certificar e ativar",
+  },
   activate: {
     offer: "Ativar…",
     title: "Pôr este pacote em vigor?",
     action: "Ativar",
     consequence:
-      "Toda nova verificação passa a segui-lo. As execuções em andamento mantêm o pacote com que começaram. As outras propostas voltam a rascunho.",
+      "Toda verificação passa a segui-lo, e também as permissões em vigor. As que aguardam assinatura precisam de nova verificação. As outras propostas voltam a rascunho.",
   },
   rollBack: {
     offer: "Reverter…",
@@ -291,7 +321,7 @@ export const ptBR: typeof en = {
     title: "Reverter para este pacote?",
     action: "Reverter",
     consequence:
-      "Ele volta a vigorar de imediato. As permissões que aguardam assinatura com o pacote atual precisam de nova verificação. As já liberadas continuam liberadas.",
+      "Ele volta a vigorar de imediato. As permissões que aguardam assinatura com o pacote atual precisam de nova verificação. As que estão em vigor passam a ser avaliadas por ele.",
   },
   retire: {
     offer: "Aposentar…",
@@ -323,7 +353,7 @@ export const ptBR: typeof en = {
     notice: "Esta versão do Aval veio com outro pacote:",
     offer: "Propor este pacote…",
     about:
-      "As configurações da unidade são mantidas. Regras e políticas alteradas em outros arquivos não são; leia as diferenças.",
+      "Ele é combinado com as configurações, regras, políticas e casos da unidade. A página dele lista as alterações que não forem mantidas.",
   },
   settings: {
     offer: "Alterar as configurações…",

@@ -1,6 +1,7 @@
 export const en = {
   requestedBy: "requested by {{name}}",
   verdict: "Verdict",
+  endedAs: "This check is from before: “{{verdict}}” ({{when}}).",
   superseded: "This permit has been checked again since.",
   openLatest: "Open the latest check",
   tabs: {
@@ -65,6 +66,7 @@ export const en = {
 export const ptBR: typeof en = {
   requestedBy: "solicitada por {{name}}",
   verdict: "Resultado",
+  endedAs: "Esta verificação é anterior: “{{verdict}}” ({{when}}).",
   superseded: "Esta permissão já foi verificada de novo.",
   openLatest: "Abrir a verificação mais recente",
   tabs: {

@@ -6,8 +6,10 @@ export const en = {
     title: "Gas test for {{permit}}",
     action: "Record test",
     none: "No gas test has been recorded.",
-    unjudged: "As recorded. A check holds them against the limits.",
+    badStands:
+      "A bad reading stands, even voided, until a good test is taken at that point after it.",
     noPoints: "The permit lists no test points. Edit it to add them.",
+    everyGas: "This work needs all four gases measured at each point.",
     notANumber: "Type a number, such as 12.5.",
     cause: "Cause, if O₂ is not that of fresh air",
     testedBy: "Tested by",
@@ -18,7 +20,8 @@ export const en = {
   void: {
     offer: "Void…",
     title: "Void the test: {{test}}",
-    consequence: "It stops counting, but stays on record and is shown to those who sign.",
+    consequence:
+      "It stays on record and is shown to those who sign. A good reading stops counting. A bad one still stands until a good test at that point, and whoever recorded it cannot void it.",
     action: "Void test",
   },
   analysis: {
@@ -33,6 +36,15 @@ export const en = {
     hazardN: "Hazard {{number}}",
     controlN: "Control {{number}}",
     addHazard: "Add a hazard",
+    needsHazard: "Name at least one hazard, and a control for each.",
+    noHazard: "None. It needs at least one, with its control.",
+    nothingToIsolate: "Nothing to isolate",
+    whyNothingToIsolate: "Why there is nothing to isolate",
+    nothingToIsolateHint:
+      "A confined space needs an isolation point on its permit, or a reason here.",
+    writtenBy: "Written by",
+    whoApproves:
+      "It needs an approver who did not write it, did not request the permit and is not on the crew.",
     rescuePlan: "Rescue plan",
     hasRescuePlan: "There is a rescue plan",
     approved: "Approved",
@@ -74,7 +86,7 @@ export const en = {
       VERIFIED: "It must be someone other than who applied it.",
       REMOVED: "A point may be removed only when no unclosed permit lists it.",
       found:
-        "Every unclosed permit that lists this point will show it as removed. Stop the work that depends on it.",
+        "Every unclosed permit that lists this point will show it as removed, and those in force are suspended. Stop the work that depends on it.",
     },
   },
 };
@@ -87,8 +99,10 @@ export const ptBR: typeof en = {
     title: "Teste de gás de {{permit}}",
     action: "Registrar teste",
     none: "Nenhum teste de gás registrado.",
-    unjudged: "Como registrados. É a verificação que os compara com os limites.",
+    badStands:
+      "Uma leitura fora dos limites vale, mesmo anulada, até um novo teste de gás bom no mesmo ponto.",
     noPoints: "A permissão não lista pontos de medição. Edite-a para incluí-los.",
+    everyGas: "Este trabalho exige os quatro gases medidos em cada ponto.",
     notANumber: "Digite um número, como 12,5.",
     cause: "Causa, se o O₂ diferir do ar normal",
     testedBy: "Medido por",
@@ -99,7 +113,8 @@ export const ptBR: typeof en = {
   void: {
     offer: "Anular…",
     title: "Anular o teste: {{test}}",
-    consequence: "Ele deixa de valer, mas continua registrado e é mostrado a quem assina.",
+    consequence:
+      "Ele continua registrado e é mostrado a quem assina. Uma leitura boa deixa de valer. Uma fora dos limites vale até um novo teste de gás bom no mesmo ponto, e quem a registrou não pode anulá-la.",
     action: "Anular teste",
   },
   analysis: {
@@ -114,6 +129,15 @@ export const ptBR: typeof en = {
     hazardN: "Perigo {{number}}",
     controlN: "Controle {{number}}",
     addHazard: "Incluir perigo",
+    needsHazard: "Informe ao menos um perigo, e um controle para cada um.",
+    noHazard: "Nenhum. É preciso ao menos um, com seu controle.",
+    nothingToIsolate: "Nada a bloquear",
+    whyNothingToIsolate: "Por que não há nada a bloquear",
+    nothingToIsolateHint:
+      "Um espaço confinado exige um ponto de bloqueio na permissão, ou um motivo aqui.",
+    writtenBy: "Escrita por",
+    whoApproves:
+      "Falta um aprovador que não a escreveu, não solicitou a permissão nem está na equipe.",
     rescuePlan: "Plano de resgate",
     hasRescuePlan: "Há plano de resgate",
     approved: "Aprovada",
@@ -155,7 +179,7 @@ export const ptBR: typeof en = {
       VERIFIED: "Precisa ser alguém diferente de quem o aplicou.",
       REMOVED: "Um ponto só pode ser removido quando nenhuma permissão por encerrar o lista.",
       found:
-        "Toda permissão por encerrar que lista este ponto passará a mostrá-lo como removido. Pare o trabalho que depende dele.",
+        "Toda permissão por encerrar que lista este ponto passará a mostrá-lo como removido, e as que estão em vigor são suspensas. Pare o trabalho que depende dele.",
     },
   },
 };

@@ -103,7 +103,7 @@ export const en = {
     offer: "Undo…",
     title: "Undo the import of {{name}}",
     consequence:
-      "What it added is taken away, and what it corrected goes back. Whatever would clear someone by going back is kept, or left unknown.",
+      "What it added is taken away, and what it corrected goes back. Whatever would clear someone by going back is kept, or left unknown. Nobody on an open permit is removed.",
     action: "Undo import",
     by: "Undone by {{name}}",
   },
@@ -220,7 +220,7 @@ export const ptBR: typeof en = {
     offer: "Desfazer…",
     title: "Desfazer a importação de {{name}}",
     consequence:
-      "O que ela incluiu é retirado, e o que corrigiu volta atrás. O que habilitaria alguém ao voltar é mantido ou fica incerto.",
+      "O que ela incluiu é retirado, e o que corrigiu volta atrás. O que habilitaria alguém ao voltar é mantido ou fica incerto. Ninguém que esteja em permissão aberta é retirado.",
     action: "Desfazer importação",
     by: "Desfeita por {{name}}",
   },

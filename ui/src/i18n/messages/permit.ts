@@ -7,10 +7,10 @@ export const en = {
   latestCheck: "Latest check",
   openCheck: "Open the check under way",
   print: "Print permit (PDF)",
-  since: "This permit is not in force now: {{status}}.",
   overdue: "Overdue",
   overdueAdvice: "Its time has run out and it has not been handed back. Work must stop.",
-  alertAdvice: "The watch has raised an alert. Nothing stops by itself: see to it now, or suspend.",
+  alertAdvice:
+    "It is still in force, but nobody may accept it or enter. See to it now, or suspend it.",
   notes: "Handovers and stops",
   missing: "Missing or unreadable",
   none: "None",
@@ -59,6 +59,8 @@ export const en = {
     started: "Work has started, so nobody can join the crew. A new crew needs a new permit.",
     fromNow: "From now, for {{hours}} hours",
     onePerLine: "One per line, if any",
+    needsPoints: "One per line. This work needs one",
+    needsIsolation: "One per line, or the analysis says why not",
     noAreas: "There are no areas yet. Add them on the board, under “Areas”.",
     requesterHint: "Type a name or number. The requester may not approve this permit.",
     addToCrew: "Add to the crew",
@@ -80,7 +82,8 @@ export const en = {
   },
   accept: {
     title: "Accept {{permit}}",
-    consequence: "Gas tests, isolations and alarms are checked again first.",
+    consequence:
+      "The permit is checked again first: its gas tests, isolations, people and surroundings.",
     by: "Who accepts it for the crew",
     action: "Accept permit",
   },
@@ -99,6 +102,9 @@ export const en = {
     action: "Hand over",
     newConsequence:
       "A new crew needs a new permit. This one is handed back as not complete, and a copy opens for you to change the crew. Work stops until the copy is released.",
+    acknowledges: "{{name}} has read these alerts and acknowledges them.",
+    whoever: "Whoever takes over",
+    unticked: "Whoever takes over must acknowledge the alerts. Tick the box below them.",
     newAction: "Hand back and copy",
   },
   extend: {
@@ -145,11 +151,11 @@ export const ptBR: typeof en = {
   latestCheck: "Última verificação",
   openCheck: "Abrir a verificação em andamento",
   print: "Imprimir permissão (PDF)",
-  since: "Esta permissão não está em vigor agora: {{status}}.",
   overdue: "Vencida",
   overdueAdvice: "O prazo acabou e ela não foi devolvida. O trabalho deve parar.",
   notes: "Passagens de turno e paradas",
-  alertAdvice: "O monitoramento emitiu um alerta. Nada para sozinho: resolva agora ou suspenda.",
+  alertAdvice:
+    "Ela continua em vigor, mas ninguém pode aceitá-la nem entrar. Resolva agora ou suspenda.",
   missing: "Ausente ou ilegível",
   none: "Nenhum",
   choose: "Escolha…",
@@ -198,6 +204,8 @@ export const ptBR: typeof en = {
       "O trabalho já começou: ninguém mais entra na equipe. Outra equipe exige outra permissão.",
     fromNow: "De agora, por {{hours}} horas",
     onePerLine: "Um por linha, se houver",
+    needsPoints: "Um por linha. Este trabalho exige um",
+    needsIsolation: "Um por linha, ou justifique na análise",
     noAreas: "Ainda não há áreas. Cadastre-as no quadro, em “Áreas”.",
     requesterHint: "Digite o nome ou a matrícula. Quem solicita não pode aprovar.",
     addToCrew: "Incluir na equipe",
@@ -219,7 +227,8 @@ export const ptBR: typeof en = {
   },
   accept: {
     title: "Aceitar {{permit}}",
-    consequence: "Antes, os testes de gás, os bloqueios e os alarmes são verificados de novo.",
+    consequence:
+      "Antes, a permissão é verificada de novo: testes de gás, bloqueios, pessoas e arredores.",
     by: "Quem aceita pela equipe",
     action: "Aceitar permissão",
   },
@@ -238,6 +247,9 @@ export const ptBR: typeof en = {
     action: "Passar o turno",
     newConsequence:
       "Outra equipe exige outra permissão. Esta é devolvida como não concluída, e uma cópia se abre para você trocar a equipe. O trabalho para até a cópia ser liberada.",
+    acknowledges: "{{name}} leu estes alertas e dá ciência deles.",
+    whoever: "Quem assume",
+    unticked: "Quem assume precisa dar ciência dos alertas. Marque a caixa abaixo deles.",
     newAction: "Devolver e copiar",
   },
   extend: {

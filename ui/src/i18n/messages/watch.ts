@@ -4,6 +4,19 @@ export const en = {
     inbox: "Alerts on open permits",
     permit: "Alerts on this permit",
   },
+  now: {
+    label: "How it stands now",
+    at: "as of {{time}}",
+    stale: "How it stands now is not known",
+    lastClear: "last seen clear at {{time}}",
+  },
+  stopped: {
+    title: "Work must stop",
+    these: "Suspended because of this: {{permits}}. Stop the work there now.",
+    advice:
+      "Your change is saved. Tell the crew to stop: Aval does not. Work goes on only after a new check and new signatures.",
+    open: "Open {{permit}}",
+  },
   suspend: "Suspend {{permit}}…",
   acknowledge: "Acknowledge",
   acknowledged: "acknowledged by {{name}}",
@@ -17,6 +30,19 @@ export const ptBR: typeof en = {
     banner: "Alertas sem ciência",
     inbox: "Alertas de permissões abertas",
     permit: "Alertas desta permissão",
+  },
+  now: {
+    label: "Situação agora",
+    at: "às {{time}}",
+    stale: "Não se sabe a situação agora",
+    lastClear: "vista em ordem pela última vez às {{time}}",
+  },
+  stopped: {
+    title: "O trabalho deve parar",
+    these: "Suspensão por causa disto: {{permits}}. Pare o trabalho agora.",
+    advice:
+      "Sua alteração foi salva. Avise a equipe para parar: o Aval não avisa. O trabalho só continua após nova verificação e novas assinaturas.",
+    open: "Abrir {{permit}}",
   },
   suspend: "Suspender {{permit}}…",
   acknowledge: "Dar ciência",

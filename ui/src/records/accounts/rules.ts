@@ -3,7 +3,8 @@ import type { AccountView } from "@/backend";
 export const ROLES = ["officer", "approver", "auditor", "developer", "admin"] as const;
 export const SHORTEST_PASSPHRASE = 8;
 
-export type Holder = Omit<AccountView, "enabled"> & { enabled?: boolean };
+export type Holder = Omit<AccountView, "enabled" | "onFile"> &
+  Partial<Pick<AccountView, "enabled" | "onFile">>;
 
 /** For user names and sites' short names. The API decides; this only says so sooner. */
 export function isHandle(text: string): boolean {
@@ -20,9 +21,9 @@ export function sameNumber(a: string, b: string): boolean {
   return bare(a) === bare(b);
 }
 
-/** An approver with no employee number may not sign: they could be the requester or on the crew. */
-export function canSign({ roles, employeeId, enabled = true }: Holder): boolean {
-  return enabled && employeeId !== null && roles.includes("approver");
+/** An approver who is not on file may not sign: they could be the requester or on the crew. */
+export function canSign({ roles, employeeId, onFile, enabled = true }: Holder): boolean {
+  return enabled && employeeId !== null && onFile !== false && roles.includes("approver");
 }
 
 export type Shortage = "noApprover" | "oneApprover" | "twoApprovers" | "noOfficer";

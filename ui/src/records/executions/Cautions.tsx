@@ -1,3 +1,5 @@
+import "./cautions.css";
+
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -7,7 +9,7 @@ import { useFormat } from "@/time/useFormat";
 
 import { Deadline } from "./Deadline";
 import { GasTests } from "./GasTests";
-import { isWaiting } from "./state";
+import { isOvertaken, isWaiting, pastCheckAt } from "./state";
 
 /** What a signer should know although every rule passes. */
 export function Cautions({ view }: { view: ExecutionView }): ReactElement {
@@ -28,10 +30,10 @@ export function Cautions({ view }: { view: ExecutionView }): ReactElement {
       {badTests.length > 0 && (
         <Notice tone="UNKNOWN">
           <strong>{t("signing.badTests")}</strong>
-          <GasTests tests={badTests} />
+          <GasTests tests={badTests} past={pastCheckAt(view) !== null} />
         </Notice>
       )}
-      {isWaiting(view) && <Deadline view={view} />}
+      {isWaiting(view) && !isOvertaken(view) && <Deadline view={view} />}
     </>
   );
 }
@@ -42,7 +44,7 @@ function Voided({ round }: { round: VoidedRound }): ReactElement {
     <Notice tone="UNKNOWN">
       <strong>{t("signing.voided")}</strong> {round.message}
       {round.changes.length > 0 && (
-        <table className="table">
+        <table className="table voided-changes">
           <thead>
             <tr>
               <th scope="col">{t("signing.changed.field")}</th>
@@ -54,8 +56,8 @@ function Voided({ round }: { round: VoidedRound }): ReactElement {
             {round.changes.map(({ label, before, after }, index) => (
               <tr key={index}>
                 <th scope="row">{label}</th>
-                <td>{before}</td>
-                <td>
+                <td data-label={t("signing.changed.before")}>{before}</td>
+                <td data-label={t("signing.changed.after")}>
                   <strong>{after}</strong>
                 </td>
               </tr>

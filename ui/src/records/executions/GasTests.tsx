@@ -6,12 +6,20 @@ import { Status } from "@/components/Status";
 import { useFormat } from "@/time/useFormat";
 import { useNow } from "@/time/useNow";
 
+import { Reading } from "../permits/Reading";
 import { GASES, UNITS } from "./gas";
 
-export function GasTests({ tests }: { tests: GasTestView[] }): ReactElement {
+interface Props {
+  tests: GasTestView[];
+  /** They are an earlier check's, so none is called current. */
+  past?: boolean;
+}
+
+export function GasTests({ tests, past = false }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const now = useNow();
+  const current = past ? "checks.past.current" : "checks.tests.current";
   const missing = <span className="soft">{t("checks.noReading")}</span>;
 
   return (
@@ -35,14 +43,20 @@ export function GasTests({ tests }: { tests: GasTestView[] }): ReactElement {
             <td>{test.at === null ? t("common.unreadable") : format.moment(test.at, now)}</td>
             {GASES.map((gas) => (
               <td key={gas} data-label={t(`checks.gas.${gas}`)}>
-                {test[gas] === null ? missing : format.number(test[gas]) + UNITS[gas]}
+                {test[gas] === null ? (
+                  missing
+                ) : (
+                  <Reading outside={test.outside.includes(gas)}>
+                    {format.number(test[gas]) + UNITS[gas]}
+                  </Reading>
+                )}
               </td>
             ))}
             <td>
               {test.failed && <Status tone="FAILED">{t("checks.tests.failed")}</Status>}
               <p>
                 {test.voidedBecause === null
-                  ? t(test.current ? "checks.tests.current" : "checks.tests.superseded")
+                  ? t(test.current ? current : "checks.tests.superseded")
                   : t("checks.tests.voided", { reason: test.voidedBecause })}
               </p>
             </td>

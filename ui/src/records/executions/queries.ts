@@ -9,7 +9,10 @@ import { useNavigate } from "@tanstack/react-router";
 
 import { type ExecutionView, isUnanswered, type Request } from "@/backend";
 import { useLanguage } from "@/i18n";
+import { followsItsPermit } from "@/session/follow";
 import { useSession } from "@/session/SessionProvider";
+
+import { STANDING_MS } from "../queries";
 
 export function useExecution(executionId: string): UseQueryResult<ExecutionView> {
   const { ask } = useSession();
@@ -17,6 +20,7 @@ export function useExecution(executionId: string): UseQueryResult<ExecutionView>
   return useQuery({
     queryKey: ["execution", executionId, language],
     queryFn: () => ask({ type: "show", execution: executionId }),
+    refetchInterval: ({ state }) => (followsItsPermit(state.data) ? STANDING_MS : false),
     // Keep this execution on screen while another language loads, but never a different execution.
     placeholderData: (previous) => (previous?.executionId === executionId ? previous : undefined),
   });

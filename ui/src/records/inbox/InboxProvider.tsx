@@ -5,11 +5,9 @@ import type { Inbox, InboxItem } from "@/backend";
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 
+import { STANDING_MS } from "../queries";
+
 const PAGE_SIZE = 50;
-/**
- * A permit can be requested in another system, with no journal entry, so the inbox is also polled.
- */
-const REFRESH_MS = 60_000;
 
 interface SharedInbox {
   query: UseQueryResult<Inbox>;
@@ -28,7 +26,7 @@ export function InboxProvider({ children }: { children: ReactNode }): ReactEleme
     queryKey: ["inbox", language, limit],
     queryFn: () => ask({ type: "inbox", limit }),
     placeholderData: keepPreviousData,
-    refetchInterval: REFRESH_MS,
+    refetchInterval: STANDING_MS,
   });
   const inbox: SharedInbox = {
     query,

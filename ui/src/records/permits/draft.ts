@@ -11,9 +11,15 @@ export const WORKS: readonly Work[] = [
   "LIFTING",
   "RETURN_TO_SERVICE",
 ];
+const TESTED: readonly Work[] = ["CONFINED_SPACE", "HOT_WORK", "LINE_BREAK", "FLAMMABLES"];
 export const ROLES: readonly CrewRole[] = ["WORKER", "SUPERVISOR", "ATTENDANT", "FIRE_WATCH"];
 export const LISTS = ["assetIds", "isolationPoints", "gasPoints"] as const;
 export const USUAL_HOURS = 8;
+
+/** The rules decide; this only lets a form say so sooner. */
+export function needsGasTests(work: Work[]): boolean {
+  return work.some((kind) => TESTED.includes(kind));
+}
 
 export function fromNow(nowMs: number): Pick<Permit, "startsAt" | "endsAt"> {
   const start = nowMs - (nowMs % 60_000);

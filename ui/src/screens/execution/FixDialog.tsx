@@ -63,7 +63,15 @@ function FixPermit({ mend: { form }, permitId: id, onClose }: FixDialogProps): R
     file.may.includes("riskAnalysis.save")
   ) {
     // Once an analysis is saved, the list below replaces this form and offers the approval.
-    return <AnalysisForm id={id} from={{}} onClose={onClose} onSaved={() => undefined} />;
+    return (
+      <AnalysisForm
+        id={id}
+        permit={file.permit}
+        from={{}}
+        onClose={onClose}
+        onSaved={() => undefined}
+      />
+    );
   }
   if (form === "permit" && file.may.includes("workPermit.save")) {
     return <PermitForm from={file.permit} names={file.names} onClose={onClose} />;

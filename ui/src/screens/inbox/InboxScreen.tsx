@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 
 import { Icon } from "@/components/Icon";
 import { Empty } from "@/components/States";
+import { UpgradeOffer } from "@/features/bundles/Upgrade";
 import { InboxList } from "@/features/inbox/InboxList";
 import { AlertList } from "@/features/watch/AlertList";
 import { Warnings } from "@/features/watch/Watch";
@@ -29,6 +30,7 @@ export function InboxScreen(): ReactElement {
   return (
     <div className="inbox" data-opened={opened !== null}>
       <nav className="inbox-list" aria-label={t("inbox.title")}>
+        <UpgradeOffer />
         <InboxList
           notices={(alerts) => (
             <>

@@ -20,6 +20,7 @@ import { SimulatorProvider } from "@/features/simulator/SimulatorProvider";
 import { useVerification, VerificationProvider } from "@/features/verify/VerificationProvider";
 import { Warnings, WatchBanner } from "@/features/watch/Watch";
 import { InboxProvider } from "@/records/inbox/InboxProvider";
+import { RemarksProvider } from "@/records/Remarks";
 import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
 
@@ -31,11 +32,13 @@ function Lasting({ children }: { children: ReactNode }): ReactElement {
   return (
     <InboxProvider>
       <InboxBell />
-      <VerificationProvider>
-        <CompareProvider>
-          <SimulatorWithDraft>{children}</SimulatorWithDraft>
-        </CompareProvider>
-      </VerificationProvider>
+      <RemarksProvider>
+        <VerificationProvider>
+          <CompareProvider>
+            <SimulatorWithDraft>{children}</SimulatorWithDraft>
+          </CompareProvider>
+        </VerificationProvider>
+      </RemarksProvider>
     </InboxProvider>
   );
 }

@@ -8,6 +8,8 @@ import { Empty } from "@/components/States";
 import { Cautions } from "@/records/executions/Cautions";
 import { Conflict } from "@/records/executions/Conflict";
 import { Incidents } from "@/records/executions/Incidents";
+import { PastCheck } from "@/records/executions/PastCheck";
+import { isOvertaken, pastCheckAt } from "@/records/executions/state";
 
 import { findingId, type Selecting } from "../selection";
 import { CrewMatrix } from "./CrewMatrix";
@@ -35,13 +37,15 @@ export function Checks({ view, problemAction, ...selecting }: Props): ReactEleme
 
   const problems = problemGroups(findings);
   const personal = findings.filter(({ subject }) => subject !== permitId);
-  const tables = crewTables(personal, view.permit?.crew ?? [], PEOPLE_PER_TABLE);
+  const crew = view.permit?.crew ?? [];
+  const tables = crewTables(personal, crew, PEOPLE_PER_TABLE);
   const passing = findings.filter(
     ({ subject, verdict, inference }) => subject === permitId && verdict === "PASS" && !inference,
   );
 
   return (
-    <div className="sections">
+    <div className="sections" data-overtaken={isOvertaken(view)}>
+      <PastCheck view={view} />
       {problems.length > 0 && (
         <Problems
           title={t("checks.problems")}
@@ -55,9 +59,14 @@ export function Checks({ view, problemAction, ...selecting }: Props): ReactEleme
       <Conflict view={view} />
       <Opinions view={view} {...selecting} />
       {atmosphere !== null && atmosphere.gauges.length > 0 && (
-        <Gauges gauges={atmosphere.gauges} findings={findings} {...selecting} />
+        <Gauges
+          gauges={atmosphere.gauges}
+          findings={findings}
+          pastAt={pastCheckAt(view)}
+          {...selecting}
+        />
       )}
-      {tables.length > 0 && <CrewMatrix tables={tables} {...selecting} />}
+      {tables.length > 0 && <CrewMatrix tables={tables} crew={crew} {...selecting} />}
       {passing.length > 0 && (
         <section>
           <h3 className="eyebrow">{t("checks.passing")}</h3>

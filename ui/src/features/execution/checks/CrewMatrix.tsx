@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { FindingView } from "@/backend";
+import type { CrewMember, FindingView } from "@/backend";
 import { findingTitle } from "@/records/executions/finding";
 import { FindingStatus } from "@/records/executions/FindingStatus";
 
@@ -12,8 +12,9 @@ import type { CrewTable } from "./findings";
 
 export function CrewMatrix({
   tables,
+  crew,
   ...selecting
-}: Selecting & { tables: CrewTable[] }): ReactElement {
+}: Selecting & { tables: CrewTable[]; crew: CrewMember[] }): ReactElement {
   const { t } = useTranslation();
   return (
     <section className="crew">
@@ -27,7 +28,10 @@ export function CrewMatrix({
               </th>
               {people.map(({ employeeId, name, roles }) => (
                 <th scope="col" key={employeeId}>
-                  <strong>{name ?? employeeId}</strong> {roles.join(", ")}
+                  <strong>{name ?? employeeId}</strong>{" "}
+                  {crew.some((member) => member.employeeId === employeeId) || crew.length === 0
+                    ? roles.join(", ")
+                    : t("checks.offCrew")}
                 </th>
               ))}
             </tr>

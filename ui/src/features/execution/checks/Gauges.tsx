@@ -5,6 +5,7 @@ import type { FindingView, Gauge } from "@/backend";
 import { VerdictStatus } from "@/components/Status";
 import { GASES, gaugeGeometry, UNITS } from "@/records/executions/gas";
 import { useFormat } from "@/time/useFormat";
+import { useNow } from "@/time/useNow";
 
 import type { Selecting } from "../selection";
 import { FindingButton } from "./FindingButton";
@@ -12,13 +13,21 @@ import { FindingButton } from "./FindingButton";
 interface Props extends Selecting {
   gauges: Gauge[];
   findings: FindingView[];
+  /** When they were read, if they are not the present readings. */
+  pastAt: string | null;
 }
 
-export function Gauges({ gauges, findings, ...selecting }: Props): ReactElement {
+export function Gauges({ gauges, findings, pastAt, ...selecting }: Props): ReactElement {
   const { t } = useTranslation();
+  const format = useFormat();
+  const now = useNow();
   return (
     <section>
-      <h3 className="eyebrow">{t("checks.atmosphere")}</h3>
+      <h3 className="eyebrow">
+        {pastAt === null
+          ? t("checks.atmosphere")
+          : t("checks.past.atmosphere", { when: format.moment(pastAt, now) })}
+      </h3>
       <div className="gauges">
         {gauges.map((gauge) => {
           const finding = findings.find(({ rule }) => rule === gauge.rule);

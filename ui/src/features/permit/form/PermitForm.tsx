@@ -13,7 +13,7 @@ import { Select } from "@/components/Select";
 import { toggled } from "@/components/toggled";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { type Picked, picked, PersonPicker } from "@/records/people/PersonPicker";
-import { fromNow, LISTS, tidied, USUAL_HOURS, WORKS } from "@/records/permits/draft";
+import { fromNow, LISTS, needsGasTests, tidied, USUAL_HOURS, WORKS } from "@/records/permits/draft";
 import { useAreas } from "@/records/queries";
 import { useSession } from "@/session/SessionProvider";
 
@@ -35,6 +35,11 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
   const [fills, setFills] = useState(0);
   const { id, work = [], areaId = "" } = permit;
   const suspended = permit.status === "SUSPENDED";
+  const hints = {
+    assetIds: "onePerLine",
+    isolationPoints: work.includes("CONFINED_SPACE") ? "needsIsolation" : "onePerLine",
+    gasPoints: needsGasTests(work) ? "needsPoints" : "onePerLine",
+  } as const;
 
   const edit = (fields: Permit): void => setPermit((before) => ({ ...before, ...fields }));
   const learn = (person: Picked): void => setNames({ ...names, [person.id]: person.name });
@@ -127,7 +132,7 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
                 multiline
                 mayBeEmpty
                 label={t(`permit.lists.${list}`)}
-                hint={t("permit.form.onePerLine")}
+                hint={t(`permit.form.${hints[list]}`)}
                 value={(permit[list] ?? []).join("\n")}
                 onChange={(lines) => edit({ [list]: lines.split("\n") })}
               />

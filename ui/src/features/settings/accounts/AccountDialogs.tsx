@@ -2,6 +2,7 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { AccountView } from "@/backend";
+import { Field } from "@/components/Field";
 import { Modal } from "@/components/Modal";
 import { Notice } from "@/components/Notice";
 import { AccountFields, BLANK_ACCOUNT } from "@/records/accounts/AccountFields";
@@ -56,6 +57,36 @@ export function ChangeRoles({ account, onDone, onClose }: AccountDialogProps): R
       {employeeId === null && roles.includes("approver") && (
         <Notice tone="UNKNOWN">{t("accounts.change.noNumber")}</Notice>
       )}
+    </SecondedDialog>
+  );
+}
+
+export function LinkAccount({ account, onDone, onClose }: AccountDialogProps): ReactElement {
+  const { t } = useTranslation();
+  const { ask } = useSession();
+  const { user, name } = account;
+  const [typed, setTyped] = useState(account.employeeId ?? "");
+  const number = typed.trim();
+  return (
+    <SecondedDialog
+      title={t("accounts.link.title", { name })}
+      summary={t("accounts.link.summary", { name, number })}
+      action={t("accounts.link.action")}
+      send={(second) => ask({ type: "linkAccount", user, employeeId: number, second })}
+      onDone={() => onDone(t("accounts.link.done", { name, number }))}
+      onClose={onClose}
+    >
+      {account.employeeId !== null && account.onFile === false && (
+        <p>{t("accounts.link.why", { number: account.employeeId })}</p>
+      )}
+      <Field
+        autoFocus
+        label={t("people.person.number")}
+        hint={t("accounts.numberHint")}
+        autoComplete="off"
+        value={typed}
+        onChange={setTyped}
+      />
     </SecondedDialog>
   );
 }

@@ -16,6 +16,7 @@ import { useSession } from "@/session/SessionProvider";
 import {
   AddAccount,
   ChangeRoles,
+  LinkAccount,
   NewRecoveryCode,
   ResetAccount,
   SwitchAccount,
@@ -24,6 +25,7 @@ import { EndSignIns } from "./EndSignIns";
 
 const DIALOGS = {
   roles: ChangeRoles,
+  link: LinkAccount,
   reset: ResetAccount,
   switch: SwitchAccount,
   signOut: EndSignIns,
@@ -123,13 +125,23 @@ function Accounts(props: { page: AccountView[]; onPick: (picked: Picked) => void
                 )}
               </th>
               <td>{account.user}</td>
-              <td>{account.employeeId ?? "–"}</td>
+              <td>
+                {account.employeeId ?? "–"}
+                {account.employeeId !== null && account.onFile === false && (
+                  <p className="small">
+                    <Status tone="UNKNOWN" icon="warning">
+                      {t("accounts.link.nobody")}
+                    </Status>
+                  </p>
+                )}
+              </td>
               <td>
                 <RoleNames roles={account.roles} />
               </td>
               <td>
                 <div className="row links">
                   {offer("roles", t("accounts.change.offer"))}
+                  {offer("link", t("accounts.link.offer"))}
                   {account.enabled && offer("signOut", t("endSignIns.offer"))}
                   {account.user !== me && (
                     <>

@@ -1,0 +1,61 @@
+import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { ExecutionView, Recorded } from "@/backend";
+import { Details } from "@/components/Details";
+import { useFormat } from "@/time/useFormat";
+import { useNow } from "@/time/useNow";
+
+/** Who recorded each fact. Those of anyone who signs are in view, and the rest one click in. */
+export function RecordedFacts({ view }: { view: ExecutionView }): ReactElement | null {
+  const { t } = useTranslation();
+  if (view.recorded.length === 0) return null;
+
+  const signers = [...view.signers, ...view.votes.map(({ by }) => by)];
+  const isSigners = ({ by }: Recorded): boolean => signers.some(({ name }) => name === by);
+  const own = view.recorded.filter(isSigners);
+  const others = view.recorded.filter((fact) => !isSigners(fact));
+  return (
+    <div className="stack tight">
+      {own.length > 0 && (
+        <>
+          <h3 className="eyebrow">{t("signing.recorded.bySigners")}</h3>
+          <RecordedTable facts={own} />
+        </>
+      )}
+      {others.length > 0 && (
+        <Details label={t(own.length > 0 ? "signing.recorded.others" : "signing.recorded.all")}>
+          <RecordedTable facts={others} />
+        </Details>
+      )}
+    </div>
+  );
+}
+
+function RecordedTable({ facts }: { facts: Recorded[] }): ReactElement {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const now = useNow();
+  return (
+    <table className="table small">
+      <thead>
+        <tr>
+          {(["what", "by", "at"] as const).map((column) => (
+            <th key={column} scope="col">
+              {t(`signing.recorded.${column}`)}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {facts.map(({ what, by, at }) => (
+          <tr key={`${what}/${by}`}>
+            <th scope="row">{what}</th>
+            <td>{by}</td>
+            <td>{at === null ? "–" : format.moment(at, now)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
