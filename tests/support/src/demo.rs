@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aval_engine::execution::Start;
 use aval_engine::tenant::{Event, KeyRecipe, Profile};
-use aval_engine::{Account, Bundle, PublicKey};
+use aval_engine::{Account, Bundle, Instant, PublicKey};
 use aval_register::{DEMO_PASSPHRASE, SiteFile, demo_site, seed};
 use aval_runtime::keys::{self, SigningKey};
 use aval_runtime::store::Stream;
@@ -39,6 +39,10 @@ pub fn bundle(edits: &[(&str, &str, &str)]) -> Arc<Bundle> {
 }
 
 pub async fn new_tenant(store: &Store, id: &str, bundle: Arc<Bundle>, site: SiteFile) {
+    new_tenant_at(store, id, bundle, site, Clock::System.now()).await;
+}
+
+pub async fn new_tenant_at(store: &Store, id: &str, bundle: Arc<Bundle>, site: SiteFile, now: Instant) {
     let profile = Profile {
         id: id.into(),
         name: id.to_owned(),
@@ -60,7 +64,6 @@ pub async fn new_tenant(store: &Store, id: &str, bundle: Arc<Bundle>, site: Site
         };
         events.push(Event::AccountCreated { account, by: None });
     }
-    let now = Clock::System.now();
     let written = store.write(move |tx| {
         tx.keep_bundle(&bundle)?;
         tx.append(&Stream::Tenant, Some(0), now, &events)?;

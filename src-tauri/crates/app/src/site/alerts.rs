@@ -7,7 +7,6 @@ use crate::views::person;
 use aval_engine::Speech;
 use aval_protocol::{AlertView, Tone};
 use aval_register::{Alert, open_alerts};
-use futures::StreamExt;
 
 impl Reads<'_> {
     /// The alerts whose cause has not gone, or that nobody has acknowledged, newest first.

@@ -1,6 +1,6 @@
 //! What must be true, worked out from the site's own log and the raw events, not from the engine's opinion.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use aval_engine::execution::{Call, Caller, Event};
 use aval_engine::{Answer, Cause, Execution, ExecutionState, Instant, Query};
@@ -11,8 +11,7 @@ use serde_json::{Value, json};
 
 use super::PERMITS;
 use super::site::Unreliable;
-
-pub type Tally = BTreeMap<String, u64>;
+use crate::seeded::Tally;
 
 fn data(call: &Call) -> Option<&Value> {
     call.evidence.as_ref()?.answer.data()
