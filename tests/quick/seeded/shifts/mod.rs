@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use aval_app::{Caller, Site};
-use aval_engine::{ExecutionId, ExecutionState, Language, Meaning, rule_agent_step};
+use aval_engine::{Execution, ExecutionId, ExecutionState, Language, Meaning, rule_agent_step};
 use aval_protocol::{Credentials, ErrorCode};
 use aval_register::{DEMO_PASSPHRASE, Register};
 use aval_runtime::{Clock, Gateway, Parts, Store};
@@ -48,7 +48,17 @@ async fn run(seed: u64) -> Tally {
         let seconds = *[1, 1, 1, 1, 1, 20, 60, 60, 240, 1900].choose(&mut rng).unwrap();
         tokio::time::sleep(Duration::from_secs(seconds)).await;
         let permit = if rng.random_bool(0.8) { favourite } else { *PERMITS.choose(&mut rng).unwrap() };
-        crew.deed(&mut rng, permit, &journal).await;
+        if crew.is_half_signed(permit).await && rng.random_bool(0.5) {
+            // The permit is sound again by the second signature, so only the binding can void the first.
+            let deed = rng.random_range(67..92);
+            crew.deed(deed, &mut rng, permit, &journal).await;
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            crew.mend(permit, &Journal::read(&store).await).await;
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            crew.advance(permit).await;
+        } else {
+            crew.deed(rng.random_range(0..100), &mut rng, permit, &journal).await;
+        }
         journal = Journal::read(&store).await;
         assert_eq!(journal.left_in_force(), [""; 0]);
     }
@@ -99,12 +109,20 @@ impl Crew {
         json!({ "type": "gasTest.record", "test": test })
     }
 
+    async fn under_way(&self, permit: &str) -> Option<Execution> {
+        let (_, id) = self.checks.iter().rfind(|(own, _)| *own == permit)?.clone();
+        let stored = self.site.parts.store.reader().read(move |db| db.execution(&id)).await.unwrap();
+        stored.map(|(it, _)| it).filter(|it| it.ending().is_none())
+    }
+
+    async fn is_half_signed(&self, permit: &str) -> bool {
+        self.under_way(permit).await.is_some_and(|it| it.voters().count() == 1)
+    }
+
     /// The next step towards a release: a check, a resolution or a signature.
     async fn advance(&mut self, permit: &'static str) {
         let caller = self.caller("ana");
-        let latest = self.checks.iter().rfind(|(own, _)| *own == permit).map(|(_, id)| id.clone());
-        let stored = self.site.parts.store.reader().read(move |db| db.execution(&latest.unwrap_or_default()));
-        let Some((it, _)) = stored.await.unwrap().filter(|(it, _)| it.ending().is_none()) else {
+        let Some(it) = self.under_way(permit).await else {
             let view = self.site.check(&caller, permit.to_owned(), true).await;
             return self.checks.extend(view.ok().map(|view| (permit, view.execution_id.into())));
         };
@@ -116,7 +134,7 @@ impl Crew {
         self.site.driver.settle().await.unwrap();
     }
 
-    async fn deed(&mut self, rng: &mut StdRng, permit: &'static str, journal: &Journal) {
+    async fn deed(&mut self, deed: u8, rng: &mut StdRng, permit: &'static str, journal: &Journal) {
         let records = journal.latest();
         let own = records.get("permits", permit);
         let points = own["gasPoints"].as_array().unwrap();
@@ -131,15 +149,21 @@ impl Crew {
         let minutes_ago = *[0, 0, 0, 300].choose(rng).unwrap();
         let odd = self.test(permit, points.choose(rng).unwrap(), readings.choose(rng).unwrap(), minutes_ago);
         let accept = json!({ "type": "workPermit.accept", "id": permit, "by": own["crew"].as_array().unwrap().last().unwrap()["employeeId"] });
-        match rng.random_range(0..100) {
-            0..45 if own["status"] == "RELEASED" => {
-                // Now and then, a reading is being typed at the same moment.
-                let is_raced = rng.random_bool(0.3);
-                let typing = async { is_raced && self.change("carla", odd).await };
-                let accepted = if rng.random_bool(0.5) {
-                    tokio::join!(self.change("ana", accept), typing).0
-                } else {
-                    tokio::join!(typing, self.change("ana", accept)).1
+        match deed {
+            0..70 if own["status"] == "RELEASED" => {
+                let accepting = self.change("ana", accept);
+                let accepted = match rng.random_range(0..7) {
+                    0 => tokio::join!(accepting, self.change("carla", odd)).0,
+                    1 => tokio::join!(self.change("carla", odd), accepting).1,
+                    2 => {
+                        tokio::time::sleep(Duration::from_secs(3601)).await;
+                        accepting.await
+                    }
+                    3 => {
+                        self.change("carla", self.test(permit, &points[0], &readings[1], 0)).await;
+                        accepting.await
+                    }
+                    _ => accepting.await,
                 };
                 self.not_accepted += u64::from(!accepted);
             }
