@@ -110,6 +110,21 @@ async fn permits_in_force_are_watched_meanwhile_and_one_that_lacks_a_new_record_
 }
 
 #[tokio::test]
+async fn retiring_the_offer_leaves_the_watch_on() {
+    let aval = old_site("1/tutorial");
+    let desk = Desk::of(&aval, "ana").await;
+    let offered = offer(&aval);
+    aval.by("edu", &["bundle", "retire", offered["hash"].as_str().unwrap(), "--reason", "Not now"]).exited(0);
+    assert_eq!(desk.inbox().await["upgrade"], Value::Null);
+    assert_eq!(
+        desk.stops("gasTest.record", gas_test("WP-1002", "top", json!({ "h2s": 500 }))).await,
+        json!(["WP-1002"])
+    );
+    drop(desk);
+    assert_eq!(offer(&aval)["hash"], offered["hash"]);
+}
+
+#[tokio::test]
 async fn the_sites_own_rule_policy_case_and_settings_are_kept() {
     let aval = old_site("1/tutorial");
     let offered = offer(&aval);

@@ -104,11 +104,11 @@ impl Site {
         Ok(self.driver.bundle(self.driver.tenant().bundle).await?)
     }
 
-    /// The bundle that permits in force are judged by.
+    /// The bundle that permits in force are judged by. An offer that is retired still serves, or nothing would be watched.
     async fn rules(&self) -> Outcome<Arc<Bundle>> {
         let bundle = self.bundle().await?;
-        match self.driver.tenant().rollouts.offer().filter(|_| bundle.is_outdated()) {
-            Some((offered, _)) => Ok(self.driver.bundle(offered).await?),
+        match self.driver.tenant().rollouts.last_offered.filter(|_| bundle.is_outdated()) {
+            Some(offered) => Ok(self.driver.bundle(offered).await?),
             None => Ok(bundle),
         }
     }

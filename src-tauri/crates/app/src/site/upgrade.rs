@@ -85,7 +85,7 @@ impl Site {
         });
         kept.await?;
         self.driver.administer(offer).await?;
-        if is_outdated {
+        if is_outdated && tenant.rollouts.last_offered.is_none() {
             self.watch_round(Round::Survey, None, Language::English).await?;
         }
         Ok(())

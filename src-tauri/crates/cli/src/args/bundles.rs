@@ -52,7 +52,7 @@ pub enum Rollout {
         /// Such as shiftHours=8
         #[arg(long, group = "what", value_name = "PATH=VALUE", value_parser = setting)]
         set: Vec<(String, Value)>,
-        /// It keeps the site's settings
+        /// The bundle that came with this version, merged with the site's own edits
         #[arg(long, group = "what")]
         shipped: bool,
         #[arg(long)]

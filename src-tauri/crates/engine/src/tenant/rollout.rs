@@ -18,8 +18,11 @@ use crate::{Action, Bundle, Hash, Instant, Phrase, UserId};
 
 impl Tenant {
     pub(super) fn apply_move(&mut self, at: Instant, bundle: Hash, step: &Move, by: &UserId) {
-        let Rollouts { all, earlier } = &mut self.rollouts;
+        let Rollouts { all, earlier, last_offered } = &mut self.rollouts;
         if let Move::Propose { reason, shipped, left_out } = step {
+            if by.as_str() == super::SYSTEM {
+                *last_offered = Some(bundle);
+            }
             let hands = self.sponsors.get(by).into_iter().flatten().chain([by]).cloned().collect();
             let shipped = shipped.or(all.get(&bundle).and_then(|earlier| earlier.shipped));
             let draft = Rollout::new(Stage::Draft, at, Some((by.clone(), reason.clone())), shipped);

@@ -192,6 +192,8 @@ pub struct Rollouts {
     pub all: BTreeMap<Hash, Rollout>,
     /// The bundles that were in force before, the latest last.
     pub(super) earlier: Vec<Hash>,
+    /// The latest that Aval itself proposed, whatever has become of it.
+    pub last_offered: Option<Hash>,
 }
 
 impl Rollouts {
@@ -199,6 +201,7 @@ impl Rollouts {
         Self {
             all: [(bundle, Rollout::new(Stage::Active, at, None, Some(bundle)))].into(),
             earlier: Vec::new(),
+            last_offered: None,
         }
     }
 
