@@ -38,7 +38,7 @@ test("the day is pre-checked and exported, and an auditor changes nothing", asyn
   await expect(page.getByRole("article").getByRole("button")).toHaveText([/^What if I swap/]);
 });
 
-test("an alarm next door raises an alert, from which the permit is suspended", async ({
+test("an alarm next door suspends the permit, and raises an alert with its reason", async ({
   aval,
   desk,
   page,
@@ -62,26 +62,27 @@ test("an alarm next door raises an alert, from which the permit is suspended", a
   await form.getByLabel("Reason").fill("Smell of gas");
   await permits.submit("Raise alarm");
   await desk.audit();
+  await permits.hearStopped("WP-1001");
+  await expect(form.getByRole("group", { name: "Dock" })).toContainText("Alarm: Smell of gas");
+  await desk.audit();
   await permits.submit("Close");
 
   const banner = page.getByRole("region", { name: "Alerts not acknowledged" });
   await expect(banner).toContainText("WP-1001");
   await expect.poll(() => told).toEqual(["New alert in Aval: WP-1001 · Alarm nearby"]);
-  await expect(permits.row("WP-1001")).toContainText(/Released.*Alarm nearby/);
+  await expect(permits.row("WP-1001")).toContainText(/Suspended.*Alarm nearby/);
   await page.getByRole("link", { name: /^Inbox/ }).click();
   const listed = desk.inbox.getByRole("region", { name: "Alerts on open permits" });
-  await expect(listed).toContainText("Dock");
+  await expect(listed).toContainText(/Dock.*Smell of gas/);
   await desk.audit();
   await banner.getByRole("button", { name: "Acknowledge" }).click();
   await expect(banner).toHaveCount(0);
   await expect(listed).toContainText("acknowledged by Ana Ribeiro");
 
-  await desk.button("Suspend WP-1001…").click();
-  await expect(form.getByLabel("Reason")).toHaveValue(/Dock/);
-  await permits.submit("Suspend now");
+  await expect(desk.button("Suspend WP-1001…")).toHaveCount(0);
   await permits.open("WP-1001");
   await expect(permits.status).toHaveText("Suspended");
-  await expect(permits.section("Handovers and stops")).toContainText("There is an alarm in Dock");
+  await expect(permits.section("Handovers and stops")).toContainText(/alarm in Dock/);
   await expect(desk.button("Print permit (PDF)")).toHaveCount(0);
   await desk.audit();
 

@@ -129,9 +129,11 @@ test("a folder that loosens the law shows what it would let go, and goes no furt
 }) => {
   expect((await aval.as("ana", "check", "WP-1007")).state).toBe("BLOCKED");
   const folder = copyOfShipped(aval);
-  rewrite(join(folder, "settings.toml"), "months = 24", "months = 36");
-  for (const agent of ["training", "validator"]) {
-    rewrite(join(folder, `agents/${agent}.toml`), "has(c.validUntil)", "false");
+  // A setting cannot pass its legal bound, so it takes a rule to loosen the law.
+  rewrite(join(folder, "helpers.toml"), "c.completedOn, course.months", "c.completedOn, 36");
+  rewrite(join(folder, "agents/validator.toml"), "c.completedOn, s.months", "c.completedOn, 36");
+  for (const file of ["helpers.toml", "agents/validator.toml"]) {
+    rewrite(join(folder, file), "has(c.validUntil)", "false");
   }
   rmSync(join(folder, "cases/security.json"));
 
@@ -146,7 +148,7 @@ test("a folder that loosens the law shows what it would let go, and goes no furt
   );
   await expect(page.getByRole("list", { name: "Blocked → ready" })).toContainText("WP-1007");
   await expect(section(page, "Tests")).toContainText(/SecurityNo case.*KnowledgeFailed/);
-  await expect(page.getByRole("insertion").filter({ hasText: "months = 36" })).toHaveCount(1);
+  await expect(page.getByRole("insertion").filter({ hasText: "c.completedOn, 36" })).toHaveCount(2);
   await desk.audit();
 
   await desk.button("Retire…").click();

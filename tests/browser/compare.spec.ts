@@ -75,13 +75,14 @@ test("what would now be ready comes first, and opens side by side", async ({
   for (const permit of ["WP-1007", "WP-1002"]) await aval.as("ana", "check", permit);
   const folder = join(aval.folder, "bundle");
   cpSync(join(ROOT, "src-tauri/bundle"), folder, { recursive: true });
-  const settings = readFileSync(join(folder, "settings.toml"), "utf8")
-    .replace("months = 24", "months = 36")
-    .replace("freshMinutes = 30", "freshMinutes = 1");
+  const settings = readFileSync(join(folder, "settings.toml"), "utf8").replace(
+    "freshMinutes = 30",
+    "freshMinutes = 1",
+  );
   writeFileSync(join(folder, "settings.toml"), settings.replaceAll("\n", "\r\n"));
   // Both must ignore a certificate's own end, or the validator would still block.
-  for (const agent of ["training", "validator"]) {
-    const path = join(folder, `agents/${agent}.toml`);
+  for (const file of ["helpers.toml", "agents/validator.toml"]) {
+    const path = join(folder, file);
     writeFileSync(path, readFileSync(path, "utf8").replace("has(c.validUntil)", "false"));
   }
   writeFileSync(join(folder, "notes.md"), "No part of the bundle.");

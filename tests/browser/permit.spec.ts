@@ -5,6 +5,7 @@ const HOUR_MS = 3_600_000;
 
 test("a new permit is blocked, mended, released, suspended, released again and closed", async ({
   desk,
+  otherDesk,
   page,
 }) => {
   const permits = new Permits(page, desk);
@@ -48,14 +49,19 @@ test("a new permit is blocked, mended, released, suspended, released again and c
   await form.getByRole("radio", { name: "Low" }).check();
   await desk.audit();
   await permits.submit("Save analysis");
-  await desk.button("Approve analysis…").click();
-  await permits.submit("Approve analysis");
+  await expect(form).toContainText("It needs an approver who did not write it");
+  await expect(desk.button("Approve analysis…")).toHaveCount(0);
+  const second = new Permits(otherDesk.page, otherDesk);
+  await otherDesk.enterAs("Bruno Tavares");
+  await second.open("Weld a handrail");
+  await otherDesk.button("Approve analysis…").click();
+  await second.submit("Approve analysis");
+  await expect(form).toContainText("Approved by Bruno Tavares");
   await permits.submit("Close");
 
   await desk.button("Record gas test…").first().click();
   await expect(form.getByLabel("O₂ (%)")).toBeEmpty();
-  await form.getByLabel("O₂ (%)").fill("20.9");
-  await form.getByLabel("LEL (%)").fill("0");
+  await permits.typeReadings();
   await desk.audit();
   await permits.submit("Record test");
 
@@ -80,7 +86,7 @@ test("a new permit is blocked, mended, released, suspended, released again and c
   await form.getByLabel("Reason").fill("Rain");
   await permits.submit("Suspend now");
   await desk.link("Latest check").click();
-  await expect(desk.verdict).toContainText("not in force now: Suspended");
+  await expect(desk.headline).toHaveText(/The permit is now suspended/i);
   await desk.link("Open permit").click();
   await desk.button("Check now").click();
   await release();
@@ -99,28 +105,36 @@ test("a new permit is blocked, mended, released, suspended, released again and c
   await expect(permits.section("Isolations")).toContainText(/V-9\s*Removed/);
 });
 
-test("a bad reading after the release refuses the acceptance, and raises an alert", async ({
+test("a bad reading after the release suspends it, and refuses an acceptance under way", async ({
   aval,
   desk,
+  otherDesk,
   page,
 }) => {
   const permits = new Permits(page, desk);
+  const tester = new Permits(otherDesk.page, otherDesk);
   const { form } = permits;
   await aval.release("WP-1003");
   await desk.enterAs("Ana Ribeiro");
   await permits.open("WP-1003");
-  await desk.button("Record gas test…").click();
-  await form.getByLabel("O₂ (%)").fill("20.9");
-  await form.getByLabel("LEL (%)").fill("15");
-  await permits.submit("Record test");
+  await desk.button("Accept…").click();
+  await form.getByRole("radio", { name: "Otávio Brandão" }).check();
 
-  await permits.tryToAccept("Otávio Brandão");
-  await expect(form.getByRole("alert")).toContainText(/cannot be accepted.*15% of the LEL/);
+  await otherDesk.enterAs("Bruno Tavares");
+  await tester.open("WP-1003");
+  await otherDesk.button("Record gas test…").click();
+  // A detector with two sensors is enough to stop the work.
+  await tester.form.getByLabel("O₂ (%)").fill("20.9");
+  await tester.form.getByLabel("LEL (%)").fill("15");
+  await tester.submit("Record test");
+  await tester.hearStopped("WP-1003");
+
+  await desk.button("Accept permit").click();
+  await expect(form.getByRole("alert")).toContainText(/cannot be accepted|suspended/i);
   await desk.audit();
   await desk.button("Go back").click();
-  await expect(permits.status).toHaveText("Released");
-  await expect(permits.standing).toContainText("The watch has raised an alert");
-  await expect(permits.section("Alerts on this permit")).toContainText("reads 15%");
+  await expect(permits.status).toHaveText("Suspended");
+  await expect(permits.section("Alerts on this permit")).toContainText("15%");
   await desk.audit();
 });
 

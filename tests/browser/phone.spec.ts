@@ -52,6 +52,8 @@ test("a permit is tested and signed on a phone, and released on a tablet", async
       await expect(desk.dialog.getByLabel(label)).toHaveAttribute("inputmode", "decimal");
       await desk.dialog.getByLabel(label).fill(reading);
     }
+    // A confined space's tester must be an entry supervisor, which Ana is not.
+    await permits.pick("Tested by", "João Conceição");
     await desk.dialog.getByText("bump-tested").tap();
     await audit(page, desk);
     await tapInView(desk.button("Record test"));
@@ -111,6 +113,8 @@ test("what blocks is in view, and an alert is acknowledged", async ({ aval, desk
     .tap();
   await permits.form.getByLabel("Reason").fill("Smell of gas");
   await permits.submit("Raise alarm");
+  await audit(page, desk);
+  await permits.hearStopped("WP-1001");
   await permits.submit("Close");
 
   const banner = permits.section("Alerts not acknowledged");

@@ -49,7 +49,7 @@ test("a release is replayed at any event, by the clock of its time", async ({
     .getByRole("button")
     .first()
     .click();
-  await desk.evidence.getByText("Found by Training 1.0.0, for Ana Ribeiro").click();
+  await desk.evidence.getByText("Found by Training 2.0.0, for Ana Ribeiro").click();
   await expect(desk.evidence).toContainText(/Knowledge version\d\S+\+[0-9a-f]{8}Policy version/);
   await desk.audit();
 

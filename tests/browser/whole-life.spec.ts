@@ -25,6 +25,9 @@ test("from an empty folder and spreadsheets to a closed permit", async ({ desk, 
   await test.step("set-up and import", async () => {
     await new FirstRun(page, desk).setUp();
     await people.import("People", STAFF);
+    // Those who sign must be on file.
+    const signers = OFFICERS.map(({ number, name }) => `${number};${name};Ativo`);
+    await people.import("People", csv("safety.csv", ["Matrícula;Nome;Situação", ...signers]));
     const exams = [`104;${daysAgo(40)};APTO`, `231;${daysAgo(70)};Apto`];
     await people.import(
       "Medical exams",
@@ -55,11 +58,18 @@ test("from an empty folder and spreadsheets to a closed permit", async ({ desk, 
     await form.getByLabel("Control 1").fill("Fire blanket");
     await form.getByRole("radio", { name: "Low" }).check();
     await permits.submit("Save analysis");
+    // Its author cannot approve it.
+    const run = new FirstRun(page, desk);
+    await desk.button("Sign out").click();
+    await run.signIn(hugo);
+    await permits.open("Weld a handrail");
     await desk.button("Approve analysis…").click();
     await permits.submit("Approve analysis");
+    await desk.button("Sign out").click();
+    await run.signIn(rita);
+    await permits.open("Weld a handrail");
     await desk.button("Record gas test…").click();
-    await form.getByLabel("O₂ (%)").fill("20.9");
-    await form.getByLabel("LEL (%)").fill("0");
+    await permits.typeReadings();
     await permits.pick("Tested by", "João Conceição");
     await permits.submit("Record test");
 

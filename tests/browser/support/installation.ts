@@ -1,9 +1,11 @@
 import { type ChildProcess, execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
+
+import type { RecordChange } from "../../../ui/src/backend/generated";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 export const PASSPHRASE = "aval-demo";
@@ -35,12 +37,26 @@ export class Installation {
     await this.run(["demo"]);
   }
 
+  /** The demo as an older Aval left it, from fixtures/formats. */
+  copyFormat(format: number): void {
+    const site = join(this.folder, "data/tenants/demo");
+    mkdirSync(site, { recursive: true, mode: 0o700 });
+    for (const name of ["store.sqlite", "demo-keys.json"]) {
+      copyFileSync(join(ROOT, "fixtures/formats", String(format), name), join(site, name));
+      chmodSync(join(site, name), 0o600);
+    }
+  }
+
   /** Runs one command as one of the demo's people, in a process of its own. */
   async as(user: string, ...command: string[]): Promise<Printed> {
     const printed = await this.run([...command, "--as", user]);
     const value = JSON.parse(printed) as Printed | { error: unknown };
     if ("error" in value) throw new Error(`aval ${command.join(" ")}: ${printed}`);
     return value;
+  }
+
+  async change(user: string, change: RecordChange): Promise<void> {
+    await this.as(user, "change", JSON.stringify(change));
   }
 
   /** Checks a permit and gathers the signatures that it needs. */

@@ -4,12 +4,15 @@ import { expect, type Locator, type Page } from "@playwright/test";
 
 import type { Desk } from "./desk";
 
+type Readings = Partial<Record<"o2" | "lel" | "h2s" | "co", number>>;
+
 /** What a person does on the board and on a permit's page. */
 export class Permits {
   readonly standing: Locator;
   readonly status: Locator;
   /** The dialog on top. */
   readonly form: Locator;
+  readonly stopped: Locator;
 
   constructor(
     private readonly page: Page,
@@ -18,6 +21,7 @@ export class Permits {
     this.standing = page.getByRole("region", { name: "Where it stands" });
     this.status = this.standing.getByRole("heading");
     this.form = desk.dialog.last();
+    this.stopped = page.getByRole("dialog", { name: "Work must stop" });
   }
 
   section(name: string): Locator {
@@ -55,6 +59,32 @@ export class Permits {
     await this.form.getByRole("group", { name: label }).getByRole("spinbutton").first().focus();
     await this.page.keyboard.type(moment.replace(/\D/g, ""));
     return moment.slice(-5);
+  }
+
+  /** In the open form. Whatever is not given reads as fresh air. */
+  async typeReadings(readings: Readings = {}): Promise<void> {
+    const { o2 = 20.9, lel = 0, h2s = 0, co = 0 } = readings;
+    const typed = { "O₂ (%)": o2, "LEL (%)": lel, "H₂S (ppm)": h2s, "CO (ppm)": co };
+    for (const [label, value] of Object.entries(typed))
+      await this.form.getByLabel(label).fill(String(value));
+  }
+
+  /** From the permit's page. */
+  async recordGasTest(readings: Readings, point?: string): Promise<void> {
+    await this.desk.button("Record gas test…").click();
+    if (point !== undefined) await this.form.getByLabel("Point").selectOption(point);
+    await this.typeReadings(readings);
+    await this.form.getByLabel("bump-tested").check();
+    await this.submit("Record test");
+  }
+
+  /** Reads that a change has stopped this permit, and closes the dialog that says so. */
+  async hearStopped(permit: string): Promise<void> {
+    await expect(this.stopped.getByRole("alert")).toContainText(
+      `Suspended because of this: ${permit}.`,
+    );
+    await this.stopped.getByRole("button", { name: "Close" }).click();
+    await expect(this.stopped).toHaveCount(0);
   }
 
   /** From the permit's page. The dialog stays open if it is refused. */

@@ -8,6 +8,8 @@ import { SiteApi } from "./site";
 interface Fixtures {
   /** Whether the data folder starts with the demo in it, or empty. */
   demo: boolean;
+  /** In place of a fresh demo, the one of that store format. */
+  format: number | null;
   /** Whether the server lets a browser set a site up. */
   setUp: boolean;
   aval: Installation;
@@ -22,11 +24,13 @@ export { expect };
 
 export const test = base.extend<Fixtures>({
   demo: [true, { option: true }],
+  format: [null, { option: true }],
   setUp: [true, { option: true }],
 
-  aval: async ({ demo }, use) => {
+  aval: async ({ demo, format }, use) => {
     const installation = new Installation();
-    if (demo) await installation.startDemo();
+    if (format !== null) installation.copyFormat(format);
+    else if (demo) await installation.startDemo();
     await use(installation);
     installation.remove();
   },

@@ -13,12 +13,12 @@ class Screen {
   poll?: { afterSeq: number; resolve: (changes: Changes) => void; reject: (error: Error) => void };
   readonly queries = new QueryClient({ defaultOptions: { queries: { retry: false } } });
 
-  constructor(stateOfA = "BLOCKED") {
+  constructor() {
     for (const queryKey of [["execution", "a"], ["execution", "b"], ["inbox"]]) {
-      const queryFn = (): object => {
+      const queryFn = (): string => {
         if (this.refusal !== null) throw this.refusal;
         this.reads.push(queryKey.join(" "));
-        return { state: queryKey[1] === "a" ? stateOfA : "BLOCKED", request: { question: false } };
+        return "read";
       };
       new QueryObserver(this.queries, { queryKey, queryFn }).subscribe(() => undefined);
     }
@@ -57,14 +57,6 @@ test("an execution is read again only if it moved", async () => {
   expect(await screen.hear(3, null)).toEqual(["execution a", "execution b", "inbox"]);
 });
 
-test("one that waits, or has released, is read again whatever moved", async () => {
-  for (const state of ["WAITING_APPROVAL", "WAITING_REVIEW", "COMPLETED"]) {
-    const screen = new Screen(state);
-    await screen.hear(1, null);
-    expect(await screen.hear(2, [])).toEqual(["execution a", "inbox"]);
-  }
-});
-
 test("a refused read keeps what was shown, and is cut off until it is read", async () => {
   const screen = new Screen();
   await screen.hear(1, null);
@@ -74,7 +66,7 @@ test("a refused read keeps what was shown, and is cut off until it is read", asy
   await vi.advanceTimersByTimeAsync(1_000);
   expect(screen.queries.getQueryState(["inbox"])).toMatchObject({
     status: "success",
-    data: { state: "BLOCKED" },
+    data: "read",
   });
   expect(screen.cutOff).toEqual({ sinceMs: 0, busy: true });
 

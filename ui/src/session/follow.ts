@@ -1,6 +1,6 @@
 import type { Query, QueryClient } from "@tanstack/react-query";
 
-import { type Ask, type ExecutionView, hasCode, isPassing } from "@/backend";
+import { type Ask, hasCode, isPassing } from "@/backend";
 
 import { backOff } from "./backoff";
 
@@ -70,18 +70,11 @@ function keepLastRead(queries: QueryClient, onKept: (error: unknown) => void): (
   });
 }
 
-/** Whether it tells how its permit stands now, which any record, or time alone, can change. */
-export function followsItsPermit(view: ExecutionView | undefined): boolean {
-  if (view === undefined || view.request.question) return false;
-  return ["WAITING_APPROVAL", "WAITING_REVIEW", "COMPLETED"].includes(view.state);
-}
-
 async function readAgain(queries: QueryClient, moved: string[] | null): Promise<void> {
   const predicate = ({ queryKey: [kind, id], state }: Query): boolean =>
     moved === null ||
     kind !== "execution" ||
     state.status === "error" ||
-    followsItsPermit(state.data as ExecutionView | undefined) ||
     moved.some((each) => each === id);
   // A read already under way may have begun before the change.
   await queries.cancelQueries({ predicate });

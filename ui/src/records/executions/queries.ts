@@ -9,10 +9,10 @@ import { useNavigate } from "@tanstack/react-router";
 
 import { type ExecutionView, isUnanswered, type Request } from "@/backend";
 import { useLanguage } from "@/i18n";
-import { followsItsPermit } from "@/session/follow";
 import { useSession } from "@/session/SessionProvider";
 
 import { STANDING_MS } from "../queries";
+import { followsItsPermit } from "./state";
 
 export function useExecution(executionId: string): UseQueryResult<ExecutionView> {
   const { ask } = useSession();
@@ -20,7 +20,8 @@ export function useExecution(executionId: string): UseQueryResult<ExecutionView>
   return useQuery({
     queryKey: ["execution", executionId, language],
     queryFn: () => ask({ type: "show", execution: executionId }),
-    refetchInterval: ({ state }) => (followsItsPermit(state.data) ? STANDING_MS : false),
+    refetchInterval: ({ state }) =>
+      state.data && followsItsPermit(state.data) ? STANDING_MS : false,
     // Keep this execution on screen while another language loads, but never a different execution.
     placeholderData: (previous) => (previous?.executionId === executionId ? previous : undefined),
   });

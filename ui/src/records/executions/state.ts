@@ -15,6 +15,11 @@ export function completesRound(
   return votes.length + 1 >= Math.max(approvalsRequired, typed ? 2 : 1);
 }
 
+/** Whether it tells how its permit stands now, which time alone can change. */
+export function followsItsPermit(view: ExecutionView): boolean {
+  return !view.request.question && (isWaiting(view) || view.state === "COMPLETED");
+}
+
 /** Whether its findings are not how the permit stands now. */
 export function isOvertaken({ now }: Pick<ExecutionView, "now">): boolean {
   return now?.clear === false;
