@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::desk::says;
+use crate::support::desk::{Desk, change, gas_test, says};
 use crate::support::{Installation, Ran, edited_bundle, root};
 
 const ALL_THREE: &str = "security,evaluation,production";
@@ -198,4 +198,26 @@ fn activating_lists_the_permits_that_it_would_stop_and_then_stops_them() {
     let activated = bundle(&aval, "bruno", &["activate", &hash]);
     says(&activated.stderr, "suspends WP-1004");
     assert_eq!(activated.exited(0)["stopped"], json!(["WP-1004"]));
+}
+
+#[tokio::test]
+async fn an_officer_whom_the_sites_policy_keeps_from_reading_gets_the_verdict_without_the_evidence() {
+    let aval = Installation::demo();
+    let blind = r#"forbid (principal, action == Action::"read", resource)
+        when { principal has employeeId && principal.employeeId == "EMP-3" };
+        // `audit` is"#;
+    let hash = approved(&aval, &folder(&edited_bundle(&[("policy/roles.cedar", "// `audit` is", blind)])));
+    stage(&aval, "bruno", &["activate", &hash]);
+    let ana = Desk::of(&aval, "ana").await;
+    let carla = ana.beside("carla").await;
+    ana.release("WP-1002").await;
+    ana.change("gasTest.record", gas_test("WP-1002", "top", json!({ "o2": 20.1 }))).await;
+
+    let accept = json!({ "id": "WP-1002", "by": "EMP-101" });
+    ana.cannot("workPermit.accept", accept.clone(), "20.1%").await;
+    let refused = carla.try_to(change("workPermit.accept", accept.clone())).await;
+    says(&refused, "cannot be accepted");
+    assert!(!refused.to_string().contains("20.1"), "{refused}");
+    ana.change("gasTest.record", gas_test("WP-1002", "top", json!({}))).await;
+    carla.change("workPermit.accept", accept).await;
 }

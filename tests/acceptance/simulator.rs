@@ -40,6 +40,16 @@ fn a_rehearsal_of_a_full_release_sends_no_mutation_and_is_journaled_as_a_read() 
 }
 
 #[test]
+fn a_rehearsal_is_signed_by_stand_ins_for_those_who_are_on_file() {
+    let (connected, remote) = Installation::connected();
+    remote.site().records["employees"].as_object_mut().unwrap().remove("EMP-001").unwrap();
+    for (aval, signers) in [(Installation::demo(), ["ana", "bruno"]), (connected, ["bruno", "joao"])] {
+        let view = aval.by("ana", &["rehearse", "WP-1003"]).exited(0);
+        assert_eq!(json!([view["state"], view["approvedBy"]]), json!(["COMPLETED", signers]));
+    }
+}
+
+#[test]
 fn a_sandbox_decides_as_the_site_did_and_holds_no_undeclared_field() {
     let (aval, remote) = Installation::connected();
     let file = aval.path("copy.json");

@@ -63,6 +63,8 @@ pub struct Site {
     judgements: judgement::Judgements,
     suspensions: watch::Suspensions,
     common: Common,
+    /// The register is in the live site's store, and not in this one.
+    is_rehearsal: bool,
     pub closing: CancellationToken,
 }
 
@@ -86,6 +88,7 @@ impl Site {
             judgements: Default::default(),
             suspensions: Default::default(),
             common: Common::default(),
+            is_rehearsal: false,
             closing,
         })
     }

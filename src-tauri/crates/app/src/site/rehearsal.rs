@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aval_engine::tenant::{Event, Profile};
 use aval_engine::{Account, Action, Bundle, Phrase, PublicKey, Tenant};
-use aval_protocol::{BundleChoice, ErrorCode, ExecutionState, ExecutionView, Meaning};
+use aval_protocol::{BundleChoice, Credentials, ErrorCode, ExecutionState, ExecutionView, Meaning};
 use aval_register::Rehearsed;
 use aval_runtime::keys::SigningKey;
 use aval_runtime::{Parts, Store};
@@ -71,12 +71,22 @@ impl Site {
                 ExecutionState::WaitingApproval => (Meaning::Approve, None),
                 _ => break,
             };
-            let Some(signer) = view.signers.first().map(|person| credentials(&person.user)) else { break };
+            let Some(signer) = self.next_signer(&view).await? else { break };
             view = self
                 .sign(&acting(officer.clone(), step), view.execution_id.into(), signer, meaning, reason, None)
                 .await?;
         }
         Ok(view)
+    }
+
+    async fn next_signer(&self, view: &ExecutionView) -> Outcome<Option<Credentials>> {
+        let tenant = self.driver.tenant();
+        for person in &view.signers {
+            if self.is_on_file(&tenant.accounts[person.user.as_str()]).await? == Some(true) {
+                return Ok(Some(credentials(&person.user)));
+            }
+        }
+        Ok(None)
     }
 
     /// A copy of the site in memory, with keys that anyone can derive. It has no model, because nothing would
@@ -111,13 +121,8 @@ impl Site {
         let store = Store::in_memory(key.clone())?;
         new_site.write(&store, self.parts.clock.now()).await?;
         let gateway = Arc::new(self.parts.gateway.under(Arc::new(Rehearsed::default())));
-        Self::open(
-            Parts { store, gateway, ..self.parts.clone() },
-            &key,
-            Some(Arc::clone(bundle)),
-            None,
-            CancellationToken::new(),
-        )
-        .await
+        let parts = Parts { store, gateway, ..self.parts.clone() };
+        let stage = Self::open(parts, &key, Some(Arc::clone(bundle)), None, CancellationToken::new()).await?;
+        Ok(Self { is_rehearsal: true, ..stage })
     }
 }

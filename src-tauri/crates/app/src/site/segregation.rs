@@ -43,6 +43,7 @@ impl Site {
         if !it.is_live()
             || it.terms().is_none()
             || tenant.profile.simulated
+            || self.is_rehearsal
             || kept_by(&tenant, "employee").is_some()
         {
             return Ok(BTreeSet::new());
