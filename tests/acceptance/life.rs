@@ -83,7 +83,7 @@ async fn a_permit_goes_through_its_life_and_each_step_is_on_its_timeline() {
     desk.change("workPermit.accept", json!({ "id": heir, "by": "EMP-106" })).await;
     desk.change("workPermit.close", only).await;
     let closed = desk.permit(id).await;
-    assert_eq!((&closed["status"], &closed["version"]), (&json!("CLOSED"), &json!(9)));
+    assert_eq!((&closed["status"], &closed["version"]), (&json!("CLOSED"), &json!(10)));
 
     let story = desk.timeline(id).await;
     for words in [

@@ -12,6 +12,7 @@ mod bundle_check;
 mod cancelling;
 mod connections;
 mod imports;
+mod in_force;
 mod invariants;
 mod joining;
 mod journal;

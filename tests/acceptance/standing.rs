@@ -1,4 +1,4 @@
-//! No unsafe permit is released, or stays in force.
+//! No unsafe permit is released: readings, and who may sign for what.
 
 use chrono::{TimeDelta, Utc};
 use serde_json::{Value, json};
@@ -11,11 +11,11 @@ fn failing(view: &Value) -> Vec<&str> {
     wrong.map(|it| it["rule"].as_str().unwrap()).collect()
 }
 
-fn accept(permit: &str, by: &str) -> Value {
+pub fn accept(permit: &str, by: &str) -> Value {
     json!({ "id": permit, "by": by })
 }
 
-async fn alerts_of(desk: &Desk, permit: &str) -> String {
+pub async fn alerts_of(desk: &Desk, permit: &str) -> String {
     desk.file(permit).await["alerts"].as_array().unwrap().iter().map(|it| it["message"].to_string()).collect()
 }
 
@@ -63,91 +63,6 @@ async fn a_reading_next_door_stops_work_in_force_and_editing_its_permit_sheds_no
     assert_eq!(failing(&desk.check("WP-1003").await), ["gas.nearby"]);
     edit("WP-1006", json!({ "assetIds": ["l 220"] })).await;
     assert!(failing(&desk.check("WP-1006").await).contains(&"gas.flammable"));
-}
-
-#[tokio::test]
-async fn an_entrant_who_is_no_longer_cleared_stops_the_work() {
-    let today = Utc::now().with_timezone(&chrono_tz::America::Sao_Paulo).date_naive();
-    for (kind, args) in [
-        ("exam.save", json!({ "exam": { "employeeId": "EMP-103", "date": today, "result": "UNFIT" } })),
-        (
-            "employee.save",
-            json!({ "new": false, "employee": { "id": "EMP-103", "name": "Paulo D'Ávila", "status": "TERMINATED" } }),
-        ),
-        ("training.withdraw", json!({ "id": "T-5", "reason": "Forged" })),
-    ] {
-        // On the command line, with no console open.
-        let aval = Installation::demo();
-        let id = aval.check("WP-1002");
-        ["ana", "bruno"].iter().for_each(|user| _ = aval.by(user, &["approve", &id]).exited(0));
-        let make = |kind, args| aval.by("carla", &["change", &change(kind, args)["change"].to_string()]);
-        let changed = make(kind, args).exited(0);
-        assert_eq!(changed["stopped"], json!(["WP-1002"]), "{kind}");
-        says(&changed["remark"], "Suspended because of this: WP-1002");
-        says(aval.by("ana", &["inbox"]).stderr, "Paulo D'Ávila");
-        make("workPermit.accept", accept("WP-1002", "EMP-101")).failed(1, "REFUSED");
-        aval.by("ana", &["print", "WP-1002", "--out", aval.path("it.pdf").to_str().unwrap()])
-            .failed(1, "REFUSED");
-        says(&aval.by("ana", &["show", &id]).lines()[0]["now"]["headline"], "now suspended");
-        aval.run(&["audit", "verify", "--deep"]).exited(0);
-    }
-}
-
-#[tokio::test]
-async fn an_import_stops_work_and_undoing_one_removes_nobody_who_is_on_an_open_permit() {
-    let (_aval, desk) = demo_desk().await;
-    let added = desk.import("employees", "Matrícula;Nome\n501;Lia Prado\n502;Rui Prado\n", json!({})).await;
-    let mut permit = desk.permit("WP-1006").await;
-    permit["crew"] = json!([{ "employeeId": "501", "role": "WORKER" }]);
-    desk.change("workPermit.save", json!({ "permit": permit })).await;
-    desk.change("workPermit.recordPaper", json!({ "id": "WP-1006", "form": "3", "signedBy": "Bruno" })).await;
-    let undone = desk.ask(change("import.undo", json!({ "id": added["importId"] }))).await;
-    says(&undone["remark"], "stay on file: 501");
-    let found =
-        async |id| desk.try_to(json!({ "type": "person", "id": id })).await["employee"]["name"].take();
-    assert_eq!([found("501").await, found("502").await], [json!("Lia Prado"), Value::Null]);
-
-    desk.release("WP-1004").await;
-    let dismissed = desk
-        .import("employees", "Matrícula;Nome;Situação\nEMP-107;Lúcia Magalhães;Demitido\n", json!({}))
-        .await;
-    assert_eq!(dismissed["stopped"], json!(["WP-1004"]));
-}
-
-#[tokio::test]
-async fn nobody_accepts_under_an_alert_and_a_handover_needs_it_acknowledged() {
-    let (_aval, desk) = demo_desk().await;
-    desk.release("WP-1002").await;
-    let odd = gas_test("WP-1002", "top", json!({ "o2": 20.1 }));
-    assert_eq!(desk.stops("gasTest.record", odd.clone()).await, json!([]));
-    desk.cannot("workPermit.accept", accept("WP-1002", "EMP-101"), "no cause is recorded").await;
-    let line = |inbox: &Value| {
-        inbox["items"].as_array().unwrap().iter().find(|it| it["permitId"] == "WP-1002").unwrap()["tone"]
-            .clone()
-    };
-    assert_eq!(line(&desk.inbox().await), "FAILED");
-    desk.change("gasTest.record", gas_test("WP-1002", "top", json!({}))).await;
-    desk.change("workPermit.accept", accept("WP-1002", "EMP-101")).await;
-
-    // The attendant may retest, and an extension that is only asked for is not judged.
-    assert_eq!(
-        desk.stops("gasTest.record", gas_test("WP-1002", "top", json!({ "testedBy": "EMP-102" }))).await,
-        json!([])
-    );
-    assert_eq!(
-        desk.stops("workPermit.extend", json!({ "id": "WP-1002", "endsAt": hours_from_now(24 * 400) })).await,
-        json!([])
-    );
-    assert_eq!(desk.file("WP-1002").await["now"]["clear"], true);
-
-    desk.change("gasTest.record", odd).await;
-    let to = |person| json!({ "id": "WP-1002", "to": person, "note": "Night shift" });
-    desk.cannot("workPermit.handOver", to("EMP-002"), "No NR-33 supervisor certificate").await;
-    desk.cannot("workPermit.handOver", to("EMP-999"), "not on file").await;
-    desk.cannot("workPermit.handOver", to("EMP-204"), "first acknowledge").await;
-    desk.change("alert.acknowledge", json!({ "id": desk.file("WP-1002").await["alerts"][0]["id"] })).await;
-    desk.change("workPermit.handOver", to("EMP-204")).await;
-    desk.change("workPermit.handBack", json!({ "id": "WP-1002", "complete": true })).await;
 }
 
 #[tokio::test]
@@ -304,14 +219,4 @@ async fn two_thousand_gas_tests_are_judged_and_watched() {
     }
     says(alerts_of(&desk, "WP-1002").await, "400 ppm");
     assert_eq!(failing(&desk.check("WP-1002").await), ["gas.toxic"]);
-}
-
-#[tokio::test]
-async fn a_permit_that_was_extended_and_then_suspended_is_released_again() {
-    let (_aval, desk) = demo_desk().await;
-    desk.release("WP-1004").await;
-    desk.change("workPermit.extend", json!({ "id": "WP-1004", "endsAt": hours_from_now(15) })).await;
-    desk.release("WP-1004").await;
-    desk.change("workPermit.suspend", json!({ "id": "WP-1004", "reason": "Rain" })).await;
-    desk.release("WP-1004").await;
 }

@@ -145,6 +145,7 @@ async fn a_permit_that_cannot_be_suspended_says_so_and_is_never_printed_as_clear
     std::fs::write(&path, desk.export(json!({ "type": "permit", "permit": "WP-1002" })).await).unwrap();
     let text = Ran::of(aval.program("pdftotext").arg(path).arg("-")).stdout;
     says(&text, "NOT CLEAR");
+    assert!(!text.contains("column."), "{text}");
     says(&text, "Paulo D'Ávila (EMP-103) is no longer cleared");
     let told = format!("{text} {} {}", json!(alerts(&desk).await), remote.seen("/suspend")[0].body);
     assert!(!told.contains("unfit") && !told.contains("exam") && !text.contains("Passes"), "{told}");

@@ -94,6 +94,29 @@ test("hot work is blocked at 200 ppm of H₂S", async ({ desk, page }) => {
   await expectBlocked(desk, /Fails.*200 ppm/);
 });
 
+test("a reading at a point that the permit does not list is recorded, and cleared", async ({
+  desk,
+  page,
+}) => {
+  const permits = new Permits(page, desk);
+  async function testTheDrain(lel: number): Promise<void> {
+    await permits.open("WP-1003");
+    await desk.button("Record gas test…").click();
+    await permits.form.getByLabel("Point").selectOption({ label: "Another point…" });
+    await permits.form.getByLabel("Where it was taken").fill("drain");
+    await permits.typeReadings({ lel });
+    await desk.audit();
+    await permits.submit("Record test");
+  }
+  await desk.enterAs("Ana Ribeiro");
+  await testTheDrain(3);
+  await expectBlocked(desk, /Fails.*“drain”/);
+  await testTheDrain(0);
+  await desk.button("Check now").click();
+  await desk.button("Resolve conflict…").click();
+  await expect(desk.dialog).toContainText(/Hazards.*Bad readings|Bad readings.*Hazards/);
+});
+
 test("hot work is blocked by 80% of the LEL next door", async ({ aval, desk, page }) => {
   const permits = new Permits(page, desk);
   const sound = await aval.as("ana", "check", "WP-1003");
@@ -198,7 +221,7 @@ test("a lethal reading between two signatures is told at once, and outlasts a re
   // The command line still takes a signature. With it, the first one releases nothing.
   const after = await aval.as("bruno", "approve", executionId);
   expect([after.state, after.approvedBy]).toEqual(["WAITING_REVIEW", []]);
-  await expect(page.getByRole("tabpanel")).toContainText("The earlier signatures no longer count.");
+  await expect(page.getByRole("tabpanel")).toContainText("The signatures are void");
   await desk.button("Resolve conflict…").click();
   const changes = desk.dialog.getByRole("table").filter({ hasText: "What changed" });
   await expect(changes).toContainText("300");
@@ -239,6 +262,9 @@ test("a signer sees who recorded each fact, and does not release alone on their 
   await desk.check("WP-1005");
   await desk.button("Approve…").click();
   await expect(desk.dialog.getByRole("row", { name: /Gas tests Ana Ribeiro/ })).toBeVisible();
+  await expect(desk.dialog).toContainText(
+    /V-220A: verified.*Vazamento de produto: Linha drenada.*20.9%/,
+  );
   await expect(desk.dialog).toContainText(
     "Ana Ribeiro recorded some of these facts. If they sign, a second person must sign too.",
   );

@@ -26,6 +26,7 @@ fn with_copies(count: u64) -> SiteFile {
     (0..count).for_each(|number| site["permits"][copy_id(number)]["areaId"] = json!(area(number)));
     let own = |lane| (area(lane), json!({ "name": area(lane), "adjacent": [], "alarm": false }));
     site["areas"] = (0..LANES).map(own).collect();
+    site["employees"]["EMP-001"] = json!(demo())["employees"]["EMP-001"].take();
     SiteFile::read(site).unwrap()
 }
 

@@ -23,6 +23,12 @@ async fn two_stores(place: &Place, bundle: Arc<Bundle>) -> [Store; 2] {
     [first, place.open(installation_key()).await.unwrap()]
 }
 
+/// Appends an entry, and returns its number.
+async fn refuse(store: &Store) -> u64 {
+    store.write(|tx| tx.append(&Stream::Refusals, None, Clock::System.now(), &[(); 0])).await.unwrap();
+    store.reader().read(|db| db.last(None)).await.unwrap().seq
+}
+
 async fn stored(store: &Store, id: &'static str) -> Execution {
     store.reader().read(move |db| db.execution(&id.into())).await.unwrap().unwrap().0
 }
@@ -83,15 +89,17 @@ async fn a_database_that_has_lost_commits_stops_releases_on_every_node() {
     let place = Place::new();
     let [witness, _] = two_stores(&place, bundle(&[])).await;
     place.alter("CREATE TABLE public.older AS TABLE head");
-    witness.write(|tx| tx.append(&Stream::Refusals, None, Clock::System.now(), &[(); 0])).await.unwrap();
-    place.alter("DELETE FROM entries WHERE seq = 3; DELETE FROM head; INSERT INTO head TABLE public.older");
+    let lost = refuse(&witness).await;
+    place.alter(&format!(
+        "DELETE FROM entries WHERE seq = {lost}; DELETE FROM head; INSERT INTO head TABLE public.older"
+    ));
 
     let newcomer = Driver::start(parts(&place.open(installation_key()).await.unwrap()), None).await.unwrap();
     assert_eq!(newcomer.tenant().halt(), None);
     assert!(matches!(witness.refresh().await, Err(StoreError::Damaged(_))));
     newcomer.refresh().await.unwrap();
     let flaw = newcomer.tenant().store_failed.clone().unwrap();
-    assert_eq!(flaw.what, Phrase::new("flaw.rolledBack").with("known", 3));
+    assert_eq!(flaw.what, Phrase::new("flaw.rolledBack").with("known", lost));
 }
 
 #[tokio::test]
@@ -100,10 +108,10 @@ async fn an_entry_that_was_changed_before_a_node_read_it_stops_releases() {
     let [first, second] = two_stores(&place, bundle(&[])).await;
     let follower = Driver::start(parts(&second), None).await.unwrap();
     follower.refresh().await.unwrap();
-    for _ in 0..2 {
-        first.write(|tx| tx.append(&Stream::Refusals, None, Clock::System.now(), &[(); 0])).await.unwrap();
-    }
-    place.alter("UPDATE entries SET header = replace(header, 'refusals', 'memory') WHERE seq = 3");
+    let (changed, _) = (refuse(&first).await, refuse(&first).await);
+    place.alter(&format!(
+        "UPDATE entries SET header = replace(header, 'refusals', 'memory') WHERE seq = {changed}"
+    ));
     follower.stop_subject("none".to_owned()).await.unwrap_err();
     follower.refresh().await.unwrap();
     assert_eq!(follower.tenant().store_failed.as_ref().unwrap().what, Phrase::new("flaw.header"));
@@ -143,9 +151,9 @@ fn a_tenant_can_reach_no_other_and_cannot_rewrite_its_own_journal() {
 async fn a_newer_store_is_refused() {
     let place = Place::new();
     place.alter("UPDATE store SET format = format + 1");
-    assert!(matches!(place.open(installation_key()).await, Err(StoreError::TooNew(2))));
+    assert!(matches!(place.open(installation_key()).await, Err(StoreError::TooNew(3))));
     let vault = place.postgres.vault("site");
-    assert!(blocking(|| vault.get("any")).unwrap_err().to_string().contains("format 2"));
+    assert!(blocking(|| vault.get("any")).unwrap_err().to_string().contains("format 3"));
 }
 
 #[tokio::test]

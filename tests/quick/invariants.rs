@@ -149,6 +149,7 @@ async fn i6_an_agent_sees_only_what_it_declares_and_nothing_else_is_stored() {
         "decision verdict",
         "employee fitFor",
         "employee Ávila",
+        "risk Inspeção",
         "risk lel",
         "validator lel",
     ];

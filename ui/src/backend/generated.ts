@@ -944,6 +944,10 @@ extendTo?: string,
  */
 shiftFrom?: string, 
 /**
+ * The employee who took it over at the latest handover, while it stays accepted.
+ */
+heldBy?: string, 
+/**
  * Its crew has accepted it, at some time.
  */
 started?: boolean, 
@@ -1006,7 +1010,15 @@ work: Array<string>, area: string | null, assets: Array<string>, isolationPoints
 /**
  * It is an extension: this is the end that would be signed for.
  */
-extendTo: string | null, requestedBy: string | null, crew: Array<CrewMember>, };
+extendTo: string | null, requestedBy: string | null, crew: Array<CrewMember>, 
+/**
+ * From the analyses that a vote would bind.
+ */
+hazards: Array<Hazard>, 
+/**
+ * The isolations that a vote would bind, or why there are none, in words.
+ */
+isolations: Array<string>, };
 export type Person = { user: string, name: string, };
 export type PersonBrief = { id: string, name: string | null, employer: string | null, status: EmployeeStatus | null, };
 export type PersonFile = { employee: Employee, 

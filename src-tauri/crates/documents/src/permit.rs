@@ -99,7 +99,7 @@ pub fn permit(
                         .outside
                         .iter()
                         .any(|own| own == gas)
-                        .then(|| format!(" {}", words.of("outside")));
+                        .then(|| format!("\n{}", speech.word("paper.outside")));
                     reading(value) + &mark.unwrap_or_default()
                 });
             [test.point.clone().unwrap_or_default(), words.time(test.at), o2, lel, h2s, co]
@@ -133,7 +133,7 @@ pub fn permit(
     limits(&mut sheet, speech);
     sheet.pdf(
         &format!("{} · {}", view.permit_id, view.execution_id),
-        (!now.clear).then(|| words.of("notClearMark")).as_deref().or(view.demo.then_some("DEMO")),
+        (!now.clear).then(|| speech.word("paper.notClearMark")).as_deref().or(view.demo.then_some("DEMO")),
     )
 }
 

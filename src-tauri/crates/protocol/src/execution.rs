@@ -212,6 +212,10 @@ pub struct PermitView {
     pub extend_to: Option<DateTime<Utc>>,
     pub requested_by: Option<String>,
     pub crew: Vec<CrewMember>,
+    /// From the analyses that a vote would bind.
+    pub hazards: Vec<crate::Hazard>,
+    /// The isolations that a vote would bind, or why there are none, in words.
+    pub isolations: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]

@@ -42,7 +42,7 @@ macro_rules! records {
 }
 
 records! {
-    /// The register keeps the last six fields itself, whatever a form sends.
+    /// The register keeps the last seven fields itself, whatever a form sends.
     Permit {
         /// Left out, a new permit is given the next number.
         id: String,
@@ -67,6 +67,8 @@ records! {
         extend_to: Instant,
         /// Where its latest extension began.
         shift_from: Instant,
+        /// The employee who took it over at the latest handover, while it stays accepted.
+        held_by: String,
         /// Its crew has accepted it, at some time.
         started: bool,
         /// Whether the work was complete when it was handed back.

@@ -25,6 +25,9 @@ pub struct Alert {
     pub rule: String,
     /// True if the rule fails, and false if the watch cannot tell.
     pub certain: bool,
+    /// The work must stop for it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stops: bool,
     pub says: Vec<Phrase>,
     /// Of the people and areas that `says` has by id.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -46,18 +49,19 @@ pub struct Sighting {
     pub names: BTreeMap<String, String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Trouble {
     pub rule: String,
     /// False if the watch cannot tell.
     pub certain: bool,
+    pub stops: bool,
     pub says: Vec<Phrase>,
 }
 
-/// Newest first.
+/// Those that stop work come first, so that no paperwork hides them, and then the newest.
 pub fn open_alerts(db: Db<'_>) -> Result<Vec<Alert>, StoreError> {
     let mut alerts: Vec<Alert> = filed(db, Kind::Alerts, OPEN)?;
-    alerts.sort_by_key(|alert| std::cmp::Reverse(alert.raised_at));
+    alerts.sort_by_key(|alert| std::cmp::Reverse((alert.stops, alert.raised_at)));
     Ok(alerts)
 }
 
@@ -72,7 +76,7 @@ pub fn note_sighting(
         (Ledger::new(tx.db, tenant, now, None, String::new()), open_alerts(tx.db)?);
     standing.retain(|alert| alert.cleared_at.is_none() && alert.permit_id == seen.permit_id);
     let mut raised = Vec::new();
-    for Trouble { rule, certain, says } in seen.troubles.iter().cloned() {
+    for Trouble { rule, certain, stops, says } in seen.troubles.iter().cloned() {
         let old = standing.extract_if(.., |old| old.rule == rule).next();
         let text = json!(says).to_string();
         let mut names = seen.names.clone();
@@ -81,7 +85,7 @@ pub fn note_sighting(
             // It is raised again only for a certain failure that says something new, never for a doubt.
             Some(_) if !certain => continue,
             Some(old) if old.certain && says.iter().all(|said| old.says.contains(said)) => {
-                let lessened = Alert { says, ..old };
+                let lessened = Alert { says, stops, ..old };
                 if is_no_newer(&lessened, now) {
                     ledger.put(Kind::Alerts, &lessened.id, &lessened, told("lessened", &lessened))?;
                 }
@@ -97,6 +101,7 @@ pub fn note_sighting(
             permit_title,
             rule,
             certain,
+            stops,
             says,
             names,
             raised_at: now,

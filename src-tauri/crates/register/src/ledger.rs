@@ -179,11 +179,6 @@ impl<'a> Ledger<'a> {
         self.pending.push(RecordsWritten { why, by: self.by.clone(), records });
     }
 
-    /// Something for a permit's timeline that changes no record.
-    pub(crate) fn note(&mut self, permit: &str, why: Phrase) -> Verdict<()> {
-        self.put(Kind::Notes, &self.fresh_id.clone(), &json!({ "permitId": permit }), why)
-    }
-
     /// Keeps the receipt in the last entry, if anything is to be written.
     pub(crate) fn sign_off(&mut self, key: &str, receipt: &Value) {
         if let Some(last) = self.pending.last_mut() {

@@ -16,6 +16,9 @@ import { GASES, parseReading, pointDue, UNITS } from "@/records/permits/readings
 import { useSession } from "@/session/SessionProvider";
 import { dayOf } from "@/time/wallClock";
 
+/** No listed point is named so, since the register trims their names. */
+const ELSEWHERE = " ";
+
 /** The point, the time and the tester are prefilled. A reading never is. */
 export function GasTestForm({
   id,
@@ -26,7 +29,8 @@ export function GasTestForm({
   const language = useLanguage();
   const { account, site } = useSession();
   const { gasPoints = [], work = [] } = file.permit;
-  const [point, setPoint] = useState(pointDue(gasPoints, file.gasTests) ?? "");
+  const [listed, setListed] = useState(pointDue(gasPoints, file.gasTests) ?? ELSEWHERE);
+  const [typed, setTyped] = useState("");
   const [readings, setReadings] = useState({ o2: "", lel: "", h2s: "", co: "" });
   const [cause, setCause] = useState("");
   const [justNow, setJustNow] = useState(true);
@@ -41,7 +45,7 @@ export function GasTestForm({
     const when = justNow ? undefined : at;
     return {
       permitId: id,
-      point: point.trim(),
+      point: listed === ELSEWHERE ? typed.trim() : listed,
       at: when,
       ...Object.fromEntries(GASES.map((gas) => [gas, parseReading(readings[gas], language)])),
       o2Cause: cause.trim() === "" ? undefined : cause.trim(),
@@ -57,19 +61,23 @@ export function GasTestForm({
       action={t("fieldwork.gas.action")}
       change={() => ({ type: "gasTest.record", test: test() })}
     >
-      {gasPoints.length > 0 ? (
+      {gasPoints.length > 0 && (
         <Select
           label={t("checks.tests.point")}
-          value={point}
-          options={gasPoints.map((value) => ({ value, label: value }))}
-          onChange={setPoint}
+          value={listed}
+          options={[
+            ...gasPoints.map((value) => ({ value, label: value })),
+            { value: ELSEWHERE, label: t("fieldwork.gas.elsewhere") },
+          ]}
+          onChange={setListed}
         />
-      ) : (
+      )}
+      {listed === ELSEWHERE && (
         <Field
-          label={t("checks.tests.point")}
-          hint={t("fieldwork.gas.noPoints")}
-          value={point}
-          onChange={setPoint}
+          label={t("fieldwork.gas.where")}
+          hint={t(gasPoints.length > 0 ? "fieldwork.gas.whereHint" : "fieldwork.gas.noPoints")}
+          value={typed}
+          onChange={setTyped}
         />
       )}
       <div className="columns gas-readings">

@@ -16,6 +16,13 @@ import { useNow } from "@/time/useNow";
 
 import { GasTestForm } from "./GasTestForm";
 
+const USUAL_DELAY_MS = 10 * 60_000;
+
+/** A bad reading counts from when it was typed, so a long delay is worth showing. */
+function isBackdated(test: GasTest): test is GasTest & { recordedAt: string } {
+  return Date.parse(test.recordedAt ?? "") - Date.parse(test.at ?? "") > USUAL_DELAY_MS;
+}
+
 export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
@@ -67,7 +74,14 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
                     )}
                     {test.o2Cause !== undefined && <p className="small">{test.o2Cause}</p>}
                   </th>
-                  <td>{test.at === undefined ? <Unreadable /> : format.moment(test.at, now)}</td>
+                  <td>
+                    {test.at === undefined ? <Unreadable /> : format.moment(test.at, now)}
+                    {isBackdated(test) && (
+                      <p className="soft small">
+                        {t("fieldwork.gas.typedAt", { when: format.moment(test.recordedAt, now) })}
+                      </p>
+                    )}
+                  </td>
                   {GASES.map((gas) => (
                     <td
                       key={gas}

@@ -8,6 +8,7 @@ import { Notice } from "@/components/Notice";
 import { Cautions } from "@/records/executions/Cautions";
 import { Conflict } from "@/records/executions/Conflict";
 import { Extension } from "@/records/executions/Extension";
+import { GasTests } from "@/records/executions/GasTests";
 import { Incidents } from "@/records/executions/Incidents";
 import { PermitFacts } from "@/records/executions/PermitFacts";
 import { RecordedFacts } from "@/records/executions/RecordedFacts";
@@ -22,6 +23,7 @@ export function SigningSubject({ view }: { view: ExecutionView }): ReactElement 
   const { votes, now } = view;
   const pastAt = isOvertaken(view) ? pastCheckAt(view) : null;
   const total = view.findings.length;
+  const readings = view.atmosphere?.tests.filter(({ current }) => current) ?? [];
   const top = useRef<HTMLDivElement>(null);
   const trouble = now?.clear === false ? now.headline : null;
   // The signer may have scrolled away from it, and this is worth moving the page for.
@@ -65,6 +67,7 @@ export function SigningSubject({ view }: { view: ExecutionView }): ReactElement 
           )}
         </Facts>
       </div>
+      {readings.length > 0 && <GasTests tests={readings} past={pastAt !== null} />}
       <RecordedFacts view={view} />
       <Details>
         <Facts>

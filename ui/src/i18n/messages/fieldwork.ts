@@ -7,7 +7,11 @@ export const en = {
     action: "Record test",
     none: "No gas test has been recorded.",
     badStands:
-      "A bad reading stands, even voided, until a good test is taken at that point after it.",
+      "A bad reading stands, even voided, until a good test is taken at that point after it was typed.",
+    elsewhere: "Another point…",
+    where: "Where it was taken",
+    whereHint: "To clear a bad reading, name its point as it was recorded.",
+    typedAt: "typed {{when}}",
     noPoints: "The permit lists no test points. Edit it to add them.",
     everyGas: "This work needs all four gases measured at each point.",
     notANumber: "Type a number, such as 12.5.",
@@ -100,7 +104,12 @@ export const ptBR: typeof en = {
     action: "Registrar teste",
     none: "Nenhum teste de gás registrado.",
     badStands:
-      "Uma leitura fora dos limites vale, mesmo anulada, até um novo teste de gás bom no mesmo ponto.",
+      "Uma leitura fora dos limites vale, mesmo anulada, até um teste bom no mesmo ponto, feito depois que ela foi digitada.",
+    elsewhere: "Outro ponto…",
+    where: "Onde foi medido",
+    whereHint:
+      "Para superar uma leitura fora dos limites, use o nome do ponto em que ela foi registrada.",
+    typedAt: "digitado: {{when}}",
     noPoints: "A permissão não lista pontos de medição. Edite-a para incluí-los.",
     everyGas: "Este trabalho exige os quatro gases medidos em cada ponto.",
     notANumber: "Digite um número, como 12,5.",

@@ -76,7 +76,6 @@ export const en = {
     at: "When",
   },
   alreadySigned: "Signed so far",
-  voided: "The earlier signatures no longer count.",
   changed: { field: "What changed", before: "Before", after: "Now" },
   rejected: "Rejected by {{name}} ({{when}}):",
   deadline: {
@@ -168,7 +167,6 @@ export const ptBR: typeof en = {
     at: "Quando",
   },
   alreadySigned: "Já assinaram",
-  voided: "As assinaturas anteriores deixaram de valer.",
   changed: { field: "O que mudou", before: "Antes", after: "Agora" },
   rejected: "Rejeitada por {{name}} ({{when}}):",
   deadline: {

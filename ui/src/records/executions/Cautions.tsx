@@ -42,7 +42,7 @@ function Voided({ round }: { round: VoidedRound }): ReactElement {
   const { t } = useTranslation();
   return (
     <Notice tone="UNKNOWN">
-      <strong>{t("signing.voided")}</strong> {round.message}
+      <strong>{round.message}</strong>
       {round.changes.length > 0 && (
         <table className="table voided-changes">
           <thead>

@@ -57,6 +57,22 @@ export function PermitFacts({ view }: { view: ExecutionView }): ReactElement {
           )}
         </Fact>
       ))}
+      {permit.isolations.length > 0 && (
+        <Fact label={t("execution.permit.isolations")}>
+          {permit.isolations.map((isolation, index) => (
+            <p key={index}>{isolation}</p>
+          ))}
+        </Fact>
+      )}
+      {permit.hazards.length > 0 && (
+        <Fact label={t("fieldwork.analysis.hazards")}>
+          {permit.hazards.map(({ hazard, control }, index) => (
+            <p key={index}>
+              <strong>{hazard}:</strong> {control}
+            </p>
+          ))}
+        </Fact>
+      )}
       <Fact label={t("execution.permit.risk")}>
         {riskTone === undefined ? riskName : <Status tone={riskTone}>{riskName}</Status>}
       </Fact>

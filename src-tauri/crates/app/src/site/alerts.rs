@@ -9,7 +9,7 @@ use aval_protocol::{AlertView, Tone};
 use aval_register::{Alert, open_alerts};
 
 impl Reads<'_> {
-    /// The alerts whose cause has not gone, or that nobody has acknowledged, newest first.
+    /// The alerts whose cause has not gone, or that nobody has acknowledged.
     pub(super) async fn alerts(&self) -> Outcome<Vec<AlertView>> {
         Ok(self.alert_views(&self.open_alerts().await?))
     }
@@ -48,7 +48,14 @@ impl Reads<'_> {
             title: title(&alert.rule),
             message: {
                 let speech = Speech { names: alert.names, ..self.speech() };
-                alert.says.iter().map(|said| speech.say(said)).collect::<Vec<_>>().join(" ")
+                let must_stop = alert.stops && (stopped || alert.cleared_at.is_none());
+                let order = must_stop
+                    .then(|| speech.word(if stopped { "watch.suspended" } else { "watch.mustStop" }));
+                order
+                    .into_iter()
+                    .chain(alert.says.iter().map(|said| speech.say(said)))
+                    .collect::<Vec<_>>()
+                    .join(" ")
             },
             tone: if alert.certain { Tone::Failed } else { Tone::Unknown },
             raised_at: alert.raised_at,

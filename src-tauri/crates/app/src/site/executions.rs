@@ -108,6 +108,9 @@ impl Site {
         let request = format!("{}:{meaning:?}:{}", caller.request, signer.user);
         let act = Act::Sign { key: Box::new(key), meaning, reason, shown };
         let it = self.driver.act(id, signer.user, act, request).await?;
+        if it.state() == aval_engine::ExecutionState::Completed {
+            Box::pin(self.watch_after_release(&it.origin.subject, caller.language)).await;
+        }
         let view = self.view(&it, Some(&caller.account), caller.language).await?;
         if it.ending().is_some() { Ok(view) } else { self.as_it_stands(&it, view, caller.language).await }
     }

@@ -147,7 +147,7 @@ impl Reads<'_> {
                 execution_id: None,
                 state: None,
                 message: speech.say(&Phrase::new("inbox.notChecked").with("status", &permit["status"])),
-                tone: Tone::Normal,
+                tone: if permit["status"] == "SUSPENDED" { Tone::Failed } else { Tone::Normal },
                 at: instant(&permit["startsAt"]),
                 runs_out_at: None,
             })

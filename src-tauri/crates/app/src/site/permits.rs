@@ -33,7 +33,8 @@ const NOTED: [&str; 6] = [
 ];
 /// The fields that change once a permit is released, or whose times may be written another way. The rest must
 /// equal what was signed.
-const MOVING: [&str; 7] = ["version", "status", "started", "extendTo", "shiftFrom", "endsAt", "startsAt"];
+const MOVING: [&str; 8] =
+    ["version", "status", "started", "heldBy", "extendTo", "shiftFrom", "endsAt", "startsAt"];
 
 pub(super) fn is_overdue(permit: &Permit, now: aval_engine::Instant) -> bool {
     matches!(permit.status, Some(Released | Accepted | Suspended))
@@ -58,11 +59,10 @@ impl Reads<'_> {
         let doubts = [analyses.as_ref().err(), tests.as_ref().err(), isolations.as_ref().err()];
         let source_problems = doubts.into_iter().flatten().map(|why| self.speech().say(why)).collect();
         let own = self.site.own_reads(self.language).await?;
-        let (check, judgement) =
-            Box::pin(own.judge(Some(BRIEF_PATIENCE), TimeDelta::zero()).await?.afresh(id, Moment::InForce))
-                .await?;
+        let judge = own.judge(Some(BRIEF_PATIENCE), TimeDelta::zero()).await?;
+        let (check, judgement) = Box::pin(judge.afresh(id, Moment::InForce)).await?;
         let now = match permit.status {
-            Some(Released | Accepted) => Some(own.standing(&judgement, &own.charges(id, &judgement).await?)),
+            Some(Released | Accepted) => Some(judge.standing(id, &judgement).await?),
             _ => None,
         };
         let judged = own.scene(&check).atmosphere(&[]).into_iter().flat_map(|it| it.tests);
@@ -208,9 +208,9 @@ impl Reads<'_> {
         let scene = crate::views::Scene::new(&it, &self.tenant, &pinned, it.updated_at, self.language)
             .knowing(requester.as_ref());
         let own = self.site.own_reads(self.language).await?;
-        let (check, judgement) =
-            Box::pin(own.judge(None, TimeDelta::zero()).await?.afresh(id, Moment::InForce)).await?;
-        let now = Some(own.standing(&judgement, &own.charges(id, &judgement).await?));
+        let judge = own.judge(None, TimeDelta::zero()).await?;
+        let (check, judgement) = Box::pin(judge.afresh(id, Moment::InForce)).await?;
+        let now = Some(judge.standing(id, &judgement).await?);
         let atmosphere = own.scene(&check).atmosphere(&[]).filter(|it| !it.tests.is_empty());
         let as_signed = scene.view(None, &Past { events: Vec::new(), rejections: Vec::new() });
         let view = ExecutionView { now, atmosphere, ..as_signed };

@@ -113,13 +113,13 @@ impl Reads<'_> {
         let stoppage = async |id: &String| {
             let (_, judgement) = judge.afresh(id, Moment::InForce).await?;
             let charges = own.charges(id, &judgement).await?;
-            Ok::<_, Problem>((is_in_force(&judgement.permit) && !charges.stopping.is_empty()).then(|| {
-                Stoppage {
+            Ok::<_, Problem>((is_in_force(&judgement.permit) && charges.stopping().next().is_some()).then(
+                || Stoppage {
                     permit_id: id.clone(),
                     title: text(&judgement.permit["title"]).filter(|_| may_read),
                     why: may_read.then(|| charges.reasons(&own.speech_of(&judgement))),
-                }
-            }))
+                },
+            ))
         };
         Ok(try_join_all(open.iter().map(stoppage).collect::<Vec<_>>()).await?.into_iter().flatten().collect())
     }

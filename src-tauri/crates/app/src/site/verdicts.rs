@@ -7,7 +7,7 @@ use aval_engine::bundle::{InForce, Moment};
 use aval_engine::execution::{Dispute, Phase};
 use aval_engine::{Execution, ExecutionState, Phrase, Speech, Verdict};
 use aval_protocol::{PermitStanding, Tone};
-use aval_register::{Trouble, last_release};
+use aval_register::{RELEASE_PLAN, Trouble, last_release};
 use serde_json::Value;
 
 use super::Reads;
@@ -24,8 +24,6 @@ const MOST_DOUBTS: usize = 10;
 pub(super) struct Charges {
     /// One for each rule that fails, and one for all that is in doubt. Anyone may be told these.
     pub troubles: Vec<Trouble>,
-    /// The rules among them for which the work stops.
-    pub stopping: Vec<String>,
 }
 
 pub(super) fn is_in_force(permit: &Value) -> bool {
@@ -33,9 +31,14 @@ pub(super) fn is_in_force(permit: &Value) -> bool {
 }
 
 impl Charges {
+    /// Those for which the work stops.
+    pub(super) fn stopping(&self) -> impl Iterator<Item = &Trouble> {
+        self.troubles.iter().filter(|it| it.stops)
+    }
+
     fn add(&mut self, rule: &str, certain: bool, says: &[Phrase]) {
         if self.troubles.iter().all(|it| it.rule != rule) {
-            self.troubles.push(Trouble { rule: rule.to_owned(), certain, says: Vec::new() });
+            self.troubles.push(Trouble { rule: rule.to_owned(), certain, ..Trouble::default() });
         }
         for own in self.troubles.iter_mut().filter(|it| it.rule == rule) {
             for said in says {
@@ -47,8 +50,7 @@ impl Charges {
 
     /// Why the work stops.
     pub(super) fn reasons(&self, speech: &Speech<'_>) -> String {
-        let stopping = self.troubles.iter().filter(|it| self.stopping.contains(&it.rule));
-        once_each(stopping.flat_map(|it| &it.says).map(|said| speech.say(said))).join(" ")
+        once_each(self.stopping().flat_map(|it| &it.says).map(|said| speech.say(said))).join(" ")
     }
 }
 
@@ -93,7 +95,7 @@ impl Reads<'_> {
                 (other, _) => other == InForce::Suspend,
             };
             charges.add(rule, true, says);
-            charges.stopping.extend(stops.then(|| rule.clone()));
+            charges.troubles.iter_mut().filter(|it| it.rule == *rule).for_each(|it| it.stops |= stops);
         }
         if !judgement.is_whole || judgement.findings.is_empty() {
             charges.add(BLIND, false, &[Phrase::new("watch.unjudged")]);
@@ -147,7 +149,30 @@ impl Judge<'_> {
                 at: judgement.at,
             });
         }
-        Ok(self.reads.standing(&judgement, &self.reads.charges(id, &judgement).await?))
+        self.standing(id, &judgement).await
+    }
+
+    /// Of a judgement in force. What its crew could not accept is not shown as clear, though the watch has nothing against it.
+    pub(super) async fn standing(&self, id: &str, judgement: &Judgement) -> Outcome<PermitStanding> {
+        let (reads, is_released) = (self.reads, judgement.permit["status"] == "RELEASED");
+        let now = reads.standing(judgement, &reads.charges(id, judgement).await?);
+        if !now.clear || !is_released || reads.bundle.plan_at(RELEASE_PLAN, Moment::Acceptance).is_none() {
+            return Ok(now);
+        }
+        let accepting = Box::pin(self.permit(id, Moment::Acceptance)).await?;
+        let (speech, wrong) =
+            (reads.speech_of(&accepting), accepting.findings.iter().filter(|told| !told.finding.passes()));
+        let problems = once_each(wrong.flat_map(|told| &told.says).map(|said| speech.say(said)));
+        if problems.is_empty() {
+            return Ok(now);
+        }
+        Ok(PermitStanding {
+            clear: false,
+            headline: speech.word("now.notAcceptable"),
+            problems,
+            tone: Tone::Failed,
+            ..now
+        })
     }
 
     /// For someone who may read the execution. None unless it waits for signatures, or has released.

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use aval_engine::bundle::Moment;
 use aval_engine::{Cause, Failure, Instant, Language, Phrase, Query};
 use aval_protocol::AlertView;
-use aval_register::{Alert, Sighting, Trouble, clear_others, note_sighting};
+use aval_register::{Alert, Sighting, Trouble, clear_others, note_sighting, open_alerts};
 use chrono::TimeDelta;
 use futures::future::join_all;
 use serde_json::{Value, json};
@@ -89,6 +89,16 @@ impl Site {
         (stopped, remark)
     }
 
+    /// A release can mend what an alert is about, as an extension does. The next round makes up for a fault here.
+    pub(super) async fn watch_after_release(&self, permit: &str, language: Language) {
+        let alerts = self.parts.store.quick().read(open_alerts).await.unwrap_or_default();
+        if alerts.iter().any(|it| it.permit_id == permit && it.cleared_at.is_none())
+            && let Err(problem) = self.watch_round(Round::Change, Some(permit), language).await
+        {
+            tracing::warn!(?problem, "the watch failed");
+        }
+    }
+
     /// With `only`, it is about that permit alone.
     pub(super) async fn watch_round(
         &self,
@@ -111,7 +121,8 @@ impl Site {
                     return Ok(Watched { is_cut_short: true, ..Watched::default() });
                 }
                 Err((why, _)) => {
-                    let troubles = vec![Trouble { rule: BLIND.to_owned(), certain: false, says: vec![why] }];
+                    let troubles =
+                        vec![Trouble { rule: BLIND.to_owned(), says: vec![why], ..Trouble::default() }];
                     return reads
                         .note_alerts(Sighting { troubles, ..Sighting::default() })
                         .await
@@ -204,7 +215,7 @@ impl Judge<'_> {
         if round == Round::Poll && judgement.is_cut_short {
             charges.troubles.retain(|it| it.certain);
         }
-        let must_stop = !charges.stopping.is_empty() && is_in_force(&judgement.permit);
+        let must_stop = charges.stopping().next().is_some() && is_in_force(&judgement.permit);
         // While anything is in doubt, an alert is over only if its own rule is seen to pass.
         let passes = |rule: &str| {
             let mut own = judgement.findings.iter().filter(|told| told.rule == rule).peekable();
@@ -229,7 +240,7 @@ impl Judge<'_> {
         // The work is stopped even if its alert cannot be written.
         let raised = reads.note_alerts(sighting.clone()).await;
         // Rules that are only on offer stop work for what has happened since they first looked, and for nothing older.
-        let is_news = raised.iter().flatten().any(|rule| charges.stopping.contains(rule));
+        let is_news = raised.iter().flatten().any(|rule| charges.stopping().any(|it| it.rule == *rule));
         if must_stop && round != Round::Survey && (reads.bundle.hash == reads.tenant.bundle || is_news) {
             let (stopping, is_remote) = (reads.stop_work(id, &judgement, &charges), !reads.keeps_permits());
             let outcome = if round == Round::Poll && is_remote {
@@ -242,7 +253,8 @@ impl Judge<'_> {
                 Some(Ok(())) => watched.stopped.push(id.to_owned()),
                 Some(Err(why)) => {
                     let says = vec![Phrase::new("watch.stopInPerson").with("why", why)];
-                    let troubles = vec![Trouble { rule: UNSTOPPED.to_owned(), certain: true, says }];
+                    let troubles =
+                        vec![Trouble { rule: UNSTOPPED.to_owned(), certain: true, stops: true, says }];
                     reads.note_alerts(Sighting { troubles, over: BTreeSet::new(), ..sighting }).await?;
                     watched.unstopped.push(id.to_owned());
                 }

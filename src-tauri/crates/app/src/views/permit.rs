@@ -1,6 +1,7 @@
 //! The permit, as a check read it.
 
-use aval_protocol::{CrewMember, PermitView};
+use aval_engine::Phrase;
+use aval_protocol::{CrewMember, Hazard, PermitView};
 use serde_json::Value;
 
 use super::{Scene, instant, list, text};
@@ -9,6 +10,22 @@ impl Scene<'_> {
     pub(super) fn permit(&self) -> Option<PermitView> {
         let permit = self.it.subject_of(self.shown_check().filter(|_| !self.is_question())?)?;
         let texts = |field: &str| list(&permit[field]).filter_map(text).collect();
+        let bound =
+            |kind: &str| self.offered().and_then(|terms| terms.records.get(kind)).into_iter().flatten();
+        let isolation = |it: &Value| {
+            self.say(
+                Phrase::new("signing.isolation")
+                    .with("point", &it["point"])
+                    .with("state", &it["state"])
+                    .with(
+                        "people",
+                        [&it["appliedBy"], &it["verifiedBy"]]
+                            .into_iter()
+                            .filter_map(|id| self.name(id))
+                            .collect::<Vec<_>>(),
+                    ),
+            )
+        };
         Some(PermitView {
             title: text(&permit["title"]),
             description: text(&permit["description"]),
@@ -23,6 +40,14 @@ impl Scene<'_> {
             extend_to: instant(&permit["extendTo"]),
             requested_by: self.name(&permit["requestedBy"]),
             crew: self.crew(&permit["crew"]),
+            hazards: bound("riskAnalyses")
+                .flat_map(|it| list(&it["hazards"]))
+                .map(|it| Hazard { hazard: text(&it["hazard"]), control: text(&it["control"]) })
+                .collect(),
+            isolations: bound("isolations")
+                .map(isolation)
+                .chain(bound("riskAnalyses").filter_map(|it| text(&it["nothingToIsolate"])))
+                .collect(),
         })
     }
 

@@ -66,7 +66,13 @@ impl Scene<'_> {
     pub(crate) fn what_is_wrong(&self) -> String {
         let findings = self.findings();
         let wrong: Vec<_> = once_each(findings.iter().filter(|it| it.verdict != Verdict::Pass).cloned());
-        let said: Vec<_> = wrong.into_iter().map(|finding| finding.message).collect();
+        let said: Vec<_> = wrong
+            .into_iter()
+            .map(|it| match it.subject_name {
+                Some(name) if !it.message.contains(&name) => format!("{name}: {}", it.message),
+                _ => it.message,
+            })
+            .collect();
         if said.is_empty() { self.standing(&findings).summary } else { said.join(" ") }
     }
 

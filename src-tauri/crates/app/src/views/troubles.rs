@@ -69,7 +69,8 @@ impl Scene<'_> {
     /// The conflicts that the latest check found, whichever moment it was of.
     pub(crate) fn conflicts(&self) -> Vec<String> {
         let conclusion = self.it.concluded().map(|(_, conclusion)| conclusion);
-        let dispute = conclusion.and_then(|it| it.conflict.as_ref().or(it.terms.as_ref()?.conflict.as_ref()));
+        let dispute =
+            conclusion.and_then(|it| it.conflict.as_ref().or_else(|| it.terms.as_ref()?.conflict.as_ref()));
         dispute.into_iter().flat_map(Dispute::rules).cloned().collect()
     }
 

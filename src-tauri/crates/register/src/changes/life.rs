@@ -105,7 +105,9 @@ pub(super) fn step(ledger: &mut Ledger<'_>, id: &str, change: &RecordChange) -> 
         }
         RecordChange::HandOver { to, note, .. } => {
             let (person, note) = (ledger.person(Some(to), "employeeId")?, filled(Some(note), "note")?);
-            return ledger.note(id, said.with("person", person).with("note", note));
+            said = said.with("person", &person).with("note", note);
+            permit.held_by = Some(person);
+            Accepted
         }
         RecordChange::HandBack { complete, .. } => {
             (permit.complete, permit.handed_back_at) = (Some(*complete), Some(now));
@@ -126,14 +128,15 @@ pub(super) fn step(ledger: &mut Ledger<'_>, id: &str, change: &RecordChange) -> 
     let started =
         (permit.started == Some(true) || permit.status == Some(Accepted) || next == Accepted).then_some(true);
     let extend_to = permit.extend_to.filter(|_| next == Accepted);
-    put(ledger, id, Permit { status: Some(next), started, extend_to, ..permit }, said)
+    let held_by = permit.held_by.take().filter(|_| next == Accepted);
+    put(ledger, id, Permit { status: Some(next), started, extend_to, held_by, ..permit }, said)
 }
 
 pub(crate) fn suspend_all(ledger: &mut Ledger<'_>, why: &Phrase) -> Verdict<Vec<String>> {
     let suspend = |permit: Permit| {
         // Work may have started on a released permit after the backup was made, so each counts as started.
         let (id, started) = (permit.id.clone().unwrap_or_default(), Some(true));
-        (id, Permit { status: Some(Suspended), started, extend_to: None, ..permit })
+        (id, Permit { status: Some(Suspended), started, extend_to: None, held_by: None, ..permit })
     };
     let all = with_status(ledger, &[Released, Accepted])?.into_iter().map(suspend);
     all.map(|(id, permit)| put(ledger, &id, permit, why.clone()).map(|()| id)).collect()

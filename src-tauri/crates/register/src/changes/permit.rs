@@ -174,6 +174,7 @@ pub(super) fn approve_analysis(
         open_to(ledger, permit_id, "riskAnalysis.approve")?,
         ledger.get::<RiskAnalysis>(Kind::RiskAnalyses, &id)?,
     );
+    require(version.is_some() || analysis.version.is_none(), no("blank").with("field", "version"))?;
     require(analysis.version == version && analysis.permit_id.as_deref() == Some(permit_id), no("changed"))?;
     let approver = ledger.own_id();
     // The policies have already checked segregation. This catches an edit to the permit since then.
