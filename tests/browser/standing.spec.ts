@@ -114,7 +114,7 @@ test("a reading at a point that the permit does not list is recorded, and cleare
   await testTheDrain(0);
   await desk.button("Check now").click();
   await desk.button("Resolve conflict…").click();
-  await expect(desk.dialog).toContainText(/Hazards.*Bad readings|Bad readings.*Hazards/);
+  await expect(desk.dialog).toContainText("Bad readings, since cleared: LEL 3% at “drain”");
 });
 
 test("hot work is blocked by 80% of the LEL next door", async ({ aval, desk, page }) => {

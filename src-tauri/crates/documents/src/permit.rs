@@ -99,7 +99,7 @@ pub fn permit(
                         .outside
                         .iter()
                         .any(|own| own == gas)
-                        .then(|| format!("\n{}", speech.word("paper.outside")));
+                        .then(|| format!(" {}", speech.word("paper.outside")));
                     reading(value) + &mark.unwrap_or_default()
                 });
             [test.point.clone().unwrap_or_default(), words.time(test.at), o2, lel, h2s, co]

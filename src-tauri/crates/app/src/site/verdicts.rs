@@ -22,7 +22,8 @@ const MOST_DOUBTS: usize = 10;
 /// What is held against an open permit.
 #[derive(Default)]
 pub(super) struct Charges {
-    /// One for each rule that fails, and one for all that is in doubt. Anyone may be told these.
+    /// One for each rule that fails, and one for all that is in doubt. Those that stop the work come first.
+    /// Anyone may be told these.
     pub troubles: Vec<Trouble>,
 }
 
@@ -106,6 +107,7 @@ impl Reads<'_> {
         for conflict in judgement.conflicts.iter().filter(|it| !is_suspended && !resolved.contains(it)) {
             charges.add(NEW_CONFLICT, true, &[Phrase::new("watch.conflictBecause").with("why", conflict)]);
         }
+        charges.troubles.sort_by_key(|it| !it.stops);
         Ok(charges)
     }
 
