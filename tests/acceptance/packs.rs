@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::journal::Recorded;
 use crate::support::forgery::reseal;
 use crate::support::rig::key_of;
-use crate::support::{Installation, Ran, files, fixture};
+use crate::support::{Installation, Ran, fixture};
 
 fn exported(aval: &Installation, args: &[&str]) -> Vec<String> {
     let path = aval.path("pack.jsonl");

@@ -4,7 +4,7 @@ use chrono::{TimeDelta, Utc};
 use serde_json::{Value, json};
 
 use crate::support::Installation;
-use crate::support::desk::{Desk, change, demo_desk, gas_test, hours_from_now, says};
+use crate::support::desk::{Desk, demo_desk, gas_test, hours_from_now, says};
 
 fn failing(view: &Value) -> Vec<&str> {
     let wrong = view["findings"].as_array().unwrap().iter().filter(|it| it["verdict"] != "PASS");

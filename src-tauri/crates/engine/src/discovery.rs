@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use crate::bundle::{Agent, Status};
+use crate::plain::plain;
 use crate::{Authority, Bundle};
 
 /// In the order in which they are tried.
@@ -21,13 +20,6 @@ pub enum FoundBy {
     Concept,
     /// Of a request in words alone.
     Model,
-}
-
-/// Words with no case, accents or punctuation, and a space at each end. `a.b` stays one word.
-pub(crate) fn plain(text: &str) -> String {
-    let folded: String = text.nfd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect();
-    let words = folded.split(|c: char| !c.is_alphanumeric() && c != '.').map(|word| word.trim_matches('.'));
-    format!(" {} ", words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
 }
 
 /// A text, with what the concept graph makes of it.

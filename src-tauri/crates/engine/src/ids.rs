@@ -101,7 +101,7 @@ pub(crate) fn id_number(id: &str) -> Option<String> {
 /// The tag of an asset or a point as it is compared: in upper case, with no accents, and with no separator
 /// but one between two digits.
 pub fn bare_tag(tag: &str) -> String {
-    let plain = crate::discovery::plain(&tag.replace('.', " "));
+    let plain = crate::plain::plain(&tag.replace('.', " "));
     let bare = plain.split_whitespace().fold(String::new(), |mut bare, part| {
         let between_digits = bare.ends_with(char::is_numeric) && part.starts_with(char::is_numeric);
         bare.extend(between_digits.then_some('-'));

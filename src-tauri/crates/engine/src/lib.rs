@@ -18,6 +18,7 @@ mod intent;
 mod mapping;
 mod message;
 mod phrase;
+mod plain;
 mod policy;
 mod rule_agent;
 mod signature;

@@ -1,5 +1,6 @@
 //! What several kinds of view have in them.
 
+use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -28,4 +29,17 @@ pub enum Mend {
     Employee,
     Exam,
     Training { course: String },
+}
+
+/// How a permit stands at this moment, on the records as they are. It is in no journal.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct PermitStanding {
+    /// Every rule passes, and nothing is in doubt.
+    pub clear: bool,
+    pub headline: String,
+    /// Why it is not clear, in sentences.
+    pub problems: Vec<String>,
+    pub tone: Tone,
+    /// When it was judged.
+    pub at: DateTime<Utc>,
 }

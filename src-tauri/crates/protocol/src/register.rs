@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Area, Employee, Exam, FindingView, GasTest, Isolation, Mend, Permit, PermitStatus, RiskAnalysis, Tone,
-    Training, Verdict,
+    Area, Employee, Exam, FindingView, GasTest, Isolation, Mend, Permit, PermitStanding, PermitStatus,
+    RiskAnalysis, Tone, Training, Verdict,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
@@ -66,19 +66,6 @@ pub struct AlertView {
     pub acknowledged_by: Option<String>,
     pub may_acknowledge: bool,
     pub may_suspend: bool,
-}
-
-/// How a permit stands at this moment, on the records as they are. It is in no journal.
-#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
-pub struct PermitStanding {
-    /// Every rule passes, and nothing is in doubt.
-    pub clear: bool,
-    pub headline: String,
-    /// Why it is not clear, in sentences.
-    pub problems: Vec<String>,
-    pub tone: Tone,
-    /// When it was judged.
-    pub at: DateTime<Utc>,
 }
 
 /// What the rules make of a permit. It is in no journal, and authorises nothing.

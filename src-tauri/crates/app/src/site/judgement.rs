@@ -2,22 +2,21 @@
 //! own, at the moment in question. It is kept until something that it read changes, or time could alter it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use aval_engine::bundle::{Kind, Moment};
 use aval_engine::execution::{Call, World};
-use aval_engine::{Account, Cause, Execution, Hash, Instant, Language, Tenant};
+use aval_engine::{Account, Cause, Execution, Language};
 use aval_register::{RELEASE_PLAN, still_holds};
 use aval_runtime::store::Stream;
 use aval_runtime::{Ground, Previews};
 use chrono::TimeDelta;
-use serde_json::Value;
 
+use super::judged::Judgement;
 use super::{Reads, Site};
 use crate::problem::Outcome;
-use crate::views::Told;
 
 /// How long a connection is given, where others must not be kept waiting for it.
 pub(super) const BRIEF_PATIENCE: Duration = Duration::from_secs(2);
@@ -27,36 +26,6 @@ pub(super) const SHOWN_FOR: TimeDelta = TimeDelta::seconds(1);
 const LONGEST_KEPT: TimeDelta = TimeDelta::minutes(1);
 /// A remote agent, or a read that costs, is not polled as often as a free source.
 const PRICED_KEPT: TimeDelta = TimeDelta::minutes(5);
-
-pub(super) struct Judgement {
-    pub at: Instant,
-    /// Null if it could not be read.
-    pub permit: Value,
-    pub findings: Vec<Told>,
-    /// The check came to a conclusion.
-    pub is_whole: bool,
-    pub conflicts: Vec<String>,
-    /// Of a release that could be signed: the hashes of the permit and of the other records that a vote binds.
-    pub binds: Option<(Hash, Option<Hash>)>,
-    pub names: BTreeMap<String, String>,
-    /// Some connection was not waited for.
-    pub is_cut_short: bool,
-    tenant: Arc<Tenant>,
-    until: Instant,
-    is_polled: bool,
-    grounds: Vec<Ground>,
-    /// The last entry of the records at which the grounds were known to hold.
-    held_at: AtomicU64,
-}
-
-#[derive(Default)]
-pub(super) struct Judgements(Mutex<BTreeMap<(String, Moment), Arc<Judgement>>>);
-
-impl Judgements {
-    fn all(&self) -> MutexGuard<'_, BTreeMap<(String, Moment), Arc<Judgement>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 /// Judges any number of permits at one time, and puts no question to a source twice.
 pub(super) struct Judge<'a> {

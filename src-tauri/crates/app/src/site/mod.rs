@@ -15,6 +15,7 @@ mod imports;
 mod inbox;
 mod inbox_cache;
 mod inbox_shared;
+mod judged;
 mod judgement;
 mod people;
 mod permits;
@@ -60,8 +61,8 @@ pub struct Site {
     /// As `sign_in_queue`, for people who are already signed in, so that no signature waits behind a crowd
     /// that is signing in.
     signing_queue: Mutex<()>,
-    judgements: judgement::Judgements,
-    suspensions: watch::Suspensions,
+    judgements: judged::Judgements,
+    suspensions: judged::Suspensions,
     common: Common,
     /// The register is in the live site's store, and not in this one.
     is_rehearsal: bool,

@@ -11,7 +11,8 @@ use aval_register::{RELEASE_PLAN, Trouble, last_release};
 use serde_json::Value;
 
 use super::Reads;
-use super::judgement::{Judge, Judgement};
+use super::judged::Judgement;
+use super::judgement::Judge;
 use crate::problem::Outcome;
 use crate::views::Told;
 

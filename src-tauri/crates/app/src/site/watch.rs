@@ -1,19 +1,19 @@
 //! Keeping the open permits under watch. Each is judged on its own, so that a source which hangs delays no other's
 //! alert. The watch raises and clears alerts and suspends work, and its policy lets it do nothing else.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::BTreeSet;
+use std::sync::{Arc, PoisonError};
 
 use aval_engine::bundle::Moment;
-use aval_engine::{Cause, Failure, Instant, Language, Phrase, Query};
+use aval_engine::{Cause, Failure, Language, Phrase, Query};
 use aval_protocol::AlertView;
 use aval_register::{Alert, Sighting, Trouble, clear_others, note_sighting, open_alerts};
 use chrono::TimeDelta;
 use futures::future::join_all;
 use serde_json::{Value, json};
-use tokio::sync::OnceCell;
 
-use super::judgement::{BRIEF_PATIENCE, Judge, Judgement};
+use super::judged::Judgement;
+use super::judgement::{BRIEF_PATIENCE, Judge};
 use super::reads::OPEN;
 use super::verdicts::{BLIND, Charges, is_in_force};
 use super::{Reads, Site};
@@ -37,11 +37,6 @@ pub(super) enum Round {
     /// what they would stop.
     Survey,
 }
-
-/// The latest attempt to suspend each permit: the permit's version, when it began, and how it ended.
-#[derive(Default)]
-pub(super) struct Suspensions(Mutex<BTreeMap<String, Attempt>>);
-type Attempt = (Value, Instant, Arc<OnceCell<Result<(), Phrase>>>);
 
 #[derive(Default)]
 pub(super) struct Watched {

@@ -6,7 +6,7 @@ use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use crate::discovery::plain;
+use crate::plain::plain;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

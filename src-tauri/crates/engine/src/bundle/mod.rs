@@ -1,5 +1,6 @@
 //! A release bundle: the agents, plans, rules, policies and settings that an execution pins.
 
+mod after_release;
 mod agent;
 mod bounds;
 mod capability;
