@@ -329,7 +329,7 @@ fn the_validator_blocks_what_a_slip_in_a_specialist_would_pass() {
         ),
         (
             "agents/training.toml",
-            "actsAs('SUPERVISOR') &&",
+            "(actsAs('SUPERVISOR') || subject in holder()) &&",
             "false &&",
             json!({}),
             "training.entrySupervisor",
