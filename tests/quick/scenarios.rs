@@ -19,6 +19,8 @@ fn every_scenario_passes_and_each_of_its_sentences_is_whole_in_portuguese() {
             report.steps.iter().map(|step| &step.failures).collect::<Vec<_>>()
         );
         for view in report.steps.into_iter().filter_map(|step| step.execution) {
+            let disagrees = view.findings.iter().any(|finding| finding.rule == "validation.agrees");
+            assert!(!disagrees, "{}: the validator reads the rules another way", file.display());
             let findings = view.findings.into_iter().flat_map(|finding| [finding.title, finding.message]);
             for sentence in findings
                 .chain(view.history.into_iter().map(|line| line.message))
