@@ -151,6 +151,7 @@ async fn i6_an_agent_sees_only_what_it_declares_and_nothing_else_is_stored() {
         "employee Ávila",
         "risk Inspeção",
         "risk lel",
+        "validator Inspeção",
         "validator lel",
     ];
     assert_eq!(Vec::from_iter(seen.lock().unwrap().clone()), expected);
