@@ -171,6 +171,19 @@ async fn where_the_merge_fails_the_shipped_bundle_is_offered_with_the_sites_sett
     desk.release(&electrical(&desk, &["EMP-107"]).await).await;
 }
 
+#[tokio::test]
+async fn an_analysis_that_its_author_approved_before_the_upgrade_releases_nothing() {
+    let aval = old_site("1/unmergeable");
+    activate(&aval, &offer(&aval));
+    let desk = Desk::of(&aval, "ana").await;
+    for (permit, verdict) in [("WP-1001", "FAIL"), ("WP-1004", "PASS")] {
+        let view = desk.check(permit).await;
+        let found = view["findings"].as_array().unwrap().iter().find(|it| it["rule"] == "risk.analysis");
+        assert_eq!(found.unwrap()["verdict"], verdict, "{permit}");
+    }
+    aval.run(&["audit", "verify", "--deep"]).exited(0);
+}
+
 #[test]
 fn an_old_bundle_still_checks_and_simulates_as_it_did() {
     let (aval, old) = (Installation::empty(), fixture("formats/1/bundle"));

@@ -3,19 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::{Execution, ExecutionState, Instant, Phrase, UserId};
-use aval_runtime::store::{Db, RecordsWritten, StoreError, Term};
+use aval_protocol::{Permit, RiskAnalysis};
+use aval_runtime::store::{Db, RecordsWritten, StoreError, Term, Tx};
 use chrono::TimeDelta;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::capabilities::Kind;
+use crate::ledger::{filed, record, stored, why};
 
 pub const RELEASE_PLAN: &str = "workPermit.release";
 pub(crate) const FIELD_RECORDS: [Kind; 3] = [Kind::RiskAnalyses, Kind::GasTests, Kind::Isolations];
 const EXECUTIONS_LOOKED_THROUGH: usize = 1000;
 const APPROVED: &str = "why.riskAnalysis.approve";
-/// These change an analysis's status, and nothing that it says.
-const NOT_TYPING: [&str; 2] = [APPROVED, "why.analysisUndone"];
+/// These change nothing that an analysis says.
+const NOT_TYPING: [&str; 3] = [APPROVED, "why.analysisUndone", "why.ownApproval"];
 
 /// One entry's change to one record.
 struct Written {
@@ -62,6 +64,37 @@ pub fn authors(db: Db<'_>, permit: &str, kind: Kind, id: &str) -> Result<BTreeSe
         }
     }
     Ok(authors)
+}
+
+/// A store of format 1 does not say who wrote an analysis. Where the journal shows that its approver did, this says
+/// so in the record, for the rules to find.
+pub fn note_own_approvals(tx: &mut Tx<'_>, now: Instant) -> Result<(), StoreError> {
+    let (kind, mut records) = (Kind::RiskAnalyses, Vec::new());
+    for status in ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED"] {
+        for permit in filed::<Permit>(tx.db, Kind::Permits, status)?.into_iter().filter_map(|it| it.id) {
+            for analysis in filed::<RiskAnalysis>(tx.db, kind, &permit)? {
+                let RiskAnalysis { id: Some(id), approved_by: Some(approver), written_by: None, .. } =
+                    analysis
+                else {
+                    continue;
+                };
+                let approval = field_history(tx.db, &permit)?
+                    .into_iter()
+                    .rfind(|it| it.record == id && it.why.code == APPROVED);
+                let authors = authors(tx.db, &permit, kind, &id)?;
+                if approval.and_then(|it| it.by).is_some_and(|user| authors.contains(&user)) {
+                    let before = stored(tx.db, kind, &id)?.unwrap_or_default();
+                    let mut body = before.clone();
+                    body["writtenBy"] = json!(approver);
+                    records.push(record(kind, &id, body, before));
+                }
+            }
+        }
+    }
+    if records.is_empty() {
+        return Ok(());
+    }
+    tx.write_records(now, &RecordsWritten { why: why("ownApproval"), by: None, records }).map(drop)
 }
 
 /// The answer to `authorship.search`: the last time that each person typed each record.

@@ -22,7 +22,7 @@ pub use capabilities::Kind;
 pub use changes::steps_from;
 pub use copies::{copies, copy_id};
 pub use demo::{DEMO_PASSPHRASE, demo_site};
-pub use history::{RELEASE_PLAN, authors, last_release};
+pub use history::{RELEASE_PLAN, authors, last_release, note_own_approvals};
 pub use ledger::{Denial, filed, stored, typed};
 pub use overlay::Rehearsed;
 pub use reads::still_holds;

@@ -81,7 +81,11 @@ impl Site {
         let kept = self.parts.store.write(move |tx| {
             // The shipped one is kept too, as the base of the next merge.
             [bundle, shipped].iter().try_for_each(|it| tx.keep_bundle(it))?;
-            if is_outdated { aval_register::note_recent_tests(tx, now) } else { Ok(()) }
+            if is_outdated {
+                aval_register::note_recent_tests(tx, now)?;
+                aval_register::note_own_approvals(tx, now)?;
+            }
+            Ok(())
         });
         kept.await?;
         self.driver.administer(offer).await?;
