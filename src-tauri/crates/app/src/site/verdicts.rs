@@ -38,16 +38,17 @@ impl Charges {
         self.troubles.iter().filter(|it| it.stops)
     }
 
-    fn add(&mut self, rule: &str, certain: bool, says: &[Phrase]) {
-        if self.troubles.iter().all(|it| it.rule != rule) {
+    fn add(&mut self, rule: &str, certain: bool, says: &[Phrase]) -> &mut Trouble {
+        let at = self.troubles.iter().position(|it| it.rule == rule).unwrap_or_else(|| {
             self.troubles.push(Trouble { rule: rule.to_owned(), certain, ..Trouble::default() });
+            self.troubles.len() - 1
+        });
+        let own = &mut self.troubles[at];
+        for said in says {
+            let has_room = certain || own.says.len() < MOST_DOUBTS;
+            own.says.extend((has_room && !own.says.contains(said)).then(|| said.clone()));
         }
-        for own in self.troubles.iter_mut().filter(|it| it.rule == rule) {
-            for said in says {
-                let has_room = certain || own.says.len() < MOST_DOUBTS;
-                own.says.extend((has_room && !own.says.contains(said)).then(|| said.clone()));
-            }
-        }
+        own
     }
 
     /// Why the work stops.
@@ -96,8 +97,7 @@ impl Reads<'_> {
                 }
                 (other, _) => other == InForce::Suspend,
             };
-            charges.add(rule, true, says);
-            charges.troubles.iter_mut().filter(|it| it.rule == *rule).for_each(|it| it.stops |= stops);
+            charges.add(rule, true, says).stops |= stops;
         }
         if !judgement.is_whole || judgement.findings.is_empty() {
             charges.add(BLIND, false, &[Phrase::new("watch.unjudged")]);
