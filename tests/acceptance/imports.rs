@@ -5,20 +5,7 @@ use serde_json::{Value, json};
 
 use crate::support::desk::{demo_desk, import, says};
 use crate::support::packing::contents;
-
-fn days_ago(days: u64) -> String {
-    (Utc::now().date_naive() - Days::new(days)).format("%d/%m/%Y").to_string()
-}
-
-fn tally(report: &Value) -> [u64; 4] {
-    let count = |key: &str| report[key].as_u64().unwrap();
-    [
-        count("added"),
-        count("updated"),
-        count("unchanged"),
-        report["problems"].as_array().unwrap().len() as u64,
-    ]
-}
+use crate::support::sheets::{days_ago, tally};
 
 const STAFF: &str = "Matrícula;Nome;Empresa;Situação\n00501;Lia Prado;;Ativo\n00501;Rui Nunes;Acme;Ativo\n00777;Téo Lima;Acme;Ativo";
 

@@ -11,6 +11,8 @@ mod benchmark;
 mod bundle_check;
 mod cancelling;
 mod connections;
+mod importing_people;
+mod importing_steps;
 mod imports;
 mod in_force;
 mod invariants;

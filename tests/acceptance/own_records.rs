@@ -497,5 +497,5 @@ fn a_site_on_its_own_bundle_keeps_to_that_bundles_bounds_and_language() {
         aval.by("mal", &["import", kind, aval.path("sheet.csv").to_str().unwrap()]).failed(2, "INVALID_INPUT")
     };
     says(import("inspections"), "seems to put the day first");
-    says(import("exams"), "These can: employees, inspections.");
+    says(import("exams"), "These can: employees, areas, inspections.");
 }

@@ -22,34 +22,62 @@ fn sample(name: &str) -> Vec<u8> {
     std::fs::read(fixture(&format!("spreadsheets/{name}"))).unwrap()
 }
 
+/// A value, or each of a list.
+fn each(value: &Value) -> Vec<&Value> {
+    value.as_array().map_or_else(|| Vec::from_iter(Some(value).filter(|it| !it.is_null())), Vec::from_iter)
+}
+
+fn cases(folder: &str) -> Vec<Value> {
+    serde_json::from_slice(&sample(&format!("{folder}/expected.json"))).unwrap()
+}
+
+fn holds(folder: &str, case: &Value) {
+    let texts = |key: &str| Vec::from_iter(each(&case[key]).into_iter().map(|it| it.as_str().unwrap()));
+    let named = [texts("file"), texts("files")]
+        .concat()
+        .into_iter()
+        .map(|it| (it, sample(&format!("{folder}/{it}"))));
+    for (name, file) in named.chain(texts("text").into_iter().map(|text| (text, text.into()))) {
+        let ran = read(case["kind"].as_str().unwrap(), file, &texts("flags"));
+        let (printed, result) = (format!("{}{}", ran.stdout, ran.stderr), ran.exited(ran.status));
+        assert!(each(&case["exit"]).contains(&&json!(ran.status)), "{name}: {printed}");
+        texts("messageNames").into_iter().for_each(|words| says(&printed, words));
+        assert!(texts("absent").iter().all(|words| !printed.contains(words)), "{name}: {printed}");
+        if let Some(expected) = case["records"].as_array() {
+            let fields = |(record, expected): (&Value, &Value)| {
+                Value::from_iter(expected.as_object().unwrap().keys().map(|key| (key, record[key].clone())))
+            };
+            let records = each(&result["records"]);
+            assert_eq!(records.len(), expected.len(), "{name}: {printed}");
+            assert_eq!(&Vec::from_iter(records.into_iter().zip(expected).map(fields)), expected, "{name}");
+            let rows = Vec::from_iter(each(&result["problems"]).into_iter().map(|problem| &problem["row"]));
+            assert_eq!(rows, each(&case["problemRows"]), "{name}: {printed}");
+        }
+    }
+}
+
 #[test]
 fn every_sample_gives_its_expected_result() {
-    let cases: Vec<Value> = serde_json::from_slice(&sample("expected.json")).unwrap();
-    assert_eq!(cases.len(), 7);
-    for case in cases {
-        let list = |key: &str| {
-            case[key].as_array().into_iter().flatten().map(|it| it.as_str().unwrap()).collect::<Vec<_>>()
-        };
-        let ran =
-            read(case["kind"].as_str().unwrap(), sample(case["file"].as_str().unwrap()), &list("flags"));
-        let mut result = ran.exited(case["exit"].as_i64().unwrap() as i32);
-        if let Some(words) = case["messageNames"].as_str() {
-            says(&result["error"]["message"], words);
-            continue;
-        }
-        result["records"]
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|record| _ = record.as_object_mut().unwrap().remove("id"));
-        assert_eq!(result["records"], case["records"], "{}", case["file"]);
-        let rows: Vec<_> =
-            result["problems"].as_array().unwrap().iter().map(|problem| &problem["row"]).collect();
-        assert_eq!(json!(rows), *case.get("problemRows").unwrap_or(&json!([])));
-        assert!(
-            list("absent").iter().all(|words| !ran.stdout.contains(words) && !ran.stderr.contains(words))
-        );
+    for (folder, count) in [(".", 7), ("field", 25)] {
+        assert_eq!(cases(folder).len(), count);
+        cases(folder).iter().for_each(|case| holds(folder, case));
     }
+}
+
+#[test]
+fn each_kind_of_fault_is_mended_in_other_spellings_and_formats_too() {
+    let more = cases("more");
+    for sample in cases("field") {
+        let (kind, _) = sample["file"].as_str().unwrap().split_once('.').unwrap();
+        assert!(more.iter().any(|case| case["like"] == kind), "{kind} has no second case");
+    }
+    more.iter().for_each(|case| holds("more", case));
+
+    // Turns the record that names the code page into the one that says that there is a password.
+    let mut locked = sample("more/no-result.xls");
+    let record = locked.windows(6).position(|bytes| bytes == b"\x42\0\x02\0\xB0\x04").unwrap();
+    locked[record] = 0x2F;
+    says(read("exams", locked, &[]).failed(2, "INVALID_INPUT"), "password");
 }
 
 #[test]
@@ -99,7 +127,7 @@ fn what_is_ambiguous_is_named_and_never_guessed() {
     for (file, words) in [
         (sheet("1;A;NR-35;09/25/2025;8;;\n2;B;NR-35;03/09/2025;8;;"), "month first"),
         (sheet("1;\"A;NR-35;03/09/2025;8;;\n2;B;NR-35;03/09/2025;8;;\n"), "never closed"),
-        ("Nome;Curso;Data\nA;NR-35;03/09/2025".to_owned(), "Employee number"),
+        ("Setor;Curso;Data\nA;NR-35;03/09/2025".to_owned(), "Employee number"),
         (
             "Matrícula;Curso;Conclusão;Realizado em\n1;NR-35;03/09/2025;03/09/2024".to_owned(),
             "the same thing",
@@ -141,6 +169,12 @@ fn what_is_ambiguous_is_named_and_never_guessed() {
 fn a_file_past_a_limit_is_refused() {
     says(read("exams", vec![b'a'; 50_000_001], &[]).failed(2, "INVALID_INPUT"), "over 50 MB");
     says(read("exams", "1\n".repeat(500_002), &[]).failed(2, "INVALID_INPUT"), "over 500000 rows");
+    for cell in ["a,", ";", "\"\n\";"] {
+        says(
+            read("exams", cell.repeat(49_000_000 / cell.len()), &[]).failed(2, "INVALID_INPUT"),
+            "1000 columns",
+        );
+    }
 
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     archive.start_file("xl/worksheets/sheet1.xml", zip::write::SimpleFileOptions::default()).unwrap();

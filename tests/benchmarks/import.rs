@@ -6,10 +6,8 @@ mod measure;
 
 use std::fmt::Write;
 use std::path::Path;
-use std::process::Command;
-use std::time::Instant;
 
-use self::measure::aval;
+use self::measure::{aval, exiting};
 
 const COURSES: [&str; 5] = ["NR-35", "NR 33", "NR-10 Básico", "Brigada", "NR-33 Supervisor"];
 const HEADER: [&str; 7] =
@@ -63,18 +61,8 @@ fn refuse(name: &str, write: impl FnOnce(&Path)) {
     let scratch = tempfile::tempdir().unwrap();
     let file = scratch.path().join(name);
     write(&file);
-    let began = Instant::now();
-    let ran = Command::new(env!("CARGO_BIN_EXE_aval"))
-        .args(["import", "trainings", "--dry-run"])
-        .arg(file)
-        .output()
-        .unwrap();
-    assert_eq!(ran.status.code(), Some(2));
-    println!(
-        "{name}: refused in {:.2} s. {}",
-        began.elapsed().as_secs_f64(),
-        String::from_utf8_lossy(&ran.stderr).trim()
-    );
+    let ran = exiting(2, scratch.path(), &["import", "trainings", "--dry-run", file.to_str().unwrap()]);
+    println!("{name}: refused in {:.2} s, peak {} MB. {}", ran.seconds, ran.peak_megabytes, ran.first_line);
 }
 
 fn main() {
@@ -82,6 +70,7 @@ fn main() {
     println!("ten times the rows: {:.1} times the time, and then {:.1}", usual / small, large / usual);
     import("sheet.xlsx", 50_000);
     refuse("large.csv", |file| std::fs::write(file, vec![b'a'; 60_000_000]).unwrap());
+    refuse("wide.csv", |file| std::fs::write(file, "a,".repeat(24_500_000)).unwrap());
     refuse("long.csv", |file| write_certificates(file, 500_001));
     refuse("long.xlsx", |file| write_certificates(file, 500_001));
 }

@@ -30,6 +30,10 @@ pub fn megabytes(process: &str, field: &str) -> Option<u64> {
 
 /// The whole process, from its start. It must succeed.
 pub fn aval(data: &Path, args: &[&str]) -> Ran {
+    exiting(0, data, args)
+}
+
+pub fn exiting(status: i32, data: &Path, args: &[&str]) -> Ran {
     let (output, began, mut peak) = (tempfile::NamedTempFile::new().unwrap(), Instant::now(), 0);
     let mut command = Command::new(env!("CARGO_BIN_EXE_aval"));
     command
@@ -37,13 +41,16 @@ pub fn aval(data: &Path, args: &[&str]) -> Ran {
         .env("AVAL_DATA", data)
         .env("AVAL_PASSPHRASE", "aval-demo")
         .stdout(output.reopen().unwrap());
+    if status != 0 {
+        command.stderr(output.reopen().unwrap());
+    }
     let mut child = command.spawn().unwrap();
     while child.try_wait().unwrap().is_none() {
         peak = peak_megabytes(&child.id().to_string()).unwrap_or(peak);
         std::thread::sleep(Duration::from_millis(5));
     }
     let (seconds, printed) = (began.elapsed().as_secs_f64(), std::fs::read_to_string(output).unwrap());
-    assert!(child.wait().unwrap().success(), "{args:?}: {printed}");
+    assert_eq!(child.wait().unwrap().code(), Some(status), "{args:?}: {printed}");
     Ran { seconds, peak_megabytes: peak, first_line: printed.lines().next().unwrap_or_default().to_owned() }
 }
 

@@ -6,6 +6,7 @@ pub mod installation;
 pub mod packing;
 pub mod python_agent;
 pub mod server;
+pub mod sheets;
 
 pub use aval_test_support::*;
 pub use installation::{Installation, Ran};

@@ -674,7 +674,7 @@ export type HistoryLine = { at: string,
  */
 event: string, message: string, };
 export type Holding = "VALID" | "EXPIRING" | "INVALID" | "UNKNOWN" | "NONE";
-export type Holds = "text" | "longText" | "number" | "integer" | "yesNo" | "day" | "instant" | "person" | "choice" | "course" | "records" | "other";
+export type Holds = "text" | "longText" | "number" | "integer" | "yesNo" | "day" | "instant" | "person" | "cpf" | "choice" | "course" | "records" | "other";
 export type ImportChange = { row: number, 
 /**
  * Whose record it is, and of a certificate its course.
@@ -702,6 +702,27 @@ known: boolean, rows: number,
  * What some of its rows lack, and could be attested: of `hours`, `kind`, `delivery` and `months`.
  */
 lacks: Array<string>, };
+export type ImportName = { 
+/**
+ * What `people` answers it by: the name, or the row's number where one name may be two people.
+ */
+key: string, written: string, 
+/**
+ * The first of its rows, and how many it has.
+ */
+row: number, rows: number, 
+/**
+ * Whom it may mean, the likeliest first.
+ */
+matches: Array<Choice>, 
+/**
+ * The first match, and nobody else, has this very name.
+ */
+exact: boolean, 
+/**
+ * Who it has been said to be, now or in an earlier import.
+ */
+person: string | null, };
 export type ImportOptions = { 
 /**
  * Of a workbook.
@@ -724,9 +745,21 @@ columns?: { [key in string]: string },
  */
 courses?: { [key in string]: string }, 
 /**
+ * By field, and then by a wording in the preview's `values`: one of its `choices`, or an empty text for none.
+ */
+values?: { [key in string]: { [key in string]: string } }, 
+/**
+ * By a `key` in the preview's `names`: an id, `new` for someone who is not on file yet, or an empty text for nobody.
+ */
+people?: { [key in string]: string }, 
+/**
  * By course.
  */
-attest?: { [key in string]: Attestation }, };
+attest?: { [key in string]: Attestation }, 
+/**
+ * Asks for the rows that are left out, as a sheet to mend.
+ */
+leftOut?: TableFormat, };
 export type ImportProblem = { 
 /**
  * As the spreadsheet shows it.
@@ -738,7 +771,7 @@ row: number,
 column: string, message: string, };
 export type ImportQuestion = { 
 /**
- * The option that can settle it: `sheet`, `columns` or `dates`.
+ * The option that can settle it: `sheet`, `columns`, `dates` or `values`.
  */
 option: string, message: string, };
 export type ImportReport = { 
@@ -765,7 +798,15 @@ remembered: boolean, courses: Array<ImportCourse>,
 /**
  * The courses that the rules know.
  */
-knownCourses: Array<Choice>, added: number, updated: number, unchanged: number, 
+knownCourses: Array<Choice>, 
+/**
+ * Each wording that Aval does not know by itself, the commonest first.
+ */
+values: Array<ImportValue>, 
+/**
+ * Each name that only a person can match to someone on file, in the sheet's order.
+ */
+names: Array<ImportName>, added: number, updated: number, unchanged: number, 
 /**
  * The permits in force that the watch suspended because of it.
  */
@@ -778,6 +819,10 @@ changes: Array<ImportChange>,
  * Every row that is left out.
  */
 problems: Array<ImportProblem>, 
+/**
+ * Those rows as a sheet, if the options ask for one.
+ */
+leftOut: FilePart | null, 
 /**
  * What was assumed, and whose standing becomes unknown or known again, as sentences.
  */
@@ -794,6 +839,19 @@ fingerprint: string,
  * Once applied, unless it changed nothing.
  */
 importId: string | null, };
+export type ImportValue = { field: string, 
+/**
+ * Its column's header.
+ */
+column: string, written: string, rows: number, 
+/**
+ * What it can be said to mean.
+ */
+choices: Array<Choice>, 
+/**
+ * What it has been said to mean, now or in an earlier import.
+ */
+value: string | null, };
 export type Inbox = { 
 /**
  * Section by section, most urgent first.
@@ -1547,11 +1605,11 @@ dateOrder?: DateOrder, demo: DemoView | null,
 recoveryCode: string | null, };
 export type Spreadsheet = { 
 /**
- * `employees`, or the plural of a plain kind of record.
+ * `employees`, `areas`, or the plural of a plain kind of record.
  */
 kind: string, name: string, 
 /**
- * Base64 of a CSV, XLSX, XLS or ODS file of up to 50 MB.
+ * Base64 of a file of up to 50 MB: CSV, XLSX, XLS, ODS, an HTML table, Excel 2003 XML, or eSocial's S-2220.
  */
 data: Bytes, options: ImportOptions, };
 export type Stage = "DRAFT" | "TESTING" | "EVALUATING" | "APPROVED" | "CANARY" | "ACTIVE" | "DEPRECATED" | "RETIRED";

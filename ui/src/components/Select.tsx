@@ -11,16 +11,20 @@ interface Props<Value extends string> {
   required?: boolean;
   /** Small, with its label beside it. */
   inline?: boolean;
+  /** For a table, whose row and column show what it asks. */
+  unlabelled?: boolean;
 }
 
 export function Select<Value extends string>(props: Props<Value>): ReactElement {
-  const { label, hint, value, options, onChange, required, inline } = props;
+  const { label, hint, value, options, onChange, required, inline, unlabelled } = props;
   const { t } = useTranslation();
   const [missed, setMissed] = useState(false);
   const id = useId();
   return (
     <div className="field select" data-inline={inline}>
-      <label htmlFor={id}>{label}</label>
+      <label htmlFor={id} className={unlabelled === true ? "visually-hidden" : undefined}>
+        {label}
+      </label>
       <select
         id={id}
         value={value}

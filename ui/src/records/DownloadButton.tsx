@@ -2,14 +2,15 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import { type Export, saveFile } from "@/backend";
+import { type Ask, type Export, type FilePart, saveFile } from "@/backend";
 import { Button } from "@/components/Button";
 import { Modal } from "@/components/Modal";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { useSession } from "@/session/SessionProvider";
 
 interface Props {
-  what: Export;
+  /** An export, or another way to get a file. */
+  what: Export | ((ask: Ask) => Promise<FilePart>);
   children: ReactNode;
 }
 
@@ -18,7 +19,8 @@ export function DownloadButton({ what, children }: Props): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();
   const save = useMutation({
-    mutationFn: async () => saveFile(await ask({ type: "export", what }), ask),
+    mutationFn: async () =>
+      saveFile(await (typeof what === "function" ? what(ask) : ask({ type: "export", what })), ask),
   });
   const path = save.data?.path ?? null;
   return (

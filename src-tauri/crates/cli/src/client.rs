@@ -11,7 +11,7 @@ use aval_protocol::{
 
 use crate::args::Args;
 use crate::output::{Output, fault, usage};
-use crate::progress::watching;
+use crate::progress::{BETWEEN_POLLS, watching};
 
 pub struct Client {
     pub host: Arc<Host>,
@@ -58,7 +58,14 @@ impl Client {
         session: Option<&Session>,
         request: Request,
     ) -> Result<T, ApiError> {
-        let call = self.call(session, request)?;
+        self.follow(session, self.call(session, request)?).await
+    }
+
+    async fn follow<T: TryFrom<Response, Error = ApiError>>(
+        &self,
+        session: Option<&Session>,
+        call: Call,
+    ) -> Result<T, ApiError> {
         let asking = Request::Progress { call: call.id.clone(), stop: false };
         let progress = async || {
             self.quietly(session, asking.clone())
@@ -68,19 +75,34 @@ impl Client {
         watching(self.host.call(call), progress).await.try_into()
     }
 
-    /// Saves an export. The file appears whole or not at all, and only this user can read it.
+    /// As `send`. Ctrl-C stops the work, which another process may be doing, and waits to hear how it ended.
+    pub async fn send_stoppable<T: TryFrom<Response, Error = ApiError>>(
+        &self,
+        session: &Session,
+        request: Request,
+    ) -> Result<T, ApiError> {
+        let call = self.call(Some(session), request)?;
+        let stop = Request::Progress { call: call.id.clone(), stop: true };
+        let stopping = async {
+            _ = tokio::signal::ctrl_c().await;
+            // The first may arrive before the work has begun.
+            loop {
+                _ = self.quietly::<Progress>(Some(session), stop.clone()).await;
+                tokio::time::sleep(BETWEEN_POLLS).await;
+            }
+        };
+        tokio::select! { done = self.follow(Some(session), call) => done, never = stopping => never }
+    }
+
+    /// Saves an export.
     pub async fn save(&self, session: &Session, what: Export, path: &Path) -> Result<(), ApiError> {
-        let unwritable = |error: std::io::Error| usage(format!("{}: {error}", path.display()));
-        let folder = std::path::absolute(path).map_err(unwritable)?.with_file_name("");
-        let (mut file, mut request) =
-            (tempfile::NamedTempFile::new_in(folder).map_err(unwritable)?, Some(Request::Export { what }));
+        let (mut file, mut request) = (Saving::to(path)?, Some(Request::Export { what }));
         while let Some(next) = request {
             let part: FilePart = self.send(Some(session), next).await?;
-            file.write_all(&part.data.0).map_err(|error| fault(format!("{}: {error}", path.display())))?;
+            file.write(&part)?;
             request = part.more.map(|more| Request::Fetch { more });
         }
-        file.as_file().sync_all().map_err(fault)?;
-        file.persist(path).map(drop).map_err(|failed| unwritable(failed.error))
+        file.finish()
     }
 
     pub fn credentials(&self) -> Result<Credentials, ApiError> {
@@ -97,6 +119,27 @@ impl Client {
             .send(None, Request::SignIn { tenant: self.tenant.clone(), credentials: credentials.clone() })
             .await?;
         Ok((session, credentials))
+    }
+}
+
+/// A file that appears whole or not at all, and that only this user can read.
+pub struct Saving<'a>(tempfile::NamedTempFile, &'a Path);
+
+impl<'a> Saving<'a> {
+    pub fn to(path: &'a Path) -> Result<Self, ApiError> {
+        let file =
+            std::path::absolute(path).and_then(|it| tempfile::NamedTempFile::new_in(it.with_file_name("")));
+        Ok(Self(file.map_err(|error| usage(format!("{}: {error}", path.display())))?, path))
+    }
+
+    pub fn write(&mut self, part: &FilePart) -> Result<(), ApiError> {
+        self.0.write_all(&part.data.0).map_err(|error| fault(format!("{}: {error}", self.1.display())))
+    }
+
+    pub fn finish(self) -> Result<(), ApiError> {
+        let Self(file, path) = self;
+        file.as_file().sync_all().map_err(fault)?;
+        file.persist(path).map(drop).map_err(|failed| usage(format!("{}: {}", path.display(), failed.error)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! `import`.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 
@@ -10,7 +11,8 @@ use aval_protocol::{
 use serde_json::json;
 
 use crate::args::{Import, PastImports, Sheet};
-use crate::client::Client;
+use crate::client::{Client, Saving};
+use crate::looking_back::table_format;
 use crate::output::{Status, code, table, usage};
 use crate::{permits, print};
 
@@ -50,6 +52,10 @@ fn spreadsheet(args: &Sheet) -> Result<Spreadsheet, ApiError> {
         .and_then(|file| file.take(Spreadsheet::MOST_BYTES as u64 + 1).read_to_end(&mut data))
         .map_err(|error| usage(format!("{}: {error}", file.display())))?;
     let columns = args.columns.iter().map(|(letter, field)| (letter.to_uppercase(), field.clone()));
+    let mut values = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for (field, meaning) in args.values.iter().cloned() {
+        values.entry(field).or_default().extend([meaning]);
+    }
     let options = ImportOptions {
         sheet: args.sheet.clone(),
         dates: args
@@ -59,6 +65,9 @@ fn spreadsheet(args: &Sheet) -> Result<Spreadsheet, ApiError> {
         employer: args.employer.clone(),
         columns: Some(columns.collect()),
         courses: Some(args.courses.iter().cloned().collect()),
+        values: Some(values),
+        people: Some(args.people.iter().cloned().collect()),
+        left_out: args.left_out.as_deref().map(table_format).transpose()?,
         attest: Some(args.attest.iter().cloned().collect()),
     };
     let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -67,6 +76,16 @@ fn spreadsheet(args: &Sheet) -> Result<Spreadsheet, ApiError> {
 
 async fn import(client: &Client, args: Sheet) -> Result<Status, ApiError> {
     let (sheet, every_record) = (spreadsheet(&args)?, client.output.json);
+    let is_same = |path: &&std::path::PathBuf| {
+        path.canonicalize().ok() == args.file.as_ref().and_then(|it| it.canonicalize().ok())
+    };
+    if let Some(path) = args.left_out.as_ref().filter(is_same) {
+        return Err(usage(format!(
+            "{} is the file that is being imported. Give --left-out another name",
+            path.display()
+        )));
+    }
+    let saving = args.left_out.as_deref().map(Saving::to).transpose()?;
     let report = if args.dry_run && client.user.is_none() {
         // The site's bundle says what its sheets hold. Among several sites, none is chosen unless it is named.
         let own = client.host.bundle(client.tenant.as_deref(), client.language).await;
@@ -75,15 +94,20 @@ async fn import(client: &Client, args: Sheet) -> Result<Status, ApiError> {
     } else {
         let apply = (!args.dry_run).then(|| ImportReport::UNSEEN.to_owned());
         let request = Request::Import { sheet, apply, every_record };
-        *client.send::<Box<ImportReport>>(Some(&client.sign_in().await?.0), request).await?
+        *client.send_stoppable::<Box<ImportReport>>(&client.sign_in().await?.0, request).await?
     };
     if let Some(question) = &report.question {
         let flag = match question.option.as_str() {
             "dates" => "--dates completed, or --dates expiry".to_owned(),
             "sheet" => "--sheet NAME".to_owned(),
+            "values" => format!("--value\n{}", wordings(&report).join("\n")),
             _ => format!("--column LETTER=FIELD\n{}", columns(&report).join("\n")),
         };
         return Err(usage(format!("{} Use {flag}", question.message)));
+    }
+    if let Some((mut file, part)) = saving.zip(report.left_out.as_ref()) {
+        file.write(part)?;
+        file.finish()?;
     }
     let status = Status::yes_if(report.problems.is_empty());
     if !client.output.json {
@@ -95,6 +119,8 @@ async fn import(client: &Client, args: Sheet) -> Result<Status, ApiError> {
     let mut result = json!({ "records": [], "problems": problems, "remarks": remarks, "added": added, "updated": updated, "unchanged": unchanged, "importId": import_id });
     result["records"] = records.into();
     result["stopped"] = stopped.into();
+    (result["values"], result["names"], result["courses"]) =
+        (json!(report.values), json!(report.names), json!(report.courses));
     client.output.result(&result, Vec::new);
     Ok(status)
 }
@@ -105,6 +131,32 @@ fn columns(report: &ImportReport) -> Vec<String> {
             [it.letter.clone(), it.header.clone(), it.field.clone().unwrap_or("(dropped)".to_owned())]
         }),
     )
+}
+
+/// The flag that would answer, as a shell takes it.
+fn flag(name: &str, value: &str) -> String {
+    format!("--{name} '{}'", value.replace('\'', r"'\''"))
+}
+
+fn wordings(report: &ImportReport) -> Vec<String> {
+    table(report.values.iter().filter(|it| it.value.is_none()).map(|it| {
+        let choices: Vec<_> = it.choices.iter().map(|choice| choice.value.as_str()).collect();
+        [
+            format!("Rows: {}", it.rows),
+            flag("value", &format!("{}:{}=…", it.field, it.written)),
+            choices.join(", "),
+        ]
+    }))
+}
+
+fn names(report: &ImportReport) -> Vec<String> {
+    table(report.names.iter().filter(|it| it.person.is_none()).take(PROBLEMS_SHOWN).map(|it| {
+        let matches: Vec<_> = it.matches.iter().map(|choice| choice.label.as_str()).collect();
+        let matches =
+            if matches.is_empty() { "nobody on file is like them".to_owned() } else { matches.join(", ") };
+        let name = if it.key == it.written { String::new() } else { format!("{}: ", it.written) };
+        [format!("Rows: {}", it.rows), flag("person", &format!("{}=…", it.key)), name + &matches]
+    }))
 }
 
 fn lines(report: &ImportReport, dry_run: bool) -> Vec<String> {
@@ -126,7 +178,13 @@ fn lines(report: &ImportReport, dry_run: bool) -> Vec<String> {
             .map(|held| format!("Dates under a course: {}.", code(&held))),
     );
     let unknown = report.courses.iter().filter(|course| !course.known);
-    lines.extend(unknown.map(|course| format!("No rule asks for {}. Rows: {}.", course.course, course.rows)));
+    lines.extend(unknown.map(|course| {
+        let mend = flag("course", &format!("{}=…", course.written.first().unwrap_or(&course.course)));
+        format!(
+            "No rule asks for {}. Rows: {}. If it is another name for a course: {mend}",
+            course.course, course.rows
+        )
+    }));
     let shown = problems.iter().take(PROBLEMS_SHOWN);
     lines.extend(table(shown.map(|it| [format!("Row {}", it.row), it.column.clone(), it.message.clone()])));
     lines.extend(
@@ -134,6 +192,14 @@ fn lines(report: &ImportReport, dry_run: bool) -> Vec<String> {
             .get(PROBLEMS_SHOWN)
             .map(|_| format!("  And {} more: see --json.", problems.len() - PROBLEMS_SHOWN)),
     );
-    lines.extend(report.remarks.iter().cloned());
+    let said = report.values.iter().filter_map(|it| {
+        Some(format!("“{}” is read as {}. Rows: {}.", it.written, it.value.as_ref()?, it.rows))
+    });
+    lines.extend(said.chain(report.remarks.iter().cloned()));
+    for (heading, open) in
+        [("Say what these mean:", wordings(report)), ("Say who these are, by id:", names(report))]
+    {
+        lines.extend((!open.is_empty()).then(|| heading.to_owned()).into_iter().chain(open));
+    }
     lines
 }

@@ -14,23 +14,21 @@ use crate::print;
 
 const PAGE: usize = 500;
 
+pub fn table_format(file: &Path) -> Result<TableFormat, ApiError> {
+    match file.extension().map(|ending| ending.to_ascii_lowercase()).as_ref().and_then(|it| it.to_str()) {
+        Some("csv") => Ok(TableFormat::Csv),
+        Some("xlsx") => Ok(TableFormat::Xlsx),
+        _ => Err(usage(format!("{}: a table's name ends in .csv or .xlsx", file.display()))),
+    }
+}
+
 pub async fn save_table(
     client: &Client,
     session: &Session,
     file: &Path,
     what: impl FnOnce(TableFormat) -> Export,
 ) -> Result<Status, ApiError> {
-    let format = match file
-        .extension()
-        .map(|ending| ending.to_ascii_lowercase())
-        .as_ref()
-        .and_then(|ending| ending.to_str())
-    {
-        Some("csv") => TableFormat::Csv,
-        Some("xlsx") => TableFormat::Xlsx,
-        _ => return Err(usage(format!("{}: a table's name ends in .csv or .xlsx", file.display()))),
-    };
-    client.save(session, what(format), file).await?;
+    client.save(session, what(table_format(file)?), file).await?;
     client.output.result(&json!({ "file": file }), || vec![format!("Wrote {}.", file.display())]);
     Ok(Status::Yes)
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-const BETWEEN_POLLS: Duration = Duration::from_millis(200);
+pub const BETWEEN_POLLS: Duration = Duration::from_millis(200);
 
 pub struct Bar(ProgressBar);
 

@@ -4,6 +4,7 @@ mod agent;
 mod budget;
 pub mod bundle;
 mod connection;
+pub mod cpf;
 mod delegation;
 mod discovery;
 mod evidence;

@@ -14,7 +14,6 @@ use aval_runtime::keys;
 
 const PART_BYTES: u64 = 4 << 20;
 const KEPT_FOR: Duration = Duration::from_secs(600);
-const LONGEST_NAME_CHARS: usize = 100;
 
 pub(crate) struct Downloads {
     /// Where the temporary files go. The folder is as private as the store.
@@ -46,12 +45,8 @@ impl Downloads {
 
     /// Offers a file for download, and returns its first part.
     pub(crate) fn offer(&self, user: &UserId, name: &str, mut file: File) -> Outcome<FilePart> {
-        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "bin"));
-        let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
-        let name =
-            format!("{}.{ending}", stem.chars().take(LONGEST_NAME_CHARS).map(safe).collect::<String>());
         file.seek(SeekFrom::Start(0))?;
-        self.next_part(user, Waiting { name, file, since: Instant::now() })
+        self.next_part(user, Waiting { name: name.to_owned(), file, since: Instant::now() })
     }
 
     pub(crate) fn fetch(&self, user: &UserId, more: &str) -> Outcome<FilePart> {
@@ -75,13 +70,6 @@ impl Downloads {
                 ((user.clone(), more), Waiting { name: name.clone(), file, since: Instant::now() })
             }),
         );
-        let media_type = match name.rsplit('.').next() {
-            Some("pdf") => "application/pdf",
-            Some("csv") => "text/csv",
-            Some("xlsx") => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-            Some("jsonl") => "application/jsonl",
-            _ => "application/octet-stream",
-        };
-        Ok(FilePart { name, media_type: media_type.to_owned(), size_bytes, data: Bytes(data.into()), more })
+        Ok(FilePart::of(&name, size_bytes, Bytes(data.into()), more))
     }
 }

@@ -158,7 +158,14 @@ pub(crate) fn route(request: Request) -> Route {
         }
         Request::Import { sheet, apply, every_record } => (
             Yes,
-            read_write(CaseByCase, move |it| answer(it.site.import(it.caller, sheet, apply, every_record))),
+            read_write(CaseByCase, move |it| {
+                answer(it.site.import(
+                    it.caller,
+                    sheet,
+                    apply,
+                    (every_record, it.queries.jobs.begin(it.caller)),
+                ))
+            }),
         ),
         Request::Imports => (Yes, read_write(may_on(&[Read], "imports"), |it| answer(it.reads.imports()))),
         Request::Permit { permit } => {

@@ -1,44 +1,54 @@
 //! Which course a name means.
 
-use std::collections::BTreeSet;
-
 use aval_engine::bundle::Description;
 
 use crate::spellings::Spellings;
 use crate::text::{code, fold};
-
-const FILLERS: [&str; 10] = ["de", "da", "do", "em", "e", "a", "at", "and", "curso", "treinamento"];
+use crate::words::WordSet;
 
 struct Known {
     id: String,
     /// The words of each way to name it, and those that may go with them.
-    names: Vec<BTreeSet<String>>,
-    with: BTreeSet<String>,
+    names: Vec<Vec<String>>,
+    with: WordSet,
 }
 
 pub struct Courses {
     known: Vec<Known>,
     prefixes: Vec<String>,
+    fillers: WordSet,
+    hours: WordSet,
     /// Of a certificate's `kind`, which a name may state too.
     kinds: Spellings,
 }
 
-fn words(text: &str) -> BTreeSet<String> {
-    fold(text).split(' ').filter(|word| !FILLERS.contains(word)).map(str::to_owned).collect()
+/// What a course's name says.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Title<'a> {
+    pub code: String,
+    pub kind: Option<&'a str>,
+    pub hours: Option<u32>,
 }
 
 impl Courses {
     pub fn of(description: &Description) -> Self {
         let vocabulary = &description.vocabulary;
+        let fillers = WordSet::of(&vocabulary.sheet.course_fillers);
+        let words = |name: &String| fillers.others(&fold(name)).into_iter().map(str::to_owned).collect();
         let known = vocabulary.courses.iter().map(|course| {
             let spelt = vocabulary.spellings.get(&course.id).into_iter().flatten();
-            let names = course.written.iter().chain(spelt).chain([&course.id]).map(|name| words(name));
-            Known { id: course.id.clone(), names: names.collect(), with: words(&course.with) }
+            Known {
+                id: course.id.clone(),
+                names: course.written.iter().chain(spelt).chain([&course.id]).map(words).collect(),
+                with: WordSet::of(&format!("{} {}", course.with, vocabulary.sheet.with_any_course)),
+            }
         });
         let kind = description.fields("trainings").iter().find(|field| field.name == "kind");
         Self {
             known: known.collect(),
             prefixes: vocabulary.course_prefixes.iter().map(|prefix| fold(prefix)).collect(),
+            fillers,
+            hours: WordSet::of(&vocabulary.sheet.hours),
             kinds: kind.map(|field| Spellings::of(field, vocabulary)).unwrap_or_default(),
         }
     }
@@ -47,9 +57,8 @@ impl Courses {
         self.known.iter().map(|course| &course.id)
     }
 
-    /// The course's code, and its kind if the name states it. A word that is not known to belong to a course's name
-    /// makes it another course.
-    pub(crate) fn read(&self, text: &str) -> (String, Option<&str>) {
+    /// A word that is not known to belong to a course's name makes it another course.
+    pub(crate) fn read(&self, text: &str) -> Title<'_> {
         // A prefix may be written with a stop after each letter.
         let folded = self.prefixes.iter().fold(fold(text), |text, prefix| {
             text.replacen(
@@ -58,32 +67,34 @@ impl Courses {
                 1,
             )
         });
-        let stated = folded.split(' ').find_map(|word| self.kinds.get(word));
-        let telling: Vec<_> = folded
-            .split(' ')
-            .filter(|word| self.kinds.get(word).is_none() && !FILLERS.contains(word))
-            .collect();
-        if telling.is_empty() {
-            return (code(text), stated);
-        }
+        let mut kind = None;
+        let mut telling = self.fillers.others(&folded);
+        telling.retain(|word| self.kinds.get(word).inspect(|own| kind = kind.or(Some(*own))).is_none());
+        let other = Title {
+            code: code(&if telling.is_empty() { text.into() } else { telling.join(" ") }),
+            kind,
+            hours: None,
+        };
+        let is_hours = |at: &usize| {
+            self.hours.has(telling[at + 1])
+                && telling[*at].parse::<u32>().is_ok()
+                && at.checked_sub(1).is_none_or(|before| self.prefixes.iter().all(|it| it != telling[before]))
+        };
+        let at = (0..telling.len().saturating_sub(1)).find(is_hours);
+        let hours = at.and_then(|at| telling.drain(at..at + 2).next()?.parse().ok());
         let means = |course: &&Known| {
             course.names.iter().any(|name| {
-                name.iter().all(|word| telling.contains(&word.as_str()))
-                    && telling.iter().all(|word| name.contains(*word) || course.with.contains(*word))
+                !name.is_empty()
+                    && name.iter().all(|word| telling.contains(&word.as_str()))
+                    && telling.iter().all(|word| name.iter().any(|own| own == word) || course.with.has(word))
             })
         };
-        (
-            self.known
-                .iter()
-                .find(means)
-                .map_or_else(|| code(&telling.join(" ")), |course| course.id.clone()),
-            stated,
-        )
+        self.known.iter().find(means).map_or(other, |course| Title { code: course.id.clone(), kind, hours })
     }
 
     /// The code of the course that a text names, or else the text.
     pub fn named(&self, text: &str) -> String {
-        Some(self.read(text).0).filter(|code| !code.is_empty()).unwrap_or_else(|| text.to_owned())
+        Some(self.read(text).code).filter(|code| !code.is_empty()).unwrap_or_else(|| text.to_owned())
     }
 
     /// Whether a header with this code is about a course, though no rule may know it.

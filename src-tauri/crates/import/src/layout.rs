@@ -1,200 +1,165 @@
 //! Finding the header, and what each column holds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use aval_engine::{Hash, Phrase};
-use aval_protocol::DatesHeld;
-use serde_json::json;
+use aval_engine::Phrase;
+use aval_protocol::ImportOptions;
 
-use crate::grid::{Grid, Row, unfit};
-use crate::headers::may_stop;
+use crate::columns::{ADDED, Column, Layout};
+use crate::files::{Grid, Row, unfit};
+use crate::headers::NAMES_OWNER;
 use crate::lexicon::{ImportKind, Lexicon};
-use crate::text::{fold, shortened};
+use crate::text::fold;
 
 const SEARCHED_ROWS: usize = 50;
-/// The score that a row gets for having a header for employee numbers.
-const NAMES_PEOPLE: usize = 1000;
+const MOST_HEADER_ROWS: usize = 3;
 
-#[derive(Clone)]
-pub struct Column {
-    pub index: u32,
-    pub header: String,
-    /// A field; `for:WORK`, which holds yes or no; `course:CODE`; or `course:CODE:field`.
-    pub field: Option<String>,
-    /// The column may hold something that stops someone from working, so a person must say what it holds, or drop it.
-    pub doubtful: bool,
-}
-
-pub struct Layout {
-    /// The index of the first row under the header.
-    pub first: usize,
-    pub columns: Vec<Column>,
-}
-
-impl Column {
-    pub fn letter(&self) -> String {
-        let digits = std::iter::successors(Some(self.index), |rest| (rest / 26).checked_sub(1));
-        digits
-            .map(|rest| char::from(b'A' + (rest % 26) as u8))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-            .collect()
-    }
-
-    /// The column's course, and the field if its header names one.
-    pub fn course(&self) -> Option<(&str, Option<&str>)> {
-        let rest = self.field.as_deref()?.strip_prefix("course:")?;
-        Some(rest.split_once(':').map_or((rest, None), |(course, field)| (course, Some(field))))
-    }
-}
-
-pub(crate) fn score(lexicon: &Lexicon, row: &Row) -> usize {
-    let fields: Vec<_> =
-        row.cells.iter().take(200).filter_map(|(_, header)| lexicon.recognise(header)).collect();
-    // Employee numbers weigh most, since a row of data may also name a course.
-    fields.len() + NAMES_PEOPLE * usize::from(fields.iter().any(|(field, _)| field == lexicon.owner()))
-}
+/// By column.
+type Headers = BTreeMap<u32, String>;
 
 impl Layout {
     /// Takes the row most like a header as the header. If none is like one, takes the first row with the most cells.
     pub(crate) fn of(lexicon: &Lexicon, grid: &Grid) -> Option<Self> {
         let rows = || grid.rows.iter().take(SEARCHED_ROWS).enumerate().rev();
-        let (index, row) = rows().max_by_key(|(_, row)| match score(lexicon, row) {
-            score @ NAMES_PEOPLE.. => score,
-            _ => row.cells.len().min(NAMES_PEOPLE - 1),
+        let (index, row) = rows().max_by_key(|(_, row)| match lexicon.score(row) {
+            score @ NAMES_OWNER.. => score,
+            _ => row.cells.len().min(NAMES_OWNER - 1),
         })?;
-        let mut headers: BTreeMap<_, _> =
-            row.cells.iter().map(|(column, header)| (*column, header.to_string())).collect();
-        // A header may have two rows: a course in a merged cell, over "Realização" and "Validade". The other
-        // headers may be in either row.
-        let is_lower = |row: &&Row| {
-            row.cells.iter().filter(|(_, header)| lexicon.per_course(&shortened(header)).is_some()).count()
-                >= 2
-        };
-        let is_upper = |row: &&Row| {
-            lexicon.kind == ImportKind::Trainings
-                && row.cells.iter().any(|(_, header)| lexicon.course_column(header).is_some())
-        };
-        let pair = |top: usize| {
-            Some((top, grid.rows.get(top).filter(is_upper)?, grid.rows.get(top + 1).filter(is_lower)?))
-        };
-        let tiers = pair(index).or_else(|| {
-            pair(index.checked_sub(1)?).filter(|(_, _, lower)| {
-                !lower
-                    .cells
-                    .iter()
-                    .any(|(_, header)| lexicon.recognise(header).is_some_and(|(field, _)| field == "course"))
-            })
-        });
-        if let Some((_, upper, lower)) = tiers {
-            for (column, header) in
-                lower.cells.iter().filter(|(_, header)| lexicon.per_course(&shortened(header)).is_some())
-            {
-                let above = upper.cells.iter().rfind(|(own, _)| own <= column).map_or("", |(_, above)| above);
-                headers.insert(*column, format!("{above} {header}"));
-            }
+        let mut headers: Headers = row.cells.iter().map(|(column, it)| (*column, it.to_string())).collect();
+        let first = under_courses(lexicon, grid, index, &mut headers)
+            .or_else(|| under_merges(lexicon, grid, row, &mut headers))
+            .unwrap_or(index + 1);
+        let below = grid.rows.get(first..).unwrap_or_default();
+        let filled: BTreeSet<_> =
+            below.iter().flat_map(|row| &row.cells).map(|(column, _)| *column).collect();
+        // What stands under a header that is merged over several columns may be in any of them.
+        for merge in
+            grid.merges.iter().filter(|merge| merge.rows.contains(&row.number) && !merge.columns.is_empty())
+        {
+            let own = filled.range(merge.columns.clone()).filter(|it| !headers.contains_key(it));
+            let (start, own) = (merge.columns.start(), Vec::from_iter(own));
+            let Some(header) = headers.get(start).cloned().filter(|_| !own.is_empty()) else { continue };
+            headers.retain(|column, _| column != start || filled.contains(start));
+            headers.extend(own.into_iter().map(|column| (*column, header.clone())));
         }
+        let last = headers.keys().last().copied().filter(|_| grid.may_shift).unwrap_or(u32::MAX);
+        filled.range(..last).for_each(|column| _ = headers.entry(*column).or_default());
 
-        let found: Vec<_> = headers.values().map(|header| lexicon.recognise(header)).collect();
-        let field = |own: &Option<(String, bool)>| {
-            own.clone()
-                .filter(|(field, weak)| !weak || !found.contains(&Some((field.clone(), false))))
-                .map(|(field, _)| field)
-        };
-        // A merged cell above the headers, such as "Inapto para", reverses the meaning of each mark under it.
         let above = index.checked_sub(1).into_iter().flat_map(|above| &grid.rows[above].cells);
-        let negated = above.map(|(_, text)| fold(text)).any(|text| {
-            ["inapt", "nao apt", "nao autoriz", "restri", "unfit", "not "]
-                .iter()
-                .any(|words| text.contains(words))
-        });
-        let columns = headers.into_iter().zip(&found).map(|((index, header), own)| {
-            let field = field(own);
-            let doubtful = field.as_ref().map_or_else(
-                || may_stop(lexicon.kind, &header),
-                |field| negated && field.starts_with("for:"),
-            );
-            Column { index, header, field, doubtful }
-        });
-        Some(Self { first: tiers.map_or(index + 1, |(top, ..)| top + 2), columns: columns.collect() })
-    }
-
-    /// The same for every sheet with these headers.
-    pub fn signature(&self, lexicon: &Lexicon) -> String {
-        Hash::of_json(&json!([
-            lexicon.record.plural,
-            self.columns.iter().map(|column| (column.index, fold(&column.header))).collect::<Vec<_>>()
-        ]))
-        .to_string()
-    }
-
-    pub fn find(&self, field: &str) -> Option<&Column> {
-        self.columns.iter().find(|column| column.field.as_deref() == Some(field))
-    }
-
-    pub(crate) fn is_matrix(&self) -> bool {
-        self.find("course").is_none() && self.columns.iter().any(|column| column.course().is_some())
-    }
-
-    pub fn has_bare_courses(&self) -> bool {
-        self.is_matrix() && self.columns.iter().filter_map(Column::course).any(|(_, field)| field.is_none())
-    }
-
-    /// A field that no column holds, without which no row could be read.
-    pub(crate) fn lacks<'a>(&self, lexicon: &'a Lexicon) -> Option<&'a str> {
-        let of_course: &[_] = match lexicon.kind {
-            ImportKind::Trainings if self.is_matrix() => &[],
-            ImportKind::Trainings if self.find("validUntil").is_some() => &["course"],
-            ImportKind::Trainings => &["course", "completedOn"],
-            _ => &[],
-        };
-        let needed = lexicon.in_cells().filter(|field| lexicon.needs(field)).map(|field| field.name.as_str());
-        [lexicon.owner()]
-            .into_iter()
-            .chain(of_course.iter().copied())
-            .chain(needed)
-            .find(|field| self.find(field).is_none())
-    }
-
-    /// What would have to be guessed, with the option that settles it.
-    pub fn question(&self, lexicon: &Lexicon, dates: Option<DatesHeld>) -> Option<(&'static str, Phrase)> {
-        if let Some(field) = self.lacks(lexicon) {
-            return Some(("columns", unfit("lacks").with("field", lexicon.label(field))));
+        // A merged cell above the headers, such as "Inapto para", reverses the meaning of each mark under it.
+        let negated = above.into_iter().any(|(_, text)| lexicon.words.negations.fit(&fold(text)));
+        let mut columns = recognised(lexicon, headers, below);
+        for column in &mut columns {
+            column.doubtful = negated && column.field.as_ref().is_some_and(|it| it.starts_with("for:"));
         }
-        if let Some(column) = self.columns.iter().find(|column| column.doubtful) {
-            return Some((
-                "columns",
-                unfit("doubtful").with("letter", column.letter()).with("header", &column.header),
-            ));
-        }
-        let loose = ["completedOn", "validUntil", "hours", "kind", "delivery", "outcome"]
-            .into_iter()
-            .find_map(|field| self.find(field));
-        if let Some(column) = loose.filter(|_| self.is_matrix()) {
-            return Some((
-                "columns",
-                unfit("whichCourse").with("letter", column.letter()).with("header", &column.header),
-            ));
-        }
-        // A course and its refresher are two certificates, and so are no clash.
-        let held = |column: &Column| {
-            Some((
-                column.field.clone()?,
-                column.course().and_then(|_| lexicon.courses.read(&column.header).1),
-            ))
-        };
-        for (index, column) in self.columns.iter().enumerate() {
-            if let Some(twin) = self.columns[..index]
-                .iter()
-                .find(|other| held(other).is_some() && held(other) == held(column))
-            {
-                return Some((
-                    "columns",
-                    unfit("twice").with("first", &twin.header).with("second", &column.header),
-                ));
+        Some(Self { first, columns, may_shift: grid.may_shift })
+    }
+
+    /// Takes what a person has said of each column.
+    pub(crate) fn correct(&mut self, lexicon: &Lexicon, options: &ImportOptions) -> Result<(), Phrase> {
+        for column in &mut self.columns {
+            if let Some(field) = options.columns.as_ref().and_then(|columns| columns.get(&column.letter())) {
+                if !(field.is_empty() || lexicon.fields().contains(field) || column.holds(field)) {
+                    return Err(unfit("field").with("field", field).with("known", lexicon.fields()));
+                }
+                column.field = Some(field.clone()).filter(|field| !field.is_empty());
+                (column.doubtful, column.settled) = (false, true);
+            }
+            if lexicon.verdict().is_some_and(|(field, _)| column.holds(field)) {
+                column.flag = lexicon.flagged(&column.header).map(|(value, _)| value.to_owned());
+            }
+            if column.course().is_some() {
+                let name = lexicon.course_header(&column.header).map_or(column.header.clone(), |it| it.0);
+                let title = lexicon.courses.read(&name);
+                column.title = (title.kind.map(str::to_owned), title.hours);
             }
         }
-        (self.has_bare_courses() && dates.is_none()).then(|| ("dates", unfit("dates")))
+        Ok(())
     }
+}
+
+fn recognised(lexicon: &Lexicon, headers: Headers, below: &[Row]) -> Vec<Column> {
+    let found = |header: &String| match header.strip_suffix(ADDED) {
+        Some(own) => (own == "employer").then(|| (own.to_owned(), false)),
+        None if header.is_empty() => (lexicon.kind != ImportKind::Areas
+            && lexicon.record.field("note").is_none())
+        .then(|| ("note".to_owned(), false)),
+        None => lexicon.recognise(header),
+    };
+    let found: Vec<_> = headers.values().map(found).collect();
+    let column = |((index, header), own): ((u32, String), &Option<(String, bool)>)| {
+        let best =
+            own.clone().filter(|(field, weak)| !weak || !found.contains(&Some((field.clone(), false))));
+        // "Férias" is over dates as often as over yes and no.
+        let flag = || {
+            let (field, _) = lexicon.verdict().filter(|_| lexicon.flagged(&header).is_some_and(|it| it.1))?;
+            let mut cells =
+                below.iter().map(|row| row.get(index)).filter(|it| !it.is_empty() && *it != header);
+            let is_flag = cells.clone().next().is_some() && cells.all(|it| lexicon.words.yes(it).is_some());
+            is_flag.then(|| field.to_owned())
+        };
+        let is_displaced = |(field, _): &(String, bool)| field == "leftOn" && flag().is_some();
+        let field = best.filter(|own| !is_displaced(own)).map(|(field, _)| field).or_else(flag);
+        Column { index, field, header, ..Column::default() }
+    };
+    headers.into_iter().zip(&found).map(column).collect()
+}
+
+/// A header may have two rows: a course, over "Realização" and "Validade". The other headers may be in either row.
+/// Returns the index of the row under both.
+fn under_courses(lexicon: &Lexicon, grid: &Grid, index: usize, headers: &mut Headers) -> Option<usize> {
+    let is_of_course = |(_, header): &&(u32, Box<str>)| lexicon.per_course(header).is_some();
+    let is_lower = |row: &&Row| row.cells.iter().filter(is_of_course).count() >= 2;
+    let is_upper = |row: &&Row| {
+        lexicon.kind == ImportKind::Trainings
+            && row.cells.iter().any(|(_, header)| lexicon.course_column(header).is_some())
+    };
+    let pair = |top: usize| {
+        Some((top, grid.rows.get(top).filter(is_upper)?, grid.rows.get(top + 1).filter(is_lower)?))
+    };
+    let lists_courses = |row: &Row| {
+        row.cells.iter().any(|(_, it)| lexicon.listed(it).is_some_and(|(field, _)| field == "course"))
+    };
+    let (top, upper, lower) =
+        pair(index).or_else(|| pair(index.checked_sub(1)?).filter(|(_, _, lower)| !lists_courses(lower)))?;
+    for (column, header) in lower.cells.iter().filter(is_of_course) {
+        let above = upper.cells.iter().rfind(|(own, _)| own <= column).map_or("", |(_, above)| above);
+        headers.insert(*column, format!("{above} {header}").trim().to_owned());
+    }
+    Some(top + 2)
+}
+
+/// Where a header is merged downwards, the others may have a row each for a group and for what is under it. Returns
+/// the index of the row under them all.
+fn under_merges(lexicon: &Lexicon, grid: &Grid, row: &Row, headers: &mut Headers) -> Option<usize> {
+    let tall = grid.merges.iter().map(|merge| &merge.rows).filter(|rows| rows.contains(&row.number));
+    let band = tall
+        .filter(|rows| (1..MOST_HEADER_ROWS).contains(&(rows.end() - rows.start())))
+        .max_by_key(|it| it.end() - it.start())?;
+    let rows: Vec<_> = grid
+        .rows
+        .iter()
+        .take(SEARCHED_ROWS + MOST_HEADER_ROWS)
+        .filter(|it| band.contains(&it.number))
+        .collect();
+    let merges: Vec<_> = grid.merges.iter().filter(|merge| band.contains(merge.rows.start())).collect();
+    for column in BTreeSet::from_iter(rows.iter().flat_map(|row| &row.cells).map(|(column, _)| *column)) {
+        let shown = |row: &&Row| {
+            let merge =
+                merges.iter().find(|it| *it.rows.start() == row.number && it.columns.contains(&column));
+            row.get(merge.map_or(column, |merge| *merge.columns.start())).to_owned()
+        };
+        let parts: Vec<_> = rows.iter().map(shown).filter(|part| !part.is_empty()).collect();
+        let Some((lowest, groups)) = parts.split_last() else { continue };
+        let (group, words) = (fold(&groups.join(" ")), &lexicon.words);
+        let is_idle = ![&words.negations, &words.stop_headers, &words.tests].iter().any(|it| it.fit(&group));
+        let ways = [
+            Some(parts.join(" ")),
+            Some(format!("{lowest} {}", groups.join(" "))),
+            is_idle.then(|| lowest.clone()),
+        ];
+        let known = ways.into_iter().flatten().find(|header| lexicon.recognise(header).is_some());
+        headers.insert(column, known.unwrap_or(parts.join(" ")));
+    }
+    Some(grid.rows.partition_point(|row| row.number <= *band.end()))
 }

@@ -6,12 +6,12 @@ use aval_engine::Phrase;
 use aval_engine::bundle::{DateOrder, Description, Field, Holds, RecordKind};
 
 use crate::courses::Courses;
-use crate::grid::unfit;
+use crate::files::unfit;
 use crate::spellings::Spellings;
-use crate::text::shortened;
+use crate::words::Words;
 
 /// What a matrix can say of each course.
-pub(crate) const PER_COURSE: [&str; 3] = ["completedOn", "validUntil", "hours"];
+pub(crate) const PER_COURSE: [&str; 4] = ["completedOn", "validUntil", "hours", "outcome"];
 
 /// The kinds that an import guards in ways of their own, and any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,7 @@ pub enum ImportKind {
     Employees,
     Exams,
     Trainings,
+    Areas,
     Own,
 }
 
@@ -34,66 +35,103 @@ pub struct Lexicon {
     pub record: RecordKind,
     pub courses: Courses,
     pub(crate) date_order: DateOrder,
-    /// By shortened header: its field, and whether it counts only if no column has a better one.
+    pub(crate) words: Words,
+    /// By a header's words, run together: its field, and whether it counts only if no column has a better one.
     pub(crate) headers: BTreeMap<String, (String, bool)>,
+    /// Of an employee's status, which a sheet of any kind may give.
+    pub(crate) statuses: Spellings,
     /// By field.
     spellings: BTreeMap<String, Spellings>,
+    has_cpf: bool,
 }
 
 impl Lexicon {
     pub fn of(description: &Description, plural: &str) -> Result<Self, Phrase> {
-        let all = || description.kinds.iter().filter(|kind| kind.plain || kind.is_of_people());
+        let all =
+            || description.kinds.iter().filter(|it| it.plain || it.is_of_people() || it.plural == "areas");
         let known: Vec<_> = all().map(|kind| &kind.plural).collect();
         let record = all()
             .find(|kind| kind.plural == plural)
             .ok_or_else(|| unfit("kind").with("kind", plural).with("known", known))?;
-        let vocabulary = &description.vocabulary;
+        let (vocabulary, people) = (&description.vocabulary, description.kind("employees"));
+        let kind = match plural {
+            "employees" => ImportKind::Employees,
+            "exams" => ImportKind::Exams,
+            "trainings" => ImportKind::Trainings,
+            "areas" => ImportKind::Areas,
+            _ => ImportKind::Own,
+        };
+        let spelt = |field| Spellings::of(field, vocabulary);
         let mut own = Self {
-            kind: match plural {
-                "employees" => ImportKind::Employees,
-                "exams" => ImportKind::Exams,
-                "trainings" => ImportKind::Trainings,
-                _ => ImportKind::Own,
-            },
+            kind,
             record: record.clone(),
             courses: Courses::of(description),
             date_order: vocabulary.date_order,
+            words: Words::of(&vocabulary.sheet, if kind == ImportKind::Own { "own" } else { plural }),
             headers: BTreeMap::new(),
-            spellings: record
-                .asked()
-                .map(|field| (field.name.clone(), Spellings::of(field, vocabulary)))
-                .collect(),
+            statuses: people.and_then(|it| it.field("status")).map(spelt).unwrap_or_default(),
+            spellings: record.asked().map(|field| (field.name.clone(), spelt(field))).collect(),
+            has_cpf: people.and_then(RecordKind::cpf_field).is_some(),
         };
         let fields = own.fields();
         for (tables, weak) in [(&vocabulary.headers, false), (&vocabulary.weak_headers, true)] {
-            let tables = ["all", plural].into_iter().filter_map(|name| tables.get(name));
+            let tables = [plural, "all"].into_iter().filter_map(|name| tables.get(name));
             for (field, headers) in tables.flatten().filter(|(field, _)| fields.contains(field)) {
-                headers.iter().for_each(|header| {
-                    _ = own.headers.entry(shortened(header)).or_insert((field.clone(), weak))
-                });
+                headers.iter().for_each(|header| own.learn(header, field, weak));
             }
         }
-        for field in fields.iter().filter(|field| !field.contains(':')) {
-            own.headers.entry(shortened(field)).or_insert((field.clone(), true));
-        }
+        fields.iter().filter(|field| !field.contains(':')).for_each(|field| own.learn(field, field, true));
         Ok(own)
+    }
+
+    /// Databases run a header's words together, and shorten the first, as in `DTDEMISSAO`.
+    fn learn(&mut self, header: &str, field: &str, weak: bool) {
+        let words = self.words.of_header(header);
+        let Some((first, rest)) = words.split_first() else { return };
+        let shorter =
+            self.words.abbreviations.iter().filter(|(short, long)| *long == first && short.len() > 1);
+        for first in [first].into_iter().chain(shorter.map(|(short, _)| short).filter(|_| !rest.is_empty())) {
+            self.headers.entry(format!("{first}{}", rest.concat())).or_insert((field.to_owned(), weak));
+        }
     }
 
     /// The column that says whose a row is.
     pub fn owner(&self) -> &'static str {
-        if self.record.is_of_people() { "employeeId" } else { self.record.owner_field() }
+        match self.kind {
+            ImportKind::Areas => "name",
+            _ if self.record.is_of_people() => "employeeId",
+            _ => self.record.owner_field(),
+        }
     }
 
-    /// The record's fields that a cell can hold.
+    /// Whether a column of that field can say whose a row is.
+    pub(crate) fn identifies(&self, field: &str) -> bool {
+        field == self.owner() || (self.record.is_of_people() && ["cpf", "name"].contains(&field))
+    }
+
+    /// The record's fields that a cell can hold, other than those that say whose it is.
     pub(crate) fn in_cells(&self) -> impl Iterator<Item = &Field> {
-        self.record
-            .asked()
-            .filter(|field| !matches!(field.holds, Holds::Records | Holds::Other) && field.name != "employer")
+        let is_whose =
+            |it: &Field| self.kind == ImportKind::Employees && ["name", "cpf"].contains(&it.name.as_str());
+        self.record.asked().filter(move |field| {
+            !matches!(field.holds, Holds::Records | Holds::Other)
+                && field.name != "employer"
+                && !is_whose(field)
+        })
     }
 
     /// The list whose values may each have a column of yes and no.
     pub(crate) fn ticked(&self) -> Option<&Field> {
         self.in_cells().find(|field| field.list && !field.asked.is_empty())
+    }
+
+    /// The field that says whether someone may work, and its values from the one that allows it to the strictest.
+    pub(crate) fn verdict(&self) -> Option<(&'static str, &'static [&'static str])> {
+        match self.kind {
+            ImportKind::Employees => Some(("status", &["ACTIVE", "ON_LEAVE", "TERMINATED"])),
+            ImportKind::Exams => Some(("result", &["FIT", "UNFIT"])),
+            _ => None,
+        }
     }
 
     pub(crate) fn spellings(&self, field: &str) -> Option<&Spellings> {
@@ -103,16 +141,15 @@ impl Lexicon {
     /// Every field that a column can be mapped to.
     pub fn fields(&self) -> Vec<String> {
         let beside: &[_] = match self.kind {
-            ImportKind::Employees => &["absentFrom", "absentTo", "sick", "leftOn"],
-            ImportKind::Exams => &["examKind", "restrictions"],
-            ImportKind::Trainings => &["outcome"],
-            ImportKind::Own => &[],
+            ImportKind::Employees => &["absentFrom", "absentTo", "sick", "leftOn", "cancelled", "note"],
+            ImportKind::Exams => &["examKind", "restrictions", "cancelled", "note"],
+            ImportKind::Trainings => &["outcome", "cancelled", "note"],
+            ImportKind::Areas => &["id"],
+            ImportKind::Own => &["cancelled", "note"],
         };
-        let whose = ["name", "employer"].into_iter().filter(|_| self.record.is_of_people());
-        let own = self
-            .in_cells()
-            .map(|field| field.name.as_str())
-            .filter(|name| *name != "name" || !self.record.is_of_people());
+        let whose = ["cpf", "name", "middleName", "surname", "employer"].into_iter();
+        let whose = whose.filter(|field| self.record.is_of_people() && (*field != "cpf" || self.has_cpf));
+        let own = self.in_cells().map(|field| field.name.as_str());
         let ticks =
             self.ticked().into_iter().flat_map(|field| &field.asked).map(|value| format!("for:{value}"));
         let courses = self.courses.ids().filter(|_| self.kind == ImportKind::Trainings).flat_map(|course| {
@@ -120,13 +157,25 @@ impl Lexicon {
                 .into_iter()
                 .chain(PER_COURSE.map(|field| format!("course:{course}:{field}")))
         });
-        let named = [self.owner()].into_iter().chain(whose).chain(own).chain(beside.iter().copied());
-        named.map(str::to_owned).chain(ticks).chain(courses).collect()
+        let mut all = Vec::new();
+        for field in [self.owner()].into_iter().chain(whose).chain(own).chain(beside.iter().copied()) {
+            all.extend(Some(field.to_owned()).filter(|field| !all.contains(field)));
+        }
+        all.into_iter().chain(ticks).chain(courses).collect()
+    }
+
+    /// Whether the field holds a date.
+    pub(crate) fn is_dated(&self, field: &str) -> bool {
+        match field.split(':').collect::<Vec<_>>()[..] {
+            ["course", _] | ["course", _, "completedOn" | "validUntil"] => true,
+            ["leftOn" | "absentFrom" | "absentTo"] => true,
+            _ => self.record.field(field).is_some_and(|it| matches!(it.holds, Holds::Day | Holds::Instant)),
+        }
     }
 
     /// The key of the words for what a column holds.
     pub fn label(&self, field: &str) -> String {
-        let own = self.record.field(field).filter(|_| field != "employeeId");
+        let own = self.record.field(field).filter(|_| !["employeeId", "id"].contains(&field));
         own.map_or_else(|| format!("field.{field}"), |own| own.label.clone())
     }
 
@@ -134,7 +183,7 @@ impl Lexicon {
     /// employees may keep a dismissal out.
     pub(crate) fn needs(&self, field: &Field) -> bool {
         let is_spared = match self.kind {
-            ImportKind::Employees => field.name != "name",
+            ImportKind::Employees => true,
             ImportKind::Trainings => ["course", "completedOn"].contains(&field.name.as_str()),
             _ => false,
         };

@@ -1,22 +1,34 @@
-//! Spreadsheets in, records out: people and each plain kind of record, from files as people really save them. Whatever
-//! would take a guess is a question for the whole file, or a problem for one row. It knows no store.
+//! Spreadsheets in, records out: people, areas and each plain kind of record, from files as people really save them.
+//! Whatever would take a guess is a question for the whole file, or a problem for one row. It knows no store.
 
 mod cells;
+mod columns;
 mod courses;
-mod grid;
+mod dates;
+mod files;
 mod headers;
 mod layout;
 mod lexicon;
+mod meanings;
+mod mending;
+mod people;
+mod questions;
 mod records;
 mod rows;
 mod sheet;
 mod spellings;
+mod table;
 mod text;
+mod words;
 
+pub use columns::Column;
 pub use courses::Courses;
-pub use layout::Column;
 pub use lexicon::{ImportKind, Lexicon};
+pub use meanings::{Wording, wording};
+pub use mending::ToMend;
+pub use people::Whose;
 pub use records::{NOT_PASSED, WRITTEN};
 pub use rows::{Fields, Problem, Reader, fault};
-pub use sheet::{Rows, Sheet, read};
+pub use sheet::{Memory, Sheet, read};
+pub use table::Rows;
 pub use text::{code, fold, plain};

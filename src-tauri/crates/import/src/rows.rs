@@ -8,9 +8,11 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::cells;
-use crate::grid::Row;
-use crate::layout::{Column, Layout};
-use crate::lexicon::{ImportKind, Lexicon};
+use crate::columns::{Column, Layout};
+use crate::dates::{is_date_cell, is_from_empty_cell, is_no_date};
+use crate::files::{NO_RESULT, Row};
+use crate::lexicon::Lexicon;
+use crate::meanings::{NONE, Wordings, YES, YES_NO};
 use crate::text::{fold, plain};
 
 const LONGEST_NAME_CHARS: usize = 200;
@@ -29,6 +31,7 @@ pub struct Reader<'a> {
     pub lexicon: &'a Lexicon,
     pub layout: &'a Layout,
     pub options: &'a ImportOptions,
+    pub(crate) wordings: &'a Wordings,
     pub today: NaiveDate,
     pub row: &'a Row,
 }
@@ -47,19 +50,21 @@ pub(crate) fn set(fields: &mut Fields, name: &str, value: Option<impl Serialize>
 
 impl<'a> Reader<'a> {
     pub fn problem(&self, column: Option<&Column>, why: Phrase) -> Problem {
-        Problem {
-            row: self.row.number,
-            column: column.map(|column| column.header.clone()).unwrap_or_default(),
-            why,
-        }
+        Problem { row: self.row.number, column: column.map(Column::name).unwrap_or_default(), why }
     }
 
     /// The field's cell. None if there is no such column, or the cell says nothing.
     pub fn text(&self, field: &str) -> Option<&'a str> {
-        self.layout
-            .find(field)
-            .map(|column| self.row.get(column.index))
-            .filter(|text| !cells::is_nothing(text))
+        self.cell(self.layout.find(field)?)
+    }
+
+    pub(crate) fn cell(&self, column: &Column) -> Option<&'a str> {
+        Some(self.row.get(column.index)).filter(|text| !self.lexicon.words.is_nothing(text))
+    }
+
+    /// Whether a person has just said what one of its wordings means.
+    pub fn is_newly_explained(&self) -> bool {
+        self.layout.mapped().any(|(column, _)| self.wordings.is_given(column, self.row.get(column.index)))
     }
 
     pub(crate) fn read<T>(
@@ -68,10 +73,16 @@ impl<'a> Reader<'a> {
         why: impl FnOnce() -> Phrase,
         parse: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>, Problem> {
-        let Some(text) =
-            column.map(|column| self.row.get(column.index)).filter(|text| !cells::is_nothing(text))
-        else {
-            return Ok(None);
+        let Some(text) = column.and_then(|column| self.cell(column)) else { return Ok(None) };
+        if let Some(value) = parse(text) {
+            return Ok(Some(value));
+        }
+        let is_dated = column.and_then(|it| it.field.as_deref()).is_some_and(|it| self.lexicon.is_dated(it));
+        let why = match text {
+            NO_RESULT => fault("formula"),
+            _ if is_dated && is_from_empty_cell(text) => fault("emptyFormula"),
+            _ if !is_dated && is_date_cell(text) => fault("dateCell"),
+            _ => why(),
         };
         // A cell in a sheet of restricted records may hold a diagnosis, so its text is never quoted.
         let quoted = if self.lexicon.record.asked().any(|field| field.sensitivity == Sensitivity::Restricted)
@@ -80,7 +91,7 @@ impl<'a> Reader<'a> {
         } else {
             json!(fault("value").with("value", text))
         };
-        parse(text).map(Some).ok_or_else(|| self.problem(column, why().with("what", quoted)))
+        Err(self.problem(column, why.with("what", quoted)))
     }
 
     pub(crate) fn needed<T>(&self, field: &str, value: Option<T>) -> Result<T, Problem> {
@@ -89,11 +100,15 @@ impl<'a> Reader<'a> {
 
     /// The permit or the equipment that the row is about.
     pub fn owner(&self) -> Result<String, Problem> {
-        let is_ditto = |text: &String| ["", "same", "ditto", "idem", "mesmo"].contains(&fold(text).as_str());
-        self.needed(self.lexicon.owner(), self.name(self.lexicon.owner())?.filter(|text| !is_ditto(text)))
+        self.needed(self.lexicon.owner(), self.name(self.lexicon.owner())?.filter(|it| !self.is_ditto(it)))
     }
 
-    pub(crate) fn name(&self, field: &str) -> Result<Option<String>, Problem> {
+    pub(crate) fn is_ditto(&self, text: &str) -> bool {
+        let folded = fold(text);
+        folded.is_empty() || self.lexicon.words.ditto.fit(&folded)
+    }
+
+    pub fn name(&self, field: &str) -> Result<Option<String>, Problem> {
         let name = |text: &str| {
             Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
                 .filter(|name| name.chars().count() <= LONGEST_NAME_CHARS && !name.starts_with('#'))
@@ -101,30 +116,10 @@ impl<'a> Reader<'a> {
         self.read(self.layout.find(field), || fault("notName"), name)
     }
 
-    /// The employer, if one is stated, and the number.
-    pub fn person(&self) -> Result<(Option<String>, String), Problem> {
-        let number = |text: &str| {
-            let text = text.trim_start_matches(['\'', '=']).trim_matches('"');
-            let text = text.strip_suffix(".0").or(text.strip_suffix(",00")).unwrap_or(text);
-            // "1,04E+11" has lost its last digits for good.
-            let sound = (1..=60).contains(&text.len())
-                && text.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
-            sound.then(|| text.to_owned())
-        };
-        let number = self.needed(
-            "employeeId",
-            self.read(self.layout.find("employeeId"), || fault("notNumber"), number)?,
-        )?;
-        Ok((
-            self.name("employer")?
-                .or(self.options.employer.clone())
-                .filter(|employer| !employer.trim().is_empty()),
-            number,
-        ))
-    }
-
     pub(crate) fn date(&self, column: Option<&Column>) -> Result<Option<NaiveDate>, Problem> {
-        self.read(column, || fault("notDate"), |text| cells::readings(text, self.lexicon.date_order).0)
+        let date =
+            |text: &str| self.lexicon.readings(text).0.map(Some).or_else(|| is_no_date(text).then_some(None));
+        Ok(self.read(column, || fault("notDate"), date)?.flatten())
     }
 
     pub fn past(&self, column: Option<&Column>) -> Result<Option<NaiveDate>, Problem> {
@@ -147,38 +142,61 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn meaning(&self, field: &str, column: Option<&Column>, text: &str) -> Option<&'a str> {
+        self.wordings.meaning(self.lexicon, field, column?, text)
+    }
+
+    fn yes(&self, column: Option<&Column>) -> Result<Option<bool>, Problem> {
+        self.read(column, || fault("notYesNo"), |text| Some(self.meaning(YES_NO, column, text)? == YES))
+    }
+
     /// Reads a list of choices, from a column that lists them and from columns of yes and no.
     fn choices(&self, field: &Field) -> Result<Option<Vec<&'a str>>, Problem> {
         let (list, spellings) = (self.layout.find(&field.name), self.lexicon.spellings(&field.name));
-        let mut chosen =
-            self.read(list, || not_choice(field), |text| spellings?.all(text))?.unwrap_or_default();
+        let items = |text: &str| {
+            spellings?.items(text).into_iter().map(|it| self.meaning(&field.name, list, it)).collect()
+        };
+        let mut chosen: Vec<_> = self.read(list, || not_choice(field), items)?.unwrap_or_default();
         let is_ticked = self.lexicon.ticked().is_some_and(|it| it.name == field.name);
-        let mut denied = Vec::new();
-        for column in self.layout.columns.iter().filter(|_| is_ticked) {
-            let Some(value) = column.field.as_deref().and_then(|it| it.strip_prefix("for:")) else {
-                continue;
-            };
-            let is_yes = self.read(Some(column), || fault("notYesNo"), cells::yes)? == Some(true);
-            if is_yes { &mut chosen } else { &mut denied }.push(value);
+        let mut denied = vec![NONE];
+        for (column, held) in self.layout.mapped().filter(|_| is_ticked) {
+            if let Some(value) = held.strip_prefix("for:") {
+                if self.yes(Some(column))? == Some(true) { &mut chosen } else { &mut denied }.push(value);
+            }
         }
-        let is_stated = list.is_some() || !chosen.is_empty() || !denied.is_empty();
+        let is_stated = list.is_some() || !chosen.is_empty() || denied.len() > 1;
         chosen.retain(|value| !denied.contains(value));
         chosen.sort_by_key(|value| field.choices.iter().position(|choice| choice.value == *value));
         chosen.dedup();
         Ok(is_stated.then_some(chosen))
     }
 
+    /// The strictest that the row's columns say. A blank beside others is not taken to be active.
+    fn verdict(&self, field: &Field, order: &[&str]) -> Result<Option<&'a str>, Problem> {
+        let (mut all, mut blank) = (Vec::new(), None);
+        for column in self.layout.all(&field.name) {
+            let meaning = |text: &str| self.meaning(&field.name, Some(column), text);
+            let said = self.read(Some(column), || not_choice(field), meaning)?.or_else(|| meaning(""));
+            blank = blank.or(said.is_none().then_some(column));
+            all.extend(said.filter(|said| *said != NONE));
+        }
+        match all.into_iter().max_by_key(|value| order.iter().position(|own| own == value)) {
+            None if blank.is_some() => Err(self.problem(blank, fault("blank"))),
+            strictest => Ok(strictest),
+        }
+    }
+
     /// One field, as the bundle describes it. `so_far` has those before it.
     fn value(&self, field: &Field, column: Option<&Column>, so_far: &Fields) -> Result<Value, Problem> {
-        let choice = |text: &str| {
-            // A mark may qualify a verdict, as in "Passed?".
-            let is_verdict = matches!(self.lexicon.kind, ImportKind::Exams | ImportKind::Own);
-            let value = self.lexicon.spellings(&field.name)?.get(&fold(text))?;
-            (!is_verdict || cells::is_plain(text) || value == text).then_some(value)
-        };
+        let choice = |text: &str| self.meaning(&field.name, column, text);
         let text = |text: &str| (!text.starts_with('#')).then(|| text.to_owned());
         Ok(match field.holds {
             Holds::Choice if field.list => json!(self.choices(field)?),
+            Holds::Choice
+                if let Some((_, order)) = self.lexicon.verdict().filter(|it| it.0 == field.name) =>
+            {
+                json!(self.verdict(field, order)?)
+            }
             Holds::Choice => json!(self.read(column, || not_choice(field), choice)?),
             Holds::Day => {
                 let from =
@@ -190,21 +208,25 @@ impl<'a> Reader<'a> {
                 // One with no offset is left for the register to place in the site's zone.
                 let time = |text: &str| {
                     let placed = text.parse::<aval_engine::Instant>().ok().map(|at| json!(at));
-                    placed.or_else(|| Some(json!(cells::local_time(text, self.lexicon.date_order)?)))
+                    placed.or_else(|| Some(json!(self.lexicon.local_time(text)?)))
                 };
                 json!(self.read(column, || fault("notTime"), time)?)
             }
             Holds::Number if field.name == "hours" => {
-                json!(self.read(column, || fault("notHours"), cells::hours)?)
+                json!(self.read(
+                    column,
+                    || fault("notHours"),
+                    |text| cells::hours(text, |unit| self.lexicon.words.hours.has(unit))
+                )?)
             }
             Holds::Number | Holds::Integer => {
                 json!(self.read(column, || fault("notAmount"), cells::number)?)
             }
-            Holds::YesNo => json!(self.read(column, || fault("notYesNo"), cells::yes)?),
+            Holds::YesNo => json!(self.yes(column)?),
             Holds::Text if field.list => json!(self.read(
                 column,
                 || fault("notText"),
-                |it| it.split([',', ';', '\n']).map(text).collect::<Option<Vec<_>>>()
+                |it| it.split([',', ';', '|', '\n']).map(text).collect::<Option<Vec<_>>>()
             )?),
             Holds::Text => json!(self.name(&field.name)?),
             _ => json!(self.read(column, || fault("notText"), text)?),
@@ -215,11 +237,10 @@ impl<'a> Reader<'a> {
     pub fn readable(&self, column: impl Fn(&str) -> Option<&'a Column>) -> (Fields, Option<Problem>) {
         let (mut fields, mut first) = (Fields::new(), None);
         for field in self.lexicon.in_cells() {
-            // A status that is left blank beside others is not taken to be active.
-            let is_needed = self.lexicon.needs(field)
-                || (field.name == "status" && field.required && column("status").is_some());
             match self.value(field, column(&field.name), &fields) {
-                Ok(Value::Null) if is_needed => first = first.or(self.needed::<()>(&field.name, None).err()),
+                Ok(Value::Null) if self.lexicon.needs(field) => {
+                    first = first.or(self.needed::<()>(&field.name, None).err())
+                }
                 Ok(value) => set(&mut fields, &field.name, Some(value).filter(|value| !value.is_null())),
                 Err(problem) => first = first.or(Some(problem)),
             }
@@ -235,6 +256,7 @@ impl<'a> Reader<'a> {
     /// A decimal comma in a file of commas shifts every cell after it.
     pub fn shifted(&self) -> Option<Problem> {
         let last = self.layout.columns.last().map_or(0, |column| column.index);
-        self.row.cells.last().filter(|(column, _)| *column > last).map(|_| self.problem(None, fault("wide")))
+        let beyond = self.row.cells.last().filter(|(column, _)| self.layout.may_shift && *column > last);
+        beyond.map(|_| self.problem(None, fault("wide")))
     }
 }

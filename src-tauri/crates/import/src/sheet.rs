@@ -3,26 +3,32 @@
 use std::collections::BTreeMap;
 
 use aval_engine::Phrase;
-use aval_engine::bundle::Holds;
 use aval_protocol::ImportOptions;
 use chrono::NaiveDate;
+use serde::Deserialize;
+use serde_json::Value;
 
-use crate::grid::{self, Grid, Row, unfit};
-use crate::layout::{self, Column, Layout};
-use crate::lexicon::Lexicon;
-use crate::rows::Reader;
-use crate::{cells, fold};
+use crate::columns::{Column, Layout};
+use crate::files::{self, Going, Grid, unfit};
+use crate::lexicon::{ImportKind, Lexicon};
+use crate::meanings::{Wording, wording};
+use crate::table::Rows;
+use crate::text::fold;
+
+const MOST_NAMED: usize = 20;
 
 /// How a file was understood.
 #[derive(Default)]
 pub struct Sheet {
     /// What cannot be read without a guess, with the option that can settle it.
     pub question: Option<(&'static str, Phrase)>,
-    /// The names of all the workbook's sheets. `name` is the one that was read.
+    /// The names of the workbook's sheets that are on show. `name` is the one that was read.
     pub names: Vec<String>,
     pub name: Option<String>,
     pub columns: Vec<Column>,
     pub bare_courses: bool,
+    pub wordings: Vec<Wording>,
+    pub remarks: Vec<Phrase>,
     /// The given options, with any remembered ones filled in.
     pub options: ImportOptions,
     pub remembered: bool,
@@ -30,34 +36,31 @@ pub struct Sheet {
     pub signature: String,
 }
 
-/// The rows under the headers.
-pub struct Rows<'a> {
-    lexicon: &'a Lexicon,
-    layout: Layout,
-    options: ImportOptions,
-    rows: Vec<Row>,
-}
+/// Gives what an earlier import left under a sheet's signature or a wording's key, or null.
+pub type Memory<'a, E> = &'a dyn Fn(&str) -> Result<Value, E>;
 
-/// `remembered` gives the corrections that were made to an earlier sheet of that signature. There are no rows while
-/// there is a question. The error says why the file as a whole cannot be read.
+/// There are no rows while there is a question. The error says why the file as a whole cannot be read.
 pub fn read<'a, E: From<Phrase>>(
     lexicon: &'a Lexicon,
     file: &[u8],
-    given: &ImportOptions,
-    remembered: impl Fn(&str) -> Result<Option<ImportOptions>, E>,
+    (given, today): (&ImportOptions, NaiveDate),
+    (memory, going): (Memory<'_, E>, Going<'_>),
 ) -> Result<(Sheet, Option<Rows<'a>>), E> {
-    let mut grids = grid::read(file, |row| layout::score(lexicon, row))?;
+    let mut grids = files::read(file, lexicon.kind == ImportKind::Exams, |row| lexicon.score(row), going)?;
+    let is_named =
+        |grid: &Grid| given.sheet.as_ref().zip(grid.sheet.as_ref()).map(|(a, b)| fold(a) == fold(b));
+    // A hidden sheet is often last year's.
+    let hidden: Vec<_> = grids.extract_if(.., |it| it.hidden.sheet && is_named(it) != Some(true)).collect();
+    let hidden: Vec<_> =
+        hidden.into_iter().filter(|it| !it.rows.is_empty()).filter_map(|it| it.sheet).collect();
     let names: Vec<_> = grids.iter().filter_map(|grid| grid.sheet.clone()).collect();
-    grids.retain(|grid| {
-        given.sheet.as_ref().zip(grid.sheet.as_ref()).is_none_or(|(wanted, own)| fold(wanted) == fold(own))
-    });
     let mut readable = Vec::new();
-    for grid in grids {
+    for grid in grids.into_iter().filter(|grid| is_named(grid) != Some(false)) {
         let Some(mut layout) = Layout::of(lexicon, &grid) else { continue };
-        let earlier = remembered(&layout.signature(lexicon))?;
-        let options = merged(earlier.clone().unwrap_or_default(), given);
-        correct(lexicon, &mut layout, &options)?;
-        readable.push((grid, layout, options, earlier.is_some()));
+        let earlier = memory(&layout.signature(lexicon))?;
+        let options = merged(ImportOptions::deserialize(&earlier).unwrap_or_default(), given);
+        layout.correct(lexicon, &options)?;
+        readable.push((grid, layout, options, !earlier.is_null()));
     }
     if readable.iter().any(|(_, layout, ..)| layout.lacks(lexicon).is_none()) {
         readable.retain(|(_, layout, ..)| layout.lacks(lexicon).is_none());
@@ -66,97 +69,65 @@ pub fn read<'a, E: From<Phrase>>(
         let question = Some(("sheet", unfit("which").with("sheets", &names)));
         return Ok((Sheet { question, names, ..Sheet::default() }, None));
     }
-    let (grid, layout, options, remembered) = readable.pop().ok_or_else(|| unfit("empty"))?;
+    let none = || if hidden.is_empty() { unfit("empty") } else { unfit("allHidden").with("sheets", &hidden) };
+    let (mut grid, layout, options, remembered) = readable.pop().ok_or_else(none)?;
+    let signature = layout.signature(lexicon);
+    let mut rows = Rows::of(lexicon, &mut grid, layout, (options.clone(), today))?;
+    rows.learn(&signature, |key| Ok::<_, E>(memory(key)?["value"].as_str().map(str::to_owned)))?;
+    let doubts = rows.layout.doubts(lexicon, &rows.rows, |row| rows.reader(row).may_clear());
+    rows.layout.columns.iter_mut().zip(doubts).for_each(|(column, doubtful)| column.doubtful = doubtful);
+    let mut wordings: Vec<_> = rows.wordings.0.values().flat_map(BTreeMap::values).cloned().collect();
+    wordings.sort_by_key(|own| std::cmp::Reverse(own.rows));
     let sheet = Sheet {
-        question: layout.question(lexicon, options.dates),
+        question: rows.layout.question(lexicon, options.dates),
         names,
-        name: grid.sheet.clone(),
-        columns: layout.columns.clone(),
-        bare_courses: layout.has_bare_courses(),
-        options: options.clone(),
+        columns: rows.layout.columns.clone(),
+        bare_courses: rows.layout.has_bare_courses(),
+        remarks: unseen(&grid, &rows, hidden),
+        name: grid.sheet,
+        wordings,
+        options,
         remembered,
-        signature: layout.signature(lexicon),
+        signature,
     };
-    let rows = sheet.question.is_none().then(|| Rows::of(lexicon, grid, layout, options)).transpose()?;
+    let rows = sheet.question.is_none().then(|| rows.check_order_of_dates().map(|()| rows)).transpose()?;
     Ok((sheet, rows))
+}
+
+/// Says what the workbook hides. A filter hides rows that still hold, so they are read like the others.
+fn unseen(grid: &Grid, rows: &Rows<'_>, sheets: Vec<String>) -> Vec<Phrase> {
+    let hidden = &grid.hidden;
+    let is_hidden = |number: &usize| {
+        hidden
+            .rows
+            .get(hidden.rows.partition_point(|it| it.end() < number))
+            .is_some_and(|it| it.contains(number))
+    };
+    let numbers = rows.rows.iter().map(|row| row.number).filter(is_hidden).map(|it| it.to_string());
+    let columns =
+        rows.layout.mapped().filter(|(it, _)| hidden.columns.iter().any(|own| own.contains(&it.index)));
+    let all = [
+        ("Sheets", sheets),
+        ("Rows", numbers.collect()),
+        ("Columns", columns.map(|it| it.0.name()).collect()),
+    ];
+    let remark = |(what, names): (&str, Vec<String>)| {
+        let some = &names[..names.len().min(MOST_NAMED)];
+        Phrase::new(format!("remark.hidden{what}")).with("count", names.len()).with("names", some)
+    };
+    all.into_iter().filter(|(_, names)| !names.is_empty()).map(remark).collect()
 }
 
 /// What is given now wins over what was remembered.
 fn merged(earlier: ImportOptions, given: &ImportOptions) -> ImportOptions {
-    let both = |old: Option<_>, new: &Option<_>| {
-        let all: BTreeMap<String, String> = old.into_iter().chain(new.clone()).flatten().collect();
-        Some(all).filter(|all| !all.is_empty())
+    let both = |old: Option<BTreeMap<String, String>>, new: &Option<_>, key: fn(&str) -> String| {
+        let all = old.into_iter().chain(new.clone()).flatten().map(|(own, value)| (key(&own), value));
+        Some(BTreeMap::from_iter(all)).filter(|all| !all.is_empty())
     };
     ImportOptions {
-        columns: both(earlier.columns, &given.columns),
-        courses: both(earlier.courses, &given.courses),
+        columns: both(earlier.columns, &given.columns, str::to_owned),
+        courses: both(earlier.courses, &given.courses, wording),
         dates: given.dates.or(earlier.dates),
         ..given.clone()
-    }
-}
-
-fn correct(lexicon: &Lexicon, layout: &mut Layout, options: &ImportOptions) -> Result<(), Phrase> {
-    for column in &mut layout.columns {
-        let Some(field) = options.columns.as_ref().and_then(|columns| columns.get(&column.letter())) else {
-            continue;
-        };
-        if !(field.is_empty() || lexicon.fields().contains(field) || column.field.as_ref() == Some(field)) {
-            return Err(unfit("field").with("field", field).with("known", lexicon.fields()));
-        }
-        (column.field, column.doubtful) = (Some(field.clone()).filter(|field| !field.is_empty()), false);
-    }
-    Ok(())
-}
-
-impl<'a> Rows<'a> {
-    fn of(
-        lexicon: &'a Lexicon,
-        mut grid: Grid,
-        layout: Layout,
-        options: ImportOptions,
-    ) -> Result<Self, Phrase> {
-        let mut rows = grid.rows.split_off(layout.first.min(grid.rows.len()));
-        let mapped: Vec<_> = layout.columns.iter().filter(|column| column.field.is_some()).collect();
-        // A report repeats its header on each page, and may have notes that lie in no column of ours.
-        rows.retain(|row| {
-            mapped.iter().any(|column| !["", column.header.as_str()].contains(&row.get(column.index)))
-        });
-
-        let is_dated = |field: &str| {
-            field.starts_with("course:")
-                || ["leftOn", "absentFrom", "absentTo"].contains(&field)
-                || lexicon
-                    .record
-                    .field(field)
-                    .is_some_and(|it| matches!(it.holds, Holds::Day | Holds::Instant))
-        };
-        let dated: Vec<_> =
-            mapped.iter().filter(|column| column.field.as_deref().is_some_and(is_dated)).collect();
-        let cells = || {
-            rows.iter().flat_map(|row| dated.iter().map(move |column| (row.number, row.get(column.index))))
-        };
-        if !cells().any(|(_, text)| matches!(cells::readings(text, lexicon.date_order), (Some(_), None)))
-            && let Some((row, _)) = cells().find(|(_, text)| cells::looks_reversed(text, lexicon.date_order))
-        {
-            return Err(unfit(&format!("not{:?}", lexicon.date_order)).with("row", row));
-        }
-        Ok(Self { lexicon, layout, options, rows })
-    }
-
-    pub fn readers(&self, today: NaiveDate) -> impl Iterator<Item = Reader<'_>> {
-        let Self { lexicon, layout, options, rows } = self;
-        rows.iter().map(move |row| Reader { lexicon, layout, options, today, row })
-    }
-
-    /// Frees each row once it has been read, so that a large sheet is not held twice.
-    pub fn drain<E>(
-        self,
-        today: NaiveDate,
-        mut take: impl FnMut(&Reader<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let Self { lexicon, layout, options, rows } = self;
-        rows.into_iter().try_for_each(|row| {
-            take(&Reader { lexicon, layout: &layout, options: &options, today, row: &row })
-        })
     }
 }

@@ -5,8 +5,6 @@ use serde_json::{Map, Value, json};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-const LONGEST_HEADER_BYTES: usize = 160;
-
 /// Lower-case words with no accents or punctuation, and with letters apart from digits.
 pub fn fold(text: &str) -> String {
     // Most cells have no accent, and normalising is the costly part.
@@ -33,21 +31,9 @@ fn words(characters: impl Iterator<Item = char>, bytes: usize) -> String {
     folded
 }
 
-/// The header folded, without filler words and with abbreviations spelt out. Empty if it is too long to be a header.
-pub(crate) fn shortened(header: &str) -> String {
-    if header.len() > LONGEST_HEADER_BYTES {
-        return String::new();
-    }
-    fold(header)
-        .split(' ')
-        .filter(|word| !["de", "do", "da", "of"].contains(word))
-        .map(|word| match word {
-            "dt" => "data",
-            "vencto" | "venc" => "vencimento",
-            other => other,
-        })
-        .collect::<Vec<_>>()
-        .join(" ")
+/// Whether the text has no marks that could qualify it, as in "Apto?" and "Sim*".
+pub(crate) fn is_plain(text: &str) -> bool {
+    text.chars().all(|c| c.is_alphanumeric() || c.is_whitespace() || "()/.-_".contains(c))
 }
 
 /// "Acme Ltda." is ACME-LTDA.

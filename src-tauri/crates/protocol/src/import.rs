@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{Bytes, Choice, FieldChange};
+use super::{Bytes, Choice, FieldChange, FilePart, TableFormat};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Spreadsheet {
-    /// `employees`, or the plural of a plain kind of record.
+    /// `employees`, `areas`, or the plural of a plain kind of record.
     pub kind: String,
     pub name: String,
-    /// Base64 of a CSV, XLSX, XLS or ODS file of up to 50 MB.
+    /// Base64 of a file of up to 50 MB: CSV, XLSX, XLS, ODS, an HTML table, Excel 2003 XML, or eSocial's S-2220.
     pub data: Bytes,
     pub options: ImportOptions,
 }
@@ -41,6 +41,10 @@ pub struct ImportReport {
     pub courses: Vec<ImportCourse>,
     /// The courses that the rules know.
     pub known_courses: Vec<Choice>,
+    /// Each wording that Aval does not know by itself, the commonest first.
+    pub values: Vec<ImportValue>,
+    /// Each name that only a person can match to someone on file, in the sheet's order.
+    pub names: Vec<ImportName>,
     pub added: usize,
     pub updated: usize,
     pub unchanged: usize,
@@ -50,6 +54,8 @@ pub struct ImportReport {
     pub changes: Vec<ImportChange>,
     /// Every row that is left out.
     pub problems: Vec<ImportProblem>,
+    /// Those rows as a sheet, if the options ask for one.
+    pub left_out: Option<FilePart>,
     /// What was assumed, and whose standing becomes unknown or known again, as sentences.
     pub remarks: Vec<String>,
     /// Only with `everyRecord`.
@@ -72,7 +78,7 @@ impl Spreadsheet {
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct ImportQuestion {
-    /// The option that can settle it: `sheet`, `columns` or `dates`.
+    /// The option that can settle it: `sheet`, `columns`, `dates` or `values`.
     pub option: String,
     pub message: String,
 }
@@ -98,6 +104,35 @@ pub struct ImportCourse {
     pub rows: usize,
     /// What some of its rows lack, and could be attested: of `hours`, `kind`, `delivery` and `months`.
     pub lacks: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct ImportValue {
+    pub field: String,
+    /// Its column's header.
+    pub column: String,
+    pub written: String,
+    pub rows: usize,
+    /// What it can be said to mean.
+    pub choices: Vec<Choice>,
+    /// What it has been said to mean, now or in an earlier import.
+    pub value: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct ImportName {
+    /// What `people` answers it by: the name, or the row's number where one name may be two people.
+    pub key: String,
+    pub written: String,
+    /// The first of its rows, and how many it has.
+    pub row: usize,
+    pub rows: usize,
+    /// Whom it may mean, the likeliest first.
+    pub matches: Vec<Choice>,
+    /// The first match, and nobody else, has this very name.
+    pub exact: bool,
+    /// Who it has been said to be, now or in an earlier import.
+    pub person: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
@@ -133,7 +168,8 @@ pub struct PastImport {
     pub left_out: usize,
 }
 
-/// `columns`, `courses` and `dates` are remembered for the next sheet with the same headers.
+/// `columns`, `courses` and `dates` are remembered for the next sheet with the same headers, and `values` and `people`
+/// for any sheet.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
@@ -148,8 +184,14 @@ pub struct ImportOptions {
     pub columns: Option<BTreeMap<String, String>>,
     /// By a course as the sheet writes it: the course that it is.
     pub courses: Option<BTreeMap<String, String>>,
+    /// By field, and then by a wording in the preview's `values`: one of its `choices`, or an empty text for none.
+    pub values: Option<BTreeMap<String, BTreeMap<String, String>>>,
+    /// By a `key` in the preview's `names`: an id, `new` for someone who is not on file yet, or an empty text for nobody.
+    pub people: Option<BTreeMap<String, String>>,
     /// By course.
     pub attest: Option<BTreeMap<String, Attestation>>,
+    /// Asks for the rows that are left out, as a sheet to mend.
+    pub left_out: Option<TableFormat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]

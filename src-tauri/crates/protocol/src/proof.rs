@@ -116,6 +116,24 @@ pub struct FilePart {
     pub more: Option<String>,
 }
 
+impl FilePart {
+    const LONGEST_NAME_CHARS: usize = 100;
+
+    pub fn of(name: &str, size_bytes: u64, data: Bytes, more: Option<String>) -> Self {
+        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "bin"));
+        let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+        let stem: String = stem.chars().take(Self::LONGEST_NAME_CHARS).map(safe).collect();
+        let media_type = match ending {
+            "pdf" => "application/pdf",
+            "csv" => "text/csv",
+            "xlsx" => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            "jsonl" => "application/jsonl",
+            _ => "application/octet-stream",
+        };
+        Self { name: format!("{stem}.{ending}"), media_type: media_type.to_owned(), size_bytes, data, more }
+    }
+}
+
 #[derive(Clone, TS, JsonSchema)]
 pub struct Bytes(
     #[ts(type = "string")]

@@ -305,7 +305,8 @@ pub enum Request {
     Person {
         id: String,
     },
-    /// Previews it, or with the preview's fingerprint or `*` as `apply`, imports it. Answered by `importReport`.
+    /// Previews it, or with the preview's fingerprint or `*` as `apply`, imports it. It can take long: see
+    /// `progress`. One that is stopped leaves nothing. Answered by `importReport`.
     Import {
         sheet: Spreadsheet,
         apply: Option<String>,

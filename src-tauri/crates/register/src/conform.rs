@@ -1,7 +1,9 @@
 //! Holding a record that someone sent to the bundle's description of it.
 
+use std::borrow::Cow;
+
 use aval_engine::bundle::{Description, Field, Holds, Owner, RecordKind};
-use aval_engine::{Instant, Phrase};
+use aval_engine::{Instant, Phrase, cpf};
 use aval_import::{Courses, plain};
 use aval_protocol::Fields;
 use chrono::{NaiveDate, TimeDelta};
@@ -70,7 +72,16 @@ impl Conforming<'_> {
     pub(crate) fn record(&self, sent: &Value, old: &Value) -> Verdict<Value> {
         // A record that was read and is sent back carries what Aval sets, and what it already had.
         let is_echo = |name: &str| self.kind.is_built_in(name) || sent[name] == old[name];
-        let mut record = Value::Object(self.fields(&self.kind.fields, sent, &is_echo)?);
+        // Nobody is shown a CPF whole, so one that was left alone comes back masked.
+        let is_masked = |field: &&Field| {
+            field.holds == Holds::Cpf
+                && old[&field.name].as_str().is_some_and(|own| sent[&field.name] == cpf::masked(own))
+        };
+        let (masked, mut unmasked) =
+            (Vec::from_iter(self.kind.fields.iter().filter(is_masked)), Cow::Borrowed(sent));
+        masked.iter().for_each(|field| unmasked.to_mut()[&field.name] = Value::Null);
+        let mut record = Value::Object(self.fields(&self.kind.fields, &unmasked, &is_echo)?);
+        masked.iter().for_each(|field| record[&field.name] = old[&field.name].clone());
         // The schema may ask for more than a description can say, such as a pattern.
         let screened = self.description.screen(&self.kind.plural, &record);
         if let Some(field) =
@@ -140,6 +151,7 @@ impl Conforming<'_> {
         Ok(Some(match field.holds {
             Holds::Text | Holds::LongText => json!(text?),
             Holds::Person => json!((self.person)(&text?)?),
+            Holds::Cpf => json!(cpf::checked(&text?).ok_or_else(|| about("notCpf", field))?),
             Holds::Course => json!(Courses::of(self.description).named(&text?)),
             Holds::Choice => {
                 let (value, known) =

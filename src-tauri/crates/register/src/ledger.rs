@@ -4,6 +4,7 @@
 use aval_engine::{Duty, Instant, Phrase, Tenant, UserId};
 use aval_import::plain;
 use aval_runtime::StoreError;
+use aval_runtime::audit::Progress;
 use aval_runtime::store::{Db, Record, RecordsWritten, Tx};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -12,6 +13,7 @@ use serde_json::{Map, Value, json};
 use crate::Kind;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 pub(crate) const LONGEST_NAME_CHARS: usize = 200;
 pub(crate) const LONGEST_TEXT_CHARS: usize = 2000;
@@ -125,8 +127,10 @@ pub(crate) struct Ledger<'a> {
     pub by: Option<UserId>,
     /// An id for a new record, which is the same if the call is repeated.
     pub fresh_id: String,
-    /// The people who are on an open permit, wherever permits are kept. Given only to undo an import.
+    /// The people and the areas that an open permit names, wherever permits are kept. Given only to undo an import.
     pub at_work: BTreeSet<String>,
+    /// Follows an import as it is written, and can stop it.
+    pub meter: Arc<Progress>,
     pending: Vec<RecordsWritten>,
 }
 
@@ -138,7 +142,16 @@ impl<'a> Ledger<'a> {
         by: Option<UserId>,
         fresh_id: String,
     ) -> Self {
-        Self { db, tenant, now, by, fresh_id, at_work: BTreeSet::new(), pending: Vec::new() }
+        Self {
+            db,
+            tenant,
+            now,
+            by,
+            fresh_id,
+            at_work: BTreeSet::new(),
+            meter: Arc::default(),
+            pending: Vec::new(),
+        }
     }
 
     pub(crate) fn today(&self) -> chrono::NaiveDate {
@@ -198,7 +211,11 @@ impl<'a> Ledger<'a> {
     }
 
     pub(crate) fn write(self, tx: &mut Tx<'_>) -> Result<(), StoreError> {
-        self.pending.into_iter().try_for_each(|written| tx.write_records(self.now, &written).map(drop))
+        self.pending.into_iter().try_for_each(|written| {
+            tx.write_records(self.now, &written)?;
+            // Reading the rows was the first half of the work.
+            self.meter.advance(written.records.len() as u64 / 2)
+        })
     }
 }
 

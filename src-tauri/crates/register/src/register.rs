@@ -9,7 +9,8 @@ use aval_runtime::{Clock, Connector, Fault, Order, Reply, Store, StoreError};
 use serde_json::{Value, json};
 
 use crate::capabilities::{Operation, released};
-use crate::changes::{self, new_area_id};
+use crate::changes;
+use crate::imports::new_area_id;
 use crate::ledger::{Denial, Done, Ledger, filled, no, record, require, stored};
 use crate::reads::{read, still_holds};
 use crate::{Kind, SiteFile, imports};
@@ -149,7 +150,11 @@ impl Connector for Register {
         } else {
             self.store.quick().read(move |db| read(db, &description, &query, clock.now())).await
         };
-        Ok(outcome.map_err(|error| Failure::because(Cause::Unavailable, error.to_string()))??)
+        let failure = |error| match error {
+            StoreError::Stopped => Failure::refused(no("stopped")),
+            other => Failure::because(Cause::Unavailable, other.to_string()),
+        };
+        Ok(outcome.map_err(failure)??)
     }
 }
 

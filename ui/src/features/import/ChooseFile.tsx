@@ -7,17 +7,22 @@ import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/Notice";
 import { Section } from "@/components/Section";
 import { askedFields, ownerField } from "@/records/described/kinds";
+import { useSession } from "@/session/SessionProvider";
 
 import { type ImportJob, MOST_MEGABYTES } from "./useImport";
 import { useSheetKinds } from "./useSheetKinds";
 
-const ENDINGS = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"];
+const ENDINGS = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".xml", ".zip", ".htm", ".html"];
 
 export function ChooseFile({ job }: { job: ImportJob }): ReactElement {
   const { t } = useTranslation();
-  const kinds = useSheetKinds();
+  const { mayChange } = useSession();
+  const kinds = useSheetKinds().filter(
+    ({ name }) => name !== "area" || mayChange.includes("area.save"),
+  );
 
   function holds(kind: RecordKind): string {
+    if (kind.name === "area") return t("imports.holds.areas");
     if (!kind.plain || kind.of === null) return t("imports.holds.employees");
     if (kind.fields.some(({ holds }) => holds === "course")) return t("imports.holds.courses");
     const labels = askedFields(kind.fields, [ownerField(kind)]).map(({ label }) => label);

@@ -14,12 +14,15 @@ const CLEAN = { tone: "DONE", icon: "check" } as const;
 const PARTIAL = { tone: "UNKNOWN", icon: "warning" } as const;
 
 /** The rows that were left out stay in view: someone must still fix them. */
-export function Imported({ sheet: { kind, name }, report }: Reading): ReactElement {
+export function Imported({ sheet, report }: Reading): ReactElement {
+  const { kind, name } = sheet;
   const { t } = useTranslation();
   const { number } = useFormat();
   const { importId, added, updated, problems, remarks, stopped } = report;
   const kinds = useSheetKinds();
-  const next = kinds[kinds.findIndex(({ plural }) => plural === kind) + 1];
+  const next = kinds
+    .slice(kinds.findIndex(({ plural }) => plural === kind) + 1)
+    .find(({ plain }) => plain);
   const advice = next
     ? t("imports.done.next", { what: inSentence(next.title) })
     : t("imports.done.last");
@@ -43,7 +46,7 @@ export function Imported({ sheet: { kind, name }, report }: Reading): ReactEleme
         {problems.length === 0 ? advice : t("imports.done.partly")}
       </Notice>
       <Remarks remarks={remarks} tone={stopped.length > 0 ? "FAILED" : "UNKNOWN"} />
-      <LeftOut problems={problems} />
+      <LeftOut sheet={sheet} problems={problems} />
     </>
   );
 }

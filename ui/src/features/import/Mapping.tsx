@@ -62,7 +62,7 @@ export function Mapping(props: Adjusting & { ofPeople: boolean }): ReactElement 
               return (
                 <Fragment key={letter}>
                   <Select
-                    label={`${letter} · ${header}`}
+                    label={`${letter} · ${header || t("imports.noHeader")}`}
                     value={value}
                     options={including(fields, field ?? "", value)}
                     onChange={choose}
@@ -70,7 +70,7 @@ export function Mapping(props: Adjusting & { ofPeople: boolean }): ReactElement 
                   {doubtful && (
                     <div className="stack tight">
                       <Notice tone="UNKNOWN" icon="question">
-                        {t("imports.doubtful")}
+                        {t(field === "employeeId" ? "imports.vague" : "imports.doubtful")}
                       </Notice>
                       <div className="row">
                         <Button onPress={() => choose(value)}>

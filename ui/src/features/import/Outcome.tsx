@@ -1,11 +1,19 @@
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ImportChange, ImportProblem, ImportReport } from "@/backend";
+import type {
+  Ask,
+  FilePart,
+  ImportChange,
+  ImportProblem,
+  ImportReport,
+  Spreadsheet,
+} from "@/backend";
 import { Notice } from "@/components/Notice";
 import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
 import { Table } from "@/components/Table";
+import { DownloadButton } from "@/records/DownloadButton";
 import { useFormat } from "@/time/useFormat";
 
 export function Summary({ report }: { report: ImportReport }): ReactElement {
@@ -53,11 +61,28 @@ export function Remarks({
   ));
 }
 
-export function LeftOut({ problems }: { problems: ImportProblem[] }): ReactElement | null {
+export function LeftOut({
+  sheet,
+  problems,
+}: {
+  sheet: Spreadsheet;
+  problems: ImportProblem[];
+}): ReactElement | null {
   const { t } = useTranslation();
   if (problems.length === 0) return null;
+
+  async function toMend(ask: Ask): Promise<FilePart> {
+    const asked: Spreadsheet = { ...sheet, options: { ...sheet.options, leftOut: "xlsx" } };
+    const report = await ask({ type: "import", sheet: asked, apply: null, everyRecord: false });
+    if (report.leftOut === null) throw new Error(report.question?.message);
+    return report.leftOut;
+  }
+
   return (
-    <Section title={t("imports.leftOut.title")}>
+    <Section
+      title={t("imports.leftOut.title")}
+      action={<DownloadButton what={toMend}>{t("imports.leftOut.save")}</DownloadButton>}
+    >
       <p className="soft">{t("imports.leftOut.advice")}</p>
       <Table
         pageSize={20}

@@ -1,10 +1,27 @@
-import type { Attestation, ImportOptions } from "@/backend";
+import type { Attestation, ImportOptions, ImportValue } from "@/backend";
 
 export const DATES = ["completed", "expiry"] as const;
 
 /** Picking another sheet clears the options that were chosen for the last one. */
 export function onSheet(sheet: string): ImportOptions {
-  return { sheet, columns: undefined, courses: undefined, dates: undefined, attest: undefined };
+  const none = undefined;
+  return {
+    sheet,
+    columns: none,
+    courses: none,
+    dates: none,
+    attest: none,
+    values: none,
+    people: none,
+  };
+}
+
+export function explaining(
+  { values = {} }: ImportOptions,
+  { field, written }: ImportValue,
+  value: string,
+): ImportOptions {
+  return { values: { ...values, [field]: { ...values[field], [written]: value } } };
 }
 
 /** Sets a course's attestation, or withdraws it if given none. */

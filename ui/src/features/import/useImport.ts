@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { type ImportOptions, type ImportReport, readBase64, type Spreadsheet } from "@/backend";
 import { useTell } from "@/records/Remarks";
-import { useSession } from "@/session/SessionProvider";
+import { type LongCall, useLongCall, wasStopped } from "@/session/useLongCall";
 
 export const MOST_MEGABYTES = 50;
 
@@ -28,6 +28,8 @@ export interface ImportJob {
   opening: Progress;
   previewing: Progress;
   applying: Progress;
+  /** The preview or the import that is under way. */
+  call: LongCall;
   open: (kind: string, file: File) => void;
   adjust: (options: ImportOptions) => void;
   /** Null unless what is on screen is exactly what would be imported. */
@@ -38,7 +40,8 @@ export interface ImportJob {
 /** The preview is a mutation: a query would resend the file, and change, at every journal entry. */
 export function useImport(): ImportJob {
   const { t } = useTranslation();
-  const { ask } = useSession();
+  const call = useLongCall();
+  const { ask } = call;
   const queries = useQueryClient();
   const tell = useTell();
   const [sheet, setSheet] = useState<Spreadsheet | null>(null);
@@ -69,6 +72,7 @@ export function useImport(): ImportJob {
   }
 
   function discard(): void {
+    call.stop();
     previewing.reset();
     applying.reset();
     setSheet(null);
@@ -80,10 +84,12 @@ export function useImport(): ImportJob {
     applying.mutate(reading, {
       onSuccess: (report) => {
         discard();
-        setDone({ sheet: { ...reading.sheet, data: "" }, report });
+        setDone({ sheet: reading.sheet, report });
       },
       // The records may have changed since the preview.
-      onError: () => preview(reading.sheet),
+      onError: (error) => {
+        if (!wasStopped(error)) preview(reading.sheet);
+      },
     });
   }
 
@@ -95,6 +101,7 @@ export function useImport(): ImportJob {
     opening,
     previewing,
     applying,
+    call,
     discard,
     apply: current ? () => apply(shown) : null,
     open: (kind, file) => {

@@ -11,6 +11,7 @@ export function useSheetKinds(): RecordKind[] {
   return [
     ...people.map((kind) => ({ ...kind, title: t("people.title") })),
     ...kinds.filter(({ plain }) => plain),
+    ...kinds.filter(({ name }) => name === "area"),
   ];
 }
 

@@ -24,6 +24,7 @@ export function PersonForm({ from, suggested, ...closing }: Props): ReactElement
   // As it was when the form opened: `from` follows the record, and the fields do not.
   const [was] = useState(from);
   const all = askedFields(useFields("employee"));
+  const takesCpf = all.some(({ holds }) => holds === "cpf");
   const edit = (fields: Employee): void => setPerson({ ...person, ...fields });
   return (
     <ChangeDialog
@@ -48,8 +49,9 @@ export function PersonForm({ from, suggested, ...closing }: Props): ReactElement
       {from === undefined && (
         <div className="columns">
           <Field
+            mayBeEmpty={takesCpf}
             label={t("people.person.number")}
-            hint={t("people.person.numberHint")}
+            hint={t(takesCpf ? "people.person.numberOrCpf" : "people.person.numberHint")}
             value={person.id ?? ""}
             onChange={(id) => edit({ id })}
           />

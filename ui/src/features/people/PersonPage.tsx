@@ -67,7 +67,8 @@ export function PersonPage({ id }: { id: string }): ReactElement {
 function Employment({ person }: { person: Employee }): ReactElement {
   const { t } = useTranslation();
   const { mayChange, site } = useSession();
-  const fields = askedFields(useFields("employee"), ["name", "employer", "status"]);
+  const all = useFields("employee");
+  const fields = askedFields(all, ["name", "employer", "status"]);
   const [editing, setEditing] = useState(false);
   const edit = mayChange.includes("employee.save") && (
     <Button onPress={() => setEditing(true)}>{t("fix.employee")}</Button>
@@ -77,6 +78,7 @@ function Employment({ person }: { person: Employee }): ReactElement {
       <div className="columns employment">
         <Facts>
           <Fact label={t("people.person.number")}>{person.id}</Fact>
+          <FieldFacts fields={all.filter(({ name }) => name === "laterIds")} values={person} />
           <Fact label={t("people.person.employer")}>{person.employer ?? site.name}</Fact>
           <Fact label={t("people.person.status")}>
             <EmploymentStatus status={person.status ?? null} />

@@ -36,6 +36,7 @@ export function OneInput(props: InputProps): ReactElement {
   switch (holds) {
     case "text":
     case "longText":
+    case "cpf":
       return (
         <Field
           {...common}

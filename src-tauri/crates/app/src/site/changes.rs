@@ -130,8 +130,9 @@ impl Reads<'_> {
                     .list::<Permit>("workPermit.search", json!({ "status": OPEN }))
                     .await
                     .map_err(Problem::refused)?;
+                let areas = Vec::from_iter(open.iter().filter_map(|permit| permit.area_id.clone()));
                 let crews = open.into_iter().flat_map(|permit| permit.crew).flatten();
-                let at_work = AtWork(crews.filter_map(|member| member.employee_id).collect());
+                let at_work = AtWork(crews.filter_map(|member| member.employee_id).chain(areas).collect());
                 return Ok(Order { file: Some(Arc::new(at_work)), ..Order::default() });
             }
             _ => {}

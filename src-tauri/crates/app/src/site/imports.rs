@@ -6,14 +6,15 @@ use std::sync::Arc;
 use aval_protocol::{ImportReport, PastImport, Spreadsheet};
 use aval_register::imports::{Import, ImportOrder, Previewed, Setting, preview};
 use aval_register::{Kind, filed};
+use aval_runtime::audit::Progress as Meter;
 use serde_json::json;
 
 use super::reads::Reads;
 use super::{Caller, Site};
 use crate::keeping::{kept_by, kept_elsewhere};
 use crate::problem::Outcome;
-use crate::sheets::unreadable;
-use crate::views::{import_report, person};
+use crate::sheets::{reported, unreadable};
+use crate::views::person;
 use crate::words::speech;
 
 const APPLY: &str = "import.apply";
@@ -25,10 +26,13 @@ impl Site {
         caller: &Caller,
         sheet: Spreadsheet,
         apply: Option<String>,
-        every_record: bool,
+        (every_record, meter): (bool, Arc<Meter>),
     ) -> Outcome<ImportReport> {
         let reads = self.reads_to_change(caller, APPLY, &sheet.name).await?;
         let Spreadsheet { kind, name, data, options } = sheet;
+        if kind == "areas" {
+            self.reads_to_change(caller, "area.save", &name).await?;
+        }
         let described = reads.bundle.description.kind(&kind);
         let keepers = described
             .into_iter()
@@ -40,19 +44,25 @@ impl Site {
         let (tenant, bundle, language, now) =
             (Arc::clone(&reads.tenant), Arc::clone(&reads.bundle), reads.language, reads.now);
         let (by, file, given, plural) = (reads.account.user.clone(), data, options.clone(), kind.clone());
+        let (watching, will_write, stem) = (Arc::clone(&meter), apply.is_some(), name.clone());
         // On a connection of its own, so that a long sheet keeps no check waiting.
         let reader = self.parts.store.reader().another()?;
         let previewed = reader.read(move |db| {
             let speech = speech(language, tenant.profile.time_zone, Some(&bundle));
-            let found = Setting::of(db, &bundle.description, &tenant, &by, now)
-                .and_then(|setting| preview(&plural, &file.0, &given, setting));
-            Ok(found.map(|found| (import_report(&found, every_record, &speech), Previewed::new(file, found))))
+            let found = Setting::of(db, &bundle.description, &tenant, &by, now).and_then(|it| {
+                preview(&plural, &file.0, &given, it.watched(Arc::clone(&watching), will_write))
+            });
+            Ok(found.map_err(unreadable).and_then(|mut found| {
+                let report = reported(&mut found, &stem, every_record, &speech)?;
+                Ok((report, Previewed::new(file, found, watching)))
+            }))
         });
-        let (mut report, file) = previewed.await?.map_err(unreadable)?;
+        let (mut report, file) = previewed.await??;
         if let Some(shown) = apply.filter(|_| report.question.is_none()) {
             let fingerprint = if shown == ImportReport::UNSEEN { report.fingerprint.clone() } else { shown };
             let order = json!(ImportOrder { kind, name, options, fingerprint });
-            let done = reads.send_file(caller, reads.query(APPLY, order), file).await?;
+            let done = reads.send_file(caller, reads.query(APPLY, order), file).await;
+            let done = done.or_else(|problem| Err(meter.advance(0).err().map_or(problem, Into::into)))?;
             report.import_id = Some(done.id).filter(|id| !id.is_empty());
             let (stopped, remark) = Box::pin(self.watch_after_change(caller.language)).await;
             report.remarks.splice(..0, remark);

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use aval_documents::{Cell, Table};
-use aval_engine::{Finding, Query, Speech, Verdict};
+use aval_engine::{Finding, Query, Speech, Verdict, cpf};
 use aval_import::fold;
 use aval_protocol::{
     Employee, EmployeeStatus, Holding, Mend, Owner, People, PersonBrief, PersonFile, PersonRow, Standing,
 };
-use aval_register::typed;
+use aval_register::{holder_of_cpf, typed};
 use aval_runtime::Previews;
 use chrono::{Days, NaiveDate};
 use futures::future::try_join_all;
@@ -26,14 +26,26 @@ const MOST_JUDGED_FOR_A_PAGE: usize = 500;
 impl Reads<'_> {
     /// The people who match the search, sorted by name.
     async fn matching(&self, search: &str) -> Outcome<Vec<PersonBrief>> {
-        let fields = ["name", "employer", "status"].into_iter().collect();
+        let is_kept =
+            self.bundle.description.fields("employees").iter().any(|field| field.name == "laterIds");
+        let fields =
+            ["name", "employer", "status"].into_iter().chain(is_kept.then_some("laterIds")).collect();
         let found = self.read(Query { fields, ..self.query("employee.search", json!({})) }).await;
         let (found, words) = (found.map_err(Problem::refused)?, fold(search));
+        // No read gives a CPF whole, so the register is asked whose it is.
+        let holder = match cpf::checked(search) {
+            Some(cpf) => self.site.parts.store.reader().read(move |db| holder_of_cpf(db, &cpf)).await?,
+            None => None,
+        };
         let mut people = Vec::new();
-        for Employee { id, name, employer, status, .. } in records(&found).iter().map(typed) {
-            let folded =
-                fold(&[&name, &id, &employer].into_iter().flatten().cloned().collect::<Vec<_>>().join(" "));
-            if let Some(id) = id.filter(|_| words.split(' ').all(|word| folded.contains(word))) {
+        for Employee { id, name, employer, status, more } in records(&found).iter().map(typed) {
+            let later = more.get("laterIds").map(ToString::to_string);
+            let folded = fold(
+                &[&name, &id, &employer, &later].into_iter().flatten().cloned().collect::<Vec<_>>().join(" "),
+            );
+            if let Some(id) = id.filter(|id| {
+                holder.as_ref() == Some(id) || words.split(' ').all(|word| folded.contains(word))
+            }) {
                 people.push((folded, PersonBrief { id, name, employer, status }));
             }
         }

@@ -18,6 +18,12 @@ fn is_free_text(speech: &Speech<'_>, name: &str) -> bool {
         && all.any(|field| field.name == name && matches!(field.holds, Holds::Text | Holds::LongText))
 }
 
+fn is_cpf(speech: &Speech<'_>, name: &str) -> bool {
+    let mut all = speech.description.into_iter().flat_map(|it| it.every_field());
+    // The records outlast the bundle that described them.
+    name == "cpf" || all.any(|field| field.name == name && field.holds == Holds::Cpf)
+}
+
 impl Scene<'_> {
     pub(super) fn evidence(&self, call: &Call, authorships: &[Authorship<'_>]) -> EvidenceView {
         let it = self.it;
@@ -103,6 +109,7 @@ pub(crate) fn in_words(speech: &Speech<'_>, field: &str, value: &Value) -> Strin
             };
             joined(inner.iter().map(part).collect(), ", ")
         }
+        Value::String(text) if is_cpf(speech, field) => aval_engine::cpf::masked(text),
         Value::String(text) if is_free_text(speech, field) => text.clone(),
         Value::String(text) => {
             let mut readings =

@@ -1,11 +1,14 @@
 //! What an import would do, in words.
 
-use aval_engine::{Phrase, Speech};
+use aval_engine::bundle::Holds;
+use aval_engine::{Phrase, Speech, cpf};
 use aval_import::Lexicon;
 use aval_protocol::{
-    Choice, ImportChange, ImportColumn, ImportCourse, ImportProblem, ImportQuestion, ImportReport,
+    Choice, ImportChange, ImportColumn, ImportCourse, ImportName, ImportProblem, ImportQuestion,
+    ImportReport, ImportValue,
 };
 use aval_register::imports::{Preview, Stated};
+use serde_json::Value;
 
 use super::{field_changes, strings};
 
@@ -40,8 +43,48 @@ pub(crate) fn import_report(preview: &Preview, every_record: bool, speech: &Spee
         rows: seen.rows,
         lacks: strings(&seen.lacks),
     });
+    let values = plan.employers.iter().chain(&sheet.wordings).map(|own| {
+        let described = lexicon.record.field(&own.field).into_iter().flat_map(|field| &field.choices);
+        let label = |value: &String| match described.clone().find(|choice| choice.value == *value) {
+            Some(choice) => speech.label(&choice.label),
+            None => speech.word(&format!("meaning.{value}")),
+        };
+        ImportValue {
+            field: own.field.clone(),
+            column: own.column.clone(),
+            written: own.written.clone(),
+            rows: own.rows,
+            choices: own
+                .choices
+                .iter()
+                .map(|value| Choice { value: value.clone(), label: label(value) })
+                .collect(),
+            value: own.value.clone(),
+        }
+    });
+    let names = plan.names.iter().map(|own| ImportName {
+        key: own.key.clone(),
+        written: own.written.clone(),
+        row: own.row,
+        rows: own.rows,
+        matches: own.matches.iter().cloned().map(|(value, label)| Choice { value, label }).collect(),
+        exact: own.exact,
+        person: own.answer.clone(),
+    });
+    let masked = |stated: &Stated| {
+        let mut record = stated.after.clone();
+        for field in lexicon.record.fields.iter().filter(|field| field.holds == Holds::Cpf) {
+            if let Some(Value::String(own)) = record.get_mut(&field.name) {
+                *own = cpf::masked(own);
+            }
+        }
+        record
+    };
     ImportReport {
         stopped: Vec::new(),
+        left_out: None,
+        values: values.collect(),
+        names: names.collect(),
         question: sheet
             .question
             .as_ref()
@@ -69,9 +112,9 @@ pub(crate) fn import_report(preview: &Preview, every_record: bool, speech: &Spee
         problems: (plan.problems.iter())
             .map(|it| ImportProblem { row: it.row, column: it.column.clone(), message: speech.say(&it.why) })
             .collect(),
-        remarks: plan.remarks.iter().map(|remark| speech.say(remark)).collect(),
+        remarks: sheet.remarks.iter().chain(&plan.remarks).map(|remark| speech.say(remark)).collect(),
         fingerprint: plan.fingerprint(),
-        records: plan.stated.iter().filter(|_| every_record).map(|stated| stated.after.clone()).collect(),
+        records: plan.stated.iter().filter(|_| every_record).map(masked).collect(),
         import_id: None,
     }
 }

@@ -24,10 +24,10 @@ pub enum PastImports {
 
 #[derive(clap::Args)]
 pub struct Sheet {
-    /// `employees`, or another kind of record that the bundle has, such as `exams` or `trainings`
+    /// `employees`, `areas`, or another kind of record that the bundle has, such as `exams` or `trainings`
     #[arg(required = true)]
     pub kind: Option<String>,
-    /// CSV, XLSX, XLS or ODS
+    /// CSV, XLSX, XLS or ODS; for exams, also eSocial's S-2220 as XML or a zip
     #[arg(required = true)]
     pub file: Option<PathBuf>,
     /// Change nothing; without --as, judge only the file, against no records
@@ -48,6 +48,15 @@ pub struct Sheet {
     /// Which course a name in the sheet means
     #[arg(long = "course", value_name = "NAME=COURSE", value_parser = pair)]
     pub courses: Vec<(String, String)>,
+    /// What a wording that was not understood means, such as 'result:Liberado=FIT'
+    #[arg(long = "value", value_name = "FIELD:WORDING=VALUE", value_parser = meaning)]
+    pub values: Vec<(String, (String, String))>,
+    /// Whom a name, or the row of that number, is about: an id, `new`, or nothing for nobody
+    #[arg(long = "person", value_name = "NAME=ID", value_parser = pair)]
+    pub people: Vec<(String, String)>,
+    /// Save the rows that are left out, each with its reason, as .xlsx or .csv
+    #[arg(long, value_name = "FILE")]
+    pub left_out: Option<PathBuf>,
     /// Your word for what the sheet lacks, such as 'COURSE={"hours":8,"delivery":"IN_PERSON"}'
     #[arg(long, value_name = "COURSE=JSON", value_parser = attestation)]
     pub attest: Vec<(String, Attestation)>,
@@ -75,6 +84,12 @@ pub struct Backup {
 pub(super) fn pair(given: &str) -> Result<(String, String), String> {
     let (name, value) = given.split_once('=').ok_or("it has no `=`")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn meaning(given: &str) -> Result<(String, (String, String)), String> {
+    let (field, rest) = given.split_once(':').ok_or("it does not begin with a field and `:`")?;
+    let (wording, value) = rest.rsplit_once('=').ok_or("it has no `=`")?;
+    Ok((field.trim().to_owned(), (wording.trim().to_owned(), value.to_owned())))
 }
 
 fn attestation(given: &str) -> Result<(String, Attestation), String> {

@@ -20,8 +20,13 @@ pub(super) struct BuiltIn {
 }
 
 impl BuiltIn {
-    pub(super) fn read() -> serde_json::Result<Self> {
-        serde_json::from_str(include_str!("format_1.json"))
+    /// It reads spreadsheets as today's bundle does, since what is imported outlasts it.
+    pub(super) fn read() -> Result<Self, String> {
+        let old: Self =
+            serde_json::from_str(include_str!("format_1.json")).map_err(|error| error.to_string())?;
+        let Vocabulary { headers, weak_headers, spellings, .. } =
+            Vocabulary::shipped().map_err(|error| error.to_string())?;
+        Ok(Self { vocabulary: Vocabulary { headers, weak_headers, spellings, ..old.vocabulary }, ..old })
     }
 
     pub(super) fn add_words(&self, messages: &mut BTreeMap<Language, Messages>) {

@@ -19,6 +19,7 @@ mod review;
 mod schema;
 mod schemas;
 mod shape;
+mod sheet_words;
 mod slot;
 mod vocabulary;
 
@@ -42,8 +43,9 @@ pub use schemas::file_schemas;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use shape::Sensitivity;
+pub use sheet_words::{SheetWords, Table};
 pub(crate) use slot::Slot;
-pub use vocabulary::{Course, DateOrder, Table, Vocabulary, WorkLists};
+pub use vocabulary::{Course, DateOrder, Vocabulary, WorkLists};
 
 use crate::expr::Item;
 use crate::policy::Policy;

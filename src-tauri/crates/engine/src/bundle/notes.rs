@@ -169,6 +169,7 @@ impl Describing<'_, '_> {
                 self.report(path, "can refer only to a `person` or a `course`, and only as a string");
                 Holds::Other
             }
+            (Some("string"), Some("cpf"), _) => Holds::Cpf,
             (Some("string"), Some("date"), _) => Holds::Day,
             (Some("string"), Some("date-time"), _) => Holds::Instant,
             (Some("string"), Some(format), _) if format.contains("date") => {

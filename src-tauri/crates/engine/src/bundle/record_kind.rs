@@ -77,6 +77,8 @@ pub enum Holds {
     Instant,
     /// An employee id.
     Person,
+    /// Checked by its digits, and masked wherever it is read.
+    Cpf,
     /// One of `choices`.
     Choice,
     /// One of `choices`, or the name of any other course.
@@ -173,6 +175,10 @@ impl RecordKind {
     /// Whether one of the record's values counts against its owner.
     pub fn is_adverse(&self, record: &serde_json::Value) -> bool {
         self.fields.iter().any(|field| field.adverse.iter().any(|value| record[&field.name] == *value))
+    }
+
+    pub fn cpf_field(&self) -> Option<&Field> {
+        self.field("cpf").filter(|field| field.holds == Holds::Cpf)
     }
 
     pub fn is_of_people(&self) -> bool {

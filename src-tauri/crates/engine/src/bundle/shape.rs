@@ -42,6 +42,7 @@ struct Field {
 enum Content {
     Plain(Arc<Validator>),
     Records(Shape),
+    Cpf,
 }
 
 /// A cache of compiled schemas. Most fields share a few, and compiling them is much of the time that a bundle
@@ -74,6 +75,8 @@ impl Shape {
         let field = |(name, schema): (&String, &Value)| {
             let content = if schema["items"]["properties"].is_object() {
                 Content::Records(Self::compile(&schema["items"], validators)?)
+            } else if schema["format"] == "cpf" {
+                Content::Cpf
             } else {
                 Content::Plain(validators.of(schema).map_err(|error| format!("`{name}`: {error}"))?)
             };
@@ -109,7 +112,7 @@ impl Shape {
         covered.map(|(_, inside)| inside.sensitivity.max(field.sensitivity)).max()
     }
 
-    /// Leaves out what is undeclared, null or blank, and puts null for what breaks its schema.
+    /// Leaves out what is undeclared, null or blank, masks a CPF, and puts null for what breaks its schema.
     pub(super) fn screen(&self, raw: &Value) -> Value {
         let field = |(name, field): &(String, Field)| {
             let value = match raw.as_object() {
@@ -128,6 +131,7 @@ impl Content {
             (Self::Records(shape), Value::Array(items)) => {
                 items.iter().map(|item| shape.screen(item)).collect()
             }
+            (Self::Cpf, Value::String(cpf)) => crate::cpf::masked(cpf).into(),
             (Self::Plain(_), Value::Array(items)) if items.iter().any(is_blank) => Value::Null,
             (Self::Plain(validator), _) if validator.is_valid(value) => value.clone(),
             _ => Value::Null,

@@ -6,10 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::{SheetWords, Table};
 use crate::Language;
-
-/// Texts by key.
-pub type Table = BTreeMap<String, Vec<String>>;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -46,6 +44,19 @@ pub struct Vocabulary {
     /// By value: the ways in which a spreadsheet writes it, beside its code and its labels.
     #[serde(default)]
     pub spellings: Table,
+    #[serde(default = "shipped_sheet_words")]
+    pub sheet: SheetWords,
+}
+
+impl Vocabulary {
+    pub(super) fn shipped() -> Result<Self, toml::de::Error> {
+        toml::from_str(include_str!("../../../../bundle/vocabulary.toml"))
+    }
+}
+
+/// With no words at all, a column that says who was dismissed would be dropped unseen.
+fn shipped_sheet_words() -> SheetWords {
+    Vocabulary::shipped().map(|shipped| shipped.sheet).unwrap_or_default()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]

@@ -12,7 +12,6 @@ use aval_protocol::{AnyChange, RecordChange};
 
 pub use self::life::steps_from;
 pub(crate) use self::life::suspend_all;
-pub(crate) use self::people::new_area_id;
 use crate::ledger::{Done, Ledger, Verdict, no};
 use crate::{alerts, imports};
 
@@ -35,7 +34,7 @@ pub(crate) fn make(ledger: &mut Ledger<'_>, description: &Description, query: &Q
         RecordChange::SaveArea { area } => people::save_area(ledger, description, area),
         RecordChange::SetAlarm { id, alarm, reason } => people::set_alarm(ledger, id, alarm, &reason),
         RecordChange::SaveEmployee { employee, new, was } => {
-            people::save_employee(ledger, description, employee, new, was)
+            return people::save_employee(ledger, description, employee, new, was);
         }
         RecordChange::Acknowledge { id } => alerts::acknowledge(ledger, id),
         RecordChange::Accept { ref id, .. }

@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 
 use aval_engine::bundle::Description;
+use aval_engine::{Phrase, cpf};
 use aval_import::{code, fold};
 use aval_protocol::{Area, Employee};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::Kind;
-use crate::ledger::{Ledger, Verdict, filed, filled, no, optional, require, typed, why};
-use crate::people_index::PeopleIndex;
-
-pub(crate) fn new_area_id(name: &str) -> String {
-    Some(code(name)).filter(|id| !id.is_empty()).unwrap_or_else(|| name.trim().to_owned())
-}
+use crate::imports::{add_absences, new_area_id};
+use crate::ledger::{Done, Ledger, Verdict, filed, filled, no, optional, require, typed, why};
+use crate::moves::Listing;
+use crate::namesakes::is_close;
+use crate::people_index::{PeopleIndex, Person, Unnumbered, could_be, new_id};
 
 pub(super) fn save_area(ledger: &mut Ledger<'_>, description: &Description, sent: Area) -> Verdict<String> {
     let old = sent.id.as_ref().map(|id| ledger.get::<Area>(Kind::Areas, id)).transpose()?;
@@ -53,35 +53,89 @@ pub(super) fn save_employee(
     sent: Employee,
     new: bool,
     was: Option<Employee>,
-) -> Verdict<String> {
-    let (number, people) = (filled(sent.id.as_deref(), "id")?, PeopleIndex::of(ledger.db, ledger.tenant)?);
+) -> Verdict<Done> {
+    let people = PeopleIndex::of(ledger.db, ledger.tenant)?;
     let employer =
         optional(sent.employer.as_deref(), "employer")?.filter(|employer| !people.is_site(employer));
+    let cpf = sent.more.get("cpf").and_then(|own| cpf::checked(own.as_str()?));
+    let (holder, name) =
+        (cpf.as_ref().and_then(|cpf| people.by_cpf(cpf)), sent.name.as_deref().unwrap_or_default());
+    let is_taken = |holder: &Person| no("cpfTaken").with("name", holder.label());
     let (id, old) = if new {
-        let holder = people.find(employer.as_deref(), &number).map(|holder| &holder.name);
-        require(holder.is_none(), no("numberTaken").with("number", &number).with("name", holder))?;
-        let twin = people.own_twin(&number, sent.name.as_deref().unwrap_or_default());
-        require(
-            twin.is_none(),
-            no("ownPerson").with("number", &number).with("name", twin.map(|twin| &twin.name)),
-        )?;
-        (people.new_id(employer.as_deref(), &number), Employee::default())
+        let number = optional(sent.id.as_deref(), "id")?;
+        if let Some(number) = &number {
+            let is_other = |other: &&Person| holder.is_none_or(|holder| holder.id != other.id);
+            let other = people.find(employer.as_deref(), number).filter(is_other).map(|other| &other.name);
+            require(other.is_none(), no("numberTaken").with("number", number).with("name", other))?;
+            let twin = people.own_twin(number, name).filter(is_other).map(|twin| &twin.name);
+            require(twin.is_none(), no("ownPerson").with("number", number).with("name", twin))?;
+        }
+        if let Some(holder) = holder {
+            let listing = Listing { employer: employer.as_deref(), number: number.as_deref() };
+            require(could_be(name, &holder.name) && listing.is_another(holder), is_taken(holder))?;
+            return take_back(ledger, description, (holder, &listing), &sent);
+        }
+        let id = match number {
+            Some(number) => new_id(employer.as_deref(), &number),
+            None => {
+                // Any CPF that was typed is judged below, with a message of its own.
+                require(
+                    sent.more
+                        .get("cpf")
+                        .is_some_and(|own| own.as_str().is_some_and(|it| !it.trim().is_empty())),
+                    no("blank").with("field", "id"),
+                )?;
+                let twin = people.all().find(|it| it.cpf.is_none() && is_close(name, &it.name));
+                require(twin.is_none(), no("maybeOnFile").with("name", twin.map(Person::label)))?;
+                Unnumbered::default().next(Some(ledger.db), employer.as_deref())?
+            }
+        };
+        (id, Employee::default())
     } else {
-        let old: Employee = ledger.get(Kind::Employees, &number)?;
+        let id = filled(sent.id.as_deref(), "id")?;
+        let old: Employee = ledger.get(Kind::Employees, &id)?;
         require(old.employer.as_deref().map(code) == employer.as_deref().map(code), no("otherEmployer"))?;
         require(
             was.is_none_or(|was| was == typed(&description.screen(Kind::Employees.name(), &json!(old)))),
             no("changed"),
         )?;
-        (number, old)
+        holder.filter(|holder| holder.id != id).map_or(Ok(()), |holder| Err(is_taken(holder)))?;
+        (id, old)
     };
     let mut employee = Employee {
         id: Some(id.clone()),
         employer,
-        ..ledger.whole(description, Kind::Employees, &sent, &old)?
+        ..ledger.whole(
+            description,
+            Kind::Employees,
+            &Employee { id: Some(id.clone()), ..sent.clone() },
+            &old,
+        )?
     };
     // A list that is left out stays as it is, since losing an absence could clear someone.
     let is_left_out = |name: &String| sent.more.get(name).is_none_or(|list| list.is_null());
-    employee.more.extend(old.more.into_iter().filter(|(name, value)| value.is_array() && is_left_out(name)));
-    ledger.put(Kind::Employees, &id, &employee, why(if new { "made" } else { "corrected" })).map(|()| id)
+    let stays = |(name, value): &(String, Value)| (value.is_array() || name == "cpf") && is_left_out(name);
+    employee.more.extend(old.more.into_iter().filter(stays));
+    ledger
+        .put(Kind::Employees, &id, &employee, why(if new { "made" } else { "corrected" }))
+        .map(|()| (id, None))
+}
+
+/// Someone who is registered again, with another employer or number, keeps their one record.
+fn take_back(
+    ledger: &mut Ledger<'_>,
+    description: &Description,
+    (holder, listing): (&Person, &Listing<'_>),
+    sent: &Employee,
+) -> Verdict<Done> {
+    let old: Employee = ledger.get(Kind::Employees, &holder.id)?;
+    let sent = Employee { id: old.id.clone(), ..sent.clone() };
+    let mut employee = json!(ledger.whole(description, Kind::Employees, &sent, &old)?);
+    add_absences(&mut employee, old.more.get("absences").cloned());
+    listing.write(description, holder, &mut employee);
+    ledger.put(Kind::Employees, &holder.id, &employee, why("corrected"))?;
+    let doubt = listing.doubt(ledger.db, description, holder)?;
+    let remark = Phrase::new(if doubt.is_some() { "remark.moved" } else { "remark.relisted" });
+    doubt.into_iter().for_each(|marker| ledger.put_all(vec![marker], why("made")));
+    Ok((holder.id.clone(), Some(remark.with("count", 1).with("names", [holder.label()]))))
 }

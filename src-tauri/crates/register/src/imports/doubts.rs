@@ -55,8 +55,12 @@ impl Planner<'_> {
         let assumed = (self.assumed_active > 0)
             .then(|| Phrase::new("remark.assumedActive").with("count", self.assumed_active));
         self.plan.remarks.extend(assumed);
+        for (code, names) in &self.noted {
+            self.plan.remarks.extend(remark(code, names.iter().map(String::as_str).collect()));
+        }
         if let Some(db) = self.db {
             self.finish_made_up(db)?;
+            self.finish_exams(db)?;
             self.doubt(db)?;
             if self.kind.marks_doubt() {
                 self.settle(db)?;
@@ -74,6 +78,42 @@ impl Planner<'_> {
         let returned = remark("returned", returned.map(|stated| stated.who.as_str()).collect());
         self.plan.remarks.extend(returned);
         Ok(self.plan)
+    }
+
+    /// Only the latest exam counts, so a later one settles an unreadable row. A cancelled row matters only if the exam
+    /// that it takes back is on file, and no other row gives it again.
+    fn finish_exams(&mut self, db: Db<'_>) -> Verdict<()> {
+        if self.kind != ImportKind::Exams {
+            return Ok(());
+        }
+        for (person, day) in std::mem::take(&mut self.cancelled) {
+            let is_it = |(exam, _): &(Value, u64)| exam["date"] == day.to_string() && exam["result"] == "FIT";
+            let is_given = self.seen.contains_key(&format!("{}:{day}", key(&person.id)));
+            if !is_given && db.records("exams", &person.id)?.iter().any(is_it) {
+                self.doubted.insert((person.id, format!(":{day}")), person.name);
+            }
+        }
+        let mut latest = BTreeMap::new();
+        for person in BTreeSet::from_iter(self.doubted.keys().map(|(person, _)| person.clone())) {
+            let days = db
+                .records("exams", &person)?
+                .into_iter()
+                .filter_map(|(it, _)| it["date"].as_str().map(str::to_owned));
+            latest.insert(person, days.max().unwrap_or_default());
+        }
+        for exam in self.plan.stated.iter().map(|stated| &stated.after) {
+            let (person, day) =
+                (exam["employeeId"].as_str().unwrap_or_default(), exam["date"].as_str().unwrap_or_default());
+            latest
+                .get_mut(person)
+                .filter(|own| own.as_str() < day)
+                .into_iter()
+                .for_each(|own| day.clone_into(own));
+        }
+        self.doubted.retain(|(person, ending), _| {
+            ending.strip_prefix(':').is_none_or(|day| latest[person].as_str() <= day)
+        });
+        Ok(())
     }
 
     fn doubt(&mut self, db: Db<'_>) -> Verdict<()> {
@@ -112,8 +152,11 @@ impl Planner<'_> {
         let (kind, mut settled, mut on_file) = (&self.lexicon.record, BTreeMap::new(), BTreeMap::new());
         let dated = kind.dated.as_deref().unwrap_or_default();
         let doubted = BTreeSet::from_iter(self.doubted.keys().map(|(owner, _)| filing(kind.of, owner)));
-        let may_settle =
-            |(_, stated): &(usize, &Stated)| self.kind == ImportKind::Own || stated.before != stated.after;
+        let may_settle = |(_, stated): &(usize, &Stated)| {
+            self.kind == ImportKind::Own
+                || stated.before != stated.after
+                || self.explained.contains(&stated.row)
+        };
         for (index, stated) in self.plan.stated.iter().enumerate().filter(may_settle) {
             let (owner, day) = (
                 Kind::Plain(kind).filed_under(&stated.after),
@@ -134,6 +177,8 @@ impl Planner<'_> {
                 let id = marker["id"].as_str().unwrap_or_default();
                 let Some((_, dated)) = id.rsplit_once(UNREAD) else { continue };
                 let settles = |unread: &str| match unread.split_once(':') {
+                    // What is on file already settles only the very row that a person has now explained.
+                    None if self.kind == ImportKind::Exams && stated.before == stated.after => unread == day,
                     None => unread <= day,
                     Some(marked) => stated.before != stated.after && self.made_up.settles(index, day, marked),
                 };

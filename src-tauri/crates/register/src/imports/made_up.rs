@@ -19,7 +19,7 @@ use crate::people_index::Person;
 
 impl Planner<'_> {
     pub(super) fn take_of_thing(&mut self, reader: &Reader<'_>, written: String) -> Verdict<()> {
-        let thing = |id: String| Person { name: id.clone(), id, employer: None };
+        let thing = |id: String| Person { name: id.clone(), id, ..Person::default() };
         let problem = |why| reader.problem(reader.layout.find(reader.lexicon.owner()), why);
         let db =
             self.db.filter(|_| self.setting.keeps_permits && self.lexicon.record.of == Some(Owner::Permit));
@@ -45,7 +45,7 @@ impl Planner<'_> {
             self.plan.problems.truncate(listed);
         }
         if others.is_empty() {
-            self.state_made_up(reader, Some(&thing(id.clone())), (&id, &id, None))?;
+            self.state_made_up(reader, Some(&thing(id.clone())), (&id, &id))?;
             self.above = Some(thing(id));
         }
         Ok(())
@@ -67,14 +67,16 @@ impl Planner<'_> {
                 Err(failed) => return Err(failed),
             }
         }
-        Ok((fields, first))
+        let objection =
+            reader.objection().filter(|_| !self.lexicon.record.is_adverse(&fields.clone().into()));
+        Ok((fields, first.or(objection)))
     }
 
     pub(super) fn state_made_up(
         &mut self,
         reader: &Reader<'_>,
         holder: Option<&Person>,
-        (owner, who, _): (&str, &str, Option<&str>),
+        (owner, who): (&str, &str),
     ) -> Verdict<()> {
         let (kind, (fields, problem)) = (&self.lexicon.record, self.sound_fields(reader)?);
         let (said, dated) = (Value::Object(fields), kind.dated.as_deref().unwrap_or_default());

@@ -1,9 +1,13 @@
 //! What a spreadsheet's records would do to the register, and doing it.
 
+mod areas;
 mod attest;
 mod doubts;
+mod employers;
 mod made_up;
 mod markers;
+mod memory;
+mod names;
 mod owners;
 mod plan;
 mod record;
@@ -12,36 +16,41 @@ mod stricter;
 mod tags;
 mod undo;
 
-use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use aval_engine::Phrase;
 use aval_engine::bundle::{Description, Owner};
-use aval_import::{Lexicon, Rows, Sheet, fold};
+use aval_import::{ImportKind, Lexicon, Rows, Sheet, ToMend};
 use aval_protocol::{Bytes, ImportOptions};
+use aval_runtime::audit::Progress;
 use aval_runtime::store::{Db, Stream};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub(crate) use self::areas::new_area_id;
+pub use self::names::Named;
 use self::plan::Planner;
 pub use self::plan::{Plan, Stated};
 pub use self::record::Import;
+pub(crate) use self::record::marker;
 use self::record::{RECORDS_PER_ENTRY, topic};
 pub use self::setting::Setting;
+pub(crate) use self::stricter::add_absences;
 use self::tags::Tags;
 pub use self::tags::assets;
 pub use self::undo::AtWork;
 pub(crate) use self::undo::undo;
 use crate::Kind;
 use crate::conform::Conforming;
-use crate::ledger::{Denial, Done, Ledger, Verdict, no, record, require, stored, typed};
-use crate::people_index::SITE_NAMES;
+use crate::ledger::{Denial, Done, Ledger, Verdict, no, record, require, stored};
 
 pub struct Preview {
     pub lexicon: Lexicon,
     pub sheet: Sheet,
     pub plan: Plan,
+    /// The rows that are left out, if the options ask for them.
+    pub to_mend: Option<ToMend>,
     basis: Basis,
 }
 
@@ -52,11 +61,12 @@ type Basis = ([u64; 2], NaiveDate);
 pub struct Previewed {
     file: Bytes,
     preview: Mutex<Option<Preview>>,
+    meter: Arc<Progress>,
 }
 
 impl Previewed {
-    pub fn new(file: Bytes, preview: Preview) -> Self {
-        Self { file, preview: Mutex::new(Some(preview)) }
+    pub fn new(file: Bytes, preview: Preview, meter: Arc<Progress>) -> Self {
+        Self { file, preview: Mutex::new(Some(preview)), meter }
     }
 }
 
@@ -98,38 +108,57 @@ pub fn preview(
             no("range").with("field", "months"),
         )?;
     }
-    let remembered = |signature: &str| -> Verdict<_> {
-        let kept = setting.db.map(|db| stored(db, Kind::Mappings, signature)).transpose()?.flatten();
-        Ok(kept.as_ref().map(typed))
+    let (db, meter) = (setting.db, Arc::clone(&setting.meter));
+    let memory = |key: &str| -> Verdict<_> {
+        Ok(db.map(|db| stored(db, Kind::Mappings, key)).transpose()?.flatten().unwrap_or_default())
     };
-    let (sheet, rows) = aval_import::read(&lexicon, file, given, remembered)?;
-    let basis = basis(setting.db, setting.today)?;
-    let plan = rows.map(|rows| planned(&lexicon, rows, &mut setting)).transpose()?.unwrap_or_default();
-    Ok(Preview { lexicon, sheet, plan, basis })
-}
-
-fn planned(lexicon: &Lexicon, rows: Rows<'_>, setting: &mut Setting<'_>) -> Verdict<Plan> {
-    let (today, mut adopted, mut tried) = (setting.today, Vec::new(), BTreeSet::new());
-    for reader in rows.readers(today).take_while(|_| lexicon.record.is_of_people()) {
-        if let (Ok((Some(employer), number)), Some(name)) = (reader.person(), reader.text("name"))
-            && setting.people.find(None, &number).is_some_and(|own| fold(&own.name) == fold(name))
-            && tried.insert(employer.clone())
-            && !setting.people.is_site(&employer)
-            && setting.people.adopt(&employer)
-        {
-            adopted.push(Phrase::new("remark.ownEmployer").with("employer", employer).with("name", name));
+    let going = || meter.advance(0).map_err(|_| no("stopped"));
+    let read = aval_import::read(&lexicon, file, (given, setting.today), (&memory, &going));
+    meter.advance(0)?;
+    let ((mut sheet, rows), basis) = (read?, basis(db, setting.today)?);
+    let (mut plan, mut to_mend) = (Plan::default(), None);
+    if let Some(mut rows) = rows {
+        meter.plan(rows.readers().len() as u64);
+        plan = planned(&lexicon, &mut rows, given, &mut setting)?;
+        sheet.question = employers::question(&plan.employers);
+        if sheet.question.is_some() {
+            plan = Plan { employers: plan.employers, ..Plan::default() };
+        } else if given.left_out.is_some() {
+            to_mend = Some(rows.to_mend(&plan.problems.iter().map(|problem| problem.row).collect()));
         }
     }
+    Ok(Preview { lexicon, sheet, plan, to_mend, basis })
+}
+
+fn planned(
+    lexicon: &Lexicon,
+    rows: &mut Rows<'_>,
+    given: &ImportOptions,
+    setting: &mut Setting<'_>,
+) -> Verdict<Plan> {
+    if lexicon.kind == ImportKind::Areas {
+        return areas::planned(lexicon, rows, setting);
+    }
+    let known = setting.people.site_names.clone();
+    let (employers, adopted) = employers::sort_out(rows, given, &mut setting.people)?;
     let mut planner = Planner::new(lexicon, setting);
     if lexicon.record.of == Some(Owner::Asset) {
         let on_file = setting.db.map(|db| assets(db, setting.description)).transpose()?.unwrap_or_default();
-        planner.made_up.tags =
-            Tags::new(on_file, rows.readers(today).filter_map(|reader| reader.owner().ok()));
+        planner.made_up.tags = Tags::new(on_file, rows.readers().filter_map(|reader| reader.owner().ok()));
     }
-    rows.drain(today, |reader| planner.take(reader))?;
-    let mut plan = planner.finish()?;
-    plan.site_names = (!adopted.is_empty()).then(|| setting.people.site_names.clone());
-    plan.remarks.extend(adopted);
+    for reader in rows.readers().take_while(|_| lexicon.record.is_of_people()) {
+        setting.meter.advance(0)?;
+        planner.survey(&reader);
+    }
+    let mut counts = [1, u64::from(!setting.will_write)].into_iter().cycle();
+    rows.drain(|reader| {
+        setting.meter.advance(counts.next().unwrap_or(1))?;
+        planner.take(reader)
+    })?;
+    let names = planner.names.take_asked();
+    let mut plan = Plan { employers, names, ..planner.finish()? };
+    plan.site_names = Some(setting.people.site_names.clone()).filter(|now| *now != known);
+    plan.remarks.extend(adopted.into_iter().chain(employers::remark(&plan.employers)));
     Ok(plan)
 }
 
@@ -147,35 +176,22 @@ pub(crate) fn apply(
         sent.preview.lock().unwrap_or_else(PoisonError::into_inner).take(),
         basis(Some(ledger.db), ledger.today())?,
     );
-    let Preview { lexicon, sheet: Sheet { question, options, signature, .. }, plan, .. } =
-        match made.filter(|made| made.basis == now) {
-            Some(current) => current,
-            None => preview(
-                &kind,
-                &sent.file.0,
-                &options,
-                Setting::of(ledger.db, description, ledger.tenant, &by, ledger.now)?,
-            )?,
-        };
-    question.map_or(Ok(()), |(_, question)| Err(question))?;
+    let Preview { lexicon, sheet, plan, .. } = match made.filter(|made| made.basis == now) {
+        Some(current) => current,
+        None => preview(
+            &kind,
+            &sent.file.0,
+            &options,
+            Setting::of(ledger.db, description, ledger.tenant, &by, ledger.now)?,
+        )?,
+    };
+    sheet.question.clone().map_or(Ok(()), |(_, question)| Err(question))?;
     require(plan.fingerprint() == fingerprint, no("previewChanged"))?;
 
-    let corrections = ImportOptions {
-        columns: options.columns,
-        courses: options.courses,
-        dates: options.dates,
-        ..ImportOptions::default()
-    };
-    if corrections.columns.is_some() || corrections.courses.is_some() || corrections.dates.is_some() {
-        let mut kept = json!(corrections);
-        kept.as_object_mut().into_iter().for_each(|kept| kept.retain(|_, value| !value.is_null()));
-        ledger.put(Kind::Mappings, &signature, &kept, Phrase::new("why.made"))?;
-    }
-    if let Some(names) = &plan.site_names {
-        ledger.put(Kind::Mappings, SITE_NAMES, &json!({ "names": names }), Phrase::new("why.made"))?;
-    }
+    ledger.meter = Arc::clone(&sent.meter);
     let (id, added) =
         (format!("IM-{}", ledger.fresh_id), plan.changed().filter(|stated| stated.before.is_null()).count());
+    memory::keep(ledger, &sheet, &plan, &id)?;
     let (name, updated) = (name.chars().take(200).collect(), plan.changed().count() - added);
     let import = Import {
         id: id.clone(),

@@ -4,20 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::bundle::Holds;
 use aval_engine::{Hash, Phrase};
-use aval_import::{Fields, ImportKind, Lexicon, NOT_PASSED, Problem, Reader, WRITTEN, fault};
+use aval_import::{Fields, ImportKind, Lexicon, NOT_PASSED, Problem, Reader, WRITTEN, Wording, fault};
 use aval_runtime::store::{Db, Record};
-use chrono::NaiveDateTime;
+use chrono::{NaiveDate, NaiveDateTime};
 use serde_json::{Value, json};
 
 use super::Setting;
 use super::markers::MadeUp;
+use super::names::{Named, Names};
 use super::stricter::{add_absences, no_looser};
 use crate::Kind;
 use crate::conform::Conforming;
-use crate::ledger::{Denial, Verdict, stored};
-use crate::people_index::{PeopleIndex, Person, key};
+use crate::ledger::{self, Denial, Verdict, stored};
+use crate::moves::Listing;
+use crate::people_index::{PeopleIndex, Person, Unnumbered, key};
 
-const GUARDED: &str = "name status authorisations absences date validUntil result fitFor course completedOn hours kind delivery written notPassed";
+const GUARDED: &str = "name cpf status authorisations absences date validUntil result fitFor course completedOn hours kind delivery written notPassed";
 
 #[derive(Default)]
 pub struct Plan {
@@ -28,6 +30,10 @@ pub struct Plan {
     pub problems: Vec<Problem>,
     pub remarks: Vec<Phrase>,
     pub courses: BTreeMap<String, CourseSeen>,
+    /// The employers that are new, each of which may be the site itself.
+    pub employers: Vec<Wording>,
+    /// The rows that only a person can match to someone.
+    pub names: Vec<Named>,
     /// Every employer name that means the site itself, if this sheet has added one.
     pub(super) site_names: Option<BTreeSet<String>>,
 }
@@ -53,7 +59,17 @@ pub(super) struct Planner<'a> {
     pub db: Option<Db<'a>>,
     pub setting: &'a Setting<'a>,
     pub people: &'a PeopleIndex,
-    pub by_name: Option<BTreeMap<String, Vec<&'a Person>>>,
+    pub names: Names<'a>,
+    pub unnumbered: Unnumbered,
+    /// By CPF: the id of whom this sheet gives it to, and the employment that a row of it shows to go on.
+    pub claimed: BTreeMap<String, String>,
+    pub employed: BTreeMap<String, String>,
+    /// The exams that a row says were cancelled.
+    pub cancelled: Vec<(Person, NaiveDate)>,
+    /// The rows that can be read because of what a person has just said.
+    pub explained: BTreeSet<usize>,
+    /// By the code of a remark: whom it is about.
+    pub noted: BTreeMap<&'static str, BTreeSet<String>>,
     /// Whom the last row with a number was about.
     pub above: Option<Person>,
     pub plan: Plan,
@@ -67,6 +83,17 @@ pub(super) struct Planner<'a> {
     /// A cache of whether each journal entry was a person's own correction or withdrawal.
     pub by_hand: BTreeMap<u64, bool>,
     pub assumed_active: usize,
+}
+
+/// Whom a row is about.
+pub(super) struct Subject<'a> {
+    pub id: String,
+    /// As a report names them.
+    pub who: String,
+    pub on_file: Option<&'a Person>,
+    /// What a row of employees says of who they are.
+    pub listing: Listing<'a>,
+    pub fields: Fields,
 }
 
 pub(super) struct Seen {
@@ -95,14 +122,21 @@ impl Plan {
 
 impl<'a> Planner<'a> {
     pub(super) fn new(lexicon: &'a Lexicon, setting: &'a Setting<'a>) -> Self {
-        let (by_name, plan, seen, contradicted, doubted, by_hand) = Default::default();
+        let (plan, seen, contradicted, doubted, by_hand) = Default::default();
+        let (unnumbered, claimed, employed, cancelled, explained, noted) = Default::default();
         Self {
             kind: lexicon.kind,
             lexicon,
             db: setting.db,
             setting,
             people: &setting.people,
-            by_name,
+            names: Names::new(&setting.people),
+            unnumbered,
+            claimed,
+            employed,
+            cancelled,
+            explained,
+            noted,
             above: None,
             plan,
             seen,
@@ -117,16 +151,17 @@ impl<'a> Planner<'a> {
     pub(super) fn state_all(
         &mut self,
         reader: &Reader<'_>,
-        holder: Option<&Person>,
-        whose: (&str, &str, Option<&str>),
+        subject: &Subject<'_>,
+        records: Vec<Result<Fields, Problem>>,
     ) -> Verdict<()> {
+        let holder = subject.on_file;
         if self.kind == ImportKind::Own {
-            return self.state_made_up(reader, holder, whose);
+            return self.state_made_up(reader, holder, (&subject.id, &subject.who));
         }
-        for fields in reader.records() {
+        for fields in records {
             let stated = match fields {
                 Ok(fields) => match self.conformed(fields) {
-                    Ok(fields) => self.state(reader, whose, fields)?,
+                    Ok(fields) => self.state(reader, subject, fields)?,
                     Err(Denial::Refused(why)) => Err(reader.problem(None, why)),
                     Err(failed) => return Err(failed),
                 },
@@ -174,14 +209,15 @@ impl<'a> Planner<'a> {
     fn state(
         &mut self,
         reader: &Reader<'_>,
-        (person, who, employer): (&str, &str, Option<&str>),
+        subject: &Subject<'_>,
         mut fields: Fields,
     ) -> Verdict<Result<(), Problem>> {
-        let written = fields.shift_remove(WRITTEN);
+        let (person, written) = (subject.id.as_str(), fields.shift_remove(WRITTEN));
+        fields.extend(subject.fields.clone());
         let record = &self.lexicon.record;
 
         let telling: &[_] = match self.kind {
-            ImportKind::Employees => &[],
+            ImportKind::Employees | ImportKind::Areas => &[],
             ImportKind::Exams | ImportKind::Own => &["date"],
             ImportKind::Trainings => {
                 if fields.contains_key("completedOn") {
@@ -196,7 +232,20 @@ impl<'a> Planner<'a> {
         // Someone may be listed once for each of their absences.
         let absences = fields.shift_remove("absences");
         let (said, name) = (Hash::of(serde_json::to_vec(&fields).unwrap_or_default()), key(person) + &suffix);
-        let left_out = |why| Ok(Err(reader.problem(reader.layout.find(reader.lexicon.owner()), why)));
+        let left_out = |why| Ok(Err(reader.problem(reader.owner_column(), why)));
+        let before = match (self.db, self.kind) {
+            (None, _) => None,
+            (Some(db), ImportKind::Employees) => stored(db, Kind::Employees, person)?,
+            (Some(db), _) => {
+                let own = db.records(&record.plural, person)?.into_iter().map(|(record, _)| record);
+                own.into_iter().find(|record| telling.iter().all(|field| record[*field] == fields[*field]))
+            }
+        };
+        let objection =
+            fields.get(NOT_PASSED).and_then(Value::as_u64).map(|column| reader.objected(column as u32));
+        if let (Some((_, true)), Some(before)) = (&objection, &before) {
+            self.withdraw(before, &subject.who)?;
+        }
         if let Some(&Seen { row, said: earlier, index }) = self.seen.get(&name) {
             match index {
                 Some(index) if earlier == said => add_absences(&mut self.plan.stated[index].after, absences),
@@ -207,10 +256,8 @@ impl<'a> Planner<'a> {
                         .map(|first| first.shift_remove("status"))
                 }
                 Some(index) if self.kind == ImportKind::Trainings && self.contradicted.insert(index) => {
-                    let own = reader.problem(
-                        reader.layout.find("employeeId"),
-                        fault("contradicts").with("row", reader.row.number),
-                    );
+                    let own = reader
+                        .problem(reader.owner_column(), fault("contradicts").with("row", reader.row.number));
                     self.plan.problems.push(Problem { row, ..own });
                 }
                 _ => {}
@@ -222,25 +269,19 @@ impl<'a> Planner<'a> {
             };
         }
         self.seen.insert(name.clone(), Seen { row: reader.row.number, said, index: None });
-        if let Some(outcome) = fields.get(NOT_PASSED) {
-            let why = fault("notPassed").with("what", fault("value").with("value", outcome));
-            return Ok(Err(reader.problem(reader.layout.find("outcome"), why)));
+        if let Some((problem, _)) = objection {
+            return Ok(Err(problem));
         }
 
-        let before = match (self.db, self.kind) {
-            (None, _) => None,
-            (Some(db), ImportKind::Employees) => stored(db, Kind::Employees, person)?,
-            (Some(db), _) => {
-                let own = db.records(&record.plural, person)?.into_iter().map(|(record, _)| record);
-                own.into_iter().find(|record| telling.iter().all(|field| record[*field] == fields[*field]))
-            }
-        };
         let mut after = match (&before, self.kind) {
             (Some(before), _) => before.clone(),
             (None, ImportKind::Employees) => {
                 self.assumed_active += usize::from(!fields.contains_key("status"));
                 let mut new = self.blank(json!({ "id": person, "name": "", "status": "ACTIVE" }));
-                employer.into_iter().for_each(|employer| new["employer"] = json!(employer));
+                new.as_object_mut()
+                    .into_iter()
+                    .for_each(|new| new.retain(|it, _| it != "name" || fields.contains_key(it)));
+                subject.listing.employer.into_iter().for_each(|employer| new["employer"] = json!(employer));
                 new
             }
             (None, _) => {
@@ -252,6 +293,9 @@ impl<'a> Planner<'a> {
                 self.blank(json!({ "id": id, record.owner_field(): person }))
             }
         };
+        if let Some(holder) = subject.on_file.filter(|_| self.kind == ImportKind::Employees) {
+            self.relist(holder, &subject.listing, &fields, &mut after)?;
+        }
         fields.iter().for_each(|(field, value)| after[field] = value.clone());
         if let Some(written) = written.as_ref().and_then(Value::as_str) {
             self.attest(reader, written, &fields, &mut after);
@@ -272,11 +316,26 @@ impl<'a> Planner<'a> {
         self.seen.entry(name).and_modify(|seen| seen.index = Some(self.plan.stated.len()));
         self.plan.stated.push(Stated {
             row: reader.row.number,
-            who: who.to_owned(),
+            who: subject.who.clone(),
             before: before.unwrap_or_default(),
             after,
         });
         outcome
+    }
+
+    /// Takes a certificate off the file, where a row says that it was cancelled or never earned.
+    fn withdraw(&mut self, certificate: &Value, who: &str) -> Verdict<()> {
+        let id = certificate["id"].as_str().unwrap_or_default();
+        let named = format!(
+            "{who}: {} {}",
+            certificate["course"].as_str().unwrap_or_default(),
+            certificate["completedOn"].as_str().or(certificate["validUntil"].as_str()).unwrap_or_default()
+        );
+        if !self.is_by_hand(id)? && self.noted.entry("withdrawn").or_default().insert(named) {
+            let kind = Kind::Plain(&self.lexicon.record);
+            self.plan.safeguards.push(ledger::record(kind, id, Value::Null, certificate.clone()));
+        }
+        Ok(())
     }
 
     /// A new record, with the lists and the defaults that its kind has.

@@ -31,7 +31,7 @@ pub(super) fn topic(import: &str) -> String {
 }
 
 /// A record with nothing but its owner. It stands for a row that could not be read, and no rule can pass it.
-pub(super) fn marker(db: Db<'_>, kind: &RecordKind, owner: &str, ending: &str) -> Verdict<Record> {
+pub(crate) fn marker(db: Db<'_>, kind: &RecordKind, owner: &str, ending: &str) -> Verdict<Record> {
     let id = format!("{}{UNREAD}{ending}", filing(kind.of, owner));
     let before = stored(db, Kind::Plain(kind), &id)?.unwrap_or_default();
     Ok(record(Kind::Plain(kind), &id, json!({ "id": id, kind.owner_field(): owner }), before))

@@ -1,7 +1,10 @@
 //! What a sheet is read against.
 
+use std::sync::Arc;
+
 use aval_engine::bundle::Description;
 use aval_engine::{Instant, Tenant, UserId};
+use aval_runtime::audit::Progress;
 use aval_runtime::store::Db;
 use chrono::NaiveDate;
 
@@ -21,6 +24,9 @@ pub struct Setting<'a> {
     pub(super) people: PeopleIndex,
     pub(super) today: NaiveDate,
     pub(super) attester: String,
+    pub(super) meter: Arc<Progress>,
+    /// Reading the rows is then half of the work.
+    pub(super) will_write: bool,
 }
 
 impl<'a> Setting<'a> {
@@ -35,6 +41,8 @@ impl<'a> Setting<'a> {
             people: PeopleIndex::default(),
             today,
             attester: String::new(),
+            meter: Arc::default(),
+            will_write: false,
         }
     }
 
@@ -56,6 +64,13 @@ impl<'a> Setting<'a> {
             people: PeopleIndex::of(db, tenant)?,
             today: now.with_timezone(&tenant.profile.time_zone).date_naive(),
             attester,
+            meter: Arc::default(),
+            will_write: false,
         })
+    }
+
+    /// The meter counts the rows, and can stop the work.
+    pub fn watched(self, meter: Arc<Progress>, will_write: bool) -> Self {
+        Self { meter, will_write, ..self }
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn no_looser(kind: ImportKind, mut earlier: Value, present: &Value) -
 }
 
 /// Adds the stated absences that are not yet on file. One that is on file is left unchanged.
-pub(super) fn add_absences(employee: &mut Value, stated: Option<Value>) {
+pub(crate) fn add_absences(employee: &mut Value, stated: Option<Value>) {
     if let (Some(Value::Array(known)), Some(Value::Array(stated))) = (employee.get_mut("absences"), stated) {
         let is_new = |absence: &Value| {
             known.iter().all(|old| (&old["from"], &old["to"]) != (&absence["from"], &absence["to"]))

@@ -10,12 +10,13 @@ use chrono::NaiveDate;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::areas::without_strays;
 use super::record::{Import, RECORDS_PER_ENTRY, marker, topic};
 use super::stricter::no_looser;
 use crate::Kind;
 use crate::ledger::{Done, Ledger, Verdict, no, record, require, stored, typed};
 
-/// Goes with the call: the people who are on an open permit. Undoing never takes them off the file.
+/// Goes with the call: the people and the areas that an open permit names. Undoing never takes them off the file.
 pub struct AtWork(pub BTreeSet<String>);
 
 pub(crate) fn undo(ledger: &mut Ledger<'_>, description: &Description, id: String) -> Verdict<Done> {
@@ -24,16 +25,27 @@ pub(crate) fn undo(ledger: &mut Ledger<'_>, description: &Description, id: Strin
     let Lexicon { kind, record: described, .. } =
         Lexicon::of(description, import.kind.as_deref().unwrap_or_default())?;
     let (mut undone, mut later, mut kept) = (Vec::new(), 0, BTreeSet::new());
-    let mut working = Vec::new();
+    let (mut working, mut forgotten) = (Vec::new(), Vec::new());
     for seq in ledger.db.having(&Term::new("topic", topic(&id)))? {
-        for Record { id, body, before, .. } in
+        for Record { kind: of, id, body, before, .. } in
             ledger.db.entry::<RecordsWritten>(seq)?.events.into_iter().flat_map(|written| written.records)
         {
+            // A name that was matched wrongly is the likeliest reason to undo. Any other record is a doubt, which stands.
+            if of != described.plural {
+                forgotten.extend(
+                    (of == Kind::Mappings.name()).then(|| record(Kind::Mappings, &id, Value::Null, body)),
+                );
+                continue;
+            }
             if stored(ledger.db, Kind::of(&described), &id)?.unwrap_or_default() != body {
                 later += 1;
                 continue;
             }
-            if kind == ImportKind::Employees && before.is_null() && ledger.at_work.contains(&id) {
+            if kind == ImportKind::Trainings && body.is_null() {
+                kept.insert(before["employeeId"].as_str().unwrap_or(&id).to_owned());
+                continue;
+            }
+            if before.is_null() && !described.plain && ledger.at_work.contains(&id) {
                 working.push(id);
                 continue;
             }
@@ -50,7 +62,11 @@ pub(crate) fn undo(ledger: &mut Ledger<'_>, description: &Description, id: Strin
             kept.insert(owner);
         }
     }
-    let mut undone = undone.into_iter().filter(|record| record.body != record.before).peekable();
+    if kind == ImportKind::Areas {
+        undone = without_strays(ledger.db, undone)?;
+    }
+    let mut undone =
+        undone.into_iter().chain(forgotten).filter(|record| record.body != record.before).peekable();
     while undone.peek().is_some() {
         ledger.put_all(
             undone.by_ref().take(RECORDS_PER_ENTRY).collect(),

@@ -57,7 +57,7 @@ fn holding(field: &Field, wanted: &str) -> String {
         Holds::YesNo => "yes or no",
         Holds::Day => "a day",
         Holds::Instant => "a time",
-        Holds::Number | Holds::Records | Holds::Other => "",
+        Holds::Number | Holds::Cpf | Holds::Records | Holds::Other => "",
     };
     [if field.list { "a list of " } else { "" }, one, if field.kept { ", readOnly" } else { "" }].concat()
 }
