@@ -39,15 +39,25 @@ test("a site's own exports lead to a released permit, with no file edited", asyn
   await run.setUp();
 
   await test.step("the payroll", async () => {
+    let sending = 0;
     await people.choose("People", PAYROLL);
     await expect(people.section("A question first")).toContainText("Sit. Folha");
     await page.getByLabel("F · Sit. Folha").selectOption("status");
     await expect(people.section("A question first")).toContainText("or a contractor");
     await desk.audit();
+    // The answers come faster than a slow link takes the file, and a server reads only two at once.
+    await page.route("**/api/files", async (route) => {
+      expect(++sending).toBe(1);
+      await page.waitForTimeout(300);
+      const response = await route.fetch();
+      sending--;
+      await route.fulfill({ response });
+    });
     await page.getByLabel("Meaning of “01”").selectOption("The site itself");
     await page.getByLabel("Meaning of A blank cell").selectOption("ACTIVE");
     await page.getByLabel("Meaning of “F”").selectOption("ON_LEAVE");
     await expect(people.counts).toHaveText(["3", "0", "0", "0"]);
+    await page.unrouteAll({ behavior: "wait" });
     await expect(people.section("What will change")).toContainText("***.234.567-**");
     await people.apply();
   });

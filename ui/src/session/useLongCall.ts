@@ -21,7 +21,7 @@ export function wasStopped(error: Error | null): boolean {
   return error instanceof CallError && error.code === "STOPPED";
 }
 
-/** Makes one call at a time, and follows how far it has come. A new one stops the one before. */
+/** Makes one call at a time, and follows how far it has come. */
 export function useLongCall(): LongCall {
   const { ask } = useSession();
   const [progress, setProgress] = useState<Progress | null>(null);
@@ -43,15 +43,9 @@ export function useLongCall(): LongCall {
     stopping,
     ask: (request) => {
       const call = { id: newCallId(), stop: false };
-      const earlier = running.current?.id;
-      if (earlier !== undefined)
-        ask({ type: "progress", call: earlier, stop: true }).catch(() => null);
       running.current = call;
-      setProgress(null);
-      setStopping(false);
       void follow(call);
       return ask(request, { id: call.id }).finally(() => {
-        if (running.current !== call) return;
         running.current = null;
         setProgress(null);
         setStopping(false);

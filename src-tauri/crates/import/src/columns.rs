@@ -21,8 +21,8 @@ pub struct Column {
     pub(crate) settled: bool,
     /// The status or the result that a yes in it means.
     pub(crate) flag: Option<String>,
-    /// In a matrix: the kind and the hours that its header gives its course.
-    pub(crate) title: (Option<String>, Option<u32>),
+    /// In a matrix: the kind, the hours and the delivery that its header gives its course.
+    pub(crate) title: (Option<String>, Option<u32>, Option<String>),
 }
 
 pub struct Layout {

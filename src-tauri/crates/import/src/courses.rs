@@ -18,8 +18,10 @@ pub struct Courses {
     prefixes: Vec<String>,
     fillers: WordSet,
     hours: WordSet,
-    /// Of a certificate's `kind`, which a name may state too.
+    classes: WordSet,
+    /// Of a certificate's `kind` and `delivery`, which a name may state too.
     kinds: Spellings,
+    deliveries: Spellings,
 }
 
 /// What a course's name says.
@@ -28,6 +30,7 @@ pub(crate) struct Title<'a> {
     pub code: String,
     pub kind: Option<&'a str>,
     pub hours: Option<u32>,
+    pub delivery: Option<&'a str>,
 }
 
 impl Courses {
@@ -43,13 +46,18 @@ impl Courses {
                 with: WordSet::of(&format!("{} {}", course.with, vocabulary.sheet.with_any_course)),
             }
         });
-        let kind = description.fields("trainings").iter().find(|field| field.name == "kind");
+        let spelt = |name| {
+            let field = description.kind("trainings").and_then(|kind| kind.field(name));
+            field.map(|field| Spellings::of(field, vocabulary)).unwrap_or_default()
+        };
         Self {
             known: known.collect(),
             prefixes: vocabulary.course_prefixes.iter().map(|prefix| fold(prefix)).collect(),
             fillers,
             hours: WordSet::of(&vocabulary.sheet.hours),
-            kinds: kind.map(|field| Spellings::of(field, vocabulary)).unwrap_or_default(),
+            classes: WordSet::of(&vocabulary.sheet.classes),
+            kinds: spelt("kind"),
+            deliveries: spelt("delivery"),
         }
     }
 
@@ -74,6 +82,7 @@ impl Courses {
             code: code(&if telling.is_empty() { text.into() } else { telling.join(" ") }),
             kind,
             hours: None,
+            delivery: None,
         };
         let is_hours = |at: &usize| {
             self.hours.has(telling[at + 1])
@@ -82,6 +91,17 @@ impl Courses {
         };
         let at = (0..telling.len().saturating_sub(1)).find(is_hours);
         let hours = at.and_then(|at| telling.drain(at..at + 2).next()?.parse().ok());
+        let mut delivery = None;
+        telling.retain(|word| {
+            self.deliveries.get(word).inspect(|own| delivery = delivery.or(Some(*own))).is_none()
+        });
+        // A catalogue's code, a year, and "Turma 3" say nothing of which course it is.
+        let mut is_class = false;
+        telling.retain(|word| {
+            let is_number = word.chars().all(char::is_numeric);
+            is_class = self.classes.has(word) || (is_class && (is_number || word.len() == 1));
+            !is_class && !(is_number && word.len() > 3)
+        });
         let means = |course: &&Known| {
             course.names.iter().any(|name| {
                 !name.is_empty()
@@ -89,7 +109,12 @@ impl Courses {
                     && telling.iter().all(|word| name.iter().any(|own| own == word) || course.with.has(word))
             })
         };
-        self.known.iter().find(means).map_or(other, |course| Title { code: course.id.clone(), kind, hours })
+        self.known.iter().find(means).map_or(other, |course| Title {
+            code: course.id.clone(),
+            kind,
+            hours,
+            delivery,
+        })
     }
 
     /// The code of the course that a text names, or else the text.

@@ -12,8 +12,10 @@ use crate::text::fold;
 
 const YEARS: std::ops::RangeInclusive<i32> = 1950..=2200;
 /// What databases and spreadsheets write where there is no date, or no end.
-const NO_DATES: [&str; 8] =
-    ["18991230", "18991231", "19000100", "19000101", "19001231", "17530101", "00010101", "99991231"];
+const NO_DATES: [&str; 9] = [
+    "18991230", "18991231", "19000100", "19000101", "19001231", "17530101", "00010101", "47121231",
+    "99991231",
+];
 
 fn without_time(text: &str) -> Cow<'_, str> {
     static TIME: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -96,7 +98,15 @@ impl Lexicon {
             }
         };
         let is_digits = |part: &str| part.bytes().all(|digit| digit.is_ascii_digit());
-        let plain = match parts(&text)[..] {
+        let mut parts = parts(&text);
+        // The day of the week, as in "terça-feira, 14 de abril de 2026".
+        let weekday = parts
+            .iter()
+            .take(parts.len().saturating_sub(3).min(2))
+            .take_while(|it| it.chars().all(char::is_alphabetic))
+            .count();
+        parts.drain(..weekday);
+        let plain = match parts[..] {
             [year, month, day] if year.len() == 4 && year.starts_with(['1', '2']) => {
                 date(year, number(month), day)
             }

@@ -40,6 +40,15 @@ impl Lexicon {
         fields.len() + NAMES_OWNER * usize::from(fields.iter().any(|(field, _)| tells(field)))
     }
 
+    /// Whether the row can only be a header: it says whose rows are, and most of its cells are known as headers.
+    pub(crate) fn is_header(&self, row: &Row) -> bool {
+        let texts = || row.cells.iter().map(|(_, text)| text);
+        let identifies = |text: &str| self.listed(text).is_some_and(|(field, _)| self.identifies(field));
+        !texts().any(|text| text.starts_with(char::is_numeric))
+            && texts().take(2).any(|text| identifies(text))
+            && texts().filter(|text| self.recognise(text).is_some()).count() * 2 > row.cells.len().max(2)
+    }
+
     /// The field that a header names, where it stands beside a course or under it.
     pub(crate) fn per_course(&self, header: &str) -> Option<&str> {
         self.listed(header).map(|(field, _)| field.as_str()).filter(|field| PER_COURSE.contains(field))
@@ -68,12 +77,17 @@ impl Lexicon {
         if let Some(whole) = whole.clone().filter(|name| self.courses.read(name).hours.is_some()) {
             return Some((whole, None));
         }
+        // An unknown word beside a course may make it another one, unless it may be about its expiry.
+        let is_bare = |name: &String| !self.words.stop_headers.fit(name);
         let splits = (1..words.len()).flat_map(|at| [words.split_at(at), (&words[at..], &words[..at])]);
         let qualified = splits.filter_map(|(course, field)| {
             let field = self.per_course(&field.join(" "))?;
             Some((course.len(), of(course)?, Some(field)))
         });
-        qualified.min().map(|(_, course, field)| (course, field)).or(whole.map(|whole| (whole, None)))
+        qualified
+            .min()
+            .map(|(_, course, field)| (course, field))
+            .or(whole.filter(is_bare).map(|whole| (whole, None)))
     }
 
     /// The value of the verdict that a yes means under this header, such as "Ativo" or "Desligado?", and whether the

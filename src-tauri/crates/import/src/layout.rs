@@ -1,6 +1,6 @@
 //! Finding the header, and what each column holds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use aval_engine::Phrase;
 use aval_protocol::ImportOptions;
@@ -10,12 +10,9 @@ use crate::files::{Grid, Row, unfit};
 use crate::headers::NAMES_OWNER;
 use crate::lexicon::{ImportKind, Lexicon};
 use crate::text::fold;
+use crate::tiers::{self, Headers, UNDER};
 
 const SEARCHED_ROWS: usize = 50;
-const MOST_HEADER_ROWS: usize = 3;
-
-/// By column.
-type Headers = BTreeMap<u32, String>;
 
 impl Layout {
     /// Takes the row most like a header as the header. If none is like one, takes the first row with the most cells.
@@ -25,10 +22,10 @@ impl Layout {
             score @ NAMES_OWNER.. => score,
             _ => row.cells.len().min(NAMES_OWNER - 1),
         })?;
-        let mut headers: Headers = row.cells.iter().map(|(column, it)| (*column, it.to_string())).collect();
-        let first = under_courses(lexicon, grid, index, &mut headers)
-            .or_else(|| under_merges(lexicon, grid, row, &mut headers))
-            .unwrap_or(index + 1);
+        // A later table may have more known columns, and must not hide the first.
+        let earlier = grid.rows[..index.saturating_sub(1)].iter().position(|row| lexicon.is_header(row));
+        let (index, row) = earlier.map_or((index, row), |index| (index, &grid.rows[index]));
+        let (mut headers, first) = tiers::headers(lexicon, grid, index);
         let below = grid.rows.get(first..).unwrap_or_default();
         let filled: BTreeSet<_> =
             below.iter().flat_map(|row| &row.cells).map(|(column, _)| *column).collect();
@@ -38,7 +35,11 @@ impl Layout {
         {
             let own = filled.range(merge.columns.clone()).filter(|it| !headers.contains_key(it));
             let (start, own) = (merge.columns.start(), Vec::from_iter(own));
-            let Some(header) = headers.get(start).cloned().filter(|_| !own.is_empty()) else { continue };
+            let Some(header) =
+                headers.get(start).cloned().filter(|it| !own.is_empty() && it == row.get(*start))
+            else {
+                continue;
+            };
             headers.retain(|column, _| column != start || filled.contains(start));
             headers.extend(own.into_iter().map(|column| (*column, header.clone())));
         }
@@ -71,7 +72,8 @@ impl Layout {
             if column.course().is_some() {
                 let name = lexicon.course_header(&column.header).map_or(column.header.clone(), |it| it.0);
                 let title = lexicon.courses.read(&name);
-                column.title = (title.kind.map(str::to_owned), title.hours);
+                column.title =
+                    (title.kind.map(str::to_owned), title.hours, title.delivery.map(str::to_owned));
             }
         }
         Ok(())
@@ -80,10 +82,11 @@ impl Layout {
 
 fn recognised(lexicon: &Lexicon, headers: Headers, below: &[Row]) -> Vec<Column> {
     let found = |header: &String| match header.strip_suffix(ADDED) {
-        Some(own) => (own == "employer").then(|| (own.to_owned(), false)),
+        Some(own) => ["employer", "note"].contains(&own).then(|| (own.to_owned(), false)),
         None if header.is_empty() => (lexicon.kind != ImportKind::Areas
             && lexicon.record.field("note").is_none())
         .then(|| ("note".to_owned(), false)),
+        None if header.contains(UNDER) => None,
         None => lexicon.recognise(header),
     };
     let found: Vec<_> = headers.values().map(found).collect();
@@ -103,63 +106,4 @@ fn recognised(lexicon: &Lexicon, headers: Headers, below: &[Row]) -> Vec<Column>
         Column { index, field, header, ..Column::default() }
     };
     headers.into_iter().zip(&found).map(column).collect()
-}
-
-/// A header may have two rows: a course, over "Realização" and "Validade". The other headers may be in either row.
-/// Returns the index of the row under both.
-fn under_courses(lexicon: &Lexicon, grid: &Grid, index: usize, headers: &mut Headers) -> Option<usize> {
-    let is_of_course = |(_, header): &&(u32, Box<str>)| lexicon.per_course(header).is_some();
-    let is_lower = |row: &&Row| row.cells.iter().filter(is_of_course).count() >= 2;
-    let is_upper = |row: &&Row| {
-        lexicon.kind == ImportKind::Trainings
-            && row.cells.iter().any(|(_, header)| lexicon.course_column(header).is_some())
-    };
-    let pair = |top: usize| {
-        Some((top, grid.rows.get(top).filter(is_upper)?, grid.rows.get(top + 1).filter(is_lower)?))
-    };
-    let lists_courses = |row: &Row| {
-        row.cells.iter().any(|(_, it)| lexicon.listed(it).is_some_and(|(field, _)| field == "course"))
-    };
-    let (top, upper, lower) =
-        pair(index).or_else(|| pair(index.checked_sub(1)?).filter(|(_, _, lower)| !lists_courses(lower)))?;
-    for (column, header) in lower.cells.iter().filter(is_of_course) {
-        let above = upper.cells.iter().rfind(|(own, _)| own <= column).map_or("", |(_, above)| above);
-        headers.insert(*column, format!("{above} {header}").trim().to_owned());
-    }
-    Some(top + 2)
-}
-
-/// Where a header is merged downwards, the others may have a row each for a group and for what is under it. Returns
-/// the index of the row under them all.
-fn under_merges(lexicon: &Lexicon, grid: &Grid, row: &Row, headers: &mut Headers) -> Option<usize> {
-    let tall = grid.merges.iter().map(|merge| &merge.rows).filter(|rows| rows.contains(&row.number));
-    let band = tall
-        .filter(|rows| (1..MOST_HEADER_ROWS).contains(&(rows.end() - rows.start())))
-        .max_by_key(|it| it.end() - it.start())?;
-    let rows: Vec<_> = grid
-        .rows
-        .iter()
-        .take(SEARCHED_ROWS + MOST_HEADER_ROWS)
-        .filter(|it| band.contains(&it.number))
-        .collect();
-    let merges: Vec<_> = grid.merges.iter().filter(|merge| band.contains(merge.rows.start())).collect();
-    for column in BTreeSet::from_iter(rows.iter().flat_map(|row| &row.cells).map(|(column, _)| *column)) {
-        let shown = |row: &&Row| {
-            let merge =
-                merges.iter().find(|it| *it.rows.start() == row.number && it.columns.contains(&column));
-            row.get(merge.map_or(column, |merge| *merge.columns.start())).to_owned()
-        };
-        let parts: Vec<_> = rows.iter().map(shown).filter(|part| !part.is_empty()).collect();
-        let Some((lowest, groups)) = parts.split_last() else { continue };
-        let (group, words) = (fold(&groups.join(" ")), &lexicon.words);
-        let is_idle = ![&words.negations, &words.stop_headers, &words.tests].iter().any(|it| it.fit(&group));
-        let ways = [
-            Some(parts.join(" ")),
-            Some(format!("{lowest} {}", groups.join(" "))),
-            is_idle.then(|| lowest.clone()),
-        ];
-        let known = ways.into_iter().flatten().find(|header| lexicon.recognise(header).is_some());
-        headers.insert(column, known.unwrap_or(parts.join(" ")));
-    }
-    Some(grid.rows.partition_point(|row| row.number <= *band.end()))
 }

@@ -23,16 +23,16 @@ impl ToMend {
 impl Rows<'_> {
     pub fn to_mend(&self, numbers: &BTreeSet<usize>) -> ToMend {
         let (columns, record) = (&self.layout.columns, &self.lexicon.record);
-        let width =
-            columns.iter().rfind(|it| !it.header.ends_with(ADDED)).map_or(0, |it| it.index as usize + 1);
+        let width = columns
+            .iter()
+            .rfind(|it| it.field.is_some() || !it.header.ends_with(ADDED))
+            .map_or(0, |it| it.index as usize + 1);
         let is_restricted =
             record.dated.is_some() && record.asked().any(|it| it.sensitivity == Sensitivity::Restricted);
         // Whose people they are must not depend on someone remembering to say it again.
-        let has_employer = self.layout.find("employer").is_some_and(|it| !it.header.ends_with(ADDED));
         let employer =
             |own: Option<&str>| own.or(self.options.employer.as_deref()).unwrap_or_default().to_owned();
-        let adds_employer =
-            !has_employer && (self.options.employer.is_some() || self.layout.find("employer").is_some());
+        let adds_employer = self.options.employer.is_some() && self.layout.find("employer").is_none();
         let own = || columns.iter().filter(|column| (column.index as usize) < width);
 
         let mut top = vec![String::new(); width];
@@ -55,7 +55,7 @@ impl Rows<'_> {
                 cells[first.map_or(0, |(column, _)| column.index as usize)] =
                     format!("# {}", all.join(" | "));
             }
-            cells.extend(adds_employer.then(|| employer(reader.text("employer"))));
+            cells.extend(adds_employer.then(|| employer(None)));
             rows.push((reader.row.number, cells));
         }
         ToMend { headers: top, rows }

@@ -117,8 +117,17 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn date(&self, column: Option<&Column>) -> Result<Option<NaiveDate>, Problem> {
-        let date =
-            |text: &str| self.lexicon.readings(text).0.map(Some).or_else(|| is_no_date(text).then_some(None));
+        let is_completion =
+            column.and_then(|it| it.field.as_ref()).is_some_and(|it| it.ends_with("completedOn"));
+        let day = |text: &str| self.lexicon.readings(text).0;
+        // A course that took several days, as in "14/04/2026 a 15/04/2026", was completed on the last.
+        let last = |text: &str| match text.split_whitespace().collect::<Vec<_>>()[..] {
+            [from, _, to] if is_completion => day(to).filter(|to| day(from).is_some_and(|from| from <= *to)),
+            _ => None,
+        };
+        let date = |text: &str| {
+            day(text).or_else(|| last(text)).map(Some).or_else(|| is_no_date(text).then_some(None))
+        };
         Ok(self.read(column, || fault("notDate"), date)?.flatten())
     }
 
@@ -255,8 +264,9 @@ impl<'a> Reader<'a> {
 
     /// A decimal comma in a file of commas shifts every cell after it.
     pub fn shifted(&self) -> Option<Problem> {
-        let last = self.layout.columns.last().map_or(0, |column| column.index);
-        let beyond = self.row.cells.last().filter(|(column, _)| self.layout.may_shift && *column > last);
-        beyond.map(|_| self.problem(None, fault("wide")))
+        let is_outside =
+            |(at, _): &(u32, _)| self.layout.columns.binary_search_by_key(at, |it| it.index).is_err();
+        (self.layout.may_shift && self.row.cells.iter().rev().take(2).any(is_outside))
+            .then(|| self.problem(None, fault("wide")))
     }
 }

@@ -54,6 +54,8 @@ pub fn read<'a, E: From<Phrase>>(
     let hidden: Vec<_> =
         hidden.into_iter().filter(|it| !it.rows.is_empty()).filter_map(|it| it.sheet).collect();
     let names: Vec<_> = grids.iter().filter_map(|grid| grid.sheet.clone()).collect();
+    let mut others: Vec<_> =
+        grids.iter().filter(|it| !it.rows.is_empty()).filter_map(|it| it.sheet.clone()).collect();
     let mut readable = Vec::new();
     for grid in grids.into_iter().filter(|grid| is_named(grid) != Some(false)) {
         let Some(mut layout) = Layout::of(lexicon, &grid) else { continue };
@@ -71,11 +73,11 @@ pub fn read<'a, E: From<Phrase>>(
     }
     let none = || if hidden.is_empty() { unfit("empty") } else { unfit("allHidden").with("sheets", &hidden) };
     let (mut grid, layout, options, remembered) = readable.pop().ok_or_else(none)?;
+    others.retain(|name| given.sheet.is_none() && Some(name) != grid.sheet.as_ref());
     let signature = layout.signature(lexicon);
     let mut rows = Rows::of(lexicon, &mut grid, layout, (options.clone(), today))?;
     rows.learn(&signature, |key| Ok::<_, E>(memory(key)?["value"].as_str().map(str::to_owned)))?;
-    let doubts = rows.layout.doubts(lexicon, &rows.rows, |row| rows.reader(row).may_clear());
-    rows.layout.columns.iter_mut().zip(doubts).for_each(|(column, doubtful)| column.doubtful = doubtful);
+    rows.mark_doubts();
     let mut wordings: Vec<_> = rows.wordings.0.values().flat_map(BTreeMap::values).cloned().collect();
     wordings.sort_by_key(|own| std::cmp::Reverse(own.rows));
     let sheet = Sheet {
@@ -83,7 +85,7 @@ pub fn read<'a, E: From<Phrase>>(
         names,
         columns: rows.layout.columns.clone(),
         bare_courses: rows.layout.has_bare_courses(),
-        remarks: unseen(&grid, &rows, hidden),
+        remarks: unseen(&grid, &rows, [hidden, others]),
         name: grid.sheet,
         wordings,
         options,
@@ -94,8 +96,8 @@ pub fn read<'a, E: From<Phrase>>(
     Ok((sheet, rows))
 }
 
-/// Says what the workbook hides. A filter hides rows that still hold, so they are read like the others.
-fn unseen(grid: &Grid, rows: &Rows<'_>, sheets: Vec<String>) -> Vec<Phrase> {
+/// Says which sheets were passed over, and what the workbook hides. A filter hides rows that still hold, so they are read like the others.
+fn unseen(grid: &Grid, rows: &Rows<'_>, [sheets, others]: [Vec<String>; 2]) -> Vec<Phrase> {
     let hidden = &grid.hidden;
     let is_hidden = |number: &usize| {
         hidden
@@ -107,13 +109,14 @@ fn unseen(grid: &Grid, rows: &Rows<'_>, sheets: Vec<String>) -> Vec<Phrase> {
     let columns =
         rows.layout.mapped().filter(|(it, _)| hidden.columns.iter().any(|own| own.contains(&it.index)));
     let all = [
-        ("Sheets", sheets),
-        ("Rows", numbers.collect()),
-        ("Columns", columns.map(|it| it.0.name()).collect()),
+        ("otherSheets", others),
+        ("hiddenSheets", sheets),
+        ("hiddenRows", numbers.collect()),
+        ("hiddenColumns", columns.map(|it| it.0.name()).collect()),
     ];
     let remark = |(what, names): (&str, Vec<String>)| {
         let some = &names[..names.len().min(MOST_NAMED)];
-        Phrase::new(format!("remark.hidden{what}")).with("count", names.len()).with("names", some)
+        Phrase::new(format!("remark.{what}")).with("count", names.len()).with("names", some)
     };
     all.into_iter().filter(|(_, names)| !names.is_empty()).map(remark).collect()
 }

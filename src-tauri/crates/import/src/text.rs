@@ -33,7 +33,8 @@ fn words(characters: impl Iterator<Item = char>, bytes: usize) -> String {
 
 /// Whether the text has no marks that could qualify it, as in "Apto?" and "Sim*".
 pub(crate) fn is_plain(text: &str) -> bool {
-    text.chars().all(|c| c.is_alphanumeric() || c.is_whitespace() || "()/.-_".contains(c))
+    text.chars()
+        .all(|c| c.is_alphanumeric() || c.is_whitespace() || is_combining_mark(c) || "()/.-_".contains(c))
 }
 
 /// "Acme Ltda." is ACME-LTDA.

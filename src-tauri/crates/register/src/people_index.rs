@@ -18,14 +18,17 @@ const LETTERS: &[u8] = b"BCDFGHJKLMNPQRSTVWXZ";
 /// The id of the record that holds the other employer names by which spreadsheets refer to the site itself.
 pub(crate) const SITE_NAMES: &str = "site";
 
-/// The key by which a person's id is compared. Leading zeros are dropped from an all-digit number, as a
-/// spreadsheet does.
+/// The key by which a person's id is compared. A spreadsheet drops the zeros in front of a number, and may put stops
+/// between its thousands.
 pub(crate) fn key(id: &str) -> String {
     let (employer, number) = id.rsplit_once('/').unwrap_or(("", id));
-    let number = if number.bytes().all(|digit| digit.is_ascii_digit()) {
-        number.trim_start_matches('0')
+    let is_number = number.split('.').enumerate().all(|(place, digits)| {
+        digits.bytes().all(|digit| digit.is_ascii_digit()) && (place == 0 || digits.len() == 3)
+    });
+    let number = if is_number {
+        number.replace('.', "").trim_start_matches('0').to_owned()
     } else {
-        number
+        number.to_owned()
     };
     format!("{employer}/{number}").to_uppercase()
 }

@@ -24,20 +24,22 @@ export function Question({ question: { option, message }, sheets, onAnswer }: Pr
           {message}
         </Notice>
         {option === "columns" && <p>{t("imports.answerInColumns")}</p>}
-        <div className="row">
-          {option === "dates" &&
-            DATES.map((dates) => (
-              <Button key={dates} onPress={() => onAnswer({ dates })}>
-                {t(`imports.dates.${dates}`)}
-              </Button>
-            ))}
-          {option === "sheet" &&
-            sheets.map((sheet) => (
-              <Button key={sheet} onPress={() => onAnswer(onSheet(sheet))}>
-                {sheet}
-              </Button>
-            ))}
-        </div>
+        {(option === "dates" || option === "sheet") && (
+          <div className="row">
+            {option === "dates" &&
+              DATES.map((dates) => (
+                <Button key={dates} onPress={() => onAnswer({ dates })}>
+                  {t(`imports.dates.${dates}`)}
+                </Button>
+              ))}
+            {option === "sheet" &&
+              sheets.map((sheet) => (
+                <Button key={sheet} onPress={() => onAnswer(onSheet(sheet))}>
+                  {sheet}
+                </Button>
+              ))}
+          </div>
+        )}
       </div>
     </Section>
   );

@@ -1,8 +1,14 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { type ImportOptions, type ImportReport, readBase64, type Spreadsheet } from "@/backend";
+import {
+  CallError,
+  type ImportOptions,
+  type ImportReport,
+  readBase64,
+  type Spreadsheet,
+} from "@/backend";
 import { useTell } from "@/records/Remarks";
 import { type LongCall, useLongCall, wasStopped } from "@/session/useLongCall";
 
@@ -47,6 +53,7 @@ export function useImport(): ImportJob {
   const [sheet, setSheet] = useState<Spreadsheet | null>(null);
   const [shown, setShown] = useState<Reading | null>(null);
   const [done, setDone] = useState<Reading | null>(null);
+  const latest = useRef<Promise<ImportReport> | null>(null);
 
   const opening = useMutation({
     mutationFn: async (file: File) => {
@@ -55,8 +62,16 @@ export function useImport(): ImportJob {
     },
   });
   const previewing = useMutation({
-    mutationFn: (sheet: Spreadsheet) =>
-      ask({ type: "import", sheet, apply: null, everyRecord: false }),
+    mutationFn: (sheet: Spreadsheet) => {
+      // A server reads two files at a time, so each preview stops the last one, and waits for it.
+      call.stop();
+      const own: Promise<ImportReport> = Promise.allSettled([latest.current]).then(() => {
+        if (latest.current !== own) throw new CallError("STOPPED", "");
+        return ask({ type: "import", sheet, apply: null, everyRecord: false });
+      });
+      latest.current = own;
+      return own;
+    },
   });
   const applying = useMutation({
     mutationFn: ({ sheet, report }: Reading) =>

@@ -19,6 +19,8 @@ pub struct SheetWords {
     /// Words that may go with the name of any course, and those that follow its number of hours.
     pub with_any_course: String,
     pub hours: String,
+    /// What comes before the number of a course's class.
+    pub classes: String,
     /// What may come before a kind of work, in the header of a column of yes and no.
     pub leads: String,
     /// In headers.
@@ -48,6 +50,8 @@ pub struct SheetWords {
     pub tests: Vec<String>,
     /// These stop nobody, though they have a word that could.
     pub harmless: Vec<String>,
+    /// In a header: the column stops nobody, though it has dates or a word that could.
+    pub idle_headers: Vec<String>,
     /// By a kind's plural, `own` or `all`: what, within a header or a cell, may stop someone from working.
     pub stop_headers: Table,
     pub stop_values: Table,

@@ -11,8 +11,9 @@ use super::xml::{Going, Part, walk};
 /// A header that is a field's own name is understood with any bundle.
 const HEADERS: [&str; 7] = ["employeeId", "cpf", "date", "result", "examKind", "cancelled", "file"];
 
-/// Marks the row of an event that takes back an exam which is not in the file.
-pub(crate) const EXCLUDED: &str = "S-3000";
+/// What marks the row of an event that does not stand, and the code of the message that says why.
+pub(crate) const VOID_EVENTS: [(&str, &str); 3] =
+    [("S-3000", "excluded"), ("tpAmb", "testEvent"), ("cdResposta", "rejected")];
 
 #[derive(Default)]
 struct Event {
@@ -27,6 +28,7 @@ struct Event {
     date: String,
     result: String,
     receipt: String,
+    answer: String,
     /// The receipt of the event that this one corrects or takes back.
     replaces: String,
 }
@@ -90,8 +92,9 @@ impl Events {
                 other => format!("tpExameOcup {other}"),
             };
             let cancelled = match () {
-                () if event.excludes => EXCLUDED,
-                () if !event.is_real() => "tpAmb",
+                () if event.excludes => VOID_EVENTS[0].0,
+                () if event.is_test() => VOID_EVENTS[1].0,
+                () if !event.is_real() => VOID_EVENTS[2].0,
                 () if replaced.contains(&event.receipt) => "nrRecibo",
                 () => "",
             };
@@ -104,9 +107,13 @@ impl Events {
 }
 
 impl Event {
-    /// The others are eSocial's environments for tests.
+    fn is_test(&self) -> bool {
+        !["", "1"].contains(&self.environment.as_str())
+    }
+
+    /// eSocial answers 201 or 202 to an event that it accepts.
     fn is_real(&self) -> bool {
-        ["", "1"].contains(&self.environment.as_str())
+        !self.is_test() && ["", "201", "202"].contains(&self.answer.as_str())
     }
 
     /// The tests and their findings are never read.
@@ -121,6 +128,7 @@ impl Event {
             ("aso", "dtAso") => &mut self.date,
             ("aso", "resAso") => &mut self.result,
             ("recibo", "nrRecibo") if self.receipt.is_empty() => &mut self.receipt,
+            ("processamento", "cdResposta") if self.answer.is_empty() => &mut self.answer,
             _ => return None,
         };
         Some(slot)

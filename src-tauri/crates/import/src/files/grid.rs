@@ -13,6 +13,9 @@ const LONGEST_CELL_CHARS: usize = 1000;
 /// Stands for a formula that was saved with no result. Like a spreadsheet's own errors, it reads as no value.
 pub(crate) const NO_RESULT: &str = "#FORMULA!";
 
+/// A row's number, and a column's index.
+pub(crate) type Place = (usize, u32);
+
 /// A row that has something in it.
 #[derive(Clone)]
 pub struct Row {
@@ -42,6 +45,9 @@ pub(crate) struct Grid {
     pub rows: Vec<Row>,
     pub merges: Vec<Merge>,
     pub hidden: Hidden,
+    pub struck: Vec<Place>,
+    /// The formulas of each column in which all give zero.
+    pub zeros: Vec<Place>,
     /// Only separators tell its columns apart, so a stray one moves the cells after it.
     pub may_shift: bool,
 }
@@ -67,7 +73,7 @@ impl Row {
         self.cells.binary_search_by_key(&column, |(own, _)| *own).map_or("", |index| &self.cells[index].1)
     }
 
-    fn put(&mut self, column: u32, text: Box<str>) {
+    pub(crate) fn put(&mut self, column: u32, text: Box<str>) {
         match self.cells.binary_search_by_key(&column, |(own, _)| *own) {
             Ok(index) => self.cells[index].1 = text,
             Err(index) => self.cells.insert(index, (column, text)),
@@ -85,7 +91,7 @@ impl Merge {
 }
 
 impl Grid {
-    pub(super) fn set(&mut self, number: usize, column: u32, text: &str) -> Result<(), Phrase> {
+    pub(crate) fn set(&mut self, number: usize, column: u32, text: &str) -> Result<(), Phrase> {
         let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
         if text.is_empty() {
             return Ok(());

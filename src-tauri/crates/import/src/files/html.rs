@@ -35,6 +35,10 @@ pub(super) fn read(text: &str, going: Going<'_>) -> Result<Grid, Phrase> {
                     (page.row, page.column) = (page.row + 1, 0);
                 }
                 b"td" | b"th" => page.open(&tag)?,
+                b"h1" | b"h2" | b"h3" | b"h4" | b"caption" if page.cell.is_none() => {
+                    (page.row, page.cell) = (page.row + 1, Some((0, String::new())))
+                }
+                b"input" if tag.attributes.contains_key(b"checked".as_slice()) => page.write("x"),
                 b"br" | b"p" | b"div" | b"li" => page.write(" "),
                 _ => {}
             },

@@ -15,7 +15,7 @@ use aval_engine::Phrase;
 use aval_protocol::Spreadsheet;
 
 use self::archive::Archived;
-pub(crate) use self::esocial::EXCLUDED;
+pub(crate) use self::esocial::VOID_EVENTS;
 pub use self::grid::Row;
 pub(crate) use self::grid::{Grid, NO_RESULT, unfit};
 pub(crate) use self::xml::Going;

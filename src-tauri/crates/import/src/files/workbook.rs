@@ -7,7 +7,7 @@ use aval_engine::Phrase;
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, Xls};
 
 use super::archive::Archive;
-use super::grid::{Grid, Merge, NO_RESULT, broken, unfit};
+use super::grid::{Grid, Merge, NO_RESULT, Place, broken, unfit};
 use super::shown::shown;
 use super::unreported::{self, Unreported};
 use super::xml::Going;
@@ -31,14 +31,19 @@ fn sheets<R: Read + Seek>(
 ) -> Result<Vec<Grid>, Phrase> {
     let (mut grids, mut rest) = (Vec::new(), rest.into_iter());
     for sheet in book.sheets_metadata().to_vec() {
-        let Unreported { mut hidden, merges, no_result } = rest.next().unwrap_or_default();
+        let Unreported { mut hidden, merges, struck, mut no_result, is_scripted } =
+            rest.next().unwrap_or_default();
         if sheet.typ != SheetType::WorkSheet {
             continue;
         }
         hidden.sheet = sheet.visible != SheetVisible::Visible;
-        let mut grid = Grid { sheet: Some(sheet.name.clone()), merges, hidden, ..Grid::default() };
-        let formulas = fill(&mut book, &sheet.name, &mut grid, going)?;
-        for (row, column) in no_result.into_iter().chain(formulas.without_results()) {
+        let mut grid = Grid { sheet: Some(sheet.name.clone()), merges, hidden, struck, ..Grid::default() };
+        let counts_blank = is_scripted && matches!(book, Sheets::Xls(_));
+        let mut formulas = Formulas { counts_blank, by_column: BTreeMap::new() };
+        fill(&mut book, &sheet.name, (&mut grid, &mut formulas), going)?;
+        let empty = formulas.without_results();
+        if is_scripted { &mut no_result } else { &mut grid.zeros }.extend(empty);
+        for (row, column) in no_result {
             grid.set(row, column, NO_RESULT)?;
         }
         grids.push(grid);
@@ -46,30 +51,32 @@ fn sheets<R: Read + Seek>(
     Ok(grids)
 }
 
-/// By column: the rows of its formulas, until one has a real result. A script that cannot work a formula out saves
-/// it with zero, or in XLS with an empty text.
-#[derive(Default)]
-struct Formulas(BTreeMap<u32, Option<Vec<usize>>>);
+/// A script that cannot work a formula out saves it with zero, or in XLS with an empty text.
+struct Formulas {
+    counts_blank: bool,
+    /// The rows of each column's formulas, until one has another result.
+    by_column: BTreeMap<u32, Option<Vec<usize>>>,
+}
 
 impl Formulas {
-    fn add(&mut self, row: usize, column: u32, may_be_unsaved: bool) {
-        let rows = self.0.entry(column).or_insert(Some(Vec::new()));
-        rows.take_if(|_| !may_be_unsaved);
+    fn add(&mut self, (row, column): Place, result: &str) {
+        let rows = self.by_column.entry(column).or_insert(Some(Vec::new()));
+        rows.take_if(|_| result != "0" && !(self.counts_blank && result.is_empty()));
         rows.iter_mut().for_each(|rows| rows.push(row));
     }
 
-    fn without_results(self) -> impl Iterator<Item = (usize, u32)> {
-        self.0.into_iter().flat_map(|(column, rows)| rows.into_iter().flatten().map(move |row| (row, column)))
+    fn without_results(self) -> impl Iterator<Item = Place> {
+        let columns = self.by_column.into_iter();
+        columns.flat_map(|(column, rows)| rows.into_iter().flatten().map(move |row| (row, column)))
     }
 }
 
 fn fill<R: Read + Seek>(
     book: &mut Sheets<R>,
     name: &str,
-    grid: &mut Grid,
+    (grid, formulas): (&mut Grid, &mut Formulas),
     going: Going<'_>,
-) -> Result<Formulas, Phrase> {
-    let mut formulas = Formulas::default();
+) -> Result<(), Phrase> {
     if let Sheets::Xlsx(xlsx) = book {
         // Cell by cell: a range would make room for every blank between two far corners.
         let mut cells = xlsx.worksheet_cells_reader(name).map_err(broken)?;
@@ -78,13 +85,12 @@ fn fill<R: Read + Seek>(
             let (row, column, value) = (cell.pos.0 as usize + 1, cell.pos.1, Data::from(cell.value));
             let is_bare = cell.formula.is_some() && value == Data::Empty;
             let text = if is_bare { NO_RESULT.to_owned() } else { shown(&value) };
-            cell.formula
-                .filter(|_| !is_bare)
-                .into_iter()
-                .for_each(|_| formulas.add(row, column, text == "0"));
+            if cell.formula.is_some() && !is_bare {
+                formulas.add((row, column), &text);
+            }
             grid.set(row, column, &text)?;
         }
-        return Ok(formulas);
+        return Ok(());
     }
     let range = book.worksheet_range(name).map_err(broken)?;
     let (top, left) = range.start().unwrap_or_default();
@@ -93,11 +99,11 @@ fn fill<R: Read + Seek>(
         grid.set(top as usize + row + 1, left + column as u32, &shown(cell))?;
     }
     let written = book.worksheet_formula(name).map_err(broken)?;
-    let ((top, left), is_xls) = (written.start().unwrap_or_default(), matches!(book, Sheets::Xls(_)));
+    let (top, left) = written.start().unwrap_or_default();
     for (row, column) in written.used_cells().map(|(row, column, _)| (top + row as u32, left + column as u32))
     {
         let text = range.get_value((row, column)).map(shown).unwrap_or_default();
-        formulas.add(row as usize + 1, column, text == "0" || (is_xls && text.is_empty()));
+        formulas.add((row as usize + 1, column), &text);
     }
     if let Sheets::Xls(xls) = book {
         let merge = |Dimensions { start, end }| Merge {
@@ -106,5 +112,5 @@ fn fill<R: Read + Seek>(
         };
         grid.merges = xls.merge_cells_by_sheet_name(name).map_err(broken)?.into_iter().map(merge).collect();
     }
-    Ok(formulas)
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::Phrase;
-use aval_import::{ImportKind, Rows, Wording, fold};
+use aval_import::{ImportKind, Rows, Wording, chosen, fold};
 use aval_protocol::ImportOptions;
 
 use super::doubts;
@@ -19,18 +19,14 @@ pub(super) fn sort_out(
     people: &mut PeopleIndex,
 ) -> Verdict<(Vec<Wording>, Vec<Phrase>)> {
     let given = options.values.as_ref().and_then(|all| all.get("employer")).into_iter().flatten();
-    let given: BTreeMap<_, _> =
-        given.map(|(name, value)| (firm(name), value.trim().to_uppercase())).collect();
+    let given: BTreeMap<_, _> = given.map(|(name, value)| (firm(name), value)).collect();
     let known: BTreeSet<_> = people.all().filter_map(|person| person.employer.as_deref().map(firm)).collect();
     let (mut new, mut adopted) = (BTreeMap::<_, Wording>::new(), Vec::new());
     for reader in rows.readers().take_while(|it| it.lexicon.record.is_of_people() && it.says_employer()) {
         let (whose, _) = reader.person();
         let Some(employer) = whose.employer.filter(|it| !known.contains(&firm(it))) else { continue };
-        let value = given.get(&firm(&employer)).filter(|value| !value.is_empty()).cloned();
-        if let Some(value) = value.as_ref().filter(|value| !CHOICES.contains(&value.as_str())) {
-            let why = Phrase::new("sheet.meaning").with("written", employer).with("value", value);
-            return Err(why.with("known", CHOICES).into());
-        }
+        let choices = CHOICES.map(str::to_owned).to_vec();
+        let value = chosen(&choices, &employer, given.get(&firm(&employer)).map_or("", |it| it))?;
         let own = whose.number.and_then(|number| people.find(None, &number));
         let own = whose.name.filter(|name| own.is_some_and(|own| fold(&own.name) == fold(name)));
         if let Some(name) = own.filter(|_| !people.is_site(&employer) && value.is_none()) {
@@ -46,7 +42,7 @@ pub(super) fn sort_out(
             if value.as_deref() == Some(CHOICES[0]) && !people.is_site(&employer) {
                 people.adopt(&employer);
             }
-            let (field, choices) = ("employer".to_owned(), CHOICES.map(str::to_owned).to_vec());
+            let field = "employer".to_owned();
             let own = Wording {
                 field,
                 column: column.name(),

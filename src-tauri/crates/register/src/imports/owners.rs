@@ -1,23 +1,13 @@
-//! Whose a row is, and whom it puts in doubt if it is left out.
+//! Whose a row is.
 
 use aval_engine::Phrase;
 use aval_import::{Fields, ImportKind, Problem, Reader, Whose, fault};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::markers::marker_ending;
 use super::names::Answer;
 use super::plan::{Planner, Subject};
 use crate::ledger::Verdict;
-use crate::moves::Listing;
 use crate::people_index::{Person, could_be, new_id};
-
-fn listing(whose: &Whose) -> Listing<'_> {
-    Listing { employer: whose.employer.as_deref(), number: whose.number.as_deref() }
-}
-
-fn has_left(records: &[Result<Fields, Problem>]) -> bool {
-    matches!(records, [Ok(fields)] if fields.get("status").is_some_and(|status| status == "TERMINATED"))
-}
 
 impl<'a> Planner<'a> {
     fn whose(&self, reader: &Reader<'_>) -> (Whose, Option<Problem>) {
@@ -41,12 +31,12 @@ impl<'a> Planner<'a> {
     /// Notes what one row means for the others, before any is taken.
     pub(super) fn survey(&mut self, reader: &Reader<'_>) {
         let (whose, None) = self.whose(reader) else { return };
-        if matches!(self.holders(&whose), [None, None]) {
+        let holders = self.holders(&whose);
+        if matches!(holders, [None, None]) {
             self.names.count(reader, &whose);
         }
-        let goes_on = || matches!(&reader.records()[..], [Ok(fields)] if fields.get("status").is_some_and(|it| it != "TERMINATED") || (reader.layout.find("leftOn").is_some() && !fields.contains_key("status")));
-        if let Some(cpf) = whose.cpf.clone().filter(|_| self.kind == ImportKind::Employees && goes_on()) {
-            self.employed.insert(cpf, listing(&whose).key());
+        if whose.cpf.is_some() && self.mismatch(&whose, holders).is_none() {
+            self.note_employment(reader, &whose);
         }
     }
 
@@ -102,10 +92,10 @@ impl<'a> Planner<'a> {
             return Ok(());
         }
         if let Some(why) = self.mismatch(whose, holders) {
-            // A row with someone else's name casts no doubt on the status of the number's holder, unless its CPF says
-            // that they have left. An exam's row still does on their fitness.
-            let is_stop = why.code == "row.otherCpf" && !reader.may_clear();
-            let doubted = holders.map(|it| it.filter(|_| self.kind.marks_doubt() || is_stop));
+            // A number with someone else's name casts no doubt on its holder's status. A CPF does, if the row stops them.
+            let (stops, is_surely) = (is_staff && !reader.may_clear(), [why.code == "row.otherCpf", true]);
+            let doubted =
+                [0, 1].map(|at| holders[at].filter(|_| self.kind.marks_doubt() || (stops && is_surely[at])));
             self.leave_out(reader, doubted[0], problem(why));
             self.put_in_doubt(reader, doubted[1].into_iter(), false);
             return Ok(());
@@ -116,6 +106,13 @@ impl<'a> Planner<'a> {
         match answer {
             Answer::Person(person, _) => {
                 (holder, name, self.above) = (Some(person), None, Some(person.clone()))
+            }
+            // With no file to look in, a lone word where the number goes is a heading or a footer.
+            Answer::Unasked
+                if self.db.is_none() && is_staff && reader.row.cells.len() == 1 && name.is_none() =>
+            {
+                self.plan.problems.push(reader.problem(reader.layout.find("name"), fault("blank")));
+                return Ok(());
             }
             Answer::Unasked if holder.is_none() && self.db.is_some() && (!is_staff || name.is_none()) => {
                 self.leave_out(reader, None, problem(self.not_on_file(whose)));
@@ -141,22 +138,19 @@ impl<'a> Planner<'a> {
         {
             self.explained.insert(reader.row.number);
         }
-        let mut listing = listing(whose);
-        if let Some(holder) = holder.filter(|it| {
-            !reader.says_employer()
-                && listing.number.is_none_or(|own| {
-                    it.has_number(own) && self.people.find(None, own).is_none_or(|found| found.id != it.id)
-                })
-        }) {
-            listing.employer = holder.employer.as_deref();
-        }
-        // A payroll lists someone once for each time that it hired them.
-        let is_rehired = whose
-            .cpf
-            .as_ref()
-            .and_then(|cpf| self.employed.get(cpf))
-            .is_some_and(|it| *it != self::listing(whose).key());
-        if is_staff && has_left(&records) && (is_rehired || holder.is_some_and(|it| listing.is_former(it))) {
+        self.take_as(reader, whose, (holder, name), records)
+    }
+
+    /// With no holder, it is of someone new. `name` is what the row may call them from now on.
+    fn take_as(
+        &mut self,
+        reader: &Reader<'_>,
+        whose: &Whose,
+        (holder, name): (Option<&Person>, Option<&String>),
+        records: Vec<Result<Fields, Problem>>,
+    ) -> Verdict<()> {
+        let (listing, is_staff) = (self.listing(reader, whose, holder), self.kind == ImportKind::Employees);
+        if self.is_earlier_job((whose, &listing), holder, &records) {
             let who = holder.map(Person::label).or(whose.name.clone());
             self.noted.entry("earlierJob").or_default().extend(who);
             return Ok(());
@@ -176,81 +170,5 @@ impl<'a> Planner<'a> {
         let said = [("name", name), ("cpf", whose.cpf.as_ref())].into_iter().filter(|_| is_staff);
         let fields = said.filter_map(|(field, value)| Some((field.to_owned(), json!(value?)))).collect();
         self.state_all(reader, &Subject { id, who, on_file: holder, listing, fields }, records)
-    }
-
-    /// Moves the person, if the row has them working under another employer or number.
-    pub(super) fn relist(
-        &mut self,
-        holder: &Person,
-        listing: &Listing<'_>,
-        said: &Fields,
-        after: &mut Value,
-    ) -> Verdict<()> {
-        let description = self.setting.description;
-        if said.get("status").is_some_and(|status| status == "TERMINATED") && listing.is_another(holder) {
-            return Ok(());
-        }
-        listing.write(description, holder, after);
-        if !holder.works_for(listing.employer) {
-            // They were the other employer's to give.
-            after.get_mut("authorisations").into_iter().for_each(|works| *works = json!([]));
-        }
-        let doubt = self.db.map(|db| listing.doubt(db, description, holder)).transpose()?.flatten();
-        if listing.is_another(holder) {
-            self.noted
-                .entry(if doubt.is_some() { "moved" } else { "relisted" })
-                .or_default()
-                .insert(holder.label());
-        }
-        self.plan.safeguards.extend(doubt);
-        Ok(())
-    }
-
-    /// Reports a row as left out, and puts its person in doubt if the row might have stopped them. Matching
-    /// by name can only put someone in doubt, never give them a record.
-    pub(super) fn leave_out(&mut self, reader: &Reader<'_>, holder: Option<&Person>, problem: Problem) {
-        let code = problem.why.code.clone();
-        self.plan.problems.push(problem);
-        let harmless = match code.as_str() {
-            "row.byHand" | "row.inPart" | "row.lessStrict" | "row.unknownExam" => true,
-            // An export with a row for each test repeats the exam's result on each.
-            "row.notClinical" => !reader.says_unfit(),
-            "row.cancelled" if self.kind == ImportKind::Exams => {
-                self.cancelled.extend(holder.cloned().zip(self.day(reader)));
-                true
-            }
-            _ => false,
-        };
-        if harmless {
-            return;
-        }
-        let is_stop =
-            self.kind.marks_doubt() || (holder.is_none() && code == "row.notCpf" && !reader.may_clear());
-        let name = reader.person().0.name.filter(|name| {
-            is_stop
-                && self.lexicon.record.is_of_people()
-                && holder.is_none_or(|holder| !could_be(name, &holder.name))
-        });
-        let named = name.map(|name| self.names.exactly(&name)).unwrap_or_default();
-        let is_conflict = ["row.differs", "row.contradicts"].contains(&code.as_str());
-        self.put_in_doubt(reader, holder.into_iter().chain(named), is_conflict);
-    }
-
-    fn day(&self, reader: &Reader<'_>) -> Option<chrono::NaiveDate> {
-        reader.past(reader.layout.find(self.lexicon.record.dated.as_ref()?)).ok().flatten()
-    }
-
-    fn put_in_doubt<'p>(
-        &mut self,
-        reader: &Reader<'_>,
-        people: impl Iterator<Item = &'p Person>,
-        is_conflict: bool,
-    ) {
-        let ending = match self.kind {
-            ImportKind::Trainings => return,
-            ImportKind::Own => marker_ending(reader, self.day(reader), is_conflict),
-            _ => self.day(reader).map(|day| format!(":{day}")).unwrap_or_default(),
-        };
-        self.doubted.extend(people.map(|person| ((person.id.clone(), ending.clone()), person.name.clone())));
     }
 }
