@@ -69,7 +69,7 @@ async fn one_human_is_one_record_whoever_employs_them() {
         tally(&desk.import("exams", &sheet, json!({})).await)
     };
     staff(&["Acme;12;LIA;Ativo"]).await;
-    exam("Acme;12", 30).await;
+    exam("Acme;12", 200).await;
     let authorised = format!("CPF;Autorizações\n{LIA};Altura");
     assert_eq!(tally(&desk.import("employees", &authorised, json!({})).await), [0, 1, 0, 0]);
 
@@ -81,6 +81,9 @@ async fn one_human_is_one_record_whoever_employs_them() {
         json!(["ACME/12", "Beta", "ACTIVE", []])
     );
     assert_eq!(desk.standing("Beta 77").await[0], "UNKNOWN");
+    assert_eq!([exam("Acme;12", 2).await, exam("Beta;77", 100).await], [[0, 0, 0, 1], [1, 0, 0, 0]]);
+    says(&staff(&["Acme;12;LIA;Ativo"]).await["problems"], "has left");
+    assert_eq!(desk.standing("Lia Prado").await[0], "UNKNOWN");
     assert_eq!(exam("Beta;77", 2).await, [1, 0, 0, 0]);
     assert_eq!(desk.standing("Lia Prado").await[0], "VALID");
     assert_eq!(tally(&staff(&rehired).await), [0, 0, 1, 0]);
@@ -88,7 +91,9 @@ async fn one_human_is_one_record_whoever_employs_them() {
 
     says(&staff(&[&format!("Beta;77;Lia Prado;{RUI};Ativo")]).await["problems"], "CPF is someone else's");
     says(&staff(&[&format!("Gama;5;Rui Nunes;{LIA};Ativo")]).await["problems"], "names someone else");
-    staff(&["Gama;5;LIA;Demitido"]).await;
+    // Someone else's row with her CPF does not show her rehired, and with one employer the order of imports is no guide.
+    staff(&["Beta;78;LIA;Ativo"]).await;
+    staff(&[&format!("Beta;5;Rui Nunes;{LIA};Ativo"), "Beta;77;LIA;Demitido"]).await;
     assert_eq!(person(&desk, "Lia Prado").await["status"], "TERMINATED");
 
     let back = json!({ "id": "900", "name": "Lia Prado", "cpf": LIA, "status": "ACTIVE" });
@@ -112,6 +117,16 @@ async fn a_signer_cannot_be_put_on_file_again_without_their_number() {
     desk.import("employees", numbered, json!({ "people": { "Rui Nunes": rui } })).await;
     desk.import("employees", "Matrícula;Situação\n808;Demitido", json!({})).await;
     assert_eq!(person(&desk, "Rui Nunes").await["status"], "TERMINATED");
+}
+
+#[tokio::test]
+async fn no_way_of_writing_someone_adds_them_twice() {
+    let (_aval, desk) = demo_desk().await;
+    let staff = async |rows: &str| {
+        tally(&desk.import("employees", &format!("Matrícula;CPF;Nome\n{rows}"), json!({})).await)
+    };
+    assert_eq!(staff(&format!(";{LIA};Lia Prado\n4427;;Lia Prado\n8;{RUI};Rui Nunes")).await, [2, 0, 0, 1]);
+    assert_eq!(staff("4.427;;Lia Prado\n11144477735;;Rui Nunes\n900;;Rui Nunes").await, [0, 0, 2, 1]);
 }
 
 #[tokio::test]
@@ -145,6 +160,10 @@ async fn a_name_counts_only_once_it_is_confirmed_and_only_while_it_has_one_meani
         [1, 0, 1, 1]
     );
     assert_eq!(tally(&desk.import("trainings", &matrix(4), json!({})).await), [1, 0, 0, 2]);
+
+    desk.import("employees", "Matrícula;Nome\n504;Lia Pires Reis", json!({})).await;
+    assert_eq!(tally(&desk.import("trainings", &matrix(11), answers).await), [2, 0, 0, 1]);
+    assert_eq!(tally(&desk.import("trainings", &matrix(12), json!({})).await), [0, 0, 0, 3]);
 
     let wrong = desk.import("trainings", &matrix(3), json!({ "people": { "Téo Lima": "502" } })).await;
     desk.change("import.undo", json!({ "id": wrong["importId"] })).await;

@@ -36,6 +36,11 @@ async fn a_wording_is_asked_about_once_and_remembered_but_never_stored() {
     desk.import("exams", &reworded, meaning("Sem impedimento", "FIT")).await;
     assert_eq!(desk.standing("EMP-104").await[0], "VALID");
 
+    let slip = other_layout.replace("Liberado", "Em análise").replace(&days_ago(2), &days_ago(1));
+    let wrong = desk.import("exams", &slip, meaning("Em análise", "FIT")).await;
+    desk.change("import.undo", json!({ "id": wrong["importId"] })).await;
+    assert_eq!(tally(&desk.import("exams", &slip, json!({})).await), [0, 0, 0, 1]);
+
     // One payroll's A is "ativo", and another's "afastado".
     desk.import(
         "employees",
@@ -70,6 +75,11 @@ async fn what_is_cancelled_later_stops_counting_and_neither_a_test_nor_an_old_sl
     );
     assert_eq!(exams(&[(9, "Apto;;Sim"), (9, "Apto;;Não")]).await, "VALID");
     assert_eq!(exams(&[(9, "Apto;;Sim")]).await, "UNKNOWN");
+    assert_eq!(exams(&[(7, "Apto;;")]).await, "UNKNOWN");
+    says(
+        desk.ask(json!({ "type": "people", "search": "EMP-107", "expiring": false, "from": 0 })).await,
+        "is in doubt",
+    );
     assert_eq!(exams(&[(5, "Apto;;")]).await, "VALID");
     assert_eq!(exams(&[(4, "Inapto;Audiometria;")]).await, "UNKNOWN");
 

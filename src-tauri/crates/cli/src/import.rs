@@ -195,7 +195,12 @@ fn lines(report: &ImportReport, dry_run: bool) -> Vec<String> {
     let said = report.values.iter().filter_map(|it| {
         Some(format!("“{}” is read as {}. Rows: {}.", it.written, it.value.as_ref()?, it.rows))
     });
-    lines.extend(said.chain(report.remarks.iter().cloned()));
+    let matched = report.names.iter().filter_map(|it| {
+        let person = it.matches.iter().find(|own| Some(&own.value) == it.person.as_ref())?;
+        (!it.exact || person.value != it.matches[0].value)
+            .then(|| format!("“{}” is read as {}. Rows: {}.", it.written, person.label, it.rows))
+    });
+    lines.extend(said.chain(matched.take(PROBLEMS_SHOWN)).chain(report.remarks.iter().cloned()));
     for (heading, open) in
         [("Say what these mean:", wordings(report)), ("Say who these are, by id:", names(report))]
     {

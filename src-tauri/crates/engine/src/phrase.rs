@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bundle::{DateOrder, Description};
+use crate::bundle::{DateOrder, Description, UNREAD};
 use crate::language::{Language, Messages, capitalised};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,11 @@ pub struct Speech<'a> {
 
 impl Speech<'_> {
     pub fn say(&self, phrase: &Phrase) -> String {
-        let Some(template) = self.messages.iter().find_map(|m| m.phrases.get(&phrase.code)) else {
+        // What stands for a doubt has no fields, and asking for one would invite someone to make it up.
+        let is_marker =
+            phrase.args.get("record").and_then(Value::as_str).is_some_and(|id| id.contains(UNREAD));
+        let code = if is_marker && phrase.code == "doubt.missing" { "doubt.marker" } else { &phrase.code };
+        let Some(template) = self.messages.iter().find_map(|m| m.phrases.get(code)) else {
             return phrase.code.clone();
         };
         let mut pieces = template.split('{');

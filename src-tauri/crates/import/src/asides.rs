@@ -52,8 +52,4 @@ impl Layout {
         let (header, field) = (format!("note{ADDED}"), Some("note".to_owned()));
         self.columns.extend(is_used.then(|| Column { index, header, field, ..Column::default() }));
     }
-
-    pub(crate) fn is_added(&self, index: u32) -> bool {
-        self.columns.iter().any(|column| column.index == index && column.header.ends_with(ADDED))
-    }
 }

@@ -100,7 +100,8 @@ impl Courses {
         telling.retain(|word| {
             let is_number = word.chars().all(char::is_numeric);
             is_class = self.classes.has(word) || (is_class && (is_number || word.len() == 1));
-            !is_class && !(is_number && word.len() > 3)
+            let is_code = is_number && word.len() > 3;
+            !is_class && !is_code
         });
         let means = |course: &&Known| {
             course.names.iter().any(|name| {

@@ -8,6 +8,7 @@ use crate::lexicon::ImportKind;
 use crate::rows::Reader;
 use crate::table::Rows;
 use crate::text::fold;
+use crate::tiers::UNDER;
 
 /// A result is issued, and a certificate printed, within this long. A later date may be an expiry.
 const SHORTEST_VALIDITY_DAYS: i64 = 28;
@@ -49,28 +50,28 @@ impl Rows<'_> {
         let is_spare = lexicon.listed(&column.header).is_some_and(|(field, _)| field == "result");
         let stops =
             |text: &str, reader: &Reader<'_>| match text.contains(char::is_alphabetic).then(|| fold(text)) {
-                Some(folded) if by_header => {
-                    !(is_spare
-                        && (lexicon.statuses.get(&folded) == Some("ACTIVE") || words.passed.fit(&folded)))
-                }
+                Some(folded) if by_header => !(is_spare && lexicon.is_in_order(&folded)),
                 None if by_header => text == "0" || !is_no_date(text),
                 Some(folded) => is_dropped && (words.stops(text) || words.tests.fit(&folded)),
                 // Five digits alone are a code more often than a date.
                 None => {
                     !is_idle
                         && text.len() > 5
-                        && lexicon.readings(text).0.is_some_and(|day| self.may_end(reader, day))
+                        && lexicon.readings(text).0.is_some_and(|day| self.may_end(reader, column, day))
                 }
             };
         cells().any(|(text, reader)| stops(text, &reader) && reader.may_clear())
     }
 
     /// Whether a date in an unknown column may be when the row's record ends, for which the sheet has no other column.
-    fn may_end(&self, reader: &Reader<'_>, day: NaiveDate) -> bool {
+    fn may_end(&self, reader: &Reader<'_>, column: &Column, day: NaiveDate) -> bool {
         let has = |field| self.layout.find(field).is_some();
         match (self.lexicon.kind, &self.lexicon.record.dated) {
             (ImportKind::Employees, _) => !has("status") && !has("leftOn"),
-            (ImportKind::Trainings, _) if self.layout.is_matrix() => day > reader.today,
+            (ImportKind::Trainings, _) if self.layout.is_matrix() => {
+                // Under a header of its own, a past date is more likely that of another course.
+                day > reader.today || column.header.is_empty() || column.header.contains(UNDER)
+            }
             (ImportKind::Exams | ImportKind::Trainings, Some(dated)) if !has("validUntil") => {
                 let own = reader.date(self.layout.find(dated)).ok().flatten();
                 own.is_some_and(|own| (day - own).num_days() >= SHORTEST_VALIDITY_DAYS)

@@ -23,7 +23,10 @@ impl Layout {
             _ => row.cells.len().min(NAMES_OWNER - 1),
         })?;
         // A later table may have more known columns, and must not hide the first.
-        let earlier = grid.rows[..index.saturating_sub(1)].iter().position(|row| lexicon.is_header(row));
+        let earlier = grid.rows[..index.saturating_sub(1)].iter().position(|own| {
+            lexicon.is_header(own)
+                || own.cells.iter().filter(|(at, text)| row.get(*at) == &**text).count() > 1
+        });
         let (index, row) = earlier.map_or((index, row), |index| (index, &grid.rows[index]));
         let (mut headers, first) = tiers::headers(lexicon, grid, index);
         let below = grid.rows.get(first..).unwrap_or_default();

@@ -42,7 +42,7 @@ pub struct Lexicon {
     pub(crate) statuses: Spellings,
     /// By field.
     spellings: BTreeMap<String, Spellings>,
-    has_cpf: bool,
+    pub has_cpf: bool,
 }
 
 impl Lexicon {

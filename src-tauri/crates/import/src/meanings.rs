@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use aval_engine::bundle::Holds;
 
 use crate::columns::Column;
+use crate::dates::is_no_date;
 use crate::lexicon::{ImportKind, Lexicon};
 use crate::text::{fold, is_plain};
 
 /// Stands for the field of any column of yes and no.
 pub(crate) const YES_NO: &str = "yesNo";
 pub(crate) const YES: &str = "YES";
+pub(crate) const NO: &str = "NO";
 pub(crate) const NONE: &str = "NONE";
 pub(crate) const PASSED: &str = "PASSED";
 pub(crate) const NOT_PASSED: &str = "NOT_PASSED";
@@ -70,7 +72,7 @@ impl Lexicon {
     /// The field by which a column's wordings are known, if it has few values.
     pub(crate) fn worded<'a>(&self, field: &'a str) -> Option<&'a str> {
         match (self.record.field(field).map(|own| own.holds), field) {
-            (Some(Holds::Choice), _) | (None, "examKind") => Some(field),
+            (Some(Holds::Choice), _) | (None, "examKind" | "cancelled") => Some(field),
             (Some(Holds::YesNo), _) => Some(YES_NO),
             (None, _) if field.starts_with("for:") => Some(YES_NO),
             (None, _) if field.rsplit(':').next() == Some("outcome") => Some("outcome"),
@@ -84,7 +86,8 @@ impl Lexicon {
             let pair = match field {
                 "outcome" => [PASSED, NOT_PASSED],
                 "examKind" => [FITNESS, TEST],
-                _ => [YES, "NO"],
+                "cancelled" => [NO, YES],
+                _ => [YES, NO],
             };
             return pair.map(|value| vec![value]);
         };
@@ -104,7 +107,8 @@ impl Lexicon {
             return match field {
                 "outcome" => self.outcome(text),
                 "examKind" => self.exam_kind(text),
-                _ => self.words.yes(text).map(|is_yes| if is_yes { YES } else { "NO" }),
+                "cancelled" => self.is_cancelled(column, text).map(|is_yes| if is_yes { YES } else { NO }),
+                _ => self.words.yes(text).map(|is_yes| if is_yes { YES } else { NO }),
             };
         };
         let spelt = |text: &str| {
@@ -130,6 +134,29 @@ impl Lexicon {
             }
         };
         spelt(text).or_else(uncoded).or_else(flagged)
+    }
+
+    /// Under a header that is about cancelling, anything but a no says so. Under "Situação", the word must.
+    fn is_cancelled(&self, column: &Column, text: &str) -> Option<bool> {
+        let (folded, is_about_it) =
+            (fold(text), self.listed(&column.header).is_some_and(|(it, _)| it == "cancelled"));
+        match self.words.yes(text) {
+            _ if is_no_date(text) => Some(false),
+            None if is_about_it
+                || text == "*"
+                || self.words.stops(text)
+                || self.readings(text).0.is_some() =>
+            {
+                Some(true)
+            }
+            None => self.is_in_order(&folded).then_some(false),
+            said => said,
+        }
+    }
+
+    /// Whether a plain "Status" says only that the person is active, or that the thing was done.
+    pub(crate) fn is_in_order(&self, folded: &str) -> bool {
+        self.statuses.get(folded) == Some("ACTIVE") || self.words.passed.fit(folded)
     }
 
     fn outcome(&self, text: &str) -> Option<&'static str> {

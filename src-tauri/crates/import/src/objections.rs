@@ -2,7 +2,6 @@
 
 use crate::asides::STRUCK;
 use crate::columns::{ADDED, Column};
-use crate::dates::is_no_date;
 use crate::files::{NO_RESULT, VOID_EVENTS};
 use crate::meanings;
 use crate::rows::{Problem, Reader, fault};
@@ -14,8 +13,16 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn cancellation(&self) -> Option<&'a Column> {
-        let says_so = |text: &str| !is_no_date(text) && self.lexicon.words.yes(text) != Some(false);
-        self.beside("cancelled").find(|(_, text)| says_so(text)).map(|(column, _)| column)
+        self.beside("cancelled")
+            .find(|(column, _)| self.is_cancelled(column) != Some(false))
+            .map(|(column, _)| column)
+    }
+
+    fn is_cancelled(&self, column: &Column) -> Option<bool> {
+        Some(
+            self.wordings.meaning(self.lexicon, "cancelled", column, self.row.get(column.index))?
+                == meanings::YES,
+        )
     }
 
     /// The column by which the row is cancelled, or that has a note against its owner.
@@ -45,6 +52,9 @@ impl<'a> Reader<'a> {
             }
             Some(own) if own.header.ends_with(ADDED) => {
                 (fault("heading").with("heading", text).with("letter", own.letter()), false)
+            }
+            Some(own) if own.holds("cancelled") && self.is_cancelled(own).is_none() => {
+                (fault("maybeCancelled"), false)
             }
             Some(own) if own.holds("cancelled") => (fault("cancelled").with("column", own.name()), true),
             Some(own) if own.holds("note") || own.holds("name") => {

@@ -41,7 +41,8 @@ impl Layout {
             return Some(("columns", unfit("lacks").with("field", lexicon.label(field))));
         }
         if let Some(column) = self.columns.iter().find(|column| column.doubtful) {
-            return Some(about(if column.holds("employeeId") { "vague" } else { "doubtful" }, column));
+            let code = if column.header.is_empty() { "unheaded" } else { "doubtful" };
+            return Some(about(if column.holds("employeeId") { "vague" } else { code }, column));
         }
         let loose = ["completedOn", "validUntil", "hours", "kind", "delivery", "outcome"]
             .into_iter()

@@ -47,17 +47,16 @@ impl<'a> Rows<'a> {
         let mut rows = std::mem::take(&mut grid.rows);
         // A report repeats its header on each page, and may have notes that lie in no column of ours.
         let read: Vec<_> = layout.mapped().filter(|(_, field)| *field != "note").collect();
-        let is_repeat = |row: &Row| {
-            top.iter().any(|own| {
-                own.cells.len() > 1
-                    && own.cells.iter().all(|(at, text)| row.get(*at) == &**text)
-                    && row.cells.iter().all(|(at, _)| !own.get(*at).is_empty() || layout.is_added(*at))
-            })
+        let is_above = |(at, text): &(u32, Box<str>)| top.iter().any(|own| own.get(*at) == &**text);
+        let is_new = |cell: &(u32, Box<str>)| !is_above(cell) && lexicon.recognise(&cell.1).is_some();
+        let is_unread = |row: &Row| {
+            let own = |(at, _): &&(u32, Box<str>)| read.iter().any(|(column, _)| column.index == *at);
+            row.cells.iter().filter(own).all(is_above)
         };
-        let is_unread =
-            |row: &Row| read.iter().all(|(column, _)| ["", &column.header].contains(&row.get(column.index)));
-        rows.retain(|row| !is_repeat(row));
-        if let Some(row) = rows.iter().find(|row| lexicon.is_header(row)) {
+        let repeats = |row: &Row| whose.iter().any(|it| row.get(it.index) == it.header);
+        if let Some(row) =
+            rows.iter().find(|row| (repeats(row) || lexicon.is_header(row)) && row.cells.iter().any(is_new))
+        {
             return Err(unfit("secondTable").with("row", row.number));
         }
         rows.retain(|row| !is_unread(row) && !is_total(lexicon, row, &read));
@@ -109,10 +108,10 @@ fn is_total(lexicon: &Lexicon, row: &Row, read: &[(&Column, &str)]) -> bool {
             && lexicon.worded(field).is_none()
             && cells::hours(text, |_| true).or(cells::number(text)).is_some()
     };
-    // A firm may be called Total, and a row with a number and a date is then a person's.
+    // A firm or a person may be called Total, and a row with a number is then a person's.
     let is_someones = || {
         cells().any(|(field, text)| ["employeeId", "cpf"].contains(&field) && !is_label(text))
-            && cells().any(|(field, _)| lexicon.is_dated(field))
+            && cells().any(|(field, text)| lexicon.is_dated(field) || (field == "name" && is_label(text)))
     };
     cells().all(|(field, _)| field.ends_with("hours"))
         || (cells().all(|cell| is_amount(cell) || is_label(cell.1))

@@ -17,12 +17,16 @@ const LONGEST_CODE_BYTES: usize = 3;
 /// More than this are no wordings, but a column that holds something else.
 const MOST_WORDINGS: usize = 200;
 
+/// These come first, since nobody need be asked about the result of a row that is no exam.
+const DECIDING: [&str; 2] = ["examKind", "cancelled"];
+
 impl Rows<'_> {
     /// Each text of a column with how many rows have it, the commonest first.
     fn counted(&self, column: &Column, field: &str) -> Vec<(&str, usize)> {
         let (lexicon, mut counts) = (self.lexicon, BTreeMap::<_, usize>::new());
         let list = lexicon.spellings(field).filter(|_| lexicon.record.field(field).is_some_and(|it| it.list));
-        for reader in self.readers().filter(|reader| field == "examKind" || reader.no_exam().is_none()) {
+        for reader in self.readers().filter(|reader| DECIDING.contains(&field) || reader.no_exam().is_none())
+        {
             // Some payrolls leave the status of those who are at work blank.
             let text = reader.cell(column).or((field == "status").then_some(""));
             let items = text.into_iter().flat_map(|text| list.map_or(vec![text], |it| it.items(text)));
@@ -51,8 +55,7 @@ impl Rows<'_> {
         let lexicon = self.lexicon;
         let mut worded: Vec<_> =
             self.layout.mapped().filter_map(|(it, field)| Some((it, lexicon.worded(field)?))).collect();
-        // The kind comes first, since nobody need be asked about the result of a test that is no exam.
-        worded.sort_by_key(|(_, field)| *field != "examKind");
+        worded.sort_by_key(|(_, field)| !DECIDING.contains(field));
         for (column, field) in worded {
             let given = self.options.values.as_ref().and_then(|all| all.get(field)).into_iter().flatten();
             let given: BTreeMap<_, _> = given.map(|(text, it)| (wording(text), it.trim())).collect();

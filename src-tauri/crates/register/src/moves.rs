@@ -2,11 +2,15 @@
 
 use aval_engine::bundle::Description;
 use aval_runtime::store::{Db, Record};
+use chrono::{Days, NaiveDate};
 use serde_json::{Value, json};
 
 use crate::imports::marker;
 use crate::ledger::Verdict;
 use crate::people_index::{Person, firm, key, new_id, number_in};
+
+/// An exam that is older than this when someone moves was not made for their new job.
+const HIRING_TAKES_AT_MOST: Days = Days::new(90);
 
 /// With no employer, they are one of the site's own.
 #[derive(Clone, Copy, Default)]
@@ -38,8 +42,9 @@ impl Listing<'_> {
         !person.works_for(self.employer) || (!person.is_unnumbered() && !self.number.is_none_or(is_present))
     }
 
+    /// Whether it is with an employer that the person has since left.
     pub(crate) fn is_former(&self, person: &Person) -> bool {
-        self.is_another(person) && person.ids().any(|id| self.is(id))
+        !person.works_for(self.employer) && person.ids().any(|id| self.is(id))
     }
 
     /// Makes it the present one in the person's record.
@@ -50,14 +55,10 @@ impl Listing<'_> {
             fields.extend(self.employer.map(|employer| ("employer".to_owned(), json!(employer))));
         }
         let is_kept = description.fields("employees").iter().any(|field| field.name == "laterIds");
-        let is_new =
-            |id: &String| is_kept && (self.is_another(person) || person.ids().all(|own| key(own) != key(id)));
-        if let Some(id) = self
-            .number
-            .filter(|it| key(it) != key(&person.id) || self.employer.is_none() || !person.id.contains('/'))
-            .map(|it| new_id(self.employer, it))
-            .filter(is_new)
-        {
+        // Aval's own export gives a contractor's whole id as their number.
+        let number = self.number.filter(|number| !number.contains('/') || key(number) != key(&person.id));
+        let is_new = is_kept && (self.is_another(person) || person.is_unnumbered());
+        if let Some(id) = number.filter(|_| is_new).map(|number| new_id(self.employer, number)) {
             let others = person.later_ids.iter().filter(|own| key(own) != key(&id));
             fields.insert("laterIds".to_owned(), others.chain([&id]).map(String::as_str).collect());
         }
@@ -68,12 +69,17 @@ impl Listing<'_> {
         &self,
         db: Db<'_>,
         description: &Description,
-        person: &Person,
+        (person, today): (&Person, NaiveDate),
     ) -> Verdict<Option<Record>> {
         let Some(exams) = description.kind("exams").filter(|_| !person.works_for(self.employer)) else {
             return Ok(None);
         };
-        let marker = marker(db, exams, &person.id, "")?;
-        Ok((marker.before.is_null() && !db.records(&exams.plural, &person.id)?.is_empty()).then_some(marker))
+        let days = db.records(&exams.plural, &person.id)?.into_iter().map(|(exam, _)| exam["date"].clone());
+        let Some(latest) = days.filter_map(|day| day.as_str()?.parse::<NaiveDate>().ok()).max() else {
+            return Ok(None);
+        };
+        let earliest = (latest + Days::new(1)).max(today - HIRING_TAKES_AT_MOST);
+        let marker = marker(db, exams, &person.id, &format!(":{earliest}"))?;
+        Ok(marker.before.is_null().then_some(marker))
     }
 }

@@ -13,6 +13,7 @@ import { useFormat } from "@/time/useFormat";
 
 import type { Adjusting } from "./Mapping";
 
+const MOST_SHOWN = 3;
 const NEW = "new";
 /** No id is either of these, since the register trims them. */
 const OPEN = " ";
@@ -39,6 +40,14 @@ export function Names(props: Adjusting & { mayAdd: boolean }): ReactElement | nu
     <>
       {written}
       <div className="soft small">{t("imports.names.row", { row })}</div>
+    </>
+  );
+  const likeliest = ({ matches, exact }: ImportName): ReactElement => (
+    <>
+      {matches.length === 0 && <span className="soft">–</span>}
+      {matches.slice(0, exact ? 1 : MOST_SHOWN).map(({ value, label }) => (
+        <div key={value}>{label}</div>
+      ))}
     </>
   );
   const who = (name: ImportName): ReactElement => {
@@ -83,10 +92,7 @@ export function Names(props: Adjusting & { mayAdd: boolean }): ReactElement | nu
         items={report.names.toSorted((a, b) => Number(a.exact) - Number(b.exact))}
         columns={[
           [t("imports.courses.written"), written],
-          [
-            t("imports.names.likeliest"),
-            ({ matches }) => matches[0]?.label ?? <span className="soft">–</span>,
-          ],
+          [t("imports.names.likeliest"), likeliest],
           [t("imports.courses.rows"), ({ rows }) => format.number(rows)],
           [t("imports.names.is"), who],
         ]}

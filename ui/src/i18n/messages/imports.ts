@@ -39,7 +39,8 @@ export const en = {
   row: "Row",
   leftOut: {
     title: "Rows left out",
-    advice: "Mend them in the spreadsheet and import it again. Nothing is imported twice.",
+    advice:
+      "Answer any question above, or mend the rows and import them again. Nothing is imported twice.",
     column: "Column",
     why: "Why",
     save: "Save these rows",
@@ -175,7 +176,8 @@ export const ptBR: typeof en = {
   row: "Linha",
   leftOut: {
     title: "Linhas que ficam de fora",
-    advice: "Corrija-as na planilha e importe de novo. Nada é importado duas vezes.",
+    advice:
+      "Responda ao que se pergunta acima, ou corrija as linhas e importe de novo. Nada é importado duas vezes.",
     column: "Coluna",
     why: "Motivo",
     save: "Salvar estas linhas",

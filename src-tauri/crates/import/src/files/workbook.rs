@@ -11,6 +11,7 @@ use super::grid::{Grid, Merge, NO_RESULT, Place, broken, unfit};
 use super::shown::shown;
 use super::unreported::{self, Unreported};
 use super::xml::Going;
+use crate::dates::is_no_date;
 
 pub(super) fn zipped(file: &[u8], archive: &mut Archive<'_>, going: Going<'_>) -> Result<Vec<Grid>, Phrase> {
     let is_ods = ["mimetype", "content.xml"].iter().any(|name| archive.index_for_name(name).is_some());
@@ -61,7 +62,7 @@ struct Formulas {
 impl Formulas {
     fn add(&mut self, (row, column): Place, result: &str) {
         let rows = self.by_column.entry(column).or_insert(Some(Vec::new()));
-        rows.take_if(|_| result != "0" && !(self.counts_blank && result.is_empty()));
+        rows.take_if(|_| if result.is_empty() { !self.counts_blank } else { !is_no_date(result) });
         rows.iter_mut().for_each(|rows| rows.push(row));
     }
 

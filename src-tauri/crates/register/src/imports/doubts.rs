@@ -60,7 +60,10 @@ impl Planner<'_> {
         }
         if let Some(db) = self.db {
             self.finish_made_up(db)?;
-            self.finish_exams(db)?;
+            if self.kind == ImportKind::Exams {
+                self.heed_cancellations(db)?;
+                self.drop_old_doubts(db)?;
+            }
             self.doubt(db)?;
             if self.kind.marks_doubt() {
                 self.settle(db)?;
@@ -78,42 +81,6 @@ impl Planner<'_> {
         let returned = remark("returned", returned.map(|stated| stated.who.as_str()).collect());
         self.plan.remarks.extend(returned);
         Ok(self.plan)
-    }
-
-    /// Only the latest exam counts, so a later one settles an unreadable row. A cancelled row matters only if the exam
-    /// that it takes back is on file, and no other row gives it again.
-    fn finish_exams(&mut self, db: Db<'_>) -> Verdict<()> {
-        if self.kind != ImportKind::Exams {
-            return Ok(());
-        }
-        for (person, day) in std::mem::take(&mut self.cancelled) {
-            let is_it = |(exam, _): &(Value, u64)| exam["date"] == day.to_string() && exam["result"] == "FIT";
-            let is_given = self.seen.contains_key(&format!("{}:{day}", key(&person.id)));
-            if !is_given && db.records("exams", &person.id)?.iter().any(is_it) {
-                self.doubted.insert((person.id, format!(":{day}")), person.name);
-            }
-        }
-        let mut latest = BTreeMap::new();
-        for person in BTreeSet::from_iter(self.doubted.keys().map(|(person, _)| person.clone())) {
-            let days = db
-                .records("exams", &person)?
-                .into_iter()
-                .filter_map(|(it, _)| it["date"].as_str().map(str::to_owned));
-            latest.insert(person, days.max().unwrap_or_default());
-        }
-        for exam in self.plan.stated.iter().map(|stated| &stated.after) {
-            let (person, day) =
-                (exam["employeeId"].as_str().unwrap_or_default(), exam["date"].as_str().unwrap_or_default());
-            latest
-                .get_mut(person)
-                .filter(|own| own.as_str() < day)
-                .into_iter()
-                .for_each(|own| day.clone_into(own));
-        }
-        self.doubted.retain(|(person, ending), _| {
-            ending.strip_prefix(':').is_none_or(|day| latest[person].as_str() <= day)
-        });
-        Ok(())
     }
 
     fn doubt(&mut self, db: Db<'_>) -> Verdict<()> {

@@ -77,7 +77,11 @@ impl Planner<'_> {
             // They were the other employer's to give.
             after.get_mut("authorisations").into_iter().for_each(|works| *works = json!([]));
         }
-        let doubt = self.db.map(|db| listing.doubt(db, description, holder)).transpose()?.flatten();
+        let doubt = self
+            .db
+            .map(|db| listing.doubt(db, description, (holder, self.setting.today)))
+            .transpose()?
+            .flatten();
         if listing.is_another(holder) {
             self.noted
                 .entry(if doubt.is_some() { "moved" } else { "relisted" })

@@ -17,18 +17,18 @@ pub(super) fn keep(ledger: &mut Ledger<'_>, sheet: &Sheet, plan: &Plan, import: 
     let mut corrections = json!({});
     json_patch::merge(&mut corrections, &json!({ "columns": columns, "courses": courses, "dates": dates }));
     let mut all =
-        Vec::from_iter((corrections != json!({})).then(|| (sheet.signature.as_str(), corrections, None)));
+        Vec::from_iter((corrections != json!({})).then_some((sheet.signature.as_str(), corrections, None)));
     all.extend(plan.site_names.as_ref().map(|names| (SITE_NAMES, json!({ "names": names }), None)));
+    // These go under the import's topic, so that undoing it forgets them.
     for wording in sheet.wordings.iter().filter(|wording| wording.given) {
         all.push((
             &wording.key,
             wording.value.as_ref().map_or(Value::Null, |it| json!({ "value": it })),
-            None,
+            Some(topic(import)),
         ));
     }
     for named in plan.names.iter().filter(|named| named.is_given) {
         let body = named.id.as_ref().map_or(Value::Null, |id| json!({ "person": id, "among": named.among }));
-        // Under the import's topic, so that undoing it forgets them.
         all.extend(named.memory.as_deref().map(|key| (key, body, Some(topic(import)))));
     }
     let mut records: Vec<Record> = Vec::new();

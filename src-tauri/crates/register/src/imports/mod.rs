@@ -5,6 +5,7 @@ mod attest;
 mod doubts;
 mod employers;
 mod employments;
+mod exams;
 mod left_out;
 mod made_up;
 mod markers;

@@ -1,7 +1,7 @@
 //! Rows that no number or CPF ties to anyone. Each is offered its likely matches, and counts once a person has chosen.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::{Hash, Phrase, cpf};
 use aval_import::{ImportKind, Reader, Whose, fault, fold};
@@ -57,7 +57,10 @@ struct Tally {
 
 pub(super) struct Names<'a> {
     people: &'a PeopleIndex,
-    has_unnumbered: bool,
+    /// Whether someone on file could be the person of a row with a new number.
+    may_renumber: bool,
+    /// The folded names of those whom the sheet adds with a number and no CPF.
+    numbered: BTreeSet<String>,
     namesakes: OnceCell<Namesakes<'a>>,
     /// By folded name.
     tallies: BTreeMap<String, Tally>,
@@ -82,7 +85,8 @@ impl<'a> Names<'a> {
         let (namesakes, tallies, asked, given) = Default::default();
         Self {
             people,
-            has_unnumbered: people.all().any(Person::is_unnumbered),
+            may_renumber: people.all().any(|it| it.is_unnumbered() || it.cpf.is_some()),
+            numbered: BTreeSet::new(),
             namesakes,
             tallies,
             asked,
@@ -102,10 +106,14 @@ impl<'a> Names<'a> {
 
     /// The row's name, folded, if it could tie the row to someone whom its number does not.
     fn telling(&self, whose: &Whose) -> Option<String> {
-        whose.name.as_deref().filter(|_| whose.number.is_none() || self.has_unnumbered).map(fold)
+        whose.name.as_deref().filter(|_| whose.number.is_none() || self.may_renumber).map(fold)
     }
 
     pub(super) fn count(&mut self, reader: &Reader<'_>, whose: &Whose) {
+        let adds = reader.lexicon.kind == ImportKind::Employees && reader.layout.find("cpf").is_some();
+        self.numbered.extend(
+            whose.name.as_deref().filter(|_| adds && whose.number.is_some() && whose.cpf.is_none()).map(fold),
+        );
         let Some(name) = self.telling(whose) else { return };
         let (own, tally) = (memory(whose, &name), self.tallies.entry(name).or_default());
         tally.is_shared |= tally.rows > 0 && (reader.has_one_row_each() || tally.whose != own);
@@ -127,12 +135,18 @@ impl<'a> Names<'a> {
         let (written, is_staff) =
             (whose.name.clone().unwrap_or_default(), reader.lexicon.kind == ImportKind::Employees);
         let may_be = |it: &Person| {
-            (whose.cpf.is_none() || it.cpf.is_none()) && (whose.number.is_none() || it.is_unnumbered())
+            (whose.cpf.is_none() || it.cpf.is_none())
+                && (whose.number.is_none() || it.is_unnumbered() || it.cpf.is_some())
         };
         let (mut all, is_bare) =
             (self.namesakes().of_name(&written, may_be), whose.number.is_none() && whose.cpf.is_none());
         // Someone who comes with a number or a CPF is new, unless a person on file may well be them.
-        all.retain(|(likeness, _)| is_bare || !is_staff || *likeness >= Likeness::Close);
+        let least = |it: &Person| match (&whose.number, it.is_unnumbered()) {
+            (Some(_), false) => Likeness::Same,
+            _ if is_staff && !is_bare => Likeness::Close,
+            _ => Likeness::Some,
+        };
+        all.retain(|(likeness, person)| *likeness >= least(person));
         if all.is_empty() && !is_bare {
             return Ok(None);
         }
@@ -141,8 +155,10 @@ impl<'a> Names<'a> {
             all.iter().filter(|it| it.0 == Likeness::Same && is_there(it.1)).map(|it| it.1).collect();
         all.sort_by_key(|(_, person)| same.iter().all(|it| it.id != person.id));
         let (rows, is_shared) = self.tallies.get(name).map_or((1, false), |it| (it.rows, it.is_shared));
-        let is_shared = is_shared || same.len() > 1;
         let close = all.iter().filter(|(likeness, _)| *likeness >= Likeness::Close);
+        let is_shared = is_shared
+            || same.len() > 1
+            || (same.is_empty() && close.clone().filter(|it| is_there(it.1)).count() > 1);
         let (among, memory) =
             (Vec::from_iter(close.map(|it| it.1.id.clone())), (!is_shared).then(|| memory(whose, name)));
 
@@ -162,7 +178,10 @@ impl<'a> Names<'a> {
         let recalled = earlier.and_then(|earlier| {
             let (person, known) =
                 (self.people.by_id(earlier["person"].as_str()?)?, typed::<Vec<String>>(&earlier["among"]));
-            among.iter().all(|id| *id == person.id || known.contains(id)).then(|| person.id.clone())
+            // Where someone has this very name, the next sheet may well mean them.
+            let holds = same.iter().all(|it| it.id == person.id)
+                && among.iter().all(|id| *id == person.id || known.contains(id));
+            holds.then(|| person.id.clone())
         });
         let answer = given.cloned().or(recalled);
         let chosen = answer.as_ref().and_then(|id| self.people.by_id(id));
@@ -190,6 +209,9 @@ impl<'a> Names<'a> {
         whose: &Whose,
     ) -> Verdict<Answer<'a>> {
         let Some(mut place) = self.place(reader, whose) else { return Ok(Answer::Unasked) };
+        if whose.number.is_none() && self.numbered.contains(&place.0) {
+            return Ok(Answer::Open(fault("listedTwice"), Vec::new()));
+        }
         if !self.asked.contains_key(&place) {
             let Some(named) = self.question(db, reader, whose, &place.0)? else { return Ok(Answer::Unasked) };
             place.1 = place.1.filter(|_| named.memory.is_none());
@@ -204,7 +226,8 @@ impl<'a> Names<'a> {
             Answer::Open(why, named.among.iter().chain(offered).filter_map(|id| people.by_id(id)).collect())
         };
         Ok(match named.answer.as_deref().map(|answer| (answer, people.by_id(answer))) {
-            None => open(fault("unconfirmed")),
+            None if whose.number.is_none() && whose.cpf.is_none() => open(fault("unconfirmed")),
+            None => open(fault("maybeOnFile")),
             Some(("", _)) => Answer::Nobody,
             Some((NEW, _)) if reader.lexicon.kind == ImportKind::Employees => Answer::New,
             Some((_, Some(person))) if person.cpf.is_some() && whose.cpf.is_some() => {

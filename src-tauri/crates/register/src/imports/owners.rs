@@ -1,6 +1,6 @@
 //! Whose a row is.
 
-use aval_engine::Phrase;
+use aval_engine::{Phrase, cpf};
 use aval_import::{Fields, ImportKind, Problem, Reader, Whose, fault};
 use serde_json::json;
 
@@ -13,6 +13,15 @@ impl<'a> Planner<'a> {
     fn whose(&self, reader: &Reader<'_>) -> (Whose, Option<Problem>) {
         let (mut whose, problem) = reader.person();
         whose.employer.take_if(|employer| self.people.is_site(employer));
+        // Some firms number their people by CPF, which as an id would be shown whole.
+        let is_cpf = |number: &&String| {
+            number.len() >= 11
+                && reader.lexicon.has_cpf
+                && self.people.find(whose.employer.as_deref(), number).is_none()
+        };
+        if let Some(cpf) = whose.number.as_ref().filter(is_cpf).and_then(|number| cpf::checked(number)) {
+            (whose.number, whose.cpf) = (None, whose.cpf.or(Some(cpf)));
+        }
         (whose, problem)
     }
 
@@ -153,6 +162,17 @@ impl<'a> Planner<'a> {
         if self.is_earlier_job((whose, &listing), holder, &records) {
             let who = holder.map(Person::label).or(whose.name.clone());
             self.noted.entry("earlierJob").or_default().extend(who);
+            return Ok(());
+        }
+        // An old sheet must not take them back to a job that they have left, nor clear them by its exam.
+        let is_former =
+            holder.is_some_and(|it| listing.is_former(it)) && (listing.number.is_some() || !is_staff);
+        if is_former
+            && (is_staff || self.kind == ImportKind::Exams)
+            && matches!(records[..], [Ok(_)])
+            && reader.may_clear()
+        {
+            self.plan.problems.push(reader.problem(reader.owner_column(), fault("formerJob")));
             return Ok(());
         }
         let claimed = whose.cpf.as_ref().and_then(|cpf| self.claimed.get(cpf)).cloned();

@@ -30,7 +30,7 @@ pub(crate) fn undo(ledger: &mut Ledger<'_>, description: &Description, id: Strin
         for Record { kind: of, id, body, before, .. } in
             ledger.db.entry::<RecordsWritten>(seq)?.events.into_iter().flat_map(|written| written.records)
         {
-            // A name that was matched wrongly is the likeliest reason to undo. Any other record is a doubt, which stands.
+            // A name or a wording that was taken wrongly is the likeliest reason to undo. Any other record is a doubt, which stands.
             if of != described.plural {
                 forgotten.extend(
                     (of == Kind::Mappings.name()).then(|| record(Kind::Mappings, &id, Value::Null, body)),
