@@ -62,7 +62,7 @@ impl Site {
             let fingerprint = if shown == ImportReport::UNSEEN { report.fingerprint.clone() } else { shown };
             let order = json!(ImportOrder { kind, name, options, fingerprint });
             let done = reads.send_file(caller, reads.query(APPLY, order), file).await;
-            let done = done.or_else(|problem| Err(meter.advance(0).err().map_or(problem, Into::into)))?;
+            let done = done.map_err(|problem| meter.advance(0).err().map_or(problem, Into::into))?;
             report.import_id = Some(done.id).filter(|id| !id.is_empty());
             let (stopped, remark) = Box::pin(self.watch_after_change(caller.language)).await;
             report.remarks.splice(..0, remark);
