@@ -41,7 +41,9 @@ impl Rows<'_> {
             && cells().all(|(text, _)| text.len() == 1)
             && cells().any(|(text, _)| words.stop_letters.has(&fold(text)));
         let is_idle = words.idle_headers.fit(&header);
-        let by_header = is_letters || (words.stop_headers.fit(&header) && !is_idle);
+        let is_only_mark =
+            words.marks.fit(&header) && !self.layout.mapped().any(|(_, field)| field.ends_with("outcome"));
+        let by_header = is_letters || (!is_idle && (is_only_mark || words.stop_headers.fit(&header)));
         // Under "Ativo", a blank says as much as a word would.
         if lacks_status && by_header && lexicon.flagged(&column.header).is_some_and(|it| it.0 == "ACTIVE") {
             return true;

@@ -52,6 +52,8 @@ pub struct SheetWords {
     pub harmless: Vec<String>,
     /// In a header: the column stops nobody, though it has dates or a word that could.
     pub idle_headers: Vec<String>,
+    /// In a header: a grade or attendance, which may be a fail where no column gives the outcome.
+    pub marks: Vec<String>,
     /// By a kind's plural, `own` or `all`: what, within a header or a cell, may stop someone from working.
     pub stop_headers: Table,
     pub stop_values: Table,
