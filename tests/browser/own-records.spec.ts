@@ -99,7 +99,11 @@ test.describe("on the example bundle", () => {
     await test.step("its people and inspections are imported", async () => {
       await desk.link("Equipment").click();
       await desk.link("Import spreadsheets").click();
-      await expect(page.getByRole("button", { name: /^\d\. / })).toHaveCount(2);
+      await expect(page.getByRole("button", { name: /^\d\. / })).toHaveText([
+        /People/,
+        /Inspections/,
+        /Areas/,
+      ]);
       await people.import("People", `${EXAMPLE}-sheets/people.csv`);
       await people.import("Inspections", `${EXAMPLE}-sheets/inspections.csv`);
       await desk.link("People").click();
