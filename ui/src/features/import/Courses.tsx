@@ -54,7 +54,13 @@ export function Courses({ report, options, onChange }: Adjusting): ReactElement 
 
   return (
     <Section title={t("imports.courses.title")}>
-      <Table pageSize={20} items={report.courses} columns={columns} actions={actions} />
+      <Table
+        className="import-courses"
+        pageSize={20}
+        items={report.courses}
+        columns={columns}
+        actions={actions}
+      />
       {open?.dialog === "attest" && (
         <AttestDialog
           course={open.of}
