@@ -173,12 +173,8 @@ async fn a_name_counts_only_once_it_is_confirmed_and_only_while_it_has_one_meani
 #[tokio::test]
 async fn a_name_that_is_not_confirmed_can_still_stop_someone() {
     let (_aval, desk) = demo_desk().await;
-    desk.import(
-        "exams",
-        &format!("Nome;Data ASO;Resultado\nLucia M.;{};Inapto\nLúcia Magalhaes Neta;{0};Inapto", days_ago(1)),
-        json!({}),
-    )
-    .await;
+    let exam = format!("Nome;Data ASO;Resultado\nLúcia Magalhaes Neta;{};Inapto", days_ago(1));
+    desk.import("exams", &exam, json!({})).await;
     assert_eq!(desk.standing("EMP-107").await[0], "UNKNOWN");
     desk.import("employees", "Nome;Situação\nLúcia Magalhães;Demitida", json!({})).await;
     assert_eq!(person(&desk, "EMP-107").await["status"], Value::Null);
@@ -186,4 +182,32 @@ async fn a_name_that_is_not_confirmed_can_still_stop_someone() {
     let new = json!({ "people": { "Téo Lima": "new" } });
     assert_eq!(tally(&desk.import("employees", "Nome\nTéo Lima", new).await), [1, 0, 0, 0]);
     assert_eq!(tally(&desk.import("employees", "Nome\nTéo Lima", json!({})).await), [0, 0, 1, 0]);
+}
+
+#[tokio::test]
+async fn an_initial_finds_its_name_whether_it_is_in_the_sheet_or_on_file() {
+    let (_aval, desk) = demo_desk().await;
+    let names = [
+        ("Lia Prado", "Lia P."),
+        ("Odete Nunes", "O. Nunes"),
+        ("Téo L.", "Téo Lima"),
+        ("G. Quadros", "Gil Quadros"),
+        ("Odete Viana", "Odete Z."),
+        ("Ivo Pires Reis", "Ivo P. Torres"),
+    ];
+    let (mut staff, mut fit) = ("Matrícula;Nome".to_owned(), "Matrícula;Data ASO;Resultado".to_owned());
+    let mut unfit = "Nome;Data ASO;Resultado".to_owned();
+    for (number, (filed, written)) in (501..).zip(names) {
+        staff += &format!("\n{number};{filed}");
+        fit += &format!("\n{number};{};Apto", days_ago(9));
+        unfit += &format!("\n{written};{};Inapto", days_ago(1));
+    }
+    for (kind, sheet) in [("employees", staff), ("exams", fit), ("exams", unfit)] {
+        desk.import(kind, &sheet, json!({})).await;
+    }
+    let mut standings = Vec::new();
+    for (filed, _) in names {
+        standings.push(desk.standing(filed).await[0].clone());
+    }
+    assert_eq!(standings, ["UNKNOWN", "UNKNOWN", "UNKNOWN", "UNKNOWN", "VALID", "VALID"]);
 }

@@ -28,10 +28,28 @@ fn beginnings(words: &[String]) -> Vec<[String; 2]> {
     rest.iter().map(String::as_str).chain([""]).map(|word| [cut(first, 0), cut(word, 1)]).collect()
 }
 
+/// A beginning, and the same with either word or both as `short` gives them. A first name alone is never shortened.
+fn with_initials([first, other]: &[String; 2], short: fn(&str) -> String) -> Vec<[String; 2]> {
+    let forms = |word: &String| [word.clone(), short(word)];
+    let all = forms(first).into_iter().flat_map(|first| forms(other).map(|other| [first.clone(), other]));
+    all.take(if other.is_empty() { 1 } else { usize::MAX }).collect()
+}
+
+/// What every word with this initial is filed under.
+fn any_with_initial(word: &str) -> String {
+    word.chars().take(1).chain(['*']).collect()
+}
+
+/// An initial may be any word that begins with it, and a word may be on file as its initial.
+fn counterpart(word: &str) -> String {
+    if word.len() == 1 { any_with_initial(word) } else { word.chars().take(1).collect() }
+}
+
 fn likeness(a: &[String], b: &[String]) -> Likeness {
     let is_within = |short: &[String], long: &[String]| {
         let mut rest = long.iter();
-        short.first() == long.first() && short.iter().all(|word| rest.any(|own| alike(word, own)))
+        short.first().zip(long.first()).is_some_and(|(first, own)| alike(first, own))
+            && short.iter().all(|word| rest.any(|own| alike(word, own)))
     };
     match () {
         () if a == b => Likeness::Same,
@@ -49,7 +67,9 @@ impl<'a> Namesakes<'a> {
         let people: Vec<_> = people.all().map(|person| (person, words_of(&person.name))).collect();
         let mut places = BTreeMap::<_, Vec<_>>::new();
         for (place, (_, words)) in people.iter().enumerate() {
-            beginnings(words).into_iter().for_each(|own| places.entry(own).or_default().push(place));
+            for own in beginnings(words).iter().flat_map(|own| with_initials(own, any_with_initial)) {
+                places.entry(own).or_default().push(place);
+            }
         }
         Self { people, places }
     }
@@ -70,6 +90,15 @@ impl<'a> Namesakes<'a> {
             places
                 .filter(|it| may_be(self.people[**it].0))
                 .for_each(|it| *shared.entry(*it).or_default() += 1);
+            // An initial tells so little that the rest of the name must agree too.
+            for own in with_initials(&beginning, counterpart).iter().skip(1) {
+                for place in self.places.get(own).into_iter().flatten() {
+                    let (person, filed) = &self.people[*place];
+                    if may_be(person) && likeness(&words, filed) >= Likeness::Close {
+                        shared.entry(*place).or_default();
+                    }
+                }
+            }
         }
         let ranked = |(place, count): (usize, usize)| {
             (likeness(&words, &self.people[place].1), count, self.people[place].0)
