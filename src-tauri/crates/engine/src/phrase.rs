@@ -19,6 +19,11 @@ pub struct Phrase {
 }
 
 impl Phrase {
+    /// Whether its record only stands for a row that could not be imported.
+    pub(crate) fn is_about_marker(&self) -> bool {
+        self.args.get("record").and_then(Value::as_str).is_some_and(|id| id.contains(UNREAD))
+    }
+
     pub fn new(code: impl Into<String>) -> Self {
         Self { code: code.into(), args: BTreeMap::new() }
     }
@@ -44,9 +49,11 @@ pub struct Speech<'a> {
 impl Speech<'_> {
     pub fn say(&self, phrase: &Phrase) -> String {
         // What stands for a doubt has no fields, and asking for one would invite someone to make it up.
-        let is_marker =
-            phrase.args.get("record").and_then(Value::as_str).is_some_and(|id| id.contains(UNREAD));
-        let code = if is_marker && phrase.code == "doubt.missing" { "doubt.marker" } else { &phrase.code };
+        let code = if phrase.code == "doubt.missing" && phrase.is_about_marker() {
+            "doubt.marker"
+        } else {
+            &phrase.code
+        };
         let Some(template) = self.messages.iter().find_map(|m| m.phrases.get(code)) else {
             return phrase.code.clone();
         };

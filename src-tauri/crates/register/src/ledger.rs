@@ -222,6 +222,11 @@ impl<'a> Ledger<'a> {
 /// The id of the record that was changed, and anything more that the person should know.
 pub(crate) type Done = (String, Option<Phrase>);
 
+/// Empty where the record has none.
+pub(crate) fn text<'a>(record: &'a Value, field: &str) -> &'a str {
+    record[field].as_str().unwrap_or_default()
+}
+
 pub(crate) fn why(what: &str) -> Phrase {
     Phrase::new(format!("why.{what}"))
 }

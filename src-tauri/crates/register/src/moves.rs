@@ -69,7 +69,8 @@ impl Listing<'_> {
         &self,
         db: Db<'_>,
         description: &Description,
-        (person, today): (&Person, NaiveDate),
+        person: &Person,
+        today: NaiveDate,
     ) -> Verdict<Option<Record>> {
         let Some(exams) = description.kind("exams").filter(|_| !person.works_for(self.employer)) else {
             return Ok(None);

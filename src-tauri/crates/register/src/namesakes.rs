@@ -28,11 +28,12 @@ fn beginnings(words: &[String]) -> Vec<[String; 2]> {
     rest.iter().map(String::as_str).chain([""]).map(|word| [cut(first, 0), cut(word, 1)]).collect()
 }
 
-/// A beginning, and the same with either word or both as `short` gives them. A first name alone is never shortened.
+/// A beginning with either word or both as `short` gives them. A first name alone is never shortened.
 fn with_initials([first, other]: &[String; 2], short: fn(&str) -> String) -> Vec<[String; 2]> {
-    let forms = |word: &String| [word.clone(), short(word)];
-    let all = forms(first).into_iter().flat_map(|first| forms(other).map(|other| [first.clone(), other]));
-    all.take(if other.is_empty() { 1 } else { usize::MAX }).collect()
+    if other.is_empty() {
+        return Vec::new();
+    }
+    vec![[first.clone(), short(other)], [short(first), other.clone()], [short(first), short(other)]]
 }
 
 /// What every word with this initial is filed under.
@@ -67,8 +68,10 @@ impl<'a> Namesakes<'a> {
         let people: Vec<_> = people.all().map(|person| (person, words_of(&person.name))).collect();
         let mut places = BTreeMap::<_, Vec<_>>::new();
         for (place, (_, words)) in people.iter().enumerate() {
-            for own in beginnings(words).iter().flat_map(|own| with_initials(own, any_with_initial)) {
-                places.entry(own).or_default().push(place);
+            for beginning in beginnings(words) {
+                for own in with_initials(&beginning, any_with_initial).into_iter().chain([beginning]) {
+                    places.entry(own).or_default().push(place);
+                }
             }
         }
         Self { people, places }
@@ -91,7 +94,7 @@ impl<'a> Namesakes<'a> {
                 .filter(|it| may_be(self.people[**it].0))
                 .for_each(|it| *shared.entry(*it).or_default() += 1);
             // An initial tells so little that the rest of the name must agree too.
-            for own in with_initials(&beginning, counterpart).iter().skip(1) {
+            for own in &with_initials(&beginning, counterpart) {
                 for place in self.places.get(own).into_iter().flatten() {
                     let (person, filed) = &self.people[*place];
                     if may_be(person) && likeness(&words, filed) >= Likeness::Close {

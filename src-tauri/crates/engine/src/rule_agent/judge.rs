@@ -73,9 +73,7 @@ impl Run<'_> {
         }
         let mut evidence = self.scope.take_touched();
         if let Some(doubt) = self.unread(&evidence) {
-            faults.retain(|(_, said)| {
-                !said.args.get("record").and_then(Value::as_str).is_some_and(|id| id.contains(UNREAD))
-            });
+            faults.retain(|(_, said)| !said.is_about_marker());
             faults.push((Verdict::Unknown, doubt));
         }
         faults.sort_by_key(|(verdict, _)| std::cmp::Reverse(*verdict));

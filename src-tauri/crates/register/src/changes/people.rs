@@ -134,7 +134,7 @@ fn take_back(
     add_absences(&mut employee, old.more.get("absences").cloned());
     listing.write(description, holder, &mut employee);
     ledger.put(Kind::Employees, &holder.id, &employee, why("corrected"))?;
-    let doubt = listing.doubt(ledger.db, description, (holder, ledger.today()))?;
+    let doubt = listing.doubt(ledger.db, description, holder, ledger.today())?;
     let remark = Phrase::new(if doubt.is_some() { "remark.moved" } else { "remark.relisted" });
     doubt.into_iter().for_each(|marker| ledger.put_all(vec![marker], why("made")));
     Ok((holder.id.clone(), Some(remark.with("count", 1).with("names", [holder.label()]))))

@@ -9,14 +9,10 @@ use serde_json::{Value, json};
 use super::Setting;
 use super::plan::{Plan, Stated};
 use crate::Kind;
-use crate::ledger::{Verdict, filed, record, typed};
+use crate::ledger::{Verdict, filed, record, text, typed};
 
 pub(crate) fn new_area_id(name: &str) -> String {
     Some(code(name)).filter(|id| !id.is_empty()).unwrap_or_else(|| name.trim().to_owned())
-}
-
-fn text<'a>(area: &'a Value, field: &str) -> &'a str {
-    area[field].as_str().unwrap_or_default()
 }
 
 /// The row's area, as it is on file or would be, and the neighbours that the row names.

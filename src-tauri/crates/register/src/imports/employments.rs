@@ -79,7 +79,7 @@ impl Planner<'_> {
         }
         let doubt = self
             .db
-            .map(|db| listing.doubt(db, description, (holder, self.setting.today)))
+            .map(|db| listing.doubt(db, description, holder, self.setting.today))
             .transpose()?
             .flatten();
         if listing.is_another(holder) {

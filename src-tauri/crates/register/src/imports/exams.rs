@@ -9,12 +9,8 @@ use serde_json::{Value, json};
 
 use super::plan::Planner;
 use crate::Kind;
-use crate::ledger::{Verdict, record, stored};
+use crate::ledger::{Verdict, record, stored, text};
 use crate::people_index::key;
-
-fn text<'a>(exam: &'a Value, field: &str) -> &'a str {
-    exam[field].as_str().unwrap_or_default()
-}
 
 /// What a cancellation is remembered by.
 fn cancellation(person: &str, day: &str) -> String {

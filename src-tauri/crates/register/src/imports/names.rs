@@ -80,6 +80,10 @@ fn memory(whose: &Whose, name: &str) -> String {
     format!("name:{}", Hash::of_json(&all))
 }
 
+fn has_only_a_name(whose: &Whose) -> bool {
+    whose.number.is_none() && whose.cpf.is_none()
+}
+
 impl<'a> Names<'a> {
     pub(super) fn new(people: &'a PeopleIndex) -> Self {
         let (namesakes, tallies, asked, given) = Default::default();
@@ -138,8 +142,7 @@ impl<'a> Names<'a> {
             (whose.cpf.is_none() || it.cpf.is_none())
                 && (whose.number.is_none() || it.is_unnumbered() || it.cpf.is_some())
         };
-        let (mut all, is_bare) =
-            (self.namesakes().of_name(&written, may_be), whose.number.is_none() && whose.cpf.is_none());
+        let (mut all, is_bare) = (self.namesakes().of_name(&written, may_be), has_only_a_name(whose));
         // Someone who comes with a number or a CPF is new, unless a person on file may well be them.
         let least = |it: &Person| match (&whose.number, it.is_unnumbered()) {
             (Some(_), false) => Likeness::Same,
@@ -226,7 +229,7 @@ impl<'a> Names<'a> {
             Answer::Open(why, named.among.iter().chain(offered).filter_map(|id| people.by_id(id)).collect())
         };
         Ok(match named.answer.as_deref().map(|answer| (answer, people.by_id(answer))) {
-            None if whose.number.is_none() && whose.cpf.is_none() => open(fault("unconfirmed")),
+            None if has_only_a_name(whose) => open(fault("unconfirmed")),
             None => open(fault("maybeOnFile")),
             Some(("", _)) => Answer::Nobody,
             Some((NEW, _)) if reader.lexicon.kind == ImportKind::Employees => Answer::New,
