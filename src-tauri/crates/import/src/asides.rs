@@ -1,5 +1,5 @@
-//! What a sheet says of a row outside its cells: a heading such as "Demitidos", or a line drawn through it. Either
-//! is made a note, in a column of its own.
+//! What a sheet says of a row outside its cells: a heading such as "Demitidos", a comment, or a line drawn through
+//! it. Each is made a note, in a column of its own.
 
 use std::collections::BTreeSet;
 
@@ -9,6 +9,8 @@ use crate::lexicon::{ImportKind, Lexicon};
 use crate::text::fold;
 
 pub(crate) const STRUCK: &str = "#STRUCK!";
+/// Stands for a comment that may stop someone, whose own text may be a diagnosis.
+pub(crate) const COMMENTED: &str = "#COMMENT!";
 
 impl Layout {
     /// `top` has the rows down to the header, and `grid` those under it.
@@ -28,6 +30,8 @@ impl Layout {
         let read: BTreeSet<_> =
             self.mapped().filter(|(_, field)| *field != "note").map(|it| it.0.index).collect();
         let struck: BTreeSet<_> = grid.struck.iter().filter(|(_, column)| read.contains(column)).collect();
+        let stopping = grid.comments.iter().filter(|(_, text)| lexicon.words.stops(text));
+        let commented: BTreeSet<_> = stopping.map(|(row, _)| *row).collect();
         let widest = grid.rows.iter().filter_map(|row| Some(row.cells.last()?.0));
         let (index, mut is_used) =
             (widest.chain(self.columns.last().map(|it| it.index)).max().unwrap_or(0) + 1, false);
@@ -43,7 +47,8 @@ impl Layout {
             }
             let is_struck =
                 !struck.is_empty() && row.cells.iter().any(|(at, _)| struck.contains(&(row.number, *at)));
-            if let Some(aside) = is_struck.then_some(STRUCK).or(heading.as_deref()) {
+            let comment = commented.contains(&row.number).then_some(COMMENTED);
+            if let Some(aside) = is_struck.then_some(STRUCK).or(comment).or(heading.as_deref()) {
                 row.put(index, aside.into());
                 is_used = true;
             }

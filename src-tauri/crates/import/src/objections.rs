@@ -1,6 +1,6 @@
 //! What keeps a row that can be read from counting: a cancellation, a note, or a course's outcome.
 
-use crate::asides::STRUCK;
+use crate::asides::{COMMENTED, STRUCK};
 use crate::columns::{ADDED, Column};
 use crate::files::{NO_RESULT, VOID_EVENTS};
 use crate::meanings;
@@ -27,8 +27,10 @@ impl<'a> Reader<'a> {
 
     /// The column by which the row is cancelled, or that has a note against its owner.
     pub(crate) fn objector(&self) -> Option<&'a Column> {
-        let noted =
-            || self.beside("note").find(|(_, text)| *text == STRUCK || self.lexicon.words.stops(text));
+        let noted = || {
+            self.beside("note")
+                .find(|(_, text)| [STRUCK, COMMENTED].contains(text) || self.lexicon.words.stops(text))
+        };
         // A note is also typed after a name, as in "Ivo Reis (demitido)".
         let after_name = || {
             let (column, name) = self.layout.find("name").zip(self.text("name"))?;
@@ -46,6 +48,7 @@ impl<'a> Reader<'a> {
         let (column, text) = (self.layout.columns.iter().find(|it| it.index == index), self.row.get(index));
         let (why, is_plain) = match column {
             _ if text == STRUCK => (fault("struck"), false),
+            _ if text == COMMENTED => (fault("commented"), false),
             _ if text.starts_with('#') => (fault(if text == NO_RESULT { "formula" } else { "error" }), false),
             _ if let Some((_, code)) = VOID_EVENTS.iter().find(|(mark, _)| *mark == text) => {
                 (fault(code), false)

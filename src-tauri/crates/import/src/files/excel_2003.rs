@@ -38,7 +38,13 @@ pub(super) fn read(text: &str, going: Going<'_>) -> Result<Vec<Grid>, Phrase> {
                 grid.merges.extend(Merge::spanning(row, column, spans).filter(|_| name == "Cell"));
                 cell = Cell { column, is_formula: it.get("Formula").is_some(), data: None };
             }
-            Part::Open("Comment", _) => in_comment = true,
+            Part::Open("Comment", _) => {
+                in_comment = true;
+                grid.comments.push((row, String::new()));
+            }
+            Part::Text(text) if in_comment && let Some((_, own)) = grid.comments.last_mut() => {
+                own.push_str(text)
+            }
             Part::Close("Comment") => in_comment = false,
             Part::Open("Data", it) if !in_comment => {
                 (cell.data, in_data) =

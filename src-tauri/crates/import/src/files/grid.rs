@@ -16,6 +16,9 @@ pub(crate) const NO_RESULT: &str = "#FORMULA!";
 /// A row's number, and a column's index.
 pub(crate) type Place = (usize, u32);
 
+/// The number of a cell's row, and the text of the cell's comment.
+pub(crate) type Comment = (usize, String);
+
 /// A row that has something in it.
 #[derive(Clone)]
 pub struct Row {
@@ -46,6 +49,7 @@ pub(crate) struct Grid {
     pub merges: Vec<Merge>,
     pub hidden: Hidden,
     pub struck: Vec<Place>,
+    pub comments: Vec<Comment>,
     /// The formulas of each column in which all give zero.
     pub zeros: Vec<Place>,
     /// Only separators tell its columns apart, so a stray one moves the cells after it.

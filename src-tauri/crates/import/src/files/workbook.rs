@@ -32,13 +32,14 @@ fn sheets<R: Read + Seek>(
 ) -> Result<Vec<Grid>, Phrase> {
     let (mut grids, mut rest) = (Vec::new(), rest.into_iter());
     for sheet in book.sheets_metadata().to_vec() {
-        let Unreported { mut hidden, merges, struck, mut no_result, is_scripted } =
+        let Unreported { mut hidden, merges, struck, comments, mut no_result, is_scripted } =
             rest.next().unwrap_or_default();
         if sheet.typ != SheetType::WorkSheet {
             continue;
         }
         hidden.sheet = sheet.visible != SheetVisible::Visible;
-        let mut grid = Grid { sheet: Some(sheet.name.clone()), merges, hidden, struck, ..Grid::default() };
+        let mut grid =
+            Grid { sheet: Some(sheet.name.clone()), merges, hidden, struck, comments, ..Grid::default() };
         let counts_blank = is_scripted && matches!(book, Sheets::Xls(_));
         let mut formulas = Formulas { counts_blank, by_column: BTreeMap::new() };
         fill(&mut book, &sheet.name, (&mut grid, &mut formulas), going)?;

@@ -1,5 +1,5 @@
-//! A pass over a workbook for what the library does not report: a password, and cells that are hidden, merged or
-//! struck through.
+//! A pass over a workbook for what the library does not report: a password, comments, and cells that are hidden,
+//! merged or struck through.
 
 mod ods;
 mod xls;
@@ -13,7 +13,7 @@ pub(super) use self::ods::ods;
 pub(super) use self::xls::xls;
 pub(super) use self::xlsx::xlsx;
 use super::archive::Archive;
-use super::grid::{Hidden, Merge, Place};
+use super::grid::{Comment, Hidden, Merge, Place};
 use super::xml::{Going, Part, walk};
 
 /// Of one sheet. They come in the workbook's order.
@@ -22,6 +22,7 @@ pub(crate) struct Unreported {
     pub hidden: Hidden,
     pub merges: Vec<Merge>,
     pub struck: Vec<Place>,
+    pub comments: Vec<Comment>,
     /// The formulas that have none.
     pub no_result: Vec<Place>,
     /// It was not saved by a spreadsheet program, so its formulas may never have been worked out.

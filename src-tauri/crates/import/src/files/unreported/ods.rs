@@ -18,8 +18,15 @@ pub(crate) fn ods(archive: &mut Archive<'_>, going: Going<'_>) -> Result<Vec<Unr
     let (mut all, mut own, mut bare) = (Vec::new(), Unreported::default(), None);
     let (mut rows, mut columns, mut widest, mut earlier, mut held) = (0..=0_usize, 0_u32, 0, 0, 0_u64);
     let (mut style, mut struck_styles, mut struck_columns) = (String::new(), BTreeSet::new(), Vec::new());
+    let mut comment = None::<String>;
     walk_part(archive, "content.xml", going, |part| {
         match part {
+            Part::Open("annotation", _) => comment = Some(String::new()),
+            Part::Close("annotation") => own.comments.extend(comment.take().map(|it| (*rows.start(), it))),
+            Part::Text(text) if let Some(comment) = &mut comment => comment.push_str(text),
+            Part::Open(name, _) if let Some(comment) = &mut comment => {
+                comment.extend((name != "span").then_some(' '))
+            }
             Part::Open("style", it) => style = it.get("name").unwrap_or_default().into(),
             Part::Open("text-properties", it)
                 if it.get("text-line-through-style").is_some_and(|it| it != "none") =>

@@ -6,7 +6,7 @@ use aval_engine::Phrase;
 
 use super::{Unreported, walk_part};
 use crate::files::archive::Archive;
-use crate::files::grid::{Merge, Place, unfit};
+use crate::files::grid::{Comment, Merge, Place, unfit};
 use crate::files::xml::{Going, Part};
 
 /// The row and column of a cell such as `B7`.
@@ -37,6 +37,37 @@ fn struck_styles(archive: &mut Archive<'_>, going: Going<'_>) -> Result<BTreeSet
     Ok((0..).zip(styles).filter_map(|(style, is_struck)| is_struck.then_some(style)).collect())
 }
 
+/// The part that a relationship leads to, from the workbook or from one of its sheets.
+fn part_name(target: &str) -> String {
+    format!("xl/{}", target.trim_start_matches(['.', '/']).trim_start_matches("xl/"))
+}
+
+fn comments(archive: &mut Archive<'_>, sheet: &str, going: Going<'_>) -> Result<Vec<Comment>, Phrase> {
+    let (folder, file) = sheet.rsplit_once('/').unwrap_or_default();
+    let (mut target, mut all) = (None, Vec::<Comment>::new());
+    walk_part(archive, &format!("{folder}/_rels/{file}.rels"), going, |part| {
+        if let Part::Open("Relationship", it) = part
+            && it.get("Type").is_some_and(|own| own.ends_with("/comments"))
+        {
+            target = it.get("Target").map(|own| part_name(&own));
+        }
+        Ok(())
+    })?;
+    let Some(target) = target else { return Ok(all) };
+    walk_part(archive, &target, going, |part| {
+        match part {
+            Part::Open("comment", it) => {
+                let (row, _) = it.get("ref").and_then(|name| place(&name)).unwrap_or_default();
+                all.push((row, String::new()));
+            }
+            Part::Text(text) if let Some((_, own)) = all.last_mut() => own.push_str(text),
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(all)
+}
+
 pub(crate) fn xlsx(archive: &mut Archive<'_>, going: Going<'_>) -> Result<Vec<Unreported>, Phrase> {
     let (mut targets, mut ids) = (BTreeMap::<String, String>::new(), Vec::new());
     let (mut is_scripted, struck) = (false, struck_styles(archive, going)?);
@@ -55,9 +86,10 @@ pub(crate) fn xlsx(archive: &mut Archive<'_>, going: Going<'_>) -> Result<Vec<Un
     }
     let of_sheet = |id: String| {
         let target = targets.get(&id).ok_or_else(|| unfit("notWorkbook"))?;
-        let name = format!("xl/{}", target.trim_start_matches('/').trim_start_matches("xl/"));
+        let name = part_name(target);
         archive.index_for_name(&name).ok_or_else(|| unfit("notWorkbook"))?;
-        let (mut own, mut row) = (Unreported { is_scripted, ..Unreported::default() }, 0);
+        let comments = comments(archive, &name, going)?;
+        let (mut own, mut row) = (Unreported { is_scripted, comments, ..Unreported::default() }, 0);
         walk_part(archive, &name, going, |part| {
             match part {
                 Part::Open("row", it) => {
