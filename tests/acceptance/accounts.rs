@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::packing::contents;
+use crate::support::decrypting::contents;
 use crate::support::{Installation, Ran};
 
 pub const INIT: [&str; 7] =
@@ -196,7 +196,11 @@ fn whoever_has_only_the_recovery_code_cannot_sign_with_the_account_that_they_res
 
     let id = &aval.check("WP-1004");
     for user in ["ana", "joao"] {
-        assert!(aval.by(user, &["approve", id]).failed(2, "INVALID_INPUT").contains("in 24 h"));
+        assert!(
+            aval.by(user, &["approve", id])
+                .failed(2, "INVALID_INPUT")
+                .contains("until another approver confirms")
+        );
     }
     aval.by("edu", &["user", "reset", "joao", "--with", "ana"]).failed(2, "INVALID_INPUT");
     assert!(
@@ -204,6 +208,11 @@ fn whoever_has_only_the_recovery_code_cannot_sign_with_the_account_that_they_res
     );
     aval.by("edu", &["user", "reset", "ana", "--with", "bruno"]).exited(0);
     assert_eq!(aval.by("ana", &["approve", id]).exited(0)["state"], "COMPLETED");
+
+    aval.by("joao", &["user", "confirm", "joao"]).failed(1, "SEGREGATION_OF_DUTIES");
+    aval.by("edu", &["user", "confirm", "joao"]).failed(1, "NOT_PERMITTED");
+    aval.by("bruno", &["user", "confirm", "joao"]).exited(0);
+    assert_eq!(aval.by("joao", &["approve", &aval.check("WP-1006")]).exited(0)["state"], "COMPLETED");
 }
 
 /// Every other test sets the variable that makes hashing cheap.

@@ -71,11 +71,10 @@ fn restoring_over_a_site_takes_its_administrator_and_loses_nothing() {
         fs::write(spoilt, bytes).unwrap();
         says(aval.by("rita", &["restore", spoilt]).failed(2, "INVALID_INPUT"), "not a whole backup");
     }
-    fs::write(spoilt, &whole).unwrap();
-    let forged =
-        rusqlite::Connection::open(spoilt).unwrap().execute("UPDATE head SET signature = zeroblob(64)", []);
-    assert_eq!(forged, Ok(1));
-    says(aval.by("rita", &["restore", spoilt]).failed(1, "REFUSED"), "fails verification");
+    let mut flipped = whole.clone();
+    flipped[whole.len() - 100] ^= 1;
+    fs::write(spoilt, flipped).unwrap();
+    says(aval.by("rita", &["restore", spoilt]).failed(2, "INVALID_INPUT"), "not a whole backup");
     assert_eq!(aval.by("rita", &["user", "list"]).lines().len(), 3);
 
     aval.by("rita", &["restore", own]).exited(0);
@@ -120,5 +119,8 @@ async fn backups_are_scheduled_by_default_and_a_failing_one_is_said_and_displace
     store.execute("INSERT INTO records VALUES ('areas', 'A', '', 1, '{}')", []).unwrap();
     backup(&[]).failed(1, "REFUSED");
     assert_eq!((kept(backup(&["--list"])), files(folder).count()), (sound, 2));
-    says(aval.by("rita", &["inbox"]).stderr, "The last backup was not made");
+    let inbox = aval.by("rita", &["inbox"]).stderr;
+    ["The last backup was not made", "Releases are stopped"]
+        .into_iter()
+        .for_each(|words| says(&inbox, words));
 }

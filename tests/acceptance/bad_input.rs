@@ -34,7 +34,7 @@ fn bad_usage_exits_2() {
 #[test]
 fn a_store_from_a_newer_version_is_refused_untouched() {
     let aval = Installation::demo();
-    aval.database().pragma_update(None, "user_version", 99).unwrap();
+    aval.raw_database().pragma_update(None, "user_version", 99).unwrap();
     let before = std::fs::read(aval.store()).unwrap();
     for command in
         [&["check", "WP-1001", "--as", "ana"][..], &["audit", "verify"], &["demo"], &["demo", "--reset"]]

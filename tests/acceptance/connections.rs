@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use serde_json::{Value, json};
 
 use crate::accounts::{INIT, with_keyring};
-use crate::support::packing::contents;
+use crate::support::decrypting::contents;
 use crate::support::remote::Seen;
 use crate::support::remote::{Conduct, Remote, reply};
 use crate::support::{Installation, Ran, files, fixture, root};

@@ -4,8 +4,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
+use crate::support::decrypting::contents;
 use crate::support::desk::{demo_desk, import, says};
-use crate::support::packing::contents;
 use crate::support::sheets::{days_ago, tally};
 
 #[tokio::test]
@@ -128,7 +128,7 @@ async fn an_import_that_is_stopped_while_it_reads_or_writes_leaves_nothing() {
     for (call, after) in [("reading", 1), ("writing", ROWS / 2)] {
         let request = import("employees", &sheet, &json!({ "columns": { "B": "name" } }), &json!("*"));
         // Nothing can be written until the lock is given up, so the import cannot end before it is stopped.
-        let lock = aval.database();
+        let lock = aval.raw_database();
         lock.execute_batch("BEGIN IMMEDIATE").unwrap();
         let progress = async |stop| desk.ask(json!({ "type": "progress", "call": call, "stop": stop })).await;
         let stopping = async {

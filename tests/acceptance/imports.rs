@@ -3,8 +3,8 @@
 use chrono::{Days, Utc};
 use serde_json::{Value, json};
 
+use crate::support::decrypting::contents;
 use crate::support::desk::{demo_desk, import, says};
-use crate::support::packing::contents;
 use crate::support::sheets::{days_ago, tally};
 
 const STAFF: &str = "Matrícula;Nome;Empresa;Situação\n00501;Lia Prado;;Ativo\n00501;Rui Nunes;Acme;Ativo\n00777;Téo Lima;Acme;Ativo";

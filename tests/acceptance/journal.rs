@@ -4,16 +4,17 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::support::Installation;
+use crate::support::faults::Saved;
 use crate::support::forgery::{Entries, events_of};
 use crate::support::rig::key_of;
-use crate::support::{Installation, files};
 
 /// A demo with two releases and a blocked check, which can be put back as it was.
 pub struct Recorded {
     pub aval: Installation,
     /// By one person, by two, and blocked.
     pub ids: [String; 3],
-    saved: Vec<(std::path::PathBuf, Vec<u8>)>,
+    saved: Saved,
 }
 
 impl Recorded {
@@ -25,13 +26,11 @@ impl Recorded {
         }
         let blocked =
             aval.by("ana", &["check", "WP-1007"]).exited(1)["executionId"].as_str().unwrap().to_owned();
-        let saved = files(aval.path("data")).map(|path| (path.clone(), fs::read(path).unwrap())).collect();
-        Self { aval, ids: [one, two, blocked], saved }
+        Self { saved: aval.saved(), aval, ids: [one, two, blocked] }
     }
 
     fn put_back(&self) {
-        files(self.aval.path("data")).for_each(|path| fs::remove_file(path).unwrap());
-        self.saved.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+        self.aval.put_back(&self.saved);
     }
 
     fn number(&self, sql: &str) -> i64 {
@@ -55,10 +54,18 @@ fn an_untouched_store_verifies_deeply_and_holds_the_head_that_was_printed() {
     aval.check("WP-1001");
     aval.run(&["audit", "verify", "--head", &format!("{} {}", &printed[..8], &printed[8..20])]).exited(0);
     aval.run(&["audit", "verify", "--head", &printed[..8]]).failed(2, "INVALID_INPUT");
+
+    // A mistyped head is an answer to whoever asked, and stops nothing until they say so.
+    let mistyped = ["audit", "verify", "--head", &"ab".repeat(32)];
+    let found = aval.run(&mistyped).exited(1);
     assert!(
-        message(&aval.run(&["audit", "verify", "--head", &"ab".repeat(32)]).exited(1))
-            .contains("expected hash")
+        message(&found).contains("expected hash") && found["unexpected"] == true && found["alarm"].is_null()
     );
+    aval.run(&["audit", "verify", "--signer", &printed[..16]]).exited(1);
+    aval.by("ana", &["approve", &aval.check("WP-1001")]).exited(0);
+    let waiting = aval.check("WP-1006");
+    assert!(aval.run(&[&mistyped[..], &["--stop-releases"]].concat()).exited(1)["alarm"].is_string());
+    assert_eq!(aval.by("ana", &["approve", &waiting]).exited(1)["reason"], "STORE_FAILED");
 }
 
 #[test]
@@ -75,7 +82,7 @@ fn every_change_to_the_journal_is_found_at_its_first_bad_entry() {
         (format!("UPDATE entries SET header = replace(header, '\"at\":\"2', '\"at\":\"1') WHERE seq = {last}"), last),
         (format!("UPDATE entries SET header = replace(header, '\"format\":2', '\"format\":9') WHERE seq = {vote}"), vote),
         (format!("UPDATE entries SET stream = 'refusals' WHERE seq = {vote}"), vote),
-        (format!("UPDATE entries SET body = CAST(x'ff' AS TEXT) WHERE seq = {vote}"), vote),
+        (format!("UPDATE entries SET body = x'ff' WHERE seq = {vote}"), vote),
         (format!("DELETE FROM entries WHERE seq = {vote}"), vote),
         (format!("UPDATE entries SET seq = -seq - 1 WHERE seq >= {next}; UPDATE entries SET seq = -seq WHERE seq < 0;
                   INSERT INTO entries SELECT {next}, stream, header, body FROM entries WHERE seq = {vote}"), next),
@@ -117,13 +124,21 @@ fn every_change_to_a_query_table_is_found() {
         ("INSERT INTO records VALUES ('trainings', 'T-99', 'EMP-104', 2, '{}')", "trainings T-99"),
         ("INSERT INTO memory VALUES ('operational', 'agent.monitor', 'k', '1', 99999999999999)", "`memory`"),
         ("UPDATE measures SET total = total + 1", "`measures`"),
-        ("CREATE TRIGGER quiet AFTER INSERT ON terms BEGIN DELETE FROM terms; END", "triggers"),
-        ("DROP TABLE terms", "tables"),
     ] {
         recorded.put_back();
         recorded.aval.database().execute_batch(change).unwrap();
         let found = recorded.aval.run(&["audit", "verify"]).exited(1);
         assert!(message(&found).contains(named), "{change}: {found}");
+    }
+    for change in
+        ["CREATE TRIGGER quiet AFTER INSERT ON terms BEGIN DELETE FROM terms; END", "DROP TABLE terms"]
+    {
+        recorded.put_back();
+        recorded.aval.raw_database().execute_batch(change).unwrap();
+        assert!(
+            message(&recorded.aval.run(&["audit", "verify"]).exited(1))
+                .contains("tables, indexes or triggers")
+        );
     }
 }
 

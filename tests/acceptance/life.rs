@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::desk::{Desk, change, demo_desk, gas_test, hours_from_now, says};
 use crate::support::{Installation, Ran};
 
-fn painting() -> Value {
+pub fn painting() -> Value {
     json!({
         "title": "Painting", "status": "REQUESTED", "work": ["GENERAL"], "areaId": "A-YARD", "assetIds": ["GATE-1"],
         "startsAt": hours_from_now(0), "endsAt": hours_from_now(4), "requestedBy": "EMP-003",
@@ -16,7 +16,7 @@ fn painting() -> Value {
 }
 
 /// With an approved analysis.
-async fn requested(desk: &Desk, permit: Value) -> String {
+pub async fn requested(desk: &Desk, permit: Value) -> String {
     let id = desk.change("workPermit.save", json!({ "permit": permit })).await;
     let analysis = desk
         .change("riskAnalysis.save", json!({ "analysis": { "permitId": id, "residualRisk": "LOW", "hazards": [{ "hazard": "Fumes", "control": "Open air" }] } }))

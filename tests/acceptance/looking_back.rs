@@ -164,13 +164,13 @@ fn i12_replay_and_compare_write_nothing_and_ask_no_source() {
     child.wait().unwrap();
 
     let dump = || {
+        // All but the notes of who was shown health data, and the head that signs them.
         let database = aval.database();
-        let mut tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").unwrap();
-        let rows = |table: rusqlite::Result<String>| {
-            let mut all = database.prepare(&format!("SELECT * FROM {}", table.unwrap())).unwrap();
-            all.query_map([], |row| Ok(format!("{row:?}"))).unwrap().map(Result::unwrap).collect::<Vec<_>>()
-        };
-        (tables.query_map([], |row| row.get(0)).unwrap().map(rows).collect::<Vec<_>>(), remote.seen("").len())
+        let tables = database.tables().filter(|(name, _)| *name != "head").flat_map(|(_, rows)| rows);
+        (
+            Vec::from_iter(tables.filter(|row| !row.contains(&"showings".to_owned().into())).cloned()),
+            remote.seen("").len(),
+        )
     };
     let (before, stricter) =
         (dump(), edited_bundle(&[("settings.toml", "shiftHours = 12", "shiftHours = 4")]));

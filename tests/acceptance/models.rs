@@ -7,8 +7,8 @@ use axum::Json;
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
+use crate::support::decrypting::contents;
 use crate::support::desk::says;
-use crate::support::packing::contents;
 use crate::support::remote::{Conduct, Remote, reply};
 use crate::support::{Installation, Ran, edited_bundle, files};
 

@@ -167,13 +167,8 @@ fn what_is_not_a_pack_is_refused_with_its_line() {
 #[test]
 fn a_store_and_a_pack_of_every_format_open_and_verify() {
     for format in 1..=aval_runtime::store::FORMAT {
-        let (aval, folder) = (Installation::empty(), fixture(&format!("formats/{format}")));
-        fs::create_dir_all(aval.path("data/tenants/demo")).unwrap();
-        for file in ["store.sqlite", "demo-keys.json"].map(|name| std::path::Path::new(&folder).join(name)) {
-            let copy = aval.path("data/tenants/demo").join(file.file_name().unwrap());
-            fs::copy(&file, &copy).unwrap();
-            fs::set_permissions(copy, std::os::unix::fs::PermissionsExt::from_mode(0o600)).unwrap();
-        }
+        let (aval, folder) =
+            (Installation::of_format(&format.to_string()), fixture(&format!("formats/{format}")));
         aval.run(&["bundle", "check", &format!("{folder}/bundle")]).exited(0);
         let store = aval.run(&["audit", "verify", "--deep"]).exited(0);
         let pack = aval

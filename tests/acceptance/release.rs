@@ -4,7 +4,7 @@ use aval_register::demo_site;
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::support::packing::contents;
+use crate::support::decrypting::contents;
 use crate::support::{Installation, Ran, act, files, state};
 
 fn releases(aval: &Installation) -> usize {

@@ -74,8 +74,14 @@ async fn a_token_lasts_twelve_hours_and_cannot_be_made_to_last_longer() {
             .unwrap();
     let seed =
         secrets.as_object().unwrap().values().find_map(|secret| hex::decode(secret.as_str()?).ok()).unwrap();
-    let tenant =
-        aval_runtime::store::Reader::open(&aval.store()).unwrap().read(|db| db.tenant()).await.unwrap().0;
+    let tenant = aval_runtime::store::Reader::open(&aval.store())
+        .unwrap()
+        .with_key(&aval.demo_key())
+        .unwrap()
+        .read(|db| db.tenant())
+        .await
+        .unwrap()
+        .0;
     let made = |until: i64| {
         let message = format!("Work:{id}:{until}:0:{}:ana", tenant.accounts["ana"].key.id());
         format!(

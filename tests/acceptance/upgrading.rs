@@ -1,25 +1,12 @@
 //! A site of format 1 meets this version.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use aval_test_support::{fixture, load};
 use serde_json::{Value, json};
 
 use crate::support::Installation;
 use crate::support::desk::{Desk, gas_test, hours_from_now, says};
-
-/// The format 1 site in that folder of fixtures/formats.
-fn old_site(folder: &str) -> Installation {
-    let aval = Installation::empty();
-    fs::create_dir_all(aval.path("data/tenants/demo")).unwrap();
-    for name in ["store.sqlite", "demo-keys.json"] {
-        let copy = aval.path("data/tenants/demo").join(name);
-        fs::copy(fixture(&format!("formats/{folder}/{name}")), &copy).unwrap();
-        fs::set_permissions(copy, fs::Permissions::from_mode(0o600)).unwrap();
-    }
-    aval
-}
 
 /// What Aval has proposed.
 fn offer(aval: &Installation) -> Value {
@@ -59,7 +46,7 @@ async fn electrical(desk: &Desk, crew: &[&str]) -> String {
 
 #[tokio::test]
 async fn an_old_site_releases_nothing_until_one_approver_activates_what_aval_proposes() {
-    let aval = old_site("1");
+    let aval = Installation::of_format("1");
     let desk = Desk::of(&aval, "ana").await;
     let permit = electrical(&desk, &["EMP-107"]).await;
     let blocked = desk.check(&permit).await;
@@ -87,7 +74,7 @@ async fn an_old_site_releases_nothing_until_one_approver_activates_what_aval_pro
 
 #[tokio::test]
 async fn permits_in_force_are_watched_meanwhile_and_one_that_lacks_a_new_record_is_only_alerted() {
-    let aval = old_site("1/tutorial");
+    let aval = Installation::of_format("1/tutorial");
     let desk = Desk::of(&aval, "ana").await;
     let offered = offer(&aval);
     says(&desk.file("WP-1005").await["alerts"], "names no hazard");
@@ -108,7 +95,7 @@ async fn permits_in_force_are_watched_meanwhile_and_one_that_lacks_a_new_record_
 
 #[tokio::test]
 async fn retiring_the_offer_leaves_the_watch_on() {
-    let aval = old_site("1/tutorial");
+    let aval = Installation::of_format("1/tutorial");
     let desk = Desk::of(&aval, "ana").await;
     let offered = offer(&aval);
     aval.by("edu", &["bundle", "retire", offered["hash"].as_str().unwrap(), "--reason", "Not now"]).exited(0);
@@ -123,7 +110,7 @@ async fn retiring_the_offer_leaves_the_watch_on() {
 
 #[tokio::test]
 async fn the_sites_own_rule_policy_case_and_settings_are_kept() {
-    let aval = old_site("1/tutorial");
+    let aval = Installation::of_format("1/tutorial");
     let offered = offer(&aval);
     assert_eq!(
         offered["leftOut"],
@@ -156,7 +143,7 @@ async fn the_sites_own_rule_policy_case_and_settings_are_kept() {
 
 #[tokio::test]
 async fn the_sites_own_gas_work_and_fields_are_kept_though_format_1_gave_them_no_labels() {
-    let aval = old_site("1/own-fields");
+    let aval = Installation::of_format("1/own-fields");
     let offered = offer(&aval);
     assert_eq!(offered["leftOut"], json!(["records.schema.json: $defs › Exam › properties › result › enum"]));
     activate(&aval, &offered);
@@ -202,7 +189,7 @@ async fn the_sites_own_gas_work_and_fields_are_kept_though_format_1_gave_them_no
 
 #[tokio::test]
 async fn work_that_needed_gas_tests_under_the_sites_own_rules_still_does() {
-    let aval = old_site("1/own-work");
+    let aval = Installation::of_format("1/own-work");
     activate(&aval, &offer(&aval));
     let desk = Desk::of(&aval, "ana").await;
     let id = electrical(&desk, &["EMP-107"]).await;
@@ -221,7 +208,7 @@ async fn work_that_needed_gas_tests_under_the_sites_own_rules_still_does() {
 
 #[tokio::test]
 async fn where_the_merge_fails_the_shipped_bundle_is_offered_with_the_sites_settings() {
-    let aval = old_site("1/unmergeable");
+    let aval = Installation::of_format("1/unmergeable");
     let offered = offer(&aval);
     assert_eq!(
         offered["leftOut"],
@@ -235,7 +222,7 @@ async fn where_the_merge_fails_the_shipped_bundle_is_offered_with_the_sites_sett
 
 #[tokio::test]
 async fn an_analysis_that_its_author_approved_before_the_upgrade_releases_nothing() {
-    let aval = old_site("1/unmergeable");
+    let aval = Installation::of_format("1/unmergeable");
     activate(&aval, &offer(&aval));
     let desk = Desk::of(&aval, "ana").await;
     for (permit, verdict) in [("WP-1001", "FAIL"), ("WP-1004", "PASS")] {

@@ -59,6 +59,6 @@ async fn what_recovery_decides_is_journaled_at_the_time_at_which_it_was_decided(
     tokio::time::advance(std::time::Duration::from_millis(5)).await;
     again.read_back_all("any turn".to_owned()).await.unwrap();
     let verified =
-        rig.parts.store.reader().read(|db| audit::verify(db, &Default::default(), None, &Default::default()));
+        rig.parts.store.reader().read(|db| audit::verify(db, &Default::default(), &Default::default()));
     assert_eq!(verified.await.unwrap().flaws, []);
 }

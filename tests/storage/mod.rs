@@ -8,7 +8,7 @@ use aval_engine::{AgentId, ExecutionState, Instant, Meaning, Phrase, rule_agent_
 use aval_register::Register;
 use aval_runtime::audit::{self, Audit, Progress, Scrutiny};
 use aval_runtime::keys::SigningKey;
-use aval_runtime::store::{Memory, Reader, Record, RecordsWritten, Search, Stream, Term};
+use aval_runtime::store::{Memory, Reader, Record, RecordsWritten, Search, Stream, Term, Tx, refill_file};
 use aval_runtime::{Act, Clock, Driver, Gateway, Parts, Store, StoreError};
 use aval_test_support::demo::{bundle, check_of, demo, installation_key, key_of, new_tenant};
 use chrono::TimeDelta;
@@ -26,8 +26,11 @@ pub fn parts(store: &Store) -> Parts {
 }
 
 async fn audit_of(reader: &Reader) -> Audit {
-    let (reader, deep) = (reader.another().unwrap(), Scrutiny { deep: true, expected: None });
-    reader.read(move |db| audit::verify(db, &deep, None, &Progress::default())).await.unwrap()
+    let (reader, deep) = (
+        reader.another().unwrap(),
+        Scrutiny { deep: true, witness: Some(aval_register::witness), ..Scrutiny::default() },
+    );
+    reader.read(move |db| audit::verify(db, &deep, &Progress::default())).await.unwrap()
 }
 
 /// WP-1001 has been released, WP-1007 is blocked, and WP-1002 waits. Each execution has its permit's id.
@@ -197,12 +200,66 @@ async fn executions_are_found_by_every_query() {
 }
 
 #[tokio::test]
+async fn a_read_fails_on_a_row_that_was_edited_added_deleted_or_put_back() {
+    let place = Place::new();
+    let store = place.open(installation_key()).await.unwrap();
+    let write = async |id: &str, result: &str| {
+        let (kind, filed_under) = ("exams".to_owned(), "E-1".to_owned());
+        let records =
+            vec![Record { kind, id: id.to_owned(), filed_under, body: json!(result), ..Record::default() }];
+        store
+            .write(move |tx| {
+                tx.write_records(AT, &RecordsWritten { why: Phrase::new("why"), by: None, records })
+            })
+            .await
+            .unwrap()
+    };
+    let keep = |name| {
+        place.alter(&format!(
+            "CREATE TABLE {name} AS SELECT * FROM records; CREATE TABLE {name}_proofs AS SELECT * FROM proofs"
+        ))
+    };
+    let put_back = |name| {
+        format!(
+            "DELETE FROM records; INSERT INTO records SELECT * FROM {name}; DELETE FROM proofs; INSERT INTO proofs SELECT * FROM {name}_proofs"
+        )
+    };
+    write("first", "FIT").await;
+    keep("older");
+    write("second", "UNFIT").await;
+    keep("sound");
+    let read = async || {
+        let fresh = place.open(installation_key()).await.unwrap();
+        fresh.reader().read(|db| db.records("exams", "E-1")).await
+    };
+    for change in [
+        "UPDATE records SET body = (SELECT body FROM older)".to_owned(),
+        "UPDATE records SET filed_under = id WHERE seq = 2".to_owned(),
+        "INSERT INTO records SELECT kind, filed_under, filed_under, 3, body FROM older".to_owned(),
+        "DELETE FROM records WHERE seq = 2".to_owned(),
+        "DELETE FROM records; DELETE FROM proofs".to_owned(),
+        put_back("older"),
+    ] {
+        assert_eq!(read().await.unwrap(), [(json!("FIT"), 1), (json!("UNFIT"), 2)]);
+        place.alter(&change);
+        assert!(matches!(read().await, Err(StoreError::Damaged(_))), "{change}");
+        place.alter(&put_back("sound"));
+    }
+}
+
+#[tokio::test]
 async fn it_verifies_and_so_does_its_copy_until_it_is_altered() {
     let (place, folder) = (Place::new(), tempfile::tempdir().unwrap());
     let store = with_executions(&place).await;
     let copy = folder.path().join("copy");
-    store.reader().copy_to(&copy).await.unwrap();
-    for reader in [store.reader(), &Reader::open(&copy).unwrap()] {
+    let rebuild =
+        |tx: &mut Tx<'_>| audit::rebuild_tables(tx, &Scrutiny::default(), &Progress::default()).map(drop);
+    let to = copy.clone();
+    let copied = store.reader().read(move |old| {
+        refill_file(&to, &installation_key(), |new| old.each_piece(|it| new.put_piece(it)), rebuild)
+    });
+    copied.await.unwrap();
+    for reader in [store.reader(), &Reader::open(&copy).unwrap().with_key(&installation_key()).unwrap()] {
         let Audit { flaws, tally, head, .. } = audit_of(reader).await;
         assert_eq!(
             (flaws, tally.releases, tally.redecided, head),
@@ -218,7 +275,7 @@ async fn it_verifies_and_so_does_its_copy_until_it_is_altered() {
         codes().await,
         [json!(Phrase::new("flaw.table").with("table", "executions").with("row", "WP-1007"))]
     );
-    store.write(|tx| audit::rebuild_tables(tx, &Progress::default())).await.unwrap();
+    store.write(rebuild).await.unwrap();
     assert_eq!(codes().await, [Value::Null; 0]);
 
     place.alter("CREATE VIEW shown AS SELECT 1");

@@ -12,12 +12,7 @@ pub type Entries = Vec<(String, Vec<Value>)>;
 
 impl Installation {
     pub fn demo_key(&self) -> SigningKey {
-        let secrets: Value =
-            serde_json::from_slice(&std::fs::read(self.path("data/tenants/demo/demo-keys.json")).unwrap())
-                .unwrap();
-        let seed =
-            secrets.as_object().unwrap().values().find_map(|secret| hex::decode(secret.as_str()?).ok());
-        SigningKey::try_from(&seed.unwrap()[..]).unwrap()
+        super::decrypting::key_of_store(&self.store()).unwrap()
     }
 
     /// Changes the entries' events, and makes every hash and the head's signature fit again.

@@ -6,6 +6,7 @@ use std::process::{Command, Output, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::decrypting::Decrypted;
 use super::remote::Remote;
 
 pub const PASSPHRASE: &str = "aval-demo";
@@ -85,8 +86,32 @@ impl Installation {
         self.path("data/tenants/demo/store.sqlite")
     }
 
-    pub fn database(&self) -> rusqlite::Connection {
-        super::packing::open_as_text(&self.store())
+    pub fn database(&self) -> Decrypted {
+        Decrypted::of(&self.store())
+    }
+
+    /// The store as it is on the disk.
+    pub fn raw_database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.store()).unwrap()
+    }
+
+    /// The demo as a format left it, from a folder of fixtures/formats.
+    pub fn of_format(folder: &str) -> Self {
+        let aval = Self::empty();
+        std::fs::create_dir_all(aval.path("data/tenants/demo")).unwrap();
+        for name in ["store.sqlite", "demo-keys.json"] {
+            let copy = aval.store().with_file_name(name);
+            std::fs::copy(super::fixture(&format!("formats/{folder}/{name}")), &copy).unwrap();
+            std::fs::set_permissions(copy, std::os::unix::fs::PermissionsExt::from_mode(0o600)).unwrap();
+        }
+        aval
+    }
+
+    /// Ana makes a change to the records.
+    #[track_caller]
+    pub fn change(&self, kind: &str, mut args: Value) -> Value {
+        args["type"] = kind.into();
+        self.by("ana", &["change", &args.to_string()]).exited(0)
     }
 
     /// The events of every entry of a stream.

@@ -103,6 +103,15 @@ export type Attestation = { hours?: number, kind?: string, delivery?: string,
 months?: number, };
 export type AuthView = { "type": "none" } | { "type": "bearer" } | { "type": "oauth", tokenUrl: string, clientId: string, scope: string | null, };
 export type Backup = { name: string, at: string, sizeBytes: number, };
+export type BackupFacts = { 
+/**
+ * The site that it is of.
+ */
+tenant: string, 
+/**
+ * That site is here, and its accounts can be believed. Otherwise those in the backup are checked.
+ */
+byPresentAccounts: boolean, };
 export type BackupSource = { "type": "uploaded", upload: string, } | { "type": "kept", tenant: string, name: string, };
 export type Backups = { 
 /**
@@ -219,7 +228,11 @@ seq: number,
 /**
  * Those that have moved since `afterSeq`, if nothing else has. Null if anything may have.
  */
-executions: Array<string> | null, };
+executions: Array<string> | null, 
+/**
+ * In the answer to `acceptStore`: what must be recorded again, as sentences.
+ */
+remark?: string, };
 export type Choice = { value: string, label: string, };
 export type Choices = { people: Array<Choice>, approvers: Array<Choice>, areas: Array<Choice>, rules: Array<Choice>, agents: Array<Choice>, };
 export type ClaimView = { taskId: string, agentName: string, message: string, evidenceIds: Array<string>, };
@@ -228,7 +241,7 @@ export type Clearance = { employeeId: string, name: string | null, verdict: Verd
  * Their findings that do not pass.
  */
 problems: Array<FindingView>, };
-export type ComparedFinding = { rule: string, title: string, subject: string, subjectName: string | null, verdict: Verdict, message: string, evidenceIds: Array<string>, inference: boolean, 
+export type ComparedFinding = { rule: string, title: string, subject: string, subjectName: string | null, verdict: Verdict, message: string, evidenceIds: Array<string>, inference: boolean, health: boolean, 
 /**
  * The other side has it with another verdict, or does not have it.
  */
@@ -238,6 +251,10 @@ export type Comparison = { executionId: string, permitId: string, title: string 
  * What the bundle needs and was never recorded, as sentences.
  */
 missing: Array<string>, 
+/**
+ * The rules that kept their recorded verdicts, because they read health data and the caller may not.
+ */
+keptRules: Array<string>, 
 /**
  * The decision differs: `change` is one of its first three.
  */
@@ -378,7 +395,15 @@ taskId: string | null, capability: string,
 /**
  * What was read, in words: "Certificates of Paulo D'Ávila".
  */
-title: string, arguments: JsonValue, source: string | null, official: boolean, startedAt: string, 
+title: string, arguments: JsonValue, source: string | null, 
+/**
+ * The source is a system that an administrator connected, and gave that name.
+ */
+connected: boolean, official: boolean, 
+/**
+ * The answer holds health data.
+ */
+health: boolean, startedAt: string, 
 /**
  * Null while the call is under way.
  */
@@ -482,7 +507,7 @@ evidence: Array<EvidenceView>, history: Array<HistoryLine>,
  * The hash of the bundle that it pinned.
  */
 bundle: string, };
-export type Export = { "type": "pack", filter: Filter, health: boolean, } | { "type": "report", execution: string, health: boolean, } | { "type": "executions", filter: Filter, format: TableFormat, } | { "type": "timeline", permit: string, format: TableFormat, } | { "type": "permit", permit: string, } | { "type": "blankPermit" } | { "type": "board", day: string | null, format: TableFormat, } | { "type": "people", format: TableFormat, } | { "type": "backup" };
+export type Export = { "type": "pack", filter: Filter, health: boolean, } | { "type": "report", execution: string, health: boolean, } | { "type": "executions", filter: Filter, format: TableFormat, } | { "type": "timeline", permit: string, format: TableFormat, } | { "type": "permit", permit: string, } | { "type": "blankPermit" } | { "type": "board", day: string | null, format: TableFormat, } | { "type": "people", format: TableFormat, } | { "type": "person", id: string, } | { "type": "backup" };
 export type Field = { name: string, label: string, hint: string | null, holds: Holds, 
 /**
  * It is a list of such values.
@@ -588,7 +613,11 @@ siteRule: boolean,
 /**
  * It cites no evidence, or comes from an analyser. It can block, and can never make anything pass.
  */
-inference: boolean, taskId: string, provenance: Provenance, 
+inference: boolean, 
+/**
+ * Its grounds are someone's health. In a list it then says only that they are not cleared.
+ */
+health: boolean, taskId: string, provenance: Provenance, 
 /**
  * Of one that does not pass.
  */
@@ -882,6 +911,10 @@ alerts: Array<AlertView>,
  */
 warnings: Array<string>, 
 /**
+ * The accounts that only the recovery code vouches for, until an approver confirms them.
+ */
+unconfirmed: Array<Person>, 
+/**
  * Why the requested permits could not be listed, if they could not.
  */
 sourceProblem: string | null, };
@@ -915,7 +948,7 @@ message: string, executionId: string | null,
  * Of a record: each field with its earlier value, which is empty if the record is new.
  */
 changes: Array<FieldChange>, };
-export type LineKind = "EXECUTION" | "RECORD" | "ALERT" | "REFUSAL" | "ADMINISTRATION";
+export type LineKind = "EXECUTION" | "RECORD" | "ALERT" | "REFUSAL" | "ADMINISTRATION" | "HEALTH";
 export type Lines = { lines: Array<Line>, 
 /**
  * The `before` of the next page, if there is one. A page may be empty and still have a next.
@@ -1462,7 +1495,11 @@ areas: Array<Area>,
 /**
  * By default, the one that came with Aval.
  */
-bundle?: BundleFiles, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "session" } | { "type": "signOut" } | { "type": "endSignIns", user: string, } | { "type": "doorbell" } | { "type": "link" } | { "type": "join", url: string, fingerprint: string | null, } | { "type": "leave" } | { "type": "share", listen: string, } | { "type": "unshare" } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, } | { "type": "disconnect", name: string, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "simulate", files: { [key in string]: string }, bundle: BundleChoice, } | { "type": "sandbox", from: SandboxSource, } | { "type": "rehearse", permit: string, bundle: BundleChoice, } | { "type": "releases" } | { "type": "release", bundle: string, } | { "type": "propose", proposal: Proposal, reason: string, } | { "type": "moveBundle", bundle: string, step: BundleMove, } | { "type": "settings" } | { "type": "change", change: RecordChange, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "description" } | { "type": "assets", search: string, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, second: Second | null, } | { "type": "linkAccount", user: string, employeeId: string, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
+bundle?: BundleFiles, 
+/**
+ * The whole path of a folder for its backups, on another disk. By default they lie beside the store.
+ */
+backupFolder?: string, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "examineBackup", from: BackupSource, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "session" } | { "type": "signOut" } | { "type": "endSignIns", user: string, } | { "type": "doorbell" } | { "type": "link" } | { "type": "join", url: string, fingerprint: string | null, } | { "type": "leave" } | { "type": "share", listen: string, } | { "type": "unshare" } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, second?: Second, } | { "type": "disconnect", name: string, second?: Second, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, stop?: boolean, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "simulate", files: { [key in string]: string }, bundle: BundleChoice, } | { "type": "sandbox", from: SandboxSource, } | { "type": "rehearse", permit: string, bundle: BundleChoice, } | { "type": "releases" } | { "type": "release", bundle: string, } | { "type": "propose", proposal: Proposal, reason: string, } | { "type": "moveBundle", bundle: string, step: BundleMove, } | { "type": "settings" } | { "type": "change", change: RecordChange, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "description" } | { "type": "assets", search: string, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "erasePerson", id: string, second: Second | null, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, second: Second | null, } | { "type": "linkAccount", user: string, employeeId: string, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "confirmAccount", user: string, approver: Credentials, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
 export type RequestView = { plan: string, 
 /**
  * The plan with its input, in words.
@@ -1480,7 +1517,7 @@ text: string | null, foundBy: FoundBy | null,
  * The execution whose agent started this one.
  */
 startedFrom: string | null, };
-export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "description", "value": Description } | { "type": "assets", "value": Assets } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "doorbell", "value": Doorbell } | { "type": "link", "value": Link } | { "type": "error", "value": ApiError };
+export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "description", "value": Description } | { "type": "assets", "value": Assets } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "backupFacts", "value": BackupFacts } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "doorbell", "value": Doorbell } | { "type": "link", "value": Link } | { "type": "error", "value": ApiError };
 export type Restored = { site: SiteView, 
 /**
  * What the person must know now, as sentences.
@@ -1577,7 +1614,8 @@ answer: Verdict | null,
  */
 reason: string | null, risk: Risk | null, conflict: boolean, approvalsRequired: number, calls: number, costMicros: number, 
 /**
- * Worst first. For someone who may not read executions, each has only its rule and verdict.
+ * Worst first. For someone who may not read executions, each has only its rule and verdict. So has one about health, except
+ * side by side.
  */
 findings: Array<ComparedFinding>, };
 export type SideBySide = { 
@@ -1646,7 +1684,11 @@ otherwiseChanged: number, cannotCompare: number,
 /**
  * The first few that differ, those that would now be ready first.
  */
-examples: Array<string>, };
+examples: Array<string>, 
+/**
+ * The rules that kept a recorded verdict, since the health data that it rests on was withheld.
+ */
+keptRules: Array<string>, };
 export type Tampering = { 
 /**
  * The entry, unless the fault is in a query table or in a pack's own lines.
@@ -1715,6 +1757,10 @@ problems: Array<Tampering>,
  * Why releases are stopped, until an administrator records what happened.
  */
 alarm: string | null, 
+/**
+ * The head or the signer is not the one that was given, and releases go on, since that may have been mistyped.
+ */
+unexpected: boolean, 
 /**
  * What was not checked, and what an administrator has recorded before, as sentences.
  */

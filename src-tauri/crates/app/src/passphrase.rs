@@ -1,6 +1,6 @@
 //! Passphrases and recovery codes: making a key from one, and the one check of whose it is.
 
-use aval_engine::tenant::KeyRecipe;
+use aval_engine::tenant::{Code, KeyRecipe};
 use aval_engine::{Account, Hash, Phrase, PublicKey, Tenant, UserId};
 use aval_protocol::{Credentials, NewAccount, Secret};
 use aval_register::SiteUser;
@@ -12,7 +12,7 @@ use crate::problem::{Outcome, Problem, blocking};
 const SHORTEST_PASSPHRASE_CHARS: usize = 8;
 
 /// The user id for a name as a person typed it.
-pub(crate) fn user_named(typed: &str) -> UserId {
+pub fn user_named(typed: &str) -> UserId {
     typed.trim().to_lowercase().into()
 }
 
@@ -33,16 +33,25 @@ pub async fn check_passphrase(
         .zip(Some(key)))
 }
 
-/// A new recovery code and its hash. The code has 128 random bits, so the hash is safe to keep in the journal.
-pub fn new_recovery_code() -> Outcome<(String, Hash)> {
+/// A new recovery code, and what the journal may know of it. The code has 128 random bits, so it needs no slow hash.
+pub fn new_recovery_code() -> Outcome<(String, Code)> {
     let code = keys::random::<16>()?.chunks(2).map(hex::encode_upper).collect::<Vec<_>>().join("-");
-    let hash = hash_of(&code);
-    Ok((code, hash))
+    let known = Code { hash: hash_of_code(&code), key: Some(PublicKey::of(&key_of_code(&code))) };
+    Ok((code, known))
 }
 
-/// The hash of a recovery code. Spacing and case are ignored, since the code is copied from paper.
-pub(crate) fn hash_of(code: &str) -> Hash {
-    Hash::of(format!("aval recovery {}", code.replace(|c: char| !c.is_alphanumeric(), "").to_uppercase()))
+/// Spacing and case are ignored, since the code is copied from paper.
+fn derived(purpose: &str, code: &str) -> Hash {
+    Hash::of(format!("{purpose} {}", code.replace(|c: char| !c.is_alphanumeric(), "").to_uppercase()))
+}
+
+pub fn hash_of_code(code: &str) -> Hash {
+    derived("aval recovery", code)
+}
+
+/// The key with which a recovery code opens backups.
+pub fn key_of_code(code: &str) -> SigningKey {
+    SigningKey::from_bytes(&derived("aval backup key", code).0)
 }
 
 pub async fn new_account(new: NewAccount) -> Outcome<Account> {

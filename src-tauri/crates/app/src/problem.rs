@@ -139,6 +139,11 @@ impl From<std::io::Error> for Problem {
     }
 }
 
+/// For what a view can do without. A read that meets damage stops releases, so nothing comes to rest on its absence.
+pub(crate) fn unless_damaged<T: Default>(read: Result<T, StoreError>) -> Result<T, StoreError> {
+    read.or_else(|error| if matches!(error, StoreError::Damaged(_)) { Ok(T::default()) } else { Err(error) })
+}
+
 /// Runs work that blocks, such as hashing a passphrase or waiting for the keyring, off the async threads.
 pub async fn blocking<T, E>(work: impl FnOnce() -> Result<T, E> + Send + 'static) -> Outcome<T>
 where

@@ -1,35 +1,25 @@
 //! `user`.
 
-use aval_protocol::{AccountView, ApiError, Credentials, NewAccount, RecoveryCode, Request, Second, Secret};
+use aval_protocol::{AccountView, ApiError, NewAccount, RecoveryCode, Request, Second};
 
 use crate::args::{User, Users};
-use crate::client::{Client, new_passphrase, passphrase};
+use crate::client::{Client, approver, new_passphrase, recovery_code};
 use crate::output::Status;
 use crate::print;
-
-fn recovery_code() -> Result<Secret, ApiError> {
-    passphrase("AVAL_RECOVERY_CODE", &["Recovery code: "])
-}
 
 pub async fn run(
     client: &Client,
     Users { command, with, with_recovery_code }: Users,
 ) -> Result<Status, ApiError> {
-    let second = || match &with {
-        Some(user) => {
-            passphrase("AVAL_SECOND_PASSPHRASE", &[&format!("Passphrase of {user}: ")]).map(|passphrase| {
-                Some(Second::Approver { credentials: Credentials { user: user.clone(), passphrase } })
-            })
-        }
-        None => with_recovery_code
-            .then(recovery_code)
-            .transpose()
-            .map(|code| code.map(|code| Second::RecoveryCode { code })),
+    let second = || match with_recovery_code {
+        true => recovery_code().map(|code| Some(Second::RecoveryCode { code })),
+        false => approver(with.clone()),
     };
     let edit =
         |user, roles, enabled| second().map(|second| Request::ChangeAccount { user, roles, enabled, second });
     let signed_in =
         if matches!(command, User::Recover { .. }) { None } else { Some(client.sign_in().await?) };
+    let own = || signed_in.as_ref().map_or_else(|| client.credentials(), |(_, own)| Ok(own.clone()));
     let request = match command {
         User::List => Request::Accounts,
         User::Add { user, name, roles, employee } => Request::AddAccount {
@@ -50,6 +40,7 @@ pub async fn run(
         User::Reset { user } => {
             Request::ResetAccount { passphrase: new_passphrase(&user)?, user, second: second()? }
         }
+        User::Confirm { user } => Request::ConfirmAccount { user, approver: own()? },
         User::RecoveryCode => Request::NewRecoveryCode { second: second()? },
         User::Recover { user } => Request::Recover {
             tenant: client.tenant.clone(),
@@ -58,7 +49,7 @@ pub async fn run(
             user,
         },
         User::Passphrase => {
-            let own = signed_in.as_ref().map_or_else(|| client.credentials(), |(_, own)| Ok(own.clone()))?;
+            let own = own()?;
             Request::ChangePassphrase { new: new_passphrase(&own.user)?, current: own.passphrase }
         }
     };

@@ -14,8 +14,8 @@ use crate::progress::watching;
 
 pub async fn run(client: &Client, command: Audit) -> Result<Status, ApiError> {
     match command {
-        Audit::Verify { file, deep, head, signer } => {
-            verify(client, file, VerifyOptions { deep, head, signer }).await
+        Audit::Verify { file, deep, head, signer, stop_releases } => {
+            verify(client, file, VerifyOptions { deep, head, signer, stop: stop_releases }).await
         }
         Audit::Export { file, executions, filter, health } => {
             export(client, &file, filter.with(executions), health).await
@@ -27,7 +27,9 @@ pub async fn run(client: &Client, command: Audit) -> Result<Status, ApiError> {
             let recorded: Changes =
                 client.send(Some(&client.sign_in().await?.0), Request::AcceptStore { reason }).await?;
             let said = "Recorded. The query tables were rebuilt, what was waiting has expired, and releases can go on.";
-            client.output.result(&recorded, || vec![said.to_owned()]);
+            client
+                .output
+                .result(&recorded, || [said.to_owned()].into_iter().chain(recorded.remark.clone()).collect());
             Ok(Status::Yes)
         }
     }
@@ -39,7 +41,10 @@ async fn export(client: &Client, file: &Path, filter: Filter, health: bool) -> R
     client.save(&session, Export::Pack { filter: filter.clone(), health }, file).await?;
     for execution in filter.executions.into_iter().flatten().map(|id| id.trim().to_uppercase()) {
         let report = file.with_extension(format!("{execution}.pdf"));
-        client.save(&session, Export::Report { execution, health }, &report).await?;
+        // A report is of the whole crew.
+        client
+            .save(&session, Export::Report { execution, health: health && filter.person.is_none() }, &report)
+            .await?;
         reports.push(report);
     }
     client.output.result(&json!({ "file": file, "reports": reports, "health": health }), || {
@@ -65,19 +70,11 @@ async fn verify(client: &Client, file: Option<PathBuf>, options: VerifyOptions) 
 }
 
 fn lines(found: &Verification, what: &str) -> Vec<String> {
-    const SHOWN: usize = 10;
     let of = if found.tenant.is_empty() { String::new() } else { format!(" of {}", found.tenant) };
     let mut lines = vec![format!("The {what}{of} is {}intact.", if found.intact { "" } else { "NOT " })];
-    let problems = found.problems.iter().take(SHOWN);
-    lines.extend(problems.map(|problem| {
+    lines.extend(found.problems.iter().map(|problem| {
         format!("  {}{}", problem.message, if problem.explained { " (accounted for)" } else { "" })
     }));
-    lines.extend(
-        found
-            .problems
-            .get(SHOWN)
-            .map(|_| format!("  And {} more: see --json.", found.problems.len() - SHOWN)),
-    );
     lines.extend(
         found.alarm.iter().flat_map(|alarm| {
             [alarm.clone(), "Next: aval audit accept --reason REASON --as ADMIN".to_owned()]
@@ -90,5 +87,10 @@ fn lines(found: &Verification, what: &str) -> Vec<String> {
     ));
     lines.extend([format!("Signer: {}", found.signer), format!("Head: {}", found.head)]);
     lines.extend(found.remarks.iter().cloned());
+    lines.extend(
+        found
+            .unexpected
+            .then(|| "Next, if it was typed right: the same command with --stop-releases".to_owned()),
+    );
     lines
 }

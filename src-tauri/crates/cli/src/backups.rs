@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use aval_protocol::{ApiError, BackupSource, Backups, Bytes, Export, Request, Restored, Uploaded};
+use aval_protocol::{
+    ApiError, BackupSource, Backups, Bytes, Credentials, Export, Request, Restored, Uploaded,
+};
 
 use crate::args::Backup;
-use crate::client::Client;
+use crate::client::{Client, recovery_code};
 use crate::output::{Status, table, usage};
 use crate::{permits, print};
 
@@ -47,9 +49,14 @@ pub async fn backup(client: &Client, args: Backup) -> Result<Status, ApiError> {
     Ok(Status::yes_if(all.problem.is_none()))
 }
 
-pub async fn restore(client: &Client, path: &Path) -> Result<Status, ApiError> {
+pub async fn restore(client: &Client, path: &Path, with_recovery_code: bool) -> Result<Status, ApiError> {
     let unreadable = |error| usage(format!("{}: {error}", path.display()));
-    let (file, admin, mut upload) = (File::open(path).map_err(unreadable)?, client.credentials()?, None);
+    let (file, mut upload) = (File::open(path).map_err(unreadable)?, None);
+    let admin = if with_recovery_code {
+        Credentials { user: String::new(), passphrase: recovery_code()? }
+    } else {
+        client.credentials()?
+    };
     let upload = loop {
         let mut part = Vec::new();
         let size = (&file).take(PART_BYTES).read_to_end(&mut part).map_err(unreadable)?;

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::args::Bundle;
 use crate::client::Client;
-use crate::comparison::described;
+use crate::comparison::{described, kept};
 use crate::output::{Status, usage};
 use crate::progress::Bar;
 
@@ -65,6 +65,7 @@ pub async fn compare(client: &Client, folder: &Path, filter: Filter) -> Result<S
     let bundle = aval_host::read_bundle(folder).map_err(usage)?;
     let ((session, _), bar) = (client.sign_in().await?, Bar::new());
     let (mut before, mut done, mut total) = (None, 0, 0);
+    let mut kept_rules = std::collections::BTreeSet::new();
     let mut kinds = BTreeMap::<Change, (usize, Vec<String>)>::new();
     loop {
         let request = Request::Compare {
@@ -80,6 +81,7 @@ pub async fn compare(client: &Client, folder: &Path, filter: Filter) -> Result<S
         for row in &page.rows {
             let (count, lines) = kinds.entry(row.change).or_default();
             *count += 1;
+            kept_rules.extend(row.kept_rules.iter().cloned());
             lines.extend(
                 (*count <= MOST_SHOWN && row.change != Change::None)
                     .then(|| described(row))
@@ -93,7 +95,7 @@ pub async fn compare(client: &Client, folder: &Path, filter: Filter) -> Result<S
     }
     drop(bar);
     if !client.output.json {
-        client.output.result(&(), || summary(kinds, done));
+        client.output.result(&(), || [summary(kinds, done), Vec::from_iter(kept(&kept_rules))].concat());
     }
     Ok(Status::Yes)
 }

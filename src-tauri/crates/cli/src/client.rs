@@ -4,9 +4,11 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use atomic_write_file::AtomicWriteFile;
 use aval_host::Host;
 use aval_protocol::{
-    ApiError, Call, Credentials, Export, FilePart, Language, Progress, Request, Response, Secret, Session,
+    ApiError, Call, Credentials, Export, FilePart, Language, Progress, Request, Response, Second, Secret,
+    Session,
 };
 
 use crate::args::Args;
@@ -96,13 +98,24 @@ impl Client {
 
     /// Saves an export.
     pub async fn save(&self, session: &Session, what: Export, path: &Path) -> Result<(), ApiError> {
-        let (mut file, mut request) = (Saving::to(path)?, Some(Request::Export { what }));
+        let mut file = Saving::to(path)?;
+        self.download(session, what, |part| file.write(part)).await?;
+        file.finish()
+    }
+
+    pub async fn download(
+        &self,
+        session: &Session,
+        what: Export,
+        mut keep: impl FnMut(&FilePart) -> Result<(), ApiError>,
+    ) -> Result<(), ApiError> {
+        let mut request = Some(Request::Export { what });
         while let Some(next) = request {
             let part: FilePart = self.send(Some(session), next).await?;
-            file.write(&part)?;
+            keep(&part)?;
             request = part.more.map(|more| Request::Fetch { more });
         }
-        file.finish()
+        Ok(())
     }
 
     pub fn credentials(&self) -> Result<Credentials, ApiError> {
@@ -123,12 +136,11 @@ impl Client {
 }
 
 /// A file that appears whole or not at all, and that only this user can read.
-pub struct Saving<'a>(tempfile::NamedTempFile, &'a Path);
+pub struct Saving<'a>(AtomicWriteFile, &'a Path);
 
 impl<'a> Saving<'a> {
     pub fn to(path: &'a Path) -> Result<Self, ApiError> {
-        let file =
-            std::path::absolute(path).and_then(|it| tempfile::NamedTempFile::new_in(it.with_file_name("")));
+        let file = aval_host::private_file(path);
         Ok(Self(file.map_err(|error| usage(format!("{}: {error}", path.display())))?, path))
     }
 
@@ -138,9 +150,19 @@ impl<'a> Saving<'a> {
 
     pub fn finish(self) -> Result<(), ApiError> {
         let Self(file, path) = self;
-        file.as_file().sync_all().map_err(fault)?;
-        file.persist(path).map(drop).map_err(|failed| usage(format!("{}: {}", path.display(), failed.error)))
+        file.commit().map_err(|error| usage(format!("{}: {error}", path.display())))
     }
+}
+
+/// The approver of `--with`.
+pub fn approver(user: Option<String>) -> Result<Option<Second>, ApiError> {
+    let Some(user) = user else { return Ok(None) };
+    let passphrase = passphrase("AVAL_SECOND_PASSPHRASE", &[&format!("Passphrase of {user}: ")])?;
+    Ok(Some(Second::Approver { credentials: Credentials { user, passphrase } }))
+}
+
+pub fn recovery_code() -> Result<Secret, ApiError> {
+    passphrase("AVAL_RECOVERY_CODE", &["Recovery code: "])
 }
 
 pub fn new_passphrase(user: &str) -> Result<Secret, ApiError> {
@@ -149,7 +171,7 @@ pub fn new_passphrase(user: &str) -> Result<Secret, ApiError> {
 
 /// A passphrase from the environment variable, or else from the terminal, where it must be typed the same at
 /// every prompt.
-pub fn passphrase(variable: &str, prompts: &[&str]) -> Result<Secret, ApiError> {
+fn passphrase(variable: &str, prompts: &[&str]) -> Result<Secret, ApiError> {
     if let Ok(given) = std::env::var(variable) {
         return Ok(given.into());
     }

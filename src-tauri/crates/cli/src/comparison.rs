@@ -4,6 +4,17 @@ use aval_protocol::{Comparison, Decision, Side};
 
 use crate::output::code;
 
+/// None if no rule did.
+pub fn kept<'a>(rules: impl IntoIterator<Item = &'a String>) -> Option<String> {
+    let rules = Vec::from_iter(rules.into_iter().map(String::as_str));
+    (!rules.is_empty()).then(|| {
+        format!(
+            "These rules read health data, which was withheld, so they keep their recorded verdicts: {}.",
+            rules.join(", ")
+        )
+    })
+}
+
 pub fn described(row: &Comparison) -> Vec<String> {
     let outcome = |side: &Side| match (side.decision, side.answer) {
         (Some(Decision::ReadyForRelease), _) => {

@@ -5,12 +5,12 @@ use aval_protocol::{
 };
 
 use crate::args::Connect;
-use crate::client::Client;
+use crate::client::{Client, approver};
 use crate::output::{Status, code, table, usage};
 
 pub async fn connect(client: &Client, args: Connect) -> Result<Status, ApiError> {
     let mapping = args.mapping.as_deref().map(aval_host::read_text).transpose().map_err(usage)?;
-    let (session, _) = client.sign_in().await?;
+    let ((session, _), second) = (client.sign_in().await?, approver(args.approver.with)?);
     let secret = || {
         std::io::read_to_string(std::io::stdin())
             .map(Into::into)
@@ -44,11 +44,11 @@ pub async fn connect(client: &Client, args: Connect) -> Result<Status, ApiError>
             output_price: args.output_price.unwrap_or(0),
         }),
     };
-    show(client, &session, Request::Connect { connection }).await
+    show(client, &session, Request::Connect { connection, second }).await
 }
 
-pub async fn disconnect(client: &Client, name: String) -> Result<Status, ApiError> {
-    show(client, &client.sign_in().await?.0, Request::Disconnect { name }).await
+pub async fn disconnect(client: &Client, name: String, with: Option<String>) -> Result<Status, ApiError> {
+    show(client, &client.sign_in().await?.0, Request::Disconnect { name, second: approver(with)? }).await
 }
 
 pub async fn list(client: &Client) -> Result<Status, ApiError> {

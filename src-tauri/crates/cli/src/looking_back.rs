@@ -77,8 +77,12 @@ pub async fn search(
 
 pub async fn activity(client: &Client, args: Activity) -> Result<Status, ApiError> {
     let ((session, _), mut all) = (client.sign_in().await?, Lines { lines: Vec::new(), next: None });
-    let kind =
-        args.refusals.then_some(LineKind::Refusal).or(args.changes.then_some(LineKind::Administration));
+    let kinds = [
+        (args.refusals, LineKind::Refusal),
+        (args.changes, LineKind::Administration),
+        (args.health, LineKind::Health),
+    ];
+    let kind = kinds.into_iter().find_map(|(is_wanted, kind)| is_wanted.then_some(kind));
     loop {
         let request =
             Request::Activity { kind, user: args.of.clone(), from: args.from, to: args.to, before: all.next };

@@ -16,6 +16,7 @@ mod looking_back;
 mod output;
 mod package_files;
 mod permits;
+mod person;
 mod print;
 mod progress;
 mod rollout;
@@ -82,6 +83,7 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::People { search, expiring, out } => {
             permits::people(&client, search.unwrap_or_default(), expiring, out).await
         }
+        Command::Person(command) => person::run(&client, command).await,
         Command::Print { permit, out } => {
             permits::save(
                 &client,
@@ -91,7 +93,9 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
             .await
         }
         Command::Backup(args) => backups::backup(&client, args).await,
-        Command::Restore { file } => backups::restore(&client, &file).await,
+        Command::Restore { file, with_recovery_code } => {
+            backups::restore(&client, &file, with_recovery_code).await
+        }
         Command::Check { permit } => executions::run(&client, Request::Check { permit, wait: true }).await,
         Command::Ask { text } => executions::run(&client, Request::Ask { text, wait: true }).await,
         Command::Revoke { execution, task } => {
@@ -119,7 +123,7 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::ReadBack { execution } => executions::run(&client, Request::ReadBack { execution }).await,
         Command::Resume => executions::resume(&client).await,
         Command::Connect(args) => connections::connect(&client, args).await,
-        Command::Disconnect { name } => connections::disconnect(&client, name).await,
+        Command::Disconnect { name, approver } => connections::disconnect(&client, name, approver.with).await,
         Command::Connections { test: Some(name), permit, employee } => {
             connections::test(&client, name, permit, employee).await
         }

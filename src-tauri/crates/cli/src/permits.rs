@@ -14,7 +14,12 @@ use crate::output::{Status, code, table};
 use crate::print;
 
 pub async fn change(client: &Client, change: AnyChange) -> Result<Status, ApiError> {
-    let changed: Changed = client.send(Some(&client.sign_in().await?.0), Request::Change { change }).await?;
+    let request = Request::Change { change };
+    let (session, _) = client.sign_in().await.map_err(|error| match request.stops_work() {
+        true => aval_host::refusal(error.code, "notStopped", error.message, client.language),
+        false => error,
+    })?;
+    let changed: Changed = client.send(Some(&session), request).await?;
     client.output.result(&changed, || {
         [format!("Recorded: {}.", changed.id)].into_iter().chain(changed.remark.clone()).collect()
     });

@@ -44,8 +44,7 @@ pub fn accounts(accounts: &[AccountView]) -> Vec<String> {
 }
 
 pub fn recovery_code(code: &str) -> Vec<String> {
-    let advice =
-        "It is shown only now. It can reset any account, so lock it away, and not with an administrator.";
+    let advice = "It is shown only now. It can reset any account and open any backup, so lock it away, and not with an administrator.";
     vec![format!("Recovery code: {code}"), advice.to_owned()]
 }
 
@@ -174,10 +173,9 @@ fn standing(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String>
         ]
     })));
     if in_full || view.expires_at.is_some() {
-        let typed = view
-            .recorded
-            .iter()
-            .filter(|it| in_full || view.typed_by.iter().any(|person| person.name == it.by));
+        let typed = view.recorded.iter().filter(|it| {
+            in_full || it.at.is_none() || view.typed_by.iter().any(|person| person.name == it.by)
+        });
         section(table(typed.map(|it| {
             [
                 "RECORDED".to_owned(),

@@ -94,8 +94,9 @@ async fn settings(client: &Client, session: &Session) -> Result<Status, ApiError
 
 fn counted(what: &str, tally: &Tally) -> String {
     let Tally { compared, now_ready, now_blocked, otherwise_changed, cannot_compare, .. } = tally;
+    let kept = comparison::kept(&tally.kept_rules).map(|said| format!(" {said}")).unwrap_or_default();
     format!(
-        "{what}: {compared}. Now READY: {now_ready}. Now blocked: {now_blocked}. Otherwise changed: {otherwise_changed}. Cannot compare: {cannot_compare}."
+        "{what}: {compared}. Now READY: {now_ready}. Now blocked: {now_blocked}. Otherwise changed: {otherwise_changed}. Cannot compare: {cannot_compare}.{kept}"
     )
 }
 

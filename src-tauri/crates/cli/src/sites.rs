@@ -1,5 +1,8 @@
 //! `demo`, `init` and `accept-clock`.
 
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+
 use aval_protocol::{ApiError, Changes, NewAccount, Request, SiteView};
 
 use crate::args::Init;
@@ -39,6 +42,10 @@ pub async fn init(client: &Client, init: Init) -> Result<Status, ApiError> {
         roles: vec!["admin".to_owned()],
         employee_id: init.employee,
     };
+    let backup_folder = init.backup_folder.map_or_else(ask_for_backup_folder, |given| Ok(Some(given)));
+    let backup_folder =
+        backup_folder.and_then(|it| it.map(std::path::absolute).transpose()).map_err(usage)?;
+    let is_beside = backup_folder.is_none();
     let request = Request::CreateSite {
         name: init.name.unwrap_or(tenant.clone()),
         tenant: tenant.clone(),
@@ -47,6 +54,7 @@ pub async fn init(client: &Client, init: Init) -> Result<Status, ApiError> {
         people: Vec::new(),
         areas: Vec::new(),
         bundle,
+        backup_folder: backup_folder.map(|it| it.display().to_string()),
     };
     let site: SiteView = client.send(None, request).await?;
     client.output.result(&site, || {
@@ -59,7 +67,23 @@ pub async fn init(client: &Client, init: Init) -> Result<Status, ApiError> {
             .chain(site.recovery_code.iter().flat_map(|code| print::recovery_code(code)))
             .collect()
     });
+    if is_beside && !client.output.json {
+        client.output.remark(
+            "its backups lie on the same disk as its store; move them with `aval backup --folder DIR`",
+        );
+    }
     Ok(Status::Yes)
+}
+
+/// None for a blank answer, and where nobody is there to answer.
+fn ask_for_backup_folder() -> std::io::Result<Option<PathBuf>> {
+    if !std::io::stdin().is_terminal() {
+        return Ok(None);
+    }
+    let mut typed = String::new();
+    write!(std::io::stderr(), "A folder on another disk, for backups (Enter to choose later): ")?;
+    std::io::stdin().read_line(&mut typed)?;
+    Ok(Some(typed.trim()).filter(|it| !it.is_empty()).map(PathBuf::from))
 }
 
 pub async fn accept_clock(client: &Client, reason: String) -> Result<Status, ApiError> {

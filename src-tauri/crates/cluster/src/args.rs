@@ -20,6 +20,11 @@ pub enum Command {
         #[command(flatten)]
         cluster: Access,
     },
+    /// Migrate every site that an older version stored. A node does so itself if its user owns the schemas
+    Upgrade {
+        #[command(flatten)]
+        cluster: Access,
+    },
     /// Serve the API and the screens
     Api {
         #[command(flatten)]
@@ -35,7 +40,7 @@ pub enum Command {
         #[command(flatten)]
         cluster: Access,
     },
-    /// Verify a site's store. A failure stops its releases
+    /// Verify a site's store. Damage stops its releases
     Verify {
         tenant: String,
         /// Decide each check again
@@ -44,6 +49,9 @@ pub enum Command {
         /// The hash of an entry that must be there, or 16 or more of its first digits
         #[arg(long, value_name = "HASH")]
         head: Option<String>,
+        /// Stop releases if that entry is not there
+        #[arg(long, requires = "head")]
+        stop_releases: bool,
         #[command(flatten)]
         cluster: Access,
     },
@@ -57,4 +65,7 @@ pub struct Access {
     /// The file that `aval-cluster key` wrote
     #[arg(long, value_name = "FILE", env = "AVAL_CLUSTER_KEY_FILE")]
     pub key: PathBuf,
+    /// A folder on this machine that outlasts a restart, for each site's checkpoint [default: in the platform's data folder]
+    #[arg(long, value_name = "DIR", env = "AVAL_CLUSTER_STATE")]
+    pub state: Option<PathBuf>,
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use aval_cluster::{ClusterKey, Fault, Postgres};
-use aval_host::{Host, Served, Telemetry, VerifyOptions};
+use aval_host::{Cluster, Host, Served, Telemetry, VerifyOptions};
 use aval_protocol::{AlertView, Language};
 use aval_server::{Listen, Options, Server, Transport, asked_to_stop};
 use clap::Parser;
@@ -31,12 +31,15 @@ fn run(command: Command) -> Result<ExitCode, Fault> {
     let access = match &command {
         Command::Key { file } => return ClusterKey::create(file).map(|()| ExitCode::SUCCESS),
         Command::Move { cluster, .. }
+        | Command::Upgrade { cluster }
         | Command::Api { cluster, .. }
         | Command::Worker { cluster, .. }
         | Command::Verify { cluster, .. } => cluster,
     };
+    let state = access.state.clone().or_else(|| Some(dirs::data_local_dir()?.join("aval-cluster")));
+    let state = state.ok_or("this user has no data folder; give one for the checkpoints, with --state")?;
     let (postgres, scratch) =
-        (Postgres::open(&access.database, ClusterKey::read(&access.key)?)?, tempfile::tempdir()?);
+        (Postgres::open(&access.database, ClusterKey::read(&access.key)?, state)?, tempfile::tempdir()?);
     let host = Arc::new(Host::in_cluster(postgres.clone(), scratch.path().to_owned()));
     let runtime =
         tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
@@ -59,13 +62,20 @@ async fn obey(command: Command, postgres: Arc<Postgres>, host: &Arc<Host>) -> Re
             );
             println!("Its old store is in {}. Do not use that again.", kept.display());
         }
+        Command::Upgrade { .. } => {
+            for tenant in postgres.tenants() {
+                host.migrate(&tenant).await?;
+                println!("{tenant} is in the present format.");
+            }
+        }
         Command::Api { listen, .. } => serve(host, &listen).await?,
         Command::Worker { at_once, .. } => {
             let ready = || println!("Working on up to {at_once} executions at a time");
             aval_cluster::work(postgres, Arc::clone(host), at_once, ready, asked_to_stop()?).await?;
         }
-        Command::Verify { tenant, deep, head, .. } => {
-            return verify(host, tenant, &VerifyOptions { deep, head, signer: None }).await;
+        Command::Verify { tenant, deep, head, stop_releases, .. } => {
+            return verify(host, tenant, &VerifyOptions { deep, head, signer: None, stop: stop_releases })
+                .await;
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -4,6 +4,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Phrase;
 
+const ROLLED_BACK: &str = "flaw.rolledBack";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flaw {
     /// The journal entry that has the flaw, if any.
@@ -21,6 +23,24 @@ impl Flaw {
 
     pub fn elsewhere(what: Phrase) -> Self {
         Self { seq: None, line: None, what }
+    }
+
+    /// The store is a copy from before that entry.
+    pub fn rolled_back(known: u64, loses_records: bool) -> Self {
+        Self::elsewhere(Phrase::new(ROLLED_BACK).with("known", known)).losing_records(loses_records)
+    }
+
+    pub fn is_rollback(&self) -> bool {
+        self.what.code == ROLLED_BACK
+    }
+
+    /// Marks that changes to the records may be gone with no trace of which.
+    pub fn losing_records(self, loses: bool) -> Self {
+        if loses { self.with("losesRecords", true) } else { self }
+    }
+
+    pub fn loses_records(&self) -> bool {
+        self.what.args.contains_key("losesRecords")
     }
 
     pub fn with(self, name: &str, value: impl Serialize) -> Self {

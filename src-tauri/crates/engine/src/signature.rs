@@ -31,6 +31,12 @@ impl PublicKey {
         hex::encode(&Hash::of(self.0).0[..8])
     }
 
+    /// The X25519 key of the same pair, which backups are encrypted to.
+    pub fn for_encrypting(&self) -> Option<[u8; 32]> {
+        let key = VerifyingKey::from_bytes(&self.0).ok().filter(|key| !key.is_weak())?;
+        Some(key.to_montgomery().to_bytes())
+    }
+
     pub fn verifies(&self, message: &[u8], signature: &[u8]) -> bool {
         let check =
             || VerifyingKey::from_bytes(&self.0)?.verify_strict(message, &Signature::from_slice(signature)?);

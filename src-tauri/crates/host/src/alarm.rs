@@ -20,7 +20,7 @@ impl TenantFolder {
     }
 
     fn safe(&self) -> Option<Vault> {
-        self.cluster.as_ref().map(|cluster| cluster.vault(&self.id))
+        self.cluster.is_some().then(|| self.vault.clone())
     }
 
     pub(crate) async fn alarm(&self) -> Outcome<Option<Flaw>> {
@@ -39,7 +39,13 @@ impl TenantFolder {
 
     /// Saves a failed verification for the next writer to journal. The error says why it could not be saved.
     pub(crate) async fn raise_alarm(&self, flaw: &Flaw) -> Result<(), String> {
-        let text = serde_json::json!(flaw).to_string();
+        // Neither this note nor the tenant's stream keeps secrets, and a row is named by what it holds.
+        let of_table = flaw
+            .what
+            .args
+            .get("table")
+            .map(|table| Flaw::elsewhere(Phrase::new("flaw.unproved").with("table", table)));
+        let text = serde_json::json!(of_table.as_ref().unwrap_or(flaw)).to_string();
         let Some(safe) = self.safe() else {
             let write = |mut file: File| file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
             return File::create(self.alarm_file()).and_then(write).map_err(|error| error.to_string());

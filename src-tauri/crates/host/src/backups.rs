@@ -1,23 +1,24 @@
-//! Backups: whole copies of the store, made while it is in use and verified before they count.
+//! Backups: whole encrypted copies of the journal, made while it is in use and verified before they count.
 
-use std::fs::{self, File};
+use std::fs;
+use std::io::{self, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
-use aval_app::{Outcome, Problem, without_site};
+use atomic_write_file::AtomicWriteFile;
+use aval_app::{Outcome, Problem, blocking, without_site};
 use aval_engine::tenant::Schedule;
-use aval_engine::{Instant, Phrase};
+use aval_engine::{Action, Hash, Instant, Phrase};
 use aval_protocol::{Backup, Backups, ErrorCode, Language};
-use aval_runtime::Clock;
-use aval_runtime::audit::{self, Audit, Progress, Scrutiny};
-use aval_runtime::store::Reader;
+use aval_runtime::audit::{Progress, Scrutiny};
+use aval_runtime::{Clock, backup};
 use chrono::{NaiveDateTime, TimeDelta};
-use tempfile::NamedTempFile;
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::folder::{TenantFolder, at, make_private};
+use crate::proof::audit_store;
 
 const ENDING: &str = ".avalbackup";
 const STAMP: &str = "%Y%m%d-%H%M%S%3fZ";
@@ -50,13 +51,17 @@ impl BackupFolder {
         format!("{}-{}{ENDING}", site.id, at.format(STAMP))
     }
 
+    /// None unless the name is that of one of this site's backups.
+    fn made_at(&self, name: &str) -> Option<Instant> {
+        let stamp = name.strip_prefix(&self.site.id)?.strip_prefix('-')?.strip_suffix(ENDING)?;
+        NaiveDateTime::parse_from_str(stamp, STAMP).ok().map(|it| it.and_utc())
+    }
+
     /// Newest first.
     pub(crate) fn kept(&self) -> Vec<Backup> {
         let backup = |entry: fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
-            let stamp = name.strip_prefix(&self.site.id)?.strip_prefix('-')?.strip_suffix(ENDING)?;
-            let at = NaiveDateTime::parse_from_str(stamp, STAMP).ok()?.and_utc();
-            Some(Backup { at, size_bytes: entry.metadata().ok()?.len(), name })
+            Some(Backup { at: self.made_at(&name)?, size_bytes: entry.metadata().ok()?.len(), name })
         };
         let mut kept: Vec<_> =
             fs::read_dir(&self.path).into_iter().flatten().flatten().filter_map(backup).collect();
@@ -88,6 +93,31 @@ impl BackupFolder {
             .map_err(|error| unfit(error.to_string().into()))
     }
 
+    /// Whether losing one disk would lose the store and its backups together.
+    pub(crate) fn shares_a_disk(&self) -> bool {
+        #[cfg(unix)]
+        let disk = |path: &Path| path.metadata().ok().map(|it| std::os::unix::fs::MetadataExt::dev(&it));
+        #[cfg(not(unix))]
+        let disk = |path: &Path| {
+            std::path::absolute(path).ok()?.components().next().map(|it| it.as_os_str().to_owned())
+        };
+        self.schedule.folder.is_none() || disk(&self.path) == disk(&self.site.path)
+    }
+
+    /// Deletes what a killed backup left, on a file system that has no files without names.
+    fn sweep(&self) {
+        for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let unfinished = name
+                .strip_prefix('.')
+                .and_then(|it| it.rsplit_once('.'))
+                .and_then(|(it, _)| self.made_at(it));
+            if unfinished.is_some() || name.starts_with(".unfinished-") {
+                _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+
     /// Whether a backup is due. One that is dated ahead of the clock does not put the next off.
     fn is_due(&self, now: Instant) -> bool {
         let pause = TimeDelta::zero()..TimeDelta::hours(self.schedule.every_hours.into());
@@ -98,10 +128,22 @@ impl BackupFolder {
     async fn add(&self, meter: Arc<Progress>) -> Outcome<()> {
         make_private(&self.path).map_err(at(&self.path))?;
         let name = Self::name(&self.site, Clock::System.now());
-        let copy = sound_copy(&self.site, &self.path, meter).await?;
-        copy.persist(self.path.join(&name)).map_err(|failed| at(&self.path)(failed.error))?;
-        #[cfg(unix)]
-        File::open(&self.path)?.sync_all()?;
+        self.sweep();
+        let file = private_file(&self.path.join(&name)).map_err(at(&self.path))?;
+        let (mut file, digest) = write_backup(&self.site, file, meter).await?;
+        let key = self.site.secrets(&self.site.tenant().await?.profile.key.id()).key().await?;
+        let read_back = blocking(move || -> Outcome<_> {
+            file.sync_all().and_then(|()| file.rewind())?;
+            let mut written = BufReader::new(file.as_file());
+            backup::Label::read(&mut written)?;
+            let is_whole =
+                backup::open(written, &[key])?.map(backup::Opened::digest).transpose()? == Some(digest);
+            Ok(is_whole.then_some(file))
+        });
+        let file = read_back
+            .await?
+            .ok_or_else(|| io::Error::other("the backup does not read back as it was written"));
+        file.and_then(AtomicWriteFile::commit).map_err(at(&self.path))?;
         let others = self.kept().into_iter().filter(|backup| backup.name != name);
         for old in others.skip(self.schedule.keep.saturating_sub(1) as usize) {
             fs::remove_file(self.path.join(old.name)).map_err(at(&self.path))?;
@@ -110,29 +152,39 @@ impl BackupFolder {
     }
 }
 
-/// A verified copy of the store, in a temporary file that only this user can read and that is deleted when dropped.
-pub(crate) async fn sound_copy(
-    site: &TenantFolder,
-    into: &Path,
-    meter: Arc<Progress>,
-) -> Outcome<NamedTempFile> {
-    let copy = NamedTempFile::with_prefix_in(".unfinished-", into).map_err(at(into))?;
-    site.reader()?.copy_to(copy.path()).await?;
-    copy.as_file().sync_all()?;
-    verified(copy.path(), meter).await.map(|_| copy)
+/// A file that only this user can read, and that has no name until it is committed whole.
+pub fn private_file(path: &Path) -> io::Result<AtomicWriteFile> {
+    let mut options = AtomicWriteFile::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(
+        atomic_write_file::unix::OpenOptionsExt::preserve_mode(&mut options, false),
+        0o600,
+    );
+    options.read(true).open(std::path::absolute(path)?)
 }
 
-/// Verifies a backup. A flaw that an administrator has accounted for is no reason to refuse it.
-pub(crate) async fn verified(backup: &Path, meter: Arc<Progress>) -> Outcome<Audit> {
-    let audit =
-        Reader::open(backup)?.read(move |db| audit::verify(db, &Scrutiny::default(), None, &meter)).await?;
-    match audit.unexplained() {
-        Some(flaw) => Err(Problem {
-            code: ErrorCode::Refused,
-            phrase: Phrase::new("backup.flawed").with("flaw", flaw.phrase()),
-        }),
-        None => Ok(audit),
+/// Writes a backup of a store that verifies, and returns its digest. Any damage stops releases, unless an
+/// administrator has accounted for it.
+pub(crate) async fn write_backup<W: Write + Send + 'static>(
+    site: &TenantFolder,
+    mut out: W,
+    meter: Arc<Progress>,
+) -> Outcome<(W, Hash)> {
+    let write = move |db: aval_runtime::store::Db<'_>| {
+        let (tenant, _) = db.tenant()?;
+        let bundle = db.bundle(tenant.bundle)?;
+        let administrators =
+            Vec::from_iter(tenant.accounts.values().filter(|it| bundle.allows(it, Action::Administer)));
+        backup::write(db, &tenant, &administrators, &mut out).map(|digest| (out, digest))
+    };
+    let (audit, written) = audit_store(site, Scrutiny::default(), meter, write).await?;
+    if let Some(flaw) = audit.unexplained() {
+        site.raise_alarm(flaw).await.map_err(Problem::internal)?;
+        return Err(Problem::refused(
+            Phrase::new("backup.flawed").with("flaw", site.alarm().await?.as_ref().unwrap_or(flaw).phrase()),
+        ));
     }
+    written.ok_or_else(|| Problem::internal("no backup was written"))
 }
 
 impl BackupMaker {

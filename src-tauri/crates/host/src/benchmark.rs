@@ -13,13 +13,12 @@ use aval_protocol::{
 };
 use aval_register::{DEMO_PASSPHRASE, Kind, SiteUser, copies, copy_id, demo_site, seed};
 use aval_runtime::store::Stream;
-use aval_runtime::{Clock, Store, keys};
+use aval_runtime::{Clock, keys};
 use futures::{StreamExt, TryStreamExt};
 
 use crate::Host;
 use crate::creation::create_demo;
 use crate::folder::DEMO;
-use crate::secrets::Secrets;
 use aval_register::SiteFile;
 use serde_json::json;
 
@@ -65,7 +64,9 @@ impl Benchmark {
     /// The size of the store, counting the pages that are still in the write-ahead log.
     pub async fn stored_bytes(&self) -> Result<u64, ApiError> {
         let read = async {
-            Outcome::Ok(self.host.data.existing(Some(DEMO))?.reader()?.read(|db| db.size_bytes()).await?)
+            Outcome::Ok(
+                self.host.data.existing(Some(DEMO))?.reader().await?.read(|db| db.size_bytes()).await?,
+            )
         };
         read.await.map_err(|problem| problem.told(&without_site(Language::English)))
     }
@@ -121,11 +122,11 @@ impl Host {
         let _alone =
             folder.lock()?.ok_or_else(|| Problem::invalid(aval_engine::Phrase::new("site.inUse")))?;
         if !folder.may_hold_store() {
-            create_demo(&folder, &self.vault).await?;
+            create_demo(&folder).await?;
         }
+        folder.migrate().await?;
         let tenant = folder.tenant().await?;
-        let store =
-            Store::open(&folder.store(), Secrets::of(&folder, &self.vault, &tenant.profile).key().await?)?;
+        let store = folder.writer(folder.secrets(&tenant.profile.key.id()).key().await?).await?;
         if !tenant.accounts.contains_key(USER) {
             // Hashing a passphrase is slow on purpose, and is all that the benchmark leaves out.
             let recipe = keys::weakest_recipe(keys::random()?);

@@ -1,23 +1,20 @@
 //! Making a tenant, real or demo.
 
-use std::fs;
-use std::path::Path;
-
 use aval_app::{
     NewSite, Outcome, Problem, Records, blocking, first_bundle, new_account, new_recovery_code, site_view,
 };
-use aval_engine::tenant::{Event, Profile, is_handle};
+use aval_engine::tenant::{Event, Profile, Schedule, is_handle};
 use aval_engine::{Action, Phrase, PublicKey};
-use aval_protocol::{Area, BundleFiles, ErrorCode, NewAccount, SiteView};
+use aval_protocol::{Area, BundleFiles, NewAccount, SiteView};
 use aval_register::{DEMO_PASSPHRASE, demo_site};
 use aval_runtime::keys::{self, SigningKey};
-use aval_runtime::{Clock, Store, Vault};
+use aval_runtime::{Clock, Store, StoreError};
 use futures::future::try_join_all;
 
+use crate::backups::BackupFolder;
 use crate::bundle_folder::shipped;
-use crate::folder::{DEMO, TenantFolder, at};
+use crate::folder::{DEMO, TenantFolder};
 use crate::owner::Owner;
-use crate::secrets::Secrets;
 
 pub(crate) fn short_name(tenant: &str) -> Outcome<&str> {
     let fits = is_handle(tenant) && tenant != DEMO;
@@ -28,13 +25,13 @@ impl Owner {
     pub(crate) async fn start_demo(&self, reset: bool) -> Outcome<SiteView> {
         if reset || !self.folder.may_hold_store() {
             // A damaged demo may be thrown away, but not one that a newer version made.
-            if let Err(newer @ Problem { code: ErrorCode::StoreTooNew, .. }) = self.folder.reader() {
-                return Err(newer);
+            if let Err(newer @ StoreError::TooNew(_)) = self.folder.locked_reader() {
+                return Err(newer.into());
             }
             let _closed = self.closed().await;
             // Another call may have made the demo while this one waited.
             if reset || !self.folder.may_hold_store() {
-                create_demo(&self.folder, &self.vault).await?;
+                create_demo(&self.folder).await?;
             }
         }
         Ok(site_view(&self.folder.tenant().await?))
@@ -46,11 +43,11 @@ impl Owner {
         time_zone: String,
         people: Vec<NewAccount>,
         areas: Vec<Area>,
-        bundle: Option<BundleFiles>,
+        (bundle, backups): (Option<BundleFiles>, Option<String>),
     ) -> Outcome<SiteView> {
         // If a store exists, `create_site` only refuses, so the open site is not closed.
         let _closed = if self.folder.may_hold_store() { None } else { Some(self.closed().await) };
-        let code = create_site(&self.folder, &self.vault, (&name, &time_zone), people, areas, bundle).await?;
+        let code = create_site(&self.folder, (&name, &time_zone), people, areas, bundle, backups).await?;
         Ok(SiteView { recovery_code: Some(code), ..site_view(&self.folder.tenant().await?) })
     }
 }
@@ -58,11 +55,11 @@ impl Owner {
 /// The first of `people` must be an administrator. Returns the recovery code.
 async fn create_site(
     folder: &TenantFolder,
-    vault: &Vault,
     (name, time_zone): (&str, &str),
     people: Vec<NewAccount>,
     areas: Vec<Area>,
     own: Option<BundleFiles>,
+    backup_folder: Option<String>,
 ) -> Outcome<String> {
     let invalid = |code: &str, value: &str| Problem::invalid(Phrase::new(code).with("value", value));
     if folder.may_hold_store() {
@@ -89,19 +86,23 @@ async fn create_site(
     for person in people {
         accounts.push(new_account(person).await?);
     }
-    let administers = accounts.first().is_some_and(|first| bundle.allows(first, Action::Administer));
-    let mut new_site = NewSite::new(profile.clone(), bundle, accounts)?;
-    if !administers {
-        return Err(invalid("site.needsAdmin", ""));
+    let admin =
+        accounts.first().filter(|first| bundle.allows(first, Action::Administer)).map(|it| it.user.clone());
+    let mut new_site = NewSite::new(profile, bundle, accounts)?;
+    let admin = admin.ok_or_else(|| invalid("site.needsAdmin", ""))?;
+    let (code, known) = new_recovery_code()?;
+    new_site.events.push(Event::RecoveryCodeSet { code: known, by: None });
+    if let Some(chosen) = backup_folder.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()) {
+        let schedule = Schedule { folder: Some(chosen), ..Schedule::default() };
+        BackupFolder::of(folder, schedule.clone()).test()?;
+        new_site.events.push(Event::BackupsScheduled { schedule, by: admin });
     }
-    let (code, hash) = new_recovery_code()?;
-    new_site.events.push(Event::RecoveryCodeSet { hash, by: None });
     new_site.records = Records::SetUp(areas);
-    install(folder, vault, &profile, key, new_site).await.map(|()| code)
+    install(folder, key, new_site).await.map(|()| code)
 }
 
 /// Replaces the demo that is there, if one is.
-pub(crate) async fn create_demo(folder: &TenantFolder, vault: &Vault) -> Outcome<()> {
+pub(crate) async fn create_demo(folder: &TenantFolder) -> Outcome<()> {
     let (site, stale_at) = demo_site(Clock::System.now()).map_err(Problem::internal)?;
     let key = SigningKey::from_bytes(&keys::random()?);
     let profile = Profile {
@@ -121,52 +122,16 @@ pub(crate) async fn create_demo(folder: &TenantFolder, vault: &Vault) -> Outcome
             passphrase: DEMO_PASSPHRASE.to_owned().into(),
         })
     });
-    let mut new_site = NewSite::new(profile.clone(), shipped()?, try_join_all(accounts).await?)?;
+    let mut new_site = NewSite::new(profile, shipped()?, try_join_all(accounts).await?)?;
     new_site.records = Records::Demo(Box::new(site));
-    install(folder, vault, &profile, key, new_site).await
+    install(folder, key, new_site).await
 }
 
-async fn install(
-    folder: &TenantFolder,
-    vault: &Vault,
-    profile: &Profile,
-    key: SigningKey,
-    new_site: NewSite,
-) -> Outcome<()> {
-    let workshop = tempfile::tempdir_in(&folder.path).map_err(at(&folder.path))?;
-    let draft = workshop.path().join("store");
-    let store = Store::open(&draft, key.clone())?;
+async fn install(folder: &TenantFolder, key: SigningKey, new_site: NewSite) -> Outcome<()> {
+    let draft = folder.draft()?;
+    let store = Store::open(&draft.path(), key.clone())?;
     new_site.write(&store, Clock::System.now()).await?;
-    put_in_place(folder, &Secrets::of(folder, vault, profile), &key, (store, &draft), None).await
-}
-
-/// Makes a draft store the site's store. The key is saved first and the store appears whole, so a crash
-/// leaves a usable site or none. The old store is moved to `aside`, or with none is deleted.
-pub(crate) async fn put_in_place(
-    folder: &TenantFolder,
-    secrets: &Secrets,
-    key: &SigningKey,
-    (store, draft): (Store, &Path),
-    aside: Option<&Path>,
-) -> Outcome<()> {
-    folder.is_not_moving()?;
-    secrets.keep_key(key).await?;
     store.checkpoint().await?;
-    let head = *store.head().borrow();
-    secrets.keep_checkpoint(head).await?;
     drop(store);
-    aside.into_iter().try_for_each(fs::create_dir)?;
-    for name in ["store.sqlite", "store.sqlite-wal", "store.sqlite-shm"] {
-        let old = folder.path.join(name);
-        if old.exists() {
-            aside
-                .map_or_else(|| fs::remove_file(&old), |aside| fs::rename(&old, aside.join(name)))
-                .map_err(at(&old))?;
-        }
-    }
-    folder.clear_alarm().await;
-    fs::rename(draft, folder.store()).map_err(at(&folder.path))?;
-    #[cfg(unix)]
-    fs::File::open(&folder.path)?.sync_all()?;
-    Ok(())
+    folder.put_in_place(draft, &key, None).await.map(drop)
 }

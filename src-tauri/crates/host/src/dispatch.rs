@@ -1,12 +1,12 @@
 //! A call at the process that owns its site: who is calling, whether they may, and then its handler.
 
 use aval_app::{Outcome, Problem, without_site};
-use aval_engine::Speech;
+use aval_engine::{Account, Bundle, Speech};
 use aval_protocol::{Call, ErrorCode, Response};
 
 use crate::owner::{Open, Owner};
 use crate::route::{AtOwner, Handler, ReadOnly, ReadWrite, Route, Verifier};
-use crate::{requests, sign_outs};
+use crate::{requests, showings, sign_outs};
 
 impl Owner {
     pub(crate) async fn call(&self, call: Call) -> Response {
@@ -29,9 +29,11 @@ impl Owner {
                 {
                     return Err(self.live(open).await?.site.record(refused).await);
                 }
-                let (zone, bundle) = (viewer.tenant.profile.time_zone, viewer.bundle.clone());
+                let (zone, bundle, account) =
+                    (viewer.tenant.profile.time_zone, viewer.bundle.clone(), viewer.caller.account.clone());
                 let (downloads, verifier) = (&open.downloads, Verifier::new(self, open));
                 let outcome = handle(ReadOnly { queries, viewer, downloads, verifier }).await;
+                let outcome = async { self.journaled(open, call, outcome?, (&account, &bundle)).await }.await;
                 Ok(told(outcome, &aval_app::speech(call.language, zone, Some(&bundle))))
             }
             Handler::ReadWrite(who, handle) => {
@@ -42,17 +44,49 @@ impl Owner {
                 if let Some(refused) = who.refusal(&caller.account, &reads.bundle, &queries.reader).await? {
                     return Err(site.record(refused).await);
                 }
-                let downloads = &open.downloads;
-                let outcome = handle(ReadWrite { call, caller, reads, site, live, queries, downloads }).await;
+                let (downloads, writer) = (&open.downloads, self.writer(open, queries).await?);
+                let outcome =
+                    handle(ReadWrite { call, caller, reads, site, live, writer, queries, downloads }).await;
+                let outcome =
+                    async { self.journaled(open, call, outcome?, (&caller.account, &reads.bundle)).await }
+                        .await;
                 Ok(told(outcome, &reads.speech()))
             }
+        }
+    }
+
+    /// The response, once the journal says who was shown any health data in it.
+    async fn journaled(
+        &self,
+        open: &Open,
+        call: &Call,
+        response: Response,
+        (account, bundle): (&Account, &Bundle),
+    ) -> Outcome<Response> {
+        let Some(shown) = showings::shown_by(&call.request, &response, account, bundle) else {
+            return Ok(response);
+        };
+        let noted = async {
+            let writer = self.writer(open, self.queries(open).await?).await?;
+            open.showings.note(&writer.store, call.token.clone(), shown).await
+        };
+        match (noted.await, response) {
+            (Ok(()), response) => Ok(response),
+            (Err(_), Response::Execution(view)) if !view.request.question => Ok(Response::Execution(
+                showings::without_health(view, &without_site(call.language).word("shown.unjournaled")),
+            )),
+            // It has been imported by now, and what it shows came from the person's own file.
+            (Err(_), Response::ImportReport(report)) if report.import_id.is_some() => {
+                Ok(Response::ImportReport(report))
+            }
+            (Err(problem), _) => Err(problem),
         }
     }
 
     /// Refuses a token that has been signed out.
     async fn signed_in<'a>(&self, open: &'a Open, call: &Call) -> Outcome<&'a aval_app::Queries> {
         let queries = self.queries(open).await?;
-        if sign_outs::cover(&queries.quick, call).await? {
+        if sign_outs::cover(&self.folder, &queries.quick, call).await? {
             Err(ErrorCode::SignedOut.into())
         } else {
             Ok(queries)

@@ -14,25 +14,36 @@ use aval_runtime::store::Reader;
 use aval_runtime::{Store, StoreError, Vault};
 
 use crate::Cluster;
+use crate::secrets::{KnownKeys, Secrets};
 
 pub(crate) struct DataFolder {
     pub path: PathBuf,
     pub cluster: Option<Arc<dyn Cluster>>,
+    pub vault: Vault,
+    pub keys: KnownKeys,
 }
 
 #[derive(Clone)]
 pub(crate) struct TenantFolder {
     pub id: String,
     pub path: PathBuf,
+    /// The data folder.
+    pub root: PathBuf,
     pub cluster: Option<Arc<dyn Cluster>>,
+    /// For the tenant's secrets: the cluster's if there is one, or else the host's.
+    pub vault: Vault,
+    pub keys: KnownKeys,
 }
 
 impl DataFolder {
     fn folder(&self, id: &str) -> TenantFolder {
         TenantFolder {
             id: id.to_owned(),
+            root: self.path.clone(),
             path: self.path.join("tenants").join(id),
             cluster: self.cluster.clone(),
+            vault: self.cluster.as_ref().map_or_else(|| self.vault.clone(), |cluster| cluster.vault(id)),
+            keys: self.keys.clone(),
         }
     }
 
@@ -87,8 +98,12 @@ impl DataFolder {
 
 impl TenantFolder {
     pub(crate) fn data(&self) -> DataFolder {
-        let path = self.path.ancestors().nth(2).unwrap_or(&self.path).to_owned();
-        DataFolder { path, cluster: self.cluster.clone() }
+        DataFolder {
+            path: self.root.clone(),
+            cluster: self.cluster.clone(),
+            vault: self.vault.clone(),
+            keys: self.keys.clone(),
+        }
     }
 
     pub(crate) fn store(&self) -> PathBuf {
@@ -103,6 +118,17 @@ impl TenantFolder {
         }
     }
 
+    /// Where the store waits while it is moved into a cluster.
+    pub(crate) fn moving(&self) -> Self {
+        Self { path: self.path.join("moving"), ..self.clone() }
+    }
+
+    /// Fails while a move is unfinished: a cluster may already have the store, so no other may be put in its place.
+    pub(crate) fn is_not_moving(&self) -> Outcome<()> {
+        let moving = Phrase::new("site.moving").with("value", &self.id);
+        if self.moving().may_hold_store() { Err(Problem::invalid(moving)) } else { Ok(()) }
+    }
+
     /// Takes the tenant's lock. None if another process has it.
     pub(crate) fn lock(&self) -> Outcome<Option<File>> {
         if self.cluster.is_some() {
@@ -111,17 +137,33 @@ impl TenantFolder {
         let path = self.path.join("lock");
         let lock = File::create(&path).map_err(at(&path))?;
         match lock.try_lock() {
-            Ok(()) => Ok(Some(lock)),
+            Ok(()) => {
+                _ = fs::write(self.path.join("owner"), this_process());
+                Ok(Some(lock))
+            }
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(at(&path)(error).into()),
         }
     }
 
-    pub(crate) fn reader(&self) -> Outcome<Reader> {
-        Ok(self.try_reader()?)
+    /// The process that last took the lock, as a person would look for it.
+    pub(crate) fn owner(&self) -> String {
+        fs::read_to_string(self.path.join("owner")).unwrap_or_else(|_| "?".to_owned())
     }
 
-    pub(crate) fn try_reader(&self) -> Result<Reader, StoreError> {
+    pub(crate) async fn reader(&self) -> Outcome<Reader> {
+        let reader = self.locked_reader()?;
+        let signer = reader.locked_by().await?;
+        self.unlocked(reader, signer).await
+    }
+
+    /// `signer` names the key that opens the reader's store, if that needs one.
+    pub(crate) async fn unlocked(&self, reader: Reader, signer: Option<String>) -> Outcome<Reader> {
+        let Some(signer) = signer else { return Ok(reader) };
+        Ok(reader.with_key(&self.secrets(&signer).key().await?)?)
+    }
+
+    pub(crate) fn locked_reader(&self) -> Result<Reader, StoreError> {
         match &self.cluster {
             Some(cluster) => Reader::shared(cluster.database(&self.id)),
             None => Reader::open(&self.store()),
@@ -135,17 +177,30 @@ impl TenantFolder {
         })
     }
 
-    /// The vault for this tenant's secrets: the cluster's if there is one, or else `own`, the host's.
-    pub(crate) fn vault(&self, own: &Vault) -> Vault {
-        self.cluster.as_ref().map_or_else(|| own.clone(), |cluster| cluster.vault(&self.id))
+    /// Those of the key with that fingerprint. The demo protects nothing, so its key lies beside it and it needs no keyring.
+    pub(crate) fn secrets(&self, signer: &str) -> Secrets {
+        let beside = || Vault::File(self.data().folder(DEMO).path.join("demo-keys.json"));
+        let checkpoint_file =
+            |cluster: &Arc<dyn Cluster>| cluster.checkpoints().join(format!("{}-{signer}.json", self.id));
+        Secrets {
+            vault: if self.id == DEMO && self.cluster.is_none() { beside() } else { self.vault.clone() },
+            name: format!("{}/{signer}", self.id),
+            known: self.keys.clone(),
+            checkpoint_file: self.cluster.as_ref().map(checkpoint_file),
+        }
     }
 
     pub(crate) async fn tenant(&self) -> Outcome<Tenant> {
-        Ok(self.reader()?.read(|db| db.tenant()).await?.0)
+        Ok(self.reader().await?.read(|db| db.tenant()).await?.0)
     }
 }
 
-/// Makes a folder that only this user can open, since stores and backups hold health records.
+fn this_process() -> String {
+    let program = std::env::current_exe().unwrap_or_default();
+    format!("{} ({})", std::process::id(), program.file_name().unwrap_or_default().display())
+}
+
+/// Makes a folder that only this user can open.
 pub(crate) fn make_private(folder: &std::path::Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]

@@ -1,20 +1,20 @@
 //! The requests that need the data folder as well as the site, so that `aval-app` cannot answer them alone.
 
-use std::fs::File;
-
-use aval_app::{Claim, Outcome, Problem, Queries, Viewer};
-use aval_engine::Phrase;
+use aval_app::{Claim, Outcome, Problem, Queries, Reads, Viewer};
 use aval_engine::tenant::{Input, Schedule};
+use aval_engine::{Action, Phrase};
 use aval_protocol::{Backups, Changes, FilePart, Inbox, Session};
 
-use crate::backups::{BackupFolder, sound_copy};
+use crate::backups::{BackupFolder, write_backup};
+use crate::downloads::Spool;
+use crate::folder::DEMO;
 use crate::route::{Answer, ReadOnly, ReadWrite, answer};
 use crate::sign_outs;
 
 impl<'a> ReadOnly<'a> {
     pub(crate) fn download<F>(
         self,
-        write: impl FnOnce(&'a Queries, Viewer, File) -> F + Send + 'a,
+        write: impl FnOnce(&'a Queries, Viewer, Spool) -> F + Send + 'a,
     ) -> Answer<'a>
     where
         F: Future<Output = Outcome<String>> + Send + 'a,
@@ -25,7 +25,7 @@ impl<'a> ReadOnly<'a> {
 }
 
 impl<'a> ReadWrite<'a> {
-    pub(crate) fn download<F>(self, write: impl FnOnce(File) -> F + Send + 'a) -> Answer<'a>
+    pub(crate) fn download<F>(self, write: impl FnOnce(Spool) -> F + Send + 'a) -> Answer<'a>
     where
         F: Future<Output = Outcome<String>> + Send + 'a,
     {
@@ -45,13 +45,22 @@ impl<'a> ReadWrite<'a> {
     pub(crate) async fn inbox(self, limit: u32) -> Outcome<Inbox> {
         let mut inbox = self.site.inbox(self.caller, limit as usize).await?;
         inbox.warnings.extend(self.live.backups.warning(self.caller.language));
+        let Reads { tenant, bundle, account, .. } = self.reads;
+        if bundle.allows(account, Action::Administer) && self.live.folder.id != DEMO {
+            let is_beside = self.live.folder.cluster.is_none() && self.live.backup_folder().shares_a_disk();
+            let advice =
+                [("warning.oldCode", tenant.recovery_key.is_none()), ("warning.sameDisk", is_beside)];
+            inbox.warnings.extend(
+                advice.iter().filter(|(_, holds)| *holds).map(|(code, _)| self.reads.speech().word(code)),
+            );
+        }
         Ok(inbox)
     }
 
-    /// Also updates the keyring's checkpoint, which was held back while the store was in doubt.
+    /// Also updates the checkpoint, which was held back if the store lacked it.
     pub(crate) async fn accept_store(self, reason: String) -> Outcome<Changes> {
         let changes = self.site.accept_store(self.caller, reason).await?;
-        self.live.keep_checkpoint().await;
+        self.writer.keep_checkpoint().await;
         Ok(changes)
     }
 
@@ -65,7 +74,9 @@ impl<'a> ReadWrite<'a> {
 
     pub(crate) async fn back_up_now(self) -> Outcome<Backups> {
         self.keeps_backups()?;
-        self.live.backups.back_up(&self.live.backup_folder(), self.queries.jobs.begin(self.caller)).await?;
+        let made =
+            self.live.backups.back_up(&self.live.backup_folder(), self.queries.jobs.begin(self.caller)).await;
+        self.live.heed_alarm().await.and(made)?;
         self.backups().await
     }
 
@@ -88,10 +99,11 @@ impl<'a> ReadWrite<'a> {
     }
 
     pub(crate) async fn export_backup(self) -> Outcome<FilePart> {
-        let folder = &self.live.folder;
-        let copy = sound_copy(folder, &folder.path, self.queries.jobs.begin(self.caller)).await?;
+        let (folder, meter) = (&self.live.folder, self.queries.jobs.begin(self.caller));
         let name = BackupFolder::name(folder, self.site.parts.clock.now());
-        self.downloads.offer(&self.caller.account.user, &name, copy.into_file())
+        let write = async |spool| write_backup(folder, spool, meter).await.map(|_| name);
+        let made = self.downloads.make(self.caller.account.user.clone(), write).await;
+        self.live.heed_alarm().await.and(made)
     }
 
     fn keeps_backups(self) -> Outcome<()> {

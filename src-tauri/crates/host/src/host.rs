@@ -11,6 +11,7 @@ use aval_engine::Phrase;
 use aval_protocol::{ApiError, BundleFiles, Call, ErrorCode, Language, Response, Verification};
 use aval_runtime::Vault;
 use tokio::sync::{Mutex, watch};
+use tokio::time::Instant;
 
 use crate::creation::short_name;
 use crate::folder::{DEMO, DataFolder, TenantFolder};
@@ -20,16 +21,15 @@ use crate::{Meter, Served, SiteHealth, VerifyOptions, bundle_folder, proof, requ
 
 const LONGEST_CALL_ID_BYTES: usize = 64;
 
-/// Longer than any shipped plan may run: an owner that is leaving finishes its work first.
+/// Longer than any shipped plan may run: an owner that is leaving finishes its work first, and says so meanwhile.
 const PATIENCE_WITH_OWNER: Duration = Duration::from_secs(900);
 const ASK_AGAIN_AFTER: Duration = Duration::from_millis(20);
 
 pub struct Host {
     pub(crate) data: DataFolder,
-    pub(crate) vault: Vault,
     owned: Mutex<BTreeMap<String, Arc<Owner>>>,
     /// Each site's health as of the last round of [`Host::run_in_background`], and when that was.
-    pub(crate) health: watch::Sender<Option<(tokio::time::Instant, Vec<SiteHealth>)>>,
+    pub(crate) health: watch::Sender<Option<(Instant, Vec<SiteHealth>)>>,
 }
 
 impl Host {
@@ -38,8 +38,12 @@ impl Host {
     pub fn new(data: Option<PathBuf>, key_file: Option<PathBuf>) -> Self {
         let data = data.unwrap_or_else(|| dirs::data_local_dir().unwrap_or_default().join("aval"));
         Self {
-            data: DataFolder { path: data, cluster: None },
-            vault: key_file.map_or(Vault::Keyring, Vault::File),
+            data: DataFolder {
+                path: data,
+                cluster: None,
+                vault: key_file.map_or(Vault::Keyring, Vault::File),
+                keys: Default::default(),
+            },
             owned: Mutex::default(),
             health: watch::Sender::default(),
         }
@@ -71,7 +75,7 @@ impl Host {
         exists.map_err(|problem| problem.told(&without_site(language)))
     }
 
-    /// Verifies a pack, or with none the store. Whoever can read the files needs no account for that, so this
+    /// Verifies a pack, or with none the store. Whoever has the files and their key needs no account for that, so this
     /// is a method and not a request.
     pub async fn verify(
         &self,
@@ -84,10 +88,7 @@ impl Host {
         let verified = async {
             match pack {
                 Some(pack) => proof::verify_pack(pack, options, meter, language).await,
-                None => {
-                    proof::verify_store(&self.data.existing(tenant)?, &self.vault, options, meter, language)
-                        .await
-                }
+                None => proof::verify_store(&self.data.existing(tenant)?, options, meter, language).await,
             }
         };
         verified.await.map_err(|problem| problem.told(&without_site(language)))
@@ -102,7 +103,8 @@ impl Host {
             Outcome::Ok(
                 self.data
                     .existing(tenant)?
-                    .reader()?
+                    .reader()
+                    .await?
                     .read(|db| db.bundle_files(db.tenant()?.0.bundle))
                     .await?,
             )
@@ -156,7 +158,7 @@ impl Host {
         let folder = match (home, network) {
             (Some(Home::Demo), _) => self.data.make(DEMO)?,
             (Some(Home::New(tenant)), _) => self.data.make(short_name(&tenant)?)?,
-            (Some(Home::OfBackup(backup)), _) => self.data.home_of(&backup).await?,
+            (Some(Home::OfBackup(backup)), _) => self.data.make(&self.data.open_backup(&backup).await?.1)?,
             (Some(Home::Named(tenant)), None) => self.data.existing(tenant.as_deref())?,
             (Some(Home::Named(tenant)), Some(served)) => served.one_of(&self.data, tenant.as_deref())?,
             // This only routes the call. The site checks that the token is its own.
@@ -172,12 +174,12 @@ impl Host {
     /// Gives the call to the process that owns the site. If that process dies, the call is sent again under
     /// the same id, so that it happens once.
     async fn deliver(&self, folder: &TenantFolder, call: Call) -> Outcome<Response> {
-        let began = tokio::time::Instant::now();
-        while began.elapsed() < PATIENCE_WITH_OWNER {
+        let (began, mut heard, mut is_sent) = (Instant::now(), Instant::now(), false);
+        while began.elapsed() < PATIENCE_WITH_OWNER && heard.elapsed() < socket::LONGEST_SILENCE {
             if let Some(owner) = self.own(folder).await? {
                 return Ok(owner.call(call).await);
             }
-            match socket::send(folder, &call).await {
+            match socket::send(folder, &call, &mut heard, &mut is_sent).await {
                 Ok(response) => return Ok(response),
                 Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
                     return Err(Problem::internal(error));
@@ -185,14 +187,21 @@ impl Host {
                 Err(_) => tokio::time::sleep(ASK_AGAIN_AFTER).await,
             }
         }
-        Err(Problem { code: ErrorCode::Internal, phrase: Phrase::new("site.busy") })
+        let silent = Phrase::new(if is_sent { "site.fellSilent" } else { "site.busy" })
+            .with("process", folder.owner());
+        let phrase = if call.request.stops_work() {
+            Phrase::new("network.notStopped").with("value", silent)
+        } else {
+            silent
+        };
+        Err(Problem { code: ErrorCode::Unreachable, phrase })
     }
 
     /// This process's owner of the tenant, taking the lock if need be. None while another process owns the store.
     pub(crate) async fn own(&self, folder: &TenantFolder) -> Outcome<Option<Arc<Owner>>> {
         let mut owned = self.owned.lock().await;
         if !owned.contains_key(&folder.id) {
-            owned.extend(Owner::take(folder, &self.vault)?.map(|owner| (folder.id.clone(), owner)));
+            owned.extend(Owner::take(folder)?.map(|owner| (folder.id.clone(), owner)));
         }
         Ok(owned.get(&folder.id).cloned())
     }

@@ -19,6 +19,11 @@ impl Host {
         host
     }
 
+    pub async fn migrate(&self, tenant: &str) -> Result<(), ApiError> {
+        let migrated = async { self.data.existing(Some(tenant))?.migrate().await };
+        migrated.await.map_err(|problem| problem.told(&without_site(Language::English)))
+    }
+
     /// A worker's task: runs the execution's agents and calls until it ends, or waits for a person or a lock.
     pub async fn run(&self, tenant: &str, execution: ExecutionId) -> Result<Rest, ApiError> {
         let ran = async {

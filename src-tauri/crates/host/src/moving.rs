@@ -7,34 +7,24 @@ use std::sync::Arc;
 use aval_app::{Outcome, Problem, blocking, without_site};
 use aval_engine::{Language, Phrase};
 use aval_protocol::ApiError;
-use aval_runtime::Store;
-use aval_runtime::store::Reader;
+use aval_runtime::keys::SigningKey;
+use aval_runtime::store::{Reader, settle_file};
 use secrecy::SecretString;
 
 use crate::Host;
 use crate::folder::{TenantFolder, at, make_private};
 use crate::proof::{VerifyOptions, verify_store};
-use crate::secrets::Secrets;
+use crate::replacing::sync_folder;
 
 /// A tenant that is being moved. Dropping this leaves the tenant shut here, and [`Host::move_out`] resumes the move.
 pub struct Moving {
     pub store: Reader,
+    /// The installation's.
+    pub key: SigningKey,
     /// All that the tenant has in the keyring, by name.
     pub secrets: Vec<(String, SecretString)>,
     folder: TenantFolder,
     _lock: File,
-}
-
-impl TenantFolder {
-    fn moving(&self) -> Self {
-        Self { path: self.path.join("moving"), ..self.clone() }
-    }
-
-    /// Fails while a move is unfinished: a cluster may already have the store, so no other may be put in its place.
-    pub(crate) fn is_not_moving(&self) -> Outcome<()> {
-        let moving = Phrase::new("site.moving").with("value", &self.id);
-        if self.moving().may_hold_store() { Err(Problem::invalid(moving)) } else { Ok(()) }
-    }
 }
 
 impl Host {
@@ -49,37 +39,36 @@ impl Host {
         let lock = folder.lock()?.ok_or_else(|| Problem::invalid(Phrase::new("site.inUse")))?;
         let (moving, is_here) = (folder.moving(), folder.may_hold_store());
 
-        let state = if is_here { &folder } else { &moving }.tenant().await?;
-        let own = Secrets::of(&folder, &self.vault, &state.profile);
+        let holder = if is_here { &folder } else { &moving };
+        holder.migrate().await?;
+        let state = holder.tenant().await?;
+        let own = folder.secrets(&state.profile.key.id());
         let mut secrets = vec![own.exported().await?];
         for auth in state.connections.iter().flat_map(|connection| connection.auth.clone()) {
-            let vault = self.vault.clone();
+            let vault = folder.vault.clone();
             secrets
                 .push(blocking(move || vault.get(&auth.secret_name).map(|it| (auth.secret_name, it))).await?);
         }
         if is_here {
             folder.is_not_moving()?;
             let options = VerifyOptions::default();
-            let found =
-                verify_store(&folder, &self.vault, &options, Arc::default(), Language::English).await?;
+            let found = verify_store(&folder, &options, Arc::default(), Language::English).await?;
             let unexplained = found.problems.into_iter().find(|it| !it.explained).map(|it| it.message);
             if let Some(why) = found.alarm.or(unexplained) {
                 return Err(Problem::refused(Phrase::new("site.unverified").with("why", why)));
             }
-            Store::open(&folder.store(), own.key().await?)?.checkpoint().await?;
+            settle_file(&folder.store())?;
             make_private(&moving.path).map_err(at(&moving.path))?;
             shift(&folder, &moving)?;
         }
-        Ok(Moving { store: moving.reader()?, secrets, folder, _lock: lock })
+        Ok(Moving { store: moving.reader().await?, key: own.key().await?, secrets, folder, _lock: lock })
     }
 }
 
 /// Moves the store's file. The write-ahead log is empty by now, so the file is the whole store.
 fn shift(from: &TenantFolder, to: &TenantFolder) -> std::io::Result<()> {
     fs::rename(from.store(), to.store()).map_err(at(&from.path))?;
-    #[cfg(unix)]
-    [from, to].into_iter().try_for_each(|folder| File::open(&folder.path)?.sync_all())?;
-    Ok(())
+    [from, to].into_iter().try_for_each(|folder| sync_folder(&folder.path))
 }
 
 impl Moving {

@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use aval_app::{Outcome, Queries};
+use aval_app::{Outcome, Queries, finish_erasures};
 use aval_engine::ExecutionId;
 use aval_protocol::{AlertView, Credentials, Language, RecoveryCode, Resumed, Secret, Session};
-use aval_runtime::{Rest, Vault};
+use aval_runtime::{Clock, Rest};
 use tokio::sync::{Mutex, OnceCell, RwLock, RwLockWriteGuard};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -14,13 +14,15 @@ use tokio_util::task::TaskTracker;
 use crate::downloads::Downloads;
 use crate::folder::{DEMO, TenantFolder};
 use crate::live::Live;
-use crate::secrets::Secrets;
+use crate::showings::Showings;
 use crate::socket::Socket;
+use crate::writer::Writer;
 
 pub(crate) struct Owner {
     pub folder: TenantFolder,
-    pub vault: Vault,
     lock: File,
+    /// Taken when the owner leaves.
+    socket: Mutex<Option<Arc<Socket>>>,
     /// Each call holds a read lock on this. Whoever replaces the store takes the write lock.
     pub open: RwLock<Open>,
     /// Until the site is open and can journal failures, passphrases are tried one at a time.
@@ -32,8 +34,10 @@ pub(crate) struct Owner {
 
 pub(crate) struct Open {
     pub downloads: Downloads,
-    /// This and `live` are each opened by the first call that needs them.
+    pub showings: Showings,
+    /// This and the two that follow are each opened by the first call that needs them.
     queries: OnceCell<Queries>,
+    writer: OnceCell<Writer>,
     live: OnceCell<Live>,
 }
 
@@ -42,6 +46,8 @@ impl Open {
         Self {
             downloads: Downloads::new(folder.path.clone()),
             queries: OnceCell::new(),
+            showings: Showings::default(),
+            writer: OnceCell::new(),
             live: OnceCell::new(),
         }
     }
@@ -49,13 +55,14 @@ impl Open {
 
 impl Owner {
     /// None if another process has the lock.
-    pub(crate) fn take(folder: &TenantFolder, vault: &Vault) -> Outcome<Option<Arc<Self>>> {
+    pub(crate) fn take(folder: &TenantFolder) -> Outcome<Option<Arc<Self>>> {
         let Some(lock) = folder.lock()? else { return Ok(None) };
-        let socket = Socket::listen(folder)?;
+        let socket = Arc::new(Socket::listen(folder)?);
+        folder.sweep_drafts();
         let (sign_in_queue, restoring, leaving, calls) = Default::default();
         let owner = Arc::new(Self {
             folder: folder.clone(),
-            vault: folder.vault(vault),
+            socket: Mutex::new(Some(Arc::clone(&socket))),
             lock,
             open: RwLock::new(Open::new(folder)),
             sign_in_queue,
@@ -67,7 +74,7 @@ impl Owner {
         Ok(Some(owner))
     }
 
-    async fn serve(self: Arc<Self>, socket: Socket) {
+    async fn serve(self: Arc<Self>, socket: Arc<Socket>) {
         while let Some(client) = self.leaving.run_until_cancelled(socket.accept()).await {
             let owner = Arc::clone(&self);
             self.calls.spawn(async move { client.answer(|call| owner.call(call)).await });
@@ -76,16 +83,36 @@ impl Owner {
 
     pub(crate) async fn queries<'a>(&self, open: &'a Open) -> Outcome<&'a Queries> {
         let opened = async {
-            let key =
-                Secrets::of(&self.folder, &self.vault, &self.folder.tenant().await?.profile).key().await?;
-            Queries::open(self.folder.reader()?, key)
+            self.folder.migrate().await?;
+            let tenant = self.folder.tenant().await?;
+            let key = self.folder.secrets(&tenant.profile.key.id()).key().await?;
+            let queries = Queries::open(self.folder.reader().await?, key)?;
+            // A site in which an erasure cannot be finished must still open, so that it can be mended.
+            if let Err(problem) = self.finish_erasures(open, &queries, tenant.erased.len()).await {
+                tracing::warn!(?problem, "an erasure is not finished");
+            }
+            Ok(queries)
         };
-        open.queries.get_or_try_init(|| opened).await
+        open.queries.get_or_try_init(|| Box::pin(opened)).await
+    }
+
+    async fn finish_erasures(&self, open: &Open, queries: &Queries, ordered: usize) -> Outcome<()> {
+        if ordered > 0 && queries.reader.read(|db| db.erasures_done()).await?.1 < ordered {
+            let store = &self.writer(open, queries).await?.store;
+            finish_erasures(store, &*queries.tenant().await?.1, Clock::System.now()).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn writer<'a>(&self, open: &'a Open, queries: &Queries) -> Outcome<&'a Writer> {
+        open.writer.get_or_try_init(|| Writer::open(&self.folder, &queries.key)).await
     }
 
     pub(crate) async fn live<'a>(&self, open: &'a Open) -> Outcome<&'a Live> {
         let queries = self.queries(open).await?;
-        let opened = || Box::pin(Live::open(&self.folder, &self.vault, queries, self.leaving.child_token()));
+        let store = &self.writer(open, queries).await?.store;
+        let opened =
+            || Box::pin(Live::open(&self.folder, store.clone(), queries, self.leaving.child_token()));
         let live = open.live.get_or_try_init(opened).await?;
         live.site.driver.refresh().await?;
         live.heed_alarm().await.map(|()| live)
@@ -136,10 +163,13 @@ impl Owner {
     pub(crate) async fn closed(&self) -> RwLockWriteGuard<'_, Open> {
         self.hurry().await;
         let mut open = self.open.write().await;
-        let Open { queries, live, .. } = std::mem::replace(&mut *open, Open::new(&self.folder));
+        let Open { queries, writer, live, .. } = std::mem::replace(&mut *open, Open::new(&self.folder));
         drop(queries);
         if let Some(live) = live.into_inner() {
             live.close().await;
+        }
+        if let Some(writer) = writer.into_inner() {
+            writer.close().await;
         }
         open
     }
@@ -157,8 +187,19 @@ impl Owner {
     pub(crate) async fn close(&self) {
         self.leaving.cancel();
         self.calls.close();
-        self.calls.wait().await;
-        drop(self.closed().await);
+        let socket = self.socket.lock().await.take();
+        let turn_away = async {
+            while let Some(socket) = &socket {
+                socket.accept().await.turn_away().await;
+            }
+            std::future::pending().await
+        };
+        let finish = async {
+            self.calls.wait().await;
+            drop(self.closed().await);
+        };
+        tokio::select! { () = finish => {}, () = turn_away => {} }
+        drop(socket);
         _ = self.lock.unlock();
     }
 }

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use aval_app::{Outcome, Problem, blocking, person, speech};
-use aval_engine::{Flaw, Language, Phrase};
+use aval_engine::{Flaw, Language, Phrase, Tenant};
 use aval_protocol::{Tampering, Verification};
 use aval_runtime::audit::{self, Audit, PackError, Progress, Scrutiny};
-use aval_runtime::{Clock, StoreError, Vault};
+use aval_runtime::store::Db;
+use aval_runtime::{Clock, StoreError};
 use chrono_tz::Tz;
 
 use crate::folder::TenantFolder;
-use crate::secrets::Secrets;
 
 const FEWEST_DIGITS: usize = 16;
 
@@ -25,6 +25,8 @@ pub struct VerifyOptions {
     pub head: Option<String>,
     /// The fingerprint that the installation's key must have.
     pub signer: Option<String>,
+    /// A store that lacks the head, or has another signer, stops releases as a damaged one does.
+    pub stop: bool,
 }
 
 /// A hash's digits in lower case. Spaces and capitals are accepted, since it may be copied from paper.
@@ -40,7 +42,7 @@ fn digits(given: Option<&String>) -> Outcome<Option<String>> {
 impl VerifyOptions {
     fn scrutiny(&self) -> Outcome<Scrutiny> {
         digits(self.signer.as_ref())?;
-        Ok(Scrutiny { deep: self.deep, expected: digits(self.head.as_ref())? })
+        Ok(Scrutiny { deep: self.deep, expected: digits(self.head.as_ref())?, ..Scrutiny::default() })
     }
 
     fn hold_signer(&self, audit: &mut Audit) -> Outcome<()> {
@@ -48,7 +50,7 @@ impl VerifyOptions {
         if let Some(expected) =
             digits(self.signer.as_ref())?.filter(|expected| found.as_ref() != Some(expected))
         {
-            audit.flaws.push(Flaw::elsewhere(
+            audit.unmet.push(Flaw::elsewhere(
                 Phrase::new("flaw.signer").with("expected", expected).with("found", found),
             ));
         }
@@ -56,32 +58,60 @@ impl VerifyOptions {
     }
 }
 
+/// Verifies the store, and runs `then` on the same snapshot if it has no flaw that nobody has accounted for.
+pub(crate) async fn audit_store<T: Send + 'static>(
+    folder: &TenantFolder,
+    mut scrutiny: Scrutiny,
+    meter: Arc<Progress>,
+    then: impl FnOnce(Db<'_>) -> Result<T, StoreError> + Send + 'static,
+) -> Outcome<(Audit, Option<T>)> {
+    let found = |flaw| Ok((Audit::of_flaw(flaw), None));
+    let unreadable = |error: StoreError| match error.is_corruption() {
+        true => found(Flaw::elsewhere(Phrase::new("flaw.file").with("cause", error.to_string()))),
+        false => Err(error.into()),
+    };
+    let opened = async {
+        let reader = folder.locked_reader()?;
+        reader.locked_by().await.map(|signer| (reader, signer))
+    };
+    let (reader, signer) = match opened.await {
+        Ok(opened) => opened,
+        Err(error) => return unreadable(error),
+    };
+    let reader = folder.unlocked(reader, signer.clone()).await?;
+    // The checkpoint is read first, so that it cannot be newer than the snapshot that is verified.
+    let signer =
+        if signer.is_some() { signer } else { folder.tenant().await.ok().map(|it| it.profile.key.id()) };
+    if let Some(signer) = signer {
+        match folder.secrets(&signer).checkpoint().await.unwrap_or(Ok(None)) {
+            Ok(checkpoint) => scrutiny.checkpoint = checkpoint,
+            Err(flaw) => return found(flaw),
+        }
+    }
+    let verified = reader.read(move |db| {
+        let audit = audit::verify(db, &scrutiny, &meter)?;
+        let done = audit.unexplained().is_none().then(|| then(db)).transpose()?;
+        Ok((audit, done))
+    });
+    verified.await.or_else(unreadable)
+}
+
 pub(crate) async fn verify_store(
     folder: &TenantFolder,
-    vault: &Vault,
     options: &VerifyOptions,
     meter: Arc<Progress>,
     language: Language,
 ) -> Outcome<Verification> {
-    let (scrutiny, mut remarks) = (options.scrutiny()?, Vec::new());
-    // The checkpoint is read first, so that it cannot be newer than the snapshot that is verified.
-    let checkpoint = match folder.tenant().await {
-        Ok(tenant) => Secrets::of(folder, vault, &tenant.profile).checkpoint().await.ok().flatten(),
-        Err(_) => None,
-    };
-    remarks.extend(checkpoint.is_none().then(|| Phrase::new("remark.noCheckpoint")));
-    let verified =
-        async { folder.try_reader()?.read(move |db| audit::verify(db, &scrutiny, checkpoint, &meter)).await };
-    let mut audit = match verified.await {
-        Err(error) if error.is_corruption() => Audit {
-            flaws: vec![Flaw::elsewhere(Phrase::new("flaw.file").with("cause", error.to_string()))],
-            ..Audit::default()
-        },
-        other => other?,
-    };
+    let scrutiny =
+        Scrutiny { witness: options.deep.then_some(aval_register::witness), ..options.scrutiny()? };
+    let (mut audit, _) = audit_store(folder, scrutiny, meter, |_| Ok(())).await?;
     options.hold_signer(&mut audit)?;
+    let mut remarks = Vec::from_iter(
+        (audit.tenant.is_some() && !audit.had_checkpoint).then(|| Phrase::new("remark.noCheckpoint")),
+    );
     let journaled = audit.tenant.as_ref().and_then(|tenant| tenant.store_failed.clone());
-    let alarm = match (journaled.or(folder.alarm().await?), audit.unexplained()) {
+    let stopping = audit.unexplained().or(audit.unmet.first().filter(|_| options.stop));
+    let alarm = match (journaled.or(folder.alarm().await?), stopping) {
         (None, Some(flaw)) => match folder.raise_alarm(flaw).await {
             Ok(()) => Some(flaw.clone()),
             Err(error) => {
@@ -91,7 +121,9 @@ pub(crate) async fn verify_store(
         },
         (known, _) => known,
     };
-    Ok(told(&audit, &folder.id, alarm, remarks, language))
+    let unexpected = alarm.is_none() && !audit.unmet.is_empty();
+    remarks.extend(unexpected.then(|| Phrase::new("remark.unexpected")));
+    Ok(Verification { unexpected, ..told(&audit, &folder.id, alarm, remarks, language) })
 }
 
 pub(crate) async fn verify_pack(
@@ -155,17 +187,25 @@ fn told(
         };
         tenant.explanations.iter().map(said)
     }));
+    let erased = |tenant: &Tenant| {
+        Vec::from_iter(tenant.erased.iter().map(|(at, by, id)| {
+            Phrase::new("remark.erased").with("at", at).with("by", person(tenant, by).name).with("id", id)
+        }))
+    };
+    remarks.extend(tenant.into_iter().flat_map(erased));
     let tampering = |flaw: &Flaw| Tampering {
         seq: flaw.seq,
         line: flaw.line,
         message: speech.say(&flaw.phrase()),
         explained: audit.is_explained(flaw),
     };
+    let problems = Vec::from_iter(audit.flaws.iter().chain(&audit.unmet).map(tampering));
     Verification {
         tenant: tenant.map_or(name, |tenant| tenant.profile.id.as_str()).to_owned(),
-        intact: audit.flaws.is_empty(),
-        problem: audit.flaws.first().map(tampering),
-        problems: audit.flaws.iter().map(tampering).collect(),
+        intact: problems.is_empty(),
+        problem: problems.first().cloned(),
+        problems,
+        unexpected: false,
         alarm: alarm.map(|flaw| speech.say(&Phrase::new("store.alarm").with("flaw", flaw.phrase()))),
         remarks: remarks.iter().map(|remark| speech.say(remark)).collect(),
         signer: tenant.map(|tenant| tenant.profile.key.id()).unwrap_or_default(),

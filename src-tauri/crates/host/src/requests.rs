@@ -27,12 +27,12 @@ pub(crate) fn route(request: Request) -> Route {
         Request::StartDemo { reset } => {
             (WhileSettingUp, no_token(Home::Demo, move |it| answer(it.owner.start_demo(reset))))
         }
-        Request::CreateSite { tenant, name, time_zone, admin, people, areas, bundle } => {
+        Request::CreateSite { tenant, name, time_zone, admin, people, areas, bundle, backup_folder } => {
             let people = [admin].into_iter().chain(people).collect();
             (
                 WhileSettingUp,
                 no_token(Home::New(tenant), |it| {
-                    answer(it.owner.create_site(name, time_zone, people, areas, bundle))
+                    answer(it.owner.create_site(name, time_zone, people, areas, (bundle, backup_folder)))
                 }),
             )
         }
@@ -109,6 +109,9 @@ pub(crate) fn route(request: Request) -> Route {
                 answer(it.site.replace_recovery_code(it.caller, second))
             }),
         ),
+        Request::ConfirmAccount { user, approver } => {
+            (Yes, read_write(CaseByCase, |it| answer(it.site.confirm_account(user.into(), approver))))
+        }
         Request::ChangePassphrase { current, new } => {
             (Yes, read_write(Everyone, |it| answer(it.site.change_passphrase(it.caller, current, new))))
         }
@@ -194,6 +197,10 @@ pub(crate) fn route(request: Request) -> Route {
         Request::Person { id } => {
             (Yes, read_write(may_on(&[Read], &id), |it| answer(it.reads.person_file(id))))
         }
+        Request::ErasePerson { id, second } => (
+            Yes,
+            read_write(may_on(&[Administer], &id), |it| answer(it.site.erase_person(it.caller, id, second))),
+        ),
 
         // Agents and connections.
         Request::Agents => {
@@ -206,14 +213,14 @@ pub(crate) fn route(request: Request) -> Route {
             Yes,
             read_write(may_on(&[Administer], "connections"), |it| answer(it.site.connections(it.caller))),
         ),
-        Request::Connect { connection } => (
+        Request::Connect { connection, second } => (
             Yes,
             read_write(may_on(&[Administer], "connections"), |it| {
-                answer(it.site.connect(it.caller, connection))
+                answer(it.site.connect(it.caller, connection, second))
             }),
         ),
-        Request::Disconnect { name } => {
-            (Yes, read_write(CaseByCase, |it| answer(it.site.disconnect(it.caller, name))))
+        Request::Disconnect { name, second } => {
+            (Yes, read_write(CaseByCase, |it| answer(it.site.disconnect(it.caller, name, second))))
         }
         Request::TestConnection { name, permit, employee } => (
             Yes,
@@ -243,8 +250,8 @@ pub(crate) fn route(request: Request) -> Route {
                 answer(it.queries.replay(it.viewer, execution.into(), step))
             }),
         ),
-        Request::Verify { deep, head } => {
-            let options = VerifyOptions { deep, head, signer: None };
+        Request::Verify { deep, head, stop } => {
+            let options = VerifyOptions { deep, head, signer: None, stop: stop == Some(true) };
             (Yes, read_only(may(&[Verify]), |it| answer(it.verifier.verify(it.viewer.caller, options))))
         }
         Request::AcceptStore { reason } => {
@@ -329,6 +336,9 @@ pub(crate) fn route(request: Request) -> Route {
             WhileSettingUp,
             in_folder(|it| answer(async move { it.data.upload(upload.as_deref(), &data.0) })),
         ),
+        Request::ExamineBackup { from } => {
+            (WhileSettingUp, in_folder(|it| answer(it.data.examine_backup(from))))
+        }
         Request::Restore { from, admin } => (
             WhileSettingUp,
             no_token(Home::OfBackup(from.clone()), |it| {
@@ -356,6 +366,12 @@ pub(crate) fn route(request: Request) -> Route {
             Yes,
             read_write(may_on(&[Read], "export"), move |it| {
                 it.download(move |file| it.reads.export_people(format, file))
+            }),
+        ),
+        Request::Export { what: Export::Person { id } } => (
+            Yes,
+            read_only(may_on(&[Read], &id), |it| {
+                it.download(|queries, viewer, file| queries.export_person(viewer, id, file))
             }),
         ),
         Request::Export { what: Export::BlankPermit } => (

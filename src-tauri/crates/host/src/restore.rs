@@ -1,132 +1,29 @@
 //! Putting a backup in a site's place. A backup holds no key, so the site gets a new one, which its journal names.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::collections::BTreeMap;
 
-use aval_app::{Outcome, Problem, blocking, check_passphrase, site_view, speech};
-use aval_engine::tenant::{Event, Profile, Schedule, is_handle};
-use aval_engine::{Action, Hash, Phrase, PublicKey, Tenant, UserId};
-use aval_protocol::{Area, BackupSource, Credentials, ErrorCode, Language, Restored, Uploaded};
-use aval_register::{Kind, filed};
-use aval_runtime::keys::{self, SigningKey};
-use aval_runtime::store::{Db, Entry, Head, Reader, Stream};
-use aval_runtime::{Clock, Store, StoreError, Vault};
-use tempfile::TempDir;
+use aval_app::{Outcome, Problem, blocking, counted_by_kind, site_view, speech};
+use aval_engine::tenant::Event;
+use aval_engine::{Bundle, Hash, Instant, Phrase, PublicKey, Speech, UserId};
+use aval_protocol::{BackupSource, Credentials, ErrorCode, Language, Restored};
+use aval_register::{Carried, Denial, Kind};
+use aval_runtime::audit::{Later, later_than};
+use aval_runtime::store::{Reader, Stream, Tx, refill_file};
+use aval_runtime::{Clock, StoreError};
 
-use crate::backups::{BackupFolder, verified};
-use crate::creation::put_in_place;
-use crate::folder::{DataFolder, TenantFolder, at, make_private};
+use crate::candidate::Candidate;
+use crate::folder::TenantFolder;
 use crate::owner::Owner;
-use crate::secrets::Secrets;
 
-const LARGEST_PART_BYTES: usize = 4 << 20;
-const UPLOAD_KEPT_FOR: Duration = Duration::from_secs(3600);
-/// Slows down guessing, since a restore has no open journal to count wrong passphrases in.
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
+/// More ids than this, of one kind, would be no use to read.
+const MOST_LISTED: usize = 50;
 
-/// A verified copy of a backup, which an administrator has asked to restore.
-pub(crate) struct Candidate {
-    workshop: TempDir,
-    source: Option<PathBuf>,
-    tenant: Tenant,
-    by: UserId,
-    /// The key of the site that is being replaced, if its signature still covers that site's accounts.
-    vouching: Option<PublicKey>,
-}
-
-impl DataFolder {
-    fn uploaded(&self, upload: &str) -> Outcome<PathBuf> {
-        let path = hex::decode(upload).ok().map(|id| self.path.join("uploads").join(hex::encode(id)));
-        path.filter(|path| path.is_file()).ok_or(ErrorCode::NotFound.into())
-    }
-
-    /// Appends a part to an upload. The file is in the data folder, where whichever process owns the site can find it.
-    pub(crate) fn upload(&self, upload: Option<&str>, part: &[u8]) -> Outcome<Uploaded> {
-        if part.len() > LARGEST_PART_BYTES {
-            return Err(Problem::invalid(Phrase::new("backup.part").with("most", LARGEST_PART_BYTES >> 20)));
-        }
-        let upload = upload.map_or_else(|| self.begin_upload(), |upload| Ok(upload.to_owned()))?;
-        OpenOptions::new().append(true).open(self.uploaded(&upload)?)?.write_all(part)?;
-        Ok(Uploaded { upload })
-    }
-
-    fn begin_upload(&self) -> Outcome<String> {
-        let (folder, upload) = (self.path.join("uploads"), hex::encode(keys::random::<16>()?));
-        make_private(&folder).map_err(at(&folder))?;
-        for entry in fs::read_dir(&folder)?.flatten() {
-            if entry.metadata()?.modified()?.elapsed().is_ok_and(|idle| idle > UPLOAD_KEPT_FOR) {
-                _ = fs::remove_file(entry.path());
-            }
-        }
-        File::create_new(folder.join(&upload)).map(|_| upload).map_err(|error| at(&folder)(error).into())
-    }
-
-    /// The folder of the site that the backup is of.
-    pub(crate) async fn home_of(&self, from: &BackupSource) -> Outcome<TenantFolder> {
-        match from {
-            BackupSource::Kept { tenant, .. } => self.existing(Some(tenant)),
-            BackupSource::Uploaded { upload } => {
-                let id = tenant_in(&self.uploaded(upload)?).await?.profile.id;
-                self.make(Some(id.as_str()).filter(|id| is_handle(id)).ok_or_else(|| unfit(id.as_str()))?)
-            }
-        }
-    }
-}
-
-fn unfit(cause: impl serde::Serialize) -> Problem {
-    Problem::invalid(Phrase::new("backup.unfit").with("cause", cause))
-}
-
-async fn tenant_in(backup: &Path) -> Outcome<Tenant> {
-    match async { Reader::open(backup)?.read(|db| db.tenant()).await }.await {
-        Err(StoreError::Damaged(flaw)) => Err(unfit(flaw.phrase())),
-        Err(error) if error.is_corruption() => Err(unfit(error.to_string())),
-        other => Ok(other?.0),
-    }
-}
-
-/// The site's key, if this machine has it and it has signed the accounts as they stand.
-async fn vouched_for(folder: &TenantFolder, vault: &Vault, present: Option<&Tenant>) -> Option<PublicKey> {
-    let (profile, bundle) = (&present?.profile, present?.bundle);
-    let key = PublicKey::of(&Secrets::of(folder, vault, profile).key().await.ok()?);
-    folder
-        .reader()
-        .ok()?
-        .read(move |db| db.signed_head(&key).and(db.bundle_files(bundle)))
-        .await
-        .ok()
-        .map(|_| key)
-}
-
-/// What a restore must not roll back: the entries of the tenant's stream, for their changes to accounts, and
-/// the areas that have an alarm.
-async fn outlasting(
-    folder: &TenantFolder,
-    vouching: Option<PublicKey>,
-) -> Outcome<(Vec<Entry<Event>>, Vec<Area>)> {
-    let Some(key) = vouching else { return Ok(Default::default()) };
-    let read = move |db: Db<'_>| {
-        let entries = db.signed_head(&key).and_then(|_| db.history::<Event>(&Stream::Tenant))?.0;
-        Ok((entries, filed::<Area>(db, Kind::Areas, "").unwrap_or_default()))
-    };
-    let (entries, mut areas) = folder.reader()?.read(read).await?;
-    areas.retain(|area| area.alarm == Some(true));
-    Ok((entries, areas))
-}
-
-/// The hash of a store's first entry. That entry names the site's first key, so the hash identifies the site.
-async fn first_entry(store: &Path) -> Outcome<Hash> {
-    Ok(Reader::open(store)?.read(|db| db.entry::<Event>(1)).await?.hash)
-}
-
-/// The user, if the credentials are an administrator's by that store's own accounts and policies.
-async fn administers(store: &Path, tenant: &Tenant, admin: &Credentials) -> Outcome<Option<UserId>> {
-    let Some((account, _)) = check_passphrase(tenant, admin.clone()).await? else { return Ok(None) };
-    let hash = tenant.bundle;
-    let bundle = Reader::open(store)?.read(move |db| db.bundle(hash)).await?;
-    Ok(bundle.allows(&account, Action::Administer).then_some(account.user))
+/// What restoring did to the backup's journal.
+struct Done {
+    /// The time of the backup's last entry.
+    made: Instant,
+    carried: Carried,
+    bundle: Bundle,
 }
 
 impl Owner {
@@ -137,139 +34,117 @@ impl Owner {
         language: Language,
     ) -> Outcome<Restored> {
         let _turn = self.restoring.lock().await;
-        let candidate = Candidate::of(&self.folder, &self.vault, &from, &admin).await?;
-        let _closed = self.closed().await;
-        candidate.restore(&self.folder, &self.vault, language).await
+        let candidate = Candidate::of(&self.folder, &from, &admin).await;
+        let may_try_again = matches!(candidate, Err(Problem { code: ErrorCode::AuthenticationFailed, .. }));
+        if let (BackupSource::Uploaded { upload }, false) = (&from, may_try_again) {
+            _ = self.folder.data().uploaded(upload).map(std::fs::remove_file);
+        }
+        let (candidate, closed) = (candidate?, self.closed().await);
+        // What is put aside should be encrypted. A store too damaged for that is put aside as it is.
+        _ = self.folder.migrate().await;
+        let restored = Box::pin(restore(candidate, &self.folder, language)).await?;
+        drop(closed);
+        // Opening the site erases again whoever was erased after the backup.
+        self.queries(&*self.open.read().await).await.map(|_| restored)
     }
 }
 
-impl Candidate {
-    pub(crate) async fn of(
-        folder: &TenantFolder,
-        vault: &Vault,
-        from: &BackupSource,
-        admin: &Credentials,
-    ) -> Outcome<Self> {
-        let present = match folder.tenant().await {
-            Err(newer @ Problem { code: ErrorCode::StoreTooNew, .. }) => return Err(newer),
-            other => other.ok(),
-        };
-        let (path, is_upload) = match from {
-            BackupSource::Uploaded { upload } => (folder.data().uploaded(upload)?, true),
-            BackupSource::Kept { name, .. } => {
-                let place = BackupFolder::of(
-                    folder,
-                    present.as_ref().map_or_else(Schedule::default, |it| it.backups.clone()),
-                );
-                let kept = place
-                    .kept()
-                    .into_iter()
-                    .find(|backup| backup.name == *name)
-                    .ok_or(ErrorCode::NotFound)?;
-                (place.path.join(kept.name), false)
-            }
-        };
-        let workshop = tempfile::tempdir_in(&folder.path).map_err(at(&folder.path))?;
-        let (draft, copied) = (workshop.path().join("store"), path.clone());
-        let to = draft.clone();
-        blocking(move || std::io::copy(&mut File::open(copied)?, &mut File::create(to)?)).await?;
-        let tenant = tenant_in(&draft).await?;
-        if tenant.profile.id.as_str() != folder.id {
-            return Err(unfit(tenant.profile.id));
-        }
-        match verified(&draft, Default::default()).await {
-            Err(Problem { code: ErrorCode::StorageFailed, phrase }) => return Err(unfit(phrase)),
-            other => drop(other?),
-        }
+/// The last entry that the two journals have in common. Each entry's hash covers all before it.
+async fn fork(backup: &Reader, present: &Reader) -> Result<u64, StoreError> {
+    let (mut same, mut other) = (0, backup.read(|db| db.last(None)).await?.seq + 1);
+    while other - same > 1 {
+        let middle = same.midpoint(other);
+        let own = backup.read(move |db| db.head_at(middle)).await?;
+        // A damaged entry says nothing either way. Keeping a change twice is safer than losing it.
+        let is_held = present.read(move |db| db.holds(own)).await.unwrap_or(false);
+        *(if is_held { &mut same } else { &mut other }) = middle;
+    }
+    Ok(same)
+}
 
-        if present.is_some() && first_entry(&folder.store()).await.ok() != Some(first_entry(&draft).await?) {
-            return Err(Problem::invalid(
-                Phrase::new("backup.otherSite").with("folder", folder.path.display().to_string()),
-            ));
+fn carry_over(
+    tx: &mut Tx<'_>,
+    restored: Event,
+    by: Option<UserId>,
+    later: &Later,
+) -> Result<Done, StoreError> {
+    let (now, made) = (Clock::System.now(), tx.db.last_header()?.map(|last| last.at).unwrap_or_default());
+    later.bundles.iter().try_for_each(|files| tx.keep_files(files))?;
+    tx.append(
+        &Stream::Tenant,
+        None,
+        tx.time(now)?,
+        &Vec::from_iter([&restored].into_iter().chain(&later.events)),
+    )?;
+    let (tenant, _) = tx.db.tenant()?;
+    let bundle = tx.db.bundle(tenant.bundle)?;
+    let carried = aval_register::restored(tx, &bundle.description, (now, by), &later.records)
+        .map_err(Denial::into_fault)?;
+    Ok(Done { made, carried, bundle })
+}
+
+/// The site must be closed. The store that it had is put aside, and never deleted.
+async fn restore(candidate: Candidate, folder: &TenantFolder, language: Language) -> Outcome<Restored> {
+    let Candidate { draft, key, tenant: then, by, vouching } = candidate;
+    let (present, signer) = (folder.reader().await.ok(), PublicKey::of(&key));
+    let abandoned: Option<Hash> =
+        async { present.as_ref()?.read(|db| db.last(None)).await.ok() }.await.map(|head| head.hash);
+    let mut later = Later::default();
+    if let Some((present, vouching)) = present.zip(vouching) {
+        let fork = fork(&draft.reader(&key)?, &present).await?;
+        later = present.read(move |db| later_than(db, fork, &vouching)).await?;
+    }
+    let (path, signing, (executions, unreadable)) =
+        (draft.path(), key.clone(), (later.executions, later.unreadable));
+    let restored = Event::Restored { key: signer, abandoned, by: by.clone() };
+    let done =
+        blocking(move || refill_file(&path, &signing, |_| Ok(()), |tx| carry_over(tx, restored, by, &later)));
+    let Done { made, carried, bundle } = done.await?;
+
+    let stamp = Clock::System.now().format("%Y%m%d-%H%M%S%3fZ");
+    let aside = folder.may_hold_store().then(|| folder.path.join(format!("replaced-{stamp}")));
+    let checkpoint = folder.put_in_place(draft, &key, aside.clone()).await?;
+    // The older keys stay in the keyring, and open their backups. Giving them the new checkpoint keeps any store that
+    // they signed from passing for the present one.
+    for old in vouching.into_iter().chain([then.profile.key]).map(|old| folder.secrets(&old.id())) {
+        if matches!(old.checkpoint().await, Ok(Ok(Some(_)))) {
+            old.keep_checkpoint(checkpoint).await?;
         }
-        let vouching = vouched_for(folder, vault, present.as_ref()).await;
-        // A store too damaged to name its administrators may be replaced only by a backup whose key this machine has.
-        if present.is_none()
-            && folder.may_hold_store()
-            && Secrets::of(folder, vault, &tenant.profile).key().await.is_err()
-        {
-            return Err(Problem::invalid(
-                Phrase::new("backup.foreign").with("folder", folder.path.display().to_string()),
-            ));
-        }
-        let by = match present.filter(|_| vouching.is_some()) {
-            Some(present) => administers(&folder.store(), &present, admin).await?,
-            None => administers(&draft, &tenant, admin).await?,
-        };
-        let Some(by) = by else {
-            tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
-            return Err(Problem {
-                code: ErrorCode::AuthenticationFailed,
-                phrase: Phrase::new("backup.notAdmin"),
-            });
-        };
-        Ok(Self { workshop, source: is_upload.then_some(path), tenant, by, vouching })
     }
 
-    /// The site must be closed. The store that it had is moved aside, and never deleted.
-    pub(crate) async fn restore(
-        self,
-        folder: &TenantFolder,
-        vault: &Vault,
-        language: Language,
-    ) -> Outcome<Restored> {
-        let Self { workshop, source, tenant, by, vouching } = self;
-        let (entries, alarmed) = outlasting(folder, vouching).await?;
-        let (replaced, now) = (folder.tenant().await.ok(), Clock::System.now());
-        let abandoned =
-            async { folder.reader().ok()?.read(|db| db.last(None)).await.ok() }.await.map(|head| head.hash);
-        let (draft, key) = (workshop.path().join("store"), SigningKey::from_bytes(&keys::random()?));
-        let profile = Profile { key: PublicKey::of(&key), ..tenant.profile.clone() };
-        let store = Store::take_over(&draft, &tenant.profile.key, key.clone())?;
-        let mut events = vec![Event::Restored { key: profile.key, abandoned, by: by.clone() }];
-        let written = store.write(move |tx| {
-            for entry in entries {
-                if !tx.db.holds(Head { seq: entry.header.seq, hash: entry.hash })? {
-                    events.extend(entry.events.into_iter().filter(Event::is_about_accounts));
-                }
-            }
-            let made = tx.db.last_header()?.map_or(now, |last| last.at);
-            tx.append(&Stream::Tenant, None, now.max(made), &events)?;
-            Ok(aval_register::restored(tx, now, by, &alarmed).map(|suspended| (made, suspended)))
-        });
-        let ((made, suspended), head) = (written.await??, *store.head().borrow());
+    let tenant = folder.tenant().await?;
+    let speech = speech(language, tenant.profile.time_zone, Some(&bundle));
+    let guarded = Vec::from_iter(
+        tenant.connections.iter().filter(|it| it.auth.is_some() && vouching.is_none()).map(|it| &it.name),
+    );
+    let counted = |code, count: u64| (count > 0).then(|| Phrase::new(code).with("count", count));
+    let remarks = [
+        Some(
+            Phrase::new(if vouching.is_some() { "restored.carried" } else { "restored.lost" })
+                .with("at", made),
+        ),
+        (!carried.suspended.is_empty())
+            .then(|| Phrase::new("restored.suspended").with("permits", carried.suspended)),
+        listed("restored.kept", carried.kept, &speech),
+        listed("restored.gone", carried.lost, &speech),
+        counted("restored.executions", executions as u64),
+        counted("restored.unreadable", unreadable),
+        Some(Phrase::new("restored.key").with("signer", signer.id())),
+        aside.map(|aside| Phrase::new("restored.aside").with("folder", aside.display().to_string())),
+        (!guarded.is_empty()).then(|| Phrase::new("restored.secrets").with("names", guarded)),
+    ];
+    Ok(Restored {
+        site: site_view(&tenant),
+        remarks: remarks.iter().flatten().map(|it| speech.say(it)).collect(),
+    })
+}
 
-        let aside = folder
-            .may_hold_store()
-            .then(|| folder.path.join(format!("replaced-{}", now.format("%Y%m%d-%H%M%S%3fZ"))));
-        put_in_place(folder, &Secrets::of(folder, vault, &profile), &key, (store, &draft), aside.as_deref())
-            .await?;
-        // The older keys stay in the keyring. Giving them the new checkpoint keeps any store that they signed
-        // from passing for the present one.
-        for old in replaced.iter().chain([&tenant]).map(|old| Secrets::of(folder, vault, &old.profile)) {
-            if matches!(old.checkpoint().await, Ok(Some(_))) {
-                old.keep_checkpoint(head).await?;
-            }
-        }
-        source.into_iter().for_each(|upload| _ = fs::remove_file(upload));
-
-        let guarded: Vec<_> =
-            tenant.connections.iter().filter(|each| each.auth.is_some()).map(|each| &each.name).collect();
-        let remarks = [
-            Some(
-                Phrase::new(if vouching.is_some() { "restored.lostButAccounts" } else { "restored.lost" })
-                    .with("at", made),
-            ),
-            (!suspended.is_empty()).then(|| Phrase::new("restored.suspended").with("permits", suspended)),
-            replaced.iter().any(|old| old.bundle != tenant.bundle).then(|| Phrase::new("restored.rules")),
-            Some(Phrase::new("restored.key").with("signer", profile.key.id())),
-            aside.map(|aside| Phrase::new("restored.aside").with("folder", aside.display().to_string())),
-            (!guarded.is_empty()).then(|| Phrase::new("restored.secrets").with("names", guarded)),
-        ];
-        let speech = speech(language, profile.time_zone, None);
-        Ok(Restored {
-            site: site_view(&folder.tenant().await?),
-            remarks: remarks.iter().flatten().map(|remark| speech.say(remark)).collect(),
-        })
-    }
+/// An administrator may not read health data, and an exam's id holds its person and its date. So most kinds are only counted.
+fn listed(code: &str, by_kind: BTreeMap<String, Vec<String>>, speech: &Speech<'_>) -> Option<Phrase> {
+    let said = by_kind.into_iter().map(|(kind, ids)| {
+        let is_named = [Kind::Permits, Kind::Areas, Kind::Employees].iter().any(|it| it.name() == kind)
+            && ids.len() <= MOST_LISTED;
+        (kind, if is_named { ids.join(", ") } else { ids.len().to_string() })
+    });
+    counted_by_kind(said, speech).map(|kinds| Phrase::new(code).with("kinds", kinds))
 }

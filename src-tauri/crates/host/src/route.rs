@@ -14,6 +14,7 @@ use crate::folder::DataFolder;
 use crate::live::Live;
 use crate::owner::{Open, Owner};
 use crate::proof::{VerifyOptions, verify_store};
+use crate::writer::Writer;
 
 pub(crate) struct Route(pub Network, pub Handler);
 
@@ -108,6 +109,7 @@ pub(crate) struct ReadWrite<'a> {
     pub reads: &'a Reads<'a>,
     pub site: &'a Site,
     pub live: &'a Live,
+    pub writer: &'a Writer,
     pub queries: &'a Queries,
     pub downloads: &'a Downloads,
 }
@@ -178,8 +180,7 @@ impl<'a> Verifier<'a> {
     pub(crate) async fn verify(self, caller: Caller, options: VerifyOptions) -> Outcome<Verification> {
         let Self(owner, open) = self;
         let meter = owner.queries(open).await?.jobs.begin(&caller);
-        let verification =
-            verify_store(&owner.folder, &owner.vault, &options, meter, caller.language).await?;
+        let verification = verify_store(&owner.folder, &options, meter, caller.language).await?;
         if verification.alarm.is_some() {
             // Opening the site journals the failure. A store too damaged to open releases nothing anyway.
             _ = owner.live(open).await;

@@ -1,21 +1,25 @@
 //! Sign-ins that their holders have ended before their time. They are kept as records, since the tenant's stream is
 //! read whole and people sign out every day.
 
-use aval_app::{Claim, Outcome, SignIn};
+use aval_app::{Claim, Outcome, Problem, SignIn};
 use aval_engine::{Instant, Phrase, UserId};
 use aval_protocol::Call;
-use aval_runtime::Store;
 use aval_runtime::store::{Reader, Record, RecordsWritten};
+use aval_runtime::{Store, StoreError};
 use serde_json::{Value, json};
+
+use crate::folder::TenantFolder;
 
 const KIND: &str = "signOuts";
 
-pub(crate) async fn cover(store: &Reader, call: &Call) -> Outcome<bool> {
+pub(crate) async fn cover(folder: &TenantFolder, store: &Reader, call: &Call) -> Outcome<bool> {
     let Ok(id) = Claim::of(call).map(|claim| claim.sign_in.id) else { return Ok(false) };
     match store.read(move |db| db.record(KIND, &id)).await {
-        // A damaged table must not lock out the administrator who could rebuild it.
-        Err(error) if error.is_corruption() => {
-            tracing::warn!(%error, "sign-outs could not be read");
+        // A damaged table stops releases. It must not lock out the administrator who could rebuild it.
+        Err(StoreError::Damaged(flaw)) => {
+            if folder.alarm().await?.is_none() && folder.tenant().await?.is_news(&flaw) {
+                folder.raise_alarm(&flaw).await.map_err(Problem::internal)?;
+            }
             Ok(false)
         }
         found => Ok(found?.is_some()),

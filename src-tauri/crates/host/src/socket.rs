@@ -1,6 +1,8 @@
-//! The owner's local socket. A connection carries one call and its response, each a line of JSON.
+//! The owner's local socket. A connection carries one call and its response, each a line of JSON. The owner
+//! speaks first, and sends an empty line every second while it works, so that one which is paused is soon noticed.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -12,14 +14,21 @@ use interprocess::local_socket::{GenericFilePath, ListenerOptions};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::time::Instant;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::folder::{TenantFolder, at};
 
-const LONGEST_LINE_BYTES: u64 = 256 << 20;
+const LONGEST_LINE_BYTES: usize = 256 << 20;
 
-/// A client that neither writes nor reads must not keep the owner from leaving.
+/// A client that does not read must not keep the owner from leaving.
 const PATIENCE_WITH_CLIENT: Duration = Duration::from_secs(10);
+
+const BETWEEN_SIGNS_OF_LIFE: Duration = Duration::from_secs(1);
+pub(crate) const LONGEST_SILENCE: Duration = Duration::from_secs(6);
+/// No call is sent before this has been heard, so that a paused owner does not find one waiting when it wakes.
+const GREETING: &str = "ready";
 
 /// The owner's listening socket. It is in a private temporary folder, because a socket's path must be short
 /// and the data folder's may be long.
@@ -80,24 +89,53 @@ impl Drop for Socket {
 
 impl Client {
     pub(crate) async fn answer<F: Future<Output = Response>>(self, respond: impl FnOnce(Call) -> F) {
-        let response = match tokio::time::timeout(PATIENCE_WITH_CLIENT, read(&self.0)).await {
-            Ok(Ok(call)) => respond(call).await,
-            Ok(Err(error)) => {
-                Response::Error(Problem::internal(error).told(&without_site(Language::English)))
-            }
-            Err(_) => return,
+        let (stream, mut heard) = (Arc::new(self.0), Instant::now());
+        let asked = async {
+            write(&stream, &GREETING).await.and(read(&mut BufReader::new(&*stream), &mut heard).await)
         };
-        _ = tokio::time::timeout(PATIENCE_WITH_CLIENT, write(&self.0, &response)).await;
+        let response = match asked.await {
+            Ok(call) => {
+                // On a task of its own, since the work may keep this one busy.
+                let mut beating = AbortOnDropHandle::new(tokio::spawn(show_life(Arc::clone(&stream))));
+                let response = respond(call).await;
+                beating.abort();
+                _ = (&mut beating).await;
+                response
+            }
+            Err(error) => Response::Error(Problem::internal(error).told(&without_site(Language::English))),
+        };
+        _ = tokio::time::timeout(PATIENCE_WITH_CLIENT, write(&stream, &response)).await;
+    }
+
+    /// Tells it that the owner is leaving and is still at work, so that it asks again.
+    pub(crate) async fn turn_away(self) {
+        _ = (&self.0).write_all(b"\n").await;
     }
 }
 
-/// Sends a call to the owner. `InvalidData` means that the owner is another version of Aval. Any other error
-/// means that it has gone.
-pub(crate) async fn send(folder: &TenantFolder, call: &Call) -> io::Result<Response> {
+async fn show_life(stream: Arc<Stream>) -> io::Result<()> {
+    loop {
+        tokio::time::sleep(BETWEEN_SIGNS_OF_LIFE).await;
+        (&*stream).write_all(b"\n").await?;
+    }
+}
+
+/// Sends a call to the owner, noting when that was last heard and whether the call left. `InvalidData` means that the
+/// owner is another version of Aval. Any other error means that it has gone, is leaving or is silent.
+pub(crate) async fn send(
+    folder: &TenantFolder,
+    call: &Call,
+    heard: &mut Instant,
+    is_sent: &mut bool,
+) -> io::Result<Response> {
     let path = fs::read_to_string(signpost(folder))?;
-    let stream = Stream::connect(Path::new(&path).to_fs_name::<GenericFilePath>()?).await?;
-    write(&stream, call).await?;
-    read(&stream).await
+    let connect = Stream::connect(Path::new(&path).to_fs_name::<GenericFilePath>()?);
+    let stream = tokio::time::timeout(LONGEST_SILENCE, connect).await??;
+    let mut lines = BufReader::new(&stream);
+    read::<String>(&mut lines, heard).await?;
+    *is_sent = true;
+    tokio::time::timeout(PATIENCE_WITH_CLIENT, write(&stream, call)).await??;
+    read(&mut lines, heard).await
 }
 
 async fn write(mut stream: &Stream, value: &impl Serialize) -> io::Result<()> {
@@ -106,11 +144,22 @@ async fn write(mut stream: &Stream, value: &impl Serialize) -> io::Result<()> {
     stream.write_all(&line).await
 }
 
-async fn read<T: DeserializeOwned>(stream: &Stream) -> io::Result<T> {
+/// The next line that is not empty.
+async fn read<T: DeserializeOwned>(lines: &mut BufReader<&Stream>, heard: &mut Instant) -> io::Result<T> {
     let mut line = Vec::new();
-    BufReader::new(stream.take(LONGEST_LINE_BYTES)).read_until(b'\n', &mut line).await?;
-    if line.last() != Some(&b'\n') {
-        return Err(io::ErrorKind::UnexpectedEof.into());
+    while line.last() != Some(&b'\n') {
+        let came = tokio::time::timeout(LONGEST_SILENCE, lines.fill_buf()).await??;
+        if came.is_empty() || line.len() > LONGEST_LINE_BYTES {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let length = came.iter().position(|byte| *byte == b'\n').map_or(came.len(), |at| at + 1);
+        line.extend_from_slice(if line.is_empty() {
+            came[..length].trim_ascii_start()
+        } else {
+            &came[..length]
+        });
+        lines.consume(length);
+        *heard = Instant::now();
     }
     let foreign = |error| format!("another version of Aval has this site open; close it ({error})");
     serde_json::from_slice(&line).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, foreign(error)))

@@ -43,6 +43,15 @@ pub struct Uploaded {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BackupFacts {
+    /// The site that it is of.
+    pub tenant: String,
+    /// That site is here, and its accounts can be believed. Otherwise those in the backup are checked.
+    pub by_present_accounts: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 pub struct Restored {
     pub site: super::SiteView,
     /// What the person must know now, as sentences.

@@ -74,6 +74,8 @@ pub struct Comparison {
     pub comparable: bool,
     /// What the bundle needs and was never recorded, as sentences.
     pub missing: Vec<String>,
+    /// The rules that kept their recorded verdicts, because they read health data and the caller may not.
+    pub kept_rules: Vec<String>,
     /// The decision differs: `change` is one of its first three.
     pub changed: bool,
     pub change: Change,
@@ -97,7 +99,8 @@ pub struct Side {
     pub approvals_required: usize,
     pub calls: usize,
     pub cost_micros: u64,
-    /// Worst first. For someone who may not read executions, each has only its rule and verdict.
+    /// Worst first. For someone who may not read executions, each has only its rule and verdict. So has one about health, except
+    /// side by side.
     pub findings: Vec<ComparedFinding>,
 }
 
@@ -112,6 +115,7 @@ pub struct ComparedFinding {
     pub message: String,
     pub evidence_ids: Vec<String>,
     pub inference: bool,
+    pub health: bool,
     /// The other side has it with another verdict, or does not have it.
     pub differs: bool,
 }

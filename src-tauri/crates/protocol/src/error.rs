@@ -35,7 +35,7 @@ pub enum ErrorCode {
     Stopped,
     /// Too many calls, or too many wrong passphrases. Nothing was done.
     TooManyRequests,
-    /// The server did not answer, or is stopping. What was asked may or may not have been done.
+    /// The server, or the process that has the site open, did not answer. What was asked may or may not have been done.
     Unreachable,
     StoreTooNew,
     KeyringUnavailable,

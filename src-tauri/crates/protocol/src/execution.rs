@@ -96,6 +96,8 @@ pub struct FindingView {
     pub site_rule: bool,
     /// It cites no evidence, or comes from an analyser. It can block, and can never make anything pass.
     pub inference: bool,
+    /// Its grounds are someone's health. In a list it then says only that they are not cleared.
+    pub health: bool,
     pub task_id: String,
     pub provenance: Provenance,
     /// Of one that does not pass.
@@ -341,7 +343,11 @@ pub struct EvidenceView {
     pub title: String,
     pub arguments: Value,
     pub source: Option<String>,
+    /// The source is a system that an administrator connected, and gave that name.
+    pub connected: bool,
     pub official: bool,
+    /// The answer holds health data.
+    pub health: bool,
     pub started_at: DateTime<Utc>,
     /// Null while the call is under way.
     pub ended_at: Option<DateTime<Utc>>,
@@ -376,6 +382,14 @@ pub struct HistoryLine {
 }
 
 impl FindingView {
+    /// Leaves only whom it is about, and its verdict. A rule's name can tell as much as its words.
+    pub fn withhold(&mut self, message: &str) {
+        (self.rule, self.message) = (Self::WITHHELD.to_owned(), message.to_owned());
+        (self.title, self.evidence_ids, self.law, self.site_rule, self.mend) = Default::default();
+    }
+
+    pub const WITHHELD: &str = "person.cleared";
+
     pub fn passes(&self) -> bool {
         self.verdict == Verdict::Pass
     }

@@ -76,6 +76,8 @@ pub enum LineKind {
     Alert,
     Refusal,
     Administration,
+    /// Health data was shown to someone, or exported.
+    Health,
 }
 
 /// Newest first.

@@ -24,6 +24,8 @@ pub struct Inbox {
     pub alerts: Vec<super::AlertView>,
     /// Too few people can sign, or backups are failing. Sentences.
     pub warnings: Vec<String>,
+    /// The accounts that only the recovery code vouches for, until an approver confirms them.
+    pub unconfirmed: Vec<super::Person>,
     /// Why the requested permits could not be listed, if they could not.
     pub source_problem: Option<String>,
 }

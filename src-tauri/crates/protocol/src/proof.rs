@@ -21,6 +21,8 @@ pub struct Verification {
     pub problems: Vec<Tampering>,
     /// Why releases are stopped, until an administrator records what happened.
     pub alarm: Option<String>,
+    /// The head or the signer is not the one that was given, and releases go on, since that may have been mistyped.
+    pub unexpected: bool,
     /// What was not checked, and what an administrator has recorded before, as sentences.
     pub remarks: Vec<String>,
     /// The fingerprint of the installation's key, which signs the journal and its packs.
@@ -59,7 +61,8 @@ pub struct Progress {
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Export {
-    /// An audit pack of the executions that match. It can take long: see `progress`.
+    /// An audit pack of the executions that match. With `health` and a `person` to match, it has that person's
+    /// alone. It can take long: see `progress`.
     Pack {
         filter: Filter,
         health: bool,
@@ -90,7 +93,11 @@ pub enum Export {
     People {
         format: TableFormat,
     },
-    /// The whole site, health data and all.
+    /// All that is held on one person, as JSON.
+    Person {
+        id: String,
+    },
+    /// The whole site, encrypted.
     Backup,
 }
 
@@ -127,6 +134,7 @@ impl FilePart {
             "pdf" => "application/pdf",
             "csv" => "text/csv",
             "xlsx" => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            "json" => "application/json",
             "jsonl" => "application/jsonl",
             _ => "application/octet-stream",
         };

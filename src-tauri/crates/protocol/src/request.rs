@@ -32,6 +32,10 @@ pub enum Request {
         #[serde(default)]
         #[ts(optional)]
         bundle: Option<BundleFiles>,
+        /// The whole path of a folder for its backups, on another disk. By default they lie beside the store.
+        #[serde(default)]
+        #[ts(optional)]
+        backup_folder: Option<String>,
     },
     /// Needs no token. Gives an account a new passphrase, and so a new key. The code is then spent, and the
     /// answer has the next. Answered by `recoveryCode`.
@@ -47,8 +51,13 @@ pub enum Request {
         upload: Option<String>,
         data: Bytes,
     },
+    /// Needs no token. Says whose passphrase a `restore` would check. Answered by `backupFacts`.
+    ExamineBackup {
+        from: BackupSource,
+    },
     /// Needs no token: `admin` must be an administrator of the site that it replaces, or with none of the
-    /// backup. Everyone is signed out. Answered by `restored`.
+    /// backup. The recovery code will do for the passphrase, with any user name. Everyone is signed out. Answered
+    /// by `restored`.
     Restore {
         from: BackupSource,
         admin: Credentials,
@@ -148,13 +157,20 @@ pub enum Request {
     ReadBack {
         execution: String,
     },
-    /// Answered by `connections`, as are the two that follow.
+    /// Answered by `connections`, as are the two that follow. Once a real site has had two approvers, those are
+    /// refused with `SECOND_NEEDED` unless one of them is the `second`. They end what waits for signatures.
     Connections,
     Connect {
         connection: NewConnection,
+        #[serde(default)]
+        #[ts(optional)]
+        second: Option<Second>,
     },
     Disconnect {
         name: String,
+        #[serde(default)]
+        #[ts(optional)]
+        second: Option<Second>,
     },
     /// Tries each of its reads. Those about one record take the id given here, or else one from the
     /// connection's own lists. Answered by `probes`.
@@ -175,7 +191,7 @@ pub enum Request {
     },
     /// Answered by `choices`.
     Choices,
-    /// Refusals or administrative changes, or with no `kind` both. `user` did it or was its object.
+    /// Refusals, administrative changes or showings of health data, or with no `kind` all three. `user` did it or was its object.
     /// Answered by `lines`.
     Activity {
         kind: Option<LineKind>,
@@ -193,14 +209,17 @@ pub enum Request {
         execution: String,
         step: Option<usize>,
     },
-    /// `head` is the hash of an entry that the journal must hold, or 16 or more of its first digits. A
-    /// failure stops releases. It can take long: see `progress`. Answered by `verification`.
+    /// `head` is the hash of an entry that the journal must hold, or 16 or more of its first digits. Damage
+    /// stops releases. A `head` that is not there does only with `stop`. It can take long: see `progress`. Answered by `verification`.
     Verify {
         deep: bool,
         head: Option<String>,
+        #[serde(default)]
+        #[ts(optional)]
+        stop: Option<bool>,
     },
     /// Records why the store failed verification, rebuilds its query tables, expires what was waiting, and
-    /// lets releases go on. Answered by `changes`.
+    /// lets releases go on. What the damage may have changed becomes unknown. Answered by `changes`.
     AcceptStore {
         reason: String,
     },
@@ -305,6 +324,12 @@ pub enum Request {
     Person {
         id: String,
     },
+    /// Makes a person's name, CPF, exams and absences unreadable for good. It takes an administrator, with an approver
+    /// as the `second`. Answered by `changed`.
+    ErasePerson {
+        id: String,
+        second: Option<Second>,
+    },
     /// Previews it, or with the preview's fingerprint or `*` as `apply`, imports it. It can take long: see
     /// `progress`. One that is stopped leaves nothing. Answered by `importReport`.
     Import {
@@ -327,7 +352,7 @@ pub enum Request {
     NewRecoveryCode {
         second: Option<Second>,
     },
-    /// Answered by `accounts`. So are the four that follow, with the one that changed. Once a site has had two
+    /// Answered by `accounts`. So are the six that follow, with the one that changed. Once a site has had two
     /// approvers, making, enabling or resetting one is refused with `SECOND_NEEDED` unless there is a `second`.
     Accounts,
     AddAccount {
@@ -352,6 +377,11 @@ pub enum Request {
         passphrase: Secret,
         second: Option<Second>,
     },
+    /// An approver, who need not be the person signed in, vouches for an account that only the recovery code did.
+    ConfirmAccount {
+        user: String,
+        approver: Credentials,
+    },
     ChangePassphrase {
         current: Secret,
         new: Secret,
@@ -367,6 +397,10 @@ impl Request {
         matches!(self, Self::Import { .. } | Self::Upload { .. })
     }
 
+    pub fn stops_work(&self) -> bool {
+        matches!(self, Self::Change { change: AnyChange::Fixed(RecordChange::Suspend { .. }) })
+    }
+
     /// Whether it could be a guess at a passphrase or a recovery code.
     pub fn carries_a_secret(&self) -> bool {
         match self {
@@ -375,11 +409,15 @@ impl Request {
             | Self::Restore { .. }
             | Self::Sign { .. }
             | Self::ChangePassphrase { .. }
+            | Self::ConfirmAccount { .. }
             | Self::MoveBundle { .. } => true,
             Self::NewRecoveryCode { second }
             | Self::AddAccount { second, .. }
             | Self::ChangeAccount { second, .. }
             | Self::LinkAccount { second, .. }
+            | Self::Connect { second, .. }
+            | Self::Disconnect { second, .. }
+            | Self::ErasePerson { second, .. }
             | Self::ResetAccount { second, .. } => second.is_some(),
             _ => false,
         }

@@ -82,6 +82,7 @@ responses! {
     Alerts(Vec<AlertView>),
     Backups(Backups),
     Uploaded(Uploaded),
+    BackupFacts(BackupFacts),
     Restored(Restored),
     RecoveryCode(RecoveryCode),
     Found(Found),
@@ -105,4 +106,8 @@ pub struct Changes {
     pub seq: u64,
     /// Those that have moved since `afterSeq`, if nothing else has. Null if anything may have.
     pub executions: Option<Vec<String>>,
+    /// In the answer to `acceptStore`: what must be recorded again, as sentences.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub remark: Option<String>,
 }

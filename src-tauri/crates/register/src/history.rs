@@ -33,7 +33,7 @@ struct Written {
 fn field_history(db: Db<'_>, permit: &str) -> Result<Vec<Written>, StoreError> {
     let mut all = Vec::new();
     for seq in db.having(&Term::new("topic", permit))? {
-        let entry = db.entry::<RecordsWritten>(seq)?;
+        let entry = db.records_entry(seq)?;
         for RecordsWritten { why, by, records } in entry.events {
             let own = records.into_iter().filter(|it| it.topic.as_deref() == Some(permit));
             let own = own.filter(|it| FIELD_RECORDS.iter().any(|kind| kind.name() == it.kind));
@@ -126,7 +126,7 @@ pub(crate) fn authorship(
         add(&it.kind, Some(&it.record), None, it.by, it.at);
     }
     let signed = |seq| {
-        db.entry_outline::<Signed>(seq).map(|it| (it.events.into_iter().find_map(|it| it.by), it.header.at))
+        db.records_outline::<Signed>(seq).map(|it| (it.events.into_iter().find_map(|it| it.by), it.header.at))
     };
     let counts_for = args["days"].as_i64().and_then(TimeDelta::try_days).unwrap_or(TimeDelta::MAX);
     let listed = |list: &str, owner| {

@@ -25,7 +25,17 @@ pub enum Denial {
     Store(StoreError),
 }
 
-pub(crate) type Verdict<T> = Result<T, Denial>;
+pub type Verdict<T> = Result<T, Denial>;
+
+impl Denial {
+    /// For a write that nobody could have asked otherwise, so that none of it is committed.
+    pub fn into_fault(self) -> StoreError {
+        match self {
+            Self::Refused(why) => StoreError::Other(why.code),
+            Self::Store(error) => error,
+        }
+    }
+}
 
 impl From<StoreError> for Denial {
     fn from(error: StoreError) -> Self {

@@ -6,6 +6,8 @@ use aval_engine::{Cause, Failure, Query};
 use aval_runtime::store::Db;
 use aval_runtime::{Ground, Reply, StoreError};
 
+use serde_json::Value;
+
 use crate::capabilities::Operation;
 use crate::{Kind, history, tested};
 
@@ -15,6 +17,22 @@ fn revision(seqs: impl ExactSizeIterator<Item = u64>) -> String {
     format!("{}@{}", seqs.len(), seqs.max().unwrap_or(0))
 }
 
+/// The records as they are, or as they once were.
+pub(crate) trait Records: Copy {
+    fn one(self, kind: Kind<'_>, id: &str) -> Result<Option<(Value, u64)>, StoreError>;
+    fn under(self, kind: Kind<'_>, key: &str) -> Result<Vec<(Value, u64)>, StoreError>;
+}
+
+impl Records for Db<'_> {
+    fn one(self, kind: Kind<'_>, id: &str) -> Result<Option<(Value, u64)>, StoreError> {
+        self.record(kind.name(), id)
+    }
+
+    fn under(self, kind: Kind<'_>, key: &str) -> Result<Vec<(Value, u64)>, StoreError> {
+        self.records(kind.name(), key)
+    }
+}
+
 pub(crate) fn read(
     db: Db<'_>,
     description: &Description,
@@ -22,21 +40,30 @@ pub(crate) fn read(
     now: Instant,
 ) -> Result<Result<Reply, Failure>, StoreError> {
     let unrevised = |body| Ok(Reply { body: Some(body), ..Reply::default() });
+    match Operation::of(description, query) {
+        // These two have no revision: they change only together with a record that has one.
+        Ok(Operation::Authorship) => history::authorship(db, description, &query.args, now).map(unrevised),
+        Ok(Operation::Releases) => history::releases(db, &query.args).map(unrevised),
+        _ => read_records(db, description, query, now),
+    }
+}
+
+pub(crate) fn read_records(
+    records: impl Records,
+    description: &Description,
+    query: &Query,
+    now: Instant,
+) -> Result<Result<Reply, Failure>, StoreError> {
     let (found, many) = match Operation::of(description, query) {
         Ok(Operation::Get(kind, id)) => {
-            (db.record(kind.name(), id)?.into_iter().filter(|(body, _)| !body.is_null()).collect(), false)
+            (records.one(kind, id)?.into_iter().filter(|(body, _)| !body.is_null()).collect(), false)
         }
         Ok(Operation::Search(kind, keys)) => {
             let lists =
-                keys.into_iter().map(|key| db.records(kind.name(), &key)).collect::<Result<Vec<_>, _>>()?;
+                keys.into_iter().map(|key| records.under(kind, &key)).collect::<Result<Vec<_>, _>>()?;
             (lists.into_iter().flatten().collect::<Vec<_>>(), true)
         }
-        Ok(Operation::Tested) => (tested::permits(db, now)?, true),
-        // These two have no revision: they change only together with a record that has one.
-        Ok(Operation::Authorship) => {
-            return history::authorship(db, description, &query.args, now).map(unrevised);
-        }
-        Ok(Operation::Releases) => return history::releases(db, &query.args).map(unrevised),
+        Ok(Operation::Tested) => (tested::permits(records, now)?, true),
         _ => return Ok(Err(Cause::Refused.into())),
     };
     let revision = Some(revision(found.iter().map(|(_, seq)| *seq)));
@@ -65,9 +92,8 @@ pub fn still_holds(
                 .concat(),
         ),
         Ok(Operation::Tested) => {
-            let version = |(permit, seq): (serde_json::Value, u64)| {
-                (permit["id"].as_str().unwrap_or_default().to_owned(), seq)
-            };
+            let version =
+                |(permit, seq): (Value, u64)| (permit["id"].as_str().unwrap_or_default().to_owned(), seq);
             (Kind::Permits, tested::permits(db, now)?.into_iter().map(version).collect())
         }
         _ => {

@@ -15,6 +15,9 @@ use crate::ledger::{Denial, Done, Ledger, filled, no, record, require, stored};
 use crate::reads::{read, still_holds};
 use crate::{Kind, SiteFile, imports};
 
+/// What evidence calls the register.
+pub const SOURCE: &str = "register";
+
 pub struct Register {
     pub store: Store,
     pub clock: Clock,
@@ -86,27 +89,6 @@ pub fn set_up(
     Ok(ledger.write(tx)?)
 }
 
-/// After a restore, suspends every permit in force and raises the alarms in `alarmed` again, since a backup
-/// cannot know what was stopped after it. Returns the suspended permits.
-pub fn restored(tx: &mut Tx<'_>, at: Instant, by: UserId, alarmed: &[Area]) -> Result<Vec<String>, Denial> {
-    let (tenant, _) = tx.db.tenant()?;
-    let (mut ledger, why) =
-        (Ledger::new(tx.db, &tenant, at, Some(by), String::new()), Phrase::new("why.restored"));
-    for (id, raised) in alarmed.iter().filter_map(|area| Some((area.id.as_ref()?, area))) {
-        if let Ok(area) = ledger.get::<Area>(Kind::Areas, id) {
-            let (alarm_reason, alarm_since) = (raised.alarm_reason.clone(), raised.alarm_since);
-            ledger.put(
-                Kind::Areas,
-                id,
-                &Area { alarm: Some(true), alarm_reason, alarm_since, ..area },
-                why.clone(),
-            )?;
-        }
-    }
-    let suspended = changes::suspend_all(&mut ledger, &why)?;
-    Ok(ledger.write(tx).map(|()| suspended)?)
-}
-
 /// For a permit's timeline: something that a person did in another system, through Aval.
 pub fn note(tx: &mut Tx<'_>, at: Instant, by: UserId, permit: &str, why: Phrase) -> Result<(), StoreError> {
     let records = vec![record(
@@ -135,7 +117,7 @@ pub fn names(db: Db<'_>, kind: Kind<'_>) -> Result<Vec<(String, String)>, StoreE
 #[async_trait]
 impl Connector for Register {
     fn source(&self) -> Source {
-        Source { name: "register".to_owned(), official: true }
+        Source { name: SOURCE.to_owned(), official: true }
     }
 
     async fn call(&self, bundle: &Bundle, grant: &Grant, order: &Order) -> Result<Reply, Fault> {

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::Kind;
 use crate::kind::STATUSES;
 use crate::ledger::{filed, record, stored, typed, why};
+use crate::reads::Records;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Tested {
@@ -42,12 +43,12 @@ fn place(permit: &Value) -> Value {
 
 /// Each such permit as it is now, and again for each other place that it was tested in. With each goes the
 /// last entry that could have changed it.
-pub(crate) fn permits(db: Db<'_>, now: Instant) -> Result<Vec<(Value, u64)>, StoreError> {
+pub(crate) fn permits(records: impl Records, now: Instant) -> Result<Vec<(Value, u64)>, StoreError> {
     let mut found = Vec::new();
     for day in lately(now) {
-        for (tested, tested_in) in db.records(Kind::Tested.name(), &day)? {
+        for (tested, tested_in) in records.under(Kind::Tested, &day)? {
             let Tested { id, mut places, .. } = typed(&tested);
-            let Some((mut permit, written_in)) = db.record(Kind::Permits.name(), &id)? else { continue };
+            let Some((mut permit, written_in)) = records.one(Kind::Permits, &id)? else { continue };
             permit["testedLately"] = json!(true);
             places.retain(|then| *then != place(&permit));
             for then in [json!({})].iter().chain(&places) {

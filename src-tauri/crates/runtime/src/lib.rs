@@ -2,6 +2,7 @@
 
 mod advance;
 pub mod audit;
+pub mod backup;
 mod breaker;
 mod clock;
 mod driver;

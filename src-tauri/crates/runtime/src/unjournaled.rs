@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use aval_engine::execution::{Input, Origin, World};
 use aval_engine::{
-    Brief, Evidence, EvidenceId, Execution, ExecutionState, Grant, Step, UserId, rule_agent_step,
+    Brief, Evidence, EvidenceId, Execution, ExecutionState, Grant, Step, TaskResult, UserId, rule_agent_step,
 };
 
 use crate::advance::{Due, Executions, Gate, advance, steps_due};
@@ -17,6 +17,8 @@ const MOST_ROUNDS: usize = 100_000;
 pub(crate) struct Unjournaled<'a> {
     pub execution: Execution,
     pub world: World<'a>,
+    /// Has the last word on each agent's result.
+    pub amend: &'a (dyn Fn(&Brief, &mut TaskResult) + Sync),
     started: BTreeSet<EvidenceId>,
     granted: Vec<(EvidenceId, Grant)>,
     rounds: usize,
@@ -26,7 +28,14 @@ impl<'a> Unjournaled<'a> {
     /// None if the bundle has no such plan.
     pub(crate) fn start(origin: &Origin, on_behalf_of: &UserId, world: World<'a>) -> Option<Self> {
         let execution = Execution::unrecorded(origin, on_behalf_of, world)?;
-        Some(Self { execution, world, started: BTreeSet::new(), granted: Vec::new(), rounds: 0 })
+        Some(Self {
+            execution,
+            world,
+            amend: &|_, _| {},
+            started: BTreeSet::new(),
+            granted: Vec::new(),
+            rounds: 0,
+        })
     }
 
     /// Runs the check until it needs answers, and returns the calls to answer. A call that is left unanswered
@@ -72,7 +81,11 @@ impl Executions for Unjournaled<'_> {
     }
 
     fn take_step(&self, (): &(), brief: &Brief) -> Step {
-        rule_agent_step(self.world.bundle, brief)
+        let mut step = rule_agent_step(self.world.bundle, brief);
+        if let Step::Done(result) = &mut step {
+            (self.amend)(brief, result);
+        }
+        step
     }
 
     fn stepped(&mut self, (): &(), due: Due, step: Step) {

@@ -105,8 +105,8 @@ pub async fn at_the_end(
     let read = store.reader().read(move |db| {
         let all: Vec<_> = ids.iter().map(|id| db.execution(&id.into())).collect::<Result<_, _>>()?;
         let all = all.into_iter().flatten().map(|(it, history)| (it, history.into_events()));
-        let deeply = Scrutiny { deep: true, expected: None };
-        Ok((all.collect::<Vec<_>>(), audit::verify(db, &deeply, None, &Default::default())?))
+        let deeply = Scrutiny { deep: true, witness: Some(aval_register::witness), ..Scrutiny::default() };
+        Ok((all.collect::<Vec<_>>(), audit::verify(db, &deeply, &Default::default())?))
     });
     let (executions, verification) = read.await.unwrap();
     let (log, mut tally) = (site.log.lock().unwrap(), Tally::new());

@@ -28,7 +28,8 @@ impl Queries {
         every_finding: bool,
     ) -> Outcome<Comparisons> {
         let candidate = self.candidate(bundle).await?;
-        self.read(viewer, move |it| it.compare(&candidate, &filter, before, every_finding)).await
+        self.read(viewer, move |it| it.compare(it.comparing(&candidate, every_finding), &filter, before))
+            .await
     }
 
     pub async fn compare_one(
@@ -57,33 +58,39 @@ impl Queries {
 
 /// A comparison under way. It holds no connection to the store, so threads can share it.
 #[derive(Clone, Copy)]
-struct Comparing<'a> {
-    tenant_history: &'a TenantHistory,
-    viewer: &'a Viewer,
-    candidate: &'a Bundle,
-    every_finding: bool,
-    may_read: bool,
+pub(super) struct Comparing<'a> {
+    pub tenant_history: &'a TenantHistory,
+    pub viewer: &'a Viewer,
+    pub candidate: &'a Bundle,
+    pub every_finding: bool,
+    pub may_read: bool,
+    pub withholds_health: bool,
+    /// One execution was opened, so its findings about health are told in full.
+    pub is_opened: bool,
 }
 
 impl Snapshot<'_> {
-    fn comparing<'a>(&'a self, candidate: &'a Bundle, every_finding: bool) -> Comparing<'a> {
+    pub(super) fn comparing<'a>(&'a self, candidate: &'a Bundle, every_finding: bool) -> Comparing<'a> {
+        let (tenant_history, viewer) = (self.tenant_history, self.viewer);
+        let may_read = viewer.bundle.allows(viewer.account(), Action::Read);
         Comparing {
-            tenant_history: self.tenant_history,
-            viewer: self.viewer,
+            tenant_history,
+            viewer,
             candidate,
             every_finding,
-            may_read: self.viewer.bundle.allows(self.viewer.account(), Action::Read),
+            may_read,
+            withholds_health: !may_read,
+            is_opened: false,
         }
     }
 
     pub(super) fn compare(
         &self,
-        candidate: &Bundle,
+        comparing: Comparing<'_>,
         filter: &Filter,
         before: Option<u64>,
-        every_finding: bool,
     ) -> Outcome<Comparisons> {
-        let (search, comparing) = (self.searching(filter)?, self.comparing(candidate, every_finding));
+        let search = self.searching(filter)?;
         let ((page, next), mut rows) = (self.page(&search, before, EXECUTIONS_PER_PAGE)?, Vec::new());
         // A question's subject is a person, and the filter for a permit would find it by their id.
         if filter.permit.is_some() && !page.iter().all(|row| comparing.may_name_subject(row)) {
@@ -118,7 +125,8 @@ impl Snapshot<'_> {
 
     pub(super) fn side_by_side(&self, candidate: &Bundle, id: &ExecutionId) -> Outcome<SideBySide> {
         let (it, history) = self.execution(id)?;
-        let (comparison, again) = self.comparing(candidate, true).compare(&it, &history)?;
+        let (comparison, again) =
+            Comparing { is_opened: true, ..self.comparing(candidate, true) }.compare(&it, &history)?;
         let view = |it: &Execution, bundle, events| {
             Scene::new(it, &self.viewer.tenant, bundle, it.updated_at, self.viewer.language())
                 .view(None, &Past { events, rejections: Vec::new() })
@@ -129,7 +137,7 @@ impl Snapshot<'_> {
                 ..comparison
             },
             before: view(&it, pinned(self.tenant_history, &it)?, history.into_events()),
-            after: again.map(|Rerun(again)| view(&again, candidate, Vec::new())),
+            after: again.map(|again| view(&again.execution, candidate, Vec::new())),
         })
     }
 }
@@ -148,11 +156,12 @@ impl Comparing<'_> {
             .map(|(check, _)| check)
             .or(it.checks.last())
             .ok_or(aval_engine::Flaw::at(history.span().0, "flaw.origin"))?;
-        let case = Case::new(it, history, self.tenant_history, bundle);
+        let mut case = Case::new(it, history, self.tenant_history, bundle);
+        case.withholds_health = self.withholds_health;
         let gates = it.checks.iter().filter(|check| check.number < last.number && is_ready(check));
         let stopped = gates
             .map(|check| case.rerun(check, self.candidate))
-            .find(|again| !again.as_ref().is_ok_and(|again| again.0.checks.iter().all(is_ready)));
+            .find(|again| !again.as_ref().is_ok_and(|again| again.execution.checks.iter().all(is_ready)));
         let mut before = self.side(it, last, bundle);
         let again = match stopped.unwrap_or_else(|| case.rerun(last, self.candidate)) {
             Ok(again) => again,
@@ -164,10 +173,10 @@ impl Comparing<'_> {
             }
         };
         let mut after = again
-            .0
+            .execution
             .checks
             .first()
-            .map(|check| self.side(&again.0, check, self.candidate))
+            .map(|check| self.side(&again.execution, check, self.candidate))
             .unwrap_or_default();
         mark(&mut before.findings, &after.findings);
         mark(&mut after.findings, &before.findings);
@@ -179,6 +188,7 @@ impl Comparing<'_> {
             started_at: it.started_at,
             comparable: true,
             missing: Vec::new(),
+            kept_rules: again.kept_rules.iter().cloned().collect(),
             changed: change <= Change::Outcome,
             change,
             before: self.shown(before),
@@ -207,6 +217,7 @@ impl Comparing<'_> {
             started_at,
             comparable: false,
             missing: missing.iter().map(|lack| speech.say(&self.without_id(lack))).collect(),
+            kept_rules: Vec::new(),
             changed: false,
             change: Change::CannotCompare,
             before: self.shown(before),
@@ -258,7 +269,8 @@ impl Comparing<'_> {
 
     fn shown(&self, mut side: Side) -> Side {
         side.findings.retain(|finding| self.every_finding || finding.differs);
-        for finding in side.findings.iter_mut().filter(|_| !self.may_read) {
+        for finding in side.findings.iter_mut().filter(|it| !self.may_read || (it.health && !self.is_opened))
+        {
             (finding.subject, finding.subject_name, finding.message, finding.evidence_ids) =
                 Default::default();
         }

@@ -6,7 +6,7 @@ use aval_documents::{Cell, Table};
 use aval_engine::{ExecutionId, Instant, Phrase, PublicKey};
 use aval_protocol::{Filter, TableFormat};
 use aval_runtime::Clock;
-use aval_runtime::audit::{PackOrder, write_pack};
+use aval_runtime::audit::{Health, PackOrder, write_pack};
 
 use super::search::LONGEST_PAGE;
 use super::{Queries, Snapshot, Viewer, pinned};
@@ -25,6 +25,11 @@ impl Queries {
         self.read(viewer, move |it| {
             let (executions, by) =
                 (it.db.matching(&it.searching(&filter)?)?, it.viewer.account().user.clone());
+            let health = match filter.person.filter(|person| !person.trim().is_empty()) {
+                _ if !health => Health::Nobodys,
+                Some(person) => Health::Of(person),
+                None => Health::Everyones,
+            };
             let order = PackOrder { executions: &executions, health, by, at, key: &key };
             write_pack(it.db, order, BufWriter::new(out), &meter)?;
             Ok(format!("{}.jsonl", it.viewer.stamp(at)))

@@ -2,9 +2,11 @@
 //! so whatever is asked, the journal stays as it was.
 
 mod activity;
+mod administration;
 mod comparison;
 mod exports;
 mod jobs;
+mod personal;
 mod replay;
 mod search;
 mod simulations;
@@ -135,6 +137,14 @@ fn pinned<'a>(tenant_history: &'a TenantHistory, it: &Execution) -> Result<&'a B
     Ok(tenant_history
         .bundle(hash)
         .ok_or_else(|| Flaw::elsewhere(aval_engine::Phrase::new("flaw.bundle").with("hash", hash)))?)
+}
+
+/// Sets damage apart from other errors, so that what is beside it can still be told.
+fn or_damage<T>(read: Result<T, StoreError>) -> Outcome<Result<T, Flaw>> {
+    match read {
+        Err(StoreError::Damaged(flaw)) => Ok(Err(flaw)),
+        other => Ok(Ok(other?)),
+    }
 }
 
 impl Snapshot<'_> {

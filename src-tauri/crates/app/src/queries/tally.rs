@@ -6,6 +6,7 @@ use aval_engine::{Bundle, Instant};
 use aval_protocol::{Change, Comparison, Filter, Tally};
 use aval_runtime::audit::Progress as Meter;
 
+use super::comparison::Comparing;
 use super::{Queries, Viewer};
 use crate::problem::Outcome;
 
@@ -16,7 +17,7 @@ impl Queries {
     pub(crate) async fn tally(
         &self,
         viewer: Viewer,
-        candidate: Arc<Bundle>,
+        (candidate, withholds_health): (Arc<Bundle>, bool),
         since: Option<Instant>,
         meter: Arc<Meter>,
     ) -> Outcome<Tally> {
@@ -25,7 +26,11 @@ impl Queries {
             let (filter, mut tally, mut differing, mut before) =
                 (Filter { from, ..Filter::default() }, Tally::default(), Vec::new(), None);
             loop {
-                let page = it.compare(&candidate, &filter, before, false)?;
+                let page = it.compare(
+                    Comparing { withholds_health, ..it.comparing(&candidate, false) },
+                    &filter,
+                    before,
+                )?;
                 page.total.into_iter().for_each(|total| meter.plan(total.min(MOST_COMPARED)));
                 let rows =
                     page.rows.into_iter().filter(|row| since.is_none_or(|since| since <= row.started_at));
@@ -38,6 +43,7 @@ impl Queries {
                         Change::None => {}
                     }
                     tally.compared += 1;
+                    tally.kept_rules.extend(row.kept_rules);
                     meter.advance(1)?;
                     differing.extend((row.change != Change::None).then_some((row.change, row.execution_id)));
                 }
@@ -69,7 +75,10 @@ impl Queries {
             return Ok(Vec::new());
         }
         let filter = Filter { executions: Some(ids), ..Filter::default() };
-        let mut rows = self.read(viewer, move |it| it.compare(&candidate, &filter, None, false)).await?.rows;
+        let mut rows = self
+            .read(viewer, move |it| it.compare(it.comparing(&candidate, false), &filter, None))
+            .await?
+            .rows;
         rows.sort_by_key(|row| row.change);
         Ok(rows)
     }

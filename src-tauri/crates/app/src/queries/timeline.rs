@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use aval_engine::bundle::Sensitivity;
 use aval_engine::execution::Event;
-use aval_engine::{ExecutionState, Phrase, Speech};
+use aval_engine::{Execution, ExecutionState, Phrase, Speech};
 use aval_protocol::{Line, LineKind, Lines, Tone};
 use aval_register::Kind;
 use aval_runtime::Refused;
-use aval_runtime::store::{RecordsWritten, Search, Term};
+use aval_runtime::store::{Entry, ExecutionRow, RecordsWritten, Search, Stream, Term};
 use serde_json::Value;
 
-use super::activity::timeline_row;
-use super::{Queries, Snapshot, Viewer, pinned};
+use super::activity::{damage_row, timeline_row};
+use super::{Queries, Snapshot, Viewer, or_damage, pinned};
 use crate::problem::Outcome;
-use crate::views::{Scene, field_changes, person};
+use crate::views::{Scene, field_changes, kind_in_words, person};
 
 const MOST_EXECUTIONS: usize = 2000;
 
@@ -26,7 +26,7 @@ impl Queries {
 
 impl Snapshot<'_> {
     pub(super) fn timeline(&self, permit: &str) -> Outcome<Lines> {
-        let (mut speech, tenant) = (self.viewer.speech(), &self.viewer.tenant);
+        let mut speech = self.viewer.speech();
         speech.names.extend(
             [aval_register::names(self.db, Kind::Employees)?, aval_register::names(self.db, Kind::Areas)?]
                 .concat(),
@@ -37,28 +37,16 @@ impl Snapshot<'_> {
         let (rows, more) = self.page(&search, None, MOST_EXECUTIONS)?;
         let mut targets = BTreeSet::from([Term::new("refused", permit)]);
         for row in &rows {
-            let (it, history) = self.execution(&row.id)?;
-            let scene = Scene::new(
-                &it,
-                tenant,
-                pinned(self.tenant_history, &it)?,
-                it.updated_at,
-                self.viewer.language(),
-            );
-            for (header, event) in
-                history.0.iter().flat_map(|entry| entry.events.iter().map(|event| (&entry.header, event)))
-            {
-                let told = scene
-                    .milestone(event)
-                    .map(|message| timeline_row(header, kind_of(event), tone_of(event), message));
-                lines.extend(told.map(|line| Line { execution_id: Some(row.id.to_string()), ..line }));
-            }
+            let own = self.execution_rows(row, &speech)?.into_iter();
+            lines.extend(own.map(|line| Line { execution_id: Some(row.id.to_string()), ..line }));
             targets.insert(Term::new("refused", &row.id));
         }
         let refusals: Vec<_> =
             targets.iter().map(|target| self.db.having(target)).collect::<Result<_, _>>()?;
         for seq in BTreeSet::from_iter(refusals.concat()) {
-            let entry = self.db.entry::<Refused>(seq)?;
+            let Some(entry) = self.readable(seq, self.db.entry::<Refused>(seq), &mut lines)? else {
+                continue;
+            };
             let own = entry.events.iter().filter(|refused| {
                 refused.target.as_ref().is_some_and(|target| targets.contains(&Term::new("refused", target)))
             });
@@ -81,6 +69,44 @@ impl Snapshot<'_> {
         Ok(Lines { lines, next: None })
     }
 
+    /// Each entry that is whole is told, whatever has become of the others.
+    fn execution_rows(&self, row: &ExecutionRow, speech: &Speech<'_>) -> Outcome<Vec<Line>> {
+        let (stream, mut lines) = (Stream::Execution(row.id.clone()), Vec::new());
+        let (entries, sound) = match or_damage(self.db.history::<Event>(&stream))? {
+            Ok(history) => (history.0, usize::MAX),
+            Err(flaw) => {
+                let stored = self.db.transcript(&stream)?;
+                let entries = Vec::from_iter(stored.open().flatten());
+                let seq = flaw.seq.unwrap_or(row.first_seq);
+                let at =
+                    entries.iter().rfind(|it| it.header.seq <= seq).map_or(row.started_at, |it| it.header.at);
+                lines.push(damage_row(seq, at, &flaw, speech));
+                (entries, stored.follow::<Event>().take_while(Result::is_ok).count())
+            }
+        };
+        let Some(it) = Execution::replay(
+            entries.iter().take(sound).flat_map(|it| it.events.iter().map(|event| (it.header.at, event))),
+        ) else {
+            return Ok(lines);
+        };
+        let scene = Scene::new(
+            &it,
+            &self.viewer.tenant,
+            pinned(self.tenant_history, &it)?,
+            it.updated_at,
+            self.viewer.language(),
+        );
+        for Entry { header, events, .. } in &entries {
+            let told = |event| {
+                scene
+                    .milestone(event)
+                    .map(|message| timeline_row(header, kind_of(event), tone_of(event), message))
+            };
+            lines.extend(events.iter().filter_map(told));
+        }
+        Ok(lines)
+    }
+
     /// What any reader may see of a record: all but its restricted fields.
     fn open(&self, kind: &str, record: &Value) -> Value {
         let (fields, mut record) = (self.viewer.bundle.description.fields(kind), record.clone());
@@ -94,17 +120,13 @@ impl Snapshot<'_> {
     fn record_rows(&self, permit: &str, speech: &Speech<'_>) -> Outcome<Vec<Line>> {
         let (topic, mut lines) = (Term::new("topic", permit), Vec::new());
         for seq in self.db.having(&topic)? {
-            let entry = self.db.entry::<RecordsWritten>(seq)?;
+            let Some(entry) = self.readable(seq, self.db.records_entry(seq), &mut lines)? else { continue };
             for RecordsWritten { why, by, records } in entry.events {
                 let why = why.with("by", by.map(|by| person(&self.viewer.tenant, &by).name));
                 for record in records.iter().filter(|record| {
                     record.topic.as_ref().is_some_and(|own| Term::new("topic", own) == topic)
                 }) {
-                    // A kind that the bundle no longer has is called by its plural.
-                    let kind = Some(format!("kind.{}", record.kind))
-                        .filter(|key| speech.word(key) != *key)
-                        .unwrap_or(record.kind.clone());
-                    let message = speech.say(&why.clone().with("kind", kind));
+                    let message = speech.say(&why.clone().with("kind", kind_in_words(&record.kind, speech)));
                     let told = |kind, tone| timeline_row(&entry.header, kind, tone, message);
                     lines.push(match why.code.as_str() {
                         "why.alert.raised" | "no.suspensionUnconfirmed" => {

@@ -2,12 +2,12 @@
 
 use aval_engine::tenant::{self, AccountChange, Input, Refusal};
 use aval_engine::{Phrase, UserId};
-use aval_protocol::{AccountView, Credentials, NewAccount, RecoveryCode, Second, Secret};
+use aval_protocol::{AccountView, Credentials, ErrorCode, NewAccount, RecoveryCode, Second, Secret};
 use aval_runtime::Refused;
 use secrecy::ExposeSecret;
 
 use super::{Caller, Site};
-use crate::passphrase::{hash_of, new_account, new_key, new_recovery_code, user_named};
+use crate::passphrase::{hash_of_code, new_account, new_key, new_recovery_code, user_named};
 use crate::problem::{Outcome, Problem};
 use crate::views::account_view;
 use aval_engine::Account;
@@ -79,8 +79,8 @@ impl Site {
         caller: &Caller,
         second: Option<Second>,
     ) -> Outcome<RecoveryCode> {
-        let (code, hash) = new_recovery_code()?;
-        self.administer(caller, AccountChange::NewRecoveryCode(hash), second)
+        let (code, known) = new_recovery_code()?;
+        self.administer(caller, AccountChange::NewRecoveryCode(known), second)
             .await
             .map(|()| RecoveryCode { code })
     }
@@ -88,7 +88,7 @@ impl Site {
     pub async fn recover(&self, spent: Secret, user: &str, passphrase: Secret) -> Outcome<RecoveryCode> {
         let _turn = self.sign_in_queue.lock().await;
         let ((key, recipe), (code, next)) = (new_key(passphrase).await?, new_recovery_code()?);
-        let (user, spent) = (user_named(user), hash_of(spent.0.expose_secret()));
+        let (user, spent) = (user_named(user), hash_of_code(spent.0.expose_secret()));
         if self.driver.tenant().knows_code(spent).is_err() {
             let target = Some("recovery code".to_owned());
             self.driver
@@ -114,23 +114,52 @@ impl Site {
         Ok(self.shown(&account.user))
     }
 
+    pub async fn confirm_account(&self, user: UserId, approver: Credentials) -> Outcome<Vec<AccountView>> {
+        let by = self.authenticate(approver).await?.0.user;
+        match self.driver.administer(Input::Confirm { user: user.clone(), by }).await.map_err(Problem::from) {
+            Err(Problem { code: ErrorCode::SegregationOfDuties, .. }) => {
+                Err(Problem::not_apart("account.ownConfirmation"))
+            }
+            done => done.map(|()| self.shown(&user)),
+        }
+    }
+
+    /// The second approval, with an approver's passphrase checked.
+    pub(super) async fn proved(&self, second: Option<Second>) -> Outcome<Option<tenant::Second>> {
+        Ok(match second {
+            Some(Second::Approver { credentials }) => {
+                Some(tenant::Second::Approver(self.authenticate(credentials).await?.0.user))
+            }
+            Some(Second::RecoveryCode { code }) => {
+                Some(tenant::Second::RecoveryCode(hash_of_code(code.0.expose_secret())))
+            }
+            None => None,
+        })
+    }
+
+    /// For a change in which the recovery code cannot stand in for an approver.
+    pub(super) async fn administer_with_approver(&self, input: Input) -> Outcome<()> {
+        self.driver.administer(input).await.map_err(|error| match Problem::from(error) {
+            Problem { code: code @ ErrorCode::SecondNeeded, .. } => {
+                Problem { code, phrase: Phrase::new("error.approverNeeded") }
+            }
+            other => other,
+        })
+    }
+
     async fn administer(
         &self,
         caller: &Caller,
         change: AccountChange,
         second: Option<Second>,
     ) -> Outcome<()> {
-        let second = match second {
-            Some(Second::Approver { credentials }) => {
-                Some(tenant::Second::Approver(self.authenticate(credentials).await?.0.user))
-            }
-            Some(Second::RecoveryCode { code }) => {
-                Some(tenant::Second::RecoveryCode(hash_of(code.0.expose_secret())))
-            }
-            None => None,
-        };
-        let done =
-            self.driver.administer(Input::Account { change, by: caller.account.user.clone(), second }).await;
+        let (by, second) = (caller.account.user.clone(), self.proved(second).await?);
+        let is_own_edit = matches!(&change, AccountChange::Edit { user, .. } if *user == by);
+        let input = Input::Account { change, by, second };
+        if is_own_edit {
+            return self.administer_with_approver(input).await;
+        }
+        let done = self.driver.administer(input).await;
         done.map_err(|error| match error {
             aval_runtime::DriverError::Refused(Refusal::AuthenticationFailed) => wrong_code(),
             other => other.into(),

@@ -2,26 +2,30 @@
 
 use aval_engine::bundle::{Capability, Kind};
 use aval_engine::tenant::Input;
-use aval_engine::{Auth, Bundle, CapabilityId, Connection, Duty, Mapping, Oauth, Phrase};
-use aval_protocol::{AuthView, CapabilityView, ConnectionView, Connections, NewAuth, NewConnection};
+use aval_engine::{Auth, Bundle, CapabilityId, Connection, Duty, Language, Mapping, Oauth, Phrase};
+use aval_import::fold;
+use aval_protocol::{AuthView, CapabilityView, ConnectionView, Connections, NewAuth, NewConnection, Second};
 use aval_runtime::{Vault, checked_address, keys};
 use secrecy::ExposeSecret;
 
 use super::{Caller, Site};
 use crate::problem::{Outcome, Problem, blocking};
-use crate::words::speech;
+use crate::views::OWN_SOURCES;
+use crate::words::{speech, without_site};
 
 const LONGEST_NAME_CHARS: usize = 80;
 const LONGEST_MAPPING_BYTES: usize = 64 << 10;
 
 impl Site {
-    pub async fn connect(&self, caller: &Caller, new: NewConnection) -> Outcome<Connections> {
+    pub async fn connect(
+        &self,
+        caller: &Caller,
+        new: NewConnection,
+        second: Option<Second>,
+    ) -> Outcome<Connections> {
         let url = checked_address(&new.url, new.allow_http).map_err(Problem::invalid)?;
         let named = new.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
-        if named.is_some_and(|name| {
-            name.chars().count() > LONGEST_NAME_CHARS
-                || ["register", "simulation", "rehearsal", "aval"].contains(&name)
-        }) {
+        if named.is_some_and(|name| name.chars().count() > LONGEST_NAME_CHARS || passes_for_own(name)) {
             return Err(Problem::invalid(Phrase::new("connection.badName").with("most", LONGEST_NAME_CHARS)));
         }
         let mut connection = Connection {
@@ -35,20 +39,25 @@ impl Site {
             mapping: new.mapping.clone().filter(|text| !text.trim().is_empty()),
             model: new.model.clone(),
         };
-        let replaces = named.is_some();
+        let (replaces, second) = (named.is_some(), self.proved(second).await?);
         connection.auth = self.keep_secret(&connection, new.auth).await?;
         let fresh = connection.auth.clone();
         self.change_connections(
             caller,
-            Input::Connect { connection, replaces, by: caller.account.user.clone() },
+            Input::Connect { connection, replaces, by: caller.account.user.clone(), second },
             fresh,
         )
         .await
     }
 
-    pub async fn disconnect(&self, caller: &Caller, name: String) -> Outcome<Connections> {
-        self.change_connections(caller, Input::Disconnect { name, by: caller.account.user.clone() }, None)
-            .await
+    pub async fn disconnect(
+        &self,
+        caller: &Caller,
+        name: String,
+        second: Option<Second>,
+    ) -> Outcome<Connections> {
+        let (by, second) = (caller.account.user.clone(), self.proved(second).await?);
+        self.change_connections(caller, Input::Disconnect { name, by, second }, None).await
     }
 
     /// Changes the connections, and then removes each secret that no connection uses.
@@ -62,7 +71,7 @@ impl Site {
             self.driver.tenant().connections.iter().filter_map(|each| each.auth.clone()).collect::<Vec<_>>()
         };
         let before = in_use();
-        let outcome = self.driver.administer(input).await;
+        let outcome = self.administer_with_approver(input).await;
         let after = in_use();
         for unused in before.into_iter().chain(fresh).filter(|auth| !after.contains(auth)) {
             let vault = self.vault()?;
@@ -171,6 +180,15 @@ impl Site {
             credential_key: self.credential_key.clone(),
         })
     }
+}
+
+/// Whether a reader could take the name for that of one of Aval's own sources, in any language.
+fn passes_for_own(name: &str) -> bool {
+    let said = Language::ALL
+        .into_iter()
+        .flat_map(|language| OWN_SOURCES.map(|own| without_site(language).word(own)));
+    said.chain(OWN_SOURCES.map(str::to_owned))
+        .any(|own| fold(&own).trim_start_matches("the ") == fold(name).trim_start_matches("the "))
 }
 
 /// The duties that a connection may have for a capability. A mutation goes only to the primary, and a read

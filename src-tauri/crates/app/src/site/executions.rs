@@ -4,22 +4,21 @@ use std::collections::BTreeSet;
 
 use aval_engine::execution::Start;
 use aval_engine::tenant::Refusal;
-use aval_engine::{Account, Action, Execution, ExecutionId, Language, Meaning};
-use aval_protocol::{Credentials, ExecutionView, Resumed};
+use aval_engine::{Account, Action, Execution, ExecutionId, ExecutionState, Language, Meaning, Phrase};
+use aval_protocol::{Credentials, ErrorCode, ExecutionView, PermitStanding, Resumed, Tone};
 use aval_register::{Kind, stored};
 use aval_runtime::store::Stream;
-use aval_runtime::{Act, keys};
+use aval_runtime::{Act, DriverError, StoreError, keys};
 use serde_json::json;
 
 use super::judgement::{BRIEF_PATIENCE, SHOWN_FOR};
 use super::verdicts::summary;
 use super::{Caller, Site};
 use crate::keeping::kept_by;
-use crate::problem::Outcome;
-use crate::problem::Problem;
+use crate::problem::{Outcome, Problem, unless_damaged};
 use crate::views::{Past, Scene, text};
+use crate::words::without_site;
 use aval_engine::execution::World;
-use aval_protocol::Tone;
 use aval_register::RELEASE_PLAN;
 
 impl Site {
@@ -72,9 +71,14 @@ impl Site {
             return Ok(view);
         }
         let own = self.own_reads(language).await?;
-        view.now = Box::pin(own.judge(Some(BRIEF_PATIENCE), SHOWN_FOR).await?.execution(it))
-            .await?
-            .filter(|now| !now.clear);
+        view.now = match Box::pin(own.judge(Some(BRIEF_PATIENCE), SHOWN_FOR).await?.execution(it)).await {
+            Err(problem @ Problem { code: ErrorCode::StorageFailed, .. }) => {
+                let (headline, problems) =
+                    (own.speech().word("now.unknown"), vec![problem.told(&own.speech()).message]);
+                Some(PermitStanding { clear: false, headline, problems, tone: Tone::Unknown, at: own.now })
+            }
+            judged => judged?.filter(|now| !now.clear),
+        };
         if let Some(now) = view.now.as_ref().filter(|_| it.ending().is_none()) {
             (view.headline, view.summary, view.tone) =
                 (now.headline.clone(), summary(now, &own.speech()), now.tone);
@@ -107,8 +111,11 @@ impl Site {
         let reason = reason.map(|reason| reason.trim().to_owned()).filter(|reason| !reason.is_empty());
         let request = format!("{}:{meaning:?}:{}", caller.request, signer.user);
         let act = Act::Sign { key: Box::new(key), meaning, reason, shown };
-        let it = self.driver.act(id, signer.user, act, request).await?;
-        if it.state() == aval_engine::ExecutionState::Completed {
+        let it = match self.driver.act(id.clone(), signer.user, act, request.clone()).await {
+            Err(DriverError::Store(error)) => return self.after_fault(caller, &id, &request, &error).await,
+            acted => acted?,
+        };
+        if it.state() == ExecutionState::Completed {
             Box::pin(self.watch_after_release(&it.origin.subject, caller.language)).await;
         }
         let view = self.view(&it, Some(&caller.account), caller.language).await?;
@@ -151,8 +158,44 @@ impl Site {
     }
 
     pub async fn act(&self, caller: &Caller, id: ExecutionId, act: Act) -> Outcome<ExecutionView> {
-        let acted = self.driver.act(id, caller.account.user.clone(), act, caller.request.clone());
-        self.shown_to(caller, acted.await?).await
+        match self.driver.act(id.clone(), caller.account.user.clone(), act, caller.request.clone()).await {
+            Err(DriverError::Store(error)) => self.after_fault(caller, &id, &caller.request, &error).await,
+            acted => self.shown_to(caller, acted?).await,
+        }
+    }
+
+    /// The store failed while a request was acted on. If the request is in the journal, it will be carried through once
+    /// the store works again. So only the journal can say what the person must be told.
+    async fn after_fault(
+        &self,
+        caller: &Caller,
+        id: &ExecutionId,
+        request: &str,
+        error: &StoreError,
+    ) -> Outcome<ExecutionView> {
+        let Problem { code, phrase: why } = error.into();
+        let told = |code: &str| Phrase::new(code).with("why", &why);
+        match self.load(id).await {
+            Ok(Some(it)) if it.requests.contains(request) => {
+                let view = self.shown_to(caller, it).await;
+                let view = view
+                    .map_err(|_| Problem { code: ErrorCode::Unreachable, phrase: told("fault.recorded") })?;
+                let is_unfinished = view.state == ExecutionState::Running;
+                let summary = if is_unfinished {
+                    without_site(caller.language).say(&told("fault.recorded"))
+                } else {
+                    view.summary.clone()
+                };
+                Ok(ExecutionView {
+                    summary,
+                    tone: if is_unfinished { Tone::Unknown } else { view.tone },
+                    ..view
+                })
+            }
+            Ok(_) => Err(Problem { code, phrase: told("fault.notRecorded") }),
+            Err(_) if error.is_damage() => Err(Problem { code, phrase: why }),
+            Err(_) => Err(Problem { code: ErrorCode::Unreachable, phrase: told("fault.unknown") }),
+        }
     }
 
     /// Waits for the work that opening the site resumed, and reads back every unverified mutation. It reports
@@ -195,9 +238,9 @@ impl Site {
         let requester = requester.filter(|_| kept_by(&self.driver.tenant(), "employee").is_none());
         let read = self.parts.store.reader().read(move |db| {
             Ok((
-                requester.map(|id| stored(db, Kind::Employees, &id)).transpose()?.flatten(),
+                unless_damaged(requester.map(|id| stored(db, Kind::Employees, &id)).transpose())?.flatten(),
                 db.outline(&Stream::Execution(origin.id.clone()))?.into_events(),
-                Past::earlier_rejections(db, &origin)?,
+                unless_damaged(Past::earlier_rejections(db, &origin))?,
             ))
         });
         let (requester, events, earlier) = read.await?;

@@ -15,7 +15,7 @@ const MOST_ENTRIES_LISTED: u64 = 1000;
 
 impl Site {
     pub fn head(&self) -> Changes {
-        Changes { seq: self.driver.head().seq, executions: None }
+        Changes { seq: self.driver.head().seq, executions: None, remark: None }
     }
 
     pub async fn changes(&self, after: u64) -> Outcome<Changes> {
@@ -34,6 +34,6 @@ impl Site {
             }
             _ => None,
         };
-        Ok(Changes { seq, executions })
+        Ok(Changes { seq, executions, remark: None })
     }
 }

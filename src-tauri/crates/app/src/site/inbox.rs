@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aval_engine::{Action, Cause, Evidence, Phrase, Query};
-use aval_protocol::{Doorbell, ExecutionState, Inbox, InboxItem, Section, Tone};
+use aval_protocol::{Doorbell, ErrorCode, ExecutionState, Inbox, InboxItem, Section, Tone};
 use serde_json::{Value, json};
 
 use super::inbox_cache::Requested;
@@ -14,7 +14,7 @@ use super::judgement::BRIEF_PATIENCE;
 use super::reads::Reads;
 use super::verdicts::summary;
 use super::{Caller, Site};
-use crate::problem::Outcome;
+use crate::problem::{Outcome, Problem};
 use crate::views::{instant, text};
 use aval_protocol::PermitStanding;
 use chrono::TimeDelta;
@@ -36,6 +36,23 @@ impl Site {
         if !reads.bundle.allows(&caller.account, Action::Read) {
             return Ok(reads.alarms());
         }
+        match self.whole_inbox(&reads, limit).await {
+            // Damage must not hide the alarm that it raises.
+            Err(problem @ Problem { code: ErrorCode::StorageFailed, .. }) => {
+                self.driver.settle().await?;
+                let reads = self.reads(caller).await?;
+                let (alarms, said) = (reads.alarms(), problem.told(&reads.speech()).message);
+                if alarms.store_alarm.is_some() {
+                    Ok(Inbox { source_problem: Some(said), ..alarms })
+                } else {
+                    Err(problem)
+                }
+            }
+            inbox => inbox,
+        }
+    }
+
+    async fn whole_inbox(&self, reads: &Reads<'_>, limit: usize) -> Outcome<Inbox> {
         let (requested, shared) = (reads.requested().await?, reads.shared_inbox(limit).await?);
         let mut items: Vec<_> =
             shared.executions.iter().flat_map(|each| each.seen_by(&reads.account.user, reads.now)).collect();

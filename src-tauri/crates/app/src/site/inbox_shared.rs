@@ -107,14 +107,16 @@ impl Reads<'_> {
             .map(|flaw| speech.say(&Phrase::new("store.alarm").with("flaw", flaw.phrase())));
         let too_few =
             ["warning.noSigner", "warning.oneSigner"].get(tenant.signers(&self.bundle).take(2).count());
-        let on_probation =
-            tenant.probation.iter().filter(|(_, until)| self.now < **until).map(|(user, until)| {
-                speech.say(
-                    &Phrase::new("warning.probation")
-                        .with("name", person(tenant, user).name)
-                        .with("until", until),
-                )
-            });
+        let waiting =
+            tenant.probation.keys().filter(|user| tenant.accounts.get(*user).is_some_and(|it| it.enabled));
+        let (unconfirmed, on_probation): (Vec<_>, Vec<_>) = waiting
+            .filter_map(|user| {
+                let (why, who) = (tenant.on_probation(&self.bundle, user, self.now)?, person(tenant, user));
+                let warning =
+                    Phrase { code: why.code.replace("account.", "warning."), ..why }.with("name", &who.name);
+                Some((who, speech.say(&warning)))
+            })
+            .unzip();
         let required = self.bundle.is_outdated();
         let message = speech.word(if required { "upgrade.required" } else { "upgrade.offered" });
         let upgrade =
@@ -122,6 +124,6 @@ impl Reads<'_> {
         let stranded = (required && upgrade.is_none()).then_some(&"upgrade.none");
         let warnings =
             stranded.into_iter().chain(too_few).map(|code| speech.word(code)).chain(on_probation).collect();
-        Inbox { upgrade, clock_alarm, store_alarm, warnings, ..Inbox::default() }
+        Inbox { upgrade, clock_alarm, store_alarm, warnings, unconfirmed, ..Inbox::default() }
     }
 }

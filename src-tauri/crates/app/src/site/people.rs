@@ -90,7 +90,7 @@ impl Reads<'_> {
             return Ok(PersonRow { person: person.clone(), cells: Vec::new() });
         }
         let it = self.preview(previews, PLAN, &person.id, &[]).await?;
-        let (findings, speech) = (self.scene(&it).raw_findings(), self.speech());
+        let (findings, speech) = (self.scene(&it).findings_for_a_list(), self.speech());
         let notice = Days::new(self.bundle.settings["renewalNoticeDays"].as_u64().unwrap_or(0));
         let soon = self.day_of(self.now).checked_add_days(notice).unwrap_or(NaiveDate::MAX);
         let description = &self.bundle.description;

@@ -106,10 +106,7 @@ impl Reads<'_> {
     async fn notes(&self, permit: &str, names: &mut BTreeMap<String, String>) -> Outcome<Vec<HistoryLine>> {
         let topic = Term::new("topic", permit);
         let read = self.site.parts.store.reader().read(move |db| {
-            db.having(&topic)?
-                .into_iter()
-                .map(|seq| db.entry::<RecordsWritten>(seq))
-                .collect::<Result<Vec<_>, _>>()
+            db.having(&topic)?.into_iter().map(|seq| db.records_entry(seq)).collect::<Result<Vec<_>, _>>()
         });
         let mut notes = Vec::new();
         for entry in read.await?.into_iter().rev() {

@@ -216,7 +216,9 @@ impl Reads<'_> {
             past: if self.bundle.is_outdated() {
                 Default::default()
             } else {
-                queries.tally(self.viewer(caller), bundle, None, meter).await?
+                // It is kept, for people who may not read health data to see. Only Aval's own offer has no author to guard against.
+                let withholds = self.account.user != Account::system().user;
+                queries.tally(self.viewer(caller), (bundle, withholds), None, meter).await?
             },
         })
     }
@@ -288,7 +290,7 @@ impl Reads<'_> {
                 queries
                     .tally(
                         self.viewer(caller),
-                        Arc::clone(&bundle),
+                        (Arc::clone(&bundle), !self.bundle.allows(&self.account, Action::Read)),
                         Some(rollout.since),
                         queries.jobs.begin(caller),
                     )

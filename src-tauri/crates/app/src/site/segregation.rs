@@ -12,7 +12,7 @@ use serde_json::json;
 use super::{Reads, Site};
 use crate::access::Caller;
 use crate::keeping::kept_by;
-use crate::problem::{Outcome, Problem};
+use crate::problem::{Outcome, Problem, unless_damaged};
 use crate::views::text;
 
 /// The ids under which the account's holder may be on file. The register keeps ids in upper case.
@@ -57,7 +57,7 @@ impl Site {
             }
             Ok(unlinked)
         });
-        Ok(read.await?)
+        Ok(unless_damaged(read.await)?)
     }
 
     /// Journals the refusal, and returns `why` in place of the general sentence.
@@ -82,7 +82,7 @@ impl Reads<'_> {
 
     /// The call names the analysis's version, so nobody can write to it between this and the approval.
     pub(super) async fn may_approve_analysis(&self, caller: &Caller, permit: &str, id: &str) -> Outcome<()> {
-        self.tenant.past_probation(&self.account.user, self.now)?;
+        self.tenant.past_probation(&self.bundle, &self.account.user, self.now)?;
         self.record("workPermit.get", permit).await?;
         let checked = self.preview(&self.previews(), RELEASE_PLAN, permit, &[]).await?;
         let why = if !self.bundle.stands_apart(&self.account, &self.scene(&checked).facts()) {

@@ -82,7 +82,7 @@ impl Reads<'_> {
         let asks =
             !judgement.conflicts.is_empty() || wrong.iter().any(|(_, (it, _))| *it == InForce::AlertIfNew);
         let release = if asks && !is_suspended { self.last_release(id).await? } else { None };
-        for (Told { finding, rule, says }, (consequence, codes)) in wrong {
+        for (Told { finding, rule, says, .. }, (consequence, codes)) in wrong {
             if finding.verdict != Verdict::Fail {
                 charges.add(BLIND, false, says);
                 continue;
@@ -191,7 +191,7 @@ impl Judge<'_> {
         let speech = self.reads.speech_of(&judgement);
         let mut wrong = BTreeMap::<_, Vec<_>>::new();
         for told in judgement.findings.iter().filter(|told| !told.finding.passes()) {
-            wrong.entry(told.finding.verdict).or_default().extend(told.in_full(id));
+            wrong.entry(told.finding.verdict).or_default().extend(told.to_a_reader(id));
         }
         let (name, tone) = match (wrong.keys().next_back(), judgement.binds) {
             (Some(Verdict::Fail), _) => ("noLongerPasses", Tone::Failed),

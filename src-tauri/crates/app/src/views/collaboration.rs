@@ -4,8 +4,7 @@ use aval_engine::bundle::Local;
 use aval_engine::execution::{Handoff, Letter, Task};
 use aval_engine::{MessageKind, MessageState, Phrase, TaskId, TaskStatus, Verdict};
 use aval_protocol::{
-    AnswerRow, AnswerView, BudgetView, ConsensusView, FindingView, MessageStep, MessageView, Notice,
-    RequestView,
+    AnswerRow, AnswerView, BudgetView, ConsensusView, MessageStep, MessageView, Notice, RequestView,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -36,9 +35,13 @@ impl Scene<'_> {
         }
     }
 
-    /// `findings` are worst first.
-    pub(super) fn answer(&self, findings: &[FindingView]) -> Option<AnswerView> {
+    /// An answer about more than one person is a list.
+    pub(super) fn answer(&self) -> Option<AnswerView> {
         let reply = self.it.concluded()?.1.answer.as_ref()?;
+        let is_opened = reply.about.iter().all(|(subject, _)| *subject == self.it.origin.subject);
+        let mut findings = if is_opened { self.findings() } else { self.listed_findings() };
+        let mut said = std::collections::BTreeSet::new();
+        findings.retain(|it| !it.message.is_empty() && said.insert((it.subject.clone(), it.message.clone())));
         let row = |(subject, verdict): &(String, Verdict)| {
             let own = findings.iter().filter(|finding| {
                 finding.subject == *subject && finding.passes() == (*verdict == Verdict::Pass)

@@ -5,7 +5,7 @@ use aval_engine::{Answer, Phrase, Speech};
 use aval_protocol::{EvidenceView, Field, FieldChange, FieldView, Holds};
 use serde_json::{Value, json};
 
-use super::recorded::Authorship;
+use super::recorded::{Authorship, is_connected};
 use super::{Scene, records};
 
 /// These hold text, yet it is an id or a field's name, which is put into words.
@@ -46,7 +46,10 @@ impl Scene<'_> {
             capability: call.query.capability.to_string(),
             title: self.title_of(call),
             arguments: call.query.args.clone(),
-            source: source.map(|source| self.speech.word(&source.name)),
+            source: source
+                .map(|it| if is_connected(&it.name) { it.name.clone() } else { self.speech.word(&it.name) }),
+            connected: source.is_some_and(|it| is_connected(&it.name)),
+            health: !call.health_data(self.world.bundle).is_empty(),
             official: source.is_some_and(|source| source.official),
             started_at: call.started_at,
             ended_at: evidence.map(|evidence| evidence.at),

@@ -23,7 +23,7 @@ impl Scene<'_> {
             execution_id: it.origin.id.to_string(),
             permit_id: it.origin.subject.clone(),
             request: self.request(),
-            answer: self.answer(&findings),
+            answer: self.answer(),
             notices: self.notices(&[Local::Show, Local::Publish]),
             messages: self.messages(),
             budget: self.budget(),
@@ -101,34 +101,10 @@ impl Scene<'_> {
             message: self.message(finding),
             evidence_ids: strings(&finding.evidence),
             inference: self.is_inference(task, finding),
+            health: self.is_about_health(task, finding),
             differs: false,
         };
         self.found().map(brief).collect()
-    }
-
-    /// The view without anything that may reveal health, for printing. It keeps what an audit pack would, and
-    /// the sentence on how the execution ended.
-    pub(crate) fn without_health(&self, mut view: ExecutionView) -> ExecutionView {
-        let bundle = self.world.bundle;
-        let harmless = |id: &str| {
-            self.it
-                .tasks
-                .get(id)
-                .is_some_and(|task| task.spec.parent.is_some() && !task.may_reveal_health(bundle))
-        };
-        view.findings.retain(|finding| harmless(&finding.task_id));
-        for (shown, _) in
-            view.evidence.iter_mut().zip(&self.it.calls).filter(|(_, call)| call.may_reveal_health(bundle))
-        {
-            (shown.records, shown.data, shown.problem) =
-                (Vec::new(), serde_json::Value::Null, Some(self.speech.word("paper.withheld")));
-        }
-        if view.answer.take().is_some() {
-            (view.headline, view.summary) =
-                (self.speech.word("outcome.Answered"), self.speech.word("paper.withheld"));
-            view.history.pop();
-        }
-        view
     }
 
     fn is_inference(&self, task: &Task, finding: &Finding) -> bool {
@@ -171,6 +147,7 @@ impl Scene<'_> {
             evidence_ids: strings(&finding.evidence),
             law: basis.and_then(|rule| rule.law.as_deref()).map(|law| self.speech.word(law)),
             site_rule: basis.is_some_and(|rule| rule.site),
+            health: self.is_about_health(task, finding),
             task_id: task.spec.id.to_string(),
             inference: self.is_inference(task, finding),
             mend: super::precheck::fix(&self.world.bundle.description, finding),

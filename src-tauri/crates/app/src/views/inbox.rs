@@ -73,7 +73,7 @@ impl Scene<'_> {
             ExecutionState::Completed | ExecutionState::Rejected => Section::Recent,
             ExecutionState::Cancelled | ExecutionState::Expired => return None,
         };
-        let findings = self.findings();
+        let findings = self.listed_findings();
         let standing = self.standing(&findings);
         let worst = findings
             .first()

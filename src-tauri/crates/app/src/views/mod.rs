@@ -9,6 +9,7 @@ mod import;
 mod inbox;
 mod permit;
 mod precheck;
+mod privacy;
 mod recorded;
 mod signing;
 mod standing;
@@ -32,6 +33,7 @@ pub(crate) use self::evidence::{field_changes, field_in_words, in_words};
 pub(crate) use self::import::import_report;
 pub(crate) use self::inbox::{InboxLines, needs};
 pub(crate) use self::precheck::fix_by_rule;
+pub(crate) use self::recorded::OWN_SOURCES;
 pub(crate) use self::troubles::Told;
 use crate::words::speech;
 use std::collections::BTreeSet;
@@ -154,6 +156,21 @@ pub(crate) fn instant(value: &Value) -> Option<Instant> {
 
 pub(crate) fn strings(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
     items.into_iter().map(|item| item.to_string()).collect()
+}
+
+/// Such as "Area: 3; Permit: 1". None if there are none.
+pub fn counted_by_kind(
+    counts: impl IntoIterator<Item = (String, impl std::fmt::Display)>,
+    speech: &Speech<'_>,
+) -> Option<String> {
+    let said = counts.into_iter().map(|(kind, count)| format!("{}: {count}", kind_in_words(&kind, speech)));
+    said.reduce(|first, next| format!("{first}; {next}"))
+}
+
+/// A kind that the bundle no longer has is called by its plural.
+pub(crate) fn kind_in_words(kind: &str, speech: &Speech<'_>) -> String {
+    let key = format!("kind.{kind}");
+    Some(speech.word(&key)).filter(|word| *word != key).unwrap_or_else(|| kind.to_owned())
 }
 
 pub(crate) fn account_view(account: &Account) -> AccountView {

@@ -45,7 +45,7 @@ impl Scene<'_> {
 
     /// The findings that do not pass, as sentences with no repeats.
     pub(crate) fn what_is_wrong(&self) -> String {
-        let findings = self.findings();
+        let findings = self.listed_findings();
         let wrong: Vec<_> = once_each(findings.iter().filter(|it| it.verdict != Verdict::Pass).cloned());
         let said: Vec<_> = wrong
             .into_iter()
@@ -62,7 +62,7 @@ impl Scene<'_> {
         let all: Vec<_> = self
             .found()
             .map(|(_, finding)| finding)
-            .zip(self.findings())
+            .zip(self.listed_findings())
             .filter(|(_, view)| !view.inference)
             .collect();
         let mut crew: Vec<Clearance> = Vec::new();
@@ -102,5 +102,9 @@ impl Scene<'_> {
 /// Drops findings whose message is a repeat: one missing gas test fails five rules in the same words.
 fn once_each(findings: impl Iterator<Item = FindingView>) -> Vec<FindingView> {
     let mut said = std::collections::BTreeSet::new();
-    findings.filter(|finding| said.insert(finding.message.clone())).collect()
+    findings
+        .filter(|finding| {
+            said.insert((finding.health.then(|| finding.subject.clone()), finding.message.clone()))
+        })
+        .collect()
 }

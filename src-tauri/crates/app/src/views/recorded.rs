@@ -6,12 +6,17 @@ use std::collections::BTreeMap;
 use aval_engine::execution::Call;
 use aval_engine::{Instant, Phrase};
 use aval_protocol::{FieldView, Person, Recorded};
-use aval_register::Kind;
+use aval_register::{Kind, SOURCE as REGISTER};
 use serde_json::Value;
 
 use super::{Scene, instant, list, text};
 
-const REGISTER: &str = "register";
+/// What evidence calls the sources that are no connection.
+pub(crate) const OWN_SOURCES: [&str; 4] = [REGISTER, "simulation", "rehearsal", "aval"];
+
+pub(super) fn is_connected(source: &str) -> bool {
+    !OWN_SOURCES.contains(&source)
+}
 
 /// The journal's word on who typed what, by kind of record and id.
 pub(super) type Authorship<'a> = BTreeMap<(&'a str, &'a str), Vec<&'a Value>>;
@@ -78,14 +83,21 @@ impl<'a> Scene<'a> {
             let at = latest.entry((what, self.author(row))).or_default();
             *at = instant(&row["at"]).max(*at);
         }
-        for call in self.latest_calls().filter(|call| {
-            Kind::read_by(&self.world.bundle.description, call.query.capability.as_str()).is_some()
-        }) {
-            if let Some(source) = source(call).filter(|source| *source != REGISTER) {
-                latest
-                    .entry((self.speech.word(call.query.capability.as_str()), self.speech.word(source)))
-                    .or_default();
-            }
+        for call in self.latest_calls() {
+            let capability = call.query.capability.as_str();
+            let by = match source(call) {
+                Some(name) if is_connected(name) => {
+                    self.say(Phrase::new("recorded.connected").with("name", name))
+                }
+                Some(own)
+                    if own != REGISTER
+                        && Kind::read_by(&self.world.bundle.description, capability).is_some() =>
+                {
+                    self.speech.word(own)
+                }
+                _ => continue,
+            };
+            latest.entry((self.speech.word(capability), by)).or_default();
         }
         let mut all: Vec<_> = latest.into_iter().map(|((what, by), at)| Recorded { what, by, at }).collect();
         all.sort_by_key(|it| Reverse(it.at));

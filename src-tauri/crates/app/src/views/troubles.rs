@@ -8,6 +8,7 @@ use aval_engine::{Finding, Instant, Phrase, Verdict};
 use serde_json::Value;
 
 use super::Scene;
+use super::privacy::{not_cleared, silence};
 
 /// The one rule under which every finding that could reveal someone's health is raised.
 const CLEARED: &str = "watch.person";
@@ -17,12 +18,15 @@ pub(crate) struct Told {
     pub finding: Finding,
     pub rule: String,
     pub says: Vec<Phrase>,
+    pub is_about_health: bool,
 }
 
 impl Told {
-    /// For someone who may read the evidence.
-    pub(crate) fn in_full(&self, permit: &str) -> Vec<Phrase> {
-        about(&self.finding, permit)
+    /// For someone who may read the evidence, and has not opened the finding.
+    pub(crate) fn to_a_reader(&self, permit: &str) -> Vec<Phrase> {
+        let says =
+            if self.is_about_health { vec![not_cleared(&self.finding)] } else { self.finding.says.clone() };
+        about(&Finding { says, ..self.finding.clone() }, permit)
     }
 }
 
@@ -42,22 +46,23 @@ impl Scene<'_> {
         let (bundle, permit) = (self.world.bundle, &self.it.origin.subject);
         let counted = self.found().filter(|(task, _)| !task.is(Role::Analyzer, bundle));
         let told = counted.map(|(task, finding)| {
-            if task.spec.parent.is_none() || !task.may_reveal_health(bundle) {
+            let is_about_health = self.is_about_health(task, finding);
+            if !is_about_health && (task.spec.parent.is_none() || !task.may_know_health(bundle)) {
                 return Told {
                     rule: finding.rule.clone(),
                     says: about(finding, permit),
                     finding: finding.clone(),
+                    is_about_health,
                 };
             }
-            let silent = finding.says.iter().find(|said| said.code == "doubt.source").cloned();
-            let said = match silent.filter(|_| finding.verdict != Verdict::Fail) {
+            let said = match silence(finding) {
                 Some(doubt) => doubt,
                 None if finding.verdict == Verdict::Fail => {
                     Phrase::new("watch.notCleared").with("person", &finding.subject)
                 }
                 None => Phrase::new("watch.personUnjudged").with("person", &finding.subject),
             };
-            Told { rule: CLEARED.to_owned(), says: vec![said], finding: finding.clone() }
+            Told { rule: CLEARED.to_owned(), says: vec![said], finding: finding.clone(), is_about_health }
         });
         told.collect()
     }

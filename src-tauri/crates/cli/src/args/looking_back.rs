@@ -64,6 +64,9 @@ pub struct Activity {
     /// Only administrative changes
     #[arg(long)]
     pub changes: bool,
+    /// Only showings and exports of health data
+    #[arg(long, conflicts_with_all = ["refusals", "changes"])]
+    pub health: bool,
     /// Only what this user did, or had done to their account
     #[arg(long, value_name = "USER")]
     pub of: Option<String>,
@@ -80,7 +83,7 @@ pub enum Audit {
     /// Verify an audit pack, or the store
     Verify {
         file: Option<PathBuf>,
-        /// Also decide each check again, from its evidence and its bundle
+        /// Also decide each check again, and hold its evidence against the records as they were
         #[arg(long)]
         deep: bool,
         /// The hash of an entry that must be there, such as the one on a printed permit
@@ -89,6 +92,9 @@ pub enum Audit {
         /// The fingerprint that the site's key must have
         #[arg(long, value_name = "FINGERPRINT")]
         signer: Option<String>,
+        /// Stop releases if the store's head or signer is not the one given
+        #[arg(long, conflicts_with = "file")]
+        stop_releases: bool,
     },
     /// Write an audit pack, as JSON Lines
     Export {
@@ -97,7 +103,7 @@ pub enum Audit {
         executions: Vec<String>,
         #[command(flatten)]
         filter: Box<Narrowing>,
-        /// Include health data
+        /// Include health data; with --person, only theirs
         #[arg(long)]
         health: bool,
     },

@@ -115,6 +115,9 @@ pub enum Command {
         #[arg(long, value_name = "FILE", conflicts_with_all = ["search", "expiring"])]
         out: Option<PathBuf>,
     },
+    /// Give someone all that is held on them, or erase them
+    #[command(subcommand)]
+    Person(Person),
     /// Write the PDF of a permit in force, or with no permit a blank form
     Print {
         permit: Option<String>,
@@ -124,7 +127,12 @@ pub enum Command {
     /// Back the site up now, or schedule its backups
     Backup(Backup),
     /// Put a backup in its site's place, here or on a new machine
-    Restore { file: PathBuf },
+    Restore {
+        file: PathBuf,
+        /// With the recovery code, in place of --as and a passphrase
+        #[arg(long)]
+        with_recovery_code: bool,
+    },
     /// Check whether a permit can be released
     Check { permit: String },
     /// The same, or a question about people, in Portuguese or English
@@ -177,7 +185,11 @@ pub enum Command {
     /// Point capabilities at a remote system
     Connect(Connect),
     /// Remove a connection, and its secret
-    Disconnect { name: String },
+    Disconnect {
+        name: String,
+        #[command(flatten)]
+        approver: With,
+    },
     /// List the connections and their health, or test one
     Connections {
         /// Try each of this connection's reads
@@ -234,7 +246,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
-    /// List refusals and administrative changes, newest first
+    /// List refusals, administrative changes and showings of health data, newest first
     Activity(Activity),
     /// Tell all that has happened to one permit
     Timeline {
@@ -337,6 +349,32 @@ pub struct Connect {
     /// Allow plain HTTP to another machine
     #[arg(long)]
     pub allow_http: bool,
+    #[command(flatten)]
+    pub approver: With,
+}
+
+#[derive(clap::Args)]
+pub struct With {
+    /// The approver who takes part
+    #[arg(long, value_name = "USER")]
+    pub with: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Person {
+    /// Print all that is held on someone, as JSON
+    Export {
+        id: String,
+        /// Write it to this file instead
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Make someone's name, CPF, exams and absences unreadable for good
+    Erase {
+        id: String,
+        #[command(flatten)]
+        approver: With,
+    },
 }
 
 #[derive(clap::Args)]
@@ -359,6 +397,9 @@ pub struct Init {
     /// Start on the bundle in this folder [default: the one that came with Aval]
     #[arg(long, value_name = "DIR")]
     pub bundle: Option<PathBuf>,
+    /// A folder on another disk, for its backups [default: asked for, or with no terminal beside the store]
+    #[arg(long, value_name = "DIR")]
+    pub backup_folder: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -410,6 +451,8 @@ pub enum User {
     Reset { user: String },
     /// The same with the recovery code, and no sign-in
     Recover { user: String },
+    /// As an approver, vouch for an account that the recovery code made or reset, so that it can sign
+    Confirm { user: String },
     /// Make a new recovery code
     RecoveryCode,
 }

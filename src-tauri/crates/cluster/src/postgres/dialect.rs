@@ -13,7 +13,6 @@ use crate::Fault;
 /// SQL that only SQLite understands, each with its PostgreSQL equivalent.
 const PHRASES: [(&str, &str); 2] =
     [(" INDEXED BY records_by_filing", ""), ("json_each(?)", "json_array_elements_text(?::text::json)")];
-const ZSTANDARD: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
 /// PostgreSQL's text cannot hold NUL, so it is escaped. These escapes keep the order in which texts sort.
 const ESCAPES: [(&str, &str); 2] = [("\u{1}", "\u{1}\u{3}"), ("\0", "\u{1}\u{2}")];
 
@@ -92,13 +91,8 @@ impl<'a> FromSql<'a> for Field<'a> {
 }
 
 impl Field<'_> {
-    pub(super) fn cell(&self, column: &str) -> Cell<'_> {
+    pub(super) fn cell(&self) -> Cell<'_> {
         match self {
-            // In SQLite a `body` is text or a Zstandard frame, but here both are bytes. No text begins with a
-            // frame's magic number.
-            Self::Plain(Cell::Blob(bytes)) if column == "body" && !bytes.starts_with(&ZSTANDARD) => {
-                Cell::Text(bytes)
-            }
             Self::Plain(cell) => *cell,
             Self::Text(text) => Cell::Text(text.as_bytes()),
         }

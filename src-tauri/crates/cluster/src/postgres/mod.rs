@@ -2,15 +2,18 @@
 
 mod arrival;
 mod dialect;
+mod migration;
 mod safe;
 mod session;
 mod tenant;
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use aval_host::Cluster;
+use aval_runtime::keys::SigningKey;
 use aval_runtime::store::Database;
 use aval_runtime::{StoreError, Vault};
 use postgres::fallible_iterator::FallibleIterator;
@@ -29,6 +32,7 @@ pub struct Postgres {
     /// The address with the URL's own user, who lists and makes tenants but does not read their stores.
     server: Address,
     key: ClusterKey,
+    checkpoints: PathBuf,
     listed: Mutex<Vec<String>>,
     known: Mutex<BTreeMap<String, (Tenant, watch::Sender<()>)>>,
 }
@@ -38,14 +42,24 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Postgres {
-    /// Connects, and starts a thread that listens for changes. It blocks.
-    pub fn open(url: &str, key: ClusterKey) -> Result<Arc<Self>, Fault> {
+    /// Connects, and starts a thread that listens for changes. `checkpoints` is a folder of this node's own. It blocks.
+    pub fn open(url: &str, key: ClusterKey, checkpoints: PathBuf) -> Result<Arc<Self>, Fault> {
+        // A node that could keep no checkpoint would not notice a database that had been rolled back.
+        std::fs::create_dir_all(&checkpoints).and_then(|()| tempfile::tempfile_in(&checkpoints)).map_err(
+            |error| {
+                format!(
+                    "checkpoints cannot be kept in {}: {error}. Give another folder with --state",
+                    checkpoints.display()
+                )
+            },
+        )?;
         let mut server = Address::parse(url)?;
         let mut session = server.connect()?;
         // The database's name is fixed now, since it defaults to the user's name and each tenant connects as
         // another user.
         server.config.dbname(&session.texts("SELECT current_database()::text", &[])?.concat());
-        let it = Arc::new(Self { server, key, listed: Mutex::default(), known: Mutex::default() });
+        let it =
+            Arc::new(Self { server, key, checkpoints, listed: Mutex::default(), known: Mutex::default() });
         it.read_tenants(&mut session)?;
         let roles = session.texts("SELECT rolname::text FROM pg_roles", &[])?;
         if let Some(tenant) = it.tenants().iter().find(|tenant| !roles.contains(&role(&it.key, tenant))) {
@@ -114,6 +128,14 @@ impl Cluster for Postgres {
 
     fn vault(&self, tenant: &str) -> Vault {
         Vault::Safe(Arc::new(self.tenant(tenant)))
+    }
+
+    fn checkpoints(&self) -> &Path {
+        &self.checkpoints
+    }
+
+    fn migrate(&self, tenant: &str, key: &SigningKey) -> Result<(), StoreError> {
+        self.migrate_schema(tenant, key)
     }
 
     fn changes(&self, tenant: &str) -> watch::Receiver<()> {

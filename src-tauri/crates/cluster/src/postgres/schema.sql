@@ -1,17 +1,19 @@
--- One tenant's schema. The first nine tables are those of a SQLite store, column for column.
+-- One tenant's schema. The first twelve tables are those of a SQLite store, column for column.
 
-CREATE TABLE entries (seq bigint PRIMARY KEY, stream text COLLATE "C" NOT NULL, header text NOT NULL, body bytea NOT NULL);
+CREATE TABLE entries (seq bigint PRIMARY KEY, stream text COLLATE "C" NOT NULL, header bytea NOT NULL, body bytea NOT NULL);
 CREATE INDEX ON entries (stream, seq);
 CREATE TABLE sealed (hash bytea PRIMARY KEY, salt bytea NOT NULL, body bytea NOT NULL);
-CREATE TABLE bundles (hash bytea PRIMARY KEY, files text NOT NULL);
+CREATE TABLE bundles (hash bytea PRIMARY KEY, files bytea NOT NULL);
 CREATE TABLE head (
   id bigint PRIMARY KEY CHECK (id = 1),
   salt_key bytea NOT NULL,
   seq bigint NOT NULL,
   hash bytea NOT NULL,
   tenant_hash bytea NOT NULL,
-  signature bytea NOT NULL
+  signature bytea NOT NULL,
+  proof bytea NOT NULL
 );
+CREATE TABLE storage_key (signer text NOT NULL);
 
 CREATE TABLE executions (
   first_seq bigint PRIMARY KEY,
@@ -42,7 +44,7 @@ CREATE TABLE records (
   body text NOT NULL,
   PRIMARY KEY (kind, id)
 );
-CREATE INDEX ON records (kind, filed_under, id);
+CREATE INDEX ON records (kind, filed_under);
 
 CREATE TABLE memory (
   scope text COLLATE "C",
@@ -61,6 +63,9 @@ CREATE TABLE measures (
   total bigint NOT NULL,
   PRIMARY KEY (dimension, name, measure)
 );
+
+CREATE TABLE restated (erased bytea PRIMARY KEY, substitute bytea NOT NULL);
+CREATE TABLE proofs (id bigint PRIMARY KEY, node bytea NOT NULL);
 
 -- One row, which a writer locks.
 CREATE TABLE store (format bigint NOT NULL);

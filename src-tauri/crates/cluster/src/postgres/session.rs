@@ -33,6 +33,8 @@ pub(super) struct Session {
     /// None only while the session is being dropped.
     client: Option<Client>,
     statements: HashMap<String, Statement>,
+    /// Its statements were prepared with tables that will not last, so it is not used again.
+    pub is_spent: bool,
 }
 
 impl Address {
@@ -64,7 +66,8 @@ impl Address {
     pub(super) fn connect(&self) -> Result<Session, StoreError> {
         let client =
             self.tls.clone().map_or_else(|| self.config.connect(NoTls), |tls| self.config.connect(tls));
-        let mut session = Session { client: Some(client.map_err(failed)?), statements: HashMap::new() };
+        let mut session =
+            Session { client: Some(client.map_err(failed)?), statements: HashMap::new(), is_spent: false };
         session.script(SETTINGS).map(|()| session)
     }
 }
@@ -94,13 +97,7 @@ impl Session {
         while let Some(row) = rows.next().map_err(failed)? {
             let fields = (0..row.len()).map(|column| row.try_get::<_, Field<'_>>(column));
             let fields = fields.collect::<Result<Vec<_>, _>>().map_err(failed)?;
-            each(
-                &fields
-                    .iter()
-                    .zip(row.columns())
-                    .map(|(field, column)| field.cell(column.name()))
-                    .collect::<Vec<_>>(),
-            )?;
+            each(&fields.iter().map(Field::cell).collect::<Vec<_>>())?;
         }
         Ok(())
     }
@@ -117,6 +114,7 @@ impl Session {
     /// Drops the prepared statements, which would otherwise go on using the tables that they were prepared with.
     pub(super) fn forget_statements(&mut self) {
         self.statements.clear();
+        self.is_spent = true;
     }
 }
 

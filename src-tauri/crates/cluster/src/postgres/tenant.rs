@@ -1,6 +1,6 @@
 //! One tenant's part of the database: a schema, and a role that can reach nothing else.
 
-use std::cell::{Cell as Flag, RefCell};
+use std::cell::RefCell;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aval_runtime::StoreError;
@@ -32,7 +32,6 @@ struct Inner {
 pub(super) struct Connection {
     tenant: Tenant,
     pub session: RefCell<Option<Session>>,
-    shadowed: Flag<bool>,
 }
 
 /// The name of the tenant's role. Roles belong to the whole server, so the name includes a tag derived from
@@ -74,7 +73,7 @@ impl Tenant {
     }
 
     pub(super) fn connection(&self, session: Option<Session>) -> Connection {
-        Connection { tenant: self.clone(), session: RefCell::new(session), shadowed: Flag::new(false) }
+        Connection { tenant: self.clone(), session: RefCell::new(session) }
     }
 
     /// Begins a transaction on an idle session, or else a new one. An idle session that a server restart
@@ -88,12 +87,7 @@ impl Tenant {
         }
         let mut session = self.0.address.connect()?;
         session.script(&format!("SET search_path = {}", self.schema()))?;
-        session.query("SELECT format FROM store", &[], &mut |row| match row[0] {
-            Cell::Integer(format) if format <= FORMAT.into() => Ok(()),
-            other => Err(StoreError::TooNew(
-                other.as_i64().ok().and_then(|it| it.try_into().ok()).unwrap_or(u32::MAX),
-            )),
-        })?;
+        session.is_spent = format_of(&mut session)? < FORMAT;
         session.script(script).map(|()| session)
     }
 
@@ -104,6 +98,11 @@ impl Tenant {
         connection.query(sql, params, each)?;
         connection.end(true)
     }
+}
+
+pub(super) fn format_of(session: &mut Session) -> Result<u32, StoreError> {
+    let format = session.texts("SELECT format::text FROM store", &[])?.concat().parse().unwrap_or(u32::MAX);
+    if format > FORMAT { Err(StoreError::TooNew(format)) } else { Ok(format) }
 }
 
 impl Database for Tenant {
@@ -122,6 +121,15 @@ impl Connection {
 }
 
 impl Sql for Connection {
+    fn format(&self) -> Result<u32, StoreError> {
+        self.with(format_of)
+    }
+
+    /// The server keeps its own log, and its own vacuum clears deleted rows away.
+    fn tidy(&self, _: bool) -> Result<(), StoreError> {
+        Ok(())
+    }
+
     fn begin(&self, purpose: Purpose) -> Result<(), StoreError> {
         let tenant = postgres_protocol::escape::escape_literal(&self.tenant.0.id);
         let script = match purpose {
@@ -129,11 +137,7 @@ impl Sql for Connection {
             Purpose::Read => "BEGIN ISOLATION LEVEL REPEATABLE READ".to_owned(),
             Purpose::Hold => WHILE_HOLDING.to_owned(),
             Purpose::Write => {
-                // Every format so far has the same tables, so raising the number is the whole migration.
-                let migrate = format!("UPDATE store SET format = {FORMAT} WHERE format < {FORMAT}");
-                format!(
-                    "{WHILE_HOLDING}; SELECT FROM store FOR UPDATE; {migrate}; NOTIFY {CHANNEL}, {tenant}"
-                )
+                format!("{WHILE_HOLDING}; SELECT FROM store FOR UPDATE; NOTIFY {CHANNEL}, {tenant}")
             }
         };
         self.session.replace(Some(self.tenant.begin(&script)?));
@@ -144,7 +148,7 @@ impl Sql for Connection {
         let mut session = self.session.take().ok_or_else(|| StoreError::other("no transaction is open"))?;
         session.script(if commit { "COMMIT" } else { "ROLLBACK" })?;
         let mut idle = self.tenant.idle();
-        if !self.shadowed.take() && idle.len() < MOST_IDLE {
+        if !session.is_spent && idle.len() < MOST_IDLE {
             idle.push(session);
         }
         Ok(())
@@ -159,7 +163,6 @@ impl Sql for Connection {
         let shadow = |table| {
             format!("CREATE TEMP TABLE {table} (LIKE {schema}.{table} INCLUDING ALL) ON COMMIT DROP;")
         };
-        self.shadowed.set(true);
         self.with(|session| {
             session.forget_statements();
             session.script(&QUERY_TABLES.map(shadow).concat())

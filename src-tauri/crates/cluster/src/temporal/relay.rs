@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aval_host::Cluster;
-use aval_protocol::ExecutionState;
 use aval_runtime::StoreError;
 use aval_runtime::store::{Cell, Reader};
 use futures::future::try_join_all;
@@ -99,13 +98,12 @@ impl Relay {
 
     /// Makes sure that every live execution has a workflow, and wakes the workflow of each one that is running.
     async fn sweep(&self) -> Result<(), Fault> {
-        for row in
-            Reader::shared(self.postgres.database(&self.tenant))?.read(|db| db.live_executions()).await?
-        {
-            if row.state == ExecutionState::Running {
-                self.nudge(row.id.as_str(), row.first_seq).await?;
+        let store = Reader::shared(self.postgres.database(&self.tenant))?;
+        for (first_seq, id, is_running) in store.read(|db| db.live_ids()).await? {
+            if is_running {
+                self.nudge(id.as_str(), first_seq).await?;
             } else {
-                let (ids, options) = self.workflow(row.id.as_str());
+                let (ids, options) = self.workflow(id.as_str());
                 self.client.start_workflow(Execution::run, ids, options).await?;
             }
         }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::{NonZeroU32, NonZeroUsize};
+use std::sync::OnceLock;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -204,6 +205,9 @@ pub struct Rule {
     #[serde(default)]
     pub require: Vec<Requirement>,
     pub(crate) pass: Option<Expr>,
+    /// Worked out when it is first asked.
+    #[serde(skip)]
+    pub(crate) reads_health: OnceLock<bool>,
 }
 
 /// `that` must hold, wherever `when` does, for every item of `in`.

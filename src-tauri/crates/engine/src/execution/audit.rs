@@ -3,10 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Call, Execution, Task, World};
-use crate::bundle::{Agent, Local};
+use super::{Execution, World};
 use crate::policy::Proposal;
-use crate::{Bundle, Decision, Meaning, Signed};
+use crate::{Decision, Meaning, Signed};
 
 impl Execution {
     /// Checks, before its event is applied, that a signature is the person's own and binds the open round.
@@ -70,32 +69,5 @@ impl Execution {
             )
         };
         allowed() == Some(true)
-    }
-}
-
-impl Call {
-    /// Whether the answer may hold RESTRICTED fields, or free text from an agent.
-    pub fn may_reveal_health(&self, bundle: &Bundle) -> bool {
-        let capability = bundle.capabilities.get(&self.query.capability);
-        capability.is_none_or(|capability| {
-            capability.is_restricted(&self.query.fields)
-                || capability.kind == crate::bundle::Kind::Agent
-                || capability.local == Some(Local::Recall)
-        })
-    }
-}
-
-impl Task {
-    /// Whether the task's agent reads RESTRICTED fields or hears from one that may, or a person wrote the result.
-    pub fn may_reveal_health(&self, bundle: &Bundle) -> bool {
-        let Some(agent) = bundle.agents.get(&self.spec.agent).filter(|_| self.taken_over_by.is_none()) else {
-            return true;
-        };
-        let answers = |other: &Agent| agent.asks.iter().any(|ask| other.answers.contains_key(&ask.topic));
-        agent.sees_results
-            || bundle
-                .agents
-                .values()
-                .any(|other| (other.id == agent.id || answers(other)) && bundle.reads_restricted(other))
     }
 }

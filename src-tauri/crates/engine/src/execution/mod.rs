@@ -35,6 +35,7 @@ mod mutation;
 mod origin;
 mod outside;
 mod pending;
+mod privacy;
 mod reach;
 mod read_back;
 mod requests;

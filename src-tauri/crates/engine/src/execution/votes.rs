@@ -79,7 +79,7 @@ impl Execution {
             return Err(Refusal::NotWaiting);
         }
         if meaning != Meaning::Reject {
-            world.tenant.past_probation(user, world.now)?;
+            world.tenant.past_probation(world.bundle, user, world.now)?;
         }
         // The review of an incident has no terms and can lead only to another check, so segregation does not
         // apply to it.

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use cel::IdedExpr;
 pub(crate) use helpers::{Helpers, Library};
-pub(crate) use names::Path;
+pub(crate) use names::{Names, Path};
 pub(crate) use scope::{Item, Scope};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;

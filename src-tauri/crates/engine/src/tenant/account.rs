@@ -66,7 +66,16 @@ pub fn is_handle(text: &str) -> bool {
         && text.chars().all(|c| plain(c) || "._-".contains(c))
 }
 
-/// The second approval of an administrator's change to an account. The caller has already checked an
+/// What the journal may know of a recovery code.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Code {
+    pub hash: Hash,
+    /// What backups are encrypted to. Format 1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<PublicKey>,
+}
+
+/// The second approval of an administrator's change. The caller has already checked an
 /// approver's passphrase.
 #[derive(Clone, Debug)]
 pub enum Second {
@@ -93,7 +102,7 @@ pub enum AccountChange {
         key: PublicKey,
         recipe: KeyRecipe,
     },
-    NewRecoveryCode(Hash),
+    NewRecoveryCode(Code),
 }
 
 impl AccountChange {

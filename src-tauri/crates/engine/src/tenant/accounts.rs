@@ -31,6 +31,7 @@ impl Tenant {
     ) -> Result<Vec<Event>, Refusal> {
         let approves = |account: &Account| bundle.allows(account, Action::Approve);
         let (target, admin) = (UserId::from(change.target()), by.clone());
+        let mut lets_self_read = false;
         let (grave, event) = match change {
             AccountChange::Add(account) => {
                 self.admit(bundle, &account)?;
@@ -48,6 +49,7 @@ impl Tenant {
                 if !others.chain([&account]).any(|anyone| bundle.allows(anyone, Action::Administer)) {
                     return Err(invalid("account.lastAdmin", ""));
                 }
+                lets_self_read = user == by && reads(bundle, &account) && !reads(bundle, &old);
                 (approves(&account) && !approves(&old), Event::AccountChanged { account, by: Some(by) })
             }
             AccountChange::Link { user, employee_id } => {
@@ -63,20 +65,19 @@ impl Tenant {
                 // approver again cannot tell that someone else knows the passphrase.
                 (self.has_approved(bundle, &user), Event::AccountReset { account, by: Some(by) })
             }
-            AccountChange::NewRecoveryCode(hash) => (true, Event::RecoveryCodeSet { hash, by: Some(by) }),
+            AccountChange::NewRecoveryCode(code) => (true, Event::RecoveryCodeSet { code, by: Some(by) }),
         };
+        // The administrator may well hold the recovery code, so that is no second person.
+        if lets_self_read {
+            return Ok(vec![event, self.seconded_by_approver(bundle, second, &admin, now)?]);
+        }
         if !grave || !self.guards_approvers(bundle) {
             return Ok(vec![event]);
         }
         match second.ok_or(Refusal::SecondNeeded)? {
-            // Whoever set the administrator's passphrase could act as both the administrator and the second.
-            Second::Approver(user) if user == target || self.could_be(&user, &admin) => {
-                Err(Refusal::SecondNeeded)
-            }
-            Second::Approver(user) => {
-                self.permitted(bundle, &user, Action::Approve).map_err(|_| Refusal::SecondNeeded)?;
-                self.past_probation(&user, now).and(self.past_probation(&admin, now))?;
-                Ok(vec![event, Event::Seconded { by: Some(user) }])
+            Second::Approver(user) if user == target => Err(Refusal::SecondNeeded),
+            approver @ Second::Approver(_) => {
+                Ok(vec![event, self.seconded_by_approver(bundle, Some(approver), &admin, now)?])
             }
             Second::RecoveryCode(hash) => {
                 self.knows_code(hash)?;
@@ -85,6 +86,24 @@ impl Tenant {
                 Ok([event, Event::Seconded { by: None }].into_iter().chain(probation).collect())
             }
         }
+    }
+
+    /// The second approval of what an administrator does, where only a person can give it.
+    pub(super) fn seconded_by_approver(
+        &self,
+        bundle: &Bundle,
+        second: Option<Second>,
+        admin: &UserId,
+        now: Instant,
+    ) -> Result<Event, Refusal> {
+        // Whoever set the administrator's passphrase could act as both the administrator and the second.
+        let user = match second {
+            Some(Second::Approver(user)) if !self.could_be(&user, admin) => user,
+            _ => return Err(Refusal::SecondNeeded),
+        };
+        self.permitted(bundle, &user, Action::Approve).map_err(|_| Refusal::SecondNeeded)?;
+        self.past_probation(bundle, &user, now).and(self.past_probation(bundle, admin, now))?;
+        Ok(Event::Seconded { by: Some(user) })
     }
 
     /// Whether changes to approvers need a second. Former approvers count, so disabling one first is no way round.
@@ -99,17 +118,6 @@ impl Tenant {
     /// Whether one person could hold both accounts: they are the same, or `one` set the passphrase of `other`.
     fn could_be(&self, one: &UserId, other: &UserId) -> bool {
         one == other || self.sponsors.get(other).is_some_and(|all| all.contains(one))
-    }
-
-    pub fn past_probation(&self, user: &UserId, now: Instant) -> Result<(), Refusal> {
-        match self.probation.get(user).filter(|until| now < **until) {
-            Some(until) => Err(Refusal::Invalid(
-                Phrase::new("account.probation")
-                    .with("user", user)
-                    .with("hours", (*until - now).num_hours() + 1),
-            )),
-            None => Ok(()),
-        }
     }
 
     pub fn knows_code(&self, hash: Hash) -> Result<(), Refusal> {
@@ -150,6 +158,11 @@ impl Tenant {
 fn could_be_one(one: &str, other: &str) -> bool {
     let (one, other) = (bare_id(one), bare_id(other));
     one == other || id_number(&one).as_ref() == Some(&other) || id_number(&other).as_ref() == Some(&one)
+}
+
+/// Whether the account may see people's records, by any route.
+fn reads(bundle: &Bundle, account: &Account) -> bool {
+    [Action::Read, Action::Audit].into_iter().any(|action| bundle.allows(account, action))
 }
 
 fn known_roles(bundle: &Bundle, account: &Account) -> Result<(), Refusal> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Evaluation;
-use super::{Account, AccountChange, KeyRecipe, Move, Profile, Schedule, Second};
+use super::{Account, AccountChange, Code, KeyRecipe, Move, Profile, Schedule, Second};
 use crate::{AgentId, Connection, Flaw, Hash, Instant, PublicKey, UserId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,12 +31,22 @@ pub enum Event {
     Seconded {
         by: Option<UserId>,
     },
-    /// The account can sign nothing for a day, or until it is reset with another approver's approval.
+    /// The account can sign nothing until another approver confirms it, or, while there is none, for a day.
     PutOnProbation {
         user: UserId,
     },
+    AccountConfirmed {
+        user: UserId,
+        by: UserId,
+    },
+    /// Orders the erasure, which the stream `erasures` then carries out.
+    PersonErased {
+        person: String,
+        by: UserId,
+    },
     RecoveryCodeSet {
-        hash: Hash,
+        #[serde(flatten)]
+        code: Code,
         by: Option<UserId>,
     },
     BackupsScheduled {
@@ -47,7 +57,8 @@ pub enum Event {
     Restored {
         key: PublicKey,
         abandoned: Option<Hash>,
-        by: UserId,
+        /// None when the recovery code was used.
+        by: Option<UserId>,
     },
     BundleMoved {
         bundle: Hash,
@@ -82,6 +93,9 @@ pub enum Event {
         reason: String,
         by: UserId,
         flaws: Vec<Flaw>,
+        /// Entries before a break in the chain that were proved otherwise, and that this one vouches for from now on.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        anchors: Vec<Hash>,
     },
     /// A console began to serve the site on `listen`, or stopped if that is none.
     Shared {
@@ -111,7 +125,7 @@ pub enum Input {
     /// Resets an account with the recovery code. `code` is used up, and `next` replaces it.
     Recover {
         code: Hash,
-        next: Hash,
+        next: Code,
         user: UserId,
         key: PublicKey,
         recipe: KeyRecipe,
@@ -139,10 +153,22 @@ pub enum Input {
         connection: Connection,
         replaces: bool,
         by: UserId,
+        second: Option<Second>,
     },
     Disconnect {
         name: String,
         by: UserId,
+        second: Option<Second>,
+    },
+    /// The caller has already checked the approver's passphrase.
+    Confirm {
+        user: UserId,
+        by: UserId,
+    },
+    Erase {
+        person: String,
+        by: UserId,
+        second: Option<Second>,
     },
     DisableAgent {
         agent: AgentId,
@@ -161,6 +187,7 @@ pub enum Input {
         reason: String,
         by: UserId,
         flaws: Vec<Flaw>,
+        anchors: Vec<Hash>,
     },
     /// A person changes their own passphrase. The caller has just checked the old one.
     ReplaceKey {
@@ -184,16 +211,21 @@ pub enum Input {
 }
 
 impl Event {
-    pub fn is_about_accounts(&self) -> bool {
-        matches!(
-            self,
-            Self::AccountCreated { .. }
-                | Self::AccountChanged { .. }
-                | Self::AccountReset { .. }
-                | Self::Seconded { .. }
-                | Self::RecoveryCodeSet { .. }
-                | Self::PutOnProbation { .. }
-        )
+    /// Whether a restore carries it over. Otherwise an administrator could undo alone what took two people.
+    pub fn outlasts_a_restore(&self) -> bool {
+        !self.is_about_signing_in()
+            && !matches!(
+                self,
+                Self::TenantCreated { .. }
+                    | Self::ProfileChanged { .. }
+                    | Self::Restored { .. }
+                    | Self::ClockFellBehind { .. }
+                    | Self::ClockAccepted { .. }
+                    | Self::StoreFailed { .. }
+                    | Self::StoreAccepted { .. }
+                    | Self::Shared { .. }
+                    | Self::SignInsEnded { .. }
+            )
     }
 
     pub fn is_about_signing_in(&self) -> bool {
@@ -207,15 +239,16 @@ impl Input {
         match self {
             Self::Account { change, by, .. } => Some((by, change.target())),
             Self::ScheduleBackups { by, .. } => Some((by, "backups")),
-            Self::Connect { connection: Connection { name, .. }, by, .. } | Self::Disconnect { name, by } => {
-                Some((by, name))
-            }
+            Self::Connect { connection: Connection { name, .. }, by, .. }
+            | Self::Disconnect { name, by, .. } => Some((by, name)),
             Self::DisableAgent { agent, by, .. } => Some((by, agent.as_str())),
             Self::AcceptClock { by, .. } => Some((by, "clock")),
             Self::AcceptStore { by, .. } => Some((by, "store")),
             Self::Share { by, .. } => Some((by, "sharing")),
             Self::EndSignIns { user, by } => (user != by).then_some((by, user.as_str())),
+            Self::Erase { person, by, .. } => Some((by, person)),
             Self::Recover { .. }
+            | Self::Confirm { .. }
             | Self::MoveBundle { .. }
             | Self::Offer { .. }
             | Self::DoubtStore { .. }

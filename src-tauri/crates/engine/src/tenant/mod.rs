@@ -4,6 +4,7 @@ mod account;
 mod accounts;
 mod connections;
 mod event;
+mod probation;
 mod profile;
 mod refusal;
 mod rollout;
@@ -13,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::TimeDelta;
 
-pub use self::account::{Account, AccountChange, KeyRecipe, SYSTEM, Second, is_handle};
+pub use self::account::{Account, AccountChange, Code, KeyRecipe, SYSTEM, Second, is_handle};
 pub use self::event::{Event, Input};
 pub use self::profile::{Profile, Schedule};
 pub use self::refusal::{Refusal, require_reason};
@@ -21,7 +22,7 @@ pub use self::rollout_state::{
     CaseKind, CaseResult, Certification, Evaluation, Move, Rollout, Rollouts, Stage, Tally,
 };
 use crate::bundle::Agent;
-use crate::{Action, AgentId, Bundle, Connection, Flaw, Hash, Instant, Phrase, UserId};
+use crate::{Action, AgentId, Bundle, Connection, Flaw, Hash, Instant, Phrase, PublicKey, UserId};
 
 /// Failures in a row before sign-ins are delayed. The delay then doubles with each one.
 const FREE_FAILURES: u32 = 5;
@@ -43,6 +44,15 @@ pub struct Tenant {
     pub clock_behind: Option<Instant>,
     /// Why the store failed verification. Nothing is released meanwhile.
     pub store_failed: Option<Flaw>,
+    /// Changes to the records may be gone with no trace of which, and nobody has accounted for that yet.
+    pub records_lost: bool,
+    /// When an older copy was last accounted for. A checkpoint from before then says nothing more.
+    pub rollback_accepted_at: Option<Instant>,
+    is_older_copy: bool,
+    /// Entries before a break in the chain that are believed all the same.
+    pub anchors: Vec<Hash>,
+    /// Each person whose erasure was ordered: when, by whom, and their id.
+    pub erased: Vec<(Instant, UserId, String)>,
     /// What was still wrong with the journal when an administrator last recorded why.
     pub explained: Vec<Flaw>,
     /// Each time that an administrator accounted for a failed store: when, who, and the reason.
@@ -50,11 +60,13 @@ pub struct Tenant {
     /// When the site was last restored from a backup. No execution that began before then may send a mutation.
     pub restored_at: Option<Instant>,
     pub backups: Schedule,
-    /// Accounts that were changed with only the recovery code as approval, each with when it may sign again.
+    /// Accounts that were changed with only the recovery code as approval, each with the end of its day.
     pub probation: BTreeMap<UserId, Instant>,
     /// How often all of each account's sign-ins have been ended. A token is valid only while this count is unchanged.
     pub sign_ins_ended: BTreeMap<UserId, u32>,
     recovery_code: Option<Hash>,
+    /// None while the recovery code is one from format 1, which opens no backup.
+    pub recovery_key: Option<PublicKey>,
     /// Each account as if it were enabled and had every role that it has ever had.
     ever: BTreeMap<UserId, Account>,
     /// For each account: who set its passphrase, who set that person's, and so on.
@@ -73,12 +85,18 @@ impl Tenant {
             disabled_agents: BTreeMap::new(),
             clock_behind: None,
             store_failed: None,
+            records_lost: false,
+            rollback_accepted_at: None,
+            is_older_copy: false,
+            anchors: Vec::new(),
+            erased: Vec::new(),
             explained: Vec::new(),
             explanations: Vec::new(),
             restored_at: None,
             backups: Schedule::default(),
             sign_ins_ended: BTreeMap::new(),
             recovery_code: None,
+            recovery_key: None,
             probation: BTreeMap::new(),
             ever: BTreeMap::new(),
             sponsors: BTreeMap::new(),
@@ -105,7 +123,11 @@ impl Tenant {
         match event {
             Event::TenantCreated { .. } | Event::Seconded { .. } | Event::Shared { .. } => {}
             Event::SignInsEnded { user, .. } => self.end_sign_ins(user),
-            Event::RecoveryCodeSet { hash, .. } => self.recovery_code = Some(*hash),
+            Event::RecoveryCodeSet { code, .. } => {
+                (self.recovery_code, self.recovery_key) = (Some(code.hash), code.key)
+            }
+            Event::AccountConfirmed { user, .. } => _ = self.probation.remove(user),
+            Event::PersonErased { person, by } => self.erased.push((at, by.clone(), person.clone())),
             Event::PutOnProbation { user } => _ = self.probation.insert(user.clone(), at + PROBATION),
             Event::BundleMoved { bundle, step, by } => self.apply_move(at, *bundle, step, by),
             Event::BackupsScheduled { schedule, .. } => self.backups = schedule.clone(),
@@ -117,9 +139,17 @@ impl Tenant {
             }
             Event::ClockFellBehind { clock } => self.clock_behind = Some(*clock),
             Event::ClockAccepted { .. } => self.clock_behind = None,
-            Event::StoreFailed { flaw } => self.store_failed = Some(flaw.clone()),
-            Event::StoreAccepted { reason, by, flaws } => {
-                (self.store_failed, self.explained) = (None, flaws.clone());
+            Event::StoreFailed { flaw } => {
+                self.store_failed = Some(flaw.clone());
+                self.records_lost |= flaw.loses_records();
+                self.is_older_copy |= flaw.is_rollback();
+            }
+            Event::StoreAccepted { reason, by, flaws, anchors } => {
+                (self.store_failed, self.records_lost, self.explained) = (None, false, flaws.clone());
+                self.anchors.extend(anchors);
+                if std::mem::take(&mut self.is_older_copy) {
+                    self.rollback_accepted_at = Some(at);
+                }
                 self.explanations.push((at, by.clone(), reason.clone()));
             }
             Event::ProfileChanged { profile } => self.profile = profile.clone(),
@@ -170,6 +200,13 @@ impl Tenant {
         self.store_failed.as_ref().map(|_| "STORE_FAILED").or(self.clock_behind.map(|_| "CLOCK_BEHIND"))
     }
 
+    /// Whether journaling the flaw would add to what is known.
+    pub fn is_news(&self, flaw: &Flaw) -> bool {
+        self.store_failed.is_none()
+            || (flaw.loses_records() && !self.records_lost)
+            || (flaw.is_rollback() && !self.is_older_copy)
+    }
+
     /// Refuses unless the store has failed verification and the reason is acceptable.
     pub fn may_accept_store(&self, reason: &str) -> Result<(), Refusal> {
         self.store_failed.as_ref().ok_or(Refusal::Invalid(Phrase::new("store.sound")))?;
@@ -195,15 +232,24 @@ impl Tenant {
             self.permitted(bundle, by, Action::Administer)?;
         }
         let event = match input {
-            Input::Connect { connection, replaces, by } => Some(Event::ConnectionsChanged {
-                connections: self.connections_with(connection, replaces),
-                by,
-            }),
-            Input::Disconnect { name, by } => {
+            Input::Connect { connection, replaces, by, second } => {
+                return self.change_connections(
+                    bundle,
+                    self.connections_with(connection, replaces),
+                    (by, second),
+                    now,
+                );
+            }
+            Input::Confirm { user, by } => Some(self.confirm(bundle, user, by, now)?),
+            Input::Erase { person, by, second } => {
+                let seconded = self.seconded_by_approver(bundle, second, &by, now)?;
+                return Ok(vec![Event::PersonErased { person, by }, seconded]);
+            }
+            Input::Disconnect { name, by, second } => {
                 let mut connections = self.connections.clone();
                 connections
                     .remove(connections.iter().position(|each| each.name == name).ok_or(Refusal::NotFound)?);
-                Some(Event::ConnectionsChanged { connections, by })
+                return self.change_connections(bundle, connections, (by, second), now);
             }
             Input::DisableAgent { agent, reason, by } => {
                 bundle.agents.get(&agent).ok_or(Refusal::NotFound)?;
@@ -215,26 +261,32 @@ impl Tenant {
                 require_reason(&reason)?;
                 Some(Event::ClockAccepted { reason, by })
             }
-            Input::DoubtStore { flaw } => self.store_failed.is_none().then_some(Event::StoreFailed { flaw }),
-            Input::AcceptStore { reason, by, flaws } => {
+            Input::DoubtStore { flaw } => self.is_news(&flaw).then_some(Event::StoreFailed { flaw }),
+            Input::AcceptStore { reason, by, flaws, anchors } => {
                 self.may_accept_store(&reason)?;
-                Some(Event::StoreAccepted { reason, by, flaws })
+                Some(Event::StoreAccepted { reason, by, flaws, anchors })
             }
             Input::Account { change, by, second } => {
-                return self.change_account(bundle, change, by, second, now);
+                return Ok(self.with_days_restarted(
+                    bundle,
+                    self.change_account(bundle, change, by, second, now)?,
+                    now,
+                ));
             }
             Input::Recover { code, next, user, key, recipe } => {
                 self.knows_code(code)?;
                 let account = Account { key, recipe, ..self.existing(&user)? };
+                // The new passphrase would let nobody in, and the code would be spent for nothing.
+                if !account.enabled {
+                    return Err(Refusal::Invalid(Phrase::new("account.disabled").with("user", user)));
+                }
                 let events = [
                     Event::AccountReset { account, by: None },
-                    Event::RecoveryCodeSet { hash: next, by: None },
+                    Event::RecoveryCodeSet { code: next, by: None },
                 ];
                 let guarded = self.guards_approvers(bundle);
-                return Ok(events
-                    .into_iter()
-                    .chain(guarded.then_some(Event::PutOnProbation { user }))
-                    .collect());
+                let events = events.into_iter().chain(guarded.then_some(Event::PutOnProbation { user }));
+                return Ok(self.with_days_restarted(bundle, events.collect(), now));
             }
             Input::MoveBundle { bundle: moved, step, by } => {
                 self.may_move(bundle, moved, &step, &by, now)?;

@@ -106,7 +106,7 @@ impl Tenant {
             return Err(Refusal::SegregationOfDuties);
         }
         if vouches || matches!(step, Move::Propose { .. } | Move::RollBack { .. }) {
-            self.past_probation(by, now)?;
+            self.past_probation(policies, by, now)?;
         }
         let mut given = rollout.into_iter().flat_map(|rollout| &rollout.certifications);
         let lapsed =

@@ -83,6 +83,9 @@ pub struct Tally {
     pub cannot_compare: u64,
     /// The first few that differ, those that would now be ready first.
     pub examples: Vec<String>,
+    /// The rules that kept a recorded verdict, since the health data that it rests on was withheld.
+    #[serde(default)]
+    pub kept_rules: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ use aval_protocol::{Permit, PlainChange};
 use serde_json::{Value, json};
 
 use crate::Kind;
+use crate::damage::ending;
 use crate::kind::filing;
 use crate::ledger::{Ledger, Verdict, filled, given, keeps, no, require, typed, why};
 
@@ -48,6 +49,18 @@ fn unfinished(ledger: &Ledger<'_>, kind: &RecordKind, record: &Value) -> Verdict
     require(!matches!(status, Some(Closed | Cancelled)), no("status").with("id", id).with("status", status))
 }
 
+/// A record that was lost or could not be read is settled by one of its date or later.
+fn settle_markers(ledger: &mut Ledger<'_>, kind: &RecordKind, new: &Value) -> Verdict<()> {
+    let since = ending(kind, new);
+    for (id, _) in ledger.db.record_versions(&kind.plural, &Kind::Plain(kind).filed_under(new))? {
+        let marked = id.rsplit_once(UNREAD).map(|(_, marked)| marked);
+        if marked.is_some_and(|marked| marked.len() == since.len() && marked <= since.as_str()) {
+            ledger.put(Kind::Plain(kind), &id, &Value::Null, why("corrected"))?;
+        }
+    }
+    Ok(())
+}
+
 fn save(
     ledger: &mut Ledger<'_>,
     description: &Description,
@@ -82,6 +95,9 @@ fn save(
     )?;
     if let Some(id) = marker.as_ref().and_then(|it| it["id"].as_str()) {
         ledger.put(Kind::Plain(kind), id, &Value::Null, why("corrected"))?;
+    }
+    if old.is_null() && marker.is_none() {
+        settle_markers(ledger, kind, &record)?;
     }
     // A field stays marked as attested until it is given another value.
     let mut attested: Vec<String> = typed(&old["attested"]);

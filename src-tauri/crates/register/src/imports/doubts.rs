@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use aval_engine::Phrase;
 use aval_engine::bundle::UNREAD;
 use aval_import::ImportKind;
-use aval_runtime::store::{Db, RecordsWritten};
+use aval_runtime::store::Db;
 use serde_json::Value;
 
 use super::plan::{Plan, Planner, Stated};
@@ -29,7 +29,7 @@ impl Planner<'_> {
         let Some(db) = self.db else { return Ok(false) };
         let Some((_, seq)) = db.record(&self.lexicon.record.plural, id)? else { return Ok(false) };
         if let std::collections::btree_map::Entry::Vacant(place) = self.by_hand.entry(seq) {
-            let entry = db.entry::<RecordsWritten>(seq)?;
+            let entry = db.records_entry(seq)?;
             place.insert(
                 entry
                     .events

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::kind::{Kind, filing};
 use crate::ledger::{Verdict, record, stored};
 
-pub(super) const RECORDS_PER_ENTRY: usize = 1000;
+pub(crate) const RECORDS_PER_ENTRY: usize = 1000;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

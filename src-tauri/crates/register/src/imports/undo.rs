@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use aval_engine::Phrase;
 use aval_engine::bundle::{Description, RecordKind};
 use aval_import::{ImportKind, Lexicon};
-use aval_runtime::store::{Record, RecordsWritten, Term};
+use aval_runtime::store::{Record, Term};
 use chrono::NaiveDate;
 use serde::Deserialize;
 use serde_json::Value;
@@ -28,7 +28,7 @@ pub(crate) fn undo(ledger: &mut Ledger<'_>, description: &Description, id: Strin
     let (mut working, mut forgotten) = (Vec::new(), Vec::new());
     for seq in ledger.db.having(&Term::new("topic", topic(&id)))? {
         for Record { kind: of, id, body, before, .. } in
-            ledger.db.entry::<RecordsWritten>(seq)?.events.into_iter().flat_map(|written| written.records)
+            ledger.db.records_entry(seq)?.events.into_iter().flat_map(|written| written.records)
         {
             // A name or a wording that was taken wrongly is the likeliest reason to undo. Any other record is a doubt, which stands.
             if of != described.plural {

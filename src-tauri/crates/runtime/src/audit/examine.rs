@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use aval_engine::execution::{Caller, Conclusion, Event, Measures, World};
 use aval_engine::{Bundle, Cause, EVALUATOR_VERSION, EvidenceId, Execution, ExecutionState, Flaw, Hash};
 
-use super::{Case, TenantHistory};
+use super::past::PastRecords;
+use super::{Case, TenantHistory, Witness};
 use crate::StoreError;
 use crate::store::{Entry, ExecutionRow, History, Stream, Term, Transcript, measures_gained};
 
@@ -20,7 +21,7 @@ pub struct Tally {
     pub not_redecided: u64,
     /// Checks by another version of the evaluator, which this one decides otherwise.
     pub drifted: u64,
-    /// Executions with something withheld.
+    /// Executions with something withheld or erased.
     pub withheld: u64,
 }
 
@@ -44,6 +45,8 @@ pub(super) struct Examined {
     pub fault: Option<StoreError>,
     /// Every entry was applied.
     whole: bool,
+    /// Some sealed value was erased, so what stands in for it no longer fits the hash that votes bind.
+    is_restated: bool,
     /// The execution, as far as its entries could be applied.
     pub execution: Option<Execution>,
     pub history: Vec<Entry<Event>>,
@@ -55,7 +58,7 @@ pub(super) struct Examined {
 
 pub(super) fn examine(stream: &Transcript, tenant_history: &TenantHistory, deep: bool) -> Examined {
     let mut examined = Examined::default();
-    examined.tally.executions = 1;
+    (examined.tally.executions, examined.is_restated) = (1, !stream.restated.is_empty());
     let followed = stream.follow().try_for_each(|entry| examined.visit(entry?, tenant_history));
     examined.whole = followed.is_ok();
     examined.fault = followed.and_then(|()| examined.finish(tenant_history, deep)).err();
@@ -72,6 +75,20 @@ impl Examined {
         } else {
             row
         })
+    }
+
+    /// An execution with something erased is passed over, since neither its evidence nor the records are as they were.
+    pub(super) fn hold_against(
+        &mut self,
+        past: &PastRecords,
+        witness: Witness,
+        tenant_history: &TenantHistory,
+    ) {
+        if let Some(it) = self.execution.as_ref().filter(|_| self.fault.is_none() && self.tally.withheld == 0)
+            && let Some(bundle) = tenant_history.bundle(it.origin.bundle)
+        {
+            self.fault = past.bear_out((it, &self.history, bundle), witness).err();
+        }
     }
 
     fn visit(&mut self, entry: Entry<Event>, tenant_history: &TenantHistory) -> Result<(), StoreError> {
@@ -109,8 +126,9 @@ impl Examined {
                 let read = it.checks.last().and_then(|check| it.subject_of(check)).map(Hash::of_json);
                 let records =
                     (!terms.records.is_empty()).then(|| Hash::of_json(&serde_json::json!(terms.records)));
-                if read.map_or(self.tally.withheld == 0 && !entry.partial, |read| read != terms.content)
-                    || (!entry.partial && records != terms.bound)
+                if read.map_or(self.tally.withheld == 0 && !entry.partial, |read| {
+                    read != terms.content && !self.is_restated
+                }) || (!entry.partial && records != terms.bound)
                 {
                     return Err(Flaw::at(seq, "flaw.content").into());
                 }

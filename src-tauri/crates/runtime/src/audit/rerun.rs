@@ -3,7 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aval_engine::bundle::Local;
+use std::sync::PoisonError;
+
+use aval_engine::bundle::{Capability, Kind, Local};
 use aval_engine::execution::{Call, Check, Event, World};
 use aval_engine::{
     Answer, Bundle, Cause, Evidence, EvidenceId, Execution, ExecutionState, PERSON, Phrase, Tenant,
@@ -11,6 +13,7 @@ use aval_engine::{
 use serde_json::json;
 
 use super::TenantHistory;
+use super::withholding::Withholding;
 use crate::driver::unrecorded_answer;
 use crate::store::History;
 use crate::unjournaled::Unjournaled;
@@ -22,10 +25,16 @@ pub struct Case<'a> {
     pinned: &'a Bundle,
     /// For each check: the entry that started it, and the one that concluded it.
     spans: Vec<(u64, u64)>,
+    /// Whether the rules are kept from seeing health data.
+    pub withholds_health: bool,
 }
 
-/// An execution of one check, which is in no journal.
-pub struct Rerun(pub Execution);
+pub struct Rerun {
+    /// An execution of one check, which is in no journal.
+    pub execution: Execution,
+    /// The rules that kept a recorded verdict, since the health data that it rests on was withheld.
+    pub kept_rules: BTreeSet<String>,
+}
 
 /// The answers that a check recorded.
 struct Recording<'a> {
@@ -33,6 +42,8 @@ struct Recording<'a> {
     calls: Vec<&'a Call>,
     used: BTreeSet<EvidenceId>,
     same_schemas: bool,
+    pinned: &'a Bundle,
+    withholding: Option<&'a Withholding>,
 }
 
 impl<'a> Case<'a> {
@@ -52,7 +63,7 @@ impl<'a> Case<'a> {
                 _ => {}
             }
         }
-        Self { it, tenant_history, pinned, spans }
+        Self { it, tenant_history, pinned, spans, withholds_health: false }
     }
 
     pub(super) fn concluded_in(&self, check: &Check) -> u64 {
@@ -63,10 +74,16 @@ impl<'a> Case<'a> {
     pub fn rerun(&self, check: &Check, bundle: &Bundle) -> Result<Rerun, Vec<Phrase>> {
         let tenant = self.undisturbed(check).map_err(|code| vec![Phrase::new(code)])?;
         let world = World { now: check.started_at, tenant, bundle, holders: &BTreeMap::new() };
-        let origin = &self.it.origin;
+        let (origin, withholding) = (&self.it.origin, Withholding::default());
+        let amend = |brief: &_, result: &mut _| withholding.amend((self.it, check, bundle), brief, result);
         let mut again = Unjournaled::start(origin, &check.on_behalf_of, world)
             .ok_or_else(|| vec![Phrase::new("missing.plan").with("plan", &origin.plan)])?;
+        if self.withholds_health {
+            again.amend = &amend;
+        }
         let mut recording = Recording {
+            pinned: self.pinned,
+            withholding: self.withholds_health.then_some(&withholding),
             it: self.it,
             calls: self.it.calls_of(check).collect(),
             used: BTreeSet::new(),
@@ -88,7 +105,8 @@ impl<'a> Case<'a> {
             answers.into_iter().for_each(|(id, evidence)| again.answer(id, evidence));
         }
         missing.extend((!again.is_over()).then(|| Phrase::new("missing.person")));
-        if missing.is_empty() { Ok(Rerun(again.execution)) } else { Err(missing) }
+        let kept_rules = withholding.kept_rules.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        if missing.is_empty() { Ok(Rerun { execution: again.execution, kept_rules }) } else { Err(missing) }
     }
 
     /// The tenant as it was during the check. Fails if anything but evidence shaped the outcome, such as a
@@ -134,6 +152,12 @@ fn unanswered_for(evidence: &Evidence) -> Option<Cause> {
 }
 
 impl Recording<'_> {
+    /// Whether the answer is the free text of an agent that may know of someone's health.
+    fn is_told_by_agent(&self, call: &Call, capability: &Capability) -> bool {
+        (capability.kind == Kind::Agent || capability.local == Some(Local::Recall))
+            && self.it.task_of(call).is_some_and(|task| self.it.may_reveal_health(task, self.pinned))
+    }
+
     /// The recorded answer to a call. A task gets its own answers, in their recorded order. Failing that, it
     /// gets the last answer that any task got to the same query.
     fn answer(&mut self, asker: &Execution, call: &Call, world: World<'_>) -> Result<Evidence, Phrase> {
@@ -174,11 +198,21 @@ impl Recording<'_> {
                 .with("fields", json!(fields)));
         };
         self.used.extend(own.map(|_| old.id));
+        let screen = |data| if self.same_schemas { Some(data) } else { capability.screen_again(&data) };
         let answer = match &evidence.answer {
-            Answer::Data(data) if self.same_schemas => Answer::Data(query.fields.cut(data)),
-            Answer::Data(data) => Answer::Data(
-                capability.screen_again(&query.fields.cut(data)).ok_or_else(|| lack("missing.unreadable"))?,
-            ),
+            Answer::Data(data) => {
+                let data = query.fields.cut(data);
+                let screened = match self.withholding.zip(self.pinned.capabilities.get(&query.capability)) {
+                    Some((_, pinned)) if self.is_told_by_agent(old, pinned) => {
+                        return Err(lack("missing.health"));
+                    }
+                    Some((withholding, pinned)) => {
+                        withholding.screen((call.id, pinned, &query.fields), data, screen)
+                    }
+                    None => screen(data),
+                };
+                Answer::Data(screened.ok_or_else(|| lack("missing.unreadable"))?)
+            }
             other => other.clone(),
         };
         Ok(Evidence { answer, ..(*evidence).clone() })
@@ -203,6 +237,7 @@ impl Rerun {
                 .for_each(|conflict| conflict.claims.clear());
             Some((conclusion.decision, conclusion.risk, conclusion.answer.clone(), terms, findings))
         };
-        self.0.checks.first().and_then(|again| outcome(&self.0, again)) == outcome(recorded, check)
+        self.execution.checks.first().and_then(|again| outcome(&self.execution, again))
+            == outcome(recorded, check)
     }
 }

@@ -71,6 +71,12 @@ impl TenantHistory {
             .map(|(_, tenant)| tenant)
     }
 
+    /// The entry in which a failed store was last accounted for, or 0.
+    pub(super) fn last_accepted(&self) -> u64 {
+        let accepts = |pair: &&[(u64, Tenant)]| pair[0].1.explanations.len() < pair[1].1.explanations.len();
+        self.tenants.windows(2).rfind(accepts).map_or(0, |pair| pair[1].0)
+    }
+
     /// Every bundle that has been in force, with the entry that first made it so.
     pub fn pinned(&self) -> BTreeMap<Hash, u64> {
         self.tenants.iter().rev().map(|(seq, tenant)| (tenant.bundle, *seq)).collect()

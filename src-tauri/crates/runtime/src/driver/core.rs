@@ -79,7 +79,12 @@ impl Core {
         let signer = parts.store.is_shared().then(|| parts.store.signer());
         let read = parts.store.reader().read(move |db| {
             let seen = signer.map(|key| db.signed_head(&key)).transpose()?;
-            Ok((db.tenant()?, db.last_header()?, db.live_executions()?, seen))
+            // If they cannot be proved, that stops releases. The site must still open, or nobody could mend it.
+            let live = match db.live_executions() {
+                Err(StoreError::Damaged(_)) => Vec::new(),
+                live => live?,
+            };
+            Ok((db.tenant()?, db.last_header()?, live, seen))
         });
         let ((tenant, tenant_seq), last, live, seen) = read.await?;
         let sharing = seen
@@ -113,6 +118,7 @@ impl Core {
         core.read_clock();
         // Every lock must be known before anything is decided.
         core.load_all(&live).await?;
+        core.heed_disproof();
         core.take_up(&live);
         Ok(core)
     }
@@ -224,6 +230,18 @@ impl Core {
         }
     }
 
+    /// Stops releases if a read has met a row that is not as it was written.
+    pub(super) fn heed_disproof(&mut self) {
+        let mut found = None;
+        self.parts.store.disproofs().send_if_modified(|flaw| {
+            found = flaw.take();
+            false
+        });
+        if let Some(flaw) = found.filter(|_| self.tenant.store_failed.is_none()) {
+            self.change_tenant(tenant::Event::StoreFailed { flaw });
+        }
+    }
+
     pub(super) fn change_tenant(&mut self, event: tenant::Event) {
         Arc::make_mut(&mut self.tenant).apply(self.now, &event);
         self.tenant_events.push(event);
@@ -244,10 +262,12 @@ impl Core {
         inbox: &mut mpsc::Receiver<Command>,
     ) -> Result<(), StoreError> {
         let (mut answer, mut head) = (None, self.parts.store.head());
+        let mut disproofs = self.parts.store.disproofs().subscribe();
         loop {
             self.take_decision_lock().await?;
             self.commit_what_is_left().await?;
             self.read_clock();
+            self.heed_disproof();
             // The journal must show whether a vote came before a change of roles or after it. So such a change
             // opens its turn, and its entry is the turn's first.
             if let Some(change) = command.take_if(|command| command.changes_tenant()) {
@@ -296,6 +316,7 @@ impl Core {
                         Some(received) => *command = Some(received),
                         None => return Ok(()),
                     },
+                    Ok(()) = disproofs.changed() => break,
                     () = tokio::time::sleep(nap.unwrap_or_default()), if nap.is_some() => break,
                     () = grown, if self.awaits_others() => {
                         if self.has_claims() {

@@ -45,6 +45,9 @@ impl Core {
                     tenant::Input::MoveBundle { bundle, by, .. } => {
                         Some((by.clone(), Action::MoveBundle, bundle.to_string()))
                     }
+                    tenant::Input::Confirm { user, by } => {
+                        Some((by.clone(), Action::Approve, user.to_string()))
+                    }
                     other => other
                         .administers()
                         .map(|(by, target)| (by.clone(), Action::Administer, target.to_owned())),
@@ -173,12 +176,21 @@ impl Core {
             {
                 return Err(DriverError::Refused(Refusal::Invalid(Phrase::new("connection.unverified"))));
             }
+            // Votes were given on what the sources said, and must not carry over to others.
+            tenant::Event::ConnectionsChanged { ref connections, .. }
+                if self.tenant.changes_sources(connections) =>
+            {
+                self.mutating(|_| true)
+                    .iter()
+                    .for_each(|id| self.inform(id, Input::Expire { reason: "SOURCES_CHANGED" }));
+            }
             tenant::Event::ClockAccepted { .. } => {
                 self.time = Time::resuming(self.parts.clock, Instant::MIN_UTC);
                 self.read_clock();
                 self.inform_all(&Input::Expire { reason: "CLOCK_RESET" });
             }
             tenant::Event::StoreAccepted { .. } => {
+                self.heed_disproof();
                 // The query tables have just been rebuilt, so they now list any live execution that was
                 // hidden, and no damaged one.
                 let live = self.parts.store.reader().read(|db| db.live_executions()).await?;

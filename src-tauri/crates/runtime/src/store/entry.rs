@@ -16,6 +16,8 @@ pub enum Stream {
     Refusals,
     Records,
     Memory,
+    Showings,
+    Erasures,
     Execution(ExecutionId),
 }
 
@@ -26,6 +28,8 @@ impl fmt::Display for Stream {
             Self::Refusals => f.write_str("refusals"),
             Self::Records => f.write_str("records"),
             Self::Memory => f.write_str("memory"),
+            Self::Showings => f.write_str("showings"),
+            Self::Erasures => f.write_str("erasures"),
             Self::Execution(id) => write!(f, "execution/{id}"),
         }
     }
@@ -43,7 +47,7 @@ impl TryFrom<String> for Stream {
     fn try_from(name: String) -> Result<Self, String> {
         let execution = name.strip_prefix("execution/").map(|id| Self::Execution(id.into()));
         let fixed = || {
-            [Self::Tenant, Self::Refusals, Self::Records, Self::Memory]
+            [Self::Tenant, Self::Refusals, Self::Records, Self::Memory, Self::Showings, Self::Erasures]
                 .into_iter()
                 .find(|stream| stream.to_string() == name)
         };
@@ -80,6 +84,17 @@ impl Header {
 pub struct Head {
     pub seq: u64,
     pub hash: Hash,
+}
+
+/// Where a journal once stood. It is kept apart from the store, so that an older copy cannot pass for the present one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    #[serde(flatten)]
+    pub head: Head,
+    /// The time of that entry. Format 1 kept neither this nor the next.
+    pub at: Option<Instant>,
+    /// The last entry of the records, which tells whether an older copy lacks any.
+    pub records: Option<Head>,
 }
 
 /// What the installation's key signs.

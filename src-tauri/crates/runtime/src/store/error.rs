@@ -32,6 +32,11 @@ impl StoreError {
             || matches!(self, Self::Sqlite(error) if error.sqlite_error_code().is_none_or(|code| matches!(code, DatabaseCorrupt | NotADatabase | Unknown)))
     }
 
+    /// As `is_corruption`, and also for rows that can be read and are not what was written.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Damaged(_)) || self.is_corruption()
+    }
+
     pub fn other(error: impl ToString) -> Self {
         Self::Other(error.to_string())
     }

@@ -1,6 +1,4 @@
-//! The table of executions, and the terms that they and other entries are found by.
-
-use std::collections::BTreeSet;
+//! The table of executions.
 
 use aval_engine::execution::{Event, Measures};
 use aval_engine::{Bundle, Execution, ExecutionId, ExecutionState, Instant, UserId};
@@ -9,12 +7,13 @@ use rusqlite::types::Value as Sql;
 use rusqlite::{ToSql, params};
 use serde_json::{Value, json};
 
+use super::proofs::Group;
 use super::sql::Row;
-use super::{Db, StoreError};
+use super::{Db, StoreError, Term};
 
-/// Terms are cut short because a database limits the size of an index's keys, and a source's labels may be any length.
-const LONGEST_TERM_CHARS: usize = 500;
 const COLUMNS: &str = "first_seq, id, subject, plan, started_by, started_ms, updated_ms, state, live, dead_letters, title, signers";
+
+const LIVE: Group<'static> = ("executions", &[]);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExecutionRow {
@@ -32,10 +31,6 @@ pub struct ExecutionRow {
     pub signers: Vec<UserId>,
 }
 
-/// A search term, as `kind:VALUE`. Letter case and surrounding spaces make no difference.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Term(String);
-
 /// A filter on executions. An execution must match every part.
 #[derive(Clone, Default)]
 pub struct Search {
@@ -44,46 +39,6 @@ pub struct Search {
     pub state: Option<ExecutionState>,
     pub from: Option<Instant>,
     pub until: Option<Instant>,
-}
-
-impl Term {
-    pub fn new(kind: &str, value: impl ToString) -> Self {
-        let term = format!("{kind}:{}", value.to_string().trim().to_uppercase());
-        Self(term.chars().filter(|c| !c.is_control()).take(LONGEST_TERM_CHARS).collect())
-    }
-
-    /// The terms that these events, the execution's latest, add to it. A plan's labels are terms too.
-    pub(crate) fn gained(it: &Execution, events: &[Event], bundle: &Bundle) -> BTreeSet<Self> {
-        let mut terms = BTreeSet::new();
-        for event in events {
-            terms.extend(event.signed().map(|signed| Self::new("signer", signed.user())));
-            match event {
-                Event::ExecutionStarted(origin) => {
-                    terms.extend([Self::new("id", &origin.id), Self::new("subject", &origin.subject)])
-                }
-                Event::Labelled { labels } => {
-                    let found_by = labels.iter().filter(|(kind, _)| *kind != "title");
-                    terms.extend(
-                        found_by.flat_map(|(kind, values)| values.iter().map(|value| Self::new(kind, value))),
-                    );
-                }
-                Event::AgentTaskCreated(spec) | Event::AgentTaskRestarted { spec, .. } => {
-                    terms.insert(Self::new("agent", format_args!("{}@{}", spec.agent, spec.agent_version)));
-                }
-                Event::CheckConcluded(_) => {
-                    let concluded = it.checks.iter().filter(|check| check.conclusion.is_some());
-                    let findings = concluded.flat_map(|check| it.findings_of(check, bundle));
-                    terms.extend(
-                        findings
-                            .filter(|(_, found)| !found.passes())
-                            .map(|(_, found)| Self::new("rule", &found.rule)),
-                    );
-                }
-                _ => {}
-            }
-        }
-        terms
-    }
 }
 
 /// What an entry with these events adds to the totals. An unverified execution ends more than once, and
@@ -114,19 +69,20 @@ impl ExecutionRow {
 
     fn read(row: Row<'_>) -> Result<Self, StoreError> {
         let time = |column| row.get(column).map(|ms| DateTime::from_timestamp_millis(ms).unwrap_or_default());
+        let unreadable = |error: serde_json::Error| StoreError::Malformed(error.to_string());
         Ok(Self {
             first_seq: row.get(0)?,
             id: row.get::<String>(1)?.into(),
-            subject: row.get(2)?,
+            subject: row.revealed(2)?,
             plan: row.get(3)?,
-            started_by: row.get::<String>(4)?.into(),
+            started_by: row.revealed(4)?.into(),
             started_at: time(5)?,
             updated_at: time(6)?,
-            state: serde_json::from_value(Value::String(row.get(7)?))?,
+            state: serde_json::from_value(Value::String(row.get(7)?)).map_err(unreadable)?,
             live: row.get(8)?,
             dead_letters: row.get(9)?,
-            title: row.get(10)?,
-            signers: serde_json::from_str(&row.get::<String>(11)?)?,
+            title: row.get::<Option<String>>(10)?.map(|_| row.revealed(10)).transpose()?,
+            signers: serde_json::from_str(&row.revealed(11)?).map_err(unreadable)?,
         })
     }
 }
@@ -134,7 +90,7 @@ impl ExecutionRow {
 impl Search {
     /// The SQL for this search, with its parameters. Each part comes out of its index in order, so SQLite
     /// merges them and stops when it has enough.
-    fn select(&self, before: u64) -> (String, Vec<Sql>) {
+    fn select(&self, db: Db<'_>, before: u64) -> Result<(String, Vec<Sql>), StoreError> {
         let ms = |time: Option<Instant>, otherwise| {
             Sql::from(time.map_or(otherwise, |time| time.timestamp_millis()))
         };
@@ -147,22 +103,51 @@ impl Search {
         ];
         let mut sql = "SELECT first_seq FROM executions WHERE first_seq < ?1 AND started_ms >= ?2 AND started_ms < ?3 AND (state = ?4 OR ?4 IS NULL)".to_owned();
         for any in &self.terms {
-            let (test, value) = match &any[..] {
-                [only] => ("= ?", only.0.clone()),
-                _ => (
-                    "IN (SELECT value FROM json_each(?))",
-                    json!(any.iter().map(|term| &term.0).collect::<Vec<_>>()).to_string(),
-                ),
-            };
+            let (test, value) =
+                match &any.iter().map(|it| db.stored_term(it)).collect::<Result<Vec<_>, _>>()?[..] {
+                    [only] => ("= ?", only.clone()),
+                    many => ("IN (SELECT value FROM json_each(?))", json!(many).to_string()),
+                };
             sql += &format!(" INTERSECT SELECT seq FROM terms WHERE seq < ?1 AND term {test}");
             values.push(value.into());
         }
-        (sql, values)
+        Ok((sql, values))
     }
 }
 
 impl Db<'_> {
+    fn tag_of_execution(self, row: &ExecutionRow) -> Result<u128, StoreError> {
+        let ExecutionRow { first_seq, id, subject, plan, state, live, .. } = row;
+        self.tag(&[json!((first_seq, id, subject, plan, state, live)).to_string().as_bytes()])
+    }
+
+    /// Puts a row in each group that it is read in, or takes it out.
+    fn count_execution(self, row: &ExecutionRow, signed: fn(u128) -> u128) -> Result<(), StoreError> {
+        let tag = signed(self.tag_of_execution(row)?);
+        self.count_in(("executions", &[&row.subject]), tag)?;
+        self.count_in(LIVE, if row.live { tag } else { 0 })
+    }
+
+    fn proved_executions(
+        self,
+        group: Group<'_>,
+        clauses: &str,
+        params: &[&dyn ToSql],
+    ) -> Result<Vec<ExecutionRow>, StoreError> {
+        let tagged = |row: ExecutionRow| Ok((self.tag_of_execution(&row)?, row));
+        let mut rows =
+            self.proved(group, || self.executions(clauses, params)?.into_iter().map(tagged).collect())?;
+        rows.sort_unstable_by_key(|row| row.first_seq);
+        Ok(rows)
+    }
+
     pub(crate) fn project_execution(self, row: &ExecutionRow) -> Result<(), StoreError> {
+        // If the old row was altered, its group's sum goes wrong for good, which is how that is found.
+        match self.executions("WHERE first_seq = ?", &[&row.first_seq]) {
+            Err(error) if error.is_corruption() => {}
+            old => old?.iter().try_for_each(|old| self.count_execution(old, u128::wrapping_neg))?,
+        }
+        self.count_execution(row, |tag| tag)?;
         let upsert = "INSERT INTO executions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT (first_seq)
                       DO UPDATE SET updated_ms = ?7, state = ?8, live = ?9, dead_letters = ?10, title = ?11, signers = ?12";
         self.run(
@@ -170,48 +155,18 @@ impl Db<'_> {
             params![
                 row.first_seq,
                 row.id.as_str(),
-                row.subject,
+                self.hidden(&row.subject)?,
                 row.plan,
-                row.started_by.as_str(),
+                self.hidden(row.started_by.as_str())?,
                 row.started_at.timestamp_millis(),
                 row.updated_at.timestamp_millis(),
                 json!(row.state).as_str(),
                 row.live,
                 row.dead_letters,
-                row.title,
-                json!(row.signers).to_string(),
+                row.title.as_deref().map(|title| self.hidden(title)).transpose()?,
+                self.hidden(&json!(row.signers).to_string())?,
             ],
         )
-    }
-
-    pub(crate) fn project_terms(
-        self,
-        seq: u64,
-        terms: impl IntoIterator<Item = Term>,
-    ) -> Result<(), StoreError> {
-        let insert = "INSERT INTO terms VALUES (?, ?) ON CONFLICT DO NOTHING";
-        terms.into_iter().try_for_each(|term| self.run(insert, params![term.0, seq]))
-    }
-
-    /// The numbers of the entries that have the term, oldest first. An execution is listed by its first entry.
-    pub fn having(self, term: &Term) -> Result<Vec<u64>, StoreError> {
-        self.all("SELECT seq FROM terms WHERE term = ? ORDER BY seq", &[&term.0], |row| row.get(0))
-    }
-
-    /// The different values of one kind of term, in upper case.
-    pub fn values_of(self, kind: &str, limit: usize) -> Result<Vec<String>, StoreError> {
-        let mut values = Vec::<String>::new();
-        while values.len() < limit {
-            let after = format!("{kind}:{}", values.last().map_or("", String::as_str));
-            let next = "SELECT term FROM terms WHERE term > ? ORDER BY term LIMIT 1";
-            let term: Option<String> = self.one(next, &[&after], |row| row.get(0))?;
-            let Some(value) = term.as_ref().and_then(|term| term.strip_prefix(kind)?.strip_prefix(':'))
-            else {
-                break;
-            };
-            values.push(value.to_owned());
-        }
-        Ok(values)
     }
 
     /// The matching executions whose first entry is before `before`, newest first.
@@ -221,7 +176,7 @@ impl Db<'_> {
         before: Option<u64>,
         limit: usize,
     ) -> Result<Vec<ExecutionRow>, StoreError> {
-        let (select, mut values) = search.select(before.unwrap_or(u64::MAX));
+        let (select, mut values) = search.select(self, before.unwrap_or(u64::MAX))?;
         values.push(Sql::from(limit as i64));
         self.executions(
             &format!("WHERE first_seq IN ({select} ORDER BY 1 DESC LIMIT ?) ORDER BY first_seq DESC"),
@@ -231,12 +186,19 @@ impl Db<'_> {
 
     /// The first entry of every execution that matches, oldest first.
     pub fn matching(self, search: &Search) -> Result<Vec<u64>, StoreError> {
-        let (select, values) = search.select(u64::MAX);
+        let (select, values) = search.select(self, u64::MAX)?;
         self.all(&format!("{select} ORDER BY 1"), &borrowed(&values), |row| row.get(0))
     }
 
     pub fn live_executions(self) -> Result<Vec<ExecutionRow>, StoreError> {
-        self.executions("WHERE live ORDER BY first_seq", &[])
+        self.proved_executions(LIVE, "WHERE live", &[])
+    }
+
+    /// The first entry and the id of each live execution, and whether it is running. This needs no key, and proves nothing.
+    pub fn live_ids(self) -> Result<Vec<(u64, ExecutionId, bool)>, StoreError> {
+        self.all("SELECT first_seq, id, state FROM executions WHERE live", &[], |row| {
+            Ok((row.get(0)?, row.plain(1).into(), json!(ExecutionState::Running) == row.plain(2)))
+        })
     }
 
     /// Newest first.
@@ -246,10 +208,17 @@ impl Db<'_> {
         before: Option<u64>,
         limit: usize,
     ) -> Result<Vec<ExecutionRow>, StoreError> {
-        self.executions(
-            "WHERE subject = ? AND first_seq < ? ORDER BY first_seq DESC LIMIT ?",
-            params![subject, before.unwrap_or(i64::MAX as u64), limit],
-        )
+        let all = self.proved_executions(
+            ("executions", &[subject]),
+            "WHERE subject = ?",
+            &[&self.hidden(subject)?],
+        )?;
+        Ok(all
+            .into_iter()
+            .rev()
+            .filter(|row| before.is_none_or(|it| row.first_seq < it))
+            .take(limit)
+            .collect())
     }
 
     /// Newest first.

@@ -39,7 +39,7 @@ impl Store {
 
     fn commit(&self, db: Db<'_>, group: &mut [Box<dyn Write>]) -> Result<(), StoreError> {
         let mut signed = self.signed.lock().unwrap_or_else(PoisonError::into_inner);
-        let transaction = Transaction::begin(db.0, Purpose::Write)?;
+        let transaction = Transaction::begin(db.sql, Purpose::Write)?;
         let mut lost = None;
         if self.is_shared() {
             let known = *self.head.borrow();
@@ -52,7 +52,7 @@ impl Store {
             tx.doubt(Instant::UNIX_EPOCH, flaw.clone())?;
             let last = tx.sign(&self.key)?;
             transaction.commit()?;
-            self.head.send_replace(last.head);
+            self.fall_back(last.head);
             return Err(flaw.into());
         }
         if let [only] = group {

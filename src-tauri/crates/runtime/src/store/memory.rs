@@ -1,11 +1,15 @@
 //! What agents and conversations remember: one table, in which each row has an owner and an expiry.
 
 use aval_engine::Instant;
-use rusqlite::params;
+use rusqlite::{ToSql, params};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::sql::Row;
 use super::{Db, StoreError, Stream, Tx};
+
+const COLUMNS: &str = "scope, owner, key, value, expires_ms";
+const OF_KEY: &str = "WHERE scope = ? AND owner = ? AND key = ?";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename = "Remembered", rename_all = "camelCase")]
@@ -30,12 +34,26 @@ impl Tx<'_> {
 impl Db<'_> {
     pub(crate) fn project_memory(self, at: Instant, memory: &Memory) -> Result<(), StoreError> {
         let Memory { scope, owner, key, value, expires_at } = memory;
-        self.run(
-            "INSERT INTO memory VALUES (?1, ?2, ?3, ?4, ?5)
-             ON CONFLICT (scope, owner, key) DO UPDATE SET value = ?4, expires_ms = ?5",
-            params![scope, owner, key, value.to_string(), expires_at.timestamp_millis()],
+        let (owner, key) = (self.hidden(owner)?, self.hidden(key)?);
+        let counting = |sql: &str, params: &[&dyn ToSql], signed: fn(u128) -> u128| {
+            let read =
+                |row: Row<'_>| Ok(([0, 1, 2].map(|column| row.plain(column)), self.tag_of_memory(row)?));
+            let rows = self.all(&format!("{sql} RETURNING {COLUMNS}"), params, read)?;
+            rows.iter().try_for_each(|([scope, owner, key], tag)| {
+                self.count_in(("memory", &[scope, owner, key]), signed(*tag))
+            })
+        };
+        counting(&format!("DELETE FROM memory {OF_KEY}"), params![scope, owner, key], u128::wrapping_neg)?;
+        counting(
+            "INSERT INTO memory VALUES (?, ?, ?, ?, ?)",
+            params![scope, owner, key, self.hidden(&value.to_string())?, expires_at.timestamp_millis()],
+            |tag| tag,
         )?;
-        self.run("DELETE FROM memory WHERE expires_ms <= ?", &[&at.timestamp_millis()])
+        counting("DELETE FROM memory WHERE expires_ms <= ?", &[&at.timestamp_millis()], u128::wrapping_neg)
+    }
+
+    fn tag_of_memory(self, row: Row<'_>) -> Result<u128, StoreError> {
+        self.tag(&[row.bytes(0), row.bytes(1), row.bytes(2), row.bytes(3), &row.get::<i64>(4)?.to_be_bytes()])
     }
 
     pub fn recall(
@@ -45,10 +63,12 @@ impl Db<'_> {
         key: &str,
         now: Instant,
     ) -> Result<Option<Value>, StoreError> {
-        self.one(
-            "SELECT value FROM memory WHERE scope = ? AND owner = ? AND key = ? AND expires_ms > ?",
-            params![scope, owner, key, now.timestamp_millis()],
-            |row| Ok(serde_json::from_str(&row.get::<String>(0)?)?),
-        )
+        let (owner, key) = (self.hidden(owner)?, self.hidden(key)?);
+        let read = |row: Row<'_>| Ok((self.tag_of_memory(row)?, (row.revealed(3)?, row.get::<i64>(4)?)));
+        let mut found = self.proved(("memory", &[scope, &owner, &key]), || {
+            self.all(&format!("SELECT {COLUMNS} FROM memory {OF_KEY}"), params![scope, owner, key], read)
+        })?;
+        let kept = found.pop().filter(|(_, expires_ms)| *expires_ms > now.timestamp_millis());
+        Ok(kept.map(|(value, _)| serde_json::from_str(&value)).transpose()?)
     }
 }

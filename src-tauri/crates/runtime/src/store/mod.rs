@@ -1,40 +1,54 @@
 //! One tenant's store: the journal, and the tables that are projected from it.
 
+mod cipher;
+mod copying;
 mod entry;
+mod erasures;
 mod error;
 mod executions;
 mod group;
 mod measures;
 mod memory;
-mod packing;
+pub(crate) mod packing;
+mod proofs;
 mod queries;
 mod reader;
 mod records;
 mod refusals;
 mod shadow;
 mod sharing;
+mod showings;
 mod sql;
 mod sqlite;
+mod terms;
 mod transaction;
 mod transcript;
+mod tree;
 mod waiting;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use aval_engine::PublicKey;
+use aval_engine::{Flaw, PublicKey};
+pub use cipher::Cipher;
+pub use copying::{Piece, refill, refill_file};
 use ed25519_dalek::SigningKey;
-pub use entry::{Head, Header, Stream};
+pub use entry::{Checkpoint, Head, Header, Stream};
+pub use erasures::Erasure;
 pub use error::{FORMAT, StoreError};
 pub(crate) use executions::measures_gained;
-pub use executions::{ExecutionRow, Search, Term};
+pub use executions::{ExecutionRow, Search};
 pub use memory::Memory;
-pub use reader::Reader;
+pub use reader::{Reader, StoreKeys};
 pub use records::{Record, RecordsWritten};
 pub use refusals::Refused;
 use rusqlite::Connection;
 pub(crate) use sharing::DecisionLock;
+pub use showings::Shown;
 pub use sql::{Cell, Database, Db, EachRow, Purpose, QUERY_TABLES, Sql};
+pub use sqlite::settle_file;
+use std::sync::atomic::Ordering;
+pub use terms::Term;
 use tokio::sync::watch;
 pub use transaction::Tx;
 pub(crate) use transcript::seals_in;
@@ -58,31 +72,23 @@ pub struct Store {
 impl Store {
     /// Opens the file for writing, making it if need be. `key` signs the journal's head.
     pub fn open(path: &Path, key: SigningKey) -> Result<Self, StoreError> {
-        Self::take_over(path, &PublicKey::of(&key), key)
-    }
-
-    /// As `open`, for a store that `signer` signed last. The next entry must record the new key.
-    pub fn take_over(path: &Path, signer: &PublicKey, key: SigningKey) -> Result<Self, StoreError> {
-        let store = Self::on(sqlite::for_writing(path)?, signer, key, false)?;
-        let reader = Reader::open(path)?;
+        let store = Self::on(sqlite::for_writing(path, &PublicKey::of(&key))?, key, false)?;
+        let mut reader = Reader::open(path)?;
+        reader.keys = store.writer.keys.clone();
         Ok(Self { quick: reader.quick()?, reader, ..store })
     }
 
     pub fn in_memory(key: SigningKey) -> Result<Self, StoreError> {
-        Self::on(sqlite::migrated(Connection::open_in_memory()?)?, &PublicKey::of(&key), key, true)
+        Self::on(sqlite::with_tables(Connection::open_in_memory()?, &PublicKey::of(&key))?, key, true)
     }
 
-    fn on(
-        connection: Connection,
-        signer: &PublicKey,
-        key: SigningKey,
-        inline: bool,
-    ) -> Result<Self, StoreError> {
-        let signed = Db(&connection).to_sign_on_from(signer)?;
-        Ok(Self::over(Reader::over(Box::new(connection), inline), signed, key))
+    fn on(connection: Connection, key: SigningKey, inline: bool) -> Result<Self, StoreError> {
+        let signed = StoreKeys::of(&key)?.on(&connection, |db| db.to_sign_on_from(&PublicKey::of(&key)))?;
+        Ok(Self::over(Reader::over(Box::new(connection), inline).with_key(&key)?, signed, key))
     }
 
     fn over(writer: Reader, signed: SignedHead, key: SigningKey) -> Self {
+        writer.keys.prover.iter().for_each(|it| it.floor.store(signed.head.seq, Ordering::SeqCst));
         Self {
             reader: writer.clone(),
             quick: writer.clone(),
@@ -109,14 +115,17 @@ impl Store {
 
     /// Moves the write-ahead log into the file, so that the file alone is the whole store.
     pub async fn checkpoint(&self) -> Result<(), StoreError> {
-        if self.is_shared() {
-            return Ok(());
-        }
-        let busy = self.writer.with(|db| db.one("PRAGMA wal_checkpoint(TRUNCATE)", &[], |row| row.get(0)));
-        match busy.await? {
-            Some(false) => Ok(()),
-            _ => Err(StoreError::other("another process is still reading it")),
-        }
+        self.writer.with(|db| db.sql.tidy(false)).await
+    }
+
+    /// Writes the file afresh, so that it holds nothing of what was deleted.
+    pub async fn purge(&self) -> Result<(), StoreError> {
+        self.writer.with(|db| db.sql.tidy(true)).await
+    }
+
+    /// What a read has found not to be as it was written, as that changes.
+    pub(crate) fn disproofs(&self) -> watch::Sender<Option<Flaw>> {
+        self.writer.keys.prover.as_ref().map(|prover| prover.failed.clone()).unwrap_or_default()
     }
 
     /// The last entry, as it changes.
@@ -124,7 +133,14 @@ impl Store {
         self.head.subscribe()
     }
 
+    /// Takes an earlier entry for the last, once the loss of those after it has been journaled.
+    fn fall_back(&self, head: Head) {
+        self.writer.keys.prover.iter().for_each(|it| it.floor.store(head.seq, Ordering::SeqCst));
+        self.head.send_replace(head);
+    }
+
     fn advance(&self, head: Head) {
+        self.writer.keys.prover.iter().for_each(|it| _ = it.floor.fetch_max(head.seq, Ordering::SeqCst));
         self.head.send_if_modified(|known| head.seq > known.seq && std::mem::replace(known, head) != head);
     }
 }

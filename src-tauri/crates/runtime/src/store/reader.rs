@@ -3,23 +3,44 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rusqlite::Connection;
+use ed25519_dalek::SigningKey;
 
+use super::proofs::Prover;
 use super::sql::Transaction;
-use super::{Database, Db, JOURNAL_TABLES, Purpose, QUERY_TABLES, Sql, StoreError, sqlite};
+use super::{Cipher, Database, Db, Purpose, Sql, StoreError, sqlite};
 
-/// Reads a store and cannot write to it.
+/// Reads a store and cannot write to it. Until it is given the key, it can read only a store of format 1.
 #[derive(Clone)]
 pub struct Reader {
     /// None for a store in memory.
     database: Option<Arc<dyn Database>>,
     connection: Arc<Mutex<Box<dyn Sql>>>,
+    pub(super) keys: StoreKeys,
     /// Whether reads run on the caller's thread. For a store in memory, that keeps a simulation deterministic.
     inline: bool,
     /// Whether other processes write to the store.
     pub(super) shared: bool,
     /// Readers wait here, and not each on a thread of its own.
     turn: Arc<tokio::sync::Mutex<()>>,
+}
+
+/// What decrypts a store and proves its rows. The default does neither.
+#[derive(Clone, Default)]
+pub struct StoreKeys {
+    cipher: Cipher,
+    pub(super) prover: Option<Arc<Prover>>,
+}
+
+impl StoreKeys {
+    pub fn of(installation: &SigningKey) -> Result<Self, StoreError> {
+        Ok(Self { cipher: Cipher::of(installation)?, prover: Some(Arc::new(Prover::of(installation)?)) })
+    }
+
+    /// For one transaction, which `work` or its caller begins.
+    pub fn on<T>(&self, sql: &dyn Sql, work: impl FnOnce(Db<'_>) -> T) -> T {
+        let proofs = self.prover.as_deref().map(Prover::begin);
+        work(Db { sql, cipher: &self.cipher, proofs: proofs.as_ref() })
+    }
 }
 
 impl Reader {
@@ -33,14 +54,32 @@ impl Reader {
     }
 
     pub(super) fn over(connection: Box<dyn Sql>, inline: bool) -> Self {
-        let connection = Arc::new(Mutex::new(connection));
-        Self { database: None, connection, inline, shared: false, turn: Arc::default() }
+        let (connection, (keys, turn)) = (Arc::new(Mutex::new(connection)), Default::default());
+        Self { database: None, connection, keys, inline, shared: false, turn }
+    }
+
+    pub fn with_key(self, installation: &SigningKey) -> Result<Self, StoreError> {
+        Ok(Self { keys: StoreKeys::of(installation)?, ..self })
+    }
+
+    /// The fingerprint of the key that opens the store. None for format 1, which needs none.
+    pub async fn locked_by(&self) -> Result<Option<String>, StoreError> {
+        let read = self.read(|db| {
+            if db.sql.format()? < 2 {
+                return Ok(None);
+            }
+            match db.all("SELECT signer FROM storage_key", &[], |row| row.get(0))?.as_mut_slice() {
+                [signer] => Ok(Some(std::mem::take(signer))),
+                _ => Err(StoreError::Malformed("it does not name one key".to_owned())),
+            }
+        });
+        read.await
     }
 
     /// A reader with its own connection, for a long read that would keep this one's other users waiting.
     pub fn another(&self) -> Result<Self, StoreError> {
         let Some(database) = self.database.clone() else { return Ok(self.clone()) };
-        Ok(Self { shared: self.shared, ..Self::shared(database)? })
+        Ok(Self { shared: self.shared, keys: self.keys.clone(), ..Self::shared(database)? })
     }
 
     /// A reader for looking records up by key. With a SQLite file it runs on the caller's thread, which is
@@ -56,21 +95,7 @@ impl Reader {
         F: FnOnce(Db<'_>) -> Result<T, StoreError> + Send + 'static,
     {
         let _turn = if self.inline { None } else { Some(self.turn.lock().await) };
-        self.with(|db| Transaction::begin(db.0, Purpose::Read).and_then(|_snapshot| read(db))).await
-    }
-
-    /// One consistent copy, into a SQLite file that is empty or not yet there, while writing goes on.
-    pub async fn copy_to(&self, path: &Path) -> Result<(), StoreError> {
-        let path = path.to_str().ok_or_else(|| StoreError::other("the path is not Unicode"))?.to_owned();
-        if !self.shared {
-            return self.with(move |db| db.run("VACUUM INTO ?", &[&path])).await;
-        }
-        let copied = self.read(move |db| {
-            let file = sqlite::migrated(Connection::open(path)?)?;
-            let transaction = Transaction::begin(&file, Purpose::Write)?;
-            db.copy_into(Db(&file)).and_then(|()| transaction.commit())
-        });
-        copied.await
+        self.with(|db| Transaction::begin(db.sql, Purpose::Read).and_then(|_snapshot| read(db))).await
     }
 
     pub(super) async fn with<T, F>(&self, work: F) -> Result<T, StoreError>
@@ -78,20 +103,8 @@ impl Reader {
         T: Send + 'static,
         F: FnOnce(Db<'_>) -> Result<T, StoreError> + Send + 'static,
     {
-        let connection = Arc::clone(&self.connection);
-        let run = move || work(Db(&**connection.lock().unwrap_or_else(PoisonError::into_inner)));
+        let (connection, keys) = (Arc::clone(&self.connection), self.keys.clone());
+        let run = move || keys.on(&**connection.lock().unwrap_or_else(PoisonError::into_inner), work);
         if self.inline { run() } else { tokio::task::spawn_blocking(run).await.map_err(StoreError::other)? }
-    }
-}
-
-impl Db<'_> {
-    /// Copies every row unchanged into an empty store.
-    pub fn copy_into(self, other: Db<'_>) -> Result<(), StoreError> {
-        JOURNAL_TABLES.iter().chain(&QUERY_TABLES).try_for_each(|table| {
-            self.each(&format!("SELECT * FROM {table}"), &[], |row| {
-                let insert = format!("INSERT INTO {table} VALUES ({})", vec!["?"; row.0.len()].join(", "));
-                other.0.query(&insert, row.0, &mut |_| Ok(()))
-            })
-        })
     }
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use aval_engine::{ExecutionId, Flaw, Hash, Instant, Phrase, PublicKey};
+use aval_engine::{ExecutionId, Flaw, Hash, Instant, PublicKey};
 use ed25519_dalek::SigningKey;
 use rusqlite::params;
 
@@ -24,7 +24,7 @@ pub(crate) struct DecisionLock(Reader);
 
 impl Store {
     pub async fn shared(database: Arc<dyn Database>, key: SigningKey) -> Result<Self, StoreError> {
-        let (reader, signer) = (Reader::shared(database)?, PublicKey::of(&key));
+        let (reader, signer) = (Reader::shared(database)?.with_key(&key)?, PublicKey::of(&key));
         let signed = reader.read(move |db| db.to_sign_on_from(&signer)).await?;
         let (writer, quick) = (reader.another()?, reader.quick()?);
         Ok(Self { reader, quick, ..Self::over(writer, signed, key) })
@@ -56,7 +56,7 @@ impl DecisionLock {
     /// table `floor`, which keeps that name because it is part of the stored format.
     pub(crate) async fn take(&self) -> Result<String, StoreError> {
         let taken = self.0.with(|db| {
-            db.0.begin(Purpose::Hold)?;
+            db.sql.begin(Purpose::Hold)?;
             db.one("SELECT notes FROM floor FOR UPDATE", &[], |row| row.get(0))
         });
         taken.await?.ok_or_else(|| StoreError::other("the table `floor` is empty"))
@@ -65,7 +65,7 @@ impl DecisionLock {
     pub(crate) async fn give_up(&self, notes: Option<String>) -> Result<(), StoreError> {
         let given = self.0.with(move |db| {
             notes.iter().try_for_each(|notes| db.run("UPDATE floor SET notes = ?", &[notes]))?;
-            db.0.end(notes.is_some())
+            db.sql.end(notes.is_some())
         });
         given.await
     }
@@ -84,7 +84,7 @@ impl Db<'_> {
             signed => signed.unwrap_or_default(),
         };
         let lost = known.seq > 0 && signed.head != known && !self.holds(known)?;
-        Ok((signed, lost.then(|| Flaw::elsewhere(Phrase::new("flaw.rolledBack").with("known", known.seq)))))
+        Ok((signed, lost.then(|| Flaw::rolled_back(known.seq, true))))
     }
 
     pub(crate) fn growth(self, key: &PublicKey, seen: Head) -> Result<Growth, StoreError> {

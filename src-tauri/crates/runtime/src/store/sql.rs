@@ -5,7 +5,9 @@ use rusqlite::ToSql;
 pub use rusqlite::types::ValueRef as Cell;
 use rusqlite::types::{FromSql, ToSqlOutput};
 
-use super::StoreError;
+use super::packing::{packed, unpacked};
+use super::proofs::Proofs;
+use super::{Cipher, StoreError};
 
 /// Where one tenant's store is.
 pub trait Database: Send + Sync {
@@ -27,6 +29,10 @@ pub type EachRow<'a> = &'a mut dyn FnMut(&[Cell<'_>]) -> Result<(), StoreError>;
 
 /// One connection. Its methods block.
 pub trait Sql: Send {
+    fn format(&self) -> Result<u32, StoreError>;
+    /// Outside a transaction: empties a log that the store has of its own. `thoroughly` also leaves nothing of deleted rows.
+    fn tidy(&self, thoroughly: bool) -> Result<(), StoreError>;
+
     fn begin(&self, purpose: Purpose) -> Result<(), StoreError>;
     fn end(&self, commit: bool) -> Result<(), StoreError>;
 
@@ -45,10 +51,15 @@ pub trait Sql: Send {
 
 /// A store, inside a transaction.
 #[derive(Clone, Copy)]
-pub struct Db<'a>(pub(crate) &'a dyn Sql);
+pub struct Db<'a> {
+    pub(crate) sql: &'a dyn Sql,
+    pub(super) cipher: &'a Cipher,
+    /// None where reads are taken as they come.
+    pub(super) proofs: Option<&'a Proofs<'a>>,
+}
 
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a>(pub &'a [Cell<'a>]);
+pub(super) struct Row<'a>(pub &'a [Cell<'a>], &'a Cipher);
 
 /// A transaction that is rolled back if it is dropped.
 pub(super) struct Transaction<'a>(Option<&'a dyn Sql>);
@@ -69,22 +80,49 @@ impl Drop for Transaction<'_> {
     }
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
     pub(super) fn get<T: FromSql>(self, column: usize) -> Result<T, StoreError> {
         Ok(T::column_result(self.0[column]).map_err(rusqlite::Error::from)?)
     }
 
-    /// The column's text, decompressed. Unreadable bytes give an empty text, so that a hash check reports the
-    /// damage and reading goes on.
+    /// As it is stored, or empty for a number.
+    pub(super) fn bytes(self, column: usize) -> &'a [u8] {
+        self.0[column].as_bytes().unwrap_or_default()
+    }
+
+    /// A column that is not encrypted.
+    pub(super) fn plain(self, column: usize) -> String {
+        String::from_utf8_lossy(self.bytes(column)).into_owned()
+    }
+
+    /// A column of the journal, decrypted. What is unreadable is empty, so that a hash check reports the damage
+    /// and reading goes on.
+    pub(super) fn unlocked(self, column: usize) -> Vec<u8> {
+        self.1.unlock(self.bytes(column).to_vec()).unwrap_or_default()
+    }
+
+    /// As `unlocked`, and decompressed.
     pub(super) fn text(self, column: usize) -> String {
-        super::packing::unpacked(self.0[column]).unwrap_or_default()
+        unpacked(self.unlocked(column)).unwrap_or_default()
+    }
+
+    /// A column of a query table, decrypted.
+    pub(super) fn revealed(self, column: usize) -> Result<String, StoreError> {
+        self.1
+            .reveal(self.bytes(column))
+            .ok_or_else(|| StoreError::Malformed("a row is unreadable".to_owned()))
     }
 }
 
 impl<'a> Db<'a> {
-    /// For a caller that has already begun a transaction.
-    pub fn on(sql: &'a dyn Sql) -> Self {
-        Self(sql)
+    /// What `Row::text` reads back.
+    pub(super) fn locked(self, text: &str) -> Result<Vec<u8>, StoreError> {
+        self.cipher.lock(packed(text))
+    }
+
+    /// What `Row::revealed` reads back.
+    pub(super) fn hidden(self, text: &str) -> Result<String, StoreError> {
+        self.cipher.hide(text).map(Into::into)
     }
 
     pub(super) fn each(
@@ -99,7 +137,8 @@ impl<'a> Db<'a> {
             ToSqlOutput::Owned(value) => Ok(value.into()),
             _ => Err(StoreError::other("a parameter is not a value")),
         });
-        self.0.query(sql, &cells.collect::<Result<Vec<_>, _>>()?, &mut |cells| visit(Row(cells)))
+        self.sql
+            .query(sql, &cells.collect::<Result<Vec<_>, _>>()?, &mut |cells| visit(Row(cells, self.cipher)))
     }
 
     pub(super) fn all<T>(
@@ -128,7 +167,8 @@ impl<'a> Db<'a> {
     }
 }
 
-pub(super) const JOURNAL_TABLES: [&str; 4] = ["entries", "sealed", "bundles", "head"];
+pub(super) const JOURNAL_TABLES: [&str; 5] = ["entries", "sealed", "bundles", "head", "storage_key"];
 
 /// Each is a projection, written in the transaction of the entry that changes it.
-pub const QUERY_TABLES: [&str; 5] = ["executions", "terms", "records", "memory", "measures"];
+pub const QUERY_TABLES: [&str; 7] =
+    ["executions", "terms", "records", "memory", "measures", "restated", "proofs"];

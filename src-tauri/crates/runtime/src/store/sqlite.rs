@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use aval_engine::PublicKey;
 use rusqlite::types::ToSqlOutput;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params_from_iter};
-use rusqlite_migration::{M, Migrations};
 
 use super::{Cell, Database, EachRow, FORMAT, Purpose, QUERY_TABLES, Sql, StoreError};
 
 const TABLES_SQL: &str = include_str!("tables.sql");
+const SCHEMA_SQL: &str = concat!(include_str!("schema.sql"), include_str!("tables.sql"));
 const PATIENCE_WITH_LOCKS: Duration = Duration::from_secs(5);
 const STATEMENTS_KEPT: usize = 64;
 
@@ -21,15 +22,19 @@ impl Database for File {
         let connection = Connection::open_with_flags(&self.0, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         connection.busy_timeout(PATIENCE_WITH_LOCKS)?;
         connection.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
-        match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
+        match format_of(&connection)? {
             format if format > FORMAT => Err(StoreError::TooNew(format)),
             _ => Ok(Box::new(connection)),
         }
     }
 }
 
+fn format_of(connection: &Connection) -> Result<u32, StoreError> {
+    Ok(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
+}
+
 /// Opens the file for writing, and makes it if need be.
-pub(super) fn for_writing(path: &Path) -> Result<Connection, StoreError> {
+pub(super) fn for_writing(path: &Path, key: &PublicKey) -> Result<Connection, StoreError> {
     if path.exists() {
         File(path.to_owned()).connect()?;
     }
@@ -37,21 +42,49 @@ pub(super) fn for_writing(path: &Path) -> Result<Connection, StoreError> {
     connection.busy_timeout(PATIENCE_WITH_LOCKS)?;
     connection.pragma_update(None, "journal_mode", "WAL")?;
     connection.pragma_update(None, "synchronous", "FULL")?;
-    migrated(connection)
+    with_tables(connection, key)
 }
 
-pub(super) fn migrated(mut connection: Connection) -> Result<Connection, StoreError> {
-    let steps: [_; FORMAT as usize] = [
-        M::up(concat!(include_str!("schema.sql"), include_str!("tables.sql"))),
-        // The tables stay. The new number keeps an older Aval, which would take the new votes for forged, away.
-        M::up(""),
-    ];
-    Migrations::from_slice(&steps).to_latest(&mut connection).map_err(StoreError::other)?;
+pub(super) fn with_tables(mut connection: Connection, key: &PublicKey) -> Result<Connection, StoreError> {
+    match format_of(&connection)? {
+        0 => {
+            let making = connection.transaction()?;
+            making.execute_batch(SCHEMA_SQL)?;
+            making.execute("INSERT INTO storage_key VALUES (?)", [key.id()])?;
+            making.pragma_update(None, "user_version", FORMAT)?;
+            making.commit()?;
+        }
+        FORMAT => {}
+        older => return Err(StoreError::other(format!("a store of format {older} is only ever read"))),
+    }
     connection.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
     Ok(connection)
 }
 
+/// Moves the write-ahead log into the file, so that the file alone is the whole store.
+pub fn settle_file(path: &Path) -> Result<(), StoreError> {
+    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.busy_timeout(PATIENCE_WITH_LOCKS)?;
+    empty_log(&connection)
+}
+
+fn empty_log(connection: &Connection) -> Result<(), StoreError> {
+    let is_busy = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+    if is_busy { Err(StoreError::other("another process is still reading it")) } else { Ok(()) }
+}
+
 impl Sql for Connection {
+    fn format(&self) -> Result<u32, StoreError> {
+        format_of(self)
+    }
+
+    fn tidy(&self, thoroughly: bool) -> Result<(), StoreError> {
+        if thoroughly {
+            self.execute_batch("VACUUM")?;
+        }
+        empty_log(self)
+    }
+
     fn begin(&self, purpose: Purpose) -> Result<(), StoreError> {
         let sql = if purpose == Purpose::Read { "BEGIN" } else { "BEGIN IMMEDIATE" };
         self.query(sql, &[], &mut |_| Ok(()))
@@ -94,7 +127,9 @@ impl Sql for Connection {
             let sql = "SELECT group_concat(sql, ';' ORDER BY name) FROM main.sqlite_schema WHERE name NOT LIKE 'sqlite_%'";
             connection.query_row(sql, [], |row| row.get::<_, Option<String>>(0))
         };
-        Ok(listed(self)? == listed(&migrated(Self::open_in_memory()?)?)?)
+        let ours = Self::open_in_memory()?;
+        ours.execute_batch(SCHEMA_SQL)?;
+        Ok(listed(self)? == listed(&ours)?)
     }
 
     fn index_fault(&self, table: &str) -> Result<Option<String>, StoreError> {

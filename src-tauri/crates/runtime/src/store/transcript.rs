@@ -9,7 +9,7 @@ use aval_engine::{Flaw, Hash, Instant};
 use memchr::memmem::Finder;
 use serde::de::DeserializeOwned;
 
-use super::{Header, StoreError};
+use super::{Head, Header, StoreError};
 
 const HEX_DIGITS: usize = 64;
 
@@ -17,6 +17,8 @@ const HEX_DIGITS: usize = 64;
 pub struct Transcript {
     pub written: Vec<Written>,
     pub seals: BTreeMap<Hash, Seal>,
+    /// What stands in for each sealed value that was erased.
+    pub restated: BTreeMap<Hash, String>,
     /// Whether a missing sealed value counts as withheld. Otherwise it is damage.
     pub withholds: bool,
 }
@@ -38,7 +40,7 @@ pub struct Entry<E> {
     pub header: Header,
     pub hash: Hash,
     pub events: Vec<E>,
-    /// Some sealed value was withheld.
+    /// Some sealed value was withheld or erased.
     pub partial: bool,
 }
 
@@ -60,6 +62,12 @@ impl<E> History<E> {
     /// The number of its first entry and of its last, or zeros.
     pub fn span(&self) -> (u64, u64) {
         self.0.first().zip(self.0.last()).map_or((0, 0), |(first, last)| (first.header.seq, last.header.seq))
+    }
+}
+
+impl Written {
+    pub fn head(&self) -> Head {
+        Head { seq: self.seq, hash: Hash::of(&self.header) }
     }
 }
 
@@ -94,9 +102,10 @@ impl Transcript {
             }
             let (mut whole, mut copied, mut partial) = (String::with_capacity(2 * body.len()), 0, false);
             for (place, hash) in seals_in(body) {
-                let value = match sound.get(&hash) {
-                    Some(Some(value)) => value,
-                    None if self.withholds => "null",
+                let value = match (sound.get(&hash), self.restated.get(&hash)) {
+                    (Some(Some(value)), _) => value,
+                    (None, Some(substitute)) => substitute.as_str(),
+                    (None, None) if self.withholds => "null",
                     _ => return Err(Flaw::at(*seq, "flaw.evidence").into()),
                 };
                 partial |= !sound.contains_key(&hash);

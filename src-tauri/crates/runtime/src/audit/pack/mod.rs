@@ -9,7 +9,7 @@ use aval_engine::{ExecutionId, Hash, Instant, PublicKey, TenantId, UserId};
 use serde::{Deserialize, Serialize};
 
 pub use self::read::{PackError, verify_pack};
-pub use self::write::{PackOrder, write_pack};
+pub use self::write::{Health, PackOrder, write_pack};
 use crate::store::Head;
 
 const FORMAT: u32 = 2;
@@ -48,6 +48,10 @@ enum Content {
         #[serde(with = "hex")]
         salt: Vec<u8>,
         body: String,
+    },
+    /// A sealed value that the site has erased. It stands where that would.
+    Erased {
+        hash: Hash,
     },
     /// An execution that is not in the pack because it is damaged, as an administrator has recorded.
     LeftOut {

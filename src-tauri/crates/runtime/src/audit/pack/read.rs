@@ -128,7 +128,8 @@ pub fn verify_pack(
         reading.note(damaged)?;
     }
     let Reading { mut audit, tenant_history, unmet, left_out, .. } = reading;
-    flaw.or(unmet).into_iter().for_each(|flaw| audit.note(flaw));
+    audit.unmet.extend(unmet.filter(|_| flaw.is_none()));
+    flaw.into_iter().for_each(|flaw| audit.note(flaw));
     audit.tenant = tenant_history.latest().cloned();
     Ok((audit, left_out))
 }
@@ -188,6 +189,9 @@ impl Reading<'_> {
                 _ = self.group.transcript.seals.insert(hash, Seal { salt, body })
             }
             (Content::Sealed { .. }, _) => return Ok(Err("flaw.sealed")),
+            (Content::Erased { hash }, _) => {
+                _ = self.group.transcript.restated.insert(hash, "null".to_owned())
+            }
             (Content::LeftOut { execution }, _) => self.left_out.push(execution.to_string()),
             (Content::End { signature }, Some((tenant, key, _))) => {
                 let (tenant, key) = (tenant.clone(), *key);

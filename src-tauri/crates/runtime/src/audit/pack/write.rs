@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 
-use aval_engine::execution::Event;
+use aval_engine::execution::{Call, Event};
 use aval_engine::{Flaw, Hash, Instant, PublicKey, UserId};
 use ed25519_dalek::{Signer, SigningKey};
-use serde_json::value::RawValue;
 
 use super::{Content, FORMAT, LONGEST_LINE_MEBIBYTES, PackRow, message};
 use crate::StoreError;
@@ -18,10 +17,18 @@ use crate::store::{Db, Seal, Stream, Transcript, Written, seals_in};
 pub struct PackOrder<'a> {
     /// The first entry of each execution, in order.
     pub executions: &'a [u64],
-    pub health: bool,
+    pub health: Health,
     pub by: UserId,
     pub at: Instant,
     pub key: &'a SigningKey,
+}
+
+/// Whose health data a pack holds.
+pub enum Health {
+    Nobodys,
+    /// What was read of that person. Findings come a whole crew at a time, and so are withheld.
+    Of(String),
+    Everyones,
 }
 
 struct Pen<W> {
@@ -36,8 +43,7 @@ pub fn write_pack(
     progress: &Progress,
 ) -> Result<(), StoreError> {
     let mut audit = Audit::default();
-    let Chain { tenant_history, parts } =
-        chain::follow(db, &Scrutiny::default(), None, &mut audit, progress)?;
+    let Chain { tenant_history, parts } = chain::follow(db, &Scrutiny::default(), &mut audit, progress)?;
     audit.unexplained().cloned().map_or(Ok(()), Err)?;
     let (tenant, key) =
         (tenant_history.latest().ok_or(Flaw::at(1, "flaw.noTenant"))?, PublicKey::of(order.key));
@@ -45,7 +51,16 @@ pub fn write_pack(
 
     let mut pen = Pen { out, prev: Hash::default() };
     let (explained, tenant, head) = (&tenant.explained, tenant.profile.id.clone(), db.signed_head(&key)?);
-    pen.write(Content::AvalPack { format: FORMAT, tenant, key, head, exported_at, exported_by, health })?;
+    let is_whole = matches!(health, Health::Everyones);
+    pen.write(Content::AvalPack {
+        format: FORMAT,
+        tenant,
+        key,
+        head,
+        exported_at,
+        exported_by,
+        health: is_whole,
+    })?;
     tenant_history.files().try_for_each(|files| pen.write(Content::Bundle { files: files.clone() }))?;
     // The tenant's sealed values are left out, since they would let a passphrase be guessed.
     pen.stream(Transcript { seals: Default::default(), ..db.transcript(&Stream::Tenant)? })?;
@@ -62,8 +77,8 @@ pub fn write_pack(
         chosen,
         |(id, mut stream)| {
             let examined = examine(&stream, &tenant_history, false);
-            if !health {
-                let harmless = harmless(&stream, &examined, &tenant_history);
+            if !is_whole {
+                let harmless = harmless(&stream, &examined, &tenant_history, &health);
                 stream.seals.retain(|hash, _| harmless.contains(hash));
             }
             (id, stream, examined.fault)
@@ -83,26 +98,30 @@ pub fn write_pack(
     pen.out.flush().map_err(StoreError::other)
 }
 
-/// The sealed values that are known to say nothing of anyone's health. All the others are withheld.
-fn harmless(stream: &Transcript, examined: &Examined, tenant_history: &TenantHistory) -> BTreeSet<Hash> {
+/// The sealed values that are known to say nothing of the health of anyone else. All the others are withheld.
+fn harmless(
+    stream: &Transcript,
+    examined: &Examined,
+    tenant_history: &TenantHistory,
+    health: &Health,
+) -> BTreeSet<Hash> {
     let Some((it, bundle)) =
         examined.execution.as_ref().and_then(|it| Some((it, tenant_history.bundle(it.origin.bundle)?)))
     else {
         return BTreeSet::new();
     };
-    let texts =
-        stream.written.iter().flat_map(|entry| serde_json::from_str::<Vec<&RawValue>>(&entry.body)).flatten();
     let events = examined.history.iter().flat_map(|entry| &entry.events);
-    let harmless = events.zip(texts).filter(|(event, _)| match event {
+    let harmless = events.zip(stream.seals_by_event()).filter(|(event, _)| match event {
         Event::EvidenceRecorded { id, .. } => {
-            it.call(*id).is_some_and(|call| !call.may_reveal_health(bundle))
+            let is_own = |call: &Call| matches!(health, Health::Of(person) if call.is_about(person, bundle));
+            it.call(*id).is_some_and(|call| !call.may_reveal_health(bundle) || is_own(call))
         }
         Event::AgentTaskCompleted { task, .. } => {
-            it.tasks.get(task).is_some_and(|task| !task.may_reveal_health(bundle))
+            it.tasks.get(task).is_some_and(|task| !it.may_reveal_health(task, bundle))
         }
         _ => false,
     });
-    harmless.flat_map(|(_, text)| seals_in(text.get())).map(|(_, hash)| hash).collect()
+    harmless.flat_map(|(_, seals)| seals).collect()
 }
 
 impl<W: Write> Pen<W> {
@@ -122,7 +141,10 @@ impl<W: Write> Pen<W> {
         for Written { header, body, .. } in stream.written {
             let seals: Vec<_> =
                 seals_in(&body).filter_map(|(_, hash)| stream.seals.remove_entry(&hash)).collect();
+            let erased: Vec<_> =
+                seals_in(&body).filter_map(|(_, hash)| stream.restated.remove_entry(&hash)).collect();
             self.write(Content::Entry { header, body })?;
+            erased.into_iter().try_for_each(|(hash, _)| self.write(Content::Erased { hash }))?;
             seals.into_iter().try_for_each(|(hash, Seal { salt, body })| {
                 self.write(Content::Sealed { hash, salt, body })
             })?;

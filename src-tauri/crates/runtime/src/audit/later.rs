@@ -1,0 +1,56 @@
+//! What a store, which may be damaged, recorded after a backup was made.
+
+use aval_engine::bundle::Files;
+use aval_engine::tenant::Event;
+use aval_engine::{Hash, PublicKey};
+
+use crate::StoreError;
+use crate::store::{Db, Header, RecordsWritten, Stream};
+
+#[derive(Default)]
+pub struct Later {
+    /// The changes to the tenant that outlast a restore, oldest first.
+    pub events: Vec<Event>,
+    pub bundles: Vec<Files>,
+    /// Oldest first.
+    pub records: Vec<RecordsWritten>,
+    pub executions: usize,
+    /// Entries that are gone, or that may have changed records and cannot be believed.
+    pub unreadable: u64,
+}
+
+/// All after the entry `fork` that the key vouches for, through the chain or through the proofs.
+pub fn later_than(db: Db<'_>, fork: u64, key: &PublicKey) -> Result<Later, StoreError> {
+    let (signed, mut later) = (db.signed_head(key)?, Later::default());
+    let changes = db.history::<Event>(&Stream::Tenant)?.0.into_iter().filter(|it| it.header.seq > fork);
+    later.events.extend(changes.flat_map(|it| it.events).filter(Event::outlasts_a_restore));
+    later.bundles.extend(db.bundle_hashes()?.into_iter().flat_map(|hash| db.bundle_files(hash)));
+
+    let (mut linked, mut of_records) = (signed.hash, Vec::new());
+    later.unreadable = signed.seq.saturating_sub(fork);
+    let walked = db.each_header(true, |seq, _, text| {
+        if let Some(header) = Header::read(seq, text).ok().filter(|_| seq > fork) {
+            let is_linked = Hash::of(text) == linked;
+            linked = if is_linked { header.prev } else { linked };
+            match header.stream {
+                Stream::Records => of_records.push((seq, is_linked)),
+                Stream::Execution(_) if header.prev_in_stream == Hash::default() => later.executions += 1,
+                _ => {}
+            }
+            later.unreadable = later.unreadable.saturating_sub(u64::from(header.stream != Stream::Records));
+        }
+        Ok(())
+    });
+    walked.or_else(|error| if error.is_corruption() { Ok(()) } else { Err(error) })?;
+    for (seq, is_linked) in of_records.into_iter().rev() {
+        match if is_linked { db.entry(seq) } else { db.records_entry(seq) } {
+            Ok(entry) if is_linked || db.has_proofs() => {
+                later.records.extend(entry.events);
+                later.unreadable = later.unreadable.saturating_sub(1);
+            }
+            Err(error) if !error.is_damage() => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(later)
+}
