@@ -53,7 +53,7 @@ test("set-up catches slips, warns of too few signers, and leads to the import", 
   await run.fillAreas();
   await desk.audit();
   await desk.button("Create the site").click();
-  await expect(run.sheet).toContainText("It can reset any account. It cannot sign");
+  await expect(run.sheet).toContainText("opens the site's backups. It cannot sign");
   await expect(desk.button("Go on to import people")).toBeDisabled();
   await desk.audit();
   await page.emulateMedia({ media: "print" });

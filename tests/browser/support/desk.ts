@@ -73,6 +73,7 @@ export class Desk {
     await this.button("Add a connection…").click();
     await this.dialog.getByLabel("Address").fill(url);
     await this.dialog.getByLabel("Token", { exact: true }).fill(TOKEN);
+    await this.button("Choose all").click();
     await this.button("Connect").click();
     await expect(this.dialog).toHaveCount(0);
   }

@@ -58,6 +58,7 @@ const ANSWERED_BY = {
   settings: "settings",
   recover: "recoveryCode",
   upload: "uploaded",
+  examineBackup: "backupFacts",
   restore: "restored",
   attend: "alerts",
   change: "changed",
@@ -68,6 +69,7 @@ const ANSWERED_BY = {
   findPeople: "foundPeople",
   people: "people",
   person: "personFile",
+  erasePerson: "changed",
   assets: "assets",
   description: "description",
   imports: "imports",
@@ -81,6 +83,7 @@ const ANSWERED_BY = {
   addAccount: "accounts",
   changeAccount: "accounts",
   linkAccount: "accounts",
+  confirmAccount: "accounts",
   changePassphrase: "accounts",
   changes: "changes",
 } as const satisfies Record<Request["type"], Response["type"]>;

@@ -8,6 +8,7 @@ import { AccountsSection } from "@/features/settings/accounts/AccountsSection";
 import { OwnSection } from "@/features/settings/accounts/OwnSection";
 import { BackupsSection } from "@/features/settings/backups/BackupsSection";
 import { ConnectionsSection } from "@/features/settings/connections/ConnectionsSection";
+import { PrivacySection } from "@/features/settings/privacy/PrivacySection";
 import { SharingSection } from "@/features/settings/sharing/SharingSection";
 import { useSession } from "@/session/SessionProvider";
 
@@ -16,6 +17,7 @@ const SECTIONS = [
   { id: "accounts", Section: AccountsSection },
   { id: "backups", Section: BackupsSection },
   { id: "connections", Section: ConnectionsSection },
+  { id: "privacy", Section: PrivacySection },
   { id: "sharing", Section: SharingSection },
   { id: "own", Section: OwnSection },
 ] as const;

@@ -69,9 +69,18 @@ export const en = {
     action: "Reset account",
     done: "{{name}} can sign in with the new passphrase.",
   },
+  confirm: {
+    offer: "Confirm…",
+    title: "Confirm the account of {{name}}",
+    consequence:
+      "Only the recovery code vouches for this account. Another approver confirms it, after asking {{name}} in person whether they chose its passphrase. It can then sign permits.",
+    action: "Confirm account",
+  },
   second: {
     needed:
       "An administrator cannot do this alone. It takes an approver who is neither you nor the account's holder, or the recovery code.",
+    approverNeeded:
+      "An administrator cannot do this alone. It takes an approver other than you. The recovery code will not do.",
     label: "Confirmed by",
     approver: "Another approver",
     recoveryCode: "The printed code",
@@ -82,10 +91,12 @@ export const en = {
     label: "Recovery code",
     offer: "New recovery code…",
     title: "New recovery code",
-    consequence: "The present code stops working. Have a printer or a pen at hand.",
+    consequence:
+      "The present code stops working, except to open the backups made so far: keep it as long as you keep those. Have a printer or a pen at hand.",
     action: "Make a new code",
     of: "Aval recovery code for {{site}}",
-    power: "It can reset any account. It cannot sign a permit, and auditors see every use of it.",
+    power:
+      "It can reset any account, and it opens the site's backups. It cannot sign a permit, and auditors see every use of it.",
     keep: "Lock it away, apart from this computer. To use it, choose “I forgot my passphrase” at sign-in.",
     once: "It is shown only now. Aval keeps no copy.",
     kept: "I have printed it or written it down",
@@ -173,9 +184,18 @@ export const ptBR: typeof en = {
     action: "Redefinir conta",
     done: "{{name}} já pode entrar com a nova senha.",
   },
+  confirm: {
+    offer: "Confirmar…",
+    title: "Confirmar a conta de {{name}}",
+    consequence:
+      "Só o código de recuperação responde por esta conta. Outra pessoa que aprova a confirma, depois de perguntar pessoalmente a {{name}} se foi quem escolheu a senha. A conta passa então a assinar permissões.",
+    action: "Confirmar conta",
+  },
   second: {
     needed:
       "Quem administra não faz isto sem apoio. É preciso alguém que aprove, que não seja você nem titular da conta, ou o código de recuperação.",
+    approverNeeded:
+      "Quem administra não faz isto sem apoio. É preciso alguém que aprove, que não seja você. O código de recuperação não serve.",
     label: "Quem confirma",
     approver: "Outra pessoa que aprova",
     recoveryCode: "O código impresso",
@@ -186,10 +206,12 @@ export const ptBR: typeof en = {
     label: "Código de recuperação",
     offer: "Novo código de recuperação…",
     title: "Novo código de recuperação",
-    consequence: "O código atual deixa de valer. Tenha à mão uma impressora ou uma caneta.",
+    consequence:
+      "O código atual deixa de valer, exceto para abrir as cópias de segurança já feitas: guarde-o enquanto as guardar. Tenha à mão uma impressora ou uma caneta.",
     action: "Gerar novo código",
     of: "Código de recuperação do Aval: {{site}}",
-    power: "Ele redefine qualquer conta. Não assina permissões, e a auditoria vê cada uso.",
+    power:
+      "Ele redefine qualquer conta e abre as cópias de segurança da unidade. Não assina permissões, e a auditoria vê cada uso.",
     keep: "Guarde-o trancado, longe deste computador. Para usá-lo, escolha “Esqueci minha senha” ao entrar.",
     once: "Ele só é mostrado agora. O Aval não guarda cópia.",
     kept: "Já imprimi ou anotei o código",

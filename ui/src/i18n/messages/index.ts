@@ -24,6 +24,7 @@ import * as mail from "./mail";
 import * as notifications from "./notifications";
 import * as people from "./people";
 import * as permit from "./permit";
+import * as privacy from "./privacy";
 import * as records from "./records";
 import * as replay from "./replay";
 import * as settings from "./settings";
@@ -63,6 +64,7 @@ const PARTS = {
   notifications,
   people,
   permit,
+  privacy,
   records,
   replay,
   settings,

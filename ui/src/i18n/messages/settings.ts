@@ -3,6 +3,7 @@ export const en = {
   accounts: "Accounts",
   backups: "Backups",
   connections: "Connections",
+  privacy: "Privacy",
   sharing: "Sharing",
   own: "My account",
 };
@@ -12,6 +13,7 @@ export const ptBR: typeof en = {
   accounts: "Contas",
   backups: "Cópias de segurança",
   connections: "Conexões",
+  privacy: "Privacidade",
   sharing: "Compartilhamento",
   own: "Minha conta",
 };

@@ -53,7 +53,9 @@ export function call(evidenceId: string, taskId: string | null, startMs = 0): Ev
     title: evidenceId,
     arguments: null,
     source: null,
+    connected: false,
     official: true,
+    health: false,
     startedAt: at(startMs),
     endedAt: at(startMs + 1),
     problem: null,
@@ -81,6 +83,7 @@ export function finding(
     law: null,
     siteRule: true,
     inference: false,
+    health: false,
     taskId: "t",
     mend: null,
     provenance: {

@@ -11,7 +11,7 @@ import { RecoverySheet } from "@/records/accounts/RecoverySheet";
 import { RoleFields } from "@/records/accounts/Roles";
 import { useSession } from "@/session/SessionProvider";
 
-import { SecondedDialog } from "./SecondedDialog";
+import { SecondedDialog } from "../SecondedDialog";
 
 export interface AccountDialogProps {
   account: AccountView;
@@ -42,13 +42,14 @@ export function AddAccount({ others, onDone, onClose }: AddProps): ReactElement 
 
 export function ChangeRoles({ account, onDone, onClose }: AccountDialogProps): ReactElement {
   const { t } = useTranslation();
-  const { ask } = useSession();
+  const { ask, account: me } = useSession();
   const { user, name, employeeId } = account;
   const [roles, setRoles] = useState(account.roles);
   return (
     <SecondedDialog
       title={t("accounts.change.title", { name })}
       action={t("accounts.change.action")}
+      approver={user === me.user ? "ifNeeded" : undefined}
       send={(second) => ask({ type: "changeAccount", user, roles, enabled: null, second })}
       onDone={() => onDone(t("accounts.change.done", { name }))}
       onClose={onClose}

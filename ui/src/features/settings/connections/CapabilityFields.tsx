@@ -2,8 +2,9 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { CapabilityView } from "@/backend";
+import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Checkbox";
-import { Select } from "@/components/Select";
+import { toggled } from "@/components/toggled";
 
 import { type DraftProps, offered } from "./draft";
 
@@ -14,36 +15,31 @@ interface Props extends DraftProps {
 export function CapabilityFields({ draft, all, onChange }: Props): ReactElement {
   const { t } = useTranslation();
   const chosen = draft.capabilities;
-  const automatic = draft.mapping.trim() === "" ? "all" : "mapped";
+  const choices = offered(draft, all);
+  const every = choices.map(({ capability }) => capability);
+  const whole = every.every((capability) => chosen.includes(capability));
+  const mapped = draft.mapping.trim() !== "";
 
   return (
-    <div className="stack tight">
-      <Select
-        label={t("connections.capabilities.label")}
-        hint={t("connections.capabilities.hint")}
-        value={chosen === null ? "automatic" : "chosen"}
-        options={[
-          { value: "automatic", label: t(`connections.capabilities.${automatic}`) },
-          { value: "chosen", label: t("connections.capabilities.chosen") },
-        ]}
-        onChange={(picked) => onChange({ capabilities: picked === "chosen" ? [] : null })}
-      />
-      {chosen !== null && (
-        <fieldset className="columns" aria-label={t("connections.capabilities.chosen")}>
-          {offered(draft, all).map(({ capability, title }) => (
-            <Checkbox
-              key={capability}
-              checked={chosen.includes(capability)}
-              onChange={(checked) => {
-                const others = chosen.filter((each) => each !== capability);
-                onChange({ capabilities: checked ? [...others, capability] : others });
-              }}
-            >
-              {title}
-            </Checkbox>
-          ))}
-        </fieldset>
-      )}
-    </div>
+    <fieldset>
+      <legend>{t("connections.capabilities.label")}</legend>
+      <p className="soft small">
+        {t("connections.capabilities.hint")} {mapped && t("connections.capabilities.mapped")}
+      </p>
+      <div className="columns capabilities">
+        {choices.map(({ capability, title }) => (
+          <Checkbox
+            key={capability}
+            checked={chosen.includes(capability)}
+            onChange={(on) => onChange({ capabilities: toggled(chosen, capability, on) })}
+          >
+            {title}
+          </Checkbox>
+        ))}
+      </div>
+      <Button variant="link" onPress={() => onChange({ capabilities: whole ? [] : every })}>
+        {t(whole ? "connections.capabilities.none" : "connections.capabilities.all")}
+      </Button>
+    </fieldset>
   );
 }

@@ -3,13 +3,12 @@ import { useTranslation } from "react-i18next";
 
 import type { Connections, ConnectionView } from "@/backend";
 import { Button } from "@/components/Button";
-import { Confirm } from "@/components/Confirm";
 import { Fact, Facts } from "@/components/Facts";
 import { HealthStatus } from "@/components/HealthStatus";
 import { Status } from "@/components/Status";
 
 import { ConnectionDialog } from "./ConnectionDialog";
-import { useConnectionChange } from "./queries";
+import { SourceChange } from "./SourceChange";
 import { TestDialog } from "./TestDialog";
 
 interface Props {
@@ -21,15 +20,10 @@ export function ConnectionCard({ connection, all }: Props): ReactElement {
   const { t } = useTranslation();
   const { name, url, duty, official, allowHttp, auth, mapping, health } = connection;
   const [open, setOpen] = useState<"test" | "edit" | "disconnect" | null>(null);
-  const disconnect = useConnectionChange();
   const answered = all.capabilities.filter(({ capability }) =>
     connection.capabilities.includes(capability),
   );
-
-  function close(): void {
-    setOpen(null);
-    disconnect.reset();
-  }
+  const close = (): void => setOpen(null);
 
   return (
     <article className="connection card padded stack tight" aria-label={name}>
@@ -74,14 +68,15 @@ export function ConnectionCard({ connection, all }: Props): ReactElement {
       {open === "test" && <TestDialog name={name} onClose={close} />}
       {open === "edit" && <ConnectionDialog editing={connection} all={all} onClose={close} />}
       {open === "disconnect" && (
-        <Confirm
+        <SourceChange
+          variant="danger"
           title={t("connections.disconnect.title", { name })}
-          consequence={t(`connections.disconnect.${duty === "PRIMARY" ? "primary" : "other"}`)}
           action={t("connections.disconnect.action")}
-          progress={disconnect}
-          onConfirm={() => disconnect.mutate({ type: "disconnect", name })}
+          request={() => ({ type: "disconnect", name })}
           onClose={close}
-        />
+        >
+          <p>{t(`connections.disconnect.${duty === "PRIMARY" ? "primary" : "other"}`)}</p>
+        </SourceChange>
       )}
     </article>
   );

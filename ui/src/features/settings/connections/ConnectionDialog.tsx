@@ -1,17 +1,16 @@
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Connections, ConnectionView } from "@/backend";
+import type { Connections, ConnectionView, NewConnection } from "@/backend";
 import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
-import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
 
 import { AddressFields } from "./AddressFields";
 import { AuthFields } from "./AuthFields";
 import { CapabilityFields } from "./CapabilityFields";
 import { type Draft, draftOf, newConnection } from "./draft";
-import { useConnectionChange } from "./queries";
+import { SourceChange } from "./SourceChange";
 
 const DUTIES = ["PRIMARY", "FALLBACK", "CROSS_CHECK"] as const;
 
@@ -25,35 +24,21 @@ interface Props {
 export function ConnectionDialog({ editing, all, onClose }: Props): ReactElement {
   const { t } = useTranslation();
   const [draft, setDraft] = useState(() => draftOf(editing));
-  const [refusal, setRefusal] = useState<Error | null>(null);
-  const save = useConnectionChange();
+  const [taken] = useState(all.connections.map(({ name }) => name));
   const change = (fields: Partial<Draft>): void => setDraft((old) => ({ ...old, ...fields }));
-  const replaces = save.isIdle && all.connections.some(({ name }) => name === draft.name.trim());
+  const replaces = taken.includes(draft.name.trim());
 
-  function submit(): void {
-    const connection = newConnection(draft, editing, all.capabilities);
-    // To the API an empty list means all of them.
-    if (draft.capabilities !== null && connection.capabilities.length === 0) {
-      setRefusal(new Error(t("connections.capabilities.noneChosen")));
-      return;
+  function connection(): NewConnection {
+    const made = newConnection(draft, editing, all.capabilities);
+    // To the API an empty list means all of them, or those of the mapping.
+    if (made.capabilities.length === 0 && made.mapping === null) {
+      throw new Error(t("connections.capabilities.noneChosen"));
     }
-    setRefusal(null);
-    change({ secret: "" });
-    save.mutate(
-      { type: "connect", connection },
-      {
-        onSuccess: onClose,
-        onError: (error) => {
-          setRefusal(error);
-          // A failed mutation would hold on to its request, and so to the secret.
-          save.reset();
-        },
-      },
-    );
+    return made;
   }
 
   return (
-    <FormDialog
+    <SourceChange
       wide
       title={
         editing === null
@@ -61,8 +46,8 @@ export function ConnectionDialog({ editing, all, onClose }: Props): ReactElement
           : t("connections.edit.title", { name: editing.name })
       }
       action={t(editing === null ? "connections.connect" : "connections.edit.action")}
-      progress={{ isPending: save.isPending, error: refusal }}
-      onSubmit={submit}
+      summary={t("connections.summary", { url: draft.url.trim() })}
+      request={() => ({ type: "connect", connection: connection() })}
       onClose={onClose}
     >
       <div className="connection-form columns">
@@ -104,6 +89,6 @@ export function ConnectionDialog({ editing, all, onClose }: Props): ReactElement
           <CapabilityFields draft={draft} all={all.capabilities} onChange={change} />
         </div>
       </div>
-    </FormDialog>
+    </SourceChange>
   );
 }

@@ -3,14 +3,13 @@ import { useTranslation } from "react-i18next";
 
 import type { CapabilityView, Connections } from "@/backend";
 import { Button } from "@/components/Button";
-import { Confirm } from "@/components/Confirm";
 import { Fact, Facts } from "@/components/Facts";
 import { HealthStatus } from "@/components/HealthStatus";
 import { Status } from "@/components/Status";
 import { useFormat } from "@/time/useFormat";
 
 import { OutsideDialog } from "./OutsideDialog";
-import { useConnectionChange } from "./queries";
+import { SourceChange } from "./SourceChange";
 
 interface Props {
   capability: CapabilityView;
@@ -22,16 +21,11 @@ export function OutsideCard({ capability, all }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const [open, setOpen] = useState<"edit" | "disconnect" | null>(null);
-  const disconnect = useConnectionChange();
   const connection = all.connections.find(({ name }) => name === capability.source) ?? null;
   const kind = capability.kind === "model" ? "model" : "agent";
   const alone = kind === "model" && all.capabilities.filter((it) => it.kind === kind).length === 1;
   const title = t(`connections.outside.${kind}.title`) + (alone ? "" : `: ${capability.title}`);
-
-  function close(): void {
-    setOpen(null);
-    disconnect.reset();
-  }
+  const close = (): void => setOpen(null);
 
   return (
     <article className="connection card padded stack tight" aria-label={title}>
@@ -106,16 +100,15 @@ export function OutsideCard({ capability, all }: Props): ReactElement {
         />
       )}
       {open === "disconnect" && connection !== null && (
-        <Confirm
+        <SourceChange
+          variant="danger"
           title={t("connections.disconnect.title", { name: connection.name })}
-          consequence={t(`connections.outside.${kind}.disconnect`)}
           action={t("connections.disconnect.action")}
-          progress={disconnect}
-          onConfirm={() =>
-            disconnect.mutate({ type: "disconnect", name: connection.name }, { onSuccess: close })
-          }
+          request={() => ({ type: "disconnect", name: connection.name })}
           onClose={close}
-        />
+        >
+          <p>{t(`connections.outside.${kind}.disconnect`)}</p>
+        </SourceChange>
       )}
     </article>
   );

@@ -5,12 +5,11 @@ import type { ConnectionView, ModelChoice, NewAuth, NewConnection } from "@/back
 import { Checkbox } from "@/components/Checkbox";
 import { DecimalField } from "@/components/DecimalField";
 import { Field } from "@/components/Field";
-import { FormDialog } from "@/components/FormDialog";
 import { Notice } from "@/components/Notice";
 
 import { AddressFields } from "./AddressFields";
 import { canKeepSecret, type Draft, draftOf } from "./draft";
-import { useConnectionChange } from "./queries";
+import { SourceChange } from "./SourceChange";
 
 const MICROS = 1_000_000;
 const NO_MODEL: ModelChoice = { name: "", inputPrice: 0, outputPrice: 0 };
@@ -30,15 +29,13 @@ export function OutsideDialog(props: Props): ReactElement {
   const { t } = useTranslation();
   const [draft, setDraft] = useState(() => draftOf(editing));
   const [model, setModel] = useState(editing?.model ?? NO_MODEL);
-  const [refusal, setRefusal] = useState<Error | null>(null);
-  const save = useConnectionChange();
   const change = (fields: Partial<Draft>): void => setDraft((old) => ({ ...old, ...fields }));
   const keeps = canKeepSecret(draft, editing);
   const hadKey = editing !== null && editing.auth.type !== "none";
 
-  function submit(): void {
+  function connection(): NewConnection {
     const without: NewAuth = { type: keeps ? "keep" : "none" };
-    const connection: NewConnection = {
+    return {
       // Named after the capability: its host's name could be that of a system of records too.
       name: editing?.name ?? capability,
       url: draft.url.trim(),
@@ -50,21 +47,14 @@ export function OutsideDialog(props: Props): ReactElement {
       mapping: null,
       ...(kind === "model" && { model: { ...model, name: model.name.trim() } }),
     };
-    setRefusal(null);
-    const onError = (error: Error): void => {
-      setRefusal(error);
-      // A failed mutation would hold on to its request, and so to the key.
-      save.reset();
-    };
-    save.mutate({ type: "connect", connection }, { onSuccess: onClose, onError });
   }
 
   return (
-    <FormDialog
+    <SourceChange
       title={title}
       action={t(editing === null ? "connections.connect" : "connections.edit.action")}
-      progress={{ isPending: save.isPending, error: refusal }}
-      onSubmit={submit}
+      summary={t("connections.summary", { url: draft.url.trim() })}
+      request={() => ({ type: "connect", connection: connection() })}
       onClose={onClose}
     >
       <Notice tone="NORMAL">{t(`connections.outside.${kind}.sent`)}</Notice>
@@ -122,6 +112,6 @@ export function OutsideDialog(props: Props): ReactElement {
           </div>
         </>
       )}
-    </FormDialog>
+    </SourceChange>
   );
 }

@@ -13,8 +13,7 @@ export interface Draft {
   tokenUrl: string;
   clientId: string;
   scope: string;
-  /** Null leaves the choice to the API. */
-  capabilities: string[] | null;
+  capabilities: string[];
   mapping: string;
 }
 
@@ -37,7 +36,7 @@ export function draftOf(editing: ConnectionView | null): Draft {
     tokenUrl: oauth?.tokenUrl ?? "",
     clientId: oauth?.clientId ?? "",
     scope: oauth?.scope ?? "",
-    capabilities: editing?.capabilities ?? null,
+    capabilities: editing?.capabilities ?? [],
     mapping: editing?.mapping ?? "",
   };
 }
@@ -72,7 +71,7 @@ export function newConnection(
     url: draft.url.trim(),
     capabilities: offered(draft, all)
       .map(({ capability }) => capability)
-      .filter((capability) => draft.capabilities?.includes(capability) === true),
+      .filter((capability) => draft.capabilities.includes(capability)),
     duty,
     official,
     allowHttp,

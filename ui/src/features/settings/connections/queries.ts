@@ -1,13 +1,6 @@
-import {
-  keepPreviousData,
-  useMutation,
-  type UseMutationResult,
-  useQueryClient,
-  type UseQueryResult,
-} from "@tanstack/react-query";
+import { keepPreviousData, type UseQueryResult } from "@tanstack/react-query";
 
-import type { Connections, Request } from "@/backend";
-import { useSession } from "@/session/SessionProvider";
+import type { Connections } from "@/backend";
 import { useAnswer } from "@/session/useAnswer";
 
 /** Health changes with no journal entry, so it is polled. */
@@ -20,16 +13,4 @@ export function useConnections(): UseQueryResult<Connections> {
     { type: "connections" },
     { placeholderData: keepPreviousData, refetchInterval: REFRESH_MS },
   );
-}
-
-type Change = Extract<Request, { type: "connect" | "disconnect" }>;
-
-/** Stays pending until the screen has refreshed, after a failure too. */
-export function useConnectionChange(): UseMutationResult<Connections, Error, Change> {
-  const { ask } = useSession();
-  const queries = useQueryClient();
-  return useMutation({
-    mutationFn: (request: Change) => ask(request),
-    onSettled: () => queries.invalidateQueries({ queryKey: CONNECTIONS_KEY }),
-  });
 }

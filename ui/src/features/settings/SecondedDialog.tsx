@@ -2,7 +2,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ReactElement, type ReactNode, useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { CallError, type Second } from "@/backend";
+import { hasCode, type Second } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { Notice } from "@/components/Notice";
@@ -21,22 +21,30 @@ interface Props<Answer> {
   /** What a second person agrees to, if the title does not say it all. */
   summary?: string;
   variant?: "primary" | "danger";
+  wide?: boolean;
+  /** The recovery code will not do. With `always`, an approver is asked for from the start. */
+  approver?: "ifNeeded" | "always";
   send: (second: Second | null) => Promise<Answer>;
   onDone: (answer: Answer) => void;
   onClose: () => void;
   children: ReactNode;
 }
 
-/** A change to an account. If a second person must agree, they sign below a summary of it. */
+/** An administrator's change. If a second person must agree, they sign below a summary of it. */
 export function SecondedDialog<Answer>(props: Props<Answer>): ReactElement {
-  const { summary = props.title, send, onDone, children, ...dialog } = props;
+  const { summary = props.title, approver, send, onDone, children, ...dialog } = props;
   const queries = useQueryClient();
-  const [second, setSecond] = useState<Second | null>(null);
-  const change = useMutation({ mutationFn: send, onSettled: () => queries.invalidateQueries() });
+  const [second, setSecond] = useState(approver === "always" ? blank("approver") : null);
+  const change = useMutation({
+    mutationFn: send,
+    onSettled: () => queries.invalidateQueries(),
+    // It holds secrets, which must not outlast the dialog.
+    gcTime: 0,
+  });
 
   function onError(error: Error): void {
     if (second?.type === "approver") setSecond(blank("approver", second.credentials.user));
-    if (second === null && error instanceof CallError && error.code === "SECOND_NEEDED") {
+    if (second === null && hasCode(error, "SECOND_NEEDED")) {
       setSecond(blank("approver"));
       change.reset();
     }
@@ -52,6 +60,7 @@ export function SecondedDialog<Answer>(props: Props<Answer>): ReactElement {
       {second !== null && (
         <SecondFields
           summary={summary}
+          approver={approver}
           refusal={change.error}
           value={second}
           onChange={setSecond}
@@ -61,35 +70,44 @@ export function SecondedDialog<Answer>(props: Props<Answer>): ReactElement {
   );
 }
 
-interface SecondProps {
+interface SecondProps extends Pick<Props<unknown>, "approver"> {
   summary: string;
   refusal: Error | null;
   value: Second;
   onChange: (second: Second) => void;
 }
 
-function SecondFields({ summary, refusal, value, onChange }: SecondProps): ReactElement {
+function SecondFields(props: SecondProps): ReactElement {
+  const { summary, approver, refusal, value, onChange } = props;
   const { t } = useTranslation();
   const box = useRef<HTMLDivElement>(null);
+  const expected = approver === "always";
   useEffect(() => {
+    if (expected && refusal === null) return;
     box.current?.scrollIntoView({ block: "end" });
     box.current?.querySelector<HTMLElement>(".field input")?.focus();
-  }, [refusal]);
+  }, [expected, refusal]);
 
   return (
-    <div className="stack side-by-side" ref={box}>
-      <Notice tone="UNKNOWN" role="alert">
-        <p>
-          <strong>{summary}</strong>
-        </p>
-        <p>{t("accounts.second.needed")}</p>
-      </Notice>
-      <Radios
-        label={t("accounts.second.label")}
-        options={WAYS.map((way) => ({ value: way, label: t(`accounts.second.${way}`) }))}
-        value={value.type}
-        onChange={(way) => onChange(blank(way))}
-      />
+    <div className="second stack side-by-side" ref={box}>
+      {expected ? (
+        <p>{t("accounts.second.approverNeeded")}</p>
+      ) : (
+        <Notice tone="UNKNOWN" role="alert">
+          <p>
+            <strong>{summary}</strong>
+          </p>
+          <p>{t(`accounts.second.${approver === undefined ? "needed" : "approverNeeded"}`)}</p>
+        </Notice>
+      )}
+      {approver === undefined && (
+        <Radios
+          label={t("accounts.second.label")}
+          options={WAYS.map((way) => ({ value: way, label: t(`accounts.second.${way}`) }))}
+          value={value.type}
+          onChange={(way) => onChange(blank(way))}
+        />
+      )}
       {value.type === "approver" ? (
         <CredentialFields
           labels={{ user: t("accounts.second.user"), passphrase: t("accounts.second.passphrase") }}
