@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
+import { join } from "node:path";
 
 import type { FileChooser, Page } from "@playwright/test";
 
+import { watchCalls } from "./support/calls";
 import type { Desk } from "./support/desk";
 import { FirstRun, OFFICERS } from "./support/first-run";
 import { Installation } from "./support/installation";
@@ -26,22 +28,28 @@ async function chooseBackup(
   await chooser.setFiles(backup);
 }
 
-async function restore(page: Page, desk: Desk, passphrase: string): Promise<void> {
+async function restore(page: Page, desk: Desk, label: string, passphrase: string): Promise<void> {
   await page.getByLabel("Administrator's user name").fill(RITA.user);
-  await page.getByLabel("Passphrase").fill(passphrase);
+  await page.getByLabel(label).fill(passphrase);
   await desk.button("Restore").click();
 }
 
-test("a kept backup takes the site back, for its administrator only", async ({ desk, page }) => {
+test("a kept backup takes the site back, for its administrator only", async ({
+  aval,
+  desk,
+  page,
+}) => {
   const run = new FirstRun(page, desk);
   const people = new People(page, desk);
-  await run.setUp();
+  const folder = join(aval.folder, "other disk");
+  await run.setUp(folder);
   await desk.link("Settings").click();
   await desk.tab("Backups").click();
   await desk.button("Change schedule…").click();
   await desk.dialog.getByLabel("How often").selectOption("Every 6 hours");
   await desk.button("Save").click();
   await expect(page.getByRole("region", { name: "Schedule" })).toContainText("Every 6 hours");
+  await expect(page.getByRole("region", { name: "Schedule" })).toContainText(folder);
   await desk.button("Back up now").click();
   await expect(page.getByText("The backup was made and verified.")).toBeVisible();
   await desk.audit();
@@ -52,10 +60,10 @@ test("a kept backup takes the site back, for its administrator only", async ({ d
   await desk.link("Settings").click();
   await desk.tab("Backups").click();
   await desk.button("Restore…").first().click();
-  await restore(page, desk, "not Rita's");
+  await restore(page, desk, "Present passphrase", "not Rita's");
   await expect(page.getByRole("alert")).toContainText(/passphrase/i);
   await desk.audit();
-  await restore(page, desk, RITA.passphrase);
+  await restore(page, desk, "Present passphrase", RITA.passphrase);
   await expect(page.getByRole("heading")).toHaveText("Refinaria São João was restored");
   await desk.audit();
 
@@ -71,7 +79,7 @@ test("a downloaded backup restores on another machine, and verifies there", asyn
 }) => {
   const run = new FirstRun(page, desk);
   const people = new People(page, desk);
-  await run.setUp();
+  const code = await run.setUp();
   await people.import("People", STAFF);
   await desk.link("Settings").click();
   await desk.tab("Backups").click();
@@ -86,8 +94,17 @@ test("a downloaded backup restores on another machine, and verifies there", asyn
   try {
     await other.start();
     await page.goto(other.url);
+    const uploads = watchCalls(page, "upload");
     await chooseBackup(page, desk, backup);
-    await restore(page, desk, RITA.passphrase);
+    await restore(page, desk, "Passphrase when the backup was made", "forgotten");
+    await expect(page.getByRole("alert")).toContainText("does not open this backup");
+    await page.getByLabel("Administrator's user name").clear();
+    await page.getByRole("radio", { name: "The recovery code" }).check();
+    await page.getByLabel("Recovery code when the backup was made").fill(code);
+    await desk.audit();
+    await desk.button("Restore").click();
+    await expect(page.getByRole("heading")).toContainText("was restored");
+    expect(uploads).toHaveLength(1);
     await desk.button("Go on to sign in").click();
     await run.signIn(RITA);
     await desk.link("People").click();
@@ -110,7 +127,6 @@ test("a large file goes in parts, and is refused if it is no backup", async ({ d
   });
 
   await chooseBackup(page, desk, { name: "holiday.jpg", mimeType: "image/jpeg", buffer });
-  await restore(page, desk, RITA.passphrase);
   await expect(page.getByRole("alert")).toContainText(/backup/);
   expect(parts).toHaveLength(2);
   expect(Buffer.concat(parts).equals(buffer)).toBe(true);

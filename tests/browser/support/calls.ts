@@ -13,7 +13,7 @@ export function callOf(request: Request): Call {
 export function watchCalls(page: Page, type: string): Call[] {
   const calls: Call[] = [];
   page.on("request", (request) => {
-    if (request.url().endsWith("/api") && callOf(request).request.type === type) {
+    if (/\/api(\/files)?$/.test(request.url()) && callOf(request).request.type === type) {
       calls.push(callOf(request));
     }
   });

@@ -26,8 +26,9 @@ export class FirstRun {
   }
 
   /** From an empty folder to the import, with Rita signed in. Gives the recovery code. */
-  async setUp(): Promise<string> {
+  async setUp(backupFolder = ""): Promise<string> {
     await this.nameSite();
+    await this.page.getByLabel("Backup folder").fill(backupFolder);
     await this.next();
     await this.fillAccount(OFFICERS[0]);
     await this.next();

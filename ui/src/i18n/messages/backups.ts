@@ -1,6 +1,6 @@
 export const en = {
   about:
-    "A backup is the whole site, health data too. Keep one away from this computer, locked up.",
+    "Encrypted: an administrator's passphrase or the recovery code opens one. Keep one away from this computer.",
   now: "Back up now",
   made: "The backup was made and verified.",
   download: "Download a backup",
@@ -22,6 +22,11 @@ export const en = {
   folder: "Folder",
   folderHint:
     "Best on another disk. It can be changed only on the computer that holds the site. Leave it empty for the default.",
+  setUp: {
+    folder: "Backup folder",
+    hint: "The whole path of a folder on another disk. Left blank, backups stay on the site's own disk: if that fails, you lose the site and its backups together.",
+    notWhole: "Give the whole path, such as E:\\Backups or /mnt/backups.",
+  },
   kept: "Kept backups",
   none: "There is none yet. They are made while Aval is running.",
   at: "Made",
@@ -36,8 +41,22 @@ export const en = {
     choose: "Choose the backup…",
     noFile: "Choose the backup first.",
     consequence:
-      "The site goes back to the moment of the backup, and everyone is signed out. Later releases, suspensions and alarms will be missing: look at every open permit at the job.",
-    who: "It takes an administrator, with the passphrase that they had when the backup was made. If the site is on this computer, it must still be theirs.",
+      "The site goes back to the moment of the backup, and everyone is signed out. You are then told what was kept of later work, and what was lost. Look at every open permit at the job.",
+    with: "Restore with",
+    way: { passphrase: "An administrator's passphrase", code: "The recovery code" },
+    present: {
+      about:
+        "The site “{{site}}” is on this computer, so its accounts as they are now are checked.",
+      passphrase: "Present passphrase",
+      code: "Present recovery code",
+    },
+    past: {
+      about:
+        "The accounts in this backup of “{{site}}” are checked, as they were when it was made.",
+      passphrase: "Passphrase when the backup was made",
+      code: "Recovery code when the backup was made",
+    },
+    examining: "Reading the backup…",
     admin: "Administrator's user name",
     action: "Restore",
     sending: "Sending the file…",
@@ -48,7 +67,8 @@ export const en = {
 };
 
 export const ptBR: typeof en = {
-  about: "A cópia tem toda a unidade, inclusive dados de saúde. Guarde uma fora deste computador.",
+  about:
+    "Criptografadas: abrem com a senha de quem administra ou o código de recuperação. Guarde uma fora daqui.",
   now: "Fazer cópia agora",
   made: "A cópia foi feita e conferida.",
   download: "Baixar uma cópia",
@@ -71,6 +91,11 @@ export const ptBR: typeof en = {
   folder: "Pasta",
   folderHint:
     "De preferência em outro disco. Só pode ser alterada no computador que guarda a unidade. Deixe vazio para usar a padrão.",
+  setUp: {
+    folder: "Pasta das cópias de segurança",
+    hint: "O caminho completo de uma pasta em outro disco. Em branco, as cópias ficam no disco da própria unidade: se ele falhar, você perde a unidade e as cópias.",
+    notWhole: "Informe o caminho completo, como E:\\Copias ou /mnt/copias.",
+  },
   kept: "Cópias guardadas",
   none: "Ainda não há nenhuma. Elas são feitas enquanto o Aval está aberto.",
   at: "Feita em",
@@ -85,8 +110,21 @@ export const ptBR: typeof en = {
     choose: "Escolher a cópia…",
     noFile: "Escolha a cópia primeiro.",
     consequence:
-      "A unidade volta ao momento da cópia, e todos saem de suas contas. Liberações, suspensões e alarmes posteriores vão faltar: confira no local cada permissão aberta.",
-    who: "É preciso alguém da administração, com a senha que tinha quando a cópia foi feita. Se a unidade está neste computador, a senha ainda deve ser essa.",
+      "A unidade volta ao momento da cópia, e todos saem de suas contas. Em seguida você vê o que foi mantido do trabalho posterior, e o que se perdeu. Confira no local cada permissão aberta.",
+    with: "Restaurar com",
+    way: { passphrase: "A senha de quem administra", code: "O código de recuperação" },
+    present: {
+      about:
+        "A unidade “{{site}}” está neste computador, por isso valem as contas como estão agora.",
+      passphrase: "Senha atual",
+      code: "Código de recuperação atual",
+    },
+    past: {
+      about: "Valem as contas desta cópia de “{{site}}”, como estavam quando ela foi feita.",
+      passphrase: "Senha da época da cópia",
+      code: "Código de recuperação da época da cópia",
+    },
+    examining: "Lendo a cópia…",
     admin: "Usuário de quem administra",
     action: "Restaurar",
     sending: "Enviando o arquivo…",

@@ -32,6 +32,7 @@ export function SetUp({ taken, onDone, onBack }: Props): ReactElement {
     name: "",
     tenant: null,
     timeZone: localTimeZone(),
+    backupFolder: "",
   });
   const [admin, setAdmin] = useState(FOUNDER);
   const [people, setPeople] = useState<NewAccount[]>([]);
@@ -44,6 +45,7 @@ export function SetUp({ taken, onDone, onBack }: Props): ReactElement {
         tenant: tenantOf(site),
         name: site.name.trim(),
         timeZone: site.timeZone,
+        backupFolder: site.backupFolder.trim() || undefined,
         admin,
         people,
         areas: areasOf(areas),

@@ -6,7 +6,7 @@ import { Select } from "@/components/Select";
 import { isHandle } from "@/records/accounts/rules";
 
 import { StepForm, type Way } from "../StepForm";
-import { type SiteDraft, tenantOf, timeZoneOptions } from "./site";
+import { isWholePath, type SiteDraft, tenantOf, timeZoneOptions } from "./site";
 
 interface Props extends Way {
   value: SiteDraft;
@@ -47,6 +47,17 @@ export function SiteStep({ value, taken, onChange, ...way }: Props): ReactElemen
           onChange={(timeZone) => onChange({ ...value, timeZone })}
         />
       </div>
+      <Field
+        optional
+        label={t("backups.setUp.folder")}
+        hint={t("backups.setUp.hint")}
+        autoComplete="off"
+        value={value.backupFolder}
+        validate={(path) =>
+          path.trim() === "" || isWholePath(path) ? null : t("backups.setUp.notWhole")
+        }
+        onChange={(backupFolder) => onChange({ ...value, backupFolder })}
+      />
     </StepForm>
   );
 }

@@ -3,6 +3,7 @@ export interface SiteDraft {
   /** Null until edited. Until then it is derived from the site's name. */
   tenant: string | null;
   timeZone: string;
+  backupFolder: string;
 }
 
 export function tenantOf({ name, tenant }: SiteDraft): string {
@@ -17,6 +18,11 @@ export function shortName(siteName: string): string {
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, "-")
     .replace(/^-|-$/g, "");
+}
+
+/** On any system. The API decides; this only says so three steps sooner. */
+export function isWholePath(path: string): boolean {
+  return /^([a-z]:)?[\\/]/i.test(path.trim());
 }
 
 export function localTimeZone(): string {
