@@ -1,3 +1,4 @@
+import { Permits } from "./support/permits";
 import { expect, test } from "./support/test";
 
 test("an untouched store verifies, and a head that it never had does not", async ({
@@ -19,8 +20,13 @@ test("an untouched store verifies, and a head that it never had does not", async
 
   await page.getByLabel("Expected head").fill("0123 4567 89ab cdef");
   await desk.button("Verify now").click();
+  await expect(result).toContainText(/not what you typed.*0123456789abcdef.*Check the typing/);
+  await expect(page.getByRole("contentinfo")).not.toContainText("fails verification");
+  await expect(page.locator(".alarm")).toHaveCount(0);
+  await desk.audit();
+  await desk.button("Stop releases").click();
   await expect(result).toContainText("The record fails verification");
-  await expect(result).toContainText("0123456789abcdef");
+  await expect(page.locator(".alarm")).toBeVisible();
 });
 
 test("an edited event stops releases until an administrator records why", async ({
@@ -30,7 +36,7 @@ test("an edited event stops releases until an administrator records why", async 
 }) => {
   const { executionId } = await aval.release("WP-1002");
   const first = `(SELECT min(seq) FROM entries WHERE stream = 'execution/${executionId}')`;
-  const seq = await aval.sql(`UPDATE entries SET body = '[]' WHERE seq = ${first} RETURNING seq`);
+  const seq = await aval.sql(`UPDATE entries SET body = x'00' WHERE seq = ${first} RETURNING seq`);
   const result = page.getByRole("region", { name: "Result" });
   const alarm = page.locator(".alarm");
   await desk.enterAs("Ana Ribeiro");
@@ -55,6 +61,70 @@ test("an edited event stops releases until an administrator records why", async 
   await expect(result).toContainText("A script edited the store by mistake.");
   await expect(alarm).toHaveCount(0);
   expect((await aval.release("WP-1003")).state).toBe("COMPLETED");
+});
+
+test("what a damaged entry may have changed is unknown until it is recorded again", async ({
+  aval,
+  desk,
+  page,
+}) => {
+  const permits = new Permits(page, desk);
+  const damageLast = (): Promise<string> =>
+    aval.sql(
+      "UPDATE entries SET body = x'00' WHERE seq = (SELECT max(seq) FROM entries) RETURNING seq",
+    );
+  await desk.enterAs("Ana Ribeiro");
+  await desk.link("Board").click();
+  await desk.button("Areas and alarms…").click();
+  const area = desk.dialog.first().getByRole("listitem").first();
+  const turn = async (action: string): Promise<void> => {
+    await area.getByRole("button", { name: `${action}…` }).click();
+    await permits.form.getByLabel("Reason").fill("Walked the area");
+    await permits.submit(action);
+  };
+  await turn("Raise alarm");
+  await turn("Clear alarm");
+  await damageLast();
+  await desk.button("Close").click();
+  await desk.link("People").click();
+  await desk.link("Lúcia Magalhães").click();
+  const setStatus = async (status: string): Promise<void> => {
+    await permits.section("Employment").getByRole("button").click();
+    await permits.form.getByRole("radio", { name: status }).check();
+    await permits.submit("Save person");
+  };
+  await setStatus("On leave");
+  await setStatus("Active");
+  await damageLast();
+  await desk.link("Verify the journal").click();
+  await desk.button("Verify now").click();
+  await expect(page.locator(".alarm")).toBeVisible();
+  await desk.button("Sign out").click();
+
+  await desk.enterAs("Eduardo Sá");
+  await desk.button("Record why…").click();
+  await desk.dialog.getByLabel("Reason").fill("A bad disk.");
+  await desk.button("Record and resume releases").click();
+  await expect(page.getByRole("dialog", { name: "What must be recorded again" })).toBeVisible();
+  await expect(desk.dialog).toHaveCount(1);
+  await desk.audit();
+  await desk.button("Close").click();
+  await desk.button("Sign out").click();
+
+  await desk.enterAs("Ana Ribeiro");
+  await desk.link("Board").click();
+  await desk.button("Areas and alarms…").click();
+  await expect(area).toContainText(/Alarm state unknown.*Raise alarm…Clear alarm…/);
+  await desk.audit();
+  await turn("Clear alarm");
+  await expect(area).not.toContainText("unknown");
+  await desk.button("Close").click();
+  await desk.link("People").click();
+  await desk.link("Lúcia Magalhães").click();
+  await expect(permits.section("Employment").locator("[data-tone=UNKNOWN]")).toBeVisible();
+  await desk.audit();
+  await setStatus("Active");
+  await expect(permits.section("Employment")).toContainText("StatusActive");
 });
 
 test("a cancelled verification proves nothing", async ({ desk, page }) => {

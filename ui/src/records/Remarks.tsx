@@ -7,7 +7,7 @@ import { Button } from "@/components/Button";
 import { Modal } from "@/components/Modal";
 import { Notice } from "@/components/Notice";
 
-type Remark = Pick<Changed, "remark" | "stopped">;
+type Remark = Pick<Changed, "remark" | "stopped"> & { title?: string };
 
 const TellContext = createContext<((remark: Remark) => void) | null>(null);
 
@@ -38,7 +38,10 @@ function RemarksDialog({ told, onClose }: { told: Remark[]; onClose: () => void 
   const { t } = useTranslation();
   const permits = [...new Set(told.flatMap(({ stopped }) => stopped))];
   return (
-    <Modal title={t(permits.length > 0 ? "watch.stopped.title" : "permit.saved")} onClose={onClose}>
+    <Modal
+      title={permits.length > 0 ? t("watch.stopped.title") : (told[0]?.title ?? t("permit.saved"))}
+      onClose={onClose}
+    >
       <div className="change">
         <div className="change-fields stack padded">
           {told.map(({ remark, stopped }, index) => (

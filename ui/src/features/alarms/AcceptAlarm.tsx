@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { ReasonDialog } from "@/components/ReasonDialog";
+import { useTell } from "@/records/Remarks";
 import { useSession } from "@/session/SessionProvider";
 
 const REQUESTS = { clock: "acceptClock", store: "acceptStore" } as const;
@@ -19,10 +20,14 @@ export function AcceptAlarm({ kind, alarm, onAccepted }: Props): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();
   const queries = useQueryClient();
+  const tell = useTell();
   const [asking, setAsking] = useState(false);
   const accept = useMutation({
     mutationFn: (reason: string) => ask({ type: REQUESTS[kind], reason }),
-    onSuccess: onAccepted,
+    onSuccess: ({ remark = null }) => {
+      tell({ title: t("alarms.recordAgain"), remark, stopped: [] });
+      onAccepted?.();
+    },
     onSettled: () => queries.invalidateQueries(),
   });
 

@@ -15,6 +15,14 @@ import { useSession } from "@/session/SessionProvider";
 
 const nameOf = ({ name, id }: Area): string => name ?? id ?? "";
 
+type Turn = "raise" | "clear";
+
+/** An alarm whose state is unknown can be set either way. */
+function turnsOf({ alarm }: Area): Turn[] {
+  if (alarm === undefined) return ["raise", "clear"];
+  return [alarm ? "clear" : "raise"];
+}
+
 export function AlarmStatus({ area: { alarm, alarmReason } }: { area: Area }): ReactElement | null {
   const { t } = useTranslation();
   if (alarm === false) return null;
@@ -33,10 +41,9 @@ export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement 
   const { mayChange } = useSession();
   const query = useAreas();
   const [editing, setEditing] = useState<Area | null>(null);
-  const [alarming, setAlarming] = useState<Area | null>(null);
+  const [alarming, setAlarming] = useState<{ area: Area; turn: Turn } | null>(null);
   const areas = query.data ?? [];
   const maySave = mayChange.includes("area.save");
-  const turn = alarming?.alarm === true ? "clear" : "raise";
 
   return (
     <ListDialog title={t("board.areas.title")} onClose={onClose}>
@@ -72,15 +79,12 @@ export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement 
                         {t("board.areas.edit")}
                       </Button>
                     )}
-                    {mayChange.includes("area.setAlarm") && (
-                      <Button onPress={() => setAlarming(area)}>
-                        {t(
-                          area.alarm === true
-                            ? "board.alarm.clear.offer"
-                            : "board.alarm.raise.offer",
-                        )}
-                      </Button>
-                    )}
+                    {mayChange.includes("area.setAlarm") &&
+                      turnsOf(area).map((turn) => (
+                        <Button key={turn} onPress={() => setAlarming({ area, turn })}>
+                          {t(`board.alarm.${turn}.offer`)}
+                        </Button>
+                      ))}
                   </div>
                 </div>
               </li>
@@ -92,14 +96,14 @@ export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement 
       )}
       {alarming !== null && (
         <ReasonChange
-          title={t(`board.alarm.${turn}.title`, { area: nameOf(alarming) })}
-          action={t(`board.alarm.${turn}.action`)}
-          variant={turn === "raise" ? "danger" : "primary"}
-          consequence={t(`board.alarm.${turn}.consequence`)}
+          title={t(`board.alarm.${alarming.turn}.title`, { area: nameOf(alarming.area) })}
+          action={t(`board.alarm.${alarming.turn}.action`)}
+          variant={alarming.turn === "raise" ? "danger" : "primary"}
+          consequence={t(`board.alarm.${alarming.turn}.consequence`)}
           change={(reason) => ({
             type: "area.setAlarm",
-            id: alarming.id ?? "",
-            alarm: turn === "raise",
+            id: alarming.area.id ?? "",
+            alarm: alarming.turn === "raise",
             reason,
           })}
           onClose={() => setAlarming(null)}

@@ -7,6 +7,8 @@ import { type LongCall, useLongCall } from "@/session/useLongCall";
 interface Options {
   deep: boolean;
   head: string | null;
+  /** Stops releases if the head is not there. */
+  stop?: boolean;
 }
 
 interface Verifying extends Omit<LongCall, "ask"> {

@@ -10,6 +10,8 @@ import { Status } from "@/components/Status";
 import { useInbox } from "@/records/inbox/InboxProvider";
 import { useFormat } from "@/time/useFormat";
 
+import { UnexpectedHead } from "./UnexpectedHead";
+
 const COUNTS = ["entries", "executions", "signatures", "releases", "redecided"] as const;
 
 export function VerificationResult({ result }: { result: Verification }): ReactElement {
@@ -21,22 +23,26 @@ export function VerificationResult({ result }: { result: Verification }): ReactE
 
   return (
     <>
-      <div className="verdict card" data-tone={intact ? (calm ? "NORMAL" : "UNKNOWN") : "FAILED"}>
-        <div className="verdict-text" role="status">
-          <h2>
-            <Icon name={intact ? (calm ? "check" : "warning") : "cross"} />
-            {t(intact ? "verify.intact" : "verify.broken")}
-          </h2>
-          {problem !== null && (
-            <p>
-              <strong>{t("verify.first")}</strong> {problem.message}
-            </p>
-          )}
-          {problem?.explained === true && <p>{t("verify.explained")}</p>}
-          {intact && !calm && <p>{t("verify.alarmStands")}</p>}
-          <p className="small">{t("verify.at", { when: format.exact(result.verifiedAt) })}</p>
+      {result.unexpected ? (
+        <UnexpectedHead problems={problems} />
+      ) : (
+        <div className="verdict card" data-tone={intact ? (calm ? "NORMAL" : "UNKNOWN") : "FAILED"}>
+          <div className="verdict-text" role="status">
+            <h2>
+              <Icon name={intact ? (calm ? "check" : "warning") : "cross"} />
+              {t(intact ? "verify.intact" : "verify.broken")}
+            </h2>
+            {problem !== null && (
+              <p>
+                <strong>{t("verify.first")}</strong> {problem.message}
+              </p>
+            )}
+            {problem?.explained === true && <p>{t("verify.explained")}</p>}
+            {intact && !calm && <p>{t("verify.alarmStands")}</p>}
+            <p className="small">{t("verify.at", { when: format.exact(result.verifiedAt) })}</p>
+          </div>
         </div>
-      </div>
+      )}
       {/* Left out while the banner above every screen shows the store's alarm. */}
       {alarm !== null && storeAlarm === null && <Notice tone="FAILED">{alarm}</Notice>}
       <dl className="verify-counts">

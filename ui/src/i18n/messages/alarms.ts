@@ -5,10 +5,11 @@ export const en = {
   open: "Open {{permit}}",
   offer: "Record why…",
   action: "Record and resume releases",
+  recordAgain: "What must be recorded again",
   store: {
     title: "Why did the store fail verification?",
     effect:
-      "Find out what happened first. Your reason goes in the journal under your name, the query tables are rebuilt, every check that is waiting expires, and releases go on. What was altered is not repaired.",
+      "Find out what happened first. Your reason goes in the journal under your name, the query tables are rebuilt, every check that is waiting expires, and releases go on. Whatever the damage may have changed becomes unknown, and blocks until it is recorded again.",
   },
   clock: {
     title: "Why did the clock fall behind?",
@@ -25,10 +26,11 @@ export const ptBR: typeof en = {
   open: "Abrir {{permit}}",
   offer: "Registrar o motivo…",
   action: "Registrar e retomar liberações",
+  recordAgain: "O que precisa ser registrado de novo",
   store: {
     title: "Por que os dados não passaram na conferência?",
     effect:
-      "Apure primeiro o que houve. O motivo fica no diário em seu nome, as tabelas de consulta são refeitas, toda verificação em espera expira, e as liberações são retomadas. O que foi alterado não é reparado.",
+      "Apure primeiro o que houve. O motivo fica no diário em seu nome, as tabelas de consulta são refeitas, toda verificação em espera expira, e as liberações são retomadas. Tudo o que o dano pode ter alterado passa a ser incerto, e bloqueia até ser registrado de novo.",
   },
   clock: {
     title: "Por que o relógio atrasou?",

@@ -33,6 +33,9 @@ function LastResult(): ReactElement {
   const alarm = useInbox().query.data?.storeAlarm ?? null;
 
   if (running) return <>{t("shell.journal.running")}</>;
+  if (alarm === null && result?.unexpected === true) {
+    return <Status tone="UNKNOWN">{t("verify.unexpected.title")}</Status>;
+  }
   if (alarm !== null || result?.intact === false) {
     return <Status tone="FAILED">{t("shell.journal.broken")}</Status>;
   }
