@@ -21,15 +21,17 @@ test("an administrator connects a system, tests it, edits it and disconnects it"
   await desk.dialog.getByLabel("Name").fill("Plant");
   await token.fill(TOKEN);
   await desk.button("Connect").click();
+  await expect(desk.dialog.getByRole("alert")).toHaveText("Choose at least one capability.");
+  await desk.button("Choose all").click();
+  await desk.button("Connect").click();
   await expect(desk.dialog.getByRole("alert")).toContainText("no user name, password");
-  await expect(token).toBeEmpty();
+  await expect(token).toHaveValue(TOKEN);
   await desk.dialog.getByLabel("Allow plain HTTP").check();
   await expect(desk.dialog).toContainText("Anyone on the network could read");
   await desk.audit();
 
   await desk.dialog.getByLabel("Allow plain HTTP").uncheck();
   await desk.dialog.getByLabel("Address").fill(site.url);
-  await token.fill(TOKEN);
   await desk.button("Connect").click();
   await expect(card).toContainText(site.url);
   await expect(certificates).toContainText("Plant");
@@ -60,4 +62,27 @@ test("an administrator connects a system, tests it, edits it and disconnects it"
   await desk.button("Disconnect…").click();
   await desk.button("Disconnect").click();
   await expect(page.getByText("No system is connected.")).toBeVisible();
+});
+
+test("a signer sees which facts came from a connected system", async ({ desk, page, site }) => {
+  await desk.enterAs("Eduardo Sá");
+  await desk.tab("Connections").click();
+  await desk.button("Add a connection…").click();
+  await desk.dialog.getByLabel("Address").fill(site.url);
+  await desk.dialog.getByLabel("Name").fill("Site register");
+  await desk.dialog.getByLabel("Token", { exact: true }).fill(TOKEN);
+  await desk.dialog.getByLabel("Gas tests").check();
+  await desk.button("Connect").click();
+  await expect(desk.dialog).toHaveCount(0);
+  await desk.button("Sign out").click();
+
+  await desk.enterAs("Ana Ribeiro");
+  await desk.check("WP-1002");
+  await page.getByRole("button", { name: /Recent gas test/ }).click();
+  await expect(desk.evidence).toContainText("Site register, a connected system");
+  await desk.button("Approve…").click();
+  const row = desk.dialog.getByRole("row", { name: "Site register (a connected system)" });
+  await expect(row).toContainText("Gas tests");
+  await row.scrollIntoViewIfNeeded();
+  await desk.audit();
 });

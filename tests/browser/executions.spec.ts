@@ -99,5 +99,7 @@ test("an administrator sees refusals and changes, but no execution", async ({
   await page.getByRole("combobox", { name: "Kind" }).selectOption("Refusal");
   await expect(lines).toHaveText([/Refusal.*Dora/i]);
   await page.getByLabel("User name").fill("ana");
-  await expect(page.getByText("No refusal or administrative change matches.")).toBeVisible();
+  await expect(
+    page.getByText("No refusal, administrative change or showing of health data matches."),
+  ).toBeVisible();
 });

@@ -75,5 +75,5 @@ test("an auditor reads people, and is offered no change", async ({ desk, page })
   await desk.link("People").click();
   await desk.link("Inês Figueiró").click();
   await expect(page.getByRole("region", { name: "Certificates" })).toContainText("NR-35");
-  await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+  await expect(page.getByRole("main").getByRole("button")).toHaveText([/^Export all held/]);
 });

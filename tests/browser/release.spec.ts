@@ -1,3 +1,4 @@
+import { callOf } from "./support/calls";
 import { expect, test } from "./support/test";
 
 test("one signature releases a permit, and a wrong passphrase does not", async ({
@@ -129,4 +130,20 @@ test("a conflict is resolved with a reason before anyone approves", async ({ des
   await expect(desk.dialog).toContainText("Conflict resolved by Ana Ribeiro");
   await expect(desk.dialog).toContainText("A second electrician stands by");
   await desk.audit();
+});
+
+test("a signer is told when the disk filled after their signature", async ({ desk, page }) => {
+  const summary = "This WAS recorded, but what follows from it is not finished.";
+  await desk.enterAs("Ana Ribeiro");
+  await desk.check("WP-1002");
+  await desk.button("Approve…").click();
+  // Stands in for the full disk, of which only the answer to the signature tells.
+  await page.route("**/api", async (route) => {
+    if (callOf(route.request()).request.type !== "sign") return route.fallback();
+    const { type, value } = (await (await route.fetch()).json()) as { type: string; value: object };
+    return route.fulfill({ json: { type, value: { ...value, state: "RUNNING", summary } } });
+  });
+  await desk.sign("Sign approval");
+  await expect(desk.dialog).toHaveText([/^Signed, and not finished/]);
+  await expect(desk.dialog.getByRole("alert")).toHaveText(summary);
 });

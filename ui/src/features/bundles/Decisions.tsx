@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { Comparison, Tally } from "@/backend";
 import { Status } from "@/components/Status";
 import { ChangeSummary } from "@/records/bundles/ChangeSummary";
+import { KeptRules } from "@/records/bundles/KeptRules";
 import { GROUPS, LOOKS, trimmed } from "@/records/bundles/tally";
 import { useFormat } from "@/time/useFormat";
 
@@ -24,6 +25,7 @@ export function Decisions({ tally, examples }: Props): ReactElement {
   return (
     <>
       <TallyNotice tally={tally} />
+      <KeptRules rules={tally.keptRules} />
       {groups.map((group) => (
         <div key={group} className="rollout-changes">
           <h3>

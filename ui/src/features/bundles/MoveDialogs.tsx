@@ -6,6 +6,7 @@ import { Checkbox } from "@/components/Checkbox";
 import { ReasonDialog } from "@/components/ReasonDialog";
 import { ReasonField } from "@/components/ReasonField";
 import { Failure } from "@/components/States";
+import { KeptRules } from "@/records/bundles/KeptRules";
 
 import { Consequences } from "./Consequences";
 import { useMove, useRollout } from "./queries";
@@ -110,12 +111,14 @@ export function RetireDialog({ file, onClose }: Props): ReactElement {
 /** What the signer is vouching for, said again where they sign. */
 export function Tallies({ file: { canary, evaluation } }: { file: ReleaseFile }): ReactElement {
   const { t } = useTranslation();
+  const kept = [evaluation?.past, canary].flatMap((tally) => tally?.keptRules ?? []);
   return (
     <>
       {evaluation !== null && (
         <TallyNotice label={t("bundles.past.title")} tally={evaluation.past} />
       )}
       {canary !== null && <TallyNotice label={t("bundles.canary.title")} tally={canary} />}
+      <KeptRules rules={[...new Set(kept)]} />
     </>
   );
 }

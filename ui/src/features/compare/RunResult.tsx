@@ -7,6 +7,7 @@ import { ErrorNotice, Notice } from "@/components/Notice";
 import { Empty } from "@/components/States";
 import { Status } from "@/components/Status";
 import { Working } from "@/components/Working";
+import { KeptRules } from "@/records/bundles/KeptRules";
 import { countOf, type Group, GROUPS, LOOKS } from "@/records/bundles/tally";
 import { useFormat } from "@/time/useFormat";
 
@@ -46,6 +47,7 @@ export function RunResult({ run, outdated }: { run: Run; outdated: boolean }): R
           </Notice>
         )}
         {done > 0 && <Headline run={run} />}
+        <KeptRules rules={tally.keptRules} />
         {done > 0 && (
           <div className="tally" role="group" aria-label={t("compare.kinds")}>
             {GROUPS.map((group) => {

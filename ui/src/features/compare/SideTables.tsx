@@ -2,12 +2,14 @@ import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ComparedFinding, Comparison, SideBySide } from "@/backend";
+import { Details } from "@/components/Details";
 import { Paged } from "@/components/Paged";
 import { Empty } from "@/components/States";
 import { useTerms } from "@/records/bundles/SideOutcome";
 import { findingTitle } from "@/records/executions/finding";
 import { FindingStatus } from "@/records/executions/FindingStatus";
 import { TaskState } from "@/records/executions/TaskState";
+import { behind, isVeil, veiled } from "@/records/executions/veil";
 import { useFormat } from "@/time/useFormat";
 
 import {
@@ -31,21 +33,47 @@ interface Line {
 
 export function FindingPairs({ comparison }: { comparison: Comparison }): ReactElement {
   const { t } = useTranslation();
-  const cell = (finding?: ComparedFinding): ReactNode =>
-    finding && (
-      <>
-        <FindingStatus finding={finding} />
-        <p>{finding.message}</p>
-      </>
-    );
-  const lines = pairFindings(comparison.before.findings, comparison.after.findings).map((pair) => ({
+  const [before, after] = [comparison.before.findings, comparison.after.findings];
+  const shown = (all: ComparedFinding[]): ComparedFinding[] =>
+    veiled(all).map((each) => ({
+      ...each,
+      differs: behind(each, all).some(({ differs }) => differs),
+    }));
+  const lines = pairFindings(shown(before), shown(after)).map((pair) => ({
     key: pair.key,
-    name: findingTitle(pair.either),
+    name: findingTitle({ ...pair.either, title: pair.either.title || t("checks.private.title") }),
     differs: findingDiffers(pair),
-    before: cell(pair.before),
-    after: cell(pair.after),
+    before: pair.before && <Finding finding={pair.before} all={before} />,
+    after: pair.after && <Finding finding={pair.after} all={after} />,
   }));
   return <Table label={t("compare.tabs.findings")} lines={lines} />;
+}
+
+function Finding({
+  finding,
+  all,
+}: {
+  finding: ComparedFinding;
+  all: ComparedFinding[];
+}): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <>
+      <FindingStatus finding={finding} />
+      {isVeil(finding) ? (
+        <Details lazy label={t("checks.private.why")}>
+          {behind(finding, all).map((each, index) => (
+            <div key={index}>
+              <FindingStatus finding={each} /> <strong>{each.title}</strong>
+              <p>{each.message}</p>
+            </div>
+          ))}
+        </Details>
+      ) : (
+        <p>{finding.message}</p>
+      )}
+    </>
+  );
 }
 
 export function TaskPairs({

@@ -57,7 +57,7 @@ export function Execution(props: Props): ReactElement {
       setReading(handheld);
     },
   };
-  const evidence = { view, taskActions, ...selecting };
+  const evidence = { view, taskActions, problemAction, ...selecting };
   const { question } = view.request;
   const dead = view.messages.filter(isDead).length;
 

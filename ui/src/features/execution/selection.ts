@@ -1,5 +1,6 @@
 import type { EvidenceView, ExecutionView, FindingView } from "@/backend";
 import { evidenceWithIds } from "@/records/executions/finding";
+import { behind, veiled } from "@/records/executions/veil";
 
 /** What the evidence panel shows. It holds an id, so that it outlives an update. */
 export interface Selection {
@@ -17,19 +18,23 @@ export function findingId({ rule, subject, inference, taskId }: FindingView): st
   return inference ? `${rule}/${subject}/${taskId}` : `${rule}/${subject}`;
 }
 
-export function selectedFinding(
-  view: ExecutionView,
-  selection: Selection | null,
-): FindingView | undefined {
-  if (selection?.kind !== "finding") return undefined;
-  return view.findings.find((finding) => findingId(finding) === selection.id);
+/** The finding that is open, or all those of a veil. */
+export function selectedFindings(view: ExecutionView, selection: Selection | null): FindingView[] {
+  if (selection?.kind !== "finding") return [];
+  const picked = veiled(view.findings).find((finding) => findingId(finding) === selection.id);
+  return picked === undefined ? [] : behind(picked, view.findings);
 }
 
-/** Until the person picks something, the worst finding is open, unless the answer is a list. */
+/**
+ * Until the person picks something, the worst finding is open, unless the answer is a list. One
+ * about health never opens by itself.
+ */
 export function firstProblem(view: ExecutionView): Selection | null {
   const people = view.answer?.rows.length ?? 0;
   if (people > 1) return null;
-  const finding = view.findings.find(({ verdict }) => people === 1 || verdict !== "PASS");
+  const finding = view.findings.find(
+    ({ verdict, health }) => !health && (people === 1 || verdict !== "PASS"),
+  );
   return finding === undefined ? null : { kind: "finding", id: findingId(finding) };
 }
 

@@ -53,6 +53,7 @@ function TimelineRow({ row }: { row: Line }): ReactElement {
   const { mayRead } = useSession();
   const format = useFormat();
   const { at, kind, tone, message, executionId, changes } = row;
+  const icon = kind === "HEALTH" ? "eye" : undefined;
   return (
     <>
       <time className="soft small" dateTime={at}>
@@ -60,7 +61,13 @@ function TimelineRow({ row }: { row: Line }): ReactElement {
       </time>
       <span className="soft small">{t(`history.kind.${kind}`)}</span>
       <div className="stack tight">
-        {tone === "NORMAL" ? <p>{message}</p> : <Status tone={tone}>{message}</Status>}
+        {tone === "NORMAL" && icon === undefined ? (
+          <p>{message}</p>
+        ) : (
+          <Status tone={tone} icon={icon}>
+            {message}
+          </Status>
+        )}
         {changes.length > 0 && <Changes changes={changes} />}
       </div>
       {executionId !== null && mayRead && (

@@ -1,3 +1,4 @@
+import { Link } from "@tanstack/react-router";
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -81,6 +82,11 @@ export function StandingDialog(props: { cell: Cell; onClose: () => void }): Reac
     <Modal title={`${person.name ?? person.id}: ${column}`} onClose={onClose}>
       <div className="stack padded">
         <Notice {...lookOf(cell)}>{standing.message}</Notice>
+        <p>
+          <Link className="link" to="/people" search={{ person: person.id }}>
+            {t("fix.record")}
+          </Link>
+        </p>
         <div className="row end">
           <Button autoFocus onPress={onClose}>
             {t("common.close")}

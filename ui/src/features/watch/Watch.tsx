@@ -2,7 +2,6 @@ import { Link } from "@tanstack/react-router";
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import { Notice } from "@/components/Notice";
 import { useInbox } from "@/records/inbox/InboxProvider";
 import { usePhone } from "@/styles/media";
 
@@ -25,19 +24,6 @@ export function WatchBanner(): ReactElement {
           <Link to="/inbox">{t("watch.more", { count: unseen.length - room })}</Link>
         </div>
       )}
-    </>
-  );
-}
-
-export function Warnings(): ReactElement {
-  const warnings = useInbox().query.data?.warnings ?? [];
-  return (
-    <>
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="UNKNOWN">
-          {warning}
-        </Notice>
-      ))}
     </>
   );
 }

@@ -16,6 +16,15 @@ export const en = {
     current: "Latest when checked",
   },
   noReading: "no reading",
+  private: {
+    title: "Private records",
+    PASS: "Cleared",
+    FAIL: "Not cleared",
+    UNKNOWN: "Unknown",
+    open: "Open to see why.",
+    why: "Show why",
+    records: "Show these private records",
+  },
   notices: "Notices from agents",
   inference: {
     title: "Inferences",
@@ -64,6 +73,15 @@ export const ptBR: typeof en = {
     current: "Último na verificação",
   },
   noReading: "sem leitura",
+  private: {
+    title: "Registros reservados",
+    PASS: "Liberado",
+    FAIL: "Não liberado",
+    UNKNOWN: "Incerto",
+    open: "Abra para ver o motivo.",
+    why: "Mostrar o motivo",
+    records: "Mostrar estes registros reservados",
+  },
   notices: "Avisos dos agentes",
   inference: {
     title: "Inferências",

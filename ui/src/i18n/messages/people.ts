@@ -20,6 +20,7 @@ export const en = {
     NONE: "None",
   },
   until: { VALID: "to {{day}}", EXPIRING: "Ends {{day}}" },
+  export: "Export all held on this person",
   notOnFile: "Nobody with this number is on file.",
   asRecorded: "As recorded. Whether a record counts is shown in the list of all people.",
   person: {
@@ -60,6 +61,7 @@ export const ptBR: typeof en = {
     NONE: "Nenhum",
   },
   until: { VALID: "até {{day}}", EXPIRING: "Vence {{day}}" },
+  export: "Exportar tudo o que há sobre esta pessoa",
   notOnFile: "Não há ninguém cadastrado com esta matrícula.",
   asRecorded: "Como registrados. É a lista de todas as pessoas que mostra se um registro vale.",
   person: {

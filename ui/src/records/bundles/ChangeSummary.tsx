@@ -74,7 +74,7 @@ function Why({ row }: { row: Row }): ReactElement {
   );
 }
 
-/** Someone who may not read executions is given only the rule. */
+/** Someone who may not read executions is given only the rule, as is anyone for health. */
 function inWords(finding: ComparedFinding): string {
   return [findingTitle(finding) || finding.rule, finding.message].filter(Boolean).join(". ");
 }

@@ -30,10 +30,18 @@ export interface Tally {
   /** Decisions that differ. */
   changed: number;
   unchanged: number;
+  keptRules: string[];
   rows: Partial<Record<Group, Row[]>>;
 }
 
-export const NOTHING_YET: Tally = { done: 0, total: null, changed: 0, unchanged: 0, rows: {} };
+export const NOTHING_YET: Tally = {
+  done: 0,
+  total: null,
+  changed: 0,
+  unchanged: 0,
+  keptRules: [],
+  rows: {},
+};
 
 export function withPage(tally: Tally, page: Comparisons): Tally {
   const rows = { ...tally.rows };
@@ -43,6 +51,7 @@ export function withPage(tally: Tally, page: Comparisons): Tally {
   }
   return {
     rows,
+    keptRules: [...new Set([tally, ...page.rows].flatMap(({ keptRules }) => keptRules))].sort(),
     done: tally.done + page.rows.length,
     total: page.total ?? tally.total,
     changed: tally.changed + page.rows.filter(({ changed }) => changed).length,

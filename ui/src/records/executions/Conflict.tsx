@@ -63,10 +63,17 @@ function Claim({ view, claim }: { view: ExecutionView; claim: ClaimView }): Reac
   const fields = reads.flatMap(({ records }) => records.flat());
   const findings = view.findings.filter(({ taskId }) => taskId === claim.taskId);
   const inferred = findings.length > 0 && findings.every(({ inference }) => inference);
+  const message = <strong>{claim.message}</strong>;
   return (
     <li className="claim card">
       <h3 className="eyebrow">{claim.agentName}</h3>
-      <strong>{claim.message}</strong>
+      {findings.some(({ health }) => health) ? (
+        <Details lazy label={t("checks.private.why")}>
+          {message}
+        </Details>
+      ) : (
+        message
+      )}
       {inferred && (
         <Status tone="UNKNOWN" icon="info">
           {t("checks.inference.PASS")}

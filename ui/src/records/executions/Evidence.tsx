@@ -11,11 +11,21 @@ import { Notice } from "@/components/Notice";
 import { Status } from "@/components/Status";
 import { useFormat } from "@/time/useFormat";
 
+interface Props {
+  evidence: EvidenceView;
+  /** The person asked for this read, or for a finding on its grounds. Otherwise health data waits. */
+  opened?: boolean;
+}
+
 /** One read: what it returned, and where, when and for whom it was made. */
-export function Evidence({ evidence }: { evidence: EvidenceView }): ReactElement {
+export function Evidence({ evidence, opened = false }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
-  const { source, official, endedAt, onBehalfOf, readBy } = evidence;
+  const { connected, official, endedAt, onBehalfOf, readBy } = evidence;
+  const source = connected
+    ? t("trace.evidence.connected", { source: evidence.source })
+    : evidence.source;
+  const withheld = evidence.health && !opened && evidence.records.length > 0;
   return (
     <div className="evidence">
       <h3>{evidence.title}</h3>
@@ -24,7 +34,13 @@ export function Evidence({ evidence }: { evidence: EvidenceView }): ReactElement
           <strong>{t("trace.evidence.distrusted")}</strong> {evidence.distrust}
         </Notice>
       )}
-      <Records evidence={evidence} />
+      {withheld ? (
+        <Details lazy label={t("checks.private.records")}>
+          <Records evidence={evidence} />
+        </Details>
+      ) : (
+        <Records evidence={evidence} />
+      )}
       <Facts>
         {source !== null && (
           <Fact label={t("trace.evidence.source")}>
@@ -36,7 +52,7 @@ export function Evidence({ evidence }: { evidence: EvidenceView }): ReactElement
           <Fact label={t("trace.evidence.onBehalfOf")}>{onBehalfOf.join(" › ")}</Fact>
         )}
       </Facts>
-      <Details>
+      <Details lazy={withheld}>
         <Facts>
           <Fact label={t("trace.evidence.id")}>
             <code>{evidence.evidenceId}</code>
@@ -56,7 +72,7 @@ export function Evidence({ evidence }: { evidence: EvidenceView }): ReactElement
   );
 }
 
-export function Records({ evidence }: { evidence: EvidenceView }): ReactElement {
+function Records({ evidence }: { evidence: EvidenceView }): ReactElement {
   const { t } = useTranslation();
   const { problem, endedAt, records } = evidence;
   if (problem !== null) return <Status tone="UNKNOWN">{problem}</Status>;

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import type { FindingView } from "@/backend";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
 
+import { OpenPerson } from "../people/OpenPerson";
 import { findingTitle } from "./finding";
 
 /** Findings that do not pass, outside any execution. */
@@ -10,12 +11,16 @@ export function Findings({ findings }: { findings: FindingView[] }): ReactElemen
   if (findings.length === 0) return null;
   return (
     <ul className="small">
-      {findings.map((finding) => (
-        <li key={`${finding.rule} ${finding.subject}`}>
-          <Status {...VERDICT_LOOKS[finding.verdict]}>{findingTitle(finding)}:</Status>{" "}
-          {finding.message}
-        </li>
-      ))}
+      {findings.map((finding, index) => {
+        const { health, subject, verdict, message } = finding;
+        const title = health ? finding.subjectName : findingTitle(finding);
+        return (
+          <li key={index}>
+            <Status {...VERDICT_LOOKS[verdict]}>{title === null ? message : `${title}:`}</Status>{" "}
+            {title !== null && message} {health && <OpenPerson id={subject} />}
+          </li>
+        );
+      })}
     </ul>
   );
 }

@@ -4,7 +4,7 @@ export function findingTitle({
   title,
   subjectName,
 }: Pick<FindingView, "title" | "subjectName">): string {
-  return subjectName === null ? title : `${title} · ${subjectName}`;
+  return [title, subjectName].filter(Boolean).join(" · ");
 }
 
 export function evidenceWithIds(

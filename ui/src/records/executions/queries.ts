@@ -6,12 +6,14 @@ import {
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
+import { useTranslation } from "react-i18next";
 
 import { type ExecutionView, isUnanswered, type Request } from "@/backend";
 import { useLanguage } from "@/i18n";
 import { useSession } from "@/session/SessionProvider";
 
 import { STANDING_MS } from "../queries";
+import { useTell } from "../Remarks";
 import { followsItsPermit } from "./state";
 
 export function useExecution(executionId: string): UseQueryResult<ExecutionView> {
@@ -43,9 +45,17 @@ type Decision = Extract<Request, { type: "sign" | "cancel" | "readBack" | "revok
 /** Acts on an execution. Stays pending until the screen has refreshed, after a failure too. */
 export function useDecision(): UseMutationResult<ExecutionView, Error, Decision> {
   const { ask } = useSession();
+  const { t } = useTranslation();
   const queries = useQueryClient();
+  const tell = useTell();
   return useMutation({
     mutationFn: (request: Decision) => ask(request),
+    onSuccess: ({ state, summary }, { type }) => {
+      // The store failed after the signature. Only this answer says so, and not the next read.
+      if (type === "sign" && state === "RUNNING") {
+        tell({ title: t("signing.unfinished"), remark: summary, stopped: [] });
+      }
+    },
     onSettled: async (_, error) => {
       const reading = queries.invalidateQueries();
       // If the call got no answer, the refresh may hang too, so show the error without waiting.

@@ -14,7 +14,7 @@ export const STATE_TONES: Record<ExecutionState, Tone> = {
 };
 
 export const STATES = Object.keys(STATE_TONES) as ExecutionState[];
-export const ACTIVITY_KINDS = ["REFUSAL", "ADMINISTRATION"] as const;
+export const ACTIVITY_KINDS = ["REFUSAL", "ADMINISTRATION", "HEALTH"] as const;
 
 export interface ActivityFilter {
   kind?: (typeof ACTIVITY_KINDS)[number];

@@ -9,7 +9,7 @@ import { Empty } from "@/components/States";
 import { UpgradeOffer } from "@/features/bundles/Upgrade";
 import { InboxList } from "@/features/inbox/InboxList";
 import { AlertList } from "@/features/watch/AlertList";
-import { Warnings } from "@/features/watch/Watch";
+import { Warnings } from "@/features/watch/Warnings";
 import { useSession } from "@/session/SessionProvider";
 import { useHandheld } from "@/styles/media";
 

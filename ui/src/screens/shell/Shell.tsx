@@ -16,11 +16,14 @@ import { CutOffBanner } from "@/features/link/CutOffBanner";
 import { JoinedTo } from "@/features/link/JoinedTo";
 import { InboxBell } from "@/features/notifications/InboxBell";
 import { NotifyOffer } from "@/features/notifications/NotifyOffer";
+import { PersonDialog } from "@/features/people/PersonDialog";
 import { StaleDemo } from "@/features/sign-in/StaleDemo";
 import { SimulatorProvider } from "@/features/simulator/SimulatorProvider";
 import { useVerification, VerificationProvider } from "@/features/verify/VerificationProvider";
-import { Warnings, WatchBanner } from "@/features/watch/Watch";
+import { Warnings } from "@/features/watch/Warnings";
+import { WatchBanner } from "@/features/watch/Watch";
 import { InboxProvider } from "@/records/inbox/InboxProvider";
+import { OpenPersonProvider } from "@/records/people/OpenPerson";
 import { RemarksProvider } from "@/records/Remarks";
 import { useDescription, useDescriptionQuery } from "@/session/description";
 import { useCutOff } from "@/session/LiveUpdates";
@@ -37,7 +40,9 @@ function Lasting({ children }: { children: ReactNode }): ReactElement {
       <RemarksProvider>
         <VerificationProvider>
           <CompareProvider>
-            <SimulatorWithDraft>{children}</SimulatorWithDraft>
+            <SimulatorWithDraft>
+              <OpenPersonProvider dialog={PersonDialog}>{children}</OpenPersonProvider>
+            </SimulatorWithDraft>
           </CompareProvider>
         </VerificationProvider>
       </RemarksProvider>

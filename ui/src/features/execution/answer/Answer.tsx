@@ -1,11 +1,12 @@
 import "./answer.css";
 
-import type { ReactElement } from "react";
+import { type ReactElement, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ExecutionView } from "@/backend";
 import { Empty } from "@/components/States";
 import { Incidents } from "@/records/executions/Incidents";
+import { veiled } from "@/records/executions/veil";
 
 import { problemGroups } from "../checks/findings";
 import { Opinions } from "../checks/Opinions";
@@ -20,7 +21,8 @@ interface Props extends Selecting, ProblemSlot {
 /** The answer to a question, person by person, below any problems that cast doubt on it. */
 export function Answer({ view, problemAction, ...selecting }: Props): ReactElement {
   const { t } = useTranslation();
-  const { answer, findings } = view;
+  const { answer } = view;
+  const findings = useMemo(() => veiled(view.findings), [view.findings]);
   const rows = answer?.rows ?? [];
   const listed = new Set(rows.map(({ subject }) => subject));
   const problems = problemGroups(findings.filter(({ subject }) => !listed.has(subject)));

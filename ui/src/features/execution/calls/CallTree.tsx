@@ -7,7 +7,7 @@ import type { ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Empty } from "@/components/States";
 
-import { selectedFinding, type Selecting } from "../selection";
+import { selectedFindings, type Selecting } from "../selection";
 import { CallRows, MOST_DRAWN_WHOLE } from "./CallRows";
 import type { Row } from "./rows";
 import { type Span, timeline } from "./timeline";
@@ -28,7 +28,7 @@ export function CallTree({
     const calls = nodes.filter(({ kind }) => kind === "call");
     return { roots, size: nodes.length, axis: timeline(spans(nodes), spans(calls)) };
   }, [view.tasks, view.evidence]);
-  const marked = selectedFinding(view, selection)?.evidenceIds ?? NONE;
+  const marked = selectedFindings(view, selection)[0]?.evidenceIds ?? NONE;
   const { rows, toggle, openAll } = useExpansion(roots, marked);
   const allOpen = rows.length === size;
 

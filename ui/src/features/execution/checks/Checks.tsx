@@ -10,6 +10,7 @@ import { Conflict } from "@/records/executions/Conflict";
 import { Incidents } from "@/records/executions/Incidents";
 import { PastCheck } from "@/records/executions/PastCheck";
 import { isOvertaken, pastCheckAt } from "@/records/executions/state";
+import { veiled } from "@/records/executions/veil";
 
 import { findingId, type Selecting } from "../selection";
 import { CrewMatrix } from "./CrewMatrix";
@@ -28,7 +29,8 @@ interface Props extends Selecting, ProblemSlot {
 /** In order of importance: what stops the release, what to weigh, and then what passes. */
 export function Checks({ view, problemAction, ...selecting }: Props): ReactElement {
   const { t } = useTranslation();
-  const { findings, permitId, atmosphere } = view;
+  const { permitId, atmosphere } = view;
+  const findings = veiled(view.findings);
   if (
     [findings, view.incidents, view.notices, view.consensus].every(({ length }) => length === 0)
   ) {

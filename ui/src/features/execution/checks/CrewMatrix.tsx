@@ -40,7 +40,7 @@ export function CrewMatrix({
             {rows.map(({ rule, cells }) => (
               <tr key={rule.rule}>
                 <th scope="row">
-                  {rule.title} <Basis finding={rule} />
+                  {rule.health ? t("checks.private.title") : rule.title} <Basis finding={rule} />
                 </th>
                 {cells.map((finding, column) => (
                   <Cell key={column} finding={finding} {...selecting} />

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { useTranslation } from "react-i18next";
 
 import type { FindingView } from "@/backend";
 import { findingTitle } from "@/records/executions/finding";
@@ -15,14 +16,17 @@ interface Props extends Selecting {
 }
 
 export function FindingRow({ finding, brief, ...selecting }: Props): ReactElement {
+  const { t } = useTranslation();
+  const { health, verdict, message } = finding;
   return (
     <FindingButton className="finding" finding={finding} {...selecting}>
       <span className="finding-top">
         <FindingStatus finding={finding} />
-        <strong>{findingTitle(finding)}</strong>
+        <strong>{findingTitle(finding) || t("checks.private.title")}</strong>
         <Basis finding={finding} />
       </span>
-      {brief !== true && <span>{finding.message}</span>}
+      {health && verdict !== "PASS" && <span className="soft">{t("checks.private.open")}</span>}
+      {!health && brief !== true && <span>{message}</span>}
     </FindingButton>
   );
 }

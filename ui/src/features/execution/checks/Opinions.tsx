@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { Paged } from "@/components/Paged";
+import { veiled } from "@/records/executions/veil";
 
 import { findingId, type Selecting } from "../selection";
 import { FindingRow } from "./FindingRow";
@@ -15,7 +16,7 @@ export function Opinions({
 }: Selecting & { view: ExecutionView }): ReactElement {
   const { t } = useTranslation();
   const { notices, consensus } = view;
-  const inferences = view.findings.filter(
+  const inferences = veiled(view.findings).filter(
     ({ inference, verdict }) => inference && verdict === "PASS",
   );
   return (

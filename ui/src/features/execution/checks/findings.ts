@@ -6,7 +6,8 @@ export type FindingGroup = [FindingView, ...FindingView[]];
 export function problemGroups(findings: FindingView[]): FindingGroup[] {
   const groups = new Map<string, FindingGroup>();
   for (const finding of findings.filter(({ verdict }) => verdict !== "PASS")) {
-    const key = `${finding.verdict}/${String(finding.inference)}/${finding.message}`;
+    const cause = finding.health ? finding.subject : finding.message;
+    const key = `${finding.verdict}/${String(finding.inference)}/${cause}`;
     const group = groups.get(key);
     if (group === undefined) groups.set(key, [finding]);
     else group.push(finding);

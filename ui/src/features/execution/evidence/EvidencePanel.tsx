@@ -11,12 +11,13 @@ import { evidenceWithIds, findingTitle } from "@/records/executions/finding";
 import { FindingStatus } from "@/records/executions/FindingStatus";
 
 import { Basis } from "../checks/Basis";
-import { evidenceOf, selectedFinding, type Selecting } from "../selection";
+import type { ProblemSlot } from "../checks/Problems";
+import { evidenceOf, findingId, selectedFindings, type Selecting } from "../selection";
 import { FanOutDetail } from "./FanOutDetail";
 import { Provenance } from "./Provenance";
 import { TaskDetail } from "./TaskDetail";
 
-export interface EvidenceProps extends Selecting {
+export interface EvidenceProps extends Selecting, ProblemSlot {
   view: ExecutionView;
   taskActions?: (task: TaskView) => ReactNode;
 }
@@ -46,10 +47,12 @@ export function EvidenceBody(props: EvidenceProps): ReactElement {
   );
 }
 
-function Picked({ view, selection, onSelect, taskActions }: EvidenceProps): ReactElement {
+function Picked(props: EvidenceProps): ReactElement {
+  const { view, selection, onSelect, taskActions, problemAction } = props;
   const { t } = useTranslation();
-  const finding = selectedFinding(view, selection);
-  if (finding !== undefined) return <FindingDetail view={view} finding={finding} />;
+  const findings = selectedFindings(view, selection);
+  if (findings.length > 0)
+    return <FindingDetail view={view} findings={findings} problemAction={problemAction} />;
 
   const task = view.tasks.find(
     ({ taskId }) => selection?.kind === "task" && taskId === selection.id,
@@ -63,35 +66,39 @@ function Picked({ view, selection, onSelect, taskActions }: EvidenceProps): Reac
   if (fanOut !== undefined) return <FanOutDetail fanOut={fanOut} onSelect={onSelect} />;
 
   const [call] = evidenceWithIds(view, selection?.kind === "call" ? [selection.id] : []);
-  if (call !== undefined) return <Evidence evidence={call} />;
+  if (call !== undefined) return <Evidence opened evidence={call} />;
 
   return <Empty>{t("trace.evidence.hint")}</Empty>;
 }
 
-function FindingDetail({
-  view,
-  finding,
-}: {
+interface DetailProps extends ProblemSlot {
   view: ExecutionView;
-  finding: FindingView;
-}): ReactElement {
+  findings: FindingView[];
+}
+
+function FindingDetail({ view, findings, problemAction }: DetailProps): ReactElement {
   const { t } = useTranslation();
-  const evidence = evidenceOf(view, finding);
+  const evidence = [...new Set(findings.flatMap((finding) => evidenceOf(view, finding)))];
+  const opened = findings.some(({ health }) => health);
   return (
     <>
-      <div>
-        <div className="finding-top">
-          <FindingStatus finding={finding} />
-          <h3>{findingTitle(finding)}</h3>
+      {findings.map((finding) => (
+        <div key={findingId(finding)}>
+          <div className="finding-top">
+            <FindingStatus finding={finding} />
+            <h3>{findingTitle(finding)}</h3>
+          </div>
+          <p>{finding.message}</p>
+          <Basis finding={finding} />
+          {finding.inference && <p className="soft small">{t("checks.inference.meaning")}</p>}
+          {/* In the list, the offer to mend it would name the cause. */}
+          {finding.health && finding.verdict !== "PASS" && problemAction?.(finding)}
+          <Provenance finding={finding} />
         </div>
-        <p>{finding.message}</p>
-        <Basis finding={finding} />
-        {finding.inference && <p className="soft small">{t("checks.inference.meaning")}</p>}
-        <Provenance finding={finding} />
-      </div>
+      ))}
       {evidence.length === 0 && <p className="soft">{t("trace.evidence.none")}</p>}
       {evidence.map((each) => (
-        <Evidence key={each.evidenceId} evidence={each} />
+        <Evidence key={each.evidenceId} evidence={each} opened={opened} />
       ))}
     </>
   );

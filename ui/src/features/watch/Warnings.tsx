@@ -1,0 +1,37 @@
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Person } from "@/backend";
+import { Button } from "@/components/Button";
+import { Notice } from "@/components/Notice";
+import { useInbox } from "@/records/inbox/InboxProvider";
+
+import { ConfirmAccount } from "./ConfirmAccount";
+import { holdersOf } from "./holders";
+
+export function Warnings(): ReactElement {
+  const { t } = useTranslation();
+  const { warnings = [], unconfirmed = [] } = useInbox().query.data ?? {};
+  const [confirming, setConfirming] = useState<Person | null>(null);
+  const holders = holdersOf(warnings, unconfirmed);
+  return (
+    <>
+      {warnings.map((warning, index) => {
+        const holder = holders[index];
+        return (
+          <Notice key={index} tone="UNKNOWN">
+            {warning}{" "}
+            {holder !== undefined && (
+              <Button variant="link" onPress={() => setConfirming(holder)}>
+                {t("accounts.confirm.offer")}
+              </Button>
+            )}
+          </Notice>
+        );
+      })}
+      {confirming !== null && (
+        <ConfirmAccount holder={confirming} onClose={() => setConfirming(null)} />
+      )}
+    </>
+  );
+}
