@@ -21,12 +21,15 @@ async fn a_backup_made_while_running_restores_on_another_machine_and_verifies_th
     aval.by("ana", &["approve", waiting]).exited(0);
     let backup = &path(&aval, "site.avalbackup");
     aval.by("ana", &["backup", backup]).failed(1, "NOT_PERMITTED");
-    aval.by("edu", &["backup", backup]).exited(0);
     let before = aval.run(&["audit", "verify"]).exited(0);
+    aval.by("edu", &["backup", backup]).exited(0);
 
     let other = Installation::empty();
     other.by("ana", &["restore", backup]).failed(1, "AUTHENTICATION_FAILED");
-    other.by("edu", &["restore", backup]).exited(0);
+    says(
+        &other.by("edu", &["restore", backup]).exited(0)["remarks"],
+        "suspended until released again: WP-1004",
+    );
     let after =
         other.run(&["audit", "verify", "--deep", "--head", before["head"].as_str().unwrap()]).exited(0);
     assert_eq!((&after["releases"], after["signer"] == before["signer"]), (&json!(1), false));
@@ -44,7 +47,7 @@ async fn a_backup_made_while_running_restores_on_another_machine_and_verifies_th
     aval.by("edu", &["user", "disable", "joao"]).exited(0);
     says(
         &aval.by("edu", &["restore", backup]).exited(0)["remarks"],
-        "suspended until released again: WP-1004",
+        "they stop someone. Area: A-SUB; Permit: WP-1004",
     );
     assert_eq!(aval.by("ana", &["check", "WP-1004"]).exited(1)["findings"][0]["rule"], "area.noAlarm");
     aval.by("joao", &["inbox"]).failed(1, "AUTHENTICATION_FAILED");

@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use serde_json::{Value, json};
 
 use crate::accounts::{INIT, with_keyring};
-use crate::support::decrypting::contents;
+use crate::support::decrypting::{contents, without_a_key};
 use crate::support::remote::Seen;
 use crate::support::remote::{Conduct, Remote, reply};
 use crate::support::{Installation, Ran, files, fixture, root};
@@ -105,7 +105,8 @@ fn a_real_site_releases_with_its_token_in_the_secret_service() {
     );
     assert_eq!(with_keyring(&aval, &script).exited(0)["state"], "COMPLETED");
     assert_eq!(remote.seen("/release")[0].header("authorization"), "Bearer s3cret-token");
-    assert!(!holds(&aval, "", "s3cret-token"), "the keyring's own file is encrypted");
+    let is_in_the_clear = |file| without_a_key(file).contains("s3cret-token");
+    assert!(!files(aval.path("")).any(is_in_the_clear), "the keyring's own file is encrypted");
 }
 
 #[test]

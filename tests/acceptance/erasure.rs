@@ -37,7 +37,7 @@ async fn two_people_make_a_name_a_cpf_exams_and_absences_unreadable_and_the_jour
     permit["crew"].as_array_mut().unwrap().push(json!({ "employeeId": "900", "role": "WORKER" }));
     desk.change("workPermit.save", json!({ "permit": permit })).await;
     let blocked = desk.check("WP-1006").await;
-    aval.by("ana", &["ask", "Who is cleared for work at height?"]);
+    aval.by("ana", &["ask", "Who is cleared for height today?"]);
     says(erase(&aval, "900").failed(1, "REFUSED"), "WP-1006");
     desk.change("workPermit.cancel", json!({ "id": "WP-1006", "reason": "Not needed" })).await;
     let backup = &aval.path("older backup").display().to_string();
@@ -58,7 +58,8 @@ async fn two_people_make_a_name_a_cpf_exams_and_absences_unreadable_and_the_jour
 
     let is_gone = || {
         let text = contents(aval.store());
-        assert_eq!(secrets.iter().find(|secret| text.contains(*secret)), None);
+        let found = secrets.iter().find_map(|secret| text.find(secret));
+        assert_eq!(found.map(|at| String::from_utf8_lossy(&text.as_bytes()[at - 200..at + 50])), None);
         says(
             &aval.run(&["audit", "verify", "--deep"]).exited(0)["remarks"],
             "exams and absences of 900 erased",
@@ -89,12 +90,12 @@ async fn two_people_make_a_name_a_cpf_exams_and_absences_unreadable_and_the_jour
 #[test]
 fn it_is_refused_with_the_date_while_a_permit_of_theirs_must_be_kept() {
     let aval = Installation::demo();
-    aval.by("ana", &["approve", &aval.check("WP-1004")]).exited(0);
-    let said = erase(&aval, "EMP-107").failed(1, "REFUSED");
+    aval.by("ana", &["approve", &aval.check("WP-1001")]).exited(0);
+    let said = erase(&aval, "EMP-104").failed(1, "REFUSED");
     let [today, tomorrow] =
         [day(0), day(0).succ_opt().unwrap()].map(|it| (it + Months::new(60)).format("%d/%m/%Y").to_string());
-    assert!(said.contains("WP-1004") && (said.contains(&today) || said.contains(&tomorrow)), "{said}");
-    assert!(contents(aval.store()).contains("Lúcia Magalhães"));
+    assert!(said.contains("WP-1001") && (said.contains(&today) || said.contains(&tomorrow)), "{said}");
+    assert!(contents(aval.store()).contains("Sebastião Gonçalves"));
 }
 
 #[test]

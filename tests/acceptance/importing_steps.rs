@@ -76,10 +76,7 @@ async fn what_is_cancelled_later_stops_counting_and_neither_a_test_nor_an_old_sl
     assert_eq!(exams(&[(9, "Apto;;Sim"), (9, "Apto;;Não")]).await, "VALID");
     assert_eq!(exams(&[(9, "Apto;;Sim")]).await, "UNKNOWN");
     assert_eq!(exams(&[(7, "Apto;;")]).await, "UNKNOWN");
-    says(
-        desk.ask(json!({ "type": "people", "search": "EMP-107", "expiring": false, "from": 0 })).await,
-        "is in doubt",
-    );
+    says(desk.ask(json!({ "type": "person", "id": "EMP-107" })).await, "EMP-107:unread:");
     assert_eq!(exams(&[(5, "Apto;;")]).await, "VALID");
     assert_eq!(exams(&[(4, "Inapto;Audiometria;")]).await, "UNKNOWN");
 

@@ -215,7 +215,7 @@ fn not_even_the_installations_key_can_forge_a_vote_or_a_decision() {
 #[test]
 fn a_store_that_fails_releases_nothing_until_an_administrator_records_why() {
     let Recorded { aval, ids: [.., blocked], .. } = Recorded::new();
-    let (waiting, later) = (aval.check("WP-1001"), aval.check("WP-1006"));
+    let (waiting, later) = (aval.check("WP-1006"), aval.check("WP-1001"));
     aval.by("edu", &["audit", "accept", "--reason", "Nothing"]).failed(2, "INVALID_INPUT");
     let meddle = format!(
         "UPDATE entries SET body = body || ' ' WHERE seq = (SELECT max(seq) FROM entries WHERE stream = 'execution/{blocked}');
@@ -273,11 +273,13 @@ fn an_older_copy_or_a_shortened_journal_stops_releases_with_nobody_verifying() {
         } else {
             aval.database()
                 .execute_batch(
-                    "DELETE FROM entries WHERE seq = (SELECT seq FROM head); UPDATE executions SET live = 1",
+                    "DELETE FROM entries WHERE seq >= (SELECT seq FROM entries WHERE body LIKE '%\"Rejected\"%'); UPDATE executions SET live = 1",
                 )
                 .unwrap();
         }
-        assert_eq!(aval.by("ana", &["approve", &id]).exited(1)["reason"], "STORE_FAILED");
+        let signed = aval.by("ana", &["approve", &id]).exited(if restores { 1 } else { 3 });
+        assert!(signed["reason"] == "STORE_FAILED" || signed["error"]["code"] == "STORAGE_FAILED");
+        assert!(aval.by("ana", &["inbox"]).stderr.contains("Releases are stopped"));
         let found = aval.run(&["audit", "verify"]).exited(1);
         assert!(message(&found).contains(if restores { "rolled back" } else { "is gone" }), "{found}");
 

@@ -264,10 +264,10 @@ fn a_comparison_says_what_was_never_recorded_and_shows_a_developer_no_one() {
     );
     aval.by("ana", &["ask", "is EMP-104's NR-35 valid?"]).exited(0);
     let [open, blind] = ["dora", "edu"].map(|user| json!(compared(&aval, user, looser.path())).to_string());
-    for private in ["EMP-", "Vítor", "Fit to", "Troca de disjuntor"] {
+    for private in ["EMP-", "Vítor", "Troca de disjuntor"] {
         assert!(open.contains(private) && !blind.contains(private), "{private}");
     }
-    assert!(blind.contains("WP-1002"));
+    assert!(blind.contains("WP-1002") && !open.contains("Fit to") && !blind.contains("Fit to"));
     let about = |user, subject| {
         aval.by(user, &["compare", "--bundle", looser.path().to_str().unwrap(), "--permit", subject])
             .lines()

@@ -479,7 +479,8 @@ fn a_site_on_its_own_bundle_keeps_to_that_bundles_bounds_and_language() {
     says(init(broken.path()).failed(2, "INVALID_INPUT"), "fails its own cases");
     says(init(&root().join("fixtures/formats/1/bundle")).failed(2, "INVALID_INPUT"), "format 1");
     init(&example).exited(0);
-    aval.by("mal", &["user", "roles", "mal", "admin,developer,officer"]).exited(0);
+    aval.by("mal", &["user", "roles", "mal", "admin,developer"]).exited(0);
+    aval.by("mal", &["user", "add", "ola", "--name", "Ola", "--roles", "officer"]).exited(0);
     assert_eq!(aval.by("mal", &["bundle", "list"]).lines().len(), 1);
     let propose = |what: &[&str]| {
         aval.by("mal", &[&["bundle", "propose", "--reason", "Why not", "--lang", "pt-BR"], what].concat())
@@ -494,7 +495,7 @@ fn a_site_on_its_own_bundle_keeps_to_that_bundles_bounds_and_language() {
     )
     .unwrap();
     let import = |kind| {
-        aval.by("mal", &["import", kind, aval.path("sheet.csv").to_str().unwrap()]).failed(2, "INVALID_INPUT")
+        aval.by("ola", &["import", kind, aval.path("sheet.csv").to_str().unwrap()]).failed(2, "INVALID_INPUT")
     };
     says(import("inspections"), "seems to put the day first");
     says(import("exams"), "These can: employees, areas, inspections.");

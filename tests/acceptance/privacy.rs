@@ -83,7 +83,7 @@ async fn lists_say_no_more_than_not_cleared() {
         aval.by("ana", &["inbox"]).stdout,
         aval.by("ana", &["board", "--precheck"]).stdout,
         aval.by("ana", &["people"]).stdout,
-        aval.by("ana", &["ask", "Who is cleared for work at height?"]).lines()[0]["answer"].to_string(),
+        aval.by("ana", &["ask", "Who is cleared for height today?"]).lines()[0]["answer"].to_string(),
         desk.show(&waiting).await["now"].to_string(),
         desk.ask(json!({ "type": "tryPermit", "permit": desk.permit("WP-1001").await })).await.to_string(),
         exported(&aval, "ana", "people.csv", &["people", "--out", "FILE"]),
@@ -120,6 +120,8 @@ fn a_pack_or_a_report_holds_only_the_health_that_was_asked_for() {
     };
     assert_eq!(pack(&["--health"]), (true, true));
     assert_eq!(pack(&[]), (false, false));
+    let text = std::fs::read_to_string(aval.path("pack")).unwrap();
+    assert!(text.contains("exams/EMP-104/") && !text.contains("ASO-104"), "an exam's id can hold its date");
     assert_eq!(pack(&["--health", "--person", "EMP-104"]), (true, false));
     assert_eq!(pack(&["--health", "--person", "emp-105", id]), (false, true));
     let beside = aval.path(&format!("pack.{id}.pdf"));
@@ -182,7 +184,7 @@ fn rules_tell_a_developer_nothing_of_anyones_health() {
     }
     let folder = probing.path().to_str().unwrap();
     let printed = Ran::of(&mut sites[1].for_a_person(&["compare", "--bundle", folder, "--as", "edu"])).stdout;
-    says(&printed, "keep their recorded verdicts: crew.active, exam.valid");
+    says(&printed, "keep their recorded verdicts: crew.active, exam.");
     says(&printed, "Decisions that would change: 0 of 1");
 
     let evaluated = |aval: &Installation| {

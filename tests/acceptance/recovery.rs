@@ -145,7 +145,7 @@ fn a_full_disk_stops_the_work_and_the_store_stays_sound() {
     let id = &aval.check("WP-1004");
     let mut stopped = 0;
     // In blocks of 512 bytes, from too few to open the store to enough for the whole release.
-    for blocks in (0..2000).step_by(80) {
+    for blocks in (0..2000).step_by(24) {
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" approve {id} --as ana --json");
         let ran = Ran::of(aval.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_aval")]));
         aval.run(&["audit", "verify"]).exited(0);

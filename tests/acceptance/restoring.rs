@@ -41,9 +41,10 @@ async fn work_that_began_and_all_that_stops_someone_outlast_a_restore() {
         .exited(0)["hash"];
     let hash = hash.as_str().unwrap();
     aval.by("edu", &["bundle", "evaluate", hash]).exited(0);
-    aval.by("bruno", &["bundle", "certify", hash, "functional,security,business,production"]).exited(0);
+    aval.by("bruno", &["bundle", "certify", hash, "security,evaluation,production"]).exited(0);
     aval.by("bruno", &["bundle", "activate", hash]).exited(0);
 
+    let checks = aval.by("dora", &["search"]).lines().len();
     let remarks = aval.by("edu", &["restore", &backup]).exited(0)["remarks"].take();
     let said = |start: &str| {
         remarks
@@ -56,7 +57,7 @@ async fn work_that_began_and_all_that_stops_someone_outlast_a_restore() {
     };
     says(said("These were in force"), &begun);
     says(said("These later changes are lost"), &unbegun);
-    says(said("Later checks"), ": 1.");
+    says(said("Later checks"), &format!(": {checks}."));
     assert!(!remarks.to_string().contains("EMP-107"), "an administrator is told of nobody's exam: {remarks}");
 
     let desk = desk.beside("ana").await;

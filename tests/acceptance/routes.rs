@@ -90,7 +90,14 @@ fn cell(answer: &Value) -> &str {
         Some("AUTHENTICATION_FAILED") => "wrong",
         Some("NOT_FOUND") => "not-found",
         // Let in, and told that the sample makes no sense or that the records do not allow it.
-        Some("INVALID_INPUT" | "AMBIGUOUS" | "REFUSED" | "NOT_WAITING" | "SECOND_NEEDED") => "let-in",
+        Some(
+            "INVALID_INPUT"
+            | "AMBIGUOUS"
+            | "REFUSED"
+            | "NOT_WAITING"
+            | "SECOND_NEEDED"
+            | "SEGREGATION_OF_DUTIES",
+        ) => "let-in",
         Some(other) => panic!("{other}: {answer}"),
     }
 }
@@ -104,8 +111,9 @@ async fn callers(server: &Server) -> Vec<(&'static str, Value)> {
         server.call(role, Some(&edu), json!({ "type": "addAccount", "account": account, "second": (role == "approver").then_some(&second) })).await;
         all.push((role, server.session("demo", role).await));
     }
-    server.call("all", Some(&mal), json!({ "type": "changeAccount", "user": "mal", "roles": ROLES })).await;
-    all.push(("mal", server.session("north", "mal").await));
+    let account = json!({ "user": "max", "name": "Max", "roles": ROLES, "employeeId": "M-2", "passphrase": PASSPHRASE });
+    server.call("all", Some(&mal), json!({ "type": "addAccount", "account": account })).await;
+    all.push(("max", server.session("north", "max").await));
     assert_eq!(all[6].1["account"]["roles"].as_array().unwrap().len(), ROLES.len());
     all
 }
@@ -158,7 +166,7 @@ async fn every_route_answers_each_caller_as_the_table_says() {
             "user": user, "passphrase": PASSPHRASE, "current": PASSPHRASE, "bundle": blocked["bundle"], "text": "release WP-1007",
             "task": blocked["tasks"][0]["taskId"],
         });
-        let is_stranger = ["nobody", "mal"].contains(user);
+        let is_stranger = ["nobody", "max"].contains(user);
         for (index, (name, mut request)) in
             (Samples { document: &document, known }).requests().into_iter().enumerate()
         {

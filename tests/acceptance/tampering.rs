@@ -14,7 +14,7 @@ const UNFIT: &str = "body LIKE '%\"UNFIT\"%'";
 fn is_released(aval: &Installation, permit: &str) -> bool {
     let checked = aval.by("ana", &["check", permit]).lines().remove(0);
     checked["state"] == "WAITING_APPROVAL"
-        && aval.by("ana", &["approve", checked["executionId"].as_str().unwrap()]).lines()[0]["state"]
+        && aval.by("bruno", &["approve", checked["executionId"].as_str().unwrap()]).lines()[0]["state"]
             == "COMPLETED"
 }
 
@@ -121,7 +121,7 @@ fn verifying_names_every_damaged_row() {
         Ok(16)
     );
     let printed = crate::support::Ran::of(&mut aval.for_a_person(&["audit", "verify"])).stdout;
-    assert_eq!(printed.matches("at exams ASO-").count(), 16, "{printed}");
+    assert_eq!(printed.matches("\n  The query table `records`").count(), 16, "{printed}");
     // The note that is left for the next writer is not encrypted.
     let note = std::fs::read_to_string(aval.store().with_file_name("failed-verification.json")).unwrap();
     assert!(!note.contains("ASO-"), "{note}");

@@ -111,7 +111,10 @@ async fn over_500_releases_killing_each_process_in_turn_loses_no_vote_and_releas
         assert!((1..=cast(&desk.show(acknowledged).await)).contains(&cast(acknowledged)), "{acknowledged}");
     }
     for ((tenant, count), mut verify) in TENANTS.into_iter().zip(verify) {
-        let reader = Reader::shared(database.database(tenant)).unwrap();
+        let reader = Reader::shared(database.database(tenant))
+            .unwrap()
+            .with_key(&aval_test_support::demo::installation_key())
+            .unwrap();
         let history = reader.read(|db| db.history::<RecordsWritten>(&Stream::Records)).await.unwrap();
         let mut releases = BTreeMap::new();
         for record in history.events().flat_map(|(_, written)| &written.records) {

@@ -3,10 +3,12 @@
 #![cfg(test)]
 
 mod encryption;
+mod keeping_secrets;
 mod killing;
 mod moving;
 mod nodes;
 mod place;
+mod rolling_back;
 mod sharing;
 #[path = "../storage/mod.rs"]
 mod storage;

@@ -136,7 +136,7 @@ async fn a_failed_verification_stops_releases_until_an_administrator_records_why
         [Desk::sign_in(&api.url, "north", "ana").await, Desk::sign_in(&api.url, "north", "edu").await];
     let checked = ana.check("WP-1001").await;
 
-    cluster.sql("north", "DELETE FROM records WHERE kind = 'permits' AND id = 'WP-1004'");
+    cluster.sql("north", "DELETE FROM records WHERE kind = 'permits'");
     assert!(cluster.exits(1, &["verify", "north"]).contains("permits WP-1004"));
     assert_eq!(ana.approve(&checked).await["state"], "BLOCKED");
 

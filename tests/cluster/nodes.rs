@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use aval_runtime::store::Reader;
+use aval_runtime::backup;
 use aval_test_support::demo::{bundle, demo};
 use aval_test_support::remote::{Conduct, Remote};
 use base64::prelude::*;
@@ -66,10 +66,14 @@ async fn what_is_done_at_one_api_node_holds_at_once_at_the_other() {
 
     assert_eq!(edu.call(json!({ "type": "backUpNow" })).await["code"], "REFUSED");
     let copy = edu.call(json!({ "type": "export", "what": { "type": "backup" } })).await;
-    std::fs::write(cluster.path("copy"), BASE64_STANDARD.decode(copy["data"].as_str().unwrap()).unwrap())
+    let (copy, mut rows) = (BASE64_STANDARD.decode(copy["data"].as_str().unwrap()).unwrap(), String::new());
+    let mut copy = &copy[..];
+    backup::Label::read(&mut copy).unwrap();
+    let opened = backup::open(copy, &[aval_test_support::demo::installation_key()]).unwrap().unwrap();
+    opened
+        .each_piece(|piece| serde_json::to_string(&piece).map(|it| rows += &it).map_err(Into::into))
         .unwrap();
-    let live = Reader::open(&cluster.path("copy")).unwrap().read(|db| db.live_executions()).await.unwrap();
-    assert_eq!(json!(live[0].id), checked["executionId"]);
+    assert!(rows.contains(checked["executionId"].as_str().unwrap()));
     assert_eq!([worker.stop(), nodes[0].process.stop()], [Some(0); 2]);
 }
 

@@ -7,6 +7,8 @@ use aval_host::Cluster as _;
 use aval_runtime::keys::SigningKey;
 use aval_runtime::{Store, StoreError};
 
+use aval_test_support::demo::installation_key;
+
 use crate::support::{Cluster, blocking};
 
 pub struct Place {
@@ -18,7 +20,7 @@ impl Place {
     pub fn new() -> Self {
         let cluster = Cluster::start();
         let postgres = cluster.database();
-        blocking(|| postgres.install("site", None, &[])).unwrap();
+        blocking(|| postgres.install("site", &installation_key(), None, &[])).unwrap();
         Self { postgres, cluster }
     }
 

@@ -99,7 +99,7 @@ async fn a_database_that_has_lost_commits_stops_releases_on_every_node() {
     assert!(matches!(witness.refresh().await, Err(StoreError::Damaged(_))));
     newcomer.refresh().await.unwrap();
     let flaw = newcomer.tenant().store_failed.clone().unwrap();
-    assert_eq!(flaw.what, Phrase::new("flaw.rolledBack").with("known", lost));
+    assert_eq!(flaw.what, aval_engine::Flaw::rolled_back(lost, true).what);
 }
 
 #[tokio::test]
@@ -109,9 +109,7 @@ async fn an_entry_that_was_changed_before_a_node_read_it_stops_releases() {
     let follower = Driver::start(parts(&second), None).await.unwrap();
     follower.refresh().await.unwrap();
     let (changed, _) = (refuse(&first).await, refuse(&first).await);
-    place.alter(&format!(
-        "UPDATE entries SET header = replace(header, 'refusals', 'memory') WHERE seq = {changed}"
-    ));
+    place.alter(&format!("UPDATE entries SET header = header || '\\x00' WHERE seq = {changed}"));
     follower.stop_subject("none".to_owned()).await.unwrap_err();
     follower.refresh().await.unwrap();
     assert_eq!(follower.tenant().store_failed.as_ref().unwrap().what, Phrase::new("flaw.header"));
@@ -120,7 +118,7 @@ async fn an_entry_that_was_changed_before_a_node_read_it_stops_releases() {
 #[test]
 fn a_tenant_can_reach_no_other_and_cannot_rewrite_its_own_journal() {
     let place = Place::new();
-    place.postgres.install("other", None, &[]).unwrap();
+    place.postgres.install("other", &installation_key(), None, &[]).unwrap();
     let others_role =
         place.cluster.sql("site", "SELECT rolname FROM pg_roles WHERE rolname LIKE 'aval_other%'").concat();
     let attempt = |sql: &str| {
@@ -139,7 +137,8 @@ fn a_tenant_can_reach_no_other_and_cannot_rewrite_its_own_journal() {
         "SET ROLE aval",
         "UPDATE entries SET header = ''",
         "DELETE FROM entries",
-        "DELETE FROM sealed",
+        "UPDATE sealed SET body = ''",
+        "DELETE FROM storage_key",
         "TRUNCATE entries",
         "CREATE TABLE more ()",
     ] {

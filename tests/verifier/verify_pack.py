@@ -130,6 +130,8 @@ class Verifier:
             elif line["type"] == "sealed":
                 require(sha(bytes.fromhex(line["salt"]) + line["body"].encode()) == line["hash"], "its hash is wrong")
                 seals[line["hash"]] = json.loads(line["body"])
+            elif line["type"] == "erased":
+                seals[line["hash"]] = {}
             elif ended := line["type"] == "end":
                 self.follow(stream, events, seals)
                 require(stream and signs(self.first["key"], f"aval pack {prev}".encode(), line["signature"]), UNSIGNED)
@@ -175,7 +177,7 @@ class Verifier:
                 require(not terms or terms["content"] == sha(canonical(subject["data"])), "it is about another permit")
                 offered = event["terms"] or {}
                 records = seals.get(offered.get("sealed"))
-                require(records is None or sha(canonical(records)) == offered["bound"], "it binds other records")
+                require(not records or sha(canonical(records)) == offered["bound"], "it binds other records")
             elif kind in ("RoundOpened", "AgentConflictDetected", "IncidentReviewOpened"):
                 round_ = event | {"conclusion": conclusion, "resolution": round_.get("resolution"), "votes": []}
             elif kind == "VoteCast":

@@ -16,8 +16,12 @@ impl Installation {
 
     /// The person's record, with these fields changed.
     pub fn edit_person(&self, person: &str, changes: &Value) {
-        let was =
+        let mut was =
             self.by("ana", &["person", "export", person]).exited(0)["records"]["employees"][person].take();
+        // A form is shown only part of a CPF.
+        was.get_mut("cpf")
+            .into_iter()
+            .for_each(|cpf| *cpf = aval_engine::cpf::masked(cpf.as_str().unwrap()).into());
         let mut employee = was.clone();
         json_patch::merge(&mut employee, changes);
         self.change("employee.save", json!({ "employee": employee, "new": false, "was": was }));

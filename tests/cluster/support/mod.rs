@@ -136,7 +136,10 @@ impl Cluster {
     }
 
     pub fn database(&self) -> Arc<Postgres> {
-        blocking(|| Postgres::open(&self.url, ClusterKey::read(&self.path("key")).unwrap()).unwrap())
+        blocking(|| {
+            Postgres::open(&self.url, ClusterKey::read(&self.path("key")).unwrap(), self.path("state"))
+                .unwrap()
+        })
     }
 
     /// As the database's owner, behind Aval's back. Returns every value that comes back, as text.

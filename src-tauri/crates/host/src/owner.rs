@@ -99,7 +99,7 @@ impl Owner {
     async fn finish_erasures(&self, open: &Open, queries: &Queries, ordered: usize) -> Outcome<()> {
         if ordered > 0 && queries.reader.read(|db| db.erasures_done()).await?.1 < ordered {
             let store = &self.writer(open, queries).await?.store;
-            finish_erasures(store, &*queries.tenant().await?.1, Clock::System.now()).await?;
+            finish_erasures(store, &queries.tenant().await?.1, Clock::System.now()).await?;
         }
         Ok(())
     }

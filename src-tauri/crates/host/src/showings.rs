@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use aval_app::Outcome;
-use aval_engine::bundle::Sensitivity;
+use aval_engine::bundle::RecordKind;
 use aval_engine::{Account, Action, Bundle};
 use aval_protocol::{ExecutionView, Export, Request, Response, SandboxSource};
 use aval_runtime::store::Shown;
@@ -62,11 +62,7 @@ pub(crate) fn shown_by(
             Some(("sandbox", Some(id.clone()), people.collect()))
         }
         (Request::Import { sheet, .. }, _) => {
-            let is_secret = bundle
-                .description
-                .fields(&sheet.kind)
-                .iter()
-                .any(|it| it.sensitivity == Sensitivity::Restricted);
+            let is_secret = bundle.description.kind(&sheet.kind).is_some_and(RecordKind::holds_health);
             is_secret.then(|| ("import", Some(sheet.kind.clone()), Vec::new()))
         }
         (Request::Export { what }, _) => match what {

@@ -77,7 +77,8 @@ fn all_that_counts(db: Db<'_>, description: &Description) -> Result<Vec<Record>,
                 let permit =
                     kind.permit_of(&body).map(|id| stored(db, Kind::Permits, id)).transpose()?.flatten();
                 if !permit.is_some_and(|it| ["CLOSED", "CANCELLED"].contains(&text(&it, "status"))) {
-                    all.push(record(kind, &text(&body, "id").to_owned(), body, Value::Null));
+                    let id = text(&body, "id").to_owned();
+                    all.push(record(kind, &id, body, Value::Null));
                 }
             }
         }

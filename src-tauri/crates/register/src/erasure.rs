@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aval_engine::bundle::{Description, Sensitivity};
+use aval_engine::bundle::Description;
 use aval_engine::execution::Event;
 use aval_engine::{Execution, Hash, Phrase, cpf};
 use aval_runtime::StoreError;
@@ -60,10 +60,7 @@ pub fn without_person(
 
 impl<'a> Eraser<'a> {
     fn of(db: Db<'_>, description: &'a Description, person: &'a str) -> Result<Self, StoreError> {
-        let is_secret = |fields: &[aval_engine::bundle::Field]| {
-            fields.iter().any(|it| it.sensitivity == Sensitivity::Restricted)
-        };
-        let health = description.plain().filter(|it| is_secret(&it.fields)).map(|it| it.plural.as_str());
+        let health = description.plain().filter(|it| it.holds_health()).map(|it| it.plural.as_str());
         let (mut eraser, mut secrets) =
             (Self { person, health: health.chain(["exams"]).collect(), secrets: None }, BTreeSet::new());
         for (_, _, record) in crate::personal::changes_to(db, person)? {

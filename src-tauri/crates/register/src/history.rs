@@ -119,7 +119,9 @@ pub(crate) fn authorship(
             .map(Option::unwrap_or_default)
             .join("/");
         let row = json!({ "id": id, "permitId": permit, "kind": kind, "record": record, "person": person, "by": by, "at": at });
-        rows.insert(id, row);
+        if rows.get(&id).is_none_or(|(latest, _)| *latest <= at) {
+            rows.insert(id, (at, row));
+        }
     };
     for it in field_history(db, permit)?.into_iter().filter(|it| !NOT_TYPING.contains(&it.why.code.as_str()))
     {
@@ -139,11 +141,13 @@ pub(crate) fn authorship(
         let mut all = Vec::new();
         if let Some((_, seq)) = person.map(|id| db.record(Kind::Employees.name(), id)).transpose()?.flatten()
         {
-            all.push((Kind::Employees.name(), id.to_owned(), seq));
+            all.push((Kind::Employees.name(), Some(id.to_owned()), seq));
         }
         for kind in description.plain_of(owner) {
             let own = db.record_versions(&kind.plural, &filing(Some(owner), id))?;
-            all.extend(own.into_iter().map(|(record, seq)| (kind.plural.as_str(), record, seq)));
+            // An exam's id can hold its date, and this answer is not kept from anyone as health data is.
+            let named = |record| Some(record).filter(|_| person.is_none() || !kind.holds_health());
+            all.extend(own.into_iter().map(|(record, seq)| (kind.plural.as_str(), named(record), seq)));
         }
         if all.is_empty() && description.plain_of(owner).next().is_none() {
             continue;
@@ -152,7 +156,7 @@ pub(crate) fn authorship(
             let (by, at) = signed(*seq)?;
             // The rules count a row that names no person for good, and equipment outlasts its permits.
             if owner != Owner::Asset || now - at <= counts_for {
-                add(kind, Some(record), person, by, at);
+                add(kind, record.as_deref(), person, by, at);
             }
         }
         // Withdrawing a record clears as surely as typing one, and a later edit must not hide an earlier.
@@ -171,7 +175,7 @@ pub(crate) fn authorship(
         }
         earlier.into_iter().rev().for_each(|(by, at)| add("earlier", None, person, by, at));
     }
-    Ok(rows.into_values().collect())
+    Ok(rows.into_values().map(|(_, row)| row).collect())
 }
 
 /// The execution that last released the permit. With `under_way`, one whose release may have landed counts too.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aval_engine::Phrase;
-use aval_engine::bundle::{Description, Field, Sensitivity};
+use aval_engine::bundle::{Description, Field};
 use aval_runtime::StoreError;
 use aval_runtime::store::Db;
 use serde_json::Value;
@@ -59,7 +59,7 @@ pub fn unreadable(
             })?;
         }
         // Whoever proposes a bundle need not be allowed to know whose health records these are.
-        let is_secret = kind.fields.iter().any(|it| it.sensitivity == Sensitivity::Restricted);
+        let is_secret = kind.holds_health();
         for ((how, field), (count, ids)) in lost {
             let what = Phrase::new(format!("unreadable.{how}"));
             let what =

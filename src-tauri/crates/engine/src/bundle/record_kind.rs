@@ -177,6 +177,10 @@ impl RecordKind {
         self.fields.iter().any(|field| field.adverse.iter().any(|value| record[&field.name] == *value))
     }
 
+    pub fn holds_health(&self) -> bool {
+        self.fields.iter().any(|it| it.sensitivity == Sensitivity::Restricted)
+    }
+
     pub fn cpf_field(&self) -> Option<&Field> {
         self.field("cpf").filter(|field| field.holds == Holds::Cpf)
     }

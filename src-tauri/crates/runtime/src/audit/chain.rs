@@ -14,8 +14,9 @@ pub(super) struct Chain {
     pub parts: Vec<(u64, Stream)>,
 }
 
+/// `writing` is the head of the transaction that `db` is in, if that writes. It may have entries that are yet to be signed.
 pub(super) fn follow(
-    db: Db<'_>,
+    (db, writing): (Db<'_>, Option<Head>),
     scrutiny: &Scrutiny,
     audit: &mut Audit,
     progress: &Progress,
@@ -50,7 +51,9 @@ pub(super) fn follow(
     let mut is_broken = !audit.flaws.is_empty();
     audit.sound(tenant_history.follow(&db.transcript(&Stream::Tenant)?))?;
     if let Some(tenant) = tenant_history.latest() {
-        signed = audit.sound(db.signed_head(&tenant.profile.key))?;
+        signed = audit.sound(
+            writing.map_or_else(|| db.signed_head(&tenant.profile.key), |head| db.tenant().map(|_| head)),
+        )?;
     }
     for flaw in signed.map(|it| db.flaws_at_end(it, scrutiny.checkpoint)).transpose()?.into_iter().flatten() {
         is_broken |= flaw.seq.is_some();

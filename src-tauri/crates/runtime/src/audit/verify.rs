@@ -12,7 +12,7 @@ use crate::store::{Db, Erasure, Head, Memory, RecordsWritten, Shown, Stream, Tx}
 
 pub fn verify(db: Db<'_>, scrutiny: &Scrutiny, progress: &Progress) -> Result<Audit, StoreError> {
     let mut audit = Audit::default();
-    let chain = chain::follow(db, scrutiny, &mut audit, progress)?;
+    let chain = chain::follow((db, None), scrutiny, &mut audit, progress)?;
     let schemas = db.sql.shadow_tables()?;
     let is_vouched_for = db.proving_afresh(|| walk(db, &chain, scrutiny, &mut audit, progress))?;
     let (proofs, rows): (Vec<_>, _) = db
@@ -36,7 +36,7 @@ pub fn rebuild_tables(
     progress: &Progress,
 ) -> Result<Audit, StoreError> {
     let (db, mut audit) = (tx.db, Audit::default());
-    let chain = chain::follow(db, scrutiny, &mut audit, progress)?;
+    let chain = chain::follow((db, Some(tx.head())), scrutiny, &mut audit, progress)?;
     db.sql.empty_tables()?;
     db.proving_afresh(|| walk(db, &chain, scrutiny, &mut audit, progress))?;
     db.flaw_in_schema()?.into_iter().for_each(|flaw| audit.note(flaw));

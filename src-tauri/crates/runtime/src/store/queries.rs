@@ -222,12 +222,13 @@ impl Db<'_> {
         Ok(self.header("WHERE seq = ?", &[&head.seq])?.is_some_and(|(_, text)| Hash::of(text) == head.hash))
     }
 
-    /// None unless the head can be read, and this key signed it.
+    /// None unless there is one head, it can be read, and this key signed it.
     pub(super) fn signed(self, key: &PublicKey) -> Result<Option<SignedHead>, StoreError> {
-        let row = self.one("SELECT seq, hash, tenant_hash, signature FROM head", &[], |row| {
+        let mut rows = self.all("SELECT seq, hash, tenant_hash, signature FROM head", &[], |row| {
             Ok(SignedHead::read(row).ok().zip(row.get::<Vec<u8>>(3).ok()))
-        });
-        Ok(row?.flatten().filter(|(head, signature)| key.verifies(&head.message(), signature)).map(|it| it.0))
+        })?;
+        let row = rows.pop().flatten().filter(|_| rows.is_empty());
+        Ok(row.filter(|(head, signature)| key.verifies(&head.message(), signature)).map(|it| it.0))
     }
 
     /// The signed head that new entries must follow. Any gap or change before it then stays detectable.

@@ -43,7 +43,8 @@ pub fn write_pack(
     progress: &Progress,
 ) -> Result<(), StoreError> {
     let mut audit = Audit::default();
-    let Chain { tenant_history, parts } = chain::follow(db, &Scrutiny::default(), &mut audit, progress)?;
+    let Chain { tenant_history, parts } =
+        chain::follow((db, None), &Scrutiny::default(), &mut audit, progress)?;
     audit.unexplained().cloned().map_or(Ok(()), Err)?;
     let (tenant, key) =
         (tenant_history.latest().ok_or(Flaw::at(1, "flaw.noTenant"))?, PublicKey::of(order.key));
