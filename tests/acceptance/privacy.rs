@@ -234,3 +234,23 @@ async fn each_showing_and_export_is_in_the_activity() {
     assert!(!shown("edu").concat().contains("EMP-107"));
     aval.run(&["audit", "verify"]).exited(0);
 }
+
+#[test]
+fn a_developer_sees_a_loosened_rule_clear_someone_unless_their_absence_was_the_cause() {
+    let (aval, day) = (Installation::demo(), crate::support::health::day);
+    aval.edit_person("EMP-104", &json!({ "absences": [{ "from": day(300), "to": day(30), "sick": false }] }));
+    for permit in ["WP-1007", "WP-1001"] {
+        assert_eq!(aval.by("ana", &["check", permit]).exited(1)["findings"][0]["rule"], "training.height");
+    }
+    let longer = edited_bundle(&[
+        ("helpers.toml", "c.completedOn, course.months", "c.completedOn, 36"),
+        ("agents/validator.toml", "c.completedOn, s.months", "c.completedOn, 36"),
+    ]);
+    for user in ["dora", "edu"] {
+        let change = |permit| {
+            let folder = longer.path().to_str().unwrap();
+            aval.by(user, &["compare", "--bundle", folder, "--permit", permit]).exited(0)["change"].take()
+        };
+        assert_eq!(["WP-1007", "WP-1001"].map(change), ["NOW_READY", "NONE"], "{user}");
+    }
+}

@@ -1,3 +1,4 @@
+import type { Replay } from "../../../ui/src/backend/generated";
 import { Installation } from "../../browser/support/installation";
 import { type ConsoleWindow, launch } from "../../desktop/window";
 import { median, percentile, report } from "./report";
@@ -62,15 +63,13 @@ async function checkAndCancel(aval: Installation, app: ConsoleWindow): Promise<S
 }
 
 async function delays(aval: Installation, event: Event, shown: Shown): Promise<number[]> {
-  const found = await aval.sql(
-    `SELECT json_group_object(stream, json_extract(header, '$.at'))
-     FROM (SELECT *, rank() OVER (PARTITION BY stream ORDER BY seq DESC) AS place FROM entries)
-     WHERE place = ${FROM_THE_END[event]}`,
-  );
-  const stamps = JSON.parse(found) as Record<string, string>;
-  return [...shown[event]].map(([executionId, atMs]) => {
-    const stamp = stamps[`execution/${executionId}`];
+  const all: number[] = [];
+  for (const [executionId, atMs] of shown[event]) {
+    const { steps } = (await aval.as("dora", "replay", executionId)) as unknown as Replay;
+    const entries = new Map(steps.map(({ seq, at }) => [seq, at]));
+    const stamp = [...entries.values()].at(-FROM_THE_END[event]);
     if (stamp === undefined) throw new Error(`${executionId} has no ${event} in the journal.`);
-    return atMs - Date.parse(stamp);
-  });
+    all.push(atMs - Date.parse(stamp));
+  }
+  return all;
 }

@@ -68,7 +68,7 @@ async fn refused(code: &str) -> Problem {
 
 impl DataFolder {
     pub(crate) async fn examine_backup(&self, from: BackupSource) -> Outcome<BackupFacts> {
-        let (_, tenant) = self.open_backup(&from).await?;
+        let (_, tenant) = self.open_backup(&from).await.inspect_err(|_| self.forget_upload(&from))?;
         let present = async { vouched_for(&self.existing(Some(&tenant)).ok()?).await };
         Ok(BackupFacts { by_present_accounts: present.await.is_some(), tenant })
     }

@@ -35,9 +35,9 @@ impl Owner {
     ) -> Outcome<Restored> {
         let _turn = self.restoring.lock().await;
         let candidate = Candidate::of(&self.folder, &from, &admin).await;
-        let may_try_again = matches!(candidate, Err(Problem { code: ErrorCode::AuthenticationFailed, .. }));
-        if let (BackupSource::Uploaded { upload }, false) = (&from, may_try_again) {
-            _ = self.folder.data().uploaded(upload).map(std::fs::remove_file);
+        // After a wrong passphrase they may try again.
+        if !matches!(candidate, Err(Problem { code: ErrorCode::AuthenticationFailed, .. })) {
+            self.folder.data().forget_upload(&from);
         }
         let (candidate, closed) = (candidate?, self.closed().await);
         // What is put aside should be encrypted. A store too damaged for that is put aside as it is.

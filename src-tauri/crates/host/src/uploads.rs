@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use aval_app::{Outcome, Problem};
 use aval_engine::Phrase;
-use aval_protocol::{ErrorCode, Uploaded};
+use aval_protocol::{BackupSource, ErrorCode, Uploaded};
 use aval_runtime::keys;
 
 use crate::folder::{DataFolder, at, make_private};
@@ -19,6 +19,12 @@ impl DataFolder {
     pub(crate) fn uploaded(&self, upload: &str) -> Outcome<PathBuf> {
         let path = hex::decode(upload).ok().map(|id| self.path.join("uploads").join(hex::encode(id)));
         path.filter(|path| path.is_file()).ok_or(ErrorCode::NotFound.into())
+    }
+
+    pub(crate) fn forget_upload(&self, from: &BackupSource) {
+        if let BackupSource::Uploaded { upload } = from {
+            _ = self.uploaded(upload).map(fs::remove_file);
+        }
     }
 
     /// Appends a part to an upload. The file is in the data folder, where whichever process owns the site can find it.

@@ -13,6 +13,7 @@ mod history;
 pub mod imports;
 mod kind;
 mod ledger;
+mod lookup;
 mod moves;
 mod namesakes;
 mod overlay;

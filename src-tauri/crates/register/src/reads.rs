@@ -9,28 +9,13 @@ use aval_runtime::{Ground, Reply, StoreError};
 use serde_json::Value;
 
 use crate::capabilities::Operation;
+use crate::lookup::Records;
 use crate::{Kind, history, tested};
 
 /// An answer's revision: how many records it has, and the newest one's entry. Any write that changes the
 /// answer changes one of the two.
 fn revision(seqs: impl ExactSizeIterator<Item = u64>) -> String {
     format!("{}@{}", seqs.len(), seqs.max().unwrap_or(0))
-}
-
-/// The records as they are, or as they once were.
-pub(crate) trait Records: Copy {
-    fn one(self, kind: Kind<'_>, id: &str) -> Result<Option<(Value, u64)>, StoreError>;
-    fn under(self, kind: Kind<'_>, key: &str) -> Result<Vec<(Value, u64)>, StoreError>;
-}
-
-impl Records for Db<'_> {
-    fn one(self, kind: Kind<'_>, id: &str) -> Result<Option<(Value, u64)>, StoreError> {
-        self.record(kind.name(), id)
-    }
-
-    fn under(self, kind: Kind<'_>, key: &str) -> Result<Vec<(Value, u64)>, StoreError> {
-        self.records(kind.name(), key)
-    }
 }
 
 pub(crate) fn read(

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::Kind;
 use crate::kind::STATUSES;
 use crate::ledger::{filed, record, stored, typed, why};
-use crate::reads::Records;
+use crate::lookup::Records;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Tested {

@@ -7,7 +7,8 @@ use aval_runtime::audit::RecordsAt;
 use serde_json::Value;
 
 use crate::Kind;
-use crate::reads::{Records, read_records};
+use crate::lookup::Records;
+use crate::reads::read_records;
 use crate::register::SOURCE;
 
 impl Records for RecordsAt<'_> {

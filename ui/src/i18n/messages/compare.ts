@@ -78,7 +78,7 @@ export const en = {
   now: "New ({{verdict}}): {{what}}",
   more: "(+{{count}} more)",
   keptRules:
-    "These rules read health data, which was withheld, so they kept their recorded verdicts and no change to them was tried: {{rules}}.",
+    "These rules read health data, which was withheld, so they kept their recorded verdicts and a change to them may not show: {{rules}}.",
   mayNotOpen: "Your roles do not let you read executions, so these do not open side by side.",
   sideBySide: "Side by side",
   missing: "The new rules need what was never recorded",
@@ -188,7 +188,7 @@ export const ptBR: typeof en = {
   now: "Agora ({{verdict}}): {{what}}",
   more: "(e mais {{count}})",
   keptRules:
-    "Estas regras leem dados de saúde, que foram omitidos. Por isso mantiveram os resultados registrados, e nenhuma mudança nelas foi testada: {{rules}}.",
+    "Estas regras leem dados de saúde, que foram omitidos. Por isso mantiveram os resultados registrados, e uma mudança nelas pode não aparecer: {{rules}}.",
   mayNotOpen: "Seus papéis não permitem ler execuções, por isso elas não abrem lado a lado.",
   sideBySide: "Lado a lado",
   missing: "As novas regras precisam do que nunca foi registrado",

@@ -8,12 +8,12 @@ use std::sync::PoisonError;
 use aval_engine::bundle::{Capability, Kind, Local};
 use aval_engine::execution::{Call, Check, Event, World};
 use aval_engine::{
-    Answer, Bundle, Cause, Evidence, EvidenceId, Execution, ExecutionState, PERSON, Phrase, Tenant,
+    Answer, Bundle, Cause, Evidence, EvidenceId, Execution, ExecutionState, PERSON, Phrase, Tenant, Verdict,
 };
 use serde_json::json;
 
 use super::TenantHistory;
-use super::withholding::Withholding;
+use super::withholding::{Findings, Withholding};
 use crate::driver::unrecorded_answer;
 use crate::store::History;
 use crate::unjournaled::Unjournaled;
@@ -72,9 +72,24 @@ impl<'a> Case<'a> {
 
     /// Decides the check again under `bundle`. The error lists what that would need and was never recorded.
     pub fn rerun(&self, check: &Check, bundle: &Bundle) -> Result<Rerun, Vec<Phrase>> {
+        let again = self.run(check, bundle, Withholding::default())?;
+        let mut kept = again.findings(Verdict::Fail, bundle);
+        kept.retain(|(rule, _)| again.kept_rules.contains(rule));
+        // Keeping every failure would hide a loosened rule from those who sign for it. One that stands with no
+        // absences at all had another cause, and so may be tried.
+        for (bundle, verdict) in [(self.pinned, Verdict::Fail), (bundle, Verdict::Pass)] {
+            if !kept.is_empty() {
+                let without = self.run(check, bundle, Withholding::with_empty_lists());
+                kept = &kept & &without.map(|it| it.findings(verdict, bundle)).unwrap_or_default();
+            }
+        }
+        if kept.is_empty() { Ok(again) } else { self.run(check, bundle, Withholding::passing(kept)) }
+    }
+
+    fn run(&self, check: &Check, bundle: &Bundle, withholding: Withholding) -> Result<Rerun, Vec<Phrase>> {
         let tenant = self.undisturbed(check).map_err(|code| vec![Phrase::new(code)])?;
         let world = World { now: check.started_at, tenant, bundle, holders: &BTreeMap::new() };
-        let (origin, withholding) = (&self.it.origin, Withholding::default());
+        let origin = &self.it.origin;
         let amend = |brief: &_, result: &mut _| withholding.amend((self.it, check, bundle), brief, result);
         let mut again = Unjournaled::start(origin, &check.on_behalf_of, world)
             .ok_or_else(|| vec![Phrase::new("missing.plan").with("plan", &origin.plan)])?;
@@ -220,6 +235,13 @@ impl Recording<'_> {
 }
 
 impl Rerun {
+    fn findings(&self, verdict: Verdict, bundle: &Bundle) -> Findings {
+        let all = self.execution.checks.iter().flat_map(|check| self.execution.findings_of(check, bundle));
+        all.filter(|(_, it)| it.verdict == verdict)
+            .map(|(_, it)| (it.rule.clone(), it.subject.clone()))
+            .collect()
+    }
+
     /// Whether the rerun matches the recorded check in each finding's verdict, and in all that a vote would bind.
     pub(super) fn agrees_with(&self, recorded: &Execution, check: &Check, bundle: &Bundle) -> bool {
         let outcome = |it: &Execution, check: &Check| {

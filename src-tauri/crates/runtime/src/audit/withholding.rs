@@ -11,14 +11,29 @@ use aval_engine::{
 };
 use serde_json::{Value, json};
 
+/// Each as its rule and its subject.
+pub(super) type Findings = BTreeSet<(String, String)>;
+
 #[derive(Default)]
 pub(super) struct Withholding {
+    /// Whether a list of health data is given as empty, and not as unreadable.
+    empties_lists: bool,
+    /// These pass when they are in doubt, whatever was recorded.
+    passing: Findings,
     /// The calls whose answers lack something.
     calls: Mutex<BTreeSet<EvidenceId>>,
     pub kept_rules: Mutex<BTreeSet<String>>,
 }
 
 impl Withholding {
+    pub(super) fn with_empty_lists() -> Self {
+        Self { empties_lists: true, ..Self::default() }
+    }
+
+    pub(super) fn passing(passing: Findings) -> Self {
+        Self { passing, ..Self::default() }
+    }
+
     /// Screens recorded data without its health data, which is unreadable in the answer whether there was any or not.
     /// `pinned` is the capability as the check had it, since a draft could call anything harmless.
     pub(super) fn screen(
@@ -44,8 +59,9 @@ impl Withholding {
         }
         records(&mut data).for_each(|record| record.retain(|name, _| !health.contains(&name.as_str())));
         let mut data = screen(data)?;
+        let blank = if self.empties_lists { json!([]) } else { Value::Null };
         records(&mut data)
-            .for_each(|it| it.extend(health.iter().map(|name| ((*name).to_owned(), Value::Null))));
+            .for_each(|it| it.extend(health.iter().map(|name| ((*name).to_owned(), blank.clone()))));
         Some(data)
     }
 
@@ -64,6 +80,10 @@ impl Withholding {
             if found.verdict != Verdict::Unknown
                 || !(hears || found.evidence.iter().any(|id| calls.contains(id)))
             {
+                return true;
+            }
+            if self.passing.contains(&(found.rule.clone(), found.subject.clone())) {
+                (found.verdict, found.says) = (Verdict::Pass, vec![Phrase::new("compare.passes")]);
                 return true;
             }
             self.kept_rules.lock().unwrap_or_else(PoisonError::into_inner).insert(found.rule.clone());

@@ -2,66 +2,17 @@
 //! installation's key gives, and belongs to the groups that it is read in. The tree holds the sum of each group's tags, and
 //! the head holds the tree's root. So a read that meets an edited, added, deleted or older row gives the wrong sum.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::PoisonError;
 
-use std::sync::{Mutex, PoisonError};
+use aval_engine::{Flaw, Hash, Phrase};
 
-use aval_engine::{Flaw, Hash, Phrase, PublicKey};
-use ed25519_dalek::SigningKey;
-use tokio::sync::watch;
-
-use super::tree::{EMPTY, SPOILT, Tree};
-use super::{Cipher, Db, Head, SignedHead, StoreError};
-use crate::keys;
+use super::prover::{Proofs, State};
+use super::tree::{EMPTY, SPOILT};
+use super::{Db, Head, SignedHead, StoreError};
 
 /// A table, and what picks out some of its rows.
 pub(super) type Group<'a> = (&'static str, &'a [&'a str]);
-
-/// What one process needs to prove reads, on any of its connections.
-pub(super) struct Prover {
-    tree: Tree,
-    signer: PublicKey,
-    /// The last entry of the tenant's stream that was found signed, with the head that it was signed in.
-    accounts: Mutex<Option<(Head, Hash)>>,
-    /// The last entry that this process knows to be committed. A snapshot without it is an older copy.
-    pub floor: AtomicU64,
-    /// A proof that has failed, until the driver has journaled it.
-    pub failed: watch::Sender<Option<Flaw>>,
-}
-
-/// The proofs of one transaction.
-pub(super) struct Proofs<'a> {
-    prover: &'a Prover,
-    floor: u64,
-    pub state: RefCell<State>,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct State {
-    /// None until it has been read from the head.
-    root: Option<u128>,
-    /// What this transaction has added to each group's sum.
-    added: BTreeMap<u128, u128>,
-    /// In a transaction that writes: the last entry of the tenant's stream, which is known to be sound.
-    pub tenant: Option<Hash>,
-    /// The tables are being made from the journal, so there is nothing to prove them against yet.
-    is_building: bool,
-}
-
-impl Prover {
-    pub(super) fn of(installation: &SigningKey) -> Result<Self, StoreError> {
-        let cipher = Cipher::new(&keys::mac(installation.as_bytes(), b"proofs"))?;
-        let (accounts, floor, failed) = Default::default();
-        Ok(Self { tree: Tree::new(cipher), signer: PublicKey::of(installation), accounts, floor, failed })
-    }
-
-    /// Call it before the transaction begins, so that its snapshot is no older than the floor.
-    pub(super) fn begin(&self) -> Proofs<'_> {
-        Proofs { prover: self, floor: self.floor.load(Ordering::SeqCst), state: RefCell::default() }
-    }
-}
 
 fn bound_to(head: Head) -> Vec<u8> {
     [&head.seq.to_be_bytes()[..], &head.hash.0].concat()
@@ -144,8 +95,8 @@ impl Db<'_> {
         let Some(proofs) = self.proofs.filter(|it| last != it.state.borrow().tenant) else { return Ok(true) };
         let mut known = proofs.prover.accounts.lock().unwrap_or_else(PoisonError::into_inner);
         let stored = self.one("SELECT seq, hash, tenant_hash FROM head", &[], SignedHead::read)?;
-        if *known != stored.map(|it| (it.head, it.tenant)) {
-            *known = self.signed(&proofs.prover.signer)?.map(|it| (it.head, it.tenant));
+        if *known != stored.map(|it| (it.head.hash, it.tenant)) {
+            *known = self.signed(&proofs.prover.signer)?.map(|it| (it.head.hash, it.tenant));
         }
         Ok(known.is_some_and(|(_, tenant)| Some(tenant) == last))
     }

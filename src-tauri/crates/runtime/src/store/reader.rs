@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use ed25519_dalek::SigningKey;
 
-use super::proofs::Prover;
+use super::prover::Prover;
 use super::sql::Transaction;
 use super::{Cipher, Database, Db, Purpose, Sql, StoreError, sqlite};
 

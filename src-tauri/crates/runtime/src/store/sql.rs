@@ -6,7 +6,7 @@ pub use rusqlite::types::ValueRef as Cell;
 use rusqlite::types::{FromSql, ToSqlOutput};
 
 use super::packing::{packed, unpacked};
-use super::proofs::Proofs;
+use super::prover::Proofs;
 use super::{Cipher, StoreError};
 
 /// Where one tenant's store is.

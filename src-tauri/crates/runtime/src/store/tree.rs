@@ -2,12 +2,13 @@
 //! ciphertext, so without the key no node can be changed, left out or put back, and no sum can be seen.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use rusqlite::params;
 
 use super::cipher::tag_of;
-use super::{Cipher, Db, StoreError};
+use super::prover::{Node, Tree};
+use super::{Db, StoreError};
 
 /// Three levels of 32 children, and then the leaves: a million sums make leaves of a kilobyte.
 const LEVELS: u32 = 3;
@@ -18,15 +19,6 @@ const ROOT_ROW: u64 = 1;
 pub(super) const EMPTY: u128 = 0;
 /// Takes the place of a node that was found altered, so that putting it back proves nothing either.
 pub(super) const SPOILT: u128 = u128::MAX;
-
-/// In order: a leaf's sums by their keys, or the tags of another node's children by their places.
-type Node = Vec<(u128, u128)>;
-
-pub(super) struct Tree {
-    pub cipher: Cipher,
-    /// By tag, which holds in any snapshot.
-    cached: Mutex<HashMap<u128, Arc<Node>>>,
-}
 
 fn place(key: u128, level: u32) -> u128 {
     (key << (level * BITS_PER_LEVEL)) >> (u128::BITS - BITS_PER_LEVEL)
@@ -45,10 +37,6 @@ fn find(node: &Node, key: u128) -> u128 {
 }
 
 impl Tree {
-    pub(super) fn new(cipher: Cipher) -> Self {
-        Self { cipher, cached: Mutex::default() }
-    }
-
     /// None if a node on the way to it is not the one that the root vouches for.
     pub(super) fn sum(&self, db: Db<'_>, root: u128, key: u128) -> Result<Option<u128>, StoreError> {
         let (mut row, mut found) = (ROOT_ROW, root);
