@@ -245,6 +245,8 @@ fn a_developer_sees_a_loosened_rule_clear_someone_unless_their_absence_was_the_c
     let longer = edited_bundle(&[
         ("helpers.toml", "c.completedOn, course.months", "c.completedOn, 36"),
         ("agents/validator.toml", "c.completedOn, s.months", "c.completedOn, 36"),
+        ("helpers.toml", "has(c.validUntil)", "false"),
+        ("agents/validator.toml", "has(c.validUntil)", "false"),
     ]);
     for user in ["dora", "edu"] {
         let change = |permit| {
@@ -253,4 +255,14 @@ fn a_developer_sees_a_loosened_rule_clear_someone_unless_their_absence_was_the_c
         };
         assert_eq!(["WP-1007", "WP-1001"].map(change), ["NOW_READY", "NONE"], "{user}");
     }
+}
+
+#[test]
+fn a_search_by_a_rule_that_reads_health_is_a_showing() {
+    let aval = Installation::demo();
+    for rule in ["training.height", "EXAM.return"] {
+        aval.by("dora", &["search", "--rule", rule, "--person", "EMP-107"]);
+    }
+    let shown = aval.by("edu", &["activity", "--health"]).exited(0);
+    says(shown, "searched for those who failed EXAM.return, which reads health data. Whose: EMP-107");
 }

@@ -183,3 +183,32 @@ fn setting_up_takes_a_folder_for_backups_and_says_when_it_shares_the_disk() {
     says(Ran::of(asked.program("sh").args(["-c", &typing])).stdout, "A folder on another disk");
     says(&asked.by("rita", &["backup", "--list"]).exited(0)["folder"], "typed");
 }
+
+#[test]
+fn what_a_damaged_or_older_store_has_lost_since_the_backup_still_blocks() {
+    for is_older in [false, true] {
+        let aval = Installation::demo();
+        let backup = backed_up(&aval, "edu");
+        let older = std::fs::read(aval.store()).unwrap();
+        aval.examine("EMP-107", 0, "UNFIT");
+        if is_older {
+            std::fs::write(aval.store(), older).unwrap();
+        } else {
+            let last = "(SELECT max(seq) FROM entries WHERE stream = 'records')";
+            aval.raw_database()
+                .execute(&format!("UPDATE entries SET body = x'00' WHERE seq = {last}"), [])
+                .unwrap();
+        }
+        for noticed in [false, true] {
+            let damaged = aval.saved();
+            if noticed {
+                aval.by("edu", &["inbox"]);
+            }
+            aval.by("edu", &["restore", &backup]).exited(0);
+            assert!(failing(&aval, "WP-1004").contains(&json!("exam.valid")), "{is_older} {noticed}");
+            // Damage that the table can account for stops nobody else.
+            assert_eq!(aval.by("ana", &["check", "WP-1001"]).status, i32::from(is_older));
+            aval.put_back(&damaged);
+        }
+    }
+}

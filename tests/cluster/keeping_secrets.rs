@@ -1,12 +1,11 @@
 //! PostgreSQL is given nothing of anyone in the clear.
 
-use aval_register::DEMO_PASSPHRASE;
 use aval_test_support::demo::{bundle, demo};
 use aval_test_support::{files, fixture};
 use serde_json::json;
 
-use crate::support::Cluster;
-use crate::support::desk::Desk;
+use crate::support::desk::{Desk, with_bruno};
+use crate::support::{Cluster, blocking};
 
 /// Every value of every table, with its bytes as they are.
 fn dump(cluster: &Cluster, tenant: &str) -> String {
@@ -35,7 +34,6 @@ async fn no_file_of_the_database_holds_a_name_or_a_result_and_a_person_can_be_er
     ] {
         assert!(ana.call(json!({ "type": "change", "change": change })).await["id"].is_string());
     }
-    cluster.sql("north", "CHECKPOINT");
     let own = Vec::from_iter(files(cluster.path("")).filter(|file| {
         file.to_string_lossy().contains("/base/") || file.to_string_lossy().contains("/pg_wal/")
     }));
@@ -48,9 +46,10 @@ async fn no_file_of_the_database_holds_a_name_or_a_result_and_a_person_can_be_er
     };
     assert_eq!(["employees", "Planted", "UNFIT", "Ribeiro"].map(holds), [true, false, false, false]);
 
-    let second =
-        json!({ "type": "approver", "credentials": { "user": "bruno", "passphrase": DEMO_PASSPHRASE } });
-    assert_eq!(edu.call(json!({ "type": "erasePerson", "id": "900", "second": second })).await["id"], "900");
+    assert_eq!(
+        edu.call(json!({ "type": "erasePerson", "id": "900", "second": with_bruno() })).await["id"],
+        "900"
+    );
     let person = ana.call(json!({ "type": "person", "id": "900" })).await;
     assert_eq!(
         json!([person["employee"], person["exams"]]),
@@ -71,13 +70,23 @@ async fn format_1_is_encrypted_whole_or_left_as_it_was() {
     cluster.sql("demo", "CREATE ROLE guest LOGIN PASSWORD 'guest'");
     let guest = format!("postgres://guest:guest@{}", cluster.url.split_once('@').unwrap().1);
     assert!(cluster.exits(2, &["upgrade", "--database", &guest]).contains("as the user who moved it in"));
-    // It fails at its very last step.
-    cluster.sql("demo", "CREATE FUNCTION public.fail() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''cut off''; END';
-        CREATE EVENT TRIGGER cut ON ddl_command_end WHEN TAG IN ('DROP SCHEMA') EXECUTE FUNCTION public.fail()");
-    assert!(cluster.exits(2, &["upgrade"]).contains("cut off"));
+    // A reader holds it up at its very last step, and there it is cut off.
+    let upgrade = blocking(|| {
+        let mut reader = postgres::Client::connect(&cluster.url, postgres::NoTls).unwrap();
+        reader.batch_execute("BEGIN; SELECT FROM aval_demo.entries").unwrap();
+        std::thread::scope(|scope| {
+            let upgrade = scope.spawn(|| cluster.exits(2, &["upgrade"]));
+            let cut =
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query LIKE 'DROP SCHEMA%'";
+            while !upgrade.is_finished() && cluster.sql("demo", cut).is_empty() {
+                std::thread::sleep(std::time::Duration::from_millis(50));
+            }
+            upgrade.join().unwrap()
+        })
+    });
+    assert!(upgrade.contains("terminating connection"), "{upgrade}");
     assert!(dump(&cluster, "demo") == before);
 
-    cluster.sql("demo", "DROP EVENT TRIGGER cut");
     for _ in ["once", "again"] {
         cluster.exits(0, &["upgrade"]);
         assert_eq!(cluster.exits(0, &["verify", "demo"]), verified);

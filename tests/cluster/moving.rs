@@ -11,7 +11,7 @@ use aval_test_support::demo::{bundle, demo, installation_key};
 use aval_test_support::remote::Remote;
 use serde_json::{Value, json};
 
-use crate::support::desk::Desk;
+use crate::support::desk::{Desk, with_bruno};
 use crate::support::{Cluster, eventually};
 
 const TOKEN: &str = "the-plants-own-token";
@@ -46,7 +46,7 @@ async fn a_site_moves_whole_with_its_secrets_and_a_vote_and_is_shut_where_it_was
     let old = host(&cluster);
     let auth = json!({ "type": "bearer", "token": TOKEN });
     let connection = json!({ "url": remote.url, "capabilities": [], "duty": "PRIMARY", "official": true, "allowHttp": false, "auth": auth });
-    ask(&old, "edu", json!({ "type": "connect", "connection": connection })).await;
+    ask(&old, "edu", json!({ "type": "connect", "connection": connection, "second": with_bruno() })).await;
     let checked = ask(&old, "ana", json!({ "type": "check", "permit": "WP-1002", "wait": true })).await;
     let signer = json!({ "user": "ana", "passphrase": DEMO_PASSPHRASE });
     ask(&old, "ana", json!({ "type": "sign", "execution": checked["executionId"], "meaning": "APPROVE", "signer": signer }))

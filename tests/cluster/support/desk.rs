@@ -37,7 +37,7 @@ impl Desk {
         eventually(&request.to_string(), async || {
             let reply = self.client.post(format!("{}/api", self.url)).json(&call).send().await.ok()?;
             let value = reply.error_for_status().ok()?.json::<Value>().await.ok()?["value"].take();
-            (value["code"] != "STORAGE_FAILED").then_some(value)
+            (value["code"] != "STORAGE_FAILED" && value["code"] != "UNREACHABLE").then_some(value)
         })
         .await
     }
@@ -77,7 +77,13 @@ impl Desk {
         let connection = json!({
             "name": "Plant", "url": url, "capabilities": [], "duty": "PRIMARY", "official": true, "allowHttp": false, "auth": auth,
         });
-        let connected = self.call(json!({ "type": "connect", "connection": connection })).await;
+        let connected =
+            self.call(json!({ "type": "connect", "connection": connection, "second": with_bruno() })).await;
         assert!(connected.get("code").is_none(), "{connected}");
     }
+}
+
+/// The approver who takes part in what an administrator may not do alone.
+pub fn with_bruno() -> Value {
+    json!({ "type": "approver", "credentials": { "user": "bruno", "passphrase": DEMO_PASSPHRASE } })
 }

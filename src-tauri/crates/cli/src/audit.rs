@@ -71,7 +71,12 @@ async fn verify(client: &Client, file: Option<PathBuf>, options: VerifyOptions) 
 
 fn lines(found: &Verification, what: &str) -> Vec<String> {
     let of = if found.tenant.is_empty() { String::new() } else { format!(" of {}", found.tenant) };
-    let mut lines = vec![format!("The {what}{of} is {}intact.", if found.intact { "" } else { "NOT " })];
+    let verdict = match (found.intact, found.unexpected) {
+        (true, _) => "intact",
+        (false, true) => "NOT the one that you expected",
+        (false, false) => "NOT intact",
+    };
+    let mut lines = vec![format!("The {what}{of} is {verdict}.")];
     lines.extend(found.problems.iter().map(|problem| {
         format!("  {}{}", problem.message, if problem.explained { " (accounted for)" } else { "" })
     }));

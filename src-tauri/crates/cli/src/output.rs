@@ -69,6 +69,9 @@ impl Output {
             self.result(&json!({ "error": error }), Vec::new);
         } else {
             self.remark(&error.message);
+            if error.code == ErrorCode::SecondNeeded {
+                self.remark("Name the second person with --with USER.");
+            }
         }
         match error.code {
             ErrorCode::AuthenticationFailed

@@ -34,6 +34,11 @@ impl Flaw {
         self.what.code == ROLLED_BACK
     }
 
+    /// The entry that an older copy lacks.
+    pub fn rolled_back_from(&self) -> Option<u64> {
+        self.what.args.get("known").filter(|_| self.is_rollback())?.as_u64()
+    }
+
     /// Marks that changes to the records may be gone with no trace of which.
     pub fn losing_records(self, loses: bool) -> Self {
         if loses { self.with("losesRecords", true) } else { self }

@@ -6,7 +6,7 @@ use aval_app::{Outcome, Problem, blocking, counted_by_kind, site_view, speech};
 use aval_engine::tenant::Event;
 use aval_engine::{Bundle, Hash, Instant, Phrase, PublicKey, Speech, UserId};
 use aval_protocol::{BackupSource, Credentials, ErrorCode, Language, Restored};
-use aval_register::{Carried, Denial, Kind};
+use aval_register::{Carried, Denial, InDoubt, Kind};
 use aval_runtime::audit::{Later, later_than};
 use aval_runtime::store::{Reader, Stream, Tx, refill_file};
 use aval_runtime::{Clock, StoreError};
@@ -23,6 +23,7 @@ struct Done {
     /// The time of the backup's last entry.
     made: Instant,
     carried: Carried,
+    in_doubt: InDoubt,
     bundle: Bundle,
 }
 
@@ -66,7 +67,7 @@ fn carry_over(
     tx: &mut Tx<'_>,
     restored: Event,
     by: Option<UserId>,
-    later: &Later,
+    later: Later,
 ) -> Result<Done, StoreError> {
     let (now, made) = (Clock::System.now(), tx.db.last_header()?.map(|last| last.at).unwrap_or_default());
     later.bundles.iter().try_for_each(|files| tx.keep_files(files))?;
@@ -78,9 +79,11 @@ fn carry_over(
     )?;
     let (tenant, _) = tx.db.tenant()?;
     let bundle = tx.db.bundle(tenant.bundle)?;
-    let carried = aval_register::restored(tx, &bundle.description, (now, by), &later.records)
+    let carried = aval_register::restored(tx, &bundle.description, (now, by.clone()), &later.records)
         .map_err(Denial::into_fault)?;
-    Ok(Done { made, carried, bundle })
+    let doubt = |lost| aval_register::put_in_doubt(tx, &bundle.description, (now, by), lost);
+    let in_doubt = later.lost.map(doubt).transpose().map_err(Denial::into_fault)?.unwrap_or_default();
+    Ok(Done { made, carried, in_doubt, bundle })
 }
 
 /// The site must be closed. The store that it had is put aside, and never deleted.
@@ -91,15 +94,24 @@ async fn restore(candidate: Candidate, folder: &TenantFolder, language: Language
         async { present.as_ref()?.read(|db| db.last(None)).await.ok() }.await.map(|head| head.hash);
     let mut later = Later::default();
     if let Some((present, vouching)) = present.zip(vouching) {
-        let fork = fork(&draft.reader(&key)?, &present).await?;
-        later = present.read(move |db| later_than(db, fork, &vouching)).await?;
+        let backup = draft.reader(&key)?;
+        let (fork, last) = (fork(&backup, &present).await?, backup.read(|db| db.last(None)).await?.seq);
+        let checkpoint =
+            folder.secrets(&vouching.id()).checkpoint().await.ok().and_then(|it| it.ok().flatten());
+        let mut known = checkpoint.and_then(|it| it.records);
+        if let Some(head) = known
+            && backup.read(move |db| db.holds(head)).await?
+        {
+            known = None;
+        }
+        later = present.read(move |db| later_than(db, (fork, last), known, &vouching)).await?;
     }
     let (path, signing, (executions, unreadable)) =
         (draft.path(), key.clone(), (later.executions, later.unreadable));
     let restored = Event::Restored { key: signer, abandoned, by: by.clone() };
     let done =
-        blocking(move || refill_file(&path, &signing, |_| Ok(()), |tx| carry_over(tx, restored, by, &later)));
-    let Done { made, carried, bundle } = done.await?;
+        blocking(move || refill_file(&path, &signing, |_| Ok(()), |tx| carry_over(tx, restored, by, later)));
+    let Done { made, carried, in_doubt, bundle } = done.await?;
 
     let stamp = Clock::System.now().format("%Y%m%d-%H%M%S%3fZ");
     let aside = folder.may_hold_store().then(|| folder.path.join(format!("replaced-{stamp}")));
@@ -129,6 +141,8 @@ async fn restore(candidate: Candidate, folder: &TenantFolder, language: Language
         listed("restored.gone", carried.lost, &speech),
         counted("restored.executions", executions as u64),
         counted("restored.unreadable", unreadable),
+        counted_by_kind(in_doubt.into_iter().map(|(kind, count)| (kind, count.to_string())), &speech)
+            .map(|kinds| Phrase::new("store.inDoubt").with("kinds", kinds)),
         Some(Phrase::new("restored.key").with("signer", signer.id())),
         aside.map(|aside| Phrase::new("restored.aside").with("folder", aside.display().to_string())),
         (!guarded.is_empty()).then(|| Phrase::new("restored.secrets").with("names", guarded)),

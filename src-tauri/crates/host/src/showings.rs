@@ -50,6 +50,15 @@ pub(crate) fn shown_by(
         (Request::Compare { .. }, _) => {
             bundle.allows(account, Action::Read).then(|| ("compare", None, Vec::new()))
         }
+        // Which rule failed is the reason why someone is not cleared.
+        (Request::Search { filter, .. } | Request::Export { what: Export::Executions { filter, .. } }, _) => {
+            let rule = filter.rule.clone().filter(|rule| bundle.is_rule_of_health(rule))?;
+            Some((
+                "search",
+                Some(rule),
+                Vec::from_iter(filter.person.as_ref().map(|id| id.trim().to_uppercase())),
+            ))
+        }
         (Request::Person { id }, _) => of_person("person", id),
         (
             Request::Sandbox {

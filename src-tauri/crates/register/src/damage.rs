@@ -21,7 +21,7 @@ pub type InDoubt = BTreeMap<String, usize>;
 pub fn put_in_doubt(
     tx: &mut Tx<'_>,
     description: &Description,
-    (now, by): (Instant, UserId),
+    (now, by): (Instant, Option<UserId>),
     lost: Lost,
 ) -> Verdict<InDoubt> {
     let (is_known, lost) = match lost {
@@ -51,10 +51,7 @@ pub fn put_in_doubt(
         records.push(marker(tx.db, kind, &owner, &ending)?);
     }
     for some in records.chunks(RECORDS_PER_ENTRY) {
-        tx.write_records(
-            now,
-            &RecordsWritten { why: why("inDoubt"), by: Some(by.clone()), records: some.into() },
-        )?;
+        tx.write_records(now, &RecordsWritten { why: why("inDoubt"), by: by.clone(), records: some.into() })?;
     }
     Ok(counts)
 }

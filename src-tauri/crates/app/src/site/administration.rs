@@ -25,7 +25,7 @@ impl Site {
         self.driver.tenant().may_accept_store(&reason)?;
         let reads = self.reads(caller).await?;
         let (description, by) = (Arc::clone(&reads.rules.description), caller.account.user.clone());
-        let when = (reads.now, by.clone());
+        let when = (reads.now, Some(by.clone()));
         let mended = self.parts.store.write(move |tx| {
             let scrutiny = Scrutiny { deep: true, witness: Some(witness), ..Scrutiny::default() };
             let (audit, lost) = audit::rebuild_after_damage(tx, &scrutiny)?;

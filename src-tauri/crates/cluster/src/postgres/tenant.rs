@@ -159,15 +159,22 @@ impl Sql for Connection {
     }
 
     fn shadow_tables(&self) -> Result<[String; 2], StoreError> {
-        let schema = self.tenant.schema();
-        let shadow = |table| {
-            format!("CREATE TEMP TABLE {table} (LIKE {schema}.{table} INCLUDING ALL) ON COMMIT DROP;")
+        // Not `LIKE` the real ones, since format 1 lacks some.
+        let shadow = |statement: &str| {
+            let (verb, rest) = statement.trim().split_at_checked("CREATE TABLE ".len())?;
+            let of =
+                |start: &str| QUERY_TABLES.iter().any(|table| rest.starts_with(&format!("{start}{table} (")));
+            match verb {
+                "CREATE TABLE " if of("") => Some(format!("CREATE TEMP TABLE {rest} ON COMMIT DROP;")),
+                "CREATE INDEX " if of("ON ") => Some(format!("{statement};")),
+                _ => None,
+            }
         };
         self.with(|session| {
             session.forget_statements();
-            session.script(&QUERY_TABLES.map(shadow).concat())
+            session.script(&String::from_iter(include_str!("schema.sql").split(';').filter_map(shadow)))
         })?;
-        Ok([schema, "pg_temp".to_owned()])
+        Ok([self.tenant.schema(), "pg_temp".to_owned()])
     }
 
     /// Uses DELETE, because TRUNCATE would also empty the tables for readers that hold a snapshot.

@@ -101,6 +101,18 @@ impl Execution {
     }
 }
 
+impl Bundle {
+    pub fn is_rule_of_health(&self, id: &str) -> bool {
+        let reads_it = |agent: &Agent| {
+            agent
+                .rules
+                .iter()
+                .any(|rule| rule.id.eq_ignore_ascii_case(id.trim()) && rule.reads_health(agent, self))
+        };
+        self.agents.values().any(reads_it)
+    }
+}
+
 impl Rule {
     /// Whether any of its conditions names a RESTRICTED record or field.
     fn reads_health(&self, agent: &Agent, bundle: &Bundle) -> bool {

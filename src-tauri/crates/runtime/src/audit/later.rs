@@ -2,10 +2,11 @@
 
 use aval_engine::bundle::Files;
 use aval_engine::tenant::Event;
-use aval_engine::{Hash, PublicKey};
+use aval_engine::{Flaw, Hash, PublicKey};
 
+use super::Lost;
 use crate::StoreError;
-use crate::store::{Db, Header, RecordsWritten, Stream};
+use crate::store::{Db, Head, Header, RecordsWritten, Stream};
 
 #[derive(Default)]
 pub struct Later {
@@ -17,10 +18,18 @@ pub struct Later {
     pub executions: usize,
     /// Entries that are gone, or that may have changed records and cannot be believed.
     pub unreadable: u64,
+    /// What they, or entries that an older copy lacks, may have changed.
+    pub lost: Option<Lost>,
 }
 
-/// All after the entry `fork` that the key vouches for, through the chain or through the proofs.
-pub fn later_than(db: Db<'_>, fork: u64, key: &PublicKey) -> Result<Later, StoreError> {
+/// All after the entry `fork` that the key vouches for, through the chain or through the proofs. `backup` is the number of
+/// the backup's last entry, and `known` the last change to the records that was seen, if the backup lacks it.
+pub fn later_than(
+    db: Db<'_>,
+    (fork, backup): (u64, u64),
+    known: Option<Head>,
+    key: &PublicKey,
+) -> Result<Later, StoreError> {
     let (signed, mut later) = (db.signed_head(key)?, Later::default());
     let changes = db.history::<Event>(&Stream::Tenant)?.0.into_iter().filter(|it| it.header.seq > fork);
     later.events.extend(changes.flat_map(|it| it.events).filter(Event::outlasts_a_restore));
@@ -51,6 +60,21 @@ pub fn later_than(db: Db<'_>, fork: u64, key: &PublicKey) -> Result<Later, Store
             Err(error) if !error.is_damage() => return Err(error),
             _ => {}
         }
+    }
+    let (tenant, _) = db.tenant()?;
+    let lacks = |flaw: &Flaw| flaw.rolled_back_from().is_some_and(|seq| seq > backup);
+    // An entry that is only damaged is still within the signed head, and the table says what it changed.
+    let is_gone =
+        |known: Head| known.seq > signed.seq || (later.unreadable == 0 && !db.holds(known).unwrap_or(false));
+    if known.is_some_and(is_gone) || (tenant.records_lost && tenant.store_failed.as_ref().is_some_and(lacks))
+    {
+        later.lost = Some(Lost::Any);
+    } else if later.unreadable > 0 {
+        later.lost = Some(match db.records_without_entry() {
+            Ok(all) => Lost::These(all.into_iter().filter(|(_, seq)| *seq > fork).map(|it| it.0).collect()),
+            Err(error) if error.is_damage() => Lost::Any,
+            Err(error) => return Err(error),
+        });
     }
     Ok(later)
 }

@@ -9,7 +9,7 @@ pub const FORMAT: u32 = 2;
 pub enum StoreError {
     #[error("the store has format {0}, and this version of Aval reads up to {FORMAT}")]
     TooNew(u32),
-    #[error("the store is damaged: {0:?}")]
+    #[error("the store is damaged")]
     Damaged(Flaw),
     #[error("it was asked to stop")]
     Stopped,
