@@ -263,6 +263,6 @@ fn a_search_by_a_rule_that_reads_health_is_a_showing() {
     for rule in ["training.height", "EXAM.return"] {
         aval.by("dora", &["search", "--rule", rule, "--person", "EMP-107"]);
     }
-    let shown = aval.by("edu", &["activity", "--health"]).exited(0);
+    let shown = aval.by("dora", &["activity", "--health"]).exited(0);
     says(shown, "searched for those who failed EXAM.return, which reads health data. Whose: EMP-107");
 }

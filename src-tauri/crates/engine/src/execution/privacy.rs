@@ -102,14 +102,11 @@ impl Execution {
 }
 
 impl Bundle {
+    /// Several agents may judge one rule, and it is of health only if none can do so without.
     pub fn is_rule_of_health(&self, id: &str) -> bool {
-        let reads_it = |agent: &Agent| {
-            agent
-                .rules
-                .iter()
-                .any(|rule| rule.id.eq_ignore_ascii_case(id.trim()) && rule.reads_health(agent, self))
-        };
-        self.agents.values().any(reads_it)
+        let all = self.agents.values().flat_map(|agent| agent.rules.iter().map(move |rule| (agent, rule)));
+        let mut own = all.filter(|(_, rule)| rule.id.eq_ignore_ascii_case(id.trim())).peekable();
+        own.peek().is_some() && own.all(|(agent, rule)| rule.reads_health(agent, self))
     }
 }
 
