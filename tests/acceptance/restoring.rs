@@ -77,7 +77,7 @@ async fn work_that_began_and_all_that_stops_someone_outlast_a_restore() {
 }
 
 #[test]
-fn a_restore_keeps_what_can_still_be_proved_of_a_damaged_store_and_counts_the_rest() {
+fn a_restore_keeps_what_can_still_be_proved_of_a_damaged_store_and_doubts_the_rest() {
     let aval = Installation::demo();
     let backup = backed_up(&aval, "edu");
     aval.examine("EMP-107", 0, "UNFIT");
@@ -88,7 +88,8 @@ fn a_restore_keeps_what_can_still_be_proved_of_a_damaged_store_and_counts_the_re
         )
         .unwrap();
     says(&aval.by("edu", &["restore", &backup]).exited(0)["remarks"], "may have stopped someone: 1.");
-    assert_eq!(failing(&aval, "WP-1004"), ["exam.valid"]);
+    says(&aval.by("ana", &["person", "export", "EMP-107"]).exited(0)["records"], "UNFIT");
+    assert!(failing(&aval, "WP-1001").contains(&json!("area.noAlarm")));
 }
 
 #[tokio::test]
