@@ -221,3 +221,17 @@ async fn an_officer_whom_the_sites_policy_keeps_from_reading_gets_the_verdict_wi
     ana.change("gasTest.record", gas_test("WP-1002", "top", json!({}))).await;
     carla.change("workPermit.accept", accept).await;
 }
+
+#[test]
+fn a_developer_is_not_told_which_permits_a_rule_would_stop_on_grounds_of_health() {
+    let (aval, day) = (Installation::demo(), crate::support::health::day);
+    aval.edit_person("EMP-107", &json!({ "absences": [{ "from": day(29), "to": day(20), "sick": true }] }));
+    aval.by("bruno", &["approve", &aval.check("WP-1004")]).exited(0);
+    let active = "employee == null || employee.status == 'ACTIVE'";
+    let probe = format!("({active}) && (employee == null || employee.absences.all(a, daysAway(a) < 6))");
+    let probing = edited_bundle(&[("agents/employee.toml", active, &probe)]);
+    let hash = approved(&aval, &folder(&probing));
+    let listed =
+        |user| bundle(&aval, user, &["show", &hash]).exited(0)["wouldStop"].as_array().unwrap().len();
+    assert_eq!(["bruno", "edu"].map(listed), [1, 0]);
+}

@@ -266,3 +266,127 @@ fn a_search_by_a_rule_that_reads_health_is_a_showing() {
     let shown = aval.by("dora", &["activity", "--health"]).exited(0);
     says(shown, "searched for those who failed EXAM.return, which reads health data. Whose: EMP-107");
 }
+
+#[test]
+fn a_check_on_the_command_line_says_why_only_once_it_is_opened() {
+    let aval = Installation::demo();
+    let days = aval.send_on_sick_leave("EMP-104");
+    aval.examine("EMP-105", 0, "UNFIT");
+    let printed = |args: &[&str]| Ran::of(&mut aval.for_a_person(&[args, &["--as", "ana"]].concat())).stdout;
+    let [checked, rehearsed] = ["check", "rehearse"].map(|how| printed(&[how, "WP-1001"]));
+    for text in [&checked, &rehearsed] {
+        assert_eq!(text.matches("Not cleared.").count(), 2, "{text}");
+        tells_nothing(text, &days);
+    }
+    let (_, hint) = checked.split_once("Why: aval ").unwrap();
+    says(printed(&Vec::from_iter(hint.split(' ').take(2))), "says unfit");
+}
+
+#[test]
+fn an_account_that_an_administrator_alone_vouches_for_is_shown_no_health_data() {
+    let aval = Installation::demo();
+    let days = aval.send_on_sick_leave("EMP-104");
+    aval.examine("EMP-105", 0, "UNFIT");
+    let [sheet, file] = ["sheet.csv", "file"].map(|name| aval.path(name).display().to_string());
+    let [from, to] = [5, 4].map(crate::support::health::day);
+    fs::write(
+        &sheet,
+        format!("Chapa;Situação;Início do afastamento;Fim do afastamento\nEMP-104;Ativo;{from};{to}"),
+    )
+    .unwrap();
+    let admin = |args: &[&str]| aval.by("edu", &[&["user"], args].concat()).exited(0);
+    let add = |user, roles, more: &[&str]| {
+        admin(&[&["add", user, "--name", user, "--roles", roles], more].concat())
+    };
+    assert_eq!(add("ola", "officer,auditor,developer", &[])["unconfirmed"], true);
+
+    let checked = aval.by("ola", &["check", "WP-1001"]).exited(1);
+    let id = checked["executionId"].as_str().unwrap();
+    let asked = aval.by("ola", &["ask", "Who is cleared for height today?"]).exited(1);
+    let imported = aval.by("ola", &["import", "employees", &sheet, "--dry-run"]).exited(0);
+    assert_eq!(json!([asked["answer"]["verdict"], imported["updated"]]), json!(["FAIL", 1]));
+    for shown in [&checked, &asked, &imported] {
+        says(shown, "until an approver confirms your account");
+        tells_nothing(&shown.to_string().replace("absences.sick", ""), &days);
+    }
+    tells_nothing(
+        &aval.by("ola", &["ask", "Is EMP-104's NR-35 valid?"]).stdout.replace("absences.sick", ""),
+        &days,
+    );
+    let bundle = edited_bundle(&[]);
+    let compared =
+        aval.by("ola", &["compare", "--bundle", bundle.path().to_str().unwrap(), "--permit", "WP-1001"]);
+    says(&compared.exited(0)["keptRules"], "exam.valid");
+    for args in [
+        &["person", "export", "EMP-105"][..],
+        &["replay", id],
+        &["sandbox", "--execution", id, "--out", &file],
+        &["search", "--rule", "exam.return"],
+        &["rehearse", "WP-1001"],
+        &["audit", "export", &file, "--health"],
+        &["audit", "report", id, &file, "--health"],
+    ] {
+        says(aval.by("ola", args).failed(1, "NOT_PERMITTED"), "an approver confirms");
+    }
+    assert!(
+        !aval.path("file").exists()
+            && aval.by("dora", &["activity", "--health", "--of", "ola"]).stdout.is_empty()
+    );
+    for (user, is_told) in [("bruno", true), ("ola", true), ("edu", true), ("dora", false)] {
+        assert_eq!(aval.by(user, &["inbox"]).stderr.contains("account of ola"), is_told, "{user}");
+    }
+
+    let is_shown = |user| aval.by(user, &["person", "export", "EMP-105"]).stdout.contains("UNFIT");
+    aval.by("edu", &["user", "confirm", "ola"]).failed(1, "NOT_PERMITTED");
+    aval.by("bruno", &["user", "confirm", "ola"]).exited(0);
+    add("ivo", "auditor", &["--with", "bruno"]);
+    assert_eq!(["ola", "ivo", "dora"].map(is_shown), [true; 3]);
+    // The passphrase can be set while the account reads nothing.
+    add("uma", "developer", &[]);
+    for args in [
+        &["roles", "uma", "auditor"][..],
+        &["reset", "dora"],
+        &["disable", "ivo"],
+        &["reset", "ivo"],
+        &["enable", "ivo"],
+    ] {
+        admin(args);
+    }
+    assert_eq!(["uma", "ivo", "dora"].map(is_shown), [false; 3]);
+    admin(&["reset", "dora", "--with", "ana"]);
+    assert!(is_shown("dora"));
+}
+
+#[test]
+fn a_schema_tells_a_developer_nothing_of_anyones_health() {
+    let narrower = edited_bundle(&[
+        (
+            "records.schema.json",
+            r#""sick": {"type": "boolean","#,
+            r#""sick": {"type": "boolean", "const": false,"#,
+        ),
+        (
+            "records.schema.json",
+            r#""result": {"enum": ["FIT", "UNFIT"]"#,
+            r#""result": {"const": "FIT", "enum": ["FIT", "UNFIT"]"#,
+        ),
+        (
+            "records.schema.json",
+            r#""required": ["id", "employeeId", "date","#,
+            r#""required": ["id", "validUntil", "employeeId", "date","#,
+        ),
+    ]);
+    let [well, ill] = [false, true].map(|is_ill| {
+        let aval = Installation::demo();
+        if is_ill {
+            aval.send_on_sick_leave("EMP-104");
+            aval.examine("EMP-105", 0, "UNFIT");
+        }
+        let propose = ["bundle", "propose", narrower.path().to_str().unwrap(), "--reason", "A probe"];
+        let hash = aval.by("edu", &propose).exited(0)["hash"].take();
+        aval.by("edu", &["bundle", "evaluate", hash.as_str().unwrap()]).lines()[0]["evaluation"]["unreadable"]
+            .take()
+    });
+    assert_eq!(well, ill);
+    says(ill, "It is health data");
+}

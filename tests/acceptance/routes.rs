@@ -108,7 +108,9 @@ async fn callers(server: &Server) -> Vec<(&'static str, Value)> {
     let mut all = vec![("nobody", Value::Null)];
     for role in ROLES {
         let account = json!({ "user": role, "name": role, "roles": [role], "employeeId": role, "passphrase": PASSPHRASE });
-        server.call(role, Some(&edu), json!({ "type": "addAccount", "account": account, "second": (role == "approver").then_some(&second) })).await;
+        server
+            .call(role, Some(&edu), json!({ "type": "addAccount", "account": account, "second": second }))
+            .await;
         all.push((role, server.session("demo", role).await));
     }
     let account = json!({ "user": "max", "name": "Max", "roles": ROLES, "employeeId": "M-2", "passphrase": PASSPHRASE });

@@ -171,7 +171,9 @@ fn accepting_a_damaged_store_undoes_no_unfit_exam_and_no_suspension() {
     aval.database()
         .execute_batch(&format!("DELETE FROM sealed WHERE {stops}; DELETE FROM records WHERE {stops}"))
         .unwrap();
-    says(&accept(&aval)["remark"], "block until they are recorded again");
+    let remark = accept(&aval)["remark"].take();
+    says(&remark, "block until they are recorded again");
+    says(&remark, "EMP-106, EMP-107");
     assert!(is_suspended() && !is_released(&aval, "WP-1004") && !is_released(&aval, "WP-1006"));
     assert!(aval.run(&["audit", "verify", "--deep"]).exited(1)["alarm"].is_null());
 }
@@ -234,6 +236,7 @@ fn a_backup_that_finds_damage_stops_releases() {
         .execute_batch("UPDATE measures SET total = 7; DELETE FROM terms WHERE term LIKE 'area:%'")
         .unwrap();
     says(aval.by("edu", &["backup", &file]).failed(1, "REFUSED"), "releases are stopped");
+    assert_eq!(aval.by("ana", &["check", "WP-1006"]).exited(0)["headline"], "Releases are stopped");
     assert_eq!(aval.by("ana", &["approve", &id]).exited(1)["reason"], "STORE_FAILED");
     assert!(!aval.path("backup").exists());
 }

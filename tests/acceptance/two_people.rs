@@ -124,3 +124,11 @@ async fn time_alone_lets_a_recovered_account_sign_only_where_nobody_could_confir
     // The day begins when the last who could confirm is gone, so it cannot be waited out beforehand.
     assert_eq!(aval.by("rita", &["activity"]).stdout.matches("ana may not sign until").count(), 2);
 }
+
+#[test]
+fn an_administrator_gets_no_role_that_reads_from_an_account_of_their_own_making() {
+    let (aval, _) = site(&["ana"]);
+    aval.by("rita", &["user", "add", "other", "--name", "Other", "--roles", "admin"]).exited(0);
+    aval.by("other", &["user", "roles", "rita", "admin,auditor"]).failed(1, "SECOND_NEEDED");
+    aval.by("other", &["user", "roles", "rita", "admin,auditor", "--with", "ana"]).exited(0);
+}

@@ -90,3 +90,30 @@ test("another approver confirms an account that the recovery code reset", async 
   await expect(desk.dialog).toHaveCount(0);
   await expect(warning).toHaveCount(0);
 });
+
+test("an officer whom an administrator adds alone waits for an approver", async ({
+  desk,
+  page,
+}) => {
+  await new FirstRun(page, desk).setUp();
+  await desk.link("Settings").click();
+  await desk.button("Add an account…").click();
+  await desk.dialog.getByLabel("Full name").fill("Olga Prado");
+  await desk.dialog.getByLabel("User name").fill("olga");
+  await desk.dialog.getByRole("checkbox", { name: /signs permits/ }).uncheck();
+  await new FirstRun(page, desk).typeTwice("Passphrase", "olga's own phrase");
+  await desk.button("Add account").click();
+  const row = page.getByRole("row", { name: "Olga Prado" });
+  await expect(row).toContainText("Unconfirmed");
+  await expect(page.getByText("They see no health data until")).toBeVisible();
+  await desk.audit();
+
+  await page.getByRole("link", { name: /^Inbox/ }).click();
+  await desk.audit();
+  await desk.inbox.getByText("the account of Olga Prado").getByRole("button").click();
+  await desk.audit();
+  await second(desk, HUGO, "Confirm account");
+  await expect(desk.dialog).toHaveCount(0);
+  await desk.link("Settings").click();
+  await expect(row).not.toContainText("Unconfirmed");
+});

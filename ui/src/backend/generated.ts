@@ -8,7 +8,11 @@ roles: Array<string>, employeeId: string | null,
 /**
  * Whether that number finds an employee. Without one they cannot sign. Only the list of accounts says.
  */
-onFile: boolean | null, enabled: boolean, };
+onFile: boolean | null, enabled: boolean, 
+/**
+ * An approver has yet to confirm it, so it is shown no health data.
+ */
+unconfirmed: boolean, };
 export type Actions = { approve: boolean, reject: boolean, resolve: boolean, 
 /**
  * Signed as `RESOLVE`: after an incident that went to review, every check runs again.
@@ -909,11 +913,7 @@ alerts: Array<AlertView>,
 /**
  * Too few people can sign, or backups are failing. Sentences.
  */
-warnings: Array<string>, 
-/**
- * The accounts that only the recovery code vouches for, until an approver confirms them.
- */
-unconfirmed: Array<Person>, 
+warnings: Array<string>, unconfirmed: Array<Unconfirmed>, 
 /**
  * Why the requested permits could not be listed, if they could not.
  */
@@ -1729,6 +1729,11 @@ handoffs: Array<string>,
  */
 awaitsPerson: boolean, costMicros: number, startedAt: string | null, endedAt: string | null, };
 export type Tone = "NORMAL" | "DONE" | "CONFLICT" | "UNKNOWN" | "FAILED";
+export type Unconfirmed = { holder: Person, 
+/**
+ * Why, and what it cannot do meanwhile.
+ */
+message: string, };
 export type Upgrade = { 
 /**
  * The hash of the bundle that Aval has proposed.

@@ -31,5 +31,5 @@ pub use queries::{Queries, Viewer};
 pub use schemas::schemas;
 pub use sheets::preview_sheet;
 pub use site::{Reads, Site};
-pub use views::{counted_by_kind, person, site_view};
+pub use views::{listed_by_kind, person, site_view};
 pub use words::{speech, without_site};

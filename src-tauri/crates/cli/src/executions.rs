@@ -77,6 +77,7 @@ pub async fn inbox(client: &Client, limit: u32) -> Result<Status, ApiError> {
         .chain(&inbox.store_alarm)
         .chain(&inbox.source_problem)
         .chain(&inbox.warnings)
+        .chain(inbox.unconfirmed.iter().map(|it| &it.message))
         .for_each(|problem| client.output.remark(problem));
     if inbox.more {
         client.output.remark("there is more; raise --limit");

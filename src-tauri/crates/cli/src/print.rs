@@ -1,7 +1,9 @@
 //! Views as lines for a person.
 
+use std::collections::BTreeSet;
+
 use aval_protocol::{
-    AccountView, ExecutionState, ExecutionView, Inbox, Section, SiteView, TaskView, Verdict,
+    AccountView, ExecutionState, ExecutionView, FindingView, Inbox, Section, SiteView, TaskView, Verdict,
 };
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
@@ -31,6 +33,7 @@ pub fn accounts(accounts: &[AccountView]) -> Vec<String> {
         let note = match (account.enabled, &account.employee_id, account.on_file) {
             (false, ..) => "disabled",
             (_, Some(_), Some(false)) => "this number finds nobody on file",
+            _ if account.unconfirmed => "is shown no health data until an approver runs `aval user confirm`",
             _ => "",
         };
         [
@@ -87,7 +90,10 @@ pub fn inbox(inbox: &Inbox, site: &SiteView) -> Vec<String> {
 
 /// The verdict, what is wrong, and what to do next. `in_full` adds what passes, the calls and the history.
 pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String> {
-    let next = next_step(view, site);
+    let is_closed =
+        !in_full && view.answer.is_none() && view.findings.iter().any(|it| it.health && !it.passes());
+    let why = is_closed.then(|| format!("Why: aval show {} --as USER", view.execution_id));
+    let next = Vec::from_iter(why.into_iter().chain(next_step(view, site)));
     standing(view, site, in_full)
         .into_iter()
         .chain((!next.is_empty()).then(String::new))
@@ -137,7 +143,13 @@ fn standing(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String>
         .findings
         .iter()
         .filter(|finding| in_full || (finding.verdict != Verdict::Pass && view.answer.is_none()));
-    section(table(findings.map(|finding| {
+    let row = |finding: &FindingView| {
+        let subject = finding.subject_name.as_ref().unwrap_or(&finding.subject).clone();
+        if finding.health && !in_full {
+            let said =
+                if finding.verdict == Verdict::Fail { "Not cleared." } else { "Not known to be cleared." };
+            return [code(&finding.verdict), FindingView::WITHHELD.to_owned(), subject, said.to_owned()];
+        }
         let basis: Vec<_> = finding
             .law
             .as_deref()
@@ -146,13 +158,20 @@ fn standing(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String>
             .chain(finding.inference.then_some("inference"))
             .collect();
         let basis = if basis.is_empty() { String::new() } else { format!(" [{}]", basis.join("; ")) };
-        let subject = finding.subject_name.as_ref().unwrap_or(&finding.subject).clone();
         [code(&finding.verdict), finding.rule.clone(), subject, finding.message.clone() + &basis]
-    })));
+    };
+    // How many rules of health someone failed would tell which.
+    let mut closed = BTreeSet::new();
+    section(table(findings.filter(|it| in_full || !it.health || closed.insert(&it.subject)).map(row)));
     if let Some(conflict) =
         view.conflict.as_ref().filter(|_| in_full || view.state == ExecutionState::WaitingReview)
     {
-        section(table(conflict.claims.iter().map(|claim| [claim.agent_name.clone(), claim.message.clone()])));
+        section(table(conflict.claims.iter().map(|claim| {
+            let is_closed =
+                !in_full && view.findings.iter().any(|it| it.health && it.task_id == claim.task_id);
+            let said = || format!("It rests on health data: aval show {}", view.execution_id);
+            [claim.agent_name.clone(), if is_closed { said() } else { claim.message.clone() }]
+        })));
     }
     section(table(view.incidents.iter().map(|incident| ["INCIDENT".to_owned(), incident.clone()])));
     if let Some(voided) = &view.voided {

@@ -76,6 +76,11 @@ impl fmt::Display for EvidenceId {
 /// Stands for a person instead of an agent, in a contract's `handsOffTo` and in a handoff.
 pub const PERSON: &str = "person";
 
+/// An id that someone typed, as it is kept.
+pub fn typed_id(id: &str) -> String {
+    id.trim().to_uppercase()
+}
+
 /// An employee id as it is compared for segregation of duties: in upper case, trimmed, and without leading zeros.
 pub fn bare_id(id: &str) -> String {
     let (mut bare, mut characters) = (String::new(), id.trim().chars().peekable());

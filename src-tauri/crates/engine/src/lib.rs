@@ -40,6 +40,7 @@ pub use hash::Hash;
 pub use health::Health;
 pub use ids::{
     AgentId, CapabilityId, EvidenceId, ExecutionId, PERSON, TaskId, TenantId, UserId, bare_id, bare_tag,
+    typed_id,
 };
 pub use intent::{Conversation, Understanding};
 pub use language::{Language, Messages};

@@ -131,7 +131,7 @@ impl BackupFolder {
         self.sweep();
         let file = private_file(&self.path.join(&name)).map_err(at(&self.path))?;
         let (mut file, digest) = write_backup(&self.site, file, meter).await?;
-        let key = self.site.secrets(&self.site.tenant().await?.profile.key.id()).key().await?;
+        let key = self.site.key_of(&self.site.tenant().await?).await?;
         let read_back = blocking(move || -> Outcome<_> {
             file.sync_all().and_then(|()| file.rewind())?;
             let mut written = BufReader::new(file.as_file());

@@ -126,7 +126,7 @@ impl Host {
         }
         folder.migrate().await?;
         let tenant = folder.tenant().await?;
-        let store = folder.writer(folder.secrets(&tenant.profile.key.id()).key().await?).await?;
+        let store = folder.writer(folder.key_of(&tenant).await?).await?;
         if !tenant.accounts.contains_key(USER) {
             // Hashing a passphrase is slow on purpose, and is all that the benchmark leaves out.
             let recipe = keys::weakest_recipe(keys::random()?);

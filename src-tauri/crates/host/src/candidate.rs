@@ -57,7 +57,7 @@ impl Accounts {
 /// The accounts of the site that is here, if this machine has its key and that has signed them as they stand.
 async fn vouched_for(folder: &TenantFolder) -> Option<Accounts> {
     let accounts = folder.reader().await.ok()?.read(Accounts::of).await.ok()?;
-    let key = PublicKey::of(&folder.secrets(&accounts.tenant.profile.key.id()).key().await.ok()?);
+    let key = PublicKey::of(&folder.key_of(&accounts.tenant).await.ok()?);
     folder.reader().await.ok()?.read(move |db| db.signed_head(&key)).await.ok().map(|_| accounts)
 }
 
@@ -94,7 +94,7 @@ impl Candidate {
             return Err(elsewhere("backup.otherSite"));
         }
         // A store too damaged to say which site it is may be replaced only by a backup whose key this machine has.
-        let is_ours = folder.secrets(&backup.tenant.profile.key.id()).key().await.is_ok();
+        let is_ours = folder.key_of(&backup.tenant).await.is_ok();
         let is_locked_alike = async { folder.locked_reader().ok()?.locked_by().await.ok()? }.await
             == Some(backup.tenant.profile.key.id());
         if first.is_none() && folder.may_hold_store() && !is_ours && !is_locked_alike {

@@ -1,8 +1,9 @@
 //! A call at the process that owns its site: who is calling, whether they may, and then its handler.
 
 use aval_app::{Outcome, Problem, without_site};
-use aval_engine::{Account, Bundle, Speech};
-use aval_protocol::{Call, ErrorCode, Response};
+use aval_engine::{Account, Bundle, Phrase, Speech, Tenant};
+use aval_protocol::{Call, ErrorCode, Export, Request, Response};
+use aval_runtime::Clock;
 
 use crate::owner::{Open, Owner};
 use crate::route::{AtOwner, Handler, ReadOnly, ReadWrite, Route, Verifier};
@@ -29,12 +30,13 @@ impl Owner {
                 {
                     return Err(self.live(open).await?.site.record(refused).await);
                 }
-                let (zone, bundle, account) =
-                    (viewer.tenant.profile.time_zone, viewer.bundle.clone(), viewer.caller.account.clone());
+                let (tenant, bundle, account) =
+                    (viewer.tenant.clone(), viewer.bundle.clone(), viewer.caller.account.clone());
                 let (downloads, verifier) = (&open.downloads, Verifier::new(self, open));
                 let outcome = handle(ReadOnly { queries, viewer, downloads, verifier }).await;
-                let outcome = async { self.journaled(open, call, outcome?, (&account, &bundle)).await }.await;
-                Ok(told(outcome, &aval_app::speech(call.language, zone, Some(&bundle))))
+                let outcome =
+                    async { self.journaled(open, call, outcome?, (&account, &tenant, &bundle)).await }.await;
+                Ok(told(outcome, &aval_app::speech(call.language, tenant.profile.time_zone, Some(&bundle))))
             }
             Handler::ReadWrite(who, handle) => {
                 let open = &*self.open.read().await;
@@ -47,9 +49,11 @@ impl Owner {
                 let (downloads, writer) = (&open.downloads, self.writer(open, queries).await?);
                 let outcome =
                     handle(ReadWrite { call, caller, reads, site, live, writer, queries, downloads }).await;
-                let outcome =
-                    async { self.journaled(open, call, outcome?, (&caller.account, &reads.bundle)).await }
-                        .await;
+                let outcome = async {
+                    self.journaled(open, call, outcome?, (&caller.account, &reads.tenant, &reads.bundle))
+                        .await
+                }
+                .await;
                 Ok(told(outcome, &reads.speech()))
             }
         }
@@ -61,25 +65,26 @@ impl Owner {
         open: &Open,
         call: &Call,
         response: Response,
-        (account, bundle): (&Account, &Bundle),
+        to @ (account, tenant, bundle): (&Account, &Tenant, &Bundle),
     ) -> Outcome<Response> {
-        let Some(shown) = showings::shown_by(&call.request, &response, account, bundle) else {
-            return Ok(response);
+        let Some(shown) = showings::shown_by(&call.request, &response, to) else { return Ok(response) };
+        let without = |response, why| {
+            showings::without_health(&call.request, response, &without_site(call.language).word(why))
         };
+        // A backup is encrypted, and must never wait.
+        let is_backup = matches!(call.request, Request::Export { what: Export::Backup });
+        if !is_backup && tenant.awaits_confirmation(bundle, &account.user, Clock::System.now()) {
+            let why = "shown.unconfirmed";
+            return without(response, why)
+                .ok_or(Problem { code: ErrorCode::NotPermitted, phrase: Phrase::new(why) });
+        }
         let noted = async {
             let writer = self.writer(open, self.queries(open).await?).await?;
             open.showings.note(&writer.store, call.token.clone(), shown).await
         };
-        match (noted.await, response) {
-            (Ok(()), response) => Ok(response),
-            (Err(_), Response::Execution(view)) if !view.request.question => Ok(Response::Execution(
-                showings::without_health(view, &without_site(call.language).word("shown.unjournaled")),
-            )),
-            // It has been imported by now, and what it shows came from the person's own file.
-            (Err(_), Response::ImportReport(report)) if report.import_id.is_some() => {
-                Ok(Response::ImportReport(report))
-            }
-            (Err(problem), _) => Err(problem),
+        match noted.await {
+            Ok(()) => Ok(response),
+            Err(problem) => without(response, "shown.unjournaled").ok_or(problem),
         }
     }
 

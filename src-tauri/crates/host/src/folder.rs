@@ -190,6 +190,11 @@ impl TenantFolder {
         }
     }
 
+    /// The installation's key that the tenant names.
+    pub(crate) async fn key_of(&self, tenant: &Tenant) -> Outcome<SigningKey> {
+        self.secrets(&tenant.profile.key.id()).key().await
+    }
+
     pub(crate) async fn tenant(&self) -> Outcome<Tenant> {
         Ok(self.reader().await?.read(|db| db.tenant()).await?.0)
     }

@@ -13,7 +13,7 @@ impl TenantFolder {
         if old.locked_by().await?.is_some() {
             return Ok(());
         }
-        let key = self.secrets(&self.tenant().await?.profile.key.id()).key().await?;
+        let key = self.key_of(&self.tenant().await?).await?;
         if let Some(cluster) = self.cluster.clone() {
             let id = self.id.clone();
             return blocking(move || cluster.migrate(&id, &key)).await;

@@ -85,7 +85,7 @@ impl Owner {
         let opened = async {
             self.folder.migrate().await?;
             let tenant = self.folder.tenant().await?;
-            let key = self.folder.secrets(&tenant.profile.key.id()).key().await?;
+            let key = self.folder.key_of(&tenant).await?;
             let queries = Queries::open(self.folder.reader().await?, key)?;
             // A site in which an erasure cannot be finished must still open, so that it can be mended.
             if let Err(problem) = self.finish_erasures(open, &queries, tenant.erased.len()).await {

@@ -1,12 +1,10 @@
 //! Putting a backup in a site's place. A backup holds no key, so the site gets a new one, which its journal names.
 
-use std::collections::BTreeMap;
-
-use aval_app::{Outcome, Problem, blocking, counted_by_kind, site_view, speech};
+use aval_app::{Outcome, Problem, blocking, listed_by_kind, site_view, speech};
 use aval_engine::tenant::Event;
-use aval_engine::{Bundle, Hash, Instant, Phrase, PublicKey, Speech, UserId};
+use aval_engine::{Bundle, Hash, Instant, Phrase, PublicKey, UserId};
 use aval_protocol::{BackupSource, Credentials, ErrorCode, Language, Restored};
-use aval_register::{Carried, Denial, InDoubt, Kind};
+use aval_register::{Carried, Denial, InDoubt};
 use aval_runtime::audit::{Later, later_than};
 use aval_runtime::store::{Reader, Stream, Tx, refill_file};
 use aval_runtime::{Clock, StoreError};
@@ -14,9 +12,6 @@ use aval_runtime::{Clock, StoreError};
 use crate::candidate::Candidate;
 use crate::folder::TenantFolder;
 use crate::owner::Owner;
-
-/// More ids than this, of one kind, would be no use to read.
-const MOST_LISTED: usize = 50;
 
 /// What restoring did to the backup's journal.
 struct Done {
@@ -130,6 +125,7 @@ async fn restore(candidate: Candidate, folder: &TenantFolder, language: Language
         tenant.connections.iter().filter(|it| it.auth.is_some() && vouching.is_none()).map(|it| &it.name),
     );
     let counted = |code, count: u64| (count > 0).then(|| Phrase::new(code).with("count", count));
+    let listed = |code, ids| listed_by_kind(ids, &speech).map(|kinds| Phrase::new(code).with("kinds", kinds));
     let remarks = [
         Some(
             Phrase::new(if vouching.is_some() { "restored.carried" } else { "restored.lost" })
@@ -137,12 +133,11 @@ async fn restore(candidate: Candidate, folder: &TenantFolder, language: Language
         ),
         (!carried.suspended.is_empty())
             .then(|| Phrase::new("restored.suspended").with("permits", carried.suspended)),
-        listed("restored.kept", carried.kept, &speech),
-        listed("restored.gone", carried.lost, &speech),
+        listed("restored.kept", carried.kept),
+        listed("restored.gone", carried.lost),
         counted("restored.executions", executions as u64),
         counted("restored.unreadable", unreadable),
-        counted_by_kind(in_doubt.into_iter().map(|(kind, count)| (kind, count.to_string())), &speech)
-            .map(|kinds| Phrase::new("store.inDoubt").with("kinds", kinds)),
+        listed("store.inDoubt", in_doubt),
         Some(Phrase::new("restored.key").with("signer", signer.id())),
         aside.map(|aside| Phrase::new("restored.aside").with("folder", aside.display().to_string())),
         (!guarded.is_empty()).then(|| Phrase::new("restored.secrets").with("names", guarded)),
@@ -151,14 +146,4 @@ async fn restore(candidate: Candidate, folder: &TenantFolder, language: Language
         site: site_view(&tenant),
         remarks: remarks.iter().flatten().map(|it| speech.say(it)).collect(),
     })
-}
-
-/// An administrator may not read health data, and an exam's id holds its person and its date. So most kinds are only counted.
-fn listed(code: &str, by_kind: BTreeMap<String, Vec<String>>, speech: &Speech<'_>) -> Option<Phrase> {
-    let said = by_kind.into_iter().map(|(kind, ids)| {
-        let is_named = [Kind::Permits, Kind::Areas, Kind::Employees].iter().any(|it| it.name() == kind)
-            && ids.len() <= MOST_LISTED;
-        (kind, if is_named { ids.join(", ") } else { ids.len().to_string() })
-    });
-    counted_by_kind(said, speech).map(|kinds| Phrase::new(code).with("kinds", kinds))
 }

@@ -1,4 +1,4 @@
-//! Journaling each time that health data is shown to someone, before it is.
+//! Health data on its way to someone: it is journaled first, or else withheld.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use aval_app::Outcome;
 use aval_engine::bundle::RecordKind;
-use aval_engine::{Account, Action, Bundle};
+use aval_engine::{Account, Bundle, Tenant, typed_id};
 use aval_protocol::{ExecutionView, Export, Request, Response, SandboxSource};
 use aval_runtime::store::Shown;
 use aval_runtime::{Clock, Store};
@@ -25,39 +25,34 @@ fn people_in(view: &ExecutionView) -> Option<Vec<String>> {
     let read = view.evidence.iter().filter(|it| it.health).map(|it| it.arguments["id"].as_str());
     let judged = view.findings.iter().filter(|it| it.health).map(|it| Some(it.subject.as_str()));
     let people = BTreeSet::from_iter(read.chain(judged));
-    (!people.is_empty()).then(|| people.into_iter().flatten().map(str::to_uppercase).collect())
+    (!people.is_empty()).then(|| people.into_iter().flatten().map(typed_id).collect())
 }
 
 /// What the response shows of anyone's health, and whether it is a file.
 pub(crate) fn shown_by(
     request: &Request,
     response: &Response,
-    account: &Account,
-    bundle: &Bundle,
+    (account, tenant, bundle): (&Account, &Tenant, &Bundle),
 ) -> Option<(Shown, bool)> {
     let of_view = |how, view: &ExecutionView| Some((how, Some(view.execution_id.clone()), people_in(view)?));
-    let of_person =
-        |how, id: &str| Some((how, Some(id.trim().to_uppercase()), vec![id.trim().to_uppercase()]));
+    let of_person = |how, id: &str| Some((how, Some(typed_id(id)), vec![typed_id(id)]));
     let (how, target, people) = match (request, response) {
         (_, Response::Error(_)) => None,
+        // Its bundle may be a draft, which could call anything harmless.
         (Request::Rehearse { permit, .. }, Response::Execution(view)) => {
-            Some(("rehearsal", Some(permit.clone()), people_in(view)?))
+            Some(("rehearsal", Some(permit.clone()), people_in(view).unwrap_or_default()))
         }
         (_, Response::Execution(view)) => of_view("execution", view),
         (_, Response::Replay(it)) => of_view("replay", &it.execution),
         (_, Response::SideBySide(it)) => of_view("comparison", &it.before),
         // Whoever writes the rules can learn from their verdicts all that they read.
-        (Request::Compare { .. }, _) => {
-            bundle.allows(account, Action::Read).then(|| ("compare", None, Vec::new()))
-        }
+        (Request::Compare { .. }, _) => tenant
+            .shows_health_to(bundle, account, Clock::System.now())
+            .then(|| ("compare", None, Vec::new())),
         // Which rule failed is the reason why someone is not cleared.
         (Request::Search { filter, .. } | Request::Export { what: Export::Executions { filter, .. } }, _) => {
             let rule = filter.rule.clone().filter(|rule| bundle.is_rule_of_health(rule))?;
-            Some((
-                "search",
-                Some(rule),
-                Vec::from_iter(filter.person.as_ref().map(|id| id.trim().to_uppercase())),
-            ))
+            Some(("search", Some(rule), Vec::from_iter(filter.person.as_deref().map(typed_id))))
         }
         (Request::Person { id }, _) => of_person("person", id),
         (
@@ -76,11 +71,9 @@ pub(crate) fn shown_by(
         }
         (Request::Export { what }, _) => match what {
             Export::Person { id } => of_person("personExport", id),
-            Export::Pack { filter, health: true } => Some((
-                "pack",
-                None,
-                Vec::from_iter(filter.person.as_ref().map(|id| id.trim().to_uppercase())),
-            )),
+            Export::Pack { filter, health: true } => {
+                Some(("pack", None, Vec::from_iter(filter.person.as_deref().map(typed_id))))
+            }
             Export::Report { execution, health: true } => {
                 Some(("report", Some(execution.clone()), Vec::new()))
             }
@@ -114,13 +107,19 @@ impl Showings {
     }
 }
 
-/// For when the showing cannot be journaled. Whoever has signed must still learn what became of that.
-pub(crate) fn without_health(mut view: Box<ExecutionView>, withheld: &str) -> Box<ExecutionView> {
-    view.findings.iter_mut().filter(|it| it.health).for_each(|it| it.withhold(withheld));
-    for evidence in view.evidence.iter_mut().filter(|it| it.health) {
-        (evidence.records, evidence.data, evidence.problem) =
-            (Vec::new(), serde_json::Value::Null, Some(withheld.to_owned()));
+/// The response with `why` in place of its health data. Whoever has signed or imported must still learn what became of
+/// that. None for any other response, which is refused whole.
+pub(crate) fn without_health(request: &Request, mut response: Response, why: &str) -> Option<Response> {
+    match (request, &mut response) {
+        (Request::Rehearse { .. }, _) => return None,
+        (_, Response::Execution(view)) => view.withhold_health(why),
+        // The rest came from the person's own file.
+        (_, Response::ImportReport(report)) => {
+            report.changes.retain(|it| it.new);
+            report.records.clear();
+            report.remarks.extend((report.updated > 0).then(|| why.to_owned()));
+        }
+        _ => return None,
     }
-    view.messages.clear();
-    view
+    Some(response)
 }

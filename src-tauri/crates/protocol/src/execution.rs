@@ -381,6 +381,37 @@ pub struct HistoryLine {
     pub message: String,
 }
 
+impl ExecutionView {
+    /// Leaves the verdicts, and puts `why` wherever the grounds are someone's health.
+    pub fn withhold_health(&mut self, why: &str) {
+        let is_private =
+            |is_its: &dyn Fn(&FindingView) -> bool| self.findings.iter().any(|it| it.health && is_its(it));
+        for claim in self.conflict.iter_mut().flat_map(|it| &mut it.claims) {
+            if is_private(&|it| it.task_id == claim.task_id) {
+                claim.message = why.to_owned();
+            }
+        }
+        // A list of people already says no more than who is not cleared.
+        for row in
+            self.answer.iter_mut().flat_map(|it| &mut it.rows).filter(|it| it.subject == self.permit_id)
+        {
+            if is_private(&|it| it.subject == row.subject) {
+                (row.message, self.summary) = (why.to_owned(), why.to_owned());
+                self.history.pop();
+            }
+        }
+        self.findings.iter_mut().filter(|it| it.health).for_each(|it| it.withhold(why));
+        self.evidence.iter_mut().filter(|it| it.health).for_each(|it| it.withhold(why));
+        self.messages.iter_mut().for_each(|it| it.body = Value::Null);
+    }
+}
+
+impl EvidenceView {
+    pub fn withhold(&mut self, why: &str) {
+        (self.records, self.data, self.problem) = (Vec::new(), Value::Null, Some(why.to_owned()));
+    }
+}
+
 impl FindingView {
     /// Leaves only whom it is about, and its verdict. A rule's name can tell as much as its words.
     pub fn withhold(&mut self, message: &str) {

@@ -24,10 +24,17 @@ pub struct Inbox {
     pub alerts: Vec<super::AlertView>,
     /// Too few people can sign, or backups are failing. Sentences.
     pub warnings: Vec<String>,
-    /// The accounts that only the recovery code vouches for, until an approver confirms them.
-    pub unconfirmed: Vec<super::Person>,
+    pub unconfirmed: Vec<Unconfirmed>,
     /// Why the requested permits could not be listed, if they could not.
     pub source_problem: Option<String>,
+}
+
+/// An account that waits for an approver to confirm it.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Unconfirmed {
+    pub holder: super::Person,
+    /// Why, and what it cannot do meanwhile.
+    pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, JsonSchema)]

@@ -15,8 +15,8 @@ use crate::imports::{RECORDS_PER_ENTRY, marker};
 use crate::kind::WITHDRAWN;
 use crate::ledger::{Verdict, record, stored, text, why};
 
-/// For each kind of record, how many must be recorded again.
-pub type InDoubt = BTreeMap<String, usize>;
+/// The ids of the records that must be recorded again, by kind.
+pub type InDoubt = BTreeMap<String, Vec<String>>;
 
 pub fn put_in_doubt(
     tx: &mut Tx<'_>,
@@ -28,7 +28,7 @@ pub fn put_in_doubt(
         Lost::These(records) => (true, records),
         Lost::Any => (false, all_that_counts(tx.db, description)?),
     };
-    let (mut records, mut counts, mut latest) = (Vec::new(), InDoubt::new(), BTreeMap::new());
+    let (mut records, mut in_doubt, mut latest) = (Vec::new(), InDoubt::new(), BTreeMap::new());
     for old in lost {
         let Some(kind) = description.kind(&old.kind).map(Kind::of) else {
             records.push(old);
@@ -36,7 +36,7 @@ pub fn put_in_doubt(
         };
         let body = doubted(kind, old.body.clone());
         if body != old.body {
-            *counts.entry(old.kind.clone()).or_default() += 1;
+            in_doubt.entry(old.kind.clone()).or_default().push(old.id.clone());
             if let Kind::Plain(plain) = kind {
                 let owner = text(&old.body, plain.owner_field()).to_owned();
                 let (_, day) = latest.entry((old.kind, owner)).or_insert((plain, String::new()));
@@ -53,7 +53,7 @@ pub fn put_in_doubt(
     for some in records.chunks(RECORDS_PER_ENTRY) {
         tx.write_records(now, &RecordsWritten { why: why("inDoubt"), by: by.clone(), records: some.into() })?;
     }
-    Ok(counts)
+    Ok(in_doubt)
 }
 
 /// What makes a marker stand until a record of that one's date, or later, is on file.

@@ -117,10 +117,8 @@ impl<'a> Eraser<'a> {
 
     /// The values of an execution that are about them without naming them, each with a patch that erases it.
     fn about_them(&self, stream: &Transcript, tenant_history: &TenantHistory) -> BTreeMap<Hash, Value> {
-        let entries: Vec<_> = stream.open::<Event>().map_while(Result::ok).collect();
-        let events =
-            || entries.iter().flat_map(|entry| entry.events.iter().map(|event| (entry.header.at, event)));
-        let it = Execution::replay(events());
+        let history = stream.while_sound::<Event>();
+        let it = Execution::replay(history.events());
         let Some((it, bundle)) =
             it.as_ref().and_then(|it| Some((it, tenant_history.bundle(it.origin.bundle)?)))
         else {
@@ -144,7 +142,8 @@ impl<'a> Eraser<'a> {
             }
             _ => None,
         };
-        let patches = events()
+        let patches = history
+            .events()
             .zip(stream.seals_by_event())
             .filter_map(|((_, event), seals)| Some((*seals.first()?, patch(event)?)));
         patches.collect()

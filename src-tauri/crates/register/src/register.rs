@@ -79,7 +79,7 @@ pub fn set_up(
     for (id, account) in tenant
         .accounts
         .values()
-        .filter_map(|account| Some((account.employee_id.as_ref()?.trim().to_uppercase(), account)))
+        .filter_map(|account| Some((aval_engine::typed_id(account.employee_id.as_ref()?), account)))
     {
         let (status, name) = (Some(EmployeeStatus::Active), Some(account.name.clone()));
         let employee = Employee { id: Some(id.clone()), name, status, ..Employee::default() };

@@ -24,8 +24,19 @@ fn is_lost(now: &Value, then: &Value) -> bool {
     }
 }
 
+/// Whether one of `fields` takes all that `old` does, as far as their descriptions tell.
+fn is_kept_by(old: &Field, fields: &[Field]) -> bool {
+    fields.iter().any(|new| {
+        (&new.name, new.holds, new.list, new.min, new.max)
+            == (&old.name, old.holds, old.list, old.min, old.max)
+            && (old.required || !new.required)
+            && old.choices.iter().all(|choice| new.choices.iter().any(|it| it.value == choice.value))
+            && old.fields.iter().all(|it| is_kept_by(it, &new.fields))
+    })
+}
+
 /// One sentence for each kind that `proposed` lacks, and for each field that `active` can read and it cannot, or
-/// that only it requires.
+/// that only it requires. Health data is not looked at: whoever writes the schema could learn it from what is lost.
 pub fn unreadable(
     db: Db<'_>,
     active: &Description,
@@ -36,13 +47,24 @@ pub fn unreadable(
         let is_known = proposed.kind(&kind.plural).is_some_and(|it| it.of == kind.of);
         let is_new =
             |it: &&Field| it.required && !it.kept && kind.field(&it.name).is_none_or(|old| !old.required);
-        let newly_required: Vec<_> = proposed.fields(&kind.plural).iter().filter(is_new).collect();
+        let is_open = |it: &&Field| !kind.field(&it.name).is_some_and(Field::holds_health);
+        let newly_required: Vec<_> =
+            proposed.fields(&kind.plural).iter().filter(is_new).filter(is_open).collect();
+        let told = |how: &str| {
+            Phrase::new(format!("unreadable.{how}")).with("kind", format!("kind.{}", kind.plural))
+        };
+        let private = kind.fields.iter().filter(|it| is_known && it.holds_health());
+        let private = private.filter(|it| !is_kept_by(it, proposed.fields(&kind.plural)));
+        all.extend(private.map(|it| told("health").with("field", &it.label)));
         let mut lost = BTreeMap::<_, (usize, Vec<Value>)>::new();
         for filing in db.filings(&kind.plural)?.iter().filter(|filing| *filing != WITHDRAWN) {
             db.each_record(&kind.plural, filing, |record, _| {
                 let [now, then] = [active, proposed].map(|it| it.screen(&kind.plural, &record));
-                let fields =
-                    kind.fields.iter().filter(|it| is_known && is_lost(&now[&it.name], &then[&it.name]));
+                let fields = kind
+                    .fields
+                    .iter()
+                    .filter(is_open)
+                    .filter(|it| is_known && is_lost(&now[&it.name], &then[&it.name]));
                 let lacking = newly_required
                     .iter()
                     .filter(|it| record[&it.name].is_null())
@@ -59,11 +81,9 @@ pub fn unreadable(
             })?;
         }
         // Whoever proposes a bundle need not be allowed to know whose health records these are.
-        let is_secret = kind.holds_health();
+        let is_secret = kind.plain && kind.holds_health();
         for ((how, field), (count, ids)) in lost {
-            let what = Phrase::new(format!("unreadable.{how}"));
-            let what =
-                what.with("kind", format!("kind.{}", kind.plural)).with("field", field).with("count", count);
+            let what = told(how).with("field", field).with("count", count);
             all.push(if is_secret {
                 what
             } else {

@@ -7,7 +7,7 @@ import { FormDialog } from "@/components/FormDialog";
 import { CredentialFields } from "@/records/accounts/CredentialFields";
 import { useSession } from "@/session/SessionProvider";
 
-/** Another approver vouches for an account that only the recovery code did. */
+/** Another approver vouches for an account that only an administrator or the recovery code did. */
 export function ConfirmAccount(props: { holder: Person; onClose: () => void }): ReactElement {
   const { user, name } = props.holder;
   const { t } = useTranslation();

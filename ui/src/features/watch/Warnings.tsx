@@ -7,28 +7,26 @@ import { Notice } from "@/components/Notice";
 import { useInbox } from "@/records/inbox/InboxProvider";
 
 import { ConfirmAccount } from "./ConfirmAccount";
-import { holdersOf } from "./holders";
 
 export function Warnings(): ReactElement {
   const { t } = useTranslation();
   const { warnings = [], unconfirmed = [] } = useInbox().query.data ?? {};
   const [confirming, setConfirming] = useState<Person | null>(null);
-  const holders = holdersOf(warnings, unconfirmed);
   return (
     <>
-      {warnings.map((warning, index) => {
-        const holder = holders[index];
-        return (
-          <Notice key={index} tone="UNKNOWN">
-            {warning}{" "}
-            {holder !== undefined && (
-              <Button variant="link" onPress={() => setConfirming(holder)}>
-                {t("accounts.confirm.offer")}
-              </Button>
-            )}
-          </Notice>
-        );
-      })}
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="UNKNOWN">
+          {warning}
+        </Notice>
+      ))}
+      {unconfirmed.map(({ holder, message }) => (
+        <Notice key={holder.user} tone="UNKNOWN">
+          {message}{" "}
+          <Button variant="link" onPress={() => setConfirming(holder)}>
+            {t("accounts.confirm.offer")}
+          </Button>
+        </Notice>
+      ))}
       {confirming !== null && (
         <ConfirmAccount holder={confirming} onClose={() => setConfirming(null)} />
       )}

@@ -2,6 +2,8 @@ export const en = {
   about: "One account for each person. Auditors see every change made here.",
   roles: "Roles",
   disabled: "Disabled",
+  unconfirmed: "Unconfirmed",
+  awaits: "They see no health data until an approver confirms the account, in the inbox.",
   may: {
     officer: "keeps permits and records, and starts checks",
     approver: "signs permits and approves risk analyses",
@@ -73,7 +75,7 @@ export const en = {
     offer: "Confirm…",
     title: "Confirm the account of {{name}}",
     consequence:
-      "Only the recovery code vouches for this account. Another approver confirms it, after asking {{name}} in person whether they chose its passphrase. It can then sign permits.",
+      "No approver has vouched for this account yet. Another approver confirms it, after asking {{name}} in person whether they chose its passphrase. It can then do all that its roles allow.",
     action: "Confirm account",
   },
   second: {
@@ -117,6 +119,8 @@ export const ptBR: typeof en = {
   about: "Uma conta por pessoa. A auditoria vê toda alteração feita aqui.",
   roles: "Papéis",
   disabled: "Desativada",
+  unconfirmed: "A confirmar",
+  awaits: "A pessoa não vê dados de saúde até que um aprovador confirme a conta, na Entrada.",
   may: {
     officer: "mantém permissões e registros, e inicia verificações",
     approver: "assina permissões e aprova análises de risco",
@@ -188,7 +192,7 @@ export const ptBR: typeof en = {
     offer: "Confirmar…",
     title: "Confirmar a conta de {{name}}",
     consequence:
-      "Só o código de recuperação responde por esta conta. Outra pessoa que aprova a confirma, depois de perguntar pessoalmente a {{name}} se foi quem escolheu a senha. A conta passa então a assinar permissões.",
+      "Nenhum aprovador respondeu por esta conta ainda. Outra pessoa que aprova a confirma, depois de perguntar pessoalmente a {{name}} se foi quem escolheu a senha. A conta passa então a fazer tudo o que seus papéis permitem.",
     action: "Confirmar conta",
   },
   second: {

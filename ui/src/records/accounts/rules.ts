@@ -3,7 +3,7 @@ import type { AccountView } from "@/backend";
 export const ROLES = ["officer", "approver", "auditor", "developer", "admin"] as const;
 export const SHORTEST_PASSPHRASE = 8;
 
-export type Holder = Omit<AccountView, "enabled" | "onFile"> &
+export type Holder = Omit<AccountView, "enabled" | "onFile" | "unconfirmed"> &
   Partial<Pick<AccountView, "enabled" | "onFile">>;
 
 /** For user names and sites' short names. The API decides; this only says so sooner. */

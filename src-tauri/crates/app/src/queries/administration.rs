@@ -107,6 +107,9 @@ pub(super) fn administration(
         Event::PutOnProbation { user } => {
             one(told("probation", None).with("name", person(now, user).name), Tone::Conflict, Some(user))
         }
+        Event::LeftUnconfirmed { user } => {
+            one(told("unconfirmed", None).with("name", person(now, user).name), Tone::Normal, Some(user))
+        }
         Event::AccountConfirmed { user, by } => {
             vec![(
                 told("confirmed", Some(by)).with("name", person(now, user).name),

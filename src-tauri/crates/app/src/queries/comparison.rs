@@ -7,6 +7,7 @@ use aval_engine::{Action, Bundle, Decision, Execution, ExecutionId, Phrase};
 use aval_protocol::{
     BundleCheck, BundleFiles, Change, ComparedFinding, Comparison, Comparisons, Filter, Side, SideBySide,
 };
+use aval_runtime::Clock;
 use aval_runtime::StoreError;
 use aval_runtime::audit::{Case, Rerun, TenantHistory, pipeline};
 use aval_runtime::store::{ExecutionRow, History, Stream};
@@ -79,7 +80,11 @@ impl Snapshot<'_> {
             candidate,
             every_finding,
             may_read,
-            withholds_health: !may_read,
+            withholds_health: !viewer.tenant.shows_health_to(
+                &viewer.bundle,
+                viewer.account(),
+                Clock::System.now(),
+            ),
             is_opened: false,
         }
     }
@@ -156,8 +161,8 @@ impl Comparing<'_> {
             .map(|(check, _)| check)
             .or(it.checks.last())
             .ok_or(aval_engine::Flaw::at(history.span().0, "flaw.origin"))?;
-        let mut case = Case::new(it, history, self.tenant_history, bundle);
-        case.withholds_health = self.withholds_health;
+        let case =
+            Case::new(it, history, self.tenant_history, bundle).withholding_health(self.withholds_health);
         let gates = it.checks.iter().filter(|check| check.number < last.number && is_ready(check));
         let stopped = gates
             .map(|check| case.rerun(check, self.candidate))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use aval_engine::execution::Event;
-use aval_engine::{Execution, bare_id};
+use aval_engine::{Execution, bare_id, typed_id};
 use aval_protocol::ErrorCode;
 use aval_register::{changes_to, permits_of};
 use aval_runtime::Clock;
@@ -23,7 +23,7 @@ impl Queries {
         id: String,
         out: impl Write + Send + 'static,
     ) -> Outcome<String> {
-        let (meter, id) = (self.jobs.begin(&viewer.caller), id.trim().to_uppercase());
+        let (meter, id) = (self.jobs.begin(&viewer.caller), typed_id(&id));
         self.read(viewer, move |it| {
             serde_json::to_writer_pretty(out, &it.held_on(&id, &meter)?).map_err(Problem::internal)?;
             Ok(format!("{id}.json"))
@@ -81,10 +81,8 @@ impl Snapshot<'_> {
             if !has_signed && !stream.written.iter().any(|it| it.body.contains(id)) {
                 continue;
             }
-            let entries = Vec::from_iter(stream.follow::<Event>().map_while(Result::ok));
-            let events =
-                || entries.iter().flat_map(|entry| entry.events.iter().map(|event| (entry.header.at, event)));
-            let Some(it) = Execution::replay(events()) else { continue };
+            let history = stream.while_sound::<Event>();
+            let Some(it) = Execution::replay(history.events()) else { continue };
             let bundle = pinned(self.tenant_history, &it)?;
             let scene = Scene::new(&it, &self.viewer.tenant, bundle, it.updated_at, self.viewer.language());
             let read = it.calls.iter().filter(|call| call.is_about(id, bundle)).filter_map(|call| {
@@ -95,7 +93,8 @@ impl Snapshot<'_> {
             let findings = findings.map(
                 |found| json!({ "rule": found.rule, "verdict": found.verdict, "message": found.message }),
             );
-            let signed = events()
+            let signed = history
+                .events()
                 .filter_map(|(_, event)| event.signed())
                 .filter(|it| Some(it.user().as_str()) == user);
             let signed = signed.map(|it| json!({ "at": it.statement.at, "meaning": it.statement.meaning, "reason": it.statement.reason }));

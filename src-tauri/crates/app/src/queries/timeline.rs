@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use aval_engine::bundle::Sensitivity;
 use aval_engine::execution::Event;
 use aval_engine::{Execution, ExecutionState, Phrase, Speech};
 use aval_protocol::{Line, LineKind, Lines, Tone};
@@ -81,7 +80,7 @@ impl Snapshot<'_> {
                 let at =
                     entries.iter().rfind(|it| it.header.seq <= seq).map_or(row.started_at, |it| it.header.at);
                 lines.push(damage_row(seq, at, &flaw, speech));
-                (entries, stored.follow::<Event>().take_while(Result::is_ok).count())
+                (entries, stored.while_sound::<Event>().0.len())
             }
         };
         let Some(it) = Execution::replay(
@@ -110,9 +109,7 @@ impl Snapshot<'_> {
     /// What any reader may see of a record: all but its restricted fields.
     fn open(&self, kind: &str, record: &Value) -> Value {
         let (fields, mut record) = (self.viewer.bundle.description.fields(kind), record.clone());
-        let is_open = |name: &String| {
-            fields.iter().all(|it| it.name != *name || it.sensitivity < Sensitivity::Restricted)
-        };
+        let is_open = |name: &String| fields.iter().all(|it| it.name != *name || !it.holds_health());
         record.as_object_mut().into_iter().for_each(|own| own.retain(|name, _| is_open(name)));
         record
     }

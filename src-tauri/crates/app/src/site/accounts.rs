@@ -1,22 +1,54 @@
 //! Managing accounts, and the recovery code.
 
 use aval_engine::tenant::{self, AccountChange, Input, Refusal};
-use aval_engine::{Phrase, UserId};
-use aval_protocol::{AccountView, Credentials, ErrorCode, NewAccount, RecoveryCode, Second, Secret};
+use aval_engine::{Account, Action, Phrase, UserId};
+use aval_protocol::{
+    AccountView, Credentials, ErrorCode, NewAccount, RecoveryCode, Second, Secret, Unconfirmed,
+};
 use aval_runtime::Refused;
 use secrecy::ExposeSecret;
 
-use super::{Caller, Site};
+use super::{Caller, Reads, Site};
 use crate::passphrase::{hash_of_code, new_account, new_key, new_recovery_code, user_named};
 use crate::problem::{Outcome, Problem};
-use crate::views::account_view;
-use aval_engine::Account;
+use crate::views::{account_view, person};
+
+impl Reads<'_> {
+    pub(super) fn unconfirmed_accounts(&self) -> Vec<Unconfirmed> {
+        self.tenant
+            .accounts
+            .values()
+            .filter(|it| it.enabled)
+            .filter_map(|it| self.unconfirmed(&it.user))
+            .collect()
+    }
+
+    /// Everyone is warned of a use of the recovery code. An account that an administrator made concerns fewer.
+    fn unconfirmed(&self, user: &UserId) -> Option<Unconfirmed> {
+        let (tenant, bundle) = (&self.tenant, &self.bundle);
+        let is_concerned = || {
+            self.account.user == *user
+                || [Action::Approve, Action::Administer]
+                    .into_iter()
+                    .any(|it| bundle.allows(&self.account, it))
+        };
+        let warning = match tenant.on_probation(bundle, user, self.now) {
+            Some(why) => Phrase { code: why.code.replace("account.", "warning."), ..why },
+            None if tenant.awaits_confirmation(bundle, user, self.now) && is_concerned() => {
+                Phrase::new("warning.madeAlone")
+            }
+            None => return None,
+        };
+        let holder = person(tenant, user);
+        Some(Unconfirmed { message: self.speech().say(&warning.with("name", &holder.name)), holder })
+    }
+}
 
 impl Site {
     pub async fn accounts(&self) -> Outcome<Vec<AccountView>> {
         let tenant = self.driver.tenant();
         let view = async |account: &Account| {
-            Ok(AccountView { on_file: self.is_on_file(account).await?, ..account_view(account) })
+            Ok(AccountView { on_file: self.is_on_file(account).await?, ..self.view_of(account).await? })
         };
         futures::future::try_join_all(tenant.accounts.values().map(view).collect::<Vec<_>>()).await
     }
@@ -40,7 +72,8 @@ impl Site {
     ) -> Outcome<Vec<AccountView>> {
         let account = new_account(new).await?;
         let user = account.user.clone();
-        self.administer(caller, AccountChange::Add(account), second).await.map(|()| self.shown(&user))
+        self.administer(caller, AccountChange::Add(account), second).await?;
+        self.shown(&user).await
     }
 
     pub async fn change_account(
@@ -52,7 +85,8 @@ impl Site {
     ) -> Outcome<Vec<AccountView>> {
         let change =
             AccountChange::Edit { user: user.clone(), roles: roles.map(FromIterator::from_iter), enabled };
-        self.administer(caller, change, second).await.map(|()| self.shown(&user))
+        self.administer(caller, change, second).await?;
+        self.shown(&user).await
     }
 
     pub async fn reset_account(
@@ -64,14 +98,15 @@ impl Site {
     ) -> Outcome<Vec<AccountView>> {
         let (key, recipe) = new_key(passphrase).await?;
         let change = AccountChange::Reset { user: user.clone(), key, recipe };
-        self.administer(caller, change, second).await.map(|()| self.shown(&user))
+        self.administer(caller, change, second).await?;
+        self.shown(&user).await
     }
 
     pub async fn end_sign_ins(&self, caller: &Caller, user: UserId) -> Outcome<Vec<AccountView>> {
         self.driver
             .administer(Input::EndSignIns { user: user.clone(), by: caller.account.user.clone() })
             .await?;
-        Ok(self.shown(&user))
+        self.shown(&user).await
     }
 
     pub async fn replace_recovery_code(
@@ -111,7 +146,7 @@ impl Site {
             .await?;
         let (key, recipe) = new_key(new).await?;
         self.driver.administer(Input::ReplaceKey { user: account.user.clone(), key, recipe }).await?;
-        Ok(self.shown(&account.user))
+        self.shown(&account.user).await
     }
 
     pub async fn confirm_account(&self, user: UserId, approver: Credentials) -> Outcome<Vec<AccountView>> {
@@ -120,7 +155,8 @@ impl Site {
             Err(Problem { code: ErrorCode::SegregationOfDuties, .. }) => {
                 Err(Problem::not_apart("account.ownConfirmation"))
             }
-            done => done.map(|()| self.shown(&user)),
+            Err(problem) => Err(problem),
+            Ok(()) => self.shown(&user).await,
         }
     }
 
@@ -154,7 +190,8 @@ impl Site {
         second: Option<Second>,
     ) -> Outcome<()> {
         let (by, second) = (caller.account.user.clone(), self.proved(second).await?);
-        let is_own_edit = matches!(&change, AccountChange::Edit { user, .. } if *user == by);
+        let tenant = self.driver.tenant();
+        let is_own_edit = matches!(&change, AccountChange::Edit { user, .. } if tenant.could_be(user, &by));
         let input = Input::Account { change, by, second };
         if is_own_edit {
             return self.administer_with_approver(input).await;
@@ -166,8 +203,14 @@ impl Site {
         })
     }
 
-    fn shown(&self, user: &UserId) -> Vec<AccountView> {
-        self.driver.tenant().accounts.get(user).map(account_view).into_iter().collect()
+    async fn view_of(&self, account: &Account) -> Outcome<AccountView> {
+        let (bundle, now) = (self.bundle().await?, self.parts.clock.now());
+        let unconfirmed = self.driver.tenant().awaits_confirmation(&bundle, &account.user, now);
+        Ok(AccountView { unconfirmed, ..account_view(account) })
+    }
+
+    async fn shown(&self, user: &UserId) -> Outcome<Vec<AccountView>> {
+        Ok(vec![self.view_of(self.driver.tenant().accounts.get(user).ok_or(Refusal::NotFound)?).await?])
     }
 }
 

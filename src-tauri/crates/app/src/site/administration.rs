@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use aval_engine::Phrase;
 use aval_engine::tenant::Input;
+use aval_engine::{Phrase, typed_id};
 use aval_protocol::{Changed, Changes, ErrorCode, Second};
 use aval_register::{Denial, changes_to, kept_until, put_in_doubt, witness};
 use aval_runtime::audit::{self, Scrutiny};
@@ -11,7 +11,7 @@ use aval_runtime::audit::{self, Scrutiny};
 use super::{Caller, Site};
 use crate::erasing::finish_erasures;
 use crate::problem::{Outcome, Problem};
-use crate::views::counted_by_kind;
+use crate::views::listed_by_kind;
 
 impl Site {
     pub async fn accept_clock(&self, caller: &Caller, reason: String) -> Outcome<Changes> {
@@ -37,7 +37,7 @@ impl Site {
         });
         let (flaws, anchors, in_doubt): (_, _, aval_register::InDoubt) = mended.await?;
         self.driver.administer(Input::AcceptStore { reason, by, flaws, anchors }).await?;
-        let doubt = counted_by_kind(in_doubt, &reads.speech())
+        let doubt = listed_by_kind(in_doubt, &reads.speech())
             .map(|kinds| Phrase::new("store.inDoubt").with("kinds", kinds));
         let (doubt, (_, stopped)) = (
             doubt.map(|it| reads.speech().say(&it)),
@@ -55,8 +55,7 @@ impl Site {
         id: String,
         second: Option<Second>,
     ) -> Outcome<Changed> {
-        let (reads, second, id) =
-            (self.reads(caller).await?, self.proved(second).await?, id.trim().to_uppercase());
+        let (reads, second, id) = (self.reads(caller).await?, self.proved(second).await?, typed_id(&id));
         if let Some(reason) = reads.tenant.halt() {
             return Err(Problem::refused(Phrase::new(format!("erase.{reason}"))));
         }

@@ -34,7 +34,7 @@ impl Site {
     pub async fn inbox(&self, caller: &Caller, limit: usize) -> Outcome<Inbox> {
         let (reads, limit) = (self.reads(caller).await?, limit.clamp(1, MOST_PER_SECTION));
         if !reads.bundle.allows(&caller.account, Action::Read) {
-            return Ok(reads.alarms());
+            return Ok(Inbox { unconfirmed: reads.unconfirmed_accounts(), ..reads.alarms() });
         }
         match self.whole_inbox(&reads, limit).await {
             // Damage must not hide the alarm that it raises.
@@ -92,6 +92,7 @@ impl Site {
             items,
             alerts,
             source_problem: requested.problem.clone(),
+            unconfirmed: reads.unconfirmed_accounts(),
             ..shared.alarms.clone()
         })
     }

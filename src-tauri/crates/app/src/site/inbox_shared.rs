@@ -12,7 +12,7 @@ use chrono::TimeDelta;
 use super::inbox_cache::{ListedExecution, SharedInbox};
 use super::reads::Reads;
 use crate::problem::Outcome;
-use crate::views::{InboxLines, Scene, person};
+use crate::views::{InboxLines, Scene};
 use crate::words::without_site;
 use aval_protocol::Upgrade;
 use aval_register::RELEASE_PLAN;
@@ -107,23 +107,12 @@ impl Reads<'_> {
             .map(|flaw| speech.say(&Phrase::new("store.alarm").with("flaw", flaw.phrase())));
         let too_few =
             ["warning.noSigner", "warning.oneSigner"].get(tenant.signers(&self.bundle).take(2).count());
-        let waiting =
-            tenant.probation.keys().filter(|user| tenant.accounts.get(*user).is_some_and(|it| it.enabled));
-        let (unconfirmed, on_probation): (Vec<_>, Vec<_>) = waiting
-            .filter_map(|user| {
-                let (why, who) = (tenant.on_probation(&self.bundle, user, self.now)?, person(tenant, user));
-                let warning =
-                    Phrase { code: why.code.replace("account.", "warning."), ..why }.with("name", &who.name);
-                Some((who, speech.say(&warning)))
-            })
-            .unzip();
         let required = self.bundle.is_outdated();
         let message = speech.word(if required { "upgrade.required" } else { "upgrade.offered" });
         let upgrade =
             tenant.rollouts.offer().map(|(hash, _)| Upgrade { bundle: hash.to_string(), required, message });
         let stranded = (required && upgrade.is_none()).then_some(&"upgrade.none");
-        let warnings =
-            stranded.into_iter().chain(too_few).map(|code| speech.word(code)).chain(on_probation).collect();
-        Inbox { upgrade, clock_alarm, store_alarm, warnings, unconfirmed, ..Inbox::default() }
+        let warnings = stranded.into_iter().chain(too_few).map(|code| speech.word(code)).collect();
+        Inbox { upgrade, clock_alarm, store_alarm, warnings, ..Inbox::default() }
     }
 }

@@ -290,7 +290,10 @@ impl Reads<'_> {
                 queries
                     .tally(
                         self.viewer(caller),
-                        (Arc::clone(&bundle), !self.bundle.allows(&self.account, Action::Read)),
+                        (
+                            Arc::clone(&bundle),
+                            !self.tenant.shows_health_to(&self.bundle, &self.account, self.now),
+                        ),
                         Some(rollout.since),
                         queries.jobs.begin(caller),
                     )

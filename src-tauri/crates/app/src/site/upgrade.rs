@@ -126,8 +126,11 @@ impl Reads<'_> {
         };
         let (judge, may_read) =
             (own.judge(None, TimeDelta::zero()).await?, self.bundle.allows(&self.account, Action::Read));
+        let sees_health = self.tenant.shows_health_to(&self.bundle, &self.account, self.now);
         let stoppage = async |id: &String| {
-            let (_, judgement) = judge.afresh(id, Moment::InForce).await?;
+            let (_, mut judgement) = judge.afresh(id, Moment::InForce).await?;
+            // Whoever writes the rules could learn from their verdicts all that they read.
+            judgement.findings.retain(|it| sees_health || !it.is_about_health);
             let charges = own.charges(id, &judgement).await?;
             Ok::<_, Problem>((is_in_force(&judgement.permit) && charges.stopping().next().is_some()).then(
                 || Stoppage {

@@ -25,6 +25,7 @@ use aval_engine::{
 };
 use aval_protocol::{AccountView, DemoView, Person, SiteView};
 use aval_register::DEMO_PASSPHRASE;
+use aval_register::Kind;
 use aval_runtime::StoreError;
 use aval_runtime::store::{Db, Term};
 use serde_json::Value;
@@ -36,6 +37,9 @@ pub(crate) use self::precheck::fix_by_rule;
 pub(crate) use self::recorded::OWN_SOURCES;
 pub(crate) use self::troubles::Told;
 use crate::words::speech;
+
+/// More ids than this, of one kind, would be no use to read.
+const MOST_LISTED: usize = 50;
 use std::collections::BTreeSet;
 
 /// Locks have no bearing on what a person may do.
@@ -158,12 +162,18 @@ pub(crate) fn strings(items: impl IntoIterator<Item = impl ToString>) -> Vec<Str
     items.into_iter().map(|item| item.to_string()).collect()
 }
 
-/// Such as "Area: 3; Permit: 1". None if there are none.
-pub fn counted_by_kind(
-    counts: impl IntoIterator<Item = (String, impl std::fmt::Display)>,
-    speech: &Speech<'_>,
-) -> Option<String> {
-    let said = counts.into_iter().map(|(kind, count)| format!("{}: {count}", kind_in_words(&kind, speech)));
+/// Such as "Area; Medical exam: 3". None if there are none. An administrator may not read health data, and an
+/// exam's id holds its person and its date, so most kinds are only counted.
+pub fn listed_by_kind(ids: BTreeMap<String, Vec<String>>, speech: &Speech<'_>) -> Option<String> {
+    let said = ids.into_iter().map(|(kind, ids)| {
+        let is_named = [Kind::Permits, Kind::Areas, Kind::Employees].iter().any(|it| it.name() == kind)
+            && ids.len() <= MOST_LISTED;
+        format!(
+            "{}: {}",
+            kind_in_words(&kind, speech),
+            if is_named { ids.join(", ") } else { ids.len().to_string() }
+        )
+    });
     said.reduce(|first, next| format!("{first}; {next}"))
 }
 
@@ -181,6 +191,7 @@ pub(crate) fn account_view(account: &Account) -> AccountView {
         employee_id: account.employee_id.clone(),
         on_file: None,
         enabled: account.enabled,
+        unconfirmed: false,
     }
 }
 

@@ -61,8 +61,7 @@ impl Scene<'_> {
         for (shown, _) in
             view.evidence.iter_mut().zip(&self.it.calls).filter(|(_, call)| call.may_reveal_health(bundle))
         {
-            (shown.records, shown.data, shown.problem) =
-                (Vec::new(), serde_json::Value::Null, Some(self.speech.word("paper.withheld")));
+            shown.withhold(&self.speech.word("paper.withheld"));
         }
         if view.answer.take().is_some() {
             (view.headline, view.summary) =

@@ -15,6 +15,13 @@ pub(super) struct Standing {
 impl Scene<'_> {
     pub(super) fn standing(&self, findings: &[FindingView]) -> Standing {
         let it = self.it;
+        if let Some(why) =
+            self.world.tenant.halt().filter(|_| matches!(it.phase, Phase::Review | Phase::Approval))
+        {
+            let (headline, summary) =
+                (self.speech.word("headline.Halted"), self.speech.word(&format!("reason.{why}")));
+            return Standing { headline, summary, tone: Tone::Unknown };
+        }
         // A model's findings block nothing, so they are not counted among the checks to fix.
         let inferred = self
             .world

@@ -451,7 +451,7 @@ pub enum User {
     Reset { user: String },
     /// The same with the recovery code, and no sign-in
     Recover { user: String },
-    /// As an approver, vouch for an account that the recovery code made or reset, so that it can sign
+    /// As an approver, vouch for an account that an administrator alone or the recovery code set up
     Confirm { user: String },
     /// Make a new recovery code
     RecoveryCode,

@@ -178,7 +178,7 @@ impl RecordKind {
     }
 
     pub fn holds_health(&self) -> bool {
-        self.fields.iter().any(|it| it.sensitivity == Sensitivity::Restricted)
+        self.fields.iter().any(Field::holds_health)
     }
 
     pub fn cpf_field(&self) -> Option<&Field> {
@@ -195,6 +195,11 @@ impl RecordKind {
 }
 
 impl Field {
+    /// A list with a restricted field counts whole, since the dates of an absence tell nearly as much as its cause.
+    pub fn holds_health(&self) -> bool {
+        self.sensitivity == Sensitivity::Restricted || self.fields.iter().any(Self::holds_health)
+    }
+
     /// What a new record holds there if nothing is given.
     pub fn if_left_out(&self) -> Option<serde_json::Value> {
         self.default.clone().or_else(|| (self.list && self.required).then(|| serde_json::json!([])))

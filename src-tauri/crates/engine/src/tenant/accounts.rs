@@ -1,5 +1,6 @@
 //! Making, changing and resetting accounts. Whoever can set an approver's passphrase could sign as them,
-//! so once a site has had two approvers, an administrator cannot do that alone.
+//! so once a site has had two approvers, an administrator cannot do that alone. Nor can they then reach health data
+//! through an account of their own making.
 
 use super::{Account, AccountChange, Event, Refusal, Second, Tenant, is_handle};
 use crate::ids::{bare_id, id_number};
@@ -49,7 +50,7 @@ impl Tenant {
                 if !others.chain([&account]).any(|anyone| bundle.allows(anyone, Action::Administer)) {
                     return Err(invalid("account.lastAdmin", ""));
                 }
-                lets_self_read = user == by && reads(bundle, &account) && !reads(bundle, &old);
+                lets_self_read = self.could_be(&user, &by) && reads(bundle, &account) && !reads(bundle, &old);
                 (approves(&account) && !approves(&old), Event::AccountChanged { account, by: Some(by) })
             }
             AccountChange::Link { user, employee_id } => {
@@ -71,20 +72,35 @@ impl Tenant {
         if lets_self_read {
             return Ok(vec![event, self.seconded_by_approver(bundle, second, &admin, now)?]);
         }
-        if !grave || !self.guards_approvers(bundle) {
+        if !self.guards_approvers(bundle) || !(grave || self.hands_out_a_reader(bundle, &event)) {
             return Ok(vec![event]);
         }
-        match second.ok_or(Refusal::SecondNeeded)? {
-            Second::Approver(user) if user == target => Err(Refusal::SecondNeeded),
-            approver @ Second::Approver(_) => {
-                Ok(vec![event, self.seconded_by_approver(bundle, Some(approver), &admin, now)?])
+        match second {
+            Some(Second::Approver(user)) if user == target => Err(Refusal::SecondNeeded),
+            Some(Second::Approver(_)) => {
+                Ok(vec![event, self.seconded_by_approver(bundle, second, &admin, now)?])
             }
-            Second::RecoveryCode(hash) => {
+            _ if !grave => Ok(vec![event, Event::LeftUnconfirmed { user: target }]),
+            None => Err(Refusal::SecondNeeded),
+            Some(Second::RecoveryCode(hash)) => {
                 self.knows_code(hash)?;
                 let probation = (!matches!(event, Event::RecoveryCodeSet { .. }))
                     .then_some(Event::PutOnProbation { user: target });
                 Ok([event, Event::Seconded { by: None }].into_iter().chain(probation).collect())
             }
+        }
+    }
+
+    /// Whether the administrator could, after the event, know the passphrase of an account that reads. What it has ever
+    /// read counts, so disabling it for the reset is no way round.
+    fn hands_out_a_reader(&self, bundle: &Bundle, event: &Event) -> bool {
+        let has_read = |account: &Account| self.ever.get(&account.user).is_some_and(|it| reads(bundle, it));
+        match event {
+            Event::AccountCreated { account, .. } | Event::AccountChanged { account, .. } => {
+                reads(bundle, &Account { enabled: true, ..account.clone() }) && !has_read(account)
+            }
+            Event::AccountReset { account, .. } => has_read(account),
+            _ => false,
         }
     }
 
@@ -116,7 +132,7 @@ impl Tenant {
     }
 
     /// Whether one person could hold both accounts: they are the same, or `one` set the passphrase of `other`.
-    fn could_be(&self, one: &UserId, other: &UserId) -> bool {
+    pub fn could_be(&self, one: &UserId, other: &UserId) -> bool {
         one == other || self.sponsors.get(other).is_some_and(|all| all.contains(one))
     }
 

@@ -35,6 +35,10 @@ pub enum Event {
     PutOnProbation {
         user: UserId,
     },
+    /// An administrator alone let it read, and may know its passphrase. It is shown no health data until an approver confirms it.
+    LeftUnconfirmed {
+        user: UserId,
+    },
     AccountConfirmed {
         user: UserId,
         by: UserId,

@@ -62,6 +62,8 @@ pub struct Tenant {
     pub backups: Schedule,
     /// Accounts that were changed with only the recovery code as approval, each with the end of its day.
     pub probation: BTreeMap<UserId, Instant>,
+    /// Accounts that read, for which only an administrator vouches.
+    unconfirmed: BTreeSet<UserId>,
     /// How often all of each account's sign-ins have been ended. A token is valid only while this count is unchanged.
     pub sign_ins_ended: BTreeMap<UserId, u32>,
     recovery_code: Option<Hash>,
@@ -98,6 +100,7 @@ impl Tenant {
             recovery_code: None,
             recovery_key: None,
             probation: BTreeMap::new(),
+            unconfirmed: BTreeSet::new(),
             ever: BTreeMap::new(),
             sponsors: BTreeMap::new(),
             failures: BTreeMap::new(),
@@ -126,7 +129,8 @@ impl Tenant {
             Event::RecoveryCodeSet { code, .. } => {
                 (self.recovery_code, self.recovery_key) = (Some(code.hash), code.key)
             }
-            Event::AccountConfirmed { user, .. } => _ = self.probation.remove(user),
+            Event::LeftUnconfirmed { user } => _ = self.unconfirmed.insert(user.clone()),
+            Event::AccountConfirmed { user, .. } => self.forget_doubts(user),
             Event::PersonErased { person, by } => self.erased.push((at, by.clone(), person.clone())),
             Event::PutOnProbation { user } => _ = self.probation.insert(user.clone(), at + PROBATION),
             Event::BundleMoved { bundle, step, by } => self.apply_move(at, *bundle, step, by),
@@ -168,7 +172,7 @@ impl Tenant {
                 }
                 if matches!(event, Event::AccountReset { .. }) {
                     self.failures.remove(&account.user);
-                    self.probation.remove(&account.user);
+                    self.forget_doubts(&account.user);
                 }
             }
             Event::SignInFailed { user } => {

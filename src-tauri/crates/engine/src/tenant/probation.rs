@@ -1,7 +1,7 @@
-//! Accounts that only the recovery code vouches for. Whoever holds the code could be anyone, so such an account signs
-//! nothing until another approver confirms it. Only a site with no such approver lets a day's wait do instead.
+//! Accounts that wait for an approver to confirm them, and are shown no health data meanwhile. One that only the recovery
+//! code vouches for could be anyone's, so it signs nothing either. Only a site with no such approver lets a day's wait do for that.
 
-use super::{Event, Refusal, Tenant};
+use super::{Account, Event, Refusal, Tenant};
 use crate::{Action, Bundle, Instant, Phrase, UserId};
 
 impl Tenant {
@@ -21,6 +21,19 @@ impl Tenant {
         Some(why.with("user", user))
     }
 
+    pub fn awaits_confirmation(&self, bundle: &Bundle, user: &UserId, now: Instant) -> bool {
+        self.unconfirmed.contains(user) || self.on_probation(bundle, user, now).is_some()
+    }
+
+    pub fn shows_health_to(&self, bundle: &Bundle, account: &Account, now: Instant) -> bool {
+        bundle.allows(account, Action::Read) && !self.awaits_confirmation(bundle, &account.user, now)
+    }
+
+    pub(super) fn forget_doubts(&mut self, user: &UserId) {
+        self.probation.remove(user);
+        self.unconfirmed.remove(user);
+    }
+
     pub fn past_probation(&self, bundle: &Bundle, user: &UserId, now: Instant) -> Result<(), Refusal> {
         self.on_probation(bundle, user, now).map_or(Ok(()), |why| Err(Refusal::Invalid(why)))
     }
@@ -38,7 +51,7 @@ impl Tenant {
             return Err(Refusal::SegregationOfDuties);
         }
         self.past_probation(bundle, &by, now)?;
-        if !self.probation.contains_key(&user) {
+        if !self.probation.contains_key(&user) && !self.unconfirmed.contains(&user) {
             return Err(Refusal::Invalid(Phrase::new("account.confirmed").with("user", user)));
         }
         Ok(Event::AccountConfirmed { user, by })

@@ -25,8 +25,7 @@ pub struct Case<'a> {
     pinned: &'a Bundle,
     /// For each check: the entry that started it, and the one that concluded it.
     spans: Vec<(u64, u64)>,
-    /// Whether the rules are kept from seeing health data.
-    pub withholds_health: bool,
+    withholds_health: bool,
 }
 
 pub struct Rerun {
@@ -64,6 +63,11 @@ impl<'a> Case<'a> {
             }
         }
         Self { it, tenant_history, pinned, spans, withholds_health: false }
+    }
+
+    /// Keeps the rules from seeing health data.
+    pub fn withholding_health(self, withholds_health: bool) -> Self {
+        Self { withholds_health, ..self }
     }
 
     pub(super) fn concluded_in(&self, check: &Check) -> u64 {

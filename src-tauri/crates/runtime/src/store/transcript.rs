@@ -128,6 +128,11 @@ impl Transcript {
         })
     }
 
+    /// As `history`, up to the first damage.
+    pub fn while_sound<E: DeserializeOwned>(&self) -> History<E> {
+        History(self.follow().map_while(Result::ok).collect())
+    }
+
     pub fn history<E: DeserializeOwned>(&self) -> Result<History<E>, StoreError> {
         self.follow().collect::<Result<_, _>>().map(History)
     }

@@ -1,3 +1,4 @@
+import type { TFunction } from "i18next";
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -22,6 +23,10 @@ export interface AccountDialogProps {
 
 type AddProps = Omit<AccountDialogProps, "account"> & { others: AccountView[] };
 
+function outcome(t: TFunction, done: string, [account]: AccountView[]): string {
+  return account?.unconfirmed === true ? `${done} ${t("accounts.awaits")}` : done;
+}
+
 export function AddAccount({ others, onDone, onClose }: AddProps): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();
@@ -32,7 +37,7 @@ export function AddAccount({ others, onDone, onClose }: AddProps): ReactElement 
       summary={t("accounts.add.summary", { name: account.name, number: account.employeeId })}
       action={t("accounts.add.action")}
       send={(second) => ask({ type: "addAccount", account, second })}
-      onDone={() => onDone(t("accounts.add.done", { name: account.name }))}
+      onDone={(made) => onDone(outcome(t, t("accounts.add.done", { name: account.name }), made))}
       onClose={onClose}
     >
       <AccountFields value={account} others={others} onChange={setAccount} />
@@ -51,7 +56,7 @@ export function ChangeRoles({ account, onDone, onClose }: AccountDialogProps): R
       action={t("accounts.change.action")}
       approver={user === me.user ? "ifNeeded" : undefined}
       send={(second) => ask({ type: "changeAccount", user, roles, enabled: null, second })}
-      onDone={() => onDone(t("accounts.change.done", { name }))}
+      onDone={(made) => onDone(outcome(t, t("accounts.change.done", { name }), made))}
       onClose={onClose}
     >
       <RoleFields value={roles} onChange={setRoles} />
@@ -123,7 +128,7 @@ export function ResetAccount({ account, onDone, onClose }: AccountDialogProps): 
       title={t("accounts.reset.title", { name })}
       action={t("accounts.reset.action")}
       send={(second) => ask({ type: "resetAccount", user, passphrase, second })}
-      onDone={() => onDone(t("accounts.reset.done", { name }))}
+      onDone={(made) => onDone(outcome(t, t("accounts.reset.done", { name }), made))}
       onClose={onClose}
     >
       <p>{t("accounts.reset.consequence")}</p>

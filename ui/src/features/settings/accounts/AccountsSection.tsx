@@ -95,12 +95,17 @@ function Accounts(props: { all: AccountView[]; onPick: (picked: Picked) => void 
   const { t } = useTranslation();
   const me = useSession().account.user;
 
-  const nameOf = ({ name, enabled }: AccountView): ReactElement => (
+  const nameOf = ({ name, enabled, unconfirmed }: AccountView): ReactElement => (
     <>
       <strong>{name}</strong>{" "}
       {!enabled && (
         <Status tone="UNKNOWN" icon="dash">
           {t("accounts.disabled")}
+        </Status>
+      )}
+      {enabled && unconfirmed && (
+        <Status tone="UNKNOWN" icon="warning">
+          {t("accounts.unconfirmed")}
         </Status>
       )}
     </>
