@@ -71,6 +71,12 @@ async fn two_people_make_a_name_a_cpf_exams_and_absences_unreadable_and_the_jour
     assert!(files(aval.path("data")).all(|file| !contents(file).contains(&stored_before)));
     let held = aval.by("ana", &["person", "export", "900"]).exited(0);
     assert_eq!(held["records"], json!({ "employees": { "900": { "id": "900", "status": "TERMINATED" } } }));
+    let sheet = aval.path("again.csv");
+    std::fs::write(&sheet, "Chapa;Nome\n900;Someone Else").unwrap();
+    says(
+        aval.by("ana", &["import", "employees", sheet.to_str().unwrap(), "--dry-run"]).stdout,
+        "after an erasure",
+    );
     let other = aval.by("ana", &["person", "export", "901"]).exited(0)["records"].to_string();
     assert!(
         other.contains("Rui Nunes") && other.contains("11144477735") && other.contains(&day(5).to_string())

@@ -278,6 +278,7 @@ fn a_check_on_the_command_line_says_why_only_once_it_is_opened() {
         assert_eq!(text.matches("Not cleared.").count(), 2, "{text}");
         tells_nothing(text, &days);
     }
+    says(printed(&["check", "WP-1001", "--lang", "pt-BR"]), "Não liberado.");
     let (_, hint) = checked.split_once("Why: aval ").unwrap();
     says(printed(&Vec::from_iter(hint.split(' ').take(2))), "says unfit");
 }
@@ -314,24 +315,21 @@ fn an_account_that_an_administrator_alone_vouches_for_is_shown_no_health_data() 
         &days,
     );
     let bundle = edited_bundle(&[]);
-    let compared =
-        aval.by("ola", &["compare", "--bundle", bundle.path().to_str().unwrap(), "--permit", "WP-1001"]);
-    says(&compared.exited(0)["keptRules"], "exam.valid");
     for args in [
         &["person", "export", "EMP-105"][..],
         &["replay", id],
         &["sandbox", "--execution", id, "--out", &file],
         &["search", "--rule", "exam.return"],
         &["rehearse", "WP-1001"],
+        &["compare", "--bundle", bundle.path().to_str().unwrap()],
         &["audit", "export", &file, "--health"],
         &["audit", "report", id, &file, "--health"],
     ] {
         says(aval.by("ola", args).failed(1, "NOT_PERMITTED"), "an approver confirms");
     }
-    assert!(
-        !aval.path("file").exists()
-            && aval.by("dora", &["activity", "--health", "--of", "ola"]).stdout.is_empty()
-    );
+    assert!(!aval.path("file").exists());
+    // What an import would change can tell what is on file.
+    says(aval.by("dora", &["activity", "--health", "--of", "ola"]).exited(0), "an import");
     for (user, is_told) in [("bruno", true), ("ola", true), ("edu", true), ("dora", false)] {
         assert_eq!(aval.by(user, &["inbox"]).stderr.contains("account of ola"), is_told, "{user}");
     }

@@ -213,3 +213,38 @@ fn what_a_damaged_or_older_store_has_lost_since_the_backup_still_blocks() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_bad_reading_that_a_restore_keeps_still_blocks_other_work_on_that_equipment() {
+    for is_damaged in [false, true] {
+        let aval = Installation::demo();
+        let (backup, desk) = (backed_up(&aval, "edu"), Desk::of(&aval, "ana").await);
+        let mut permit = crate::life::painting();
+        json_patch::merge(&mut permit, &json!({ "areaId": "A-PUMPS", "assetIds": ["B-1A"] }));
+        let id = desk.change("workPermit.save", json!({ "permit": permit })).await;
+        desk.change("gasTest.record", gas_test(&id, "drain", json!({ "h2s": 50 }))).await;
+        drop(desk);
+        if is_damaged {
+            let sql = r#"DELETE FROM sealed WHERE body LIKE '%"kind":"gasTests"%' AND body LIKE '%drain%'"#;
+            assert_eq!(aval.database().execute(sql, []).unwrap(), 1);
+        }
+        aval.by("edu", &["restore", &backup]).exited(0);
+        assert!(failing(&aval, "WP-1006").contains(&json!("gas.toxic")), "{is_damaged}");
+    }
+}
+
+#[test]
+fn a_restore_keeps_who_was_shown_health_data_and_when() {
+    let aval = Installation::demo();
+    let backup = backed_up(&aval, "edu");
+    aval.by("dora", &["person", "export", "EMP-107"]).exited(0);
+    let shown = || {
+        let lines = aval.by("dora", &["activity", "--health"]).lines();
+        Vec::from_iter(lines.iter().map(|it| json!([it["at"], it["message"]])))
+    };
+    let before = shown();
+    for _ in 0..2 {
+        aval.by("edu", &["restore", &backup]).exited(0);
+        assert_eq!((shown(), before.len()), (before.clone(), 2));
+    }
+}

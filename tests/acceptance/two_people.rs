@@ -132,3 +132,13 @@ fn an_administrator_gets_no_role_that_reads_from_an_account_of_their_own_making(
     aval.by("other", &["user", "roles", "rita", "admin,auditor"]).failed(1, "SECOND_NEEDED");
     aval.by("other", &["user", "roles", "rita", "admin,auditor", "--with", "ana"]).exited(0);
 }
+
+#[test]
+fn nobody_confirms_an_account_whose_passphrase_they_set() {
+    let aval = Installation::demo();
+    aval.by("edu", &["user", "roles", "carla", "approver,admin"]).exited(0);
+    aval.by("carla", &["user", "add", "ola", "--name", "Ola", "--roles", "auditor"]).exited(0);
+    aval.by("carla", &["user", "confirm", "ola"]).failed(1, "SEGREGATION_OF_DUTIES");
+    says(aval.by("ana", &["inbox"]).stderr, "aval user confirm ola");
+    aval.by("ana", &["user", "confirm", "ola"]).exited(0);
+}

@@ -621,7 +621,11 @@ inference: boolean,
 /**
  * Its grounds are someone's health. In a list it then says only that they are not cleared.
  */
-health: boolean, taskId: string, provenance: Provenance, 
+health: boolean, 
+/**
+ * Of such a one that does not pass: all that may be said until someone opens it.
+ */
+closed: string | null, taskId: string, provenance: Provenance, 
 /**
  * Of one that does not pass.
  */

@@ -1,7 +1,7 @@
 //! The commands that start, decide and show executions.
 
 use aval_protocol::{
-    ApiError, ExecutionState, ExecutionView, Inbox, Meaning, Request, Resumed, Session, Verdict,
+    ApiError, ExecutionState, ExecutionView, Inbox, Meaning, Request, Resumed, Session, Unconfirmed, Verdict,
 };
 
 use crate::args::Signing;
@@ -77,8 +77,10 @@ pub async fn inbox(client: &Client, limit: u32) -> Result<Status, ApiError> {
         .chain(&inbox.store_alarm)
         .chain(&inbox.source_problem)
         .chain(&inbox.warnings)
-        .chain(inbox.unconfirmed.iter().map(|it| &it.message))
         .for_each(|problem| client.output.remark(problem));
+    for Unconfirmed { holder, message } in &inbox.unconfirmed {
+        client.output.remark(&format!("{message} Next: aval user confirm {} --as APPROVER", holder.user));
+    }
     if inbox.more {
         client.output.remark("there is more; raise --limit");
     }

@@ -90,8 +90,7 @@ pub fn inbox(inbox: &Inbox, site: &SiteView) -> Vec<String> {
 
 /// The verdict, what is wrong, and what to do next. `in_full` adds what passes, the calls and the history.
 pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String> {
-    let is_closed =
-        !in_full && view.answer.is_none() && view.findings.iter().any(|it| it.health && !it.passes());
+    let is_closed = !in_full && view.answer.is_none() && view.findings.iter().any(|it| it.closed.is_some());
     let why = is_closed.then(|| format!("Why: aval show {} --as USER", view.execution_id));
     let next = Vec::from_iter(why.into_iter().chain(next_step(view, site)));
     standing(view, site, in_full)
@@ -145,10 +144,8 @@ fn standing(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String>
         .filter(|finding| in_full || (finding.verdict != Verdict::Pass && view.answer.is_none()));
     let row = |finding: &FindingView| {
         let subject = finding.subject_name.as_ref().unwrap_or(&finding.subject).clone();
-        if finding.health && !in_full {
-            let said =
-                if finding.verdict == Verdict::Fail { "Not cleared." } else { "Not known to be cleared." };
-            return [code(&finding.verdict), FindingView::WITHHELD.to_owned(), subject, said.to_owned()];
+        if let Some(said) = finding.closed.clone().filter(|_| !in_full) {
+            return [code(&finding.verdict), FindingView::WITHHELD.to_owned(), subject, said];
         }
         let basis: Vec<_> = finding
             .law

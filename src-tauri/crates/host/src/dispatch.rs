@@ -64,10 +64,12 @@ impl Owner {
         &self,
         open: &Open,
         call: &Call,
-        response: Response,
-        to @ (account, tenant, bundle): (&Account, &Tenant, &Bundle),
+        mut response: Response,
+        (account, tenant, bundle): (&Account, &Tenant, &Bundle),
     ) -> Outcome<Response> {
-        let Some(shown) = showings::shown_by(&call.request, &response, to) else { return Ok(response) };
+        let Some(shown) = showings::shown_by(&call.request, &response, account, bundle) else {
+            return Ok(response);
+        };
         let without = |response, why| {
             showings::without_health(&call.request, response, &without_site(call.language).word(why))
         };
@@ -75,8 +77,12 @@ impl Owner {
         let is_backup = matches!(call.request, Request::Export { what: Export::Backup });
         if !is_backup && tenant.awaits_confirmation(bundle, &account.user, Clock::System.now()) {
             let why = "shown.unconfirmed";
-            return without(response, why)
-                .ok_or(Problem { code: ErrorCode::NotPermitted, phrase: Phrase::new(why) });
+            response = without(response, why)
+                .ok_or(Problem { code: ErrorCode::NotPermitted, phrase: Phrase::new(why) })?;
+            // Which rows an import takes can still tell what is on file, so that is journaled.
+            if !matches!(response, Response::ImportReport(_)) {
+                return Ok(response);
+            }
         }
         let noted = async {
             let writer = self.writer(open, self.queries(open).await?).await?;

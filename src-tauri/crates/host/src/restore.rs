@@ -72,9 +72,10 @@ fn carry_over(
         tx.time(now)?,
         &Vec::from_iter([&restored].into_iter().chain(&later.events)),
     )?;
+    later.showings.iter().try_for_each(|shown| tx.note_shown(now, shown))?;
     let (tenant, _) = tx.db.tenant()?;
     let bundle = tx.db.bundle(tenant.bundle)?;
-    let carried = aval_register::restored(tx, &bundle.description, (now, by.clone()), &later.records)
+    let carried = aval_register::restored(tx, &bundle.description, (now, by.clone()), &later)
         .map_err(Denial::into_fault)?;
     let doubt = |lost| aval_register::put_in_doubt(tx, &bundle.description, (now, by), lost);
     let in_doubt = later.lost.map(doubt).transpose().map_err(Denial::into_fault)?.unwrap_or_default();

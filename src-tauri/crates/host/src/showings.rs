@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use aval_app::Outcome;
 use aval_engine::bundle::RecordKind;
-use aval_engine::{Account, Bundle, Tenant, typed_id};
+use aval_engine::{Account, Action, Bundle, typed_id};
 use aval_protocol::{ExecutionView, Export, Request, Response, SandboxSource};
 use aval_runtime::store::Shown;
 use aval_runtime::{Clock, Store};
@@ -32,7 +32,8 @@ fn people_in(view: &ExecutionView) -> Option<Vec<String>> {
 pub(crate) fn shown_by(
     request: &Request,
     response: &Response,
-    (account, tenant, bundle): (&Account, &Tenant, &Bundle),
+    account: &Account,
+    bundle: &Bundle,
 ) -> Option<(Shown, bool)> {
     let of_view = |how, view: &ExecutionView| Some((how, Some(view.execution_id.clone()), people_in(view)?));
     let of_person = |how, id: &str| Some((how, Some(typed_id(id)), vec![typed_id(id)]));
@@ -46,9 +47,9 @@ pub(crate) fn shown_by(
         (_, Response::Replay(it)) => of_view("replay", &it.execution),
         (_, Response::SideBySide(it)) => of_view("comparison", &it.before),
         // Whoever writes the rules can learn from their verdicts all that they read.
-        (Request::Compare { .. }, _) => tenant
-            .shows_health_to(bundle, account, Clock::System.now())
-            .then(|| ("compare", None, Vec::new())),
+        (Request::Compare { .. }, _) => {
+            bundle.allows(account, Action::Read).then(|| ("compare", None, Vec::new()))
+        }
         // Which rule failed is the reason why someone is not cleared.
         (Request::Search { filter, .. } | Request::Export { what: Export::Executions { filter, .. } }, _) => {
             let rule = filter.rule.clone().filter(|rule| bundle.is_rule_of_health(rule))?;
@@ -82,7 +83,7 @@ pub(crate) fn shown_by(
         },
         _ => None,
     }?;
-    let shown = Shown { user: account.user.clone(), how: how.to_owned(), target, people };
+    let shown = Shown { user: account.user.clone(), how: how.to_owned(), target, people, at: None };
     Some((shown, matches!(request, Request::Export { .. } | Request::Sandbox { .. })))
 }
 

@@ -98,6 +98,8 @@ pub struct FindingView {
     pub inference: bool,
     /// Its grounds are someone's health. In a list it then says only that they are not cleared.
     pub health: bool,
+    /// Of such a one that does not pass: all that may be said until someone opens it.
+    pub closed: Option<String>,
     pub task_id: String,
     pub provenance: Provenance,
     /// Of one that does not pass.
@@ -416,7 +418,8 @@ impl FindingView {
     /// Leaves only whom it is about, and its verdict. A rule's name can tell as much as its words.
     pub fn withhold(&mut self, message: &str) {
         (self.rule, self.message) = (Self::WITHHELD.to_owned(), message.to_owned());
-        (self.title, self.evidence_ids, self.law, self.site_rule, self.mend) = Default::default();
+        (self.title, self.evidence_ids, self.law, self.site_rule, self.mend, self.closed) =
+            Default::default();
     }
 
     pub const WITHHELD: &str = "person.cleared";

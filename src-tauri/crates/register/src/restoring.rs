@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::bundle::{Description, RecordKind, UNREAD};
 use aval_engine::{Instant, UserId};
+use aval_runtime::audit::Later;
 use aval_runtime::store::{Record, RecordsWritten, Tx};
 use serde_json::{Value, json};
 
@@ -30,19 +31,18 @@ enum Fate {
     Lost,
 }
 
-/// `since` is what the replaced store recorded after the backup, oldest first. Every permit in force is suspended,
-/// since nothing can tell all that was stopped.
+/// Every permit in force is suspended, since nothing can tell all that was stopped.
 pub fn restored(
     tx: &mut Tx<'_>,
     description: &Description,
     (now, by): (Instant, Option<UserId>),
-    since: &[RecordsWritten],
+    Later { records: since, lost, .. }: &Later,
 ) -> Verdict<Carried> {
     let (tenant, _) = tx.db.tenant()?;
     let mut ledger = Ledger::new(tx.db, &tenant, now, by.clone(), String::new());
     let last: BTreeMap<_, _> =
         since.iter().flat_map(|it| &it.records).map(|it| ((&it.kind, &it.id), it)).collect();
-    let permits = permits_to_keep(&ledger, &last)?;
+    let permits = permits_to_keep(&ledger, &last, lost.is_some())?;
     let needed = named_by_what_stays(description, &last, &permits);
     let (mut carried, mut kept) = (Carried::default(), BTreeSet::new());
     for (key, it) in &last {
@@ -50,6 +50,8 @@ pub fn restored(
         let fate = match kind {
             _ if it.topic.as_ref().is_some_and(|topic| permits.contains(topic)) => Fate::Kept,
             Some(kind) => fate(&ledger, kind, it, needed.contains(it.id.as_str()))?,
+            // Other work on the same equipment finds a reading by this.
+            None if it.kind == Kind::Tested.name() => Fate::Kept,
             // The clinic's cancellation of an exam.
             None if it.kind == Kind::Mappings.name() && it.body["cancelled"] == true => Fate::Kept,
             None => continue,
@@ -78,14 +80,14 @@ pub fn restored(
 
 type Last<'a> = BTreeMap<(&'a String, &'a String), &'a Record>;
 
-/// All that were touched, but for a new one that nobody had begun on.
-fn permits_to_keep(ledger: &Ledger<'_>, last: &Last<'_>) -> Verdict<BTreeSet<String>> {
+/// All that were touched, but for a new one that nobody had begun on. Where changes are unreadable, anyone may have.
+fn permits_to_keep(ledger: &Ledger<'_>, last: &Last<'_>, has_gaps: bool) -> Verdict<BTreeSet<String>> {
     let mut permits = BTreeSet::new();
     for (it, permit) in last.values().filter_map(|it| it.topic.as_ref().map(|permit| (it, permit))) {
         let is_begun = [Kind::GasTests, Kind::Isolations].iter().any(|kind| kind.name() == it.kind)
             || (it.kind == Kind::Permits.name()
                 && !["DRAFT", "REQUESTED"].contains(&text(&it.body, "status")));
-        if is_begun || stored(ledger.db, Kind::Permits, permit)?.is_some() {
+        if has_gaps || is_begun || stored(ledger.db, Kind::Permits, permit)?.is_some() {
             permits.insert(permit.clone());
         }
     }

@@ -84,6 +84,7 @@ export function finding(
     siteRule: true,
     inference: false,
     health: false,
+    closed: null,
     taskId: "t",
     mend: null,
     provenance: {

@@ -143,7 +143,7 @@ impl Snapshot<'_> {
     fn showing(
         &self,
         header: &Header,
-        Shown { user, how, target, people }: &Shown,
+        Shown { user, how, target, people, at }: &Shown,
         speech: &Speech<'_>,
     ) -> Line {
         let may_read = self.viewer.bundle.allows(self.viewer.account(), aval_engine::Action::Read);
@@ -158,6 +158,7 @@ impl Snapshot<'_> {
         };
         Line {
             execution_id: self.as_execution(target.clone()),
+            at: at.unwrap_or(header.at),
             ..timeline_row(header, LineKind::Health, Tone::Normal, speech.say(&phrase))
         }
     }

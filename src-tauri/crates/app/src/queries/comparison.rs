@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError};
 
 use aval_engine::execution::{Check, Event};
-use aval_engine::{Action, Bundle, Decision, Execution, ExecutionId, Phrase};
+use aval_engine::{Bundle, Decision, Execution, ExecutionId, Phrase};
 use aval_protocol::{
     BundleCheck, BundleFiles, Change, ComparedFinding, Comparison, Comparisons, Filter, Side, SideBySide,
 };
@@ -73,18 +73,14 @@ pub(super) struct Comparing<'a> {
 impl Snapshot<'_> {
     pub(super) fn comparing<'a>(&'a self, candidate: &'a Bundle, every_finding: bool) -> Comparing<'a> {
         let (tenant_history, viewer) = (self.tenant_history, self.viewer);
-        let may_read = viewer.bundle.allows(viewer.account(), Action::Read);
+        let may_read = viewer.tenant.shows_health_to(&viewer.bundle, viewer.account(), Clock::System.now());
         Comparing {
             tenant_history,
             viewer,
             candidate,
             every_finding,
             may_read,
-            withholds_health: !viewer.tenant.shows_health_to(
-                &viewer.bundle,
-                viewer.account(),
-                Clock::System.now(),
-            ),
+            withholds_health: !may_read,
             is_opened: false,
         }
     }

@@ -60,7 +60,7 @@ impl Snapshot<'_> {
         for seq in db.entries_in(&Stream::Showings, u64::MAX, i64::MAX as usize)?.into_iter().rev() {
             let Ok(entry) = or_damage(db.entry::<Shown>(seq))? else { continue };
             let own = entry.events.into_iter().filter(|it| it.people.iter().any(|other| other == id));
-            showings.extend(own.map(|it| json!({ "at": entry.header.at, "to": person(tenant, &it.user).name, "how": it.how, "of": it.target })));
+            showings.extend(own.map(|it| json!({ "at": it.at.unwrap_or(entry.header.at), "to": person(tenant, &it.user).name, "how": it.how, "of": it.target })));
         }
         let erased_at = tenant.erased.iter().rfind(|(.., other)| other == id).map(|(at, ..)| at);
         Ok(json!({

@@ -7,6 +7,7 @@ use aval_engine::execution::{Phase, Task};
 use aval_engine::{Account, Decision, ExecutionState, Finding, Hash};
 use aval_protocol::{ComparedFinding, ExecutionView, FindingView, Provenance, TaskView};
 
+use super::privacy::not_cleared;
 use super::{Past, Scene, strings};
 
 impl Scene<'_> {
@@ -136,6 +137,7 @@ impl Scene<'_> {
     fn finding(&self, task: &Task, finding: &Finding) -> FindingView {
         let rules = self.world.bundle.agents.values().filter_map(|agent| agent.rule(&finding.rule));
         let basis = rules.into_iter().find(|rule| rule.site || rule.law.is_some());
+        let health = self.is_about_health(task, finding);
         FindingView {
             rule: finding.rule.clone(),
             title: self.speech.word(&finding.rule),
@@ -147,7 +149,8 @@ impl Scene<'_> {
             evidence_ids: strings(&finding.evidence),
             law: basis.and_then(|rule| rule.law.as_deref()).map(|law| self.speech.word(law)),
             site_rule: basis.is_some_and(|rule| rule.site),
-            health: self.is_about_health(task, finding),
+            health,
+            closed: (health && !finding.passes()).then(|| self.say(not_cleared(finding))),
             task_id: task.spec.id.to_string(),
             inference: self.is_inference(task, finding),
             mend: super::precheck::fix(&self.world.bundle.description, finding),

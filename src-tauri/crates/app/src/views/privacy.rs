@@ -23,14 +23,14 @@ impl Scene<'_> {
 
     /// As `findings`, one for one.
     pub(super) fn listed_findings(&self) -> Vec<FindingView> {
-        let listed = |((_, finding), mut view): ((_, &Finding), FindingView)| {
+        let listed = |mut view: FindingView| {
             if view.health {
-                view.withhold(&if finding.passes() { String::new() } else { self.say(not_cleared(finding)) });
+                view.withhold(&view.closed.clone().unwrap_or_default());
                 view.title = self.speech.word(FindingView::WITHHELD);
             }
             view
         };
-        self.found().zip(self.findings()).map(listed).collect()
+        self.findings().into_iter().map(listed).collect()
     }
 
     /// For a list that goes by rule. That a record is in order, or that there is none, is still said.

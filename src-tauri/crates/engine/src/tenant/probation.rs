@@ -47,7 +47,7 @@ impl Tenant {
     ) -> Result<Event, Refusal> {
         self.existing(&user)?;
         self.permitted(bundle, &by, Action::Approve)?;
-        if user == by {
+        if user == by || (self.unconfirmed.contains(&user) && self.could_be(&by, &user)) {
             return Err(Refusal::SegregationOfDuties);
         }
         self.past_probation(bundle, &by, now)?;

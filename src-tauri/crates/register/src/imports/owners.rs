@@ -75,10 +75,12 @@ impl<'a> Planner<'a> {
         };
         let is_stranger = |own: &&Person| whose.name.as_ref().is_some_and(|name| !could_be(name, &own.name));
         let twin = || self.people.own_twin(whose.number.as_ref()?, whose.name.as_ref()?);
-        let (code, person) = (by_number.filter(is_stranger).map(|it| ("otherName", it)))
-            .or(by_number.filter(differs).map(|it| ("otherCpf", it)))
-            .or(by_cpf.filter(is_stranger).map(|it| ("cpfOfAnother", it)))
-            .or_else(|| twin().filter(|_| by_number.or(by_cpf).is_none()).map(|it| ("ownPerson", it)))?;
+        let (code, person) = (by_number
+            .filter(is_stranger)
+            .map(|it| (if it.name.is_empty() { "nameless" } else { "otherName" }, it)))
+        .or(by_number.filter(differs).map(|it| ("otherCpf", it)))
+        .or(by_cpf.filter(is_stranger).map(|it| ("cpfOfAnother", it)))
+        .or_else(|| twin().filter(|_| by_number.or(by_cpf).is_none()).map(|it| ("ownPerson", it)))?;
         Some(fault(code).with("name", &person.name).with("number", &whose.number))
     }
 

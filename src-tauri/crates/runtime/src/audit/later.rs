@@ -6,7 +6,7 @@ use aval_engine::{Flaw, Hash, PublicKey};
 
 use super::Lost;
 use crate::StoreError;
-use crate::store::{Db, Head, Header, RecordsWritten, Stream};
+use crate::store::{Db, Head, Header, RecordsWritten, Shown, Stream};
 
 #[derive(Default)]
 pub struct Later {
@@ -15,6 +15,7 @@ pub struct Later {
     pub bundles: Vec<Files>,
     /// Oldest first.
     pub records: Vec<RecordsWritten>,
+    pub showings: Vec<Shown>,
     pub executions: usize,
     /// Entries that are gone, or that may have changed records and cannot be believed.
     pub unreadable: u64,
@@ -35,7 +36,7 @@ pub fn later_than(
     later.events.extend(changes.flat_map(|it| it.events).filter(Event::outlasts_a_restore));
     later.bundles.extend(db.bundle_hashes()?.into_iter().flat_map(|hash| db.bundle_files(hash)));
 
-    let (mut linked, mut of_records) = (signed.hash, Vec::new());
+    let (mut linked, mut of_records, mut of_showings) = (signed.hash, Vec::new(), Vec::new());
     later.unreadable = signed.seq.saturating_sub(fork);
     let walked = db.each_header(true, |seq, _, text| {
         if let Some(header) = Header::read(seq, text).ok().filter(|_| seq > fork) {
@@ -43,6 +44,7 @@ pub fn later_than(
             linked = if is_linked { header.prev } else { linked };
             match header.stream {
                 Stream::Records => of_records.push((seq, is_linked)),
+                Stream::Showings if is_linked => of_showings.push(seq),
                 Stream::Execution(_) if header.prev_in_stream == Hash::default() => later.executions += 1,
                 _ => {}
             }
@@ -60,6 +62,11 @@ pub fn later_than(
             Err(error) if !error.is_damage() => return Err(error),
             _ => {}
         }
+    }
+    for entry in of_showings.into_iter().rev().flat_map(|seq| db.entry::<Shown>(seq)) {
+        later
+            .showings
+            .extend(entry.events.into_iter().map(|it| Shown { at: it.at.or(Some(entry.header.at)), ..it }));
     }
     let (tenant, _) = db.tenant()?;
     let lacks = |flaw: &Flaw| flaw.rolled_back_from().is_some_and(|seq| seq > backup);

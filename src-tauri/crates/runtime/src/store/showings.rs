@@ -15,6 +15,9 @@ pub struct Shown {
     pub target: Option<String>,
     /// The ids of those whose data it was, where that can be told.
     pub people: Vec<String>,
+    /// When, if a restore carried this over. Otherwise its entry says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<Instant>,
 }
 
 impl Tx<'_> {
