@@ -10,9 +10,9 @@ roles: Array<string>, employeeId: string | null,
  */
 onFile: boolean | null, enabled: boolean, 
 /**
- * An approver has yet to confirm it, so it is shown no health data.
+ * An approver has yet to confirm it, so it is shown no health data. Only the calls that list or change accounts say.
  */
-unconfirmed: boolean, };
+unconfirmed: boolean | null, };
 export type Actions = { approve: boolean, reject: boolean, resolve: boolean, 
 /**
  * Signed as `RESOLVE`: after an incident that went to review, every check runs again.

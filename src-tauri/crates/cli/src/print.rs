@@ -33,7 +33,9 @@ pub fn accounts(accounts: &[AccountView]) -> Vec<String> {
         let note = match (account.enabled, &account.employee_id, account.on_file) {
             (false, ..) => "disabled",
             (_, Some(_), Some(false)) => "this number finds nobody on file",
-            _ if account.unconfirmed => "is shown no health data until an approver runs `aval user confirm`",
+            _ if account.unconfirmed == Some(true) => {
+                "is shown no health data until an approver runs `aval user confirm`"
+            }
             _ => "",
         };
         [

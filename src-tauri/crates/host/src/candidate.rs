@@ -56,9 +56,10 @@ impl Accounts {
 
 /// The accounts of the site that is here, if this machine has its key and that has signed them as they stand.
 async fn vouched_for(folder: &TenantFolder) -> Option<Accounts> {
-    let accounts = folder.reader().await.ok()?.read(Accounts::of).await.ok()?;
+    let reader = folder.reader().await.ok()?;
+    let accounts = reader.read(Accounts::of).await.ok()?;
     let key = PublicKey::of(&folder.key_of(&accounts.tenant).await.ok()?);
-    folder.reader().await.ok()?.read(move |db| db.signed_head(&key)).await.ok().map(|_| accounts)
+    reader.read(move |db| db.signed_head(&key)).await.ok().map(|_| accounts)
 }
 
 async fn refused(code: &str) -> Problem {

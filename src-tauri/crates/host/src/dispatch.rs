@@ -9,6 +9,20 @@ use crate::owner::{Open, Owner};
 use crate::route::{AtOwner, Handler, ReadOnly, ReadWrite, Route, Verifier};
 use crate::{requests, showings, sign_outs};
 
+/// Whom a response goes to.
+struct Recipient<'a> {
+    account: Account,
+    bundle: &'a Bundle,
+    is_unconfirmed: bool,
+}
+
+impl<'a> Recipient<'a> {
+    fn of(account: &Account, tenant: &Tenant, bundle: &'a Bundle) -> Self {
+        let is_unconfirmed = tenant.awaits_confirmation(bundle, &account.user, Clock::System.now());
+        Self { account: account.clone(), bundle, is_unconfirmed }
+    }
+}
+
 impl Owner {
     pub(crate) async fn call(&self, call: Call) -> Response {
         told(self.calls.track_future(Box::pin(self.dispatch(&call))).await, &without_site(call.language))
@@ -30,13 +44,12 @@ impl Owner {
                 {
                     return Err(self.live(open).await?.site.record(refused).await);
                 }
-                let (tenant, bundle, account) =
-                    (viewer.tenant.clone(), viewer.bundle.clone(), viewer.caller.account.clone());
+                let (zone, bundle) = (viewer.tenant.profile.time_zone, viewer.bundle.clone());
+                let to = Recipient::of(&viewer.caller.account, &viewer.tenant, &bundle);
                 let (downloads, verifier) = (&open.downloads, Verifier::new(self, open));
                 let outcome = handle(ReadOnly { queries, viewer, downloads, verifier }).await;
-                let outcome =
-                    async { self.journaled(open, call, outcome?, (&account, &tenant, &bundle)).await }.await;
-                Ok(told(outcome, &aval_app::speech(call.language, tenant.profile.time_zone, Some(&bundle))))
+                let outcome = self.journaled(open, call, outcome, to).await;
+                Ok(told(outcome, &aval_app::speech(call.language, zone, Some(&bundle))))
             }
             Handler::ReadWrite(who, handle) => {
                 let open = &*self.open.read().await;
@@ -49,12 +62,8 @@ impl Owner {
                 let (downloads, writer) = (&open.downloads, self.writer(open, queries).await?);
                 let outcome =
                     handle(ReadWrite { call, caller, reads, site, live, writer, queries, downloads }).await;
-                let outcome = async {
-                    self.journaled(open, call, outcome?, (&caller.account, &reads.tenant, &reads.bundle))
-                        .await
-                }
-                .await;
-                Ok(told(outcome, &reads.speech()))
+                let to = Recipient::of(&caller.account, &reads.tenant, &reads.bundle);
+                Ok(told(self.journaled(open, call, outcome, to).await, &reads.speech()))
             }
         }
     }
@@ -64,10 +73,11 @@ impl Owner {
         &self,
         open: &Open,
         call: &Call,
-        mut response: Response,
-        (account, tenant, bundle): (&Account, &Tenant, &Bundle),
+        outcome: Outcome<Response>,
+        to: Recipient<'_>,
     ) -> Outcome<Response> {
-        let Some(shown) = showings::shown_by(&call.request, &response, account, bundle) else {
+        let mut response = outcome?;
+        let Some(shown) = showings::shown_by(&call.request, &response, &to.account, to.bundle) else {
             return Ok(response);
         };
         let without = |response, why| {
@@ -75,7 +85,7 @@ impl Owner {
         };
         // A backup is encrypted, and must never wait.
         let is_backup = matches!(call.request, Request::Export { what: Export::Backup });
-        if !is_backup && tenant.awaits_confirmation(bundle, &account.user, Clock::System.now()) {
+        if !is_backup && to.is_unconfirmed {
             let why = "shown.unconfirmed";
             response = without(response, why)
                 .ok_or(Problem { code: ErrorCode::NotPermitted, phrase: Phrase::new(why) })?;

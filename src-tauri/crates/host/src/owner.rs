@@ -84,9 +84,9 @@ impl Owner {
     pub(crate) async fn queries<'a>(&self, open: &'a Open) -> Outcome<&'a Queries> {
         let opened = async {
             self.folder.migrate().await?;
-            let tenant = self.folder.tenant().await?;
-            let key = self.folder.key_of(&tenant).await?;
-            let queries = Queries::open(self.folder.reader().await?, key)?;
+            let reader = self.folder.reader().await?;
+            let (tenant, _) = reader.read(|db| db.tenant()).await?;
+            let queries = Queries::open(reader, self.folder.key_of(&tenant).await?)?;
             // A site in which an erasure cannot be finished must still open, so that it can be mended.
             if let Err(problem) = self.finish_erasures(open, &queries, tenant.erased.len()).await {
                 tracing::warn!(?problem, "an erasure is not finished");

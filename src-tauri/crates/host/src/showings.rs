@@ -39,7 +39,7 @@ pub(crate) fn shown_by(
     let of_person = |how, id: &str| Some((how, Some(typed_id(id)), vec![typed_id(id)]));
     let (how, target, people) = match (request, response) {
         (_, Response::Error(_)) => None,
-        // Its bundle may be a draft, which could call anything harmless.
+        // A draft's rules can put what they read in any finding, so it counts whatever they look like.
         (Request::Rehearse { permit, .. }, Response::Execution(view)) => {
             Some(("rehearsal", Some(permit.clone()), people_in(view).unwrap_or_default()))
         }

@@ -44,8 +44,8 @@ pub struct AccountView {
     /// Whether that number finds an employee. Without one they cannot sign. Only the list of accounts says.
     pub on_file: Option<bool>,
     pub enabled: bool,
-    /// An approver has yet to confirm it, so it is shown no health data.
-    pub unconfirmed: bool,
+    /// An approver has yet to confirm it, so it is shown no health data. Only the calls that list or change accounts say.
+    pub unconfirmed: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]

@@ -7,7 +7,7 @@ use aval_engine::execution::Event;
 use aval_engine::{Execution, Hash, Phrase, cpf};
 use aval_runtime::StoreError;
 use aval_runtime::audit::TenantHistory;
-use aval_runtime::store::{Db, Record, Search, Stream, Transcript};
+use aval_runtime::store::{Db, History, Record, Search, Stream, Transcript};
 use regex::{Regex, RegexBuilder};
 use serde_json::{Value, json};
 
@@ -117,7 +117,8 @@ impl<'a> Eraser<'a> {
 
     /// The values of an execution that are about them without naming them, each with a patch that erases it.
     fn about_them(&self, stream: &Transcript, tenant_history: &TenantHistory) -> BTreeMap<Hash, Value> {
-        let history = stream.while_sound::<Event>();
+        // Entries beyond a gap in the stream must be erased too.
+        let history = History(stream.open::<Event>().map_while(Result::ok).collect());
         let it = Execution::replay(history.events());
         let Some((it, bundle)) =
             it.as_ref().and_then(|it| Some((it, tenant_history.bundle(it.origin.bundle)?)))

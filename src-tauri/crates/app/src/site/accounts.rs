@@ -206,7 +206,7 @@ impl Site {
     async fn view_of(&self, account: &Account) -> Outcome<AccountView> {
         let (bundle, now) = (self.bundle().await?, self.parts.clock.now());
         let unconfirmed = self.driver.tenant().awaits_confirmation(&bundle, &account.user, now);
-        Ok(AccountView { unconfirmed, ..account_view(account) })
+        Ok(AccountView { unconfirmed: Some(unconfirmed), ..account_view(account) })
     }
 
     async fn shown(&self, user: &UserId) -> Outcome<Vec<AccountView>> {

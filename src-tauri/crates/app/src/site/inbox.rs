@@ -33,10 +33,8 @@ const PATIENCE_WITH_SOURCE: Duration = Duration::from_secs(3);
 impl Site {
     pub async fn inbox(&self, caller: &Caller, limit: usize) -> Outcome<Inbox> {
         let (reads, limit) = (self.reads(caller).await?, limit.clamp(1, MOST_PER_SECTION));
-        if !reads.bundle.allows(&caller.account, Action::Read) {
-            return Ok(Inbox { unconfirmed: reads.unconfirmed_accounts(), ..reads.alarms() });
-        }
-        match self.whole_inbox(&reads, limit).await {
+        let may_read = reads.bundle.allows(&caller.account, Action::Read);
+        let inbox = match if may_read { self.whole_inbox(&reads, limit).await } else { Ok(reads.alarms()) } {
             // Damage must not hide the alarm that it raises.
             Err(problem @ Problem { code: ErrorCode::StorageFailed, .. }) => {
                 self.driver.settle().await?;
@@ -49,7 +47,8 @@ impl Site {
                 }
             }
             inbox => inbox,
-        }
+        };
+        Ok(Inbox { unconfirmed: reads.unconfirmed_accounts(), ..inbox? })
     }
 
     async fn whole_inbox(&self, reads: &Reads<'_>, limit: usize) -> Outcome<Inbox> {
@@ -92,7 +91,6 @@ impl Site {
             items,
             alerts,
             source_problem: requested.problem.clone(),
-            unconfirmed: reads.unconfirmed_accounts(),
             ..shared.alarms.clone()
         })
     }

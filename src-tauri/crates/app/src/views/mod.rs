@@ -16,7 +16,7 @@ mod standing;
 mod steps;
 mod troubles;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::execution::{Check, Event, Holder, Origin, World};
 use aval_engine::{
@@ -24,8 +24,7 @@ use aval_engine::{
     Tenant, UserId,
 };
 use aval_protocol::{AccountView, DemoView, Person, SiteView};
-use aval_register::DEMO_PASSPHRASE;
-use aval_register::Kind;
+use aval_register::{DEMO_PASSPHRASE, Kind};
 use aval_runtime::StoreError;
 use aval_runtime::store::{Db, Term};
 use serde_json::Value;
@@ -40,7 +39,6 @@ use crate::words::speech;
 
 /// More ids than this, of one kind, would be no use to read.
 const MOST_LISTED: usize = 50;
-use std::collections::BTreeSet;
 
 /// Locks have no bearing on what a person may do.
 static NO_HOLDERS: BTreeMap<ExecutionId, Holder> = BTreeMap::new();
@@ -191,7 +189,7 @@ pub(crate) fn account_view(account: &Account) -> AccountView {
         employee_id: account.employee_id.clone(),
         on_file: None,
         enabled: account.enabled,
-        unconfirmed: false,
+        unconfirmed: None,
     }
 }
 

@@ -103,7 +103,7 @@ function Accounts(props: { all: AccountView[]; onPick: (picked: Picked) => void 
           {t("accounts.disabled")}
         </Status>
       )}
-      {enabled && unconfirmed && (
+      {enabled && unconfirmed === true && (
         <Status tone="UNKNOWN" icon="warning">
           {t("accounts.unconfirmed")}
         </Status>
