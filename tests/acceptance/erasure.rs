@@ -35,11 +35,12 @@ async fn two_people_make_a_name_a_cpf_exams_and_absences_unreadable_and_the_jour
     );
     let mut permit = desk.permit("WP-1006").await;
     permit["crew"].as_array_mut().unwrap().push(json!({ "employeeId": "900", "role": "WORKER" }));
+    permit["title"] = json!("With Zuleica Planted Souza");
     desk.change("workPermit.save", json!({ "permit": permit })).await;
     let blocked = desk.check("WP-1006").await;
     aval.by("ana", &["ask", "Who is cleared for height today?"]);
     says(erase(&aval, "900").failed(1, "REFUSED"), "WP-1006");
-    desk.change("workPermit.cancel", json!({ "id": "WP-1006", "reason": "Not needed" })).await;
+    desk.change("workPermit.cancel", json!({ "id": "WP-1006", "reason": "Zuleica Planted is away" })).await;
     let backup = &aval.path("older backup").display().to_string();
     aval.by("edu", &["backup", backup]).exited(0);
     let stored_before = aval.raw_database().query_row(
@@ -81,6 +82,8 @@ async fn two_people_make_a_name_a_cpf_exams_and_absences_unreadable_and_the_jour
     assert!(
         other.contains("Rui Nunes") && other.contains("11144477735") && other.contains(&day(5).to_string())
     );
+    says(desk.timeline("WP-1006").await, "(erased) is away");
+    says(aval.by("dora", &["search", "--permit", "WP-1006"]).stdout, "With (erased)");
     says(desk.show(&blocked).await, "Its grounds were erased");
     let pack = &aval.path("pack").display().to_string();
     aval.by("dora", &["audit", "export", pack, "--health"]).exited(0);

@@ -139,7 +139,7 @@ fn deep_verification_holds_evidence_against_the_records_as_they_then_were() {
         let mut changes = entries
             .iter_mut()
             .filter(|(stream, _)| stream == "records")
-            .skip_while(|(_, it)| !json!(it).to_string().contains("Smoke"));
+            .skip_while(|(_, it)| !json!(it).to_string().contains("area.setAlarm"));
         let raised = changes.next().unwrap().1.clone();
         changes.next().unwrap().1 = raised;
     });

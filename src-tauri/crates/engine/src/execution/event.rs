@@ -20,6 +20,8 @@ pub enum Event {
     },
     /// The labels that the execution can be searched by. The plan works them out from the subject.
     Labelled {
+        /// Sealed, since a title may name someone who is later erased. Format 1 did not seal them.
+        #[serde(rename = "sealed", alias = "labels", deserialize_with = "crate::flaw::or_withheld")]
         labels: BTreeMap<String, Vec<String>>,
     },
     AgentTaskCreated(TaskSpec),

@@ -34,10 +34,20 @@ pub struct Record {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type")]
 pub struct RecordsWritten {
+    #[serde(with = "Why")]
     pub why: Phrase,
     pub by: Option<UserId>,
     #[serde(rename = "sealed")]
     pub records: Vec<Record>,
+}
+
+/// What people typed is sealed, since it may name someone who is later erased. Format 1 did not seal it.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Phrase")]
+struct Why {
+    code: String,
+    #[serde(rename = "sealed", alias = "args", default, skip_serializing_if = "BTreeMap::is_empty")]
+    args: BTreeMap<String, Value>,
 }
 
 impl Tx<'_> {

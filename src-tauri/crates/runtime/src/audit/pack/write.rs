@@ -117,6 +117,7 @@ fn harmless(
             let is_own = |call: &Call| matches!(health, Health::Of(person) if call.is_about(person, bundle));
             it.call(*id).is_some_and(|call| !call.may_reveal_health(bundle) || is_own(call))
         }
+        Event::Labelled { .. } => true,
         Event::AgentTaskCompleted { task, .. } => {
             it.tasks.get(task).is_some_and(|task| !it.may_reveal_health(task, bundle))
         }
