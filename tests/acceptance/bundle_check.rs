@@ -50,11 +50,32 @@ fn every_problem_is_reported_at_once_on_its_own_line() {
             ["training.toml", "payroll.search", "payroll.search"],
             ["reader.toml", "size(undeclared() ==", ""],
             ["release.toml", "'areas'", "widen"],
-            ["release.toml", "", "cycle"],
+            ["release.toml", "", "cycle: validator → decision → validator"],
             ["roles.cedar", "principal.rank", "rank"],
             ["messages/", "", "exam.onlyEnglish"],
         ],
     );
+}
+
+#[test]
+fn calls_that_cannot_work_and_cycles_of_delegation_are_neither_sound_nor_proposed() {
+    let edits = [
+        ("agents/employee.toml", ACTIVE, "!surely(employee.status.is('TERMINATED'))"),
+        ("agents/adviser.toml", "timeoutSeconds", "delegatesTo = [\"agent.monitor\"]\ntimeoutSeconds"),
+        ("agents/monitor.toml", "timeoutSeconds", "delegatesTo = [\"agent.enquirer\"]\ntimeoutSeconds"),
+        ("agents/enquirer.toml", ", \"agent.monitor\"", ""),
+        ("plans/training.toml", "task = \"renewal.watch\"", "task = \"advice\""),
+    ];
+    let path = "agent.adviser → agent.monitor → agent.enquirer → agent.adviser";
+    let expected = [["employee.toml", ".is(", "no method `is`"], ["adviser.toml", "delegatesTo", path]];
+    assert_named(&problems(&edits), &expected);
+    let bundle = edited_bundle(&edits);
+    let propose = ["bundle", "propose", bundle.path().to_str().unwrap(), "--reason", "New"];
+    let refusal = Installation::demo().by("edu", &propose).failed(2, "INVALID_INPUT");
+    assert!(refusal.contains("no method `is`") && refusal.contains(path), "{refusal}");
+
+    let misspelt = problems(&[("agents/employee.toml", ACTIVE, "!('banned' in employee)")]);
+    assert_named(&misspelt, &[["employee.toml", "banned", "not among the `fields`"]]);
 }
 
 #[test]

@@ -7,13 +7,11 @@ use axum::Json;
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
-use crate::accounts::{INIT, with_keyring};
-use crate::support::decrypting::{contents, without_a_key};
-use crate::support::remote::Seen;
-use crate::support::remote::{Conduct, Remote, reply};
+use crate::support::decrypting::contents;
+use crate::support::remote::{Remote, Seen, reply};
 use crate::support::{Installation, Ran, files, fixture, root};
 
-fn connect_with_secret(aval: &Installation, args: &[&str], secret: &str) -> Ran {
+pub fn connect_with_secret(aval: &Installation, args: &[&str], secret: &str) -> Ran {
     let mut child = aval
         .command(&[&["connect", "--token-stdin", "--as", "edu"], args].concat())
         .stdin(Stdio::piped())
@@ -90,56 +88,6 @@ fn a_release_through_a_server_of_the_site_api() {
     assert!(holds(&aval, "keys", "s3cret-token"));
     aval.by("edu", &["disconnect", remote.url.trim_start_matches("http://")]).exited(0);
     assert!(!holds(&aval, "keys", "s3cret-token"));
-}
-
-#[test]
-fn a_real_site_releases_with_its_token_in_the_secret_service() {
-    let (aval, remote) = (Installation::empty(), Remote::start());
-    let script = format!(
-        r#"aval {} >&2
-        aval user add ana --name Ana --roles officer,approver --employee EMP-001 --as rita >&2
-        echo s3cret-token | aval connect {} --token-stdin --as rita >&2
-        aval approve "$(aval check WP-1004 --as ana | cut -d '"' -f 4)" --as ana"#,
-        INIT.join(" "),
-        remote.url
-    );
-    assert_eq!(with_keyring(&aval, &script).exited(0)["state"], "COMPLETED");
-    assert_eq!(remote.seen("/release")[0].header("authorization"), "Bearer s3cret-token");
-    let is_in_the_clear = |file| without_a_key(file).contains("s3cret-token");
-    assert!(!files(aval.path("")).any(is_in_the_clear), "the keyring's own file is encrypted");
-}
-
-#[test]
-fn oauth_tokens_are_shared_and_renewed_when_turned_down() {
-    let (aval, remote, issuer) = (Installation::demo(), Remote::start(), Remote::start());
-    let mut issued = 0;
-    issuer.on("/token", move |_| {
-        issued += 1;
-        reply(Json(
-            json!({ "access_token": format!("t{issued}"), "token_type": "Bearer", "expires_in": 600 }),
-        ))
-    });
-    remote.on("/exams", |seen| {
-        if seen.header("authorization") == "Bearer t1" {
-            reply(StatusCode::UNAUTHORIZED)
-        } else {
-            Conduct::Serve
-        }
-    });
-    let token_url = format!("{}/token", issuer.url);
-    connect_with_secret(
-        &aval,
-        &[&remote.url, "--token-url", &token_url, "--client-id", "aval", "--scope", "read write"],
-        "p@ss",
-    )
-    .exited(0);
-    aval.check("WP-1001");
-    let asked = issuer.seen("");
-    // The header is `aval:p%40ss`.
-    assert_eq!((asked.len(), asked[0].header("authorization")), (2, "Basic YXZhbDpwJTQwc3M="));
-    assert_eq!(asked[0].body, "grant_type=client_credentials&scope=read+write");
-    issuer.on("/token", |_| reply(StatusCode::BAD_REQUEST));
-    assert!(blocked_by(&aval, "WP-1001", "permit.status").contains("the token server: HTTP 400"));
 }
 
 #[test]

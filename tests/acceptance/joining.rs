@@ -1,4 +1,4 @@
-//! A console's link: sharing its site, and joining another's.
+//! A console that shares its site or joins another's, and the command line on a server.
 
 use std::sync::Arc;
 
@@ -6,10 +6,10 @@ use aval_host::Host;
 use aval_server::Backend;
 use serde_json::{Value, json};
 
-use crate::support::Installation;
 use crate::support::desk::says;
 use crate::support::installation::PASSPHRASE;
-use crate::support::server::{approve, sign_in};
+use crate::support::server::{Server, approve, sign_in};
+use crate::support::{Installation, Ran, root};
 
 struct Console(Backend);
 
@@ -95,4 +95,46 @@ async fn a_console_joins_only_a_server_that_it_can_trust() {
     says(console.ask("sites").await, "console.json");
     console.ask("leave").await;
     assert_eq!(console.ask("sites").await[0]["tenant"], "demo");
+}
+
+#[test]
+fn the_command_line_works_on_a_server_that_it_has_pinned_and_leaves_its_own_folder_alone() {
+    let (there, here) = (Installation::demo(), Installation::empty());
+    let server = there.serve_tls(&["--tenant", "demo"]);
+    let pinned = ["--server", server.address(), "--fingerprint", &server.fingerprint.as_ref().unwrap()[..24]];
+    let by = |user: &str, args: &[&str]| here.by(user, &[&pinned, args].concat());
+    let view = by("ana", &["check", "WP-1004"]).exited(0);
+    let id = view["executionId"].as_str().unwrap();
+    assert_eq!(by("ana", &["approve", id]).exited(0)["state"], "COMPLETED");
+    assert_eq!(there.by("ana", &["show", id]).exited(0)["state"], "COMPLETED");
+
+    let [pack, bundle] = ["pack.jsonl", "bundle"].map(|name| here.path(name).display().to_string());
+    by("dora", &["audit", "export", &pack]).exited(0);
+    assert_eq!(here.run(&[&pinned[..], &["audit", "verify", &pack]].concat()).exited(0)["releases"], 1);
+    assert_eq!(by("dora", &["audit", "verify", "--deep"]).exited(0)["releases"], 1);
+    assert_eq!(by("dora", &["audit", "verify", "--signer", &"0".repeat(16)]).exited(1)["unexpected"], true);
+    by("edu", &["bundle", "export", &bundle]).exited(0);
+    says(by("ana", &["serve"]).failed(2, "INVALID_INPUT"), "only on its own machine");
+    assert!(!here.path("data").exists());
+
+    let mut inbox = here.command(&["inbox", "--as", "ana"]);
+    says(Ran::of(inbox.env("AVAL_SERVER", &server.url)).failed(3, "UNREACHABLE"), "does not trust");
+    says(
+        Ran::of(inbox.env("AVAL_FINGERPRINT", "0".repeat(24))).failed(3, "UNREACHABLE"),
+        "another fingerprint",
+    );
+    says(Ran::of(inbox.env_remove("AVAL_SERVER")).failed(2, "INVALID_INPUT"), "add --server");
+}
+
+#[test]
+fn the_manuals_systemd_unit_starts_a_server_with_nothing_for_systemd_to_expand() {
+    let (aval, manual) =
+        (Installation::demo(), std::fs::read_to_string(root().join("docs/server.md")).unwrap());
+    let command = manual.lines().find_map(|line| line.strip_prefix("ExecStart=/usr/bin/aval ")).unwrap();
+    assert!(!command.contains(['%', '$']) && !manual.contains("LoadCredential"), "{command}");
+    let fingerprint = aval.serve_tls(&[]).fingerprint.clone();
+    let command =
+        command.replace("0.0.0.0:7443", "127.0.0.1:0").replace("/etc/aval", aval.0.path().to_str().unwrap());
+    let server = Server::start(&mut aval.command(&command.split(' ').collect::<Vec<_>>()));
+    assert!(server.fingerprint.is_some() && server.fingerprint == fingerprint);
 }

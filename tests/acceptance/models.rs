@@ -1,16 +1,14 @@
 //! Model agents, against a scripted endpoint. `make test-model` tries a real one.
 
-use std::io::Write;
-use std::process::Stdio;
-
 use axum::Json;
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
+use crate::connections::connect_with_secret;
 use crate::support::decrypting::contents;
 use crate::support::desk::says;
-use crate::support::remote::{Conduct, Remote, reply};
-use crate::support::{Installation, Ran, edited_bundle, files};
+use crate::support::remote::{Conduct, Remote, Seen, reply};
+use crate::support::{Installation, edited_bundle, files};
 
 const KEY: &str = "m0del-key";
 const READY: &str = "WP-1001";
@@ -21,10 +19,7 @@ fn connect_model(aval: &Installation) -> Remote {
     let model = Remote::start();
     let url = format!("{}/v1", model.url);
     let prices = ["--input-price", "2000000", "--output-price", "10000000"];
-    let args = [&["connect", &url, "--model", "tiny", "--token-stdin", "--as", "edu"], &prices[..]].concat();
-    let mut child = aval.command(&args).stdin(Stdio::piped()).spawn().unwrap();
-    writeln!(child.stdin.take().unwrap(), "{KEY}").unwrap();
-    Ran::from(child.wait_with_output().unwrap()).exited(0);
+    connect_with_secret(aval, &[&[&url, "--model", "tiny"], &prices[..]].concat(), KEY).exited(0);
     model
 }
 
@@ -98,7 +93,7 @@ fn undeclared_welding_goes_to_a_person_as_an_inference_and_replays_without_the_m
     assert_eq!(request.target, "/v1/chat/completions");
     assert_eq!(request.header("authorization"), format!("Bearer {KEY}"));
     let body: Value = request.body.parse().unwrap();
-    assert_eq!(json!([body["model"], body["max_tokens"], body["tools"]]), json!(["tiny", 200, null]));
+    assert_eq!(json!([body["model"], body["max_tokens"], body["tools"]]), json!(["tiny", 2000, null]));
     let [instructions, shown] = <[Value; 2]>::try_from(body["messages"].as_array().unwrap().clone()).unwrap();
     assert_eq!(instructions["role"], "system");
     assert_eq!(
@@ -195,6 +190,64 @@ fn a_model_is_the_last_tier_of_discovery_and_names_only_a_plan_that_can_be_asked
         json!([view["request"]["foundBy"], view["permitId"], view["state"], view["budget"]["llmCalls"]]),
         json!(["MODEL", READY, "WAITING_APPROVAL", 2])
     );
+}
+
+/// As OpenAI's reasoning models answer, with the checks of its strict mode.
+fn reasoning(seen: &Seen) -> Conduct {
+    let question: Value = seen.body.parse().unwrap();
+    let refuse = |param: &str, code: &str| {
+        let error = json!({ "message": format!("Unsupported: '{param}'"), "param": param, "code": code });
+        reply((StatusCode::BAD_REQUEST, Json(json!({ "error": error }))))
+    };
+    let format = &question["response_format"]["json_schema"];
+    match ["max_tokens", "temperature"].into_iter().find(|name| question.get(name).is_some()) {
+        Some(name) => refuse(name, "unsupported_parameter"),
+        None if format["strict"] != true
+            || format["schema"]["properties"]["work"]["items"]["type"] != "string" =>
+        {
+            refuse("response_format", "invalid_json_schema")
+        }
+        None if question["max_completion_tokens"].as_u64() < Some(600) => {
+            refuse("limit", "too_small_to_reason")
+        }
+        None => completion(&saying(json!({ "work": ["HOT_WORK"] })), 600),
+    }
+}
+
+fn reader_says(aval: &Installation) -> String {
+    let view = check(aval, READY);
+    view["findings"].as_array().unwrap().iter().find(|it| it["rule"] == "work.declared").unwrap()["message"]
+        .to_string()
+}
+
+#[test]
+fn a_reasoning_model_on_azure_is_asked_as_it_wants() {
+    let (aval, model) = (Installation::demo(), Remote::start());
+    let connect = |query: &str| {
+        connect_with_secret(
+            &aval,
+            &[&format!("{}/openai/deployments/d{query}", model.url), "--model", "o4"],
+            KEY,
+        )
+    };
+    says(connect("?api-key=x").failed(2, "INVALID_INPUT"), "api-key");
+    connect("?api-version=2025-04-01").exited(0);
+    model.on("", reasoning);
+    says(reader_says(&aval), "reads this as hot work");
+    for seen in model.seen("") {
+        assert_eq!(
+            [&seen.target, seen.header("api-key")],
+            ["/openai/deployments/d/chat/completions?api-version=2025-04-01", KEY]
+        );
+    }
+
+    let cut_off = json!({ "choices": [{ "message": { "content": "" }, "finish_reason": "length" }] });
+    model.on("", move |_| reply(Json(cut_off.clone())));
+    says(reader_says(&aval), "used up `maxOutputTokens`");
+    model.on("", |_| {
+        reply((StatusCode::NOT_FOUND, Json(json!({ "error": { "code": "DeploymentNotFound" } }))))
+    });
+    says(reader_says(&aval), "HTTP 404: DeploymentNotFound");
 }
 
 #[test]

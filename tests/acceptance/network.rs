@@ -93,14 +93,15 @@ async fn wrong_passphrases_slow_their_address_whichever_accounts_they_name() {
     };
     // Sent together, from one /64, each with a first hop of the client's own invention.
     let guesses = (0..60).map(|n| {
-        from(format!("192.0.2.{n}, 2001:db8::{n}"), None, sign_in("demo", &format!("user{n}"), "not this"))
+        let hop = [format!("2001:db8::{n}"), format!("[2001:db8::{n}]"), format!("[2001:db8::{n}]:4{n}")];
+        from(format!("192.0.2.{n}, {}", hop[n % 3]), None, sign_in("demo", &format!("user{n}"), "not this"))
     });
     let tried =
         futures::future::join_all(guesses).await.into_iter().filter(|(status, _)| *status == 200).count();
     assert!((20..40).contains(&tried), "{tried}");
 
     // Someone who is signed in behind that address can still sign.
-    let ana = from("192.0.2.1".to_owned(), None, sign_in("demo", "ana", PASSPHRASE)).await.1;
+    let ana = from("192.0.2.1:50123".to_owned(), None, sign_in("demo", "ana", PASSPHRASE)).await.1;
     let signed = from("2001:db8::1".to_owned(), ana["token"].as_str(), approve("EX-1", "ana")).await;
     assert_eq!((signed.0, &signed.1["code"]), (200, &json!("NOT_FOUND")));
 

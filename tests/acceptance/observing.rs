@@ -117,11 +117,41 @@ fn spans_are_exported_only_when_asked_and_hold_no_evidence() {
     }
     assert!(!exported.contains("EMP-107") && !exported.contains("Lúcia"));
     collector.site().seen.clear();
-    // An exporter that was on unasked would send to this address.
-    let traces = format!("{}/v1/traces", collector.url);
-    Ran::of(
-        aval.command(&["check", "WP-1004", "--as", "ana"]).env("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", traces),
-    )
-    .exited(0);
+    let mut off = aval.command(&["check", "WP-1004", "--as", "ana"]);
+    Ran::of(off.env("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url).env("OTEL_SDK_DISABLED", "true"))
+        .exited(0);
     assert!(collector.seen("").is_empty());
+}
+
+#[test]
+fn a_source_is_sent_the_trace_and_the_span_that_are_exported_as_the_standard_variables_say() {
+    let ((aval, plant), collector) = (Installation::connected(), Remote::start());
+    collector.on("", |_| reply(StatusCode::OK));
+    let traced = |args: &[&str]| {
+        let variables = [
+            ("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", format!("{}/own/path", collector.url)),
+            ("OTEL_EXPORTER_OTLP_HEADERS", "x-team=safety,authorization=Basic%20abc".to_owned()),
+            ("OTEL_SERVICE_NAME", "permits-north".to_owned()),
+        ];
+        Ran::of(aval.command(&[args, &["--as", "ana"]].concat()).envs(variables)).exited(0)
+    };
+    let view = traced(&["check", "WP-1004"]);
+    traced(&["approve", view["executionId"].as_str().unwrap()]);
+
+    let exports = collector.seen("");
+    for export in &exports {
+        assert_eq!(
+            [&export.target, export.header("x-team"), export.header("authorization")],
+            ["/own/path", "safety", "Basic abc"]
+        );
+        assert!(export.body.contains("permits-north"));
+    }
+    let exported: String = exports.iter().map(|export| hex::encode(&export.bytes)).collect();
+    let [first, release] =
+        [&plant.seen("")[0], &plant.seen("/release")[0]].map(|seen| seen.header("traceparent").to_owned());
+    assert_eq!(first[..36], release[..36]);
+    for parent in [first, release] {
+        // In protobuf, a span's own id follows that of its trace as field 2, of 8 bytes.
+        assert!(exported.contains(&format!("{}1208{}", &parent[3..35], &parent[36..52])), "{parent}");
+    }
 }

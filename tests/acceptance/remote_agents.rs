@@ -95,14 +95,18 @@ fn keys(value: &Value) -> BTreeSet<&str> {
     }
 }
 
-/// From now on its card names that address, and it answers a briefing at once with that data.
-fn script(agent: &Remote, address: &str, answer: impl Fn(&Value) -> Value + Send + 'static) {
-    let card = json!({
+fn card(address: &str) -> Value {
+    json!({
         "name": "Scripted", "description": "", "version": "1", "capabilities": {},
         "supportedInterfaces": [{ "url": format!("{address}/a2a"), "protocolBinding": "JSONRPC", "protocolVersion": "1.0" }],
         "defaultInputModes": ["application/json"], "defaultOutputModes": ["application/json"],
         "skills": [{ "id": "training.validate", "name": "Training", "description": "", "tags": [] }],
-    });
+    })
+}
+
+/// From now on its card names that address, and it answers a briefing at once with that data.
+fn script(agent: &Remote, address: &str, answer: impl Fn(&Value) -> Value + Send + 'static) {
+    let card = card(address);
     agent.on("", move |seen| {
         let Ok(call) = seen.body.parse::<Value>() else { return reply(Json(card.clone())) };
         let data = answer(&call["params"]["message"]["parts"][0]["data"]);
@@ -165,7 +169,7 @@ fn a_silent_agent_blocks_and_its_task_is_cancelled_and_another_sites_agent_refus
     let other_key = ed25519_dalek::SigningKey::from_bytes(&[7; 32]).verifying_key();
     let stranger = PythonAgent::start(&["--key", &hex::encode(other_key.as_bytes())]);
     site.refer_to(&stranger.url);
-    assert!(!remote_verdicts(&site.blocked("WP-1001")).contains(&"PASS"));
+    says(site.blocked("WP-1001"), "HTTP 401");
     assert!(stranger.is_quiet());
 
     let silent = PythonAgent::start(&["--key", &site.credential_key, "--delay", "60"]);
@@ -223,4 +227,72 @@ fn an_agent_that_lies_or_breaks_its_contract_clears_nobody() {
     site.mirror.on("", |_| reply(StatusCode::GONE));
     site.blocked("WP-1001");
     assert_eq!(site.cleared_for_height(), [Value::Null; 0], "nobody read a certificate");
+}
+
+#[test]
+fn a_false_pass_answers_no_question_and_lets_no_work_go_on() {
+    let (site, agent) = (Outage::new(20), Remote::start());
+    let honestly_cleared = {
+        site.plant.behave();
+        site.cleared_for_height().into_iter().map(|row| row["subject"].clone()).collect::<Vec<_>>()
+    };
+    site.plant.on("/trainings", |_| reply(StatusCode::GONE));
+    site.refer_to(&agent.url);
+    script(&agent, &agent.url, all_pass);
+    let cleared: Vec<_> = site.cleared_for_height().into_iter().map(|row| row["subject"].clone()).collect();
+    assert!(cleared == honestly_cleared && cleared.contains(&json!("EMP-104")), "{cleared:?}");
+    site.aval.by("ana", &["approve", &site.aval.check("WP-1001")]).exited(0);
+
+    let question = ["ask", "is EMP-104's NR-35 valid?"];
+    assert_eq!(site.aval.by("ana", &question).exited(0)["answer"]["verdict"], "PASS");
+    for certificate in site.mirror.site().records["trainings"].as_object_mut().unwrap().values_mut() {
+        certificate["completedOn"] = json!("2019-01-01");
+    }
+    let view = site.aval.by("ana", &question).exited(1);
+    assert_eq!(view["answer"]["verdict"], "FAIL");
+    says(&view["findings"], "by the records it does not");
+
+    site.plant.behave();
+    site.plant.site().records["trainings"] = site.mirror.site().records["trainings"].clone();
+    site.aval.by("edu", &["agents", "--disable", "agent.training", "--reason", "Mending"]).exited(0);
+    let accept = json!({ "type": "workPermit.accept", "id": "WP-1001", "by": "EMP-101" });
+    says(site.aval.by("ana", &["board"]).stdout, "by the records it does not");
+    assert_ne!(site.aval.by("ana", &["change", &accept.to_string()]).status, 0);
+}
+
+#[test]
+fn passing_faults_while_polling_are_ridden_out_and_lasting_ones_give_their_status() {
+    let (site, agent) = (Outage::new(20), Remote::start());
+    site.refer_to(&agent.url);
+    let polls = |status: StatusCode, mut faults: usize| {
+        let (card, mut report) = (card(&agent.url), Value::Null);
+        agent.site().seen.clear();
+        agent.on("", move |seen| {
+            let Ok(call) = seen.body.parse::<Value>() else { return reply(Json(card.clone())) };
+            let task = |state| json!({ "id": "T", "contextId": "C", "status": { "state": state } });
+            let result = match call["method"].as_str().unwrap() {
+                "SendMessage" => {
+                    report = all_pass(&call["params"]["message"]["parts"][0]["data"]);
+                    json!({ "task": task("TASK_STATE_WORKING") })
+                }
+                "GetTask" if faults > 0 => {
+                    faults -= 1;
+                    return reply((status, "<html>"));
+                }
+                _ => {
+                    let mut done = task("TASK_STATE_COMPLETED");
+                    done["artifacts"] = json!([{ "artifactId": "A", "parts": [{ "data": report }] }]);
+                    done
+                }
+            };
+            reply(Json(json!({ "jsonrpc": "2.0", "id": call["id"], "result": result })))
+        });
+    };
+    polls(StatusCode::SERVICE_UNAVAILABLE, 2);
+    site.aval.check("WP-1001");
+    assert!(agent.seen("").iter().all(|seen| !seen.body.contains("CancelTask")));
+    for status in [StatusCode::SERVICE_UNAVAILABLE, StatusCode::FORBIDDEN] {
+        polls(status, 1000);
+        says(site.blocked("WP-1001"), &format!("HTTP {}", status.as_u16()));
+    }
 }

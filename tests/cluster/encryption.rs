@@ -1,4 +1,4 @@
-//! TLS to PostgreSQL. `hostaddr` keeps every connection on loopback, whatever name the URL gives the server.
+//! TLS to PostgreSQL, and a server that does not answer. `hostaddr` keeps every connection on loopback, whatever name the URL gives the server.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
@@ -60,4 +60,46 @@ async fn a_database_on_another_machine_must_show_a_trusted_certificate_in_its_ow
         assert_eq!(run(&cluster, "db.test", &certificate, &[command, "north"]), (Some(0), String::new()));
     }
     assert!(cluster.exits(2, &["verify", "north"]).contains("no encryption"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_url_of_a_managed_service_is_understood_and_a_silent_host_is_passed_over() {
+    let mut cluster = Cluster::start();
+    cluster.new_tenant("north", bundle(&[]), demo()).await;
+    let [own, other] = [(); 2].map(|()| rcgen::generate_simple_self_signed(["db.test".to_owned()]).unwrap());
+    encrypt(&mut cluster, &own.cert.pem(), &own.signing_key.serialize_pem());
+    fs::write(cluster.path("own root.pem"), own.cert.pem()).unwrap();
+    fs::write(cluster.path("other.pem"), other.cert.pem()).unwrap();
+    let errors = |url: &str, command: &str| {
+        let output = cluster.command(&[command, "north"]).env("AVAL_DATABASE_URL", url).output().unwrap();
+        (!output.status.success()).then(|| String::from_utf8(output.stderr).unwrap())
+    };
+    let url = |name: &str, mode: &str, root: &str| {
+        let root = cluster.path(root).display().to_string();
+        format!(
+            "{}?sslmode={mode}&hostaddr=127.0.0.1&sslrootcert={root}",
+            cluster.url.replace("127.0.0.1", name)
+        )
+    };
+    assert_eq!(errors(&url("db.test", "verify-full", "own%20root.pem"), "move"), None);
+    let by_address = url("127.0.0.1", "verify-ca", "own%20root.pem").replace("&hostaddr=127.0.0.1", "");
+    assert_eq!(errors(&by_address, "verify"), None);
+    for (url, cause) in [
+        (url("other.test", "verify-full", "own%20root.pem"), "not valid for name"),
+        (url("db.test", "verify-full", "other.pem"), "invalid peer certificate"),
+        (url("other.test", "verify-ca", "other.pem"), "invalid peer certificate"),
+        (url("db.test", "verify-full", "lost.pem"), "lost.pem"),
+        (url("db.test", "verify", "other.pem"), "no sslmode `verify`"),
+    ] {
+        let said = errors(&url, "verify").unwrap_or_default();
+        assert!(said.contains(cause), "{cause}: {said}");
+    }
+
+    // The system accepts its connections, and nobody reads them.
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let silent = listener.local_addr().unwrap();
+    let said = errors(&format!("postgres://aval@{silent}/aval?connect_timeout=1"), "verify").unwrap();
+    assert!(said.contains("timed out after 1 s"), "{said}");
+    let both = by_address.replace('@', &format!("@{silent},")) + "&connect_timeout=2";
+    assert_eq!(errors(&both, "verify"), None);
 }

@@ -5,6 +5,7 @@
 mod approvals;
 mod asking;
 mod deadlines;
+mod expressions;
 mod governance;
 mod invariants;
 mod last_moment;

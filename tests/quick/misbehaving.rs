@@ -204,7 +204,7 @@ async fn a_cycle_is_refused_and_a_diamond_is_not() {
     assert!(
         execution.tasks.contains_key("1/a/b/c")
             && !execution.tasks.contains_key("1/a/b/c/a")
-            && journal.contains("would be a cycle")
+            && journal.contains("would be a cycle: agent.a → agent.b → agent.c → agent.a")
     );
     assert_eq!(execution.state(), ExecutionState::Blocked, "a task went without something that it asked for");
 

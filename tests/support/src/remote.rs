@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use axum::body::Bytes;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -16,6 +17,7 @@ pub struct Seen {
     pub target: String,
     pub headers: HeaderMap,
     pub body: String,
+    pub bytes: Bytes,
 }
 
 impl Seen {
@@ -31,6 +33,8 @@ pub enum Conduct {
     Hang,
     /// Does what was asked, and never says so.
     ServeAndHang,
+    /// First carries out a request that came earlier.
+    ServeAfter(Seen),
 }
 
 pub fn reply(response: impl IntoResponse) -> Conduct {
@@ -115,13 +119,13 @@ impl Drop for Remote {
 
 async fn handle(State(site): State<Arc<Mutex<Site>>>, request: Request) -> Response {
     let (parts, body) = request.into_parts();
-    let body =
-        String::from_utf8_lossy(&axum::body::to_bytes(body, 1 << 20).await.unwrap_or_default()).into_owned();
+    let bytes = axum::body::to_bytes(body, 1 << 20).await.unwrap_or_default();
     let seen = Seen {
         method: parts.method.to_string(),
         target: parts.uri.to_string(),
         headers: parts.headers,
-        body,
+        body: String::from_utf8_lossy(&bytes).into_owned(),
+        bytes,
     };
     let (conduct, _waiting) = {
         let mut site = site.lock().unwrap();
@@ -136,6 +140,7 @@ async fn handle(State(site): State<Arc<Mutex<Site>>>, request: Request) -> Respo
         Conduct::Reply(response) => return response,
         Conduct::Hang | Conduct::ServeAndHang => std::future::pending().await,
         Conduct::Delay(time) => tokio::time::sleep(time).await,
+        Conduct::ServeAfter(earlier) => _ = site.lock().unwrap().serve(&earlier),
         Conduct::Serve => {}
     }
     site.lock().unwrap().serve(&seen)
@@ -189,11 +194,12 @@ impl Site {
 
     fn release(&mut self, id: &str, seen: &Seen) -> Response {
         let permit = &mut self.records["permits"][id];
-        if !self.careless && seen.header("if-match") != format!("\"{}\"", permit["version"]) {
+        let version = permit["version"].as_f64().unwrap() as i64;
+        if !self.careless && seen.header("if-match") != format!("\"{version}\"") {
             return StatusCode::PRECONDITION_FAILED.into_response();
         }
         (permit["id"], permit["status"], permit["version"]) =
-            (json!(id), json!("RELEASED"), json!(permit["version"].as_i64().unwrap() + 1));
+            (json!(id), json!("RELEASED"), json!(version + 1));
         self.releases += 1;
         Json(permit.clone()).into_response()
     }

@@ -14,7 +14,7 @@ const MOST_BUNDLE_BYTES: usize = 900_000;
 
 /// Checks a bundle. Returns every problem, or with none the bundle's name, version and hash.
 pub fn check(bundle: &BundleFiles) -> BundleCheck {
-    match Bundle::load(&bundle.files) {
+    match Bundle::load_sound(&bundle.files) {
         Ok(sound) => BundleCheck { bundle: Some(identity(sound.hash, &sound.files)), problems: Vec::new() },
         Err(problems) => BundleCheck {
             bundle: None,
@@ -28,9 +28,16 @@ pub fn check(bundle: &BundleFiles) -> BundleCheck {
 
 /// Loads a bundle whose files came in a call.
 pub(crate) fn offered(files: &Files) -> Outcome<Arc<Bundle>> {
-    load("".as_ref(), files).map_err(|problems| {
-        crate::problem::Problem::invalid(Phrase::new("input.bundle").with("problems", problems))
-    })
+    load("".as_ref(), files).map_err(unfit)
+}
+
+/// Loads a bundle that passes `check`.
+pub(crate) fn sound(files: &Files) -> Outcome<Arc<Bundle>> {
+    Bundle::load_sound(files).map(Arc::new).map_err(|problems| unfit(lines("".as_ref(), problems)))
+}
+
+fn unfit(problems: String) -> crate::problem::Problem {
+    crate::problem::Problem::invalid(Phrase::new("input.bundle").with("problems", problems))
 }
 
 /// Loads a bundle that someone wants in force.
@@ -39,7 +46,7 @@ pub(crate) fn fit_for_force(files: &Files) -> Outcome<Arc<Bundle>> {
     if files.iter().map(|(name, text)| name.len() + text.len()).sum::<usize>() > MOST_BUNDLE_BYTES {
         return refused(Phrase::new("bundle.large").with("most", MOST_BUNDLE_BYTES / 1000));
     }
-    let bundle = offered(files)?;
+    let bundle = sound(files)?;
     if bundle.is_outdated() { refused(Phrase::new("bundle.outdated")) } else { Ok(bundle) }
 }
 
@@ -56,13 +63,15 @@ pub(crate) fn identity(hash: Hash, files: &Files) -> BundleView {
 
 /// Loads a bundle. The error has one line for each problem, with its file under `folder` and its line number.
 pub fn load(folder: &Path, files: &Files) -> Result<Arc<Bundle>, String> {
-    Bundle::load(files).map(Arc::new).map_err(|problems| {
-        let lines = problems.into_iter().map(|mut problem| {
-            problem.file = folder.join(&problem.file).display().to_string();
-            problem.to_string()
-        });
-        lines.collect::<Vec<_>>().join("\n")
-    })
+    Bundle::load(files).map(Arc::new).map_err(|problems| lines(folder, problems))
+}
+
+fn lines(folder: &Path, problems: Vec<Problem>) -> String {
+    let lines = problems.into_iter().map(|mut problem| {
+        problem.file = folder.join(&problem.file).display().to_string();
+        problem.to_string()
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Finds one of the site's bundles by its hash, or by 8 or more of the first digits.

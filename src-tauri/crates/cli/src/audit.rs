@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use aval_host::{Meter, VerifyOptions};
+use aval_host::{Host, Meter, VerifyOptions};
 use aval_protocol::{ApiError, Changes, Export, Filter, Request, Verification};
 use serde_json::json;
 
@@ -56,15 +56,26 @@ async fn export(client: &Client, file: &Path, filter: Filter, health: bool) -> R
 }
 
 async fn verify(client: &Client, file: Option<PathBuf>, options: VerifyOptions) -> Result<Status, ApiError> {
-    let meter = Arc::<Meter>::default();
-    let verifying = client.host.verify(
-        client.tenant.as_deref(),
-        file.as_deref(),
-        &options,
-        Arc::clone(&meter),
-        client.language,
-    );
-    let found = watching(verifying, async || meter.read()).await?;
+    // A pack is a file on this machine, and no server has a say in it.
+    let here = file.is_some().then(|| Arc::new(Host::new(None, None)));
+    let found = match client.own_host().or(here.as_ref()) {
+        Some(host) => {
+            let meter = Arc::<Meter>::default();
+            let verifying = host.verify(
+                client.tenant.as_deref(),
+                file.as_deref(),
+                &options,
+                Arc::clone(&meter),
+                client.language,
+            );
+            watching(verifying, async || meter.read()).await?
+        }
+        None => {
+            let VerifyOptions { deep, head, signer, stop } = options;
+            let request = Request::Verify { deep, head, signer, stop: Some(stop) };
+            client.send_stoppable(&client.sign_in().await?.0, request).await?
+        }
+    };
     client.output.result(&found, || lines(&found, if file.is_some() { "pack" } else { "journal" }));
     Ok(Status::yes_if(found.intact && found.alarm.is_none()))
 }

@@ -18,7 +18,7 @@ const MOST_SHOWN: usize = 200;
 pub async fn run(client: &Client, command: Bundle) -> Result<Status, ApiError> {
     match command {
         Bundle::Export { folder } => {
-            let bundle = client.host.bundle(client.tenant.as_deref(), client.language).await?;
+            let bundle = client.bundle().await?;
             aval_host::write_bundle(&folder, &bundle).map_err(usage)?;
             let written = json!({ "folder": folder, "files": bundle.files.keys().collect::<Vec<_>>() });
             client.output.result(&written, || {

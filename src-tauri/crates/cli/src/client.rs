@@ -7,16 +7,18 @@ use std::sync::Arc;
 use atomic_write_file::AtomicWriteFile;
 use aval_host::Host;
 use aval_protocol::{
-    ApiError, Call, Credentials, Export, FilePart, Language, Progress, Request, Response, Second, Secret,
-    Session,
+    ApiError, BundleFiles, Call, Credentials, Export, FilePart, Language, Progress, Request, Response,
+    Second, Secret, Session,
 };
+use aval_server::{Address, Remote};
 
 use crate::args::Args;
 use crate::output::{Output, fault, usage};
 use crate::progress::{BETWEEN_POLLS, watching};
 
 pub struct Client {
-    pub host: Arc<Host>,
+    host: Arc<Host>,
+    server: Option<Remote>,
     pub tenant: Option<String>,
     pub output: Output,
     pub user: Option<String>,
@@ -24,14 +26,55 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(args: &Args, output: Output) -> Self {
-        let host = Arc::new(Host::from_environment(args.data.clone()));
-        Self {
-            host,
+    pub fn new(args: &Args, output: Output) -> Result<Self, ApiError> {
+        let (url, language) = (args.server.clone().filter(|url| !url.is_empty()), args.lang.into());
+        let fingerprint = args.fingerprint.clone().filter(|digits| !digits.is_empty());
+        // Either slip would otherwise change a store that the person did not mean.
+        match (&url, &fingerprint, &args.data) {
+            (None, Some(_), _) => return Err(usage("--fingerprint is that of a server: add --server URL")),
+            (Some(_), _, Some(_)) => {
+                return Err(usage("give --data or a server (--server, AVAL_SERVER), not both"));
+            }
+            _ => {}
+        }
+        Ok(Self {
+            host: Arc::new(Host::from_environment(args.data.clone())),
+            server: url.map(|url| Remote::new(&Address { url, fingerprint }, language)).transpose()?,
             tenant: args.tenant.clone(),
             output,
             user: args.user.clone(),
-            language: args.lang.into(),
+            language,
+        })
+    }
+
+    /// This machine's data folder, unless the work is on a server.
+    pub fn own_host(&self) -> Option<&Arc<Host>> {
+        self.server.is_none().then_some(&self.host)
+    }
+
+    /// For a command that means nothing on a server.
+    pub fn only_here(&self) -> Result<&Arc<Host>, ApiError> {
+        self.own_host().ok_or_else(|| {
+            usage("this command works only on its own machine, with no --server or AVAL_SERVER")
+        })
+    }
+
+    pub async fn close(&self) {
+        self.host.close().await;
+    }
+
+    async fn carry(&self, call: Call) -> Response {
+        match &self.server {
+            Some(server) => server.call(&call).await.unwrap_or_else(Response::Error),
+            None => self.host.call(call).await,
+        }
+    }
+
+    /// The files of the bundle in force. Only a server asks who wants them.
+    pub async fn bundle(&self) -> Result<BundleFiles, ApiError> {
+        match self.own_host() {
+            Some(host) => host.bundle(self.tenant.as_deref(), self.language).await,
+            None => self.send(Some(&self.sign_in().await?.0), Request::Bundle).await,
         }
     }
 
@@ -51,7 +94,7 @@ impl Client {
         session: Option<&Session>,
         request: Request,
     ) -> Result<T, ApiError> {
-        self.host.call(self.call(session, request)?).await.try_into()
+        self.carry(self.call(session, request)?).await.try_into()
     }
 
     /// Sends a request, and shows its progress while waiting.
@@ -74,7 +117,7 @@ impl Client {
                 .await
                 .map_or((0, 0), |Progress { done, total }| (done, total))
         };
-        watching(self.host.call(call), progress).await.try_into()
+        watching(self.carry(call), progress).await.try_into()
     }
 
     /// As `send`. Ctrl-C stops the work, which another process may be doing, and waits to hear how it ended.

@@ -1,7 +1,8 @@
 //! `connect`, `disconnect` and `connections`.
 
 use aval_protocol::{
-    ApiError, Connections, Duty, ModelChoice, NewAuth, NewConnection, Probe, ProbeOutcome, Request, Session,
+    ApiError, ClientAuth, Connections, Duty, ModelChoice, NewAuth, NewConnection, Probe, ProbeOutcome,
+    Request, Session,
 };
 
 use crate::args::Connect;
@@ -17,9 +18,14 @@ pub async fn connect(client: &Client, args: Connect) -> Result<Status, ApiError>
             .map_err(|error| usage(format!("standard input: {error}")))
     };
     let auth = match (args.token_url, args.client_id) {
-        (Some(token_url), Some(client_id)) => {
-            NewAuth::Oauth { token_url, client_id, client_secret: secret()?, scope: args.scope }
-        }
+        (Some(token_url), Some(client_id)) => NewAuth::Oauth {
+            token_url,
+            client_id,
+            client_secret: secret()?,
+            scope: args.scope,
+            audience: args.audience,
+            client_auth: args.client_secret_post.then_some(ClientAuth::ClientSecretPost),
+        },
         _ if args.token_stdin => NewAuth::Bearer { token: secret()? },
         _ => NewAuth::None,
     };

@@ -86,9 +86,9 @@ async fn import(client: &Client, args: Sheet) -> Result<Status, ApiError> {
         )));
     }
     let saving = args.left_out.as_deref().map(Saving::to).transpose()?;
-    let report = if args.dry_run && client.user.is_none() {
+    let report = if args.dry_run && client.user.is_none() && client.own_host().is_some() {
         // The site's bundle says what its sheets hold. Among several sites, none is chosen unless it is named.
-        let own = client.host.bundle(client.tenant.as_deref(), client.language).await;
+        let own = client.bundle().await;
         let own = if client.tenant.is_some() { Some(own?) } else { own.ok() };
         aval_host::preview_sheet(&sheet, own, every_record, client.language)?
     } else {

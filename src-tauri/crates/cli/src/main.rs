@@ -69,7 +69,7 @@ fn run() -> ExitCode {
 }
 
 async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
-    let client = Client::new(&args, output);
+    let client = Client::new(&args, output)?;
     let outcome = match args.command {
         Command::Demo { reset } => sites::demo(&client, reset).await,
         Command::Init(init) => sites::init(&client, init).await,
@@ -142,7 +142,10 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         }
         Command::Bundle(command) => bundles::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,
-        Command::Bench(args) => benchmark::run(args).await,
+        Command::Bench(args) => {
+            client.only_here()?;
+            benchmark::run(args).await
+        }
         Command::PackageFiles { folder } => package_files::write(&folder)
             .map(|()| Status::Yes)
             .map_err(|error| usage(format!("{}: {error}", folder.display()))),
@@ -159,6 +162,6 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         }
         Command::Simulate(_) => Err(output::fault("a simulation opens no store")),
     };
-    client.host.close().await;
+    client.close().await;
     outcome
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -184,6 +185,8 @@ pub enum Cause {
     Timeout,
     /// The source asked to be left alone for longer than a call can wait.
     Busy,
+    /// The source took a mutation, to carry it out later.
+    Deferred,
     /// The source has failed repeatedly, so it was not asked.
     CircuitOpen,
     /// The process stopped while the call was under way.
@@ -234,6 +237,9 @@ pub enum SecondOpinion {
 }
 
 impl Evidence {
+    /// The age of an answer that gives one too great to count, or one that cannot be read. It is RFC 9111's figure.
+    pub const ENDLESS_AGE: TimeDelta = TimeDelta::seconds(1 << 31);
+
     pub fn unanswered(failure: impl Into<Failure>, at: Instant) -> Self {
         Self {
             source: None,

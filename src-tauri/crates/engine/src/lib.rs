@@ -5,6 +5,7 @@ mod budget;
 pub mod bundle;
 mod connection;
 pub mod cpf;
+mod cycles;
 mod delegation;
 mod discovery;
 mod evidence;
@@ -29,11 +30,12 @@ pub mod tenant;
 pub use agent::{Brief, Reading, Request, ResultStatus, Step, Subtask, TaskResult};
 pub use budget::Charge;
 pub use bundle::Bundle;
-pub use connection::{Auth, Connection, Duty, ModelChoice, Oauth};
+pub use connection::{Auth, ClientAuth, Connection, Duty, ModelChoice, Oauth};
 pub use delegation::{Authority, Delegation};
 pub use discovery::FoundBy;
 pub use evidence::{Answer, Cause, Evidence, Failure, Fields, Query, SecondOpinion, Source};
 pub use execution::{Execution, ExecutionState, TaskStatus};
+pub use expr::whole as whole_number;
 pub use finding::{Decision, Finding, Risk, Verdict};
 pub use flaw::Flaw;
 pub use hash::Hash;
@@ -56,4 +58,4 @@ pub type Instant = chrono::DateTime<chrono::Utc>;
 
 /// Recorded with each check. Raise it whenever a change to the engine could judge the same evidence and
 /// bundle differently.
-pub const EVALUATOR_VERSION: u32 = 1;
+pub const EVALUATOR_VERSION: u32 = 2;

@@ -12,6 +12,8 @@ use crate::{Bundle, CapabilityId, Cause, Failure, Instant};
 pub struct Mapping {
     endpoints: BTreeMap<CapabilityId, Endpoint>,
     library: Library,
+    /// Calls that can never work. A stored mapping may have some, and what needs one is then unreadable.
+    pub slips: Vec<Problem>,
 }
 
 #[derive(Deserialize)]
@@ -19,22 +21,30 @@ pub struct Mapping {
 pub struct Endpoint {
     /// Follows the connection's address, with `{name}` for each argument.
     pub path: String,
-    /// The query parameter that takes the value of `next`.
+    /// The query parameter that takes the value of `next`. With none, `next` is a link.
     pub cursor: Option<String>,
+    /// The query parameter that takes a page's number.
+    pub page: Option<String>,
+    /// The query parameter that takes how many records to skip.
+    pub offset: Option<String>,
     /// Whether a 404 means that there is no such record. By default it is a fault, since the address could be wrong.
     #[serde(default)]
     pub none_on_404: bool,
     /// The record, or the list of them. By default, the whole reply.
     records: Option<Expr>,
     next: Option<Expr>,
+    /// How many records there are, on all the pages.
+    total: Option<Expr>,
     as_of: Option<Expr>,
     fields: BTreeMap<String, Expr>,
 }
 
 /// One reply, in our shape and not yet screened.
+#[derive(Default)]
 pub struct Page {
     pub body: Value,
     pub next: Option<String>,
+    pub total: Option<usize>,
     pub as_of: Option<Instant>,
 }
 
@@ -47,10 +57,11 @@ impl Mapping {
         })?;
         let mapping = Self {
             endpoints,
+            slips: Vec::new(),
             library: Library::new(&Helpers::default(), &Helpers::default(), &bundle.description)
                 .unwrap_or_default(),
         };
-        let mut problems = Vec::new();
+        let (mut problems, mut slips) = (Vec::new(), Vec::new());
         for (id, endpoint) in &mapping.endpoints {
             let mut report =
                 |message: &str| problems.push(problem(text.find(id.as_str()), format!("`{id}` {message}")));
@@ -63,10 +74,20 @@ impl Mapping {
             {
                 report("needs a `path` that starts with /, and has {id} if it is about one record");
             }
-            if endpoint.next.is_some() != endpoint.cursor.is_some()
-                || (endpoint.next.is_some() && capability.kind != Kind::Search)
+            let ways = [endpoint.next.is_some(), endpoint.page.is_some(), endpoint.offset.is_some()];
+            let ways = ways.into_iter().filter(|is_used| *is_used).count();
+            if ways > 1 || (endpoint.cursor.is_some() && endpoint.next.is_none()) {
+                report("may have one of `next`, `page` and `offset`, and a `cursor` only with `next`");
+            }
+            if (ways > 0 || endpoint.total.is_some()) && capability.kind != Kind::Search {
+                report("is no search, so it has no pages");
+            }
+            if mapping.sifts(endpoint)
+                && (endpoint.page.is_some() || endpoint.offset.is_some() || endpoint.total.is_some())
             {
-                report("needs both `next` and `cursor` or neither, and only a search has pages");
+                report(
+                    "counts its records, for `page`, `offset` or `total`, so `records` may not filter or loop",
+                );
             }
             let known = capability.all_fields();
             for name in endpoint.fields.keys().filter(|name| !known.covers(name)) {
@@ -79,18 +100,20 @@ impl Mapping {
             {
                 report(&format!("must map the field `{name}`"));
             }
-            let outer = [&endpoint.records, &endpoint.next, &endpoint.as_of]
+            let outer = [&endpoint.records, &endpoint.next, &endpoint.total, &endpoint.as_of]
                 .into_iter()
                 .flatten()
                 .map(|expr| (expr, false));
             for (expr, of_record) in outer.chain(endpoint.fields.values().map(|expr| (expr, true))) {
-                let faults = expr.faults(&mapping.library, |name| {
-                    matches!(name, "reply" | "args") || (of_record && name == "it")
-                });
-                problems.extend(faults.into_iter().map(|fault| problem(Some(expr.offset), fault)));
+                let (names, placed) =
+                    (expr.names(&mapping.library), |fault| problem(Some(expr.offset), fault));
+                let faults =
+                    names.faults(|name| matches!(name, "reply" | "args") || (of_record && name == "it"));
+                problems.extend(faults.into_iter().map(placed));
+                slips.extend(names.bad_calls.into_iter().map(placed));
             }
         }
-        if problems.is_empty() { Ok(mapping) } else { Err(problems) }
+        if problems.is_empty() { Ok(Self { slips, ..mapping }) } else { Err([problems, slips].concat()) }
     }
 
     pub fn capabilities(&self) -> impl Iterator<Item = &CapabilityId> {
@@ -99,6 +122,11 @@ impl Mapping {
 
     pub fn endpoint(&self, capability: &CapabilityId) -> Option<&Endpoint> {
         self.endpoints.get(capability)
+    }
+
+    /// Whether `records` may leave out some that the source sent, so that counting them says nothing.
+    pub fn sifts(&self, endpoint: &Endpoint) -> bool {
+        endpoint.records.as_ref().is_some_and(|records| records.names(&self.library).has_loop)
     }
 
     /// A field whose expression fails is unreadable, never absent: a slip in a mapping must not drop an
@@ -116,12 +144,15 @@ impl Mapping {
             .map_err(|_| unfit("records"))?;
         let as_of =
             endpoint.as_of.as_ref().map(|expr| scope.eval(expr)).transpose().map_err(|_| unfit("asOf"))?;
+        let total =
+            endpoint.total.as_ref().map(|expr| scope.eval(expr)).transpose().map_err(|_| unfit("total"))?;
         let next = match endpoint.next.as_ref().map_or(Ok(Value::Null), |expr| scope.eval(expr)) {
             Ok(Value::Null) => None,
             Ok(Value::String(cursor)) => Some(cursor),
             Ok(Value::Number(page)) => Some(page.to_string()),
             _ => return Err(unfit("next")),
         };
+        scope.allow_for(records.as_array().map_or(0, Vec::len));
         let mut record = |it: &Value| {
             scope.set("it", it);
             let field = |(name, expr): (&String, &Expr)| {
@@ -133,7 +164,7 @@ impl Mapping {
             Value::Array(items) => items.iter().map(record).collect(),
             one => record(one),
         };
-        Ok(Page { body, next, as_of })
+        Ok(Page { body, next, total, as_of })
     }
 }
 

@@ -48,13 +48,7 @@ pub struct Speech<'a> {
 
 impl Speech<'_> {
     pub fn say(&self, phrase: &Phrase) -> String {
-        // What stands for a doubt has no fields, and asking for one would invite someone to make it up.
-        let code = if phrase.code == "doubt.missing" && phrase.is_about_marker() {
-            "doubt.marker"
-        } else {
-            &phrase.code
-        };
-        let Some(template) = self.messages.iter().find_map(|m| m.phrases.get(code)) else {
+        let Some(template) = self.messages.iter().find_map(|m| m.phrases.get(&phrase.code)) else {
             return phrase.code.clone();
         };
         let mut pieces = template.split('{');

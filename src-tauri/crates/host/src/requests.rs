@@ -250,8 +250,8 @@ pub(crate) fn route(request: Request) -> Route {
                 answer(it.queries.replay(it.viewer, execution.into(), step))
             }),
         ),
-        Request::Verify { deep, head, stop } => {
-            let options = VerifyOptions { deep, head, signer: None, stop: stop == Some(true) };
+        Request::Verify { deep, head, signer, stop } => {
+            let options = VerifyOptions { deep, head, signer, stop: stop == Some(true) };
             (Yes, read_only(may(&[Verify]), |it| answer(it.verifier.verify(it.viewer.caller, options))))
         }
         Request::AcceptStore { reason } => {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Duty, ExecutionState, Health, ModelChoice, Secret};
+use super::{ClientAuth, Duty, ExecutionState, Health, ModelChoice, Secret};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -44,6 +44,12 @@ pub enum NewAuth {
         client_id: String,
         client_secret: Secret,
         scope: Option<String>,
+        #[serde(default)]
+        #[ts(optional)]
+        audience: Option<String>,
+        #[serde(default)]
+        #[ts(optional)]
+        client_auth: Option<ClientAuth>,
     },
 }
 
@@ -78,7 +84,13 @@ pub struct ConnectionView {
 pub enum AuthView {
     None,
     Bearer,
-    Oauth { token_url: String, client_id: String, scope: Option<String> },
+    Oauth {
+        token_url: String,
+        client_id: String,
+        scope: Option<String>,
+        audience: Option<String>,
+        client_auth: Option<ClientAuth>,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]

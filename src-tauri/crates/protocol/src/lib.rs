@@ -28,8 +28,8 @@ mod site;
 pub use agents::*;
 pub use aval_engine::tenant::{CaseKind, CaseResult, Certification, Stage, Tally};
 pub use aval_engine::{
-    Decision, Duty, ExecutionState, FoundBy, Health, Language, Meaning, MessageKind, MessageState,
-    ModelChoice, ResultStatus, Risk, TaskStatus, Verdict,
+    ClientAuth, Decision, Duty, ExecutionState, FoundBy, Health, Language, Meaning, MessageKind,
+    MessageState, ModelChoice, ResultStatus, Risk, TaskStatus, Verdict,
 };
 pub use backup::*;
 pub use change::*;

@@ -214,6 +214,10 @@ pub enum Request {
     Verify {
         deep: bool,
         head: Option<String>,
+        /// The fingerprint that the site's key must have.
+        #[serde(default)]
+        #[ts(optional)]
+        signer: Option<String>,
         #[serde(default)]
         #[ts(optional)]
         stop: Option<bool>,

@@ -8,9 +8,8 @@ use std::sync::Arc;
 
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::StoreError;
+use crate::{StoreError, keyring};
 
-const SERVICE: &str = "aval";
 const FILE_VARIABLE: &str = "AVAL_KEY_FILE";
 
 /// Its methods block, since a keyring may be asking a person to unlock it.
@@ -43,13 +42,9 @@ pub enum VaultError {
 impl Vault {
     pub fn get(&self, name: &str) -> Result<SecretString, VaultError> {
         let (found, place) = match self {
-            Self::Keyring => match entry(name)?.get_password() {
-                Err(keyring::Error::NoEntry) => (None, "the keyring".to_owned()),
-                other => (
-                    Some(other.map_err(|error| VaultError::Keyring(error.to_string()))?.into()),
-                    String::new(),
-                ),
-            },
+            Self::Keyring => {
+                (keyring::get(name).map_err(VaultError::Keyring)?.map(Into::into), "the keyring".to_owned())
+            }
             Self::File(path) => {
                 let mut secrets =
                     read(path).map_err(|error| VaultError::File { path: path.clone(), error })?;
@@ -62,9 +57,7 @@ impl Vault {
 
     pub fn remove(&self, name: &str) -> Result<(), VaultError> {
         match self {
-            Self::Keyring => {
-                entry(name)?.delete_credential().map_err(|error| VaultError::Keyring(error.to_string()))
-            }
+            Self::Keyring => keyring::remove(name).map_err(VaultError::Keyring),
             Self::Safe(safe) => Ok(safe.set(name, None)?),
             Self::File(path) => {
                 write(path, name, None).map_err(|error| VaultError::File { path: path.clone(), error })
@@ -74,21 +67,12 @@ impl Vault {
 
     pub fn set(&self, name: &str, secret: &SecretString) -> Result<(), VaultError> {
         match self {
-            Self::Keyring => entry(name)?
-                .set_password(secret.expose_secret())
-                .map_err(|error| VaultError::Keyring(error.to_string())),
+            Self::Keyring => keyring::set(name, secret.expose_secret()).map_err(VaultError::Keyring),
             Self::Safe(safe) => Ok(safe.set(name, Some(secret))?),
             Self::File(path) => write(path, name, Some(secret))
                 .map_err(|error| VaultError::File { path: path.clone(), error }),
         }
     }
-}
-
-fn entry(name: &str) -> Result<keyring::Entry, VaultError> {
-    if let Err(why) = keyring::Entry::store_status() {
-        return Err(VaultError::Keyring(why.to_string()));
-    }
-    keyring::Entry::new(SERVICE, name).map_err(|error| VaultError::Keyring(error.to_string()))
 }
 
 fn read(path: &Path) -> io::Result<BTreeMap<String, String>> {

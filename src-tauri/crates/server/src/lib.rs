@@ -19,6 +19,7 @@ mod tls;
 
 pub use backend::Backend;
 pub use command::{Listen, asked_to_stop};
+pub use remote::{Address, Remote};
 pub use server::Server;
 pub use state::{Options, Transport};
 pub use tls::Certificate;

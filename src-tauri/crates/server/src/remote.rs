@@ -1,4 +1,4 @@
-//! The client by which a console calls a server that it has joined.
+//! The client by which a console or the command line calls a server.
 
 use std::error::Error;
 use std::time::Duration;
@@ -19,23 +19,20 @@ const PATIENCE_WITH_QUICK_CALLS: Duration = Duration::from_secs(15);
 
 /// A server's address and fingerprint, as a person typed them.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Address {
+pub struct Address {
     pub url: String,
     pub fingerprint: Option<String>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Remote {
+pub struct Remote {
     pub url: Url,
     pinned: bool,
     client: Client,
 }
 
 impl Remote {
-    pub(crate) fn new(
-        Address { url: typed, fingerprint }: &Address,
-        language: Language,
-    ) -> Result<Self, ApiError> {
+    pub fn new(Address { url: typed, fingerprint }: &Address, language: Language) -> Result<Self, ApiError> {
         let invalid = |sentence, value: &dyn ToString| {
             refusal(ErrorCode::InvalidInput, sentence, value.to_string(), language)
         };
@@ -76,7 +73,7 @@ impl Remote {
         })
     }
 
-    pub(crate) async fn call(&self, call: &Call) -> Result<Response, ApiError> {
+    pub async fn call(&self, call: &Call) -> Result<Response, ApiError> {
         let route = if call.request.carries_a_file() { "api/files" } else { "api" };
         let mut request = self
             .client

@@ -1,6 +1,6 @@
 //! The routes, and what every request passes before it reaches one.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, LazyLock};
 
 use aval_protocol::{ErrorCode, Language};
@@ -123,7 +123,7 @@ async fn guard(
 fn origin(app: &App, peer: IpAddr, headers: &HeaderMap) -> Origin {
     let last = |name: &str| headers.get_all(name).iter().next_back()?.to_str().ok();
     // Only the last hop was written by the proxy. The client may have written the others.
-    let forwarded = last("x-forwarded-for").and_then(|hops| hops.rsplit(',').next()?.trim().parse().ok());
+    let forwarded = last("x-forwarded-for").and_then(|hops| address_in(hops.rsplit(',').next()?.trim()));
     let address = forwarded.filter(|_| app.options.transport.is_proxy(peer)).unwrap_or(peer);
     let token = last("authorization")
         .and_then(|value| value.split_once(' '))
@@ -139,6 +139,14 @@ fn origin(app: &App, peer: IpAddr, headers: &HeaderMap) -> Origin {
         address,
         token,
     }
+}
+
+/// Some proxies add the client's port, and some put IPv6 in brackets.
+fn address_in(hop: &str) -> Option<IpAddr> {
+    hop.parse()
+        .map(|with_port: SocketAddr| with_port.ip())
+        .or_else(|_| hop.trim_matches(['[', ']']).parse())
+        .ok()
 }
 
 /// Whether the request names a loopback host. With no TLS, this is what stops a page that points its own name

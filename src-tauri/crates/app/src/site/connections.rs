@@ -5,7 +5,7 @@ use aval_engine::tenant::Input;
 use aval_engine::{Auth, Bundle, CapabilityId, Connection, Duty, Language, Mapping, Oauth, Phrase};
 use aval_import::fold;
 use aval_protocol::{AuthView, CapabilityView, ConnectionView, Connections, NewAuth, NewConnection, Second};
-use aval_runtime::{Vault, checked_address, keys};
+use aval_runtime::{Vault, checked_address, checked_model_address, checked_token_address, keys};
 use secrecy::ExposeSecret;
 
 use super::{Caller, Site};
@@ -23,7 +23,8 @@ impl Site {
         new: NewConnection,
         second: Option<Second>,
     ) -> Outcome<Connections> {
-        let url = checked_address(&new.url, new.allow_http).map_err(Problem::invalid)?;
+        let checked = if new.model.is_some() { checked_model_address } else { checked_address };
+        let url = checked(&new.url, new.allow_http).map_err(Problem::invalid)?;
         let named = new.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
         if named.is_some_and(|name| name.chars().count() > LONGEST_NAME_CHARS || passes_for_own(name)) {
             return Err(Problem::invalid(Phrase::new("connection.badName").with("most", LONGEST_NAME_CHARS)));
@@ -102,21 +103,25 @@ impl Site {
                 let token_url =
                     auth.as_ref().and_then(|auth| auth.oauth.as_ref()).map(|oauth| &oauth.token_url);
                 token_url
-                    .map(|url| checked_address(url, connection.allow_http))
+                    .map(|url| checked_token_address(url, connection.allow_http))
                     .transpose()
                     .map_err(Problem::invalid)?;
                 return Ok(auth);
             }
             NewAuth::Bearer { token } => (token, None),
-            NewAuth::Oauth { token_url, client_id, client_secret, scope } => {
-                let token_url =
-                    checked_address(&token_url, connection.allow_http).map_err(Problem::invalid)?.to_string();
+            NewAuth::Oauth { token_url, client_id, client_secret, scope, audience, client_auth } => {
+                let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+                let token_url = checked_token_address(&token_url, connection.allow_http)
+                    .map_err(Problem::invalid)?
+                    .to_string();
                 (
                     client_secret,
                     Some(Oauth {
                         token_url,
                         client_id,
-                        scope: scope.filter(|scope| !scope.trim().is_empty()),
+                        scope: given(scope),
+                        audience: given(audience),
+                        client_auth,
                     }),
                 )
             }
@@ -145,8 +150,8 @@ impl Site {
             auth: match each.auth.clone().map(|auth| auth.oauth) {
                 None => AuthView::None,
                 Some(None) => AuthView::Bearer,
-                Some(Some(Oauth { token_url, client_id, scope })) => {
-                    AuthView::Oauth { token_url, client_id, scope }
+                Some(Some(Oauth { token_url, client_id, scope, audience, client_auth })) => {
+                    AuthView::Oauth { token_url, client_id, scope, audience, client_auth }
                 }
             },
             mapping: each.mapping.clone(),
@@ -216,7 +221,8 @@ fn capabilities(new: &NewConnection, bundle: &Bundle) -> Outcome<Vec<CapabilityI
             Phrase::new("connection.longMapping").with("most", LONGEST_MAPPING_BYTES >> 10),
         ));
     }
-    let mapping = Mapping::parse(text, bundle).map_err(|problems| {
+    let sound = |mapping: Mapping| if mapping.slips.is_empty() { Ok(mapping) } else { Err(mapping.slips) };
+    let mapping = Mapping::parse(text, bundle).and_then(sound).map_err(|problems| {
         let lines: Vec<_> = problems.iter().map(ToString::to_string).collect();
         Problem::invalid(Phrase::new("connection.badMapping").with("problems", lines.join("\n")))
     })?;

@@ -4,10 +4,14 @@ use super::Caller;
 use super::reads::Reads;
 use crate::keeping::{SUSPEND, can_suspend, kept_by, kept_elsewhere};
 use crate::problem::{Outcome, Problem};
-use aval_engine::{Duty, Failure, Phrase, Query};
+use aval_engine::execution::PAUSES_AFTER_DEFERRAL;
+use aval_engine::{Answer, Cause, Duty, Failure, Phrase, Query};
 use aval_protocol::{Changed, ErrorCode};
 use aval_runtime::{Order, Route};
 use serde_json::json;
+
+/// About four seconds' worth. Any longer, and people must be told to stop the work themselves.
+const MOST_PAUSES: usize = 4;
 
 impl Reads<'_> {
     pub(super) async fn suspend(&self, caller: &Caller, id: &str, reason: &str) -> Outcome<Changed> {
@@ -46,15 +50,20 @@ impl Reads<'_> {
         self.note(id, Phrase::new("why.suspensionSent").with("reason", reason.trim())).await?;
         let sent = self.send(caller, query, false, Order::default()).await;
         let read = self.query("workPermit.get", json!({ "id": id }));
-        let grant = self.bundle.grant_read(&self.account, None, read).ok_or(ErrorCode::NotPermitted)?;
-        let order = Order { route: Route::Direct, ..Order::default() };
-        let after = self.site.parts.gateway.call(&self.tenant, &self.bundle, grant, order).await;
-        if after.answer.data().is_some_and(|permit| permit["status"] == "SUSPENDED") {
-            self.note(id, Phrase::new("why.suspensionConfirmed")).await?;
-            return Ok(Changed { id: id.to_owned(), remark: None, stopped: Vec::new() });
+        let is_deferred = sent.failure().is_some_and(|failure| failure.cause == Cause::Deferred);
+        let pauses = PAUSES_AFTER_DEFERRAL.into_iter().take(if is_deferred { MOST_PAUSES } else { 0 });
+        let mut after = Answer::default();
+        for pause in [None].into_iter().chain(pauses.map(Some)) {
+            let grant =
+                self.bundle.grant_read(&self.account, None, read.clone()).ok_or(ErrorCode::NotPermitted)?;
+            let order = Order { route: Route::Direct, pause, ..Order::default() };
+            after = self.site.parts.gateway.call(&self.tenant, &self.bundle, grant, order).await.answer;
+            if after.data().is_some_and(|permit| permit["status"] == "SUSPENDED") {
+                self.note(id, Phrase::new("why.suspensionConfirmed")).await?;
+                return Ok(Changed { id: id.to_owned(), remark: None, stopped: Vec::new() });
+            }
         }
-        let cause =
-            sent.failure().or(after.answer.failure()).map_or(Phrase::new("no.unchanged"), Failure::phrase);
+        let cause = sent.failure().or(after.failure()).map_or(Phrase::new("no.unchanged"), Failure::phrase);
         let doubt = Phrase::new("no.suspensionUnconfirmed").with("cause", cause);
         self.note(id, doubt.clone()).await?;
         Err(Problem::refused(doubt))

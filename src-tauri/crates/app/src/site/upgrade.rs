@@ -49,7 +49,7 @@ impl Site {
             let mut loaded = Vec::<(Arc<Bundle>, _)>::new();
             for (files, left_out) in all {
                 if loaded.iter().all(|(earlier, _)| earlier.files != files) {
-                    loaded.extend(bundles::offered(&files).ok().map(|bundle| (bundle, left_out)));
+                    loaded.extend(bundles::sound(&files).ok().map(|bundle| (bundle, left_out)));
                 }
             }
             Ok::<_, Problem>(loaded)

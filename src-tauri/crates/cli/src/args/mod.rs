@@ -35,7 +35,13 @@ pub struct Args {
     /// The data folder [default: AVAL_DATA, or the platform's, which the console shares]
     #[arg(long, global = true, value_name = "DIR")]
     pub data: Option<PathBuf>,
-    /// The site, where the folder holds several
+    /// Work on this server, and not on this machine's data folder
+    #[arg(long, global = true, env = "AVAL_SERVER", value_name = "URL")]
+    pub server: Option<String>,
+    /// Trust only the server's certificate that has this fingerprint, or its first 24 digits
+    #[arg(long, global = true, env = "AVAL_FINGERPRINT", value_name = "DIGITS")]
+    pub fingerprint: Option<String>,
+    /// The site, where the folder or the server holds several
     #[arg(long, global = true, value_name = "ID")]
     pub tenant: Option<String>,
     /// Who signs in
@@ -323,8 +329,15 @@ pub struct Connect {
     pub token_url: Option<String>,
     #[arg(long, value_name = "ID", requires = "token_url")]
     pub client_id: Option<String>,
+    /// The scopes to ask a token for, with spaces between
     #[arg(long, requires = "token_url")]
     pub scope: Option<String>,
+    /// The API to ask a token for, where the token server wants that
+    #[arg(long, requires = "token_url")]
+    pub audience: Option<String>,
+    /// Send the client's id and secret in the request's body, and not in its header
+    #[arg(long, requires = "token_url")]
+    pub client_secret_post: bool,
     /// How to ask a system that does not speak the site API
     #[arg(long, value_name = "FILE")]
     pub mapping: Option<PathBuf>,

@@ -5,8 +5,8 @@ use std::error::Error;
 use aval_runtime::StoreError;
 use aval_runtime::store::Cell;
 use bytes::BytesMut;
-use postgres::error::SqlState;
-use postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
+use tokio_postgres::error::SqlState;
+use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
 
 use crate::Fault;
 
@@ -100,7 +100,7 @@ impl Field<'_> {
 }
 
 /// Converts an error, leaving out the server's details, which quote stored values.
-pub(super) fn failed(error: postgres::Error) -> StoreError {
+pub(super) fn failed(error: tokio_postgres::Error) -> StoreError {
     let Some(said) = error.as_db_error() else {
         let cause = error.source().map(|cause| format!(": {cause}")).unwrap_or_default();
         return StoreError::other(format!("PostgreSQL: {error}{cause}"));

@@ -1,11 +1,13 @@
 //! The database that holds every tenant.
 
+mod address;
 mod arrival;
 mod dialect;
 mod migration;
 mod safe;
 mod session;
 mod tenant;
+mod trust;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,10 +18,10 @@ use aval_host::Cluster;
 use aval_runtime::keys::SigningKey;
 use aval_runtime::store::Database;
 use aval_runtime::{StoreError, Vault};
-use postgres::fallible_iterator::FallibleIterator;
 use tokio::sync::watch;
 
-use self::session::{Address, Session};
+use self::address::Address;
+use self::session::Session;
 pub(crate) use self::tenant::Tenant;
 use self::tenant::{CHANNEL, SCHEMA_PREFIX, role};
 use crate::{ClusterKey, Fault};
@@ -101,8 +103,7 @@ fn listen(postgres: &Weak<Postgres>) -> Result<(), StoreError> {
     let (mut session, mut read_at) = (server.connect()?, Instant::now());
     session.script(&format!("LISTEN {CHANNEL}"))?;
     loop {
-        let heard =
-            session.client()?.notifications().timeout_iter(BETWEEN_POLLS).next().map_err(dialect::failed)?;
+        let heard = session.hear(BETWEEN_POLLS)?;
         let Some(postgres) = postgres.upgrade() else { return Ok(()) };
         let reads_again = heard.is_none() || read_at.elapsed() >= BETWEEN_POLLS;
         if reads_again {

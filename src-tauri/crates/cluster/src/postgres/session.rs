@@ -1,84 +1,110 @@
 //! One connection to the server, with its prepared statements. All of it blocks.
 
 use std::collections::HashMap;
+use std::pin::pin;
 use std::time::Duration;
 
 use aval_runtime::StoreError;
 use aval_runtime::store::{Cell, EachRow};
-use postgres::config::{Host, SslMode};
-use postgres::fallible_iterator::FallibleIterator;
-use postgres::{Client, Config, NoTls, Statement};
-use tokio_postgres_rustls::MakeRustlsConnect;
+use futures::{StreamExt, TryStreamExt, stream};
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+use tokio_postgres::tls::MakeTlsConnect;
+use tokio_postgres::{AsyncMessage, Client, Config, NoTls, Notification, Socket, Statement};
 
+use super::address::Address;
 use super::dialect::{Field, Param, failed, statement};
-use crate::Fault;
 
-const PATIENCE_WITH_CONNECTING: Duration = Duration::from_secs(5);
-const PATIENCE_WITH_SILENCE: Duration = Duration::from_secs(15);
-const BETWEEN_PROBES: Duration = Duration::from_secs(5);
+const PATIENCE_WITH_CLOSING: Duration = Duration::from_secs(5);
 
 /// A machine that is lost must let go of its locks soon, and no commit may be acknowledged before it is on disk.
 const SETTINGS: &str =
     "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 5; SET tcp_user_timeout = 15000;
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
 
-/// How to reach the server, and as whom.
-#[derive(Clone)]
-pub(super) struct Address {
-    pub config: Config,
-    tls: Option<MakeRustlsConnect>,
+/// A connection, which moves only while its runtime is blocked on.
+struct Link {
+    client: Client,
+    notifications: UnboundedReceiver<Notification>,
+    carrier: JoinHandle<()>,
 }
 
 pub(super) struct Session {
     /// None only while the session is being dropped.
-    client: Option<Client>,
+    open: Option<(Runtime, Link)>,
     statements: HashMap<String, Statement>,
     /// Its statements were prepared with tables that will not last, so it is not used again.
     pub is_spent: bool,
 }
 
-impl Address {
-    /// Unless the URL says otherwise, what leaves this machine is encrypted, and the server's certificate is checked.
-    pub(super) fn parse(url: &str) -> Result<Self, Fault> {
-        let mut config: Config =
-            url.parse().map_err(|error| format!("the database's URL: {}", failed(error)))?;
-        config.application_name("aval").connect_timeout(PATIENCE_WITH_CONNECTING);
-        config.tcp_user_timeout(PATIENCE_WITH_SILENCE);
-        config.keepalives_idle(BETWEEN_PROBES).keepalives_interval(BETWEEN_PROBES);
-        let is_here = |host: &Host| match host {
-            Host::Tcp(name) => {
-                name == "localhost" || name.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
+impl Link {
+    async fn to<T: MakeTlsConnect<Socket, Stream: Send + 'static>>(
+        host: &Config,
+        tls: T,
+    ) -> Result<Self, StoreError> {
+        let ((client, mut connection), (heard, notifications)) =
+            (host.connect(tls).await.map_err(failed)?, unbounded_channel());
+        let carrier = tokio::spawn(async move {
+            let mut messages = stream::poll_fn(|context| connection.poll_message(context));
+            while let Some(Ok(message)) = messages.next().await {
+                if let AsyncMessage::Notification(notification) = message {
+                    _ = heard.send(notification);
+                }
             }
-            #[cfg(unix)]
-            Host::Unix(_) => true,
-        };
-        let stays_here = config.get_hosts().iter().all(is_here)
-            && config.get_hostaddrs().iter().all(|ip| ip.is_loopback());
-        if config.get_ssl_mode() == SslMode::Prefer {
-            config.ssl_mode(if stays_here { SslMode::Disable } else { SslMode::Require });
-        }
-        let tls = (config.get_ssl_mode() != SslMode::Disable).then(MakeRustlsConnect::with_native_certs);
-        let tls =
-            tls.transpose().map_err(|errors| format!("this machine trusts no certificate: {errors:?}"))?;
-        Ok(Self { config, tls: tls.map(|(tls, _)| tls) })
+        });
+        client.batch_execute(SETTINGS).await.map_err(failed)?;
+        Ok(Self { client, notifications, carrier })
     }
+}
 
+impl Address {
+    /// Tries each host in turn.
     pub(super) fn connect(&self) -> Result<Session, StoreError> {
-        let client =
-            self.tls.clone().map_or_else(|| self.config.connect(NoTls), |tls| self.config.connect(tls));
-        let mut session =
-            Session { client: Some(client.map_err(failed)?), statements: HashMap::new(), is_spent: false };
-        session.script(SETTINGS).map(|()| session)
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(StoreError::other)?;
+        let mut fault = StoreError::other("the database's URL names no host");
+        let patience = self.patience();
+        for host in self.hosts() {
+            let linking = async {
+                match self.tls.clone() {
+                    Some(tls) => timeout(patience, Link::to(&host, tls)).await,
+                    None => timeout(patience, Link::to(&host, NoTls)).await,
+                }
+            };
+            fault = match runtime.block_on(linking) {
+                Ok(Ok(link)) => {
+                    return Ok(Session {
+                        open: Some((runtime, link)),
+                        statements: HashMap::new(),
+                        is_spent: false,
+                    });
+                }
+                Ok(Err(fault)) => fault,
+                Err(_) => StoreError::other(format!(
+                    "PostgreSQL: connecting timed out after {} s",
+                    patience.as_secs()
+                )),
+            };
+        }
+        // Dropping it would wait for any lookup of a name that still hangs.
+        runtime.shutdown_background();
+        Err(fault)
     }
 }
 
 impl Session {
-    pub(super) fn client(&mut self) -> Result<&mut Client, StoreError> {
-        self.client.as_mut().ok_or(StoreError::Stopped)
+    pub(super) fn script(&mut self, sql: &str) -> Result<(), StoreError> {
+        let (runtime, link) = self.open.as_ref().ok_or(StoreError::Stopped)?;
+        runtime.block_on(link.client.batch_execute(sql)).map_err(failed)
     }
 
-    pub(super) fn script(&mut self, sql: &str) -> Result<(), StoreError> {
-        self.client()?.batch_execute(sql).map_err(failed)
+    /// None if no notification comes in that time.
+    pub(super) fn hear(&mut self, within: Duration) -> Result<Option<Notification>, StoreError> {
+        let (runtime, link) = self.open.as_mut().ok_or(StoreError::Stopped)?;
+        let heard = runtime.block_on(async { timeout(within, link.notifications.recv()).await.ok() });
+        heard.map(|heard| heard.ok_or_else(|| StoreError::other("PostgreSQL: connection closed"))).transpose()
     }
 
     pub(super) fn query(
@@ -87,14 +113,14 @@ impl Session {
         params: &[Cell<'_>],
         each: EachRow<'_>,
     ) -> Result<(), StoreError> {
+        let (runtime, Link { client, .. }) = self.open.as_ref().ok_or(StoreError::Stopped)?;
         if !self.statements.contains_key(sql) {
-            let prepared = self.client()?.prepare(&statement(sql)).map_err(failed)?;
+            let prepared = runtime.block_on(client.prepare(&statement(sql))).map_err(failed)?;
             self.statements.insert(sql.to_owned(), prepared);
         }
-        let prepared = self.statements[sql].clone();
-        let mut rows =
-            self.client()?.query_raw(&prepared, params.iter().copied().map(Param)).map_err(failed)?;
-        while let Some(row) = rows.next().map_err(failed)? {
+        let rows = client.query_raw(&self.statements[sql], params.iter().copied().map(Param));
+        let mut rows = pin!(runtime.block_on(rows).map_err(failed)?);
+        while let Some(row) = runtime.block_on(rows.try_next()).map_err(failed)? {
             let fields = (0..row.len()).map(|column| row.try_get::<_, Field<'_>>(column));
             let fields = fields.collect::<Result<Vec<_>, _>>().map_err(failed)?;
             each(&fields.iter().map(Field::cell).collect::<Vec<_>>())?;
@@ -121,7 +147,11 @@ impl Session {
 impl Drop for Session {
     /// Closing blocks, and this may be an async thread.
     fn drop(&mut self) {
-        let client = self.client.take();
-        std::thread::spawn(move || drop(client));
+        if let Some((runtime, Link { client, carrier, .. })) = self.open.take() {
+            drop(client);
+            std::thread::spawn(move || {
+                runtime.block_on(async { timeout(PATIENCE_WITH_CLOSING, carrier).await })
+            });
+        }
     }
 }

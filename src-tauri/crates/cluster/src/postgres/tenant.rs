@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use aval_runtime::StoreError;
 use aval_runtime::store::{Cell, Database, EachRow, FORMAT, Purpose, QUERY_TABLES, Sql};
 
-use super::session::{Address, Session};
+use super::address::Address;
+use super::session::Session;
 use crate::ClusterKey;
 
 pub(super) const SCHEMA_PREFIX: &str = "aval_";

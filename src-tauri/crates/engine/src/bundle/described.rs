@@ -107,8 +107,10 @@ impl Loader<'_> {
         let mut messages: BTreeMap<_, Messages> =
             vocabulary.languages.iter().filter_map(of_language).collect();
         let (records, (settings, mut settings_schema)) = (records?, settings?);
-        let (mut noted, mut unheard) =
-            (records.clone(), Loader { files: self.files, problems: BTreeSet::new() });
+        let (mut noted, mut unheard) = (
+            records.clone(),
+            Loader { files: self.files, problems: BTreeSet::new(), slips: BTreeSet::new() },
+        );
         if let Some(old) = &old {
             annotate(&mut noted, &old.records);
             settings_schema = old.settings.clone();

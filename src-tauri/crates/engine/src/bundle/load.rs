@@ -165,9 +165,20 @@ impl Bundle {
         [CAPABILITIES, RECORDS].iter().all(|file| self.files.get(*file) == other.files.get(*file))
     }
 
+    /// Reads a bundle that may have been stored long ago. A call that cannot work, or a cycle of delegation, blocks
+    /// what needs it.
     pub fn load(files: &Files) -> Result<Self, Vec<Problem>> {
-        let mut loader = Loader { files, problems: BTreeSet::new() };
-        let bundle = loader.bundle().filter(|_| loader.problems.is_empty());
-        bundle.ok_or_else(|| loader.problems.into_iter().collect())
+        Self::read(files, |loader| loader.problems.is_empty())
+    }
+
+    /// As `load`, but refuses those too.
+    pub fn load_sound(files: &Files) -> Result<Self, Vec<Problem>> {
+        Self::read(files, |loader| loader.problems.is_empty() && loader.slips.is_empty())
+    }
+
+    fn read(files: &Files, accepts: fn(&Loader<'_>) -> bool) -> Result<Self, Vec<Problem>> {
+        let mut loader = Loader { files, problems: BTreeSet::new(), slips: BTreeSet::new() };
+        let bundle = loader.bundle().filter(|_| accepts(&loader));
+        bundle.ok_or_else(|| loader.problems.union(&loader.slips).cloned().collect())
     }
 }

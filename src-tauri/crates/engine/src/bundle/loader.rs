@@ -55,10 +55,20 @@ pub(crate) enum Place<'a> {
 pub(crate) struct Loader<'a> {
     pub files: &'a Files,
     pub(super) problems: BTreeSet<Problem>,
+    pub(super) slips: BTreeSet<Problem>,
 }
 
 impl<'a> Loader<'a> {
     pub(crate) fn report(&mut self, file: &str, place: Place<'_>, message: impl ToString) {
+        self.problems.insert(self.placed(file, place, message));
+    }
+
+    /// A problem that can only block, so that a bundle which has it can still be read.
+    pub(super) fn report_slip(&mut self, file: &str, place: Place<'_>, message: impl ToString) {
+        self.slips.insert(self.placed(file, place, message));
+    }
+
+    fn placed(&self, file: &str, place: Place<'_>, message: impl ToString) -> Problem {
         let text = self.files.get(file).map_or("", String::as_str);
         let offset = match place {
             Place::Offset(offset) => Some(offset),
@@ -70,7 +80,7 @@ impl<'a> Loader<'a> {
             }),
             Place::Nowhere => None,
         };
-        self.problems.insert(Problem::at(file, text, offset, message.to_string()));
+        Problem::at(file, text, offset, message.to_string())
     }
 
     pub(crate) fn text(&mut self, file: &str) -> Option<&'a str> {

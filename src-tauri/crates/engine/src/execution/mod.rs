@@ -54,6 +54,7 @@ pub use origin::{Asked, Origin};
 pub use outside::Referral;
 pub use pending::Pending;
 pub use reach::Reach;
+pub use read_back::PAUSES_AFTER_DEFERRAL;
 pub use state::*;
 pub use task_state::*;
 pub use world::{Holder, World};

@@ -28,6 +28,7 @@ impl Call {
                     Attempt::Unsent
                 }
                 Cause::Refused => Attempt::Refused,
+                Cause::Deferred => Attempt::Accepted,
                 // The source reported success, although its reply was faulty.
                 Cause::Malformed | Cause::WrongSubject => Attempt::Accepted,
                 Cause::Unavailable | Cause::Busy | Cause::Timeout | Cause::Interrupted => Attempt::Unknown,

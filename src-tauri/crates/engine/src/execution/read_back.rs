@@ -3,12 +3,14 @@
 //! | Attempts so far               | Reading back shows             | Then                          |
 //! |-------------------------------|--------------------------------|-------------------------------|
 //! | one may have taken effect     | the mutation                   | COMPLETED                     |
+//! | the last was deferred         | no change, for half a minute   | read back again               |
 //! | only errors, fewer than three | no change                      | send again, on fresh reads    |
 //! | none left this process        | anything                       | check again                   |
 //! | the first was refused         | not the mutation               | FAILED                        |
 //! | it was UNVERIFIED             | that it can never take effect  | FAILED                        |
 //! | anything else                 | anything else                  | UNVERIFIED, keeping its locks |
 
+use chrono::TimeDelta;
 use serde_json::Value;
 
 use super::decide::Turn;
@@ -19,7 +21,28 @@ use crate::{Action, Answer, Cause, EvidenceId, Hash, UserId};
 
 const MOST_ATTEMPTS: usize = 3;
 
+/// Between the reads back of a mutation that its source has deferred.
+pub const PAUSES_AFTER_DEFERRAL: [TimeDelta; 8] = [
+    TimeDelta::milliseconds(250),
+    TimeDelta::milliseconds(500),
+    TimeDelta::seconds(1),
+    TimeDelta::seconds(2),
+    TimeDelta::seconds(4),
+    TimeDelta::seconds(6),
+    TimeDelta::seconds(8),
+    TimeDelta::seconds(8),
+];
+
 impl Execution {
+    /// How long to wait before reading back again. None unless a deferred mutation may still be on its way.
+    pub fn pause_before_reading_back(&self) -> Option<TimeDelta> {
+        let sent = self.call(*self.intent.as_ref().filter(|intent| !intent.read_again)?.attempts.last()?)?;
+        sent.evidence.as_ref()?.answer.failure().filter(|failure| failure.cause == Cause::Deferred)?;
+        let made =
+            |call: &&Call| call.id > sent.id && call.caller == Caller::ReadBack && call.evidence.is_some();
+        PAUSES_AFTER_DEFERRAL.get(self.calls.iter().filter(made).count().checked_sub(1)?).copied()
+    }
+
     pub fn may_read_back(&self, world: World<'_>, by: &UserId) -> Result<(), Refusal> {
         world.tenant.permitted(world.bundle, by, Action::ReadBack)?;
         if self.state() == ExecutionState::Unverified { Ok(()) } else { Err(Refusal::NotWaiting) }
@@ -106,6 +129,9 @@ impl Turn<'_> {
                 );
             }
             Some(_) if confirmed => self.end(Ending::plain(ExecutionState::Completed)),
+            Some(_) if (unchanged || after.is_none()) && self.it.pause_before_reading_back().is_some() => {
+                self.read_back()
+            }
             Some(_) if after.is_none() => self.end(unverified("READ_BACK_FAILED")),
             Some(_) if overtaken => self.end(Ending::because(ExecutionState::Failed, "OVERTAKEN")),
             Some(_) if !unchanged => self.end(unverified("READ_BACK_DIFFERS")),

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use super::decide::Turn;
 use super::{Caller, Event, TaskSpec};
 use crate::bundle::{Agent, Kind};
+use crate::cycles::cycle_text;
 use crate::{CapabilityId, Hash, Query, Request, Subtask, TaskId};
 
 /// The limit on a call's arguments, a task's input and context, or a message.
@@ -167,8 +168,8 @@ impl Turn<'_> {
                 self.it.tasks.get(task.spec.parent.as_ref()?)
             });
         let above: Vec<_> = above.map(|task| &task.spec.agent).collect();
-        if above.contains(&&agent.id) {
-            return Err(format!("{} is already above it, which would be a cycle", agent.id));
+        if let Some(top) = above.iter().position(|id| **id == agent.id) {
+            return Err(format!("it would be a cycle: {}", cycle_text(above[..=top].iter().rev())));
         }
         if !above
             .first()

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use chrono::TimeDelta;
 
 use super::{Call, Check, Execution};
-use crate::{Bundle, EvidenceId, Finding, Phrase, SecondOpinion};
+use crate::bundle::{Kind, Role};
+use crate::{Bundle, Evidence, EvidenceId, Finding, Phrase, SecondOpinion};
 
 impl Execution {
     /// Each reason not to trust the findings that pass, with the evidence at fault.
@@ -19,8 +20,19 @@ impl Execution {
         let inferences = passing().filter(|finding| finding.evidence.is_empty());
         let inferences =
             inferences.map(|finding| (Phrase::new("trust.inference").with("rule", &finding.rule), None));
-        let relied_on: BTreeSet<_> =
-            passing().flat_map(|finding| &finding.evidence).chain(check.calls.first()).collect();
+        // A read that no finding cites still counts: by it, some rule was found not to apply.
+        let cited: BTreeSet<_> = findings.iter().flat_map(|finding| &finding.evidence).collect();
+        let is_record = |id: &&EvidenceId| {
+            let capability = self.call(**id).and_then(|call| bundle.capabilities.get(&call.query.capability));
+            capability.is_some_and(|it| matches!(it.kind, Kind::Get | Kind::Search) && it.local.is_none())
+        };
+        let judging = self.tasks_of(check).filter(|task| !task.is(Role::Analyzer, bundle));
+        let uncited = judging.flat_map(|task| &task.calls).filter(|id| !cited.contains(id)).filter(is_record);
+        let relied_on: BTreeSet<_> = passing()
+            .flat_map(|finding| &finding.evidence)
+            .chain(uncited)
+            .chain(check.calls.first())
+            .collect();
         let faults =
             relied_on.into_iter().filter_map(|id| Some((self.call(*id)?.distrust(bundle)?, Some(*id))));
         inferences.chain(faults).collect()
@@ -38,6 +50,9 @@ impl Call {
         // A time far in the future says as little about freshness as one far in the past.
         let phrase = match (evidence.as_of, &evidence.second_opinion) {
             _ if !source.official => Phrase::new("trust.unofficial"),
+            (Some(as_of), _) if as_of <= evidence.at - Evidence::ENDLESS_AGE / 2 => {
+                Phrase::new("trust.ageless")
+            }
             (Some(as_of), _) if (evidence.at - as_of).abs() > max_age => {
                 Phrase::new("trust.old").with("asOf", as_of)
             }

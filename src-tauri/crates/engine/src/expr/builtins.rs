@@ -1,11 +1,11 @@
 //! What Aval adds to CEL.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use cel::common::ast::{CallExpr, Expr, IdedExpr, operators};
-use cel::common::types::CelList;
-use cel::common::types::{CelBool, CelDuration, CelInt, CelString, CelTimestamp};
+use cel::common::types::{CelBool, CelDuration, CelInt, CelList, CelString, CelTimestamp, Kind};
 use cel::common::value::Val;
 use cel::parser::Macro;
 use cel::{Env, ExecutionError, extensions};
@@ -13,51 +13,58 @@ use chrono::{Months, NaiveDate, TimeDelta};
 use chrono_tz::Tz;
 use serde_json::json;
 
+use super::calls::MATCHES;
 use super::doubt::raise;
-use super::value::record_of;
-use super::value::{Origin, text, to_cel, to_json, wrong_type};
+use super::record::Record;
+use super::value::{Origin, number, text, to_cel, to_json, whole, wrong_type};
+use super::{operators as own_operators, patterns};
 use crate::Phrase;
 use crate::bundle::{Description, named_in};
 
 type Outcome = Result<Box<dyn Val>, ExecutionError>;
 type Builtin = fn(&[&dyn Val]) -> Outcome;
 
-pub(super) const BUILTINS: [(&str, Builtin); 9] = [
-    ("bareId", |args| Ok(Box::new(CelString::from(crate::bare_id(text(exactly::<1>(args)?[0])?))))),
-    ("known", |_| Ok(Box::new(CelBool::from(true)))),
-    ("say", |args| Ok(to_cel(&json!(phrase(args)?), Origin { kind: "phrase", named_by: "code" }))),
-    ("doubt", |args| Err(raise(&phrase(args)?))),
-    ("dayIn", day_in),
-    ("noonOn", noon_on),
-    ("addMonths", add_months),
-    ("daysBetween", days_between),
-    ("minutes", minutes),
+/// Each with how many arguments it takes.
+pub(super) const BUILTINS: [(&str, RangeInclusive<usize>, Builtin); 10] = [
+    (MATCHES, 2..=2, matches),
+    ("bareId", 1..=1, |args| Ok(Box::new(CelString::from(crate::bare_id(text(exactly::<1>(args)?[0])?))))),
+    ("known", 1..=1, |_| Ok(Box::new(CelBool::from(true)))),
+    ("say", 1..=2, |args| Ok(to_cel(&json!(phrase(args)?), Origin { kind: "phrase", named_by: "code" }))),
+    ("doubt", 1..=2, |args| Err(raise(&phrase(args)?))),
+    ("dayIn", 2..=2, day_in),
+    ("noonOn", 2..=2, noon_on),
+    ("addMonths", 2..=2, add_months),
+    ("daysBetween", 2..=2, days_between),
+    ("minutes", 1..=1, minutes),
 ];
 
 type Yielding = fn(&[&dyn Val], &Description) -> Outcome;
 
 /// The functions that give way to a helper of the same name.
-pub(super) const YIELDING: [(&str, Yielding); 9] = [
-    ("bareTag", |args, _| Ok(Box::new(CelString::from(crate::bare_tag(text(exactly::<1>(args)?[0])?))))),
-    ("idNumber", |args, _| {
+pub(super) const YIELDING: [(&str, RangeInclusive<usize>, Yielding); 10] = [
+    ("matches", 2..=2, |args, _| matches(args)),
+    ("bareTag", 1..=1, |args, _| {
+        Ok(Box::new(CelString::from(crate::bare_tag(text(exactly::<1>(args)?[0])?))))
+    }),
+    ("idNumber", 1..=1, |args, _| {
         Ok(Box::new(CelString::from(
             crate::ids::id_number(text(exactly::<1>(args)?[0])?).unwrap_or_default(),
         )))
     }),
-    ("latest", |args, _| latest(exactly::<1>(args)?[0])),
-    ("hasField", |args, _| has_field(exactly(args)?)),
-    ("workThatIs", |args, description| {
+    ("latest", 1..=1, |args, _| latest(exactly::<1>(args)?[0])),
+    ("hasField", 2..=2, |args, _| has_field(exactly(args)?)),
+    ("workThatIs", 1..=1, |args, description| {
         let [name] = exactly(args)?;
         let lists = json!(description.vocabulary.work);
         described(
             lists.get(text(name)?).ok_or_else(|| wrong_type(name, "a list of [work] in vocabulary.toml"))?,
         )
     }),
-    ("requiredFields", |args, description| {
+    ("requiredFields", 0..=0, |args, description| {
         let [] = exactly(args)?;
         described(&description.required_of_permit().collect())
     }),
-    ("gases", |args, description| {
+    ("gases", 1..=1, |args, description| {
         let rule = text(exactly::<1>(args)?[0])?;
         described(
             &description
@@ -67,7 +74,7 @@ pub(super) const YIELDING: [(&str, Yielding); 9] = [
                 .collect(),
         )
     }),
-    ("limitsOf", |args, description| {
+    ("limitsOf", 1..=1, |args, description| {
         let [name] = exactly(args)?;
         let wanted = text(name)?;
         let (gas, limits) = description
@@ -78,7 +85,7 @@ pub(super) const YIELDING: [(&str, Yielding); 9] = [
         limits["unit"] = json!(gas.unit.as_deref().unwrap_or_default());
         described(&limits)
     }),
-    ("conceptsIn", |args, description| {
+    ("conceptsIn", 2..=2, |args, description| {
         let [words, kind] = exactly(args)?;
         Ok(to_cel(
             &json!(named_in(&description.concepts, text(kind)?, text(words)?)),
@@ -93,6 +100,7 @@ pub(super) static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     let declared = [
         env.add_extension(extensions::lists),
         env.add_extension(extensions::strings),
+        env.add_extension(own_operators::declare),
         env.add_macro(wrapping("maybe", &[operators::NOT_STRICTLY_FALSE])),
         env.add_macro(wrapping(
             "surely",
@@ -124,10 +132,13 @@ fn described(value: &serde_json::Value) -> Outcome {
 
 /// `has`, for a field whose name is worked out. One that could not be read is a doubt.
 fn has_field([record, name]: [&dyn Val; 2]) -> Outcome {
-    match record.as_indexer().ok_or_else(|| wrong_type(record, "a record"))?.get(name) {
-        Err(ExecutionError::NoSuchKey(_)) => Ok(Box::new(CelBool::from(false))),
-        found => found.map(|_| Box::new(CelBool::from(true)) as Box<dyn Val>),
-    }
+    let fields = record.as_container().filter(|_| record.get_type().kind() == Kind::Map);
+    Ok(Box::new(CelBool::from(fields.ok_or_else(|| wrong_type(record, "a record"))?.contains(name)?)))
+}
+
+fn matches(args: &[&dyn Val]) -> Outcome {
+    let [subject, pattern] = exactly(args)?;
+    Ok(Box::new(CelBool::from(patterns::matches(text(subject)?, text(pattern)?)?)))
 }
 
 fn phrase(args: &[&dyn Val]) -> Result<Phrase, ExecutionError> {
@@ -171,7 +182,7 @@ fn noon_on(args: &[&dyn Val]) -> Outcome {
 /// The same day that many months later, or that month's last.
 fn add_months(args: &[&dyn Val]) -> Outcome {
     let [start, months] = exactly(args)?;
-    let count = months.downcast_ref::<CelInt>().and_then(|count| u32::try_from(*count.inner()).ok());
+    let count = number(months).and_then(|count| u32::try_from(whole(count)?).ok());
     from_day(
         day(start)?.checked_add_months(Months::new(count.ok_or_else(|| wrong_type(months, "whole months"))?)),
     )
@@ -184,8 +195,10 @@ fn days_between(args: &[&dyn Val]) -> Outcome {
 
 fn minutes(args: &[&dyn Val]) -> Outcome {
     let [count] = exactly(args)?;
-    let span =
-        to_json(count)?.as_f64().and_then(|count| TimeDelta::try_milliseconds((count * 60_000.0) as i64));
+    let span = number(count).filter(|count| count.is_finite());
+    let span = span.and_then(|count| TimeDelta::try_milliseconds((count * 60_000.0) as i64));
+    // The library's own range for a duration. Adding a far longer one to a time would panic.
+    let span = span.filter(|span| span.num_nanoseconds().is_some());
     Ok(Box::new(CelDuration::from(span.ok_or_else(|| wrong_type(count, "minutes"))?)))
 }
 
@@ -201,5 +214,6 @@ fn latest(pairs: &dyn Val) -> Outcome {
         let kept = table.entry(text(key.as_ref())?.to_owned()).or_insert(at);
         *kept = at.max(*kept);
     }
-    Ok(record_of(table.into_iter().map(|(key, at)| (key, Box::new(CelTimestamp::from(at)) as Box<dyn Val>))))
+    let field = |(key, at)| (key, Some(Box::new(CelTimestamp::from(at)) as Box<dyn Val>));
+    Ok(Record::boxed("table", "?", table.into_iter().map(field).collect()))
 }

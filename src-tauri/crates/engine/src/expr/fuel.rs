@@ -3,10 +3,12 @@
 
 use std::cell::Cell;
 
-use cel::common::ast::{CallExpr, EntryExpr, Expr as Node, operators};
+use cel::common::ast::{Expr as Node, operators};
 use cel::common::types::{CelBytes, CelList, CelMap, CelString};
 use cel::common::value::Val;
 use cel::{ExecutionError, IdedExpr};
+
+use super::tree::{parts_mut, wrap};
 
 /// The fuel for all the expressions of one step of one agent.
 pub(super) const FULL_TANK: u64 = 1_000_000;
@@ -32,7 +34,11 @@ pub(super) fn burning<T>(fuel: u64, work: impl FnOnce() -> T) -> (T, u64) {
 }
 
 pub(super) fn spend(value: &dyn Val) -> Result<(), ExecutionError> {
-    let left = if LEFT.get() == 0 { 0 } else { LEFT.get().saturating_sub(weight(value)) };
+    spend_units(if LEFT.get() == 0 { 0 } else { weight(value) })
+}
+
+pub(super) fn spend_units(units: u64) -> Result<(), ExecutionError> {
+    let left = LEFT.get().saturating_sub(units);
     LEFT.set(left);
     if left == 0 { Err(ExecutionError::function_error(SPEND, "it costs too much")) } else { Ok(()) }
 }
@@ -56,35 +62,20 @@ fn weight(value: &dyn Val) -> u64 {
 /// build. `total` is the name of the nearest loop's accumulator, and adding to that is not charged.
 pub(super) fn meter(node: &mut IdedExpr, total: &str) {
     let builds = match &mut node.expr {
-        Node::Select(select) => return meter(&mut select.operand, total),
-        Node::List(list) => return list.elements.iter_mut().for_each(|item| meter(item, total)),
-        Node::Map(map) => {
-            for entry in &mut map.entries {
-                if let EntryExpr::MapEntry(entry) = &mut entry.expr {
-                    [&mut entry.key, &mut entry.value].into_iter().for_each(|part| meter(part, total));
-                }
-            }
-            false
-        }
         Node::Comprehension(each) => {
             let each = &mut **each;
             [&mut each.iter_range, &mut each.accu_init].into_iter().for_each(|part| meter(part, total));
             [&mut each.loop_step, &mut each.result].into_iter().for_each(|part| meter(part, &each.accu_var));
-            return pay_for(&mut each.iter_range);
+            return wrap(&mut each.iter_range, SPEND);
         }
         Node::Call(call) => {
-            call.target.as_deref_mut().into_iter().chain(&mut call.args).for_each(|part| meter(part, total));
             let gathers = matches!(call.args.first().map(|first| &first.expr), Some(Node::Ident(name)) if name == total);
             call.target.is_some() || (call.func_name == operators::ADD && !gathers)
         }
         _ => false,
     };
+    parts_mut(node).into_iter().for_each(|part| meter(part, total));
     if builds {
-        pay_for(node);
+        wrap(node, SPEND);
     }
-}
-
-fn pay_for(node: &mut IdedExpr) {
-    let inner = IdedExpr { id: node.id, expr: std::mem::take(&mut node.expr) };
-    node.expr = Node::Call(CallExpr { func_name: SPEND.to_owned(), target: None, args: vec![inner] });
 }

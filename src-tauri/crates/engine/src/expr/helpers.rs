@@ -8,10 +8,8 @@ use cel::{Context, ExecutionError, FunctionContext};
 use serde::{Deserialize, Deserializer};
 
 use super::Expr;
-use super::builtins::YIELDING;
-use super::builtins::{BUILTINS, ENV};
+use super::builtins::{BUILTINS, ENV, YIELDING};
 use super::fuel::{SPEND, spend};
-use super::stack::with_room;
 use crate::bundle::Description;
 
 type Function = Box<
@@ -82,7 +80,7 @@ impl Library {
             spend(value.as_ref()).map(|()| value)
         });
         library.context.add_function(SPEND, metered).map_err(|_| SPEND)?;
-        for (name, builtin) in BUILTINS {
+        for (name, _, builtin) in BUILTINS {
             let function: Function = Box::new(move |call| {
                 let args: Vec<_> = call.args.iter().map(|arg| arg.as_ref()).collect();
                 builtin(&args).map(CowVal::Owned)
@@ -90,7 +88,7 @@ impl Library {
             library.context.add_function(name, function).map_err(|_| name)?;
         }
         for (name, helper) in shared.0.iter().chain(&own.0) {
-            if BUILTINS.iter().any(|(taken, _)| taken == name)
+            if BUILTINS.iter().any(|(taken, ..)| taken == name)
                 || library.helpers.0.insert(name.clone(), helper.clone()).is_some()
             {
                 return Err(name.clone());
@@ -102,7 +100,8 @@ impl Library {
             }
         }
         // A stored bundle may have a helper of its own under one of these names, and must still load.
-        for (name, builtin) in YIELDING.into_iter().filter(|(name, _)| !library.helpers.0.contains_key(*name))
+        for (name, _, builtin) in
+            YIELDING.into_iter().filter(|(name, ..)| !library.helpers.0.contains_key(*name))
         {
             let description = Arc::clone(description);
             let function: Function = Box::new(move |call| {
@@ -128,9 +127,7 @@ impl Helper {
             spend(arg.as_ref())?;
             scope.add_variable_as_val(param, arg.into_owned());
         }
-        let body =
-            self.body.tree.as_ref().map_err(|error| ExecutionError::function_error(call.name, error))?;
-        let value = with_room(self.body.levels, || cel::Value::resolve_val(body, &scope))?;
+        let value = self.body.resolve(&scope)?;
         spend(value.as_ref()).map(|()| CowVal::Owned(value.into_owned()))
     }
 }

@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, EntryExpr, Expr as Node, LiteralValue, operators};
 
-use super::builtins::BUILTINS;
-use super::builtins::YIELDING;
-use super::fuel::SPEND;
+use super::builtins::{BUILTINS, YIELDING};
+use super::calls::{FUNCTIONS, TYPES, arguments_of_method, counted, wrong_count};
 use super::helpers::Helper;
-use super::{Expr, Library};
+use super::{Expr, Library, patterns};
+use crate::cycles::cycle_text;
 
-const STANDARD_FUNCTIONS: [&str; 7] = ["size", "timestamp", "duration", "double", "int", "string", "type"];
 /// The deepest that an expression may nest, counting the helpers that it calls. Each level takes a frame of the stack.
 const DEEPEST: usize = 64;
 const MOST_NODES: usize = 100_000;
@@ -27,25 +26,25 @@ pub(crate) struct Names {
     pub fields: BTreeMap<Path, bool>,
     pub phrases: BTreeSet<String>,
     pub texts: BTreeSet<String>,
+    pub has_loop: bool,
     pub problems: BTreeSet<String>,
+    /// Calls that can never work. A stored bundle may have some, so they do not keep it from loading.
+    pub bad_calls: BTreeSet<String>,
     /// Where the expression's own value comes from.
     pub origin: Option<Path>,
 }
 
+impl Names {
+    /// What keeps the expression from loading. `known` says which variables exist.
+    pub(crate) fn faults(&self, known: impl Fn(&str) -> bool) -> Vec<String> {
+        let unknown = self.variables.iter().filter(|name| !known(name) && !TYPES.contains(&name.as_str()));
+        unknown.map(|name| format!("nothing here is called `{name}`")).chain(self.problems.clone()).collect()
+    }
+}
+
 impl Expr {
     pub(crate) fn syntax_error(&self) -> Option<&String> {
-        self.tree.as_ref().err()
-    }
-
-    /// What is wrong with the expression. `known` says which variables exist.
-    pub(crate) fn faults(&self, library: &Library, known: impl Fn(&str) -> bool) -> Vec<String> {
-        let names = self.names(library);
-        let unknown = names
-            .variables
-            .iter()
-            .filter(|name| !known(name))
-            .map(|name| format!("nothing here is called `{name}`"));
-        unknown.chain(names.problems).chain(self.syntax_error().cloned()).collect()
+        self.parsed.as_ref().err()
     }
 
     pub(crate) fn names(&self, library: &Library) -> Names {
@@ -57,7 +56,8 @@ impl Expr {
             depth: 0,
             nodes: 0,
         };
-        let origin = self.tree.as_ref().ok().and_then(|tree| walk.visit(tree, &[]));
+        walk.names.problems.extend(self.syntax_error().cloned());
+        let origin = self.written().and_then(|tree| walk.visit(tree, &[]));
         Names { origin, ..walk.names }
     }
 }
@@ -117,6 +117,7 @@ impl<'a> Walk<'a> {
                 None
             }
             Node::Comprehension(each) => {
+                self.names.has_loop = true;
                 let own = [
                     (each.iter_var.as_str(), self.visit(&each.iter_range, bound)),
                     (&each.accu_var, self.visit(&each.accu_init, bound)),
@@ -139,9 +140,9 @@ impl<'a> Walk<'a> {
     /// A value is worked out once, however often it is named, so it is visited once.
     fn value(&mut self, name: &'a str) -> Option<Path> {
         if self.calling.contains(&name) {
-            self.names.problems.insert(format!("the value `{name}` depends on itself"));
+            self.names.problems.insert(format!("the value `{name}` depends on itself: {}", self.cycle(name)));
         } else if !self.values.contains_key(name) {
-            let body = self.library.helpers.value(name)?.tree.as_ref().ok()?;
+            let body = self.library.helpers.value(name)?.written()?;
             self.calling.push(name);
             let depth = std::mem::replace(&mut self.depth, self.calling.len().min(DEEPEST));
             let origin = self.visit(body, &[]);
@@ -150,6 +151,10 @@ impl<'a> Walk<'a> {
             self.values.insert(name, origin);
         }
         self.values.get(name)?.clone()
+    }
+
+    fn cycle(&self, name: &str) -> String {
+        cycle_text(self.calling.iter().skip_while(|caller| **caller != name))
     }
 
     /// Visits every node, and returns the first origin found.
@@ -166,13 +171,37 @@ impl<'a> Walk<'a> {
         let args: Vec<_> = call.args.iter().map(|arg| self.visit(arg, bound)).collect();
         let is_position = |arg: &IdedExpr| matches!(arg.expr, Node::Literal(LiteralValue::Int(_)));
         match (target, call.func_name.as_str()) {
-            (Some(target), _) => target,
+            (Some(target), name) => {
+                let fault = match arguments_of_method(name) {
+                    Some(takes) => wrong_count(name, &takes, args.len()).or_else(|| bad_pattern(call)),
+                    None => Some(format!("there is no method `{name}` that takes {}", counted(args.len()))),
+                };
+                self.names.bad_calls.extend(fault);
+                target
+            }
             (None, operators::CONDITIONAL) => args.into_iter().skip(1).flatten().next(),
-            (None, operators::ADD | SPEND) => args.into_iter().flatten().next(),
+            (None, operators::ADD) => args.into_iter().flatten().next(),
+            (None, operators::IN) => {
+                // `'field' in record` is `has(record.field)`.
+                if let (Node::Literal(LiteralValue::String(field)), Some([record])) =
+                    (&call.args[0].expr, args[1].as_deref())
+                {
+                    self.names.fields.insert(vec![record.clone(), field.inner().to_owned()], true);
+                }
+                None
+            }
             (None, operators::INDEX) if call.args.last().is_some_and(is_position) => {
                 args.into_iter().next()?
             }
-            (None, name) if name.starts_with(char::is_alphabetic) => self.function(call, args),
+            (None, name)
+                if name.starts_with(char::is_alphabetic) || self.library.helpers.0.contains_key(name) =>
+            {
+                self.function(call, args)
+            }
+            (None, name) if is_misspelt(name) => {
+                self.names.bad_calls.insert(format!("there is no function `{name}`"));
+                None
+            }
             _ => None,
         }
     }
@@ -182,21 +211,28 @@ impl<'a> Walk<'a> {
         if let ("say" | "doubt", Some(code)) = (name, call.args.first()) {
             self.codes(code);
         }
+        let ours = BUILTINS.into_iter().map(|(name, takes, _)| (name, takes));
+        let mut known = (FUNCTIONS.into_iter().map(|name| (name, 1..=1)))
+            .chain(ours)
+            .chain(YIELDING.into_iter().map(|(name, takes, _)| (name, takes)));
         let problem = match self.library.helpers.0.get(name) {
-            None if STANDARD_FUNCTIONS.contains(&name)
-                || BUILTINS.iter().any(|(known, _)| *known == name)
-                || YIELDING.iter().any(|(known, _)| *known == name) =>
-            {
-                return None;
-            }
-            None => format!("there is no function or helper `{name}`"),
+            None => match known.find(|(known, _)| *known == name) {
+                Some((_, takes)) => {
+                    let fault = wrong_count(name, &takes, args.len()).or_else(|| bad_pattern(call));
+                    self.names.bad_calls.extend(fault);
+                    return None;
+                }
+                None => format!("there is no function or helper `{name}`"),
+            },
             Some(Helper { params: None, .. }) => format!("`{name}` is a value, so it takes no brackets"),
             Some(Helper { params: Some(params), .. }) if params.len() != call.args.len() => {
-                format!("`{name}` takes {} arguments, not {}", params.len(), call.args.len())
+                format!("`{name}` takes {}, not {}", counted(params.len()), call.args.len())
             }
-            Some(_) if self.calling.contains(&name) => format!("the helper `{name}` calls itself"),
+            Some(_) if self.calling.contains(&name) => {
+                format!("the helper `{name}` calls itself: {}", self.cycle(name))
+            }
             Some(helper) => {
-                let body = helper.body.tree.as_ref().ok()?;
+                let body = helper.body.written()?;
                 self.calling.push(name);
                 let origin = self.visit(
                     body,
@@ -222,5 +258,17 @@ impl<'a> Walk<'a> {
                 self.names.problems.insert("a message's code must be written out".to_owned());
             }
         }
+    }
+}
+
+/// Whether a name that starts with no letter was written as a call, such as `_f(x)` or `.f(x)`, and is no operator.
+fn is_misspelt(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
+}
+
+fn bad_pattern(call: &CallExpr) -> Option<String> {
+    match &call.args.last().filter(|_| call.func_name == "matches")?.expr {
+        Node::Literal(LiteralValue::String(pattern)) => patterns::compiled(pattern.inner()).err(),
+        _ => None,
     }
 }

@@ -1,8 +1,8 @@
 //! The variables of one task, and which evidence its expressions have touched.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use cel::common::types::{CelList, CelTimestamp};
 use cel::common::value::{CowVal, Val};
@@ -13,15 +13,12 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::doubt::raised;
-use super::fuel::PER_RECORD;
-use super::fuel::{FULL_TANK, burning};
-use super::stack::with_room;
-use super::value::detach_all;
-use super::value::{Origin, PART, about_field, detach, to_cel, to_json, wrong_type};
+use super::fuel::{FULL_TANK, PER_RECORD, burning};
+use super::record::{PART, about_field};
+use super::value::{Origin, detach, to_cel, to_json, wrong_type};
 use super::{Expr, Library};
-use crate::bundle::Moment;
+use crate::bundle::{Moment, UNREAD};
 use crate::{Answer, EvidenceId, Instant, Phrase, Reading};
-use std::sync::OnceLock;
 
 pub(crate) struct Scope<'a> {
     library: &'a Library,
@@ -167,6 +164,10 @@ impl<'a> Scope<'a> {
         expr: &Expr,
         take: impl FnOnce(&dyn Val) -> Result<T, ExecutionError>,
     ) -> Result<T, Phrase> {
+        // Before it runs, since `surely` and `||` could swallow the call's error.
+        if let Some(call) = expr.bad_call.get_or_init(|| expr.names(self.library).bad_calls.pop_first()) {
+            return Err(broken(call));
+        }
         let (outcome, left) = burning(self.fuel.load(Ordering::Relaxed), || self.evaluate(expr, take));
         self.fuel.store(left, Ordering::Relaxed);
         // `surely` and `||` can swallow the error for running out of fuel, so any outcome is then discarded.
@@ -178,11 +179,10 @@ impl<'a> Scope<'a> {
         expr: &Expr,
         take: impl FnOnce(&dyn Val) -> Result<T, ExecutionError>,
     ) -> Result<T, Phrase> {
-        let tree = expr.tree.as_ref().map_err(broken)?;
         let root: &Context<'_, '_> = &self.library.context;
         let mut context = root.new_inner_scope();
         context.set_variable_resolver(self);
-        let outcome = with_room(expr.levels, || cel::Value::resolve_val(tree, &context));
+        let outcome = expr.resolve(&context);
         outcome.and_then(|value| take(value.as_ref())).map_err(|error| self.doubt(&error))
     }
 
@@ -204,7 +204,7 @@ impl<'a> Scope<'a> {
             touched.map(|(name, _)| name.clone()).collect::<Vec<_>>()
         };
         let before = touched();
-        let value = self.evaluate(body, |value| detach_all(value).map(|kept| Item(kept.into())));
+        let value = self.evaluate(body, |value| detach(value).map(|kept| Item(kept.into())));
         let from = touched();
         before.iter().for_each(|name| _ = self.named(name));
         Worked { value, from }
@@ -213,6 +213,10 @@ impl<'a> Scope<'a> {
     fn doubt(&self, error: &ExecutionError) -> Phrase {
         let named = match error {
             ExecutionError::NoSuchKey(key) => match key.splitn(3, PART).collect::<Vec<_>>()[..] {
+                // What stands for a doubt has no fields, and asking for one would invite someone to make it up.
+                [field, kind, record] if record.contains(UNREAD) => {
+                    Some(about_field("doubt.marker", field, kind, record))
+                }
                 [field, kind, record] => Some(about_field("doubt.missing", field, kind, record)),
                 _ => None,
             },

@@ -1,19 +1,18 @@
 //! JSON in and out of CEL.
 
-use std::any::Any;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use cel::ExecutionError;
-use cel::common::traits::Indexer;
 use cel::common::types::{
-    CelBool, CelDouble, CelInt, CelList, CelMap, CelNull, CelString, CelTimestamp, Type,
+    CelBool, CelDouble, CelDuration, CelInt, CelList, CelMap, CelNull, CelString, CelTimestamp, CelUInt,
 };
-use cel::common::value::{CowVal, StaticVal, Val};
+use cel::common::value::Val;
 use serde_json::{Value, json};
 
-use super::doubt::raise;
-use crate::Phrase;
+use super::record::Record;
+
+/// Up to here, a decimal holds every whole number exactly.
+const LARGEST_EXACT: u64 = 1 << 53;
 
 /// What kind of record a value holds, so that a doubt can say which one is at fault.
 #[derive(Clone, Copy)]
@@ -30,7 +29,8 @@ fn convert(value: &Value, origin: Origin<'_>, within: Option<&str>) -> Box<dyn V
     match value {
         Value::Null => Box::new(CelNull),
         Value::Bool(truth) => Box::new(CelBool::from(*truth)),
-        Value::Number(number) => match number.as_i64() {
+        // JSON has one kind of number, so 21 must divide as 21.0 does. A long id stays an integer, to keep its digits.
+        Value::Number(number) => match number.as_i64().filter(|whole| whole.unsigned_abs() > LARGEST_EXACT) {
             Some(whole) => Box::new(CelInt::from(whole)),
             None => Box::new(CelDouble::from(number.as_f64().unwrap_or(f64::NAN))),
         },
@@ -48,11 +48,7 @@ fn convert(value: &Value, origin: Origin<'_>, within: Option<&str>) -> Box<dyn V
                     (key.clone(), (!value.is_null()).then(|| convert(value, origin, Some(name))))
                 })
                 .collect();
-            Box::new(Record(Arc::new(Contents {
-                kind: origin.kind.to_owned(),
-                name: name.to_owned(),
-                fields,
-            })))
+            Record::boxed(origin.kind, name, fields)
         }
     }
 }
@@ -64,8 +60,8 @@ pub(super) fn to_json(value: &dyn Val) -> Result<Value, ExecutionError> {
         Ok(json!(truth.inner()))
     } else if let Some(whole) = value.downcast_ref::<CelInt>() {
         Ok(json!(whole.inner()))
-    } else if let Some(number) = value.downcast_ref::<CelDouble>() {
-        Ok(json!(number.inner()))
+    } else if let Some(number) = number(value).filter(|number| number.is_finite()) {
+        Ok(whole(number).map_or(json!(number), |whole| json!(whole)))
     } else if let Some(instant) = value.downcast_ref::<CelTimestamp>() {
         Ok(json!(instant.inner().to_utc()))
     } else if let Some(list) = value.downcast_ref::<CelList>() {
@@ -80,7 +76,7 @@ pub(super) fn to_json(value: &dyn Val) -> Result<Value, ExecutionError> {
         Ok(Value::Object(sorted?.into_iter().collect()))
     } else if let Some(record) = value.downcast_ref::<Record>() {
         let field = |value: Option<&dyn Val>| value.map_or(Ok(Value::Null), to_json);
-        record.0.fields.iter().map(|(key, value)| Ok((key.clone(), field(value.as_deref())?))).collect()
+        record.fields().iter().map(|(key, value)| Ok((key.clone(), field(value.as_deref())?))).collect()
     } else if value.downcast_ref::<CelNull>().is_some() {
         Ok(Value::Null)
     } else {
@@ -88,29 +84,42 @@ pub(super) fn to_json(value: &dyn Val) -> Result<Value, ExecutionError> {
     }
 }
 
-/// A copy that outlives the evaluation which produced it.
+/// A copy that outlives the evaluation which produced it. Records stay the same records, and so keep their names.
 pub(super) fn detach(value: &dyn Val) -> Result<Box<dyn Val>, ExecutionError> {
-    match value.downcast_ref::<Record>() {
-        Some(record) => Ok(Box::new(record.clone())),
-        None => Ok(to_cel(&to_json(value)?, Origin { kind: "item", named_by: "id" })),
-    }
-}
-
-/// As `detach`, but the records in a list stay the same records, and so keep their names.
-pub(super) fn detach_all(value: &dyn Val) -> Result<Box<dyn Val>, ExecutionError> {
-    if let Some(list) = value.downcast_ref::<CelList>() {
-        let items: Result<Vec<_>, _> = list.inner().iter().map(|item| detach_all(item.as_ref())).collect();
+    if let Some(record) = value.downcast_ref::<Record>() {
+        Ok(Box::new(record.clone()))
+    } else if let Some(list) = value.downcast_ref::<CelList>() {
+        let items: Result<Vec<_>, _> = list.inner().iter().map(|item| detach(item.as_ref())).collect();
         Ok(Box::new(CelList::from(items?)))
+    } else if let Some(map) = value.downcast_ref::<CelMap>() {
+        let fields: Result<BTreeMap<_, _>, ExecutionError> = map
+            .inner()
+            .iter()
+            .map(|(key, value)| Ok((text(key.inner())?.to_owned(), Some(detach(value.as_ref())?))))
+            .collect();
+        let fields = fields?;
+        let name = fields.get("id").and_then(|id| text(id.as_deref()?).ok()).unwrap_or("?").to_owned();
+        Ok(Record::boxed("item", &name, fields))
+    } else if let Some(integer) = value.downcast_ref::<CelInt>() {
+        Ok(Box::new(*integer))
     } else if let Some(instant) = value.downcast_ref::<CelTimestamp>() {
-        Ok(Box::new(CelTimestamp::from(*instant.inner())))
+        Ok(Box::new(instant.clone()))
+    } else if let Some(span) = value.downcast_ref::<CelDuration>() {
+        Ok(Box::new(span.clone()))
     } else {
-        detach(value)
+        Ok(to_cel(&to_json(value)?, Origin { kind: "item", named_by: "id" }))
     }
 }
 
-pub(super) fn record_of(fields: impl Iterator<Item = (String, Box<dyn Val>)>) -> Box<dyn Val> {
-    let fields = fields.map(|(key, value)| (key, Some(value))).collect();
-    Box::new(Record(Arc::new(Contents { kind: "table".to_owned(), name: "?".to_owned(), fields })))
+pub(super) fn number(value: &dyn Val) -> Option<f64> {
+    (value.downcast_ref::<CelDouble>().map(|decimal| *decimal.inner()))
+        .or_else(|| value.downcast_ref::<CelInt>().map(|integer| *integer.inner() as f64))
+        .or_else(|| value.downcast_ref::<CelUInt>().map(|integer| *integer.inner() as f64))
+}
+
+/// The integer that a decimal such as 1.0 is.
+pub fn whole(decimal: f64) -> Option<i64> {
+    (decimal.fract() == 0.0 && decimal.abs() <= LARGEST_EXACT as f64).then_some(decimal as i64)
 }
 
 pub(super) fn text<'b>(value: &'b (dyn Val + 'b)) -> Result<&'b str, ExecutionError> {
@@ -119,79 +128,4 @@ pub(super) fn text<'b>(value: &'b (dyn Val + 'b)) -> Result<&'b str, ExecutionEr
 
 pub(super) fn wrong_type(value: &dyn Val, want: &str) -> ExecutionError {
     ExecutionError::UnexpectedType { got: value.get_type().name().to_owned(), want: want.to_owned() }
-}
-
-/// A record whose unreadable fields are errors. In a plain map they would be null, and
-/// `null != 'CRITICAL'` is true; left out, `has()` would call them absent.
-#[derive(Clone, Debug)]
-struct Record(Arc<Contents>);
-
-#[derive(Debug)]
-struct Contents {
-    kind: String,
-    name: String,
-    fields: BTreeMap<String, Option<Box<dyn Val>>>,
-}
-
-static RECORD: Type = Type::new_unspecified_type("record");
-
-/// Joins the parts of a missing field's description, which CEL carries as one string.
-pub(super) const PART: char = '\u{1f}';
-
-impl Record {
-    fn field(&self, key: &dyn Val) -> Result<&(dyn Val + 'static), ExecutionError> {
-        let Contents { kind, name, fields } = &*self.0;
-        let key = text(key)?;
-        match fields.get(key) {
-            Some(Some(value)) => Ok(value.as_ref()),
-            Some(None) => Err(raise(&about_field("doubt.unreadable", key, kind, name))),
-            None => Err(ExecutionError::NoSuchKey(Arc::new(format!("{key}{PART}{kind}{PART}{name}")))),
-        }
-    }
-}
-
-pub(super) fn about_field(code: &str, field: &str, kind: &str, record: &str) -> Phrase {
-    Phrase::new(code).with("field", field).with("kind", kind).with("record", record)
-}
-
-impl Val for Record {
-    fn get_type(&self) -> &Type {
-        &RECORD
-    }
-
-    fn cel_type() -> &'static Type {
-        &RECORD
-    }
-
-    fn as_indexer<'b, 'v>(&'b self) -> Option<&'b (dyn Indexer + 'v)> {
-        Some(self)
-    }
-
-    fn into_indexer<'v>(self: Box<Self>) -> Option<Box<dyn Indexer + 'v>> {
-        Some(self)
-    }
-
-    fn equals(&self, other: &dyn Val) -> bool {
-        other.downcast_ref::<Self>().is_some_and(|other| self.0.fields == other.0.fields)
-    }
-
-    fn clone_as_boxed<'v>(&self) -> Box<dyn Val + 'v> {
-        Box::new(self.clone())
-    }
-
-    fn as_any(&self) -> Option<&dyn Any> {
-        Some(self)
-    }
-}
-
-impl StaticVal for Record {}
-
-impl Indexer for Record {
-    fn get<'b, 'v>(&'b self, key: &dyn Val) -> Result<CowVal<'b, 'v>, ExecutionError> {
-        self.field(key).map(CowVal::Borrowed)
-    }
-
-    fn steal<'v>(self: Box<Self>, key: &dyn Val) -> Result<Box<dyn Val + 'v>, ExecutionError> {
-        self.field(key).map(|value| value.clone_as_boxed())
-    }
 }

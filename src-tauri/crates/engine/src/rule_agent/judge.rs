@@ -21,7 +21,8 @@ impl Run<'_> {
             Ok(subjects) => {
                 for subject in &subjects {
                     self.bind(true, subject);
-                    findings.extend(each().filter_map(|rule| self.judge(rule, subject)));
+                    findings
+                        .extend(each().filter_map(|rule| self.judge(rule, rule.applies.as_ref(), subject)));
                 }
             }
             Err(doubt) => findings.extend(self.unjudged(each(), &doubt)),
@@ -31,7 +32,7 @@ impl Run<'_> {
             match rule.subjects.as_ref().map_or(Ok(vec![own.clone()]), |expr| self.scope.eval(expr)) {
                 Ok(subjects) => findings.extend(subjects.iter().filter_map(|subject| {
                     self.scope.set("subject", &json!(subject));
-                    self.judge(rule, subject)
+                    self.judge(rule, rule.applies.as_ref(), subject)
                 })),
                 Err(doubt) => findings.extend(self.unjudged([rule].into_iter(), &doubt)),
             }
@@ -49,6 +50,13 @@ impl Run<'_> {
         }
     }
 
+    /// As a validator: its own finding on another agent's, if it derives that rule.
+    pub(super) fn derive(&mut self, theirs: &Finding) -> Option<Finding> {
+        let rule = self.agent.rule(&theirs.rule).filter(|rule| !rule.require.is_empty())?;
+        self.bind(rule.each, &theirs.subject);
+        self.judge(rule, None, &theirs.subject)
+    }
+
     /// A finding for each rule whose subjects cannot be told.
     fn unjudged<'r>(&self, rules: impl Iterator<Item = &'r Rule>, doubt: &Phrase) -> Vec<Finding> {
         let evidence = self.scope.take_touched();
@@ -63,10 +71,10 @@ impl Run<'_> {
     }
 
     /// None if the rule does not apply.
-    fn judge(&mut self, rule: &Rule, subject: &str) -> Option<Finding> {
+    fn judge(&mut self, rule: &Rule, applies: Option<&Expr>, subject: &str) -> Option<Finding> {
         self.scope.take_touched();
         let mut faults = Vec::new();
-        match self.holds(rule.applies.as_ref()) {
+        match self.holds(applies) {
             Ok(false) => return None,
             Ok(true) => rule.require.iter().for_each(|requirement| self.require(requirement, &mut faults)),
             Err(doubt) => faults.push((Verdict::Unknown, doubt)),

@@ -14,22 +14,7 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
     let (Some(agent), Some(plan)) = (bundle.agents.get(&brief.agent), bundle.plans.get(&brief.plan)) else {
         return Step::Fail("UNKNOWN_AGENT".to_owned());
     };
-    let mut scope = Scope::new(
-        &agent.library,
-        &bundle.settings_item,
-        &brief.subject,
-        &brief.input,
-        brief.now,
-        brief.zone,
-    )
-    .at(plan.moment);
-    // An outdated bundle's past checks must run out of fuel exactly where they did.
-    if !bundle.is_outdated() {
-        scope.allow_for(
-            brief.readings.iter().filter_map(|it| it.answer.data()?.as_array()).map(Vec::len).sum(),
-        );
-    }
-    let mut run = Run { bundle, agent, brief, moment: plan.moment, scope, requests: Vec::new() };
+    let mut run = Run::new(bundle, agent, brief, plan.moment);
     if brief.offered && run.holds(agent.accepts.as_ref()) != Ok(true) {
         return Step::Refuse("its contract does not accept this task".to_owned());
     }
@@ -69,7 +54,7 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
     match (&agent.model, &agent.remote) {
         _ if !run.requests.is_empty() => {}
         (Some(model), _) => run.consult(model),
-        (_, Some(remote)) => return run.refer(remote, subjects),
+        (_, Some(remote)) => return run.refer(remote, plan, subjects),
         _ => {}
     }
     if run.requests.is_empty() { Step::Done(run.result(subjects)) } else { Step::Ask(run.requests) }
@@ -85,6 +70,18 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    fn new(bundle: &'a Bundle, agent: &'a Agent, brief: &'a Brief, moment: Option<Moment>) -> Self {
+        let Brief { subject, input, now, zone, readings, .. } = brief;
+        let mut scope =
+            Scope::new(&agent.library, &bundle.settings_item, subject, input, *now, *zone).at(moment);
+        // An outdated bundle's past checks must run out of fuel exactly where they did.
+        if !bundle.is_outdated() {
+            scope
+                .allow_for(readings.iter().filter_map(|it| it.answer.data()?.as_array()).map(Vec::len).sum());
+        }
+        Self { bundle, agent, brief, moment, scope, requests: Vec::new() }
+    }
+
     /// Sets the variables for one subject, and asks for whatever has not been read.
     fn bind(&mut self, each: bool, subject: &str) {
         self.scope.set("subject", &json!(subject));

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Run;
-use crate::bundle::{Agent, Model, Remote};
+use crate::bundle::{Agent, Model, Plan, Remote, Role};
 use crate::expr::Scope;
 use crate::{
     Answer, Brief, Bundle, Cause, EvidenceId, Failure, Finding, Hash, Phrase, Reading, Request, ResultStatus,
@@ -116,7 +116,7 @@ impl Run<'_> {
 
     /// Asks a remote agent whether each rule holds. Which rules apply, and the result's `data`, are worked
     /// out here from the contract. The engine then checks the result as it does any other.
-    pub(super) fn refer(self, remote: &Remote, subjects: Result<Vec<String>, Phrase>) -> Step {
+    pub(super) fn refer(self, remote: &Remote, plan: &Plan, subjects: Result<Vec<String>, Phrase>) -> Step {
         let args =
             json!({ "agent": self.agent.id, "settings": Hash::of_json(&remote.settings(self.bundle)) });
         let Some(reading) = self.answered(&remote.capability, &args) else {
@@ -139,6 +139,7 @@ impl Run<'_> {
         };
         let told: Vec<_> = findings.into_iter().map(finding).collect();
         let about = subjects.clone().unwrap_or_default();
+        let mut validators = validators_for(self.bundle, plan, self.brief);
         let TaskResult { findings: due, data, .. } = self.result(subjects);
         let same = |one: &Finding, other: &Finding| one.rule == other.rule && one.subject == other.subject;
         if !told.iter().all(|told| due.iter().any(|due| same(due, told))) {
@@ -165,12 +166,41 @@ impl Run<'_> {
                 .max_by_key(|finding| finding.verdict)
                 .unwrap_or(own)
         };
-        let findings: Vec<_> = due.into_iter().map(worst).collect();
+        let findings: Vec<_> =
+            due.into_iter().map(worst).map(|it| validators.iter_mut().fold(it, validated)).collect();
         let unsure = findings.iter().any(|finding| finding.verdict == Verdict::Unknown);
         Step::Done(TaskResult {
             status: if unsure { ResultStatus::Uncertain } else { ResultStatus::Success },
             findings,
             data,
         })
+    }
+}
+
+/// The bundle's validators, on what the remote agent was given, unless the plan has a step for one. Without them a
+/// false pass would answer a question, or let work go on.
+fn validators_for<'a>(bundle: &'a Bundle, plan: &Plan, brief: &'a Brief) -> Vec<Run<'a>> {
+    let validates = |agent: &Agent| agent.is(Role::Validator) && agent.status.works();
+    if plan.steps.iter().any(|step| bundle.discover(&step.task).is_ok_and(|(agent, _)| validates(agent))) {
+        return Vec::new();
+    }
+    let ready = |agent| {
+        let mut run = Run::new(bundle, agent, brief, plan.moment);
+        run.bind(false, &brief.subject);
+        run.bind_joined();
+        run
+    };
+    bundle.agents.values().filter(|agent| validates(agent)).map(ready).collect()
+}
+
+/// A pass stands only if the validator, where it derives that rule, passes too.
+fn validated(theirs: Finding, validator: &mut Run<'_>) -> Finding {
+    let derived = theirs.passes().then(|| validator.derive(&theirs)).flatten();
+    match derived.filter(|derived| !derived.passes()) {
+        Some(derived) if derived.verdict == Verdict::Fail => {
+            Finding { verdict: Verdict::Fail, says: vec![Phrase::new("remote.contradicted")], ..theirs }
+        }
+        Some(Finding { verdict, says, .. }) => Finding { verdict, says, ..theirs },
+        None => theirs,
     }
 }

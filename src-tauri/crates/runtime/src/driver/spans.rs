@@ -7,6 +7,8 @@ use aval_engine::execution::{Call, Event};
 use aval_engine::{Execution, TaskId};
 use tracing::{Span, field, info_span};
 
+use crate::trace;
+
 #[derive(Default)]
 pub(super) struct Spans {
     execution: Option<Span>,
@@ -18,8 +20,9 @@ impl Spans {
     fn execution(&mut self, it: &Execution) -> &Span {
         let origin = &it.origin;
         self.execution.get_or_insert_with(|| {
-            info_span!(parent: None, "workflow", otel.name = format!("invoke_workflow {}", origin.plan), gen_ai.operation.name = "invoke_workflow",
-                gen_ai.workflow.name = origin.plan, aval.execution.id = %origin.id, aval.tenant.id = %origin.tenant)
+            let span = info_span!(parent: None, "workflow", otel.name = format!("invoke_workflow {}", origin.plan), gen_ai.operation.name = "invoke_workflow",
+                gen_ai.workflow.name = origin.plan, aval.execution.id = %origin.id, aval.tenant.id = %origin.tenant);
+            trace::open(span, trace::of(it))
         })
     }
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use aval_engine::bundle::Kind;
 use aval_engine::execution::{Call, Caller, Input, Phase, Reach, World};
-use aval_engine::{Brief, Evidence, Execution, ExecutionId, Hash, Step};
+use aval_engine::{Brief, Evidence, Execution, ExecutionId, Step};
 use chrono::TimeDelta;
 use tracing::Instrument;
 
 use super::core::{Core, Running};
 use crate::advance::{Due, Executions, Gate, Purpose, advance, steps_due};
-use crate::{Ground, Order, Route};
+use crate::{Ground, Order, Route, trace};
 
 /// How soon work that a limit held back is offered again.
 const HELD_FOR: TimeDelta = TimeDelta::milliseconds(50);
@@ -141,7 +141,10 @@ fn order(execution: &Execution, call: &Call, reach: impl FnOnce() -> Option<Reac
         _ if execution.task_of(call).is_some_and(|task| task.falls_back) => Route::Fallback,
         _ => Route::Usual,
     };
-    let mut order = Order { route, trace: Hash::of(execution.origin.id.as_str()), ..Order::default() };
+    let mut order = Order { route, trace: Some(trace::of(execution)), ..Order::default() };
+    if call.caller == Caller::ReadBack {
+        order.pause = execution.pause_before_reading_back();
+    }
     if call.caller == Caller::Mutation {
         order.grounds = Ground::all_of(execution, reach());
         order.idempotency_key = execution.intent.as_ref().map(|intent| intent.key.clone());

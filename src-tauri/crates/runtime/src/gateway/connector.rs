@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use aval_engine::execution::{Call, Reach, Referral};
-use aval_engine::{Answer, Bundle, Charge, Execution, Failure, Grant, Hash, Instant, Query, Source, UserId};
+use aval_engine::{Answer, Bundle, Charge, Execution, Failure, Grant, Instant, Query, Source, UserId};
+use chrono::TimeDelta;
+use opentelemetry::TraceId;
 use serde_json::Value;
 
 #[async_trait]
@@ -26,10 +28,12 @@ pub trait Overlay: Send + Sync {
 #[derive(Clone, Default)]
 pub struct Order {
     pub route: Route,
-    /// The trace id, which is the same for all of an execution's calls.
-    pub trace: Hash,
-    /// The page that is wanted, if not the first.
-    pub cursor: Option<String>,
+    /// The same for all of an execution's calls.
+    pub trace: Option<TraceId>,
+    /// The address of the page that is wanted, if not the first.
+    pub page: Option<String>,
+    /// How long to wait before asking.
+    pub pause: Option<TimeDelta>,
     /// For a mutation: the same for each attempt.
     pub idempotency_key: Option<String>,
     /// For a mutation: the reads that it rests on, from the source that it goes to.
@@ -87,12 +91,24 @@ impl Ground {
 pub struct Reply {
     /// None if the source has no such record.
     pub body: Option<Value>,
-    /// The cursor of the page after this one.
-    pub next: Option<String>,
+    pub paging: Paging,
     pub revision: Option<String>,
     pub as_of: Option<Instant>,
     pub size_bytes: usize,
     pub used: Option<Charge>,
+}
+
+/// What a page says of the rest of its list.
+#[derive(Default)]
+pub struct Paging {
+    /// The address of the page after this one.
+    pub next: Option<String>,
+    /// Whether `next` was worked out by counting, so that there may be no such page.
+    pub is_counted: bool,
+    /// How many records the whole list has.
+    pub total: Option<usize>,
+    /// Whether the page is declared to be only a part.
+    pub is_partial: bool,
 }
 
 #[derive(Debug)]

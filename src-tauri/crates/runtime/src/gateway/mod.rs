@@ -1,6 +1,7 @@
 //! The only way to a capability. It takes a `Grant`, picks the source, and screens the reply.
 
 mod connector;
+mod pages;
 mod source;
 
 use std::collections::BTreeMap;
@@ -11,7 +12,7 @@ use aval_engine::{
     Bundle, CapabilityId, Cause, Connection, Duty, Evidence, Grant, Health, SecondOpinion, Source, Tenant,
 };
 
-pub use self::connector::{Connector, Fault, Ground, Order, Overlay, Reply, Route};
+pub use self::connector::{Connector, Fault, Ground, Order, Overlay, Paging, Reply, Route};
 use self::source::SourceCalls;
 use crate::Clock;
 
@@ -74,6 +75,9 @@ impl Gateway {
     }
 
     async fn ask(&self, tenant: &Tenant, bundle: &Bundle, grant: &Grant, order: Order) -> Evidence {
+        if let Some(pause) = order.pause.and_then(|pause| pause.to_std().ok()) {
+            tokio::time::sleep(pause).await;
+        }
         let registered = |duty| tenant.connection(&grant.query().capability, duty);
         let fallback = registered(Duty::Fallback).filter(|_| order.route == Route::Fallback);
         let source = self.source(fallback.or(registered(Duty::Primary)), bundle);

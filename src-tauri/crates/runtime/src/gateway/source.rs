@@ -1,6 +1,5 @@
-//! Asking one source: attempts, backoff, pages, and its circuit breakers.
+//! Asking one source: attempts, backoff, and its circuit breakers.
 
-use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -8,10 +7,9 @@ use aval_engine::bundle::Kind;
 use aval_engine::{Answer, Bundle, CapabilityId, Cause, Evidence, Failure, Grant};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
-use serde_json::Value;
 use tokio::sync::Semaphore;
 
-use super::{Connector, Fault, Order, Reply, Route};
+use super::{Connector, Fault, Order, Reply, Route, pages};
 use crate::Clock;
 use crate::breaker::Breakers;
 
@@ -20,8 +18,6 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(5);
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(10);
 const MOST_AT_ONCE: usize = 128;
-const MOST_PAGES: usize = 1000;
-const MOST_LIST_MEBIBYTES: usize = 64;
 
 /// The time for all the pages of a list. A task's deadline is shorter, so this bounds the calls that no task makes.
 const LONGEST_LISTING: Duration = Duration::from_secs(60);
@@ -69,13 +65,16 @@ impl SourceCalls {
         } else {
             let mutates = capability.kind == Kind::Mutation;
             let patience = patience(capability.kind, &order);
-            let pages = self.pages(bundle, grant, order, capability.kind);
+            let pages = pages::whole(|page| {
+                self.page(bundle, grant, Order { page, ..order.clone() }, capability.kind)
+            });
             let outcome = tokio::time::timeout(patience.max(LONGEST_LISTING), pages)
                 .await
                 .unwrap_or_else(|_| Err(Cause::Timeout.into()));
-            // A source that turns a mutation down is working, so that does not count against its breaker.
-            let sound =
-                |fault: &Fault| mutates && matches!(fault.failure.cause, Cause::Refused | Cause::Stale);
+            // A source that defers a mutation or turns it down is working, so that does not count against its breaker.
+            let sound = |fault: &Fault| {
+                mutates && matches!(fault.failure.cause, Cause::Refused | Cause::Stale | Cause::Deferred)
+            };
             self.breakers.record(&query.capability, outcome.as_ref().err().is_none_or(sound));
             outcome
         };
@@ -99,45 +98,16 @@ impl SourceCalls {
         }
     }
 
-    /// Reads every page. If any page fails, the whole list does: that page may hold the record that matters.
-    async fn pages(
-        &self,
-        bundle: &Bundle,
-        grant: &Grant,
-        mut order: Order,
-        kind: Kind,
-    ) -> Result<Reply, Fault> {
-        let malformed = |why: String| Err(Failure::because(Cause::Malformed, why).into());
-        let mut whole = self.page(bundle, grant, &order, kind).await?;
-        let mut seen = BTreeSet::new();
-        while let Some(cursor) = whole.next.take() {
-            if !seen.insert(cursor.clone()) {
-                return malformed("its pages go in a loop".to_owned());
-            }
-            if seen.len() >= MOST_PAGES || whole.size_bytes > MOST_LIST_MEBIBYTES << 20 {
-                return malformed(format!("it has over {MOST_PAGES} pages or {MOST_LIST_MEBIBYTES} MiB"));
-            }
-            order.cursor = Some(cursor);
-            let page = self.page(bundle, grant, &order, kind).await?;
-            let (Some(Value::Array(items)), Some(Value::Array(more))) = (&mut whole.body, page.body) else {
-                return malformed("a page is not a list".to_owned());
-            };
-            items.extend(more);
-            whole.size_bytes += page.size_bytes;
-            (whole.next, whole.as_of) = (page.next, whole.as_of.into_iter().chain(page.as_of).min());
-        }
-        Ok(whole)
-    }
-
     /// Reads one page, and tries again after a transient fault. A mutation is never retried here: the engine
     /// decides that, once it has read back.
-    async fn page(&self, bundle: &Bundle, grant: &Grant, order: &Order, kind: Kind) -> Result<Reply, Fault> {
+    async fn page(&self, bundle: &Bundle, grant: &Grant, order: Order, kind: Kind) -> Result<Reply, Fault> {
         let (mut attempt, mutates) = (1, kind == Kind::Mutation);
         loop {
             // A mutation must leave now, while its grant is good, so it does not queue.
             let slot = if mutates { None } else { Some(self.slots.acquire().await) };
             let outcome =
-                tokio::time::timeout(patience(kind, order), self.connector.call(bundle, grant, order)).await;
+                tokio::time::timeout(patience(kind, &order), self.connector.call(bundle, grant, &order))
+                    .await;
             drop(slot);
             let Fault { failure, retry_after, used } = match outcome {
                 Ok(Ok(reply)) => return Ok(reply),

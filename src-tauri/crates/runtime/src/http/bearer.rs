@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use aval_engine::{Auth, Cause, Failure, Oauth};
-use reqwest::Client;
+use aval_engine::{Auth, Cause, ClientAuth, Failure, Oauth};
+use reqwest::{Client, header};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::sync::Mutex;
 use tokio::time::Instant;
@@ -55,22 +55,32 @@ impl Bearer {
 /// RFC 6749, sections 2.3.1 and 4.4.
 async fn exchange(client: &Client, oauth: &Oauth, secret: &str) -> Result<(SecretString, Duration), Fault> {
     let encoded = |text: &str| byte_serialize(text.as_bytes()).collect::<String>();
-    let form: Vec<_> = [("grant_type", "client_credentials")]
-        .into_iter()
-        .chain(oauth.scope.as_deref().map(|scope| ("scope", scope)))
-        .collect();
-    let request = client
-        .post(&oauth.token_url)
-        .basic_auth(encoded(&oauth.client_id), Some(encoded(secret)))
-        .form(&form);
+    let in_body = oauth.client_auth == Some(ClientAuth::ClientSecretPost);
+    let form = [
+        ("grant_type", Some("client_credentials")),
+        ("scope", oauth.scope.as_deref()),
+        ("audience", oauth.audience.as_deref()),
+        ("client_id", in_body.then_some(&oauth.client_id)),
+        ("client_secret", in_body.then_some(secret)),
+    ];
+    let form: Vec<_> = form.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+    let mut request = client.post(&oauth.token_url).header(header::ACCEPT, "application/json").form(&form);
+    if !in_body {
+        request = request.basic_auth(encoded(&oauth.client_id), Some(encoded(secret)));
+    }
     let granted = async {
         let reply = request.send().await.map_err(response::unreachable)?;
         if !reply.status().is_success() {
-            return Err(response::fault(reply, Some(secret)).await);
+            return Err(response::refusal(reply, Some(secret)).await.naming(|body| &body["error"]));
         }
         let (grant, _) = response::json(reply).await?;
         let token = grant["access_token"].as_str().ok_or(response::malformed("it has no access token"))?;
-        let life = grant["expires_in"].as_u64().map_or(LONGEST_TOKEN_LIFE, Duration::from_secs);
+        if grant["token_type"].as_str().is_some_and(|kind| !kind.eq_ignore_ascii_case("bearer")) {
+            return Err(response::malformed("its token is not a bearer token").into());
+        }
+        // Some servers write the number as text.
+        let seconds = grant["expires_in"].as_u64().or_else(|| grant["expires_in"].as_str()?.parse().ok());
+        let life = seconds.map_or(LONGEST_TOKEN_LIFE, Duration::from_secs);
         Ok((token.into(), life.min(LONGEST_TOKEN_LIFE)))
     };
     granted.await.map_err(|Fault { failure, retry_after, used }| {

@@ -4,24 +4,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use a2a::{
-    A2AError, AgentCard, AgentInterface, CancelTaskRequest, GetTaskRequest, Message, Part, PartContent, Role,
-    SendMessageConfiguration, SendMessageRequest, SendMessageResponse, TaskState,
+    AgentCard, AgentInterface, CancelTaskRequest, GetTaskRequest, Message, Part, PartContent, Role,
+    SendMessageConfiguration, SendMessageRequest, SendMessageResponse, Task, TaskState, methods,
 };
-use a2a_client::jsonrpc::JsonRpcTransport;
-use a2a_client::{ServiceParams, Transport};
 use async_trait::async_trait;
 use aval_engine::{Bundle, Cause, Connection, Failure, Grant, Source};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use ed25519_dalek::{Signer, SigningKey};
+use reqwest::Method;
 use serde_json::{Value, json};
+use tokio::time::Instant;
 use url::Url;
 
+use super::json_rpc::Endpoint;
 use crate::http::{malformed, response};
 use crate::{Connector, Fault, Http, Order, Reply, Vault, keys};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+const PATIENCE_WITH_FAULTS: Duration = Duration::from_secs(5);
 const PATIENCE_WITH_CANCELLING: Duration = Duration::from_secs(2);
 
 /// The key that signs remote agents' credentials. It signs nothing else, so that no credential can pass for a
@@ -32,24 +34,23 @@ pub fn credential_key(installation: &SigningKey) -> SigningKey {
 
 pub struct RemoteAgent {
     connection: Connection,
-    http: Http,
+    http: Arc<Http>,
     key: SigningKey,
 }
 
 /// A task that the remote agent is still working on. Dropping this cancels the task, however the call ends.
 struct Unfinished {
-    transport: Arc<JsonRpcTransport>,
-    headers: ServiceParams,
+    endpoint: Endpoint,
     task: Option<CancelTaskRequest>,
 }
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
         if let (Some(task), Ok(runtime)) = (self.task.take(), tokio::runtime::Handle::try_current()) {
-            let (transport, headers) = (Arc::clone(&self.transport), self.headers.clone());
+            let endpoint = self.endpoint.clone();
             runtime.spawn(async move {
-                _ = tokio::time::timeout(PATIENCE_WITH_CANCELLING, transport.cancel_task(&headers, &task))
-                    .await
+                let cancelling = endpoint.call::<Task>(methods::CANCEL_TASK, &task);
+                _ = tokio::time::timeout(PATIENCE_WITH_CANCELLING, cancelling).await
             });
         }
     }
@@ -59,7 +60,7 @@ impl RemoteAgent {
     pub fn new(connection: &Connection, vault: &Vault, installation: &SigningKey) -> Self {
         Self {
             connection: connection.clone(),
-            http: Http::new(connection, vault),
+            http: Arc::new(Http::new(connection, vault)),
             key: credential_key(installation),
         }
     }
@@ -76,7 +77,14 @@ impl RemoteAgent {
     /// Reads the agent's card for its JSON-RPC address. That must be at the origin that an administrator
     /// registered, so the card cannot send records elsewhere.
     async fn interface(&self, skill: &Value, order: &Order) -> Result<AgentInterface, Fault> {
-        let (card, _) = response::json(self.http.get("/.well-known/agent-card.json", order).await?).await?;
+        let url = self.http.at("/.well-known/agent-card.json")?;
+        let read = || async {
+            self.http
+                .send(Method::GET, url.clone(), order, |request| request)
+                .await
+                .map_err(|refusal| refusal.fault)
+        };
+        let (card, _) = response::json(persistently(read).await?).await?;
         let card: AgentCard =
             serde_json::from_value(card).map_err(|_| malformed("its card is not one of A2A 1.0"))?;
         if !card.skills.iter().any(|own| *skill == own.id) {
@@ -95,9 +103,21 @@ impl RemoteAgent {
     }
 }
 
-/// The remote agent's error message could hold anything, so only the code is kept.
-fn failed(error: A2AError) -> Fault {
-    Failure::because(Cause::Unavailable, format!("A2A error {}", error.code)).into()
+/// Makes a read again while its faults are of the kind that pass, since the agent's work would be lost with it.
+async fn persistently<T, F: Future<Output = Result<T, Fault>>>(read: impl Fn() -> F) -> Result<T, Fault> {
+    let mut until = None;
+    loop {
+        let fault = match read().await {
+            Err(fault) if fault.failure.cause == Cause::Unavailable => fault,
+            other => return other,
+        };
+        let left = until.get_or_insert(Instant::now() + PATIENCE_WITH_FAULTS).duration_since(Instant::now());
+        let pause = fault.retry_after.unwrap_or_default().max(LONGEST_PAUSE);
+        if pause > left {
+            return Err(fault);
+        }
+        tokio::time::sleep(pause).await;
+    }
 }
 
 #[async_trait]
@@ -109,13 +129,12 @@ impl Connector for RemoteAgent {
     async fn call(&self, _: &Bundle, _: &Grant, order: &Order) -> Result<Reply, Fault> {
         let referral = order.referral.as_ref().ok_or(Cause::Denied)?;
         let AgentInterface { url, tenant, .. } = self.interface(&referral.briefing["skill"], order).await?;
-        let headers = [
-            (a2a::SVC_PARAM_VERSION, a2a::VERSION.to_owned()),
-            ("Authorization", format!("Bearer {}", self.credential(referral.claims.clone()))),
-        ];
-        let headers: ServiceParams =
-            headers.into_iter().map(|(name, value)| (name.to_owned(), vec![value])).collect();
-        let transport = Arc::new(JsonRpcTransport::new(self.http.client()?.clone(), url));
+        let endpoint = Endpoint {
+            http: Arc::clone(&self.http),
+            url: Url::parse(&url).map_err(|_| Cause::Denied)?,
+            credential: self.credential(referral.claims.clone()),
+            order: Order { trace: order.trace, ..Order::default() },
+        };
         let mut briefing = referral.briefing.clone();
         briefing["deadline"] = json!(referral.deadline);
         let request = SendMessageRequest {
@@ -130,20 +149,18 @@ impl Connector for RemoteAgent {
             metadata: None,
             tenant: tenant.clone(),
         };
-        let parts = match transport.send_message(&headers, &request).await.map_err(failed)? {
+        let parts = match endpoint.call(methods::SEND_MESSAGE, &request).await? {
             SendMessageResponse::Message(message) => message.parts,
             SendMessageResponse::Task(mut task) => {
                 let cancel =
                     CancelTaskRequest { id: task.id.clone(), metadata: None, tenant: tenant.clone() };
-                let (mut unfinished, mut pause) =
-                    (Unfinished { transport, headers, task: Some(cancel) }, FIRST_PAUSE);
+                let (mut unfinished, mut pause) = (Unfinished { endpoint, task: Some(cancel) }, FIRST_PAUSE);
                 while matches!(task.status.state, TaskState::Submitted | TaskState::Working) {
                     tokio::time::sleep(pause).await;
                     pause = (pause * 2).min(LONGEST_PAUSE);
                     let again =
                         GetTaskRequest { id: task.id, history_length: Some(0), tenant: tenant.clone() };
-                    task =
-                        unfinished.transport.get_task(&unfinished.headers, &again).await.map_err(failed)?;
+                    task = persistently(|| unfinished.endpoint.call(methods::GET_TASK, &again)).await?;
                 }
                 unfinished.task.take_if(|_| task.status.state.is_terminal());
                 if task.status.state != TaskState::Completed {

@@ -38,11 +38,17 @@ pub(super) fn for_writing(path: &Path, key: &PublicKey) -> Result<Connection, St
     if path.exists() {
         File(path.to_owned()).connect()?;
     }
-    let connection = Connection::open(path)?;
-    connection.busy_timeout(PATIENCE_WITH_LOCKS)?;
+    let connection = durable(Connection::open(path)?)?;
     connection.pragma_update(None, "journal_mode", "WAL")?;
-    connection.pragma_update(None, "synchronous", "FULL")?;
     with_tables(connection, key)
+}
+
+fn durable(connection: Connection) -> Result<Connection, StoreError> {
+    connection.busy_timeout(PATIENCE_WITH_LOCKS)?;
+    connection.pragma_update(None, "synchronous", "FULL")?;
+    // On macOS a plain `fsync` leaves a commit in the drive's cache. Other systems ignore this.
+    connection.pragma_update(None, "fullfsync", true)?;
+    Ok(connection)
 }
 
 pub(super) fn with_tables(mut connection: Connection, key: &PublicKey) -> Result<Connection, StoreError> {
@@ -63,9 +69,7 @@ pub(super) fn with_tables(mut connection: Connection, key: &PublicKey) -> Result
 
 /// Moves the write-ahead log into the file, so that the file alone is the whole store.
 pub fn settle_file(path: &Path) -> Result<(), StoreError> {
-    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    connection.busy_timeout(PATIENCE_WITH_LOCKS)?;
-    empty_log(&connection)
+    empty_log(&durable(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?)?)
 }
 
 fn empty_log(connection: &Connection) -> Result<(), StoreError> {
@@ -136,5 +140,19 @@ impl Sql for Connection {
         let sql =
             format!("SELECT * FROM main.pragma_integrity_check('{table}') WHERE integrity_check != 'ok'");
         Ok(self.query_row(&sql, [], |row| row.get(0)).optional()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only the connection that writes knows how it flushes, so no test from outside can see this.
+    #[test]
+    fn a_commit_is_flushed_past_the_drives_cache() {
+        let (folder, key) = (tempfile::tempdir().unwrap(), crate::keys::SigningKey::from_bytes(&[7; 32]));
+        let connection = for_writing(&folder.path().join("store.sqlite"), &PublicKey::of(&key)).unwrap();
+        let setting = |name| connection.pragma_query_value(None, name, |row| row.get::<_, u8>(0)).unwrap();
+        assert_eq!(["synchronous", "fullfsync"].map(setting), [2, 1]);
     }
 }

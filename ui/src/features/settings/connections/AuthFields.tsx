@@ -8,6 +8,7 @@ import { Select } from "@/components/Select";
 import { authOf, canKeepSecret, type DraftProps } from "./draft";
 
 const KINDS = ["keep", "bearer", "oauth", "none"] as const;
+const CLIENT_AUTHS = ["client_secret_basic", "client_secret_post"] as const;
 
 interface Props extends DraftProps {
   editing: ConnectionView | null;
@@ -40,11 +41,28 @@ export function AuthFields({ draft, editing, onChange }: Props): ReactElement {
               value={draft.clientId}
               onChange={(clientId) => onChange({ clientId })}
             />
+            <Select
+              label={t("connections.auth.clientAuth")}
+              value={draft.clientAuth}
+              options={CLIENT_AUTHS.map((value) => ({
+                value,
+                label: t(`connections.auth.${value}`),
+              }))}
+              onChange={(clientAuth) => onChange({ clientAuth })}
+            />
+          </div>
+          <div className="columns">
             <Field
               optional
               label={t("connections.auth.scope")}
               value={draft.scope}
               onChange={(scope) => onChange({ scope })}
+            />
+            <Field
+              optional
+              label={t("connections.auth.audience")}
+              value={draft.audience}
+              onChange={(audience) => onChange({ audience })}
             />
           </div>
         </>

@@ -1,4 +1,11 @@
-import type { CapabilityView, ConnectionView, Duty, NewAuth, NewConnection } from "@/backend";
+import type {
+  CapabilityView,
+  ClientAuth,
+  ConnectionView,
+  Duty,
+  NewAuth,
+  NewConnection,
+} from "@/backend";
 
 /** A connection as it stands in the form. */
 export interface Draft {
@@ -13,6 +20,8 @@ export interface Draft {
   tokenUrl: string;
   clientId: string;
   scope: string;
+  audience: string;
+  clientAuth: ClientAuth;
   capabilities: string[];
   mapping: string;
 }
@@ -36,6 +45,8 @@ export function draftOf(editing: ConnectionView | null): Draft {
     tokenUrl: oauth?.tokenUrl ?? "",
     clientId: oauth?.clientId ?? "",
     scope: oauth?.scope ?? "",
+    audience: oauth?.audience ?? "",
+    clientAuth: oauth?.clientAuth ?? "client_secret_basic",
     capabilities: editing?.capabilities ?? [],
     mapping: editing?.mapping ?? "",
   };
@@ -81,7 +92,8 @@ export function newConnection(
   };
 }
 
-function newAuth({ secret, tokenUrl, clientId, scope }: Draft, type: NewAuth["type"]): NewAuth {
+function newAuth(draft: Draft, type: NewAuth["type"]): NewAuth {
+  const { secret, tokenUrl, clientId, scope, audience, clientAuth } = draft;
   if (type === "bearer") return { type, token: secret };
   if (type !== "oauth") return { type };
   return {
@@ -90,6 +102,8 @@ function newAuth({ secret, tokenUrl, clientId, scope }: Draft, type: NewAuth["ty
     clientId: clientId.trim(),
     clientSecret: secret,
     scope: orNull(scope),
+    audience: audience.trim(),
+    clientAuth,
   };
 }
 

@@ -10,6 +10,7 @@ use petgraph::algo::toposort;
 use petgraph::graphmap::DiGraphMap;
 
 use super::{Agent, Bundle, Kind, Loader, OnFailure, Place, PlanStep};
+use crate::cycles::{cycle_text, cycles};
 use crate::expr::{Expr, Library, Path, Scope};
 use crate::{AgentId, CapabilityId, Fields};
 
@@ -33,13 +34,13 @@ pub(super) fn sort_steps(loader: &mut Loader<'_>, file: &str, steps: &mut [PlanS
             let names: Vec<_> = order.into_iter().map(|index| steps[index].name.clone()).collect();
             steps.sort_by_key(|step| names.iter().position(|name| *name == step.name));
         }
-        Err(cycle) => {
-            let name = &steps[cycle.node_id()].name;
-            loader.report(
-                file,
-                Place::Quoted(name),
-                format!("the step `{name}` waits for itself, in a cycle"),
-            );
+        Err(_) => {
+            for cycle in cycles(&graph) {
+                // An edge leads to the step that waits, so the path is read backwards.
+                let names: Vec<_> = cycle.into_iter().rev().map(|index| &steps[index].name).collect();
+                let problem = format!("these steps wait for one another, in a cycle: {}", cycle_text(&names));
+                loader.report(file, Place::Quoted(names[0]), problem);
+            }
         }
     }
 }
@@ -114,8 +115,20 @@ pub(super) fn review(
         .iter()
         .for_each(|procedure| rest.phrase(&procedure.says, Place::Quoted(&procedure.says)));
     translations(loader, bundle);
+    delegation_cycles(loader, bundle);
     if !bundle.is_outdated() {
         description::check(loader, bundle);
+    }
+}
+
+fn delegation_cycles(loader: &mut Loader<'_>, bundle: &Bundle) {
+    let edges = bundle
+        .agents
+        .values()
+        .flat_map(|agent| agent.delegates_to.iter().map(|to| (agent.id.as_str(), to.as_str())));
+    for cycle in cycles(&DiGraphMap::from_edges(edges)) {
+        let problem = format!("these agents delegate to one another, in a cycle: {}", cycle_text(&cycle));
+        loader.report_slip(&bundle.agents[cycle[0]].file, Place::Keys(&["delegatesTo"]), problem);
     }
 }
 
@@ -199,7 +212,7 @@ impl<'a> Review<'a, '_> {
     fn expressions<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr>, variables: &[&str]) {
         for expr in expressions {
             let names = expr.names(self.library);
-            let mut problems = expr.faults(self.library, |name| {
+            let mut problems = names.faults(|name| {
                 name == "consensus" || variables.contains(&name) || Scope::GIVEN.contains(&name)
             });
             if names.variables.contains("consensus") && !variables.contains(&"consensus") {
@@ -212,6 +225,9 @@ impl<'a> Review<'a, '_> {
             problems
                 .into_iter()
                 .for_each(|problem| self.loader.report(self.file, Place::Offset(expr.offset), problem));
+            for call in &names.bad_calls {
+                self.loader.report_slip(self.file, Place::Offset(expr.offset), call);
+            }
             names.phrases.iter().for_each(|code| self.phrase(code, Place::Offset(expr.offset)));
         }
     }
