@@ -50,6 +50,9 @@ jobs:
 
       - if: ${{ !matrix.bundle }}
         run: make package
+        env:
+          DEBFULLNAME: ${{ vars.DEBFULLNAME }}
+          DEBEMAIL: ${{ vars.DEBEMAIL }}
 
       - if: matrix.bundle
         name: Build the installer, with the command line beside the console

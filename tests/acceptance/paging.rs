@@ -157,6 +157,24 @@ fn a_mapping_pages_by_link_token_number_or_offset() {
         serve(readings(&lab, 0), 1, "404");
         says(blocked_by(&aval, "WP-1002", "gas.toxic"), words);
     }
+    for (beside, words) in [
+        (json!({ "meta": { "has_more": true } }), "`has_more` shows more pages"),
+        (json!({ "@odata.nextLink": "?n=2" }), "shows more pages"),
+        (json!({ "totalCount": 3 }), "2 of its 3"),
+        (json!({ "totalCount": 2, "next": null, "hasMore": false }), ""),
+    ] {
+        map_tests(&aval, &lab, "records = 'reply.rows'").exited(0);
+        let (mut body, all) = (beside, readings(&lab, 0));
+        body["rows"] = json!(all[..2]);
+        lab.on("/lab", move |seen| {
+            reply(Json(if seen.target.contains("WP-1002") { body.clone() } else { json!({ "rows": [] }) }))
+        });
+        if words.is_empty() {
+            _ = aval.check("WP-1002")
+        } else {
+            says(blocked_by(&aval, "WP-1002", "gas.toxic"), words)
+        }
+    }
     for (keys, words) in [
         ("page = 'n'\noffset = 'm'", "one of"),
         ("page = 'n'\nrecords = 'reply.rows.filter(r, r.h2s > 0)'", "may not filter"),

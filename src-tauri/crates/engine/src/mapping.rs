@@ -39,6 +39,12 @@ pub struct Endpoint {
     fields: BTreeMap<String, Expr>,
 }
 
+impl Endpoint {
+    pub fn says_how_it_pages(&self) -> bool {
+        self.next.is_some() || self.page.is_some() || self.offset.is_some()
+    }
+}
+
 /// One reply, in our shape and not yet screened.
 #[derive(Default)]
 pub struct Page {

@@ -59,7 +59,7 @@ impl Postgres {
         let mut session = server.connect()?;
         // The database's name is fixed now, since it defaults to the user's name and each tenant connects as
         // another user.
-        server.config.dbname(&session.texts("SELECT current_database()::text", &[])?.concat());
+        server.config.dbname(session.texts("SELECT current_database()::text", &[])?.concat());
         let it =
             Arc::new(Self { server, key, checkpoints, listed: Mutex::default(), known: Mutex::default() });
         it.read_tenants(&mut session)?;

@@ -52,7 +52,7 @@ pub(super) fn quoted(name: &str) -> String {
 impl Tenant {
     pub(super) fn new(server: &Address, key: &ClusterKey, id: &str) -> Self {
         let mut address = server.clone();
-        address.config.user(&role(key, id)).password(password(key, id));
+        address.config.user(role(key, id)).password(password(key, id));
         Self(Arc::new(Inner {
             id: id.to_owned(),
             address,

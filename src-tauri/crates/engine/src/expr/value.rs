@@ -105,7 +105,7 @@ pub(super) fn detach(value: &dyn Val) -> Result<Box<dyn Val>, ExecutionError> {
     } else if let Some(instant) = value.downcast_ref::<CelTimestamp>() {
         Ok(Box::new(instant.clone()))
     } else if let Some(span) = value.downcast_ref::<CelDuration>() {
-        Ok(Box::new(span.clone()))
+        Ok(Box::new(*span))
     } else {
         Ok(to_cel(&to_json(value)?, Origin { kind: "item", named_by: "id" }))
     }

@@ -6,22 +6,31 @@ use aval_engine::{Endpoint, Failure, Page};
 use nom_language::error::VerboseError;
 use nom_rfc8288::complete::{LinkData, link_lenient};
 use reqwest::{Response, StatusCode, header};
+use serde_json::Value;
 use url::Url;
 
 use super::response::header_text;
 use super::{address, malformed};
 use crate::Paging;
 
-/// What a response's head says of the list that it is part of.
-pub(super) struct Headers {
+/// The usual names, in bare letters, of a body's field that shows there is more, and of one that counts all the records.
+const NAMES_OF_MORE: &str = "next nextpage nextpagetoken nextpageurl nexttoken nextcursor nextlink nexturl nextoffset \
+    nextrecordsurl odatanextlink continuationtoken hasmore hasnext hasnextpage";
+const NAMES_OF_TOTAL: &str =
+    "total totalcount totalelements totalitems totalrecords totalresults totalsize odatacount";
+
+/// What a response says of the list that it is part of, whatever its mapping looks for.
+pub(super) struct Signs {
     /// Where the response came from, after any redirect.
     url: Url,
     link: Option<String>,
     total: Option<usize>,
     is_partial: bool,
+    /// A field of the body that shows there is more.
+    more: Option<String>,
 }
 
-impl Headers {
+impl Signs {
     pub(super) fn of(response: &Response) -> Result<Self, Failure> {
         let range = header_text(response, header::CONTENT_RANGE).filter(|range| !range.starts_with("bytes"));
         let totals = [
@@ -33,7 +42,22 @@ impl Headers {
             link: next_link(response)?,
             total: totals.into_iter().filter_map(|total| total?.parse().ok()).max(),
             is_partial: response.status() == StatusCode::PARTIAL_CONTENT,
+            more: None,
         })
+    }
+
+    /// For a mapping that says nothing of pages: it may have been written while every list still fitted on one.
+    pub(super) fn look_into(&mut self, body: &Value) {
+        for (name, value) in body.as_object().into_iter().flatten() {
+            let bare = name.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+            let is_among = |names: &str| names.split(' ').any(|known| known == bare);
+            if is_among(NAMES_OF_MORE) && !(value.is_null() || value == "" || value == false || value == 0) {
+                self.more = Some(name.clone());
+            } else if is_among(NAMES_OF_TOTAL) {
+                self.total = self.total.max(value.as_u64().and_then(|total| total.try_into().ok()));
+            }
+            self.look_into(value);
+        }
     }
 
     /// `first` is the address of the list's first page, and `asked` that of this one.
@@ -69,7 +93,14 @@ impl Headers {
                 let next = next.ok_or_else(|| malformed(format!("its `{name}` is not a number")))?;
                 (Some(with(name, next.to_string())), true)
             }
-            (None, _, None, None) => (None, false),
+            (None, _, None, None) => match &self.more {
+                Some(name) => {
+                    return Err(malformed(format!(
+                        "its `{name}` shows more pages, which the mapping does not read"
+                    )));
+                }
+                None => (None, false),
+            },
         };
         let total = page.total.max(self.total.filter(|_| !is_sifted()));
         Ok(Paging { next: next.map(String::from), is_counted, total, is_partial: self.is_partial })

@@ -78,10 +78,13 @@ impl Asking<'_> {
             }
             other => other.map_err(|refusal| refusal.fault)?,
         };
-        let (cached_at, headers) = (response::cached_at(&response), paging::Headers::of(&response)?);
+        let (cached_at, mut signs) = (response::cached_at(&response), paging::Signs::of(&response)?);
         let (page, size_bytes) = match response.status() {
             StatusCode::OK | StatusCode::PARTIAL_CONTENT => {
                 let (reply, size_bytes) = response::json(response).await?;
+                if lists && self.endpoint.is_some_and(|endpoint| !endpoint.says_how_it_pages()) {
+                    signs.look_into(&reply);
+                }
                 (self.page(reply)?, size_bytes)
             }
             StatusCode::NO_CONTENT if lists => (Page { body: json!([]), ..Page::default() }, 0),
@@ -92,7 +95,7 @@ impl Asking<'_> {
         };
         let is_sifted = || self.endpoint.is_some_and(|endpoint| self.mapping.sifts(endpoint));
         Ok(Reply {
-            paging: headers.beside(&page, self.endpoint, (first, url), is_sifted)?,
+            paging: signs.beside(&page, self.endpoint, (first, url), is_sifted)?,
             as_of: page.as_of.into_iter().chain(cached_at).min(),
             body: Some(page.body),
             size_bytes,
