@@ -70,6 +70,9 @@ fn a_part_with_no_way_to_the_rest_is_unknown() {
         (200, ("link", away.as_str()), "another origin"),
         (200, ("link", "?p=2; rel=next"), "Link header cannot be read"),
         (200, ("link", "<?p=2>; rel=next, <?p=3>; rel=next"), "more than one"),
+        (200, ("x-total-count", "many"), "cannot be read"),
+        (200, ("x-next-page", "2"), "more pages"),
+        (200, ("content-range", "0-1/*"), "more pages"),
         (202, ("vary", "range"), "not ready"),
     ] {
         let (all, (name, value)) = (readings(&remote, 0), (header.0, header.1.to_owned()));
@@ -126,7 +129,7 @@ fn a_mapping_pages_by_link_token_number_or_offset() {
                 _ => asked,
             };
             let next = (index + 1 < all.len()).then_some(index + 1 + first);
-            let link = next.map_or(String::new(), |next| format!("?n={next}"));
+            let link = next.map(|next| format!("?n={next}"));
             let rows = Vec::from_iter(all.get(index));
             reply(Json(json!({ "rows": rows, "count": all.len(), "link": link, "token": next })))
         });
@@ -157,30 +160,54 @@ fn a_mapping_pages_by_link_token_number_or_offset() {
         serve(readings(&lab, 0), 1, "404");
         says(blocked_by(&aval, "WP-1002", "gas.toxic"), words);
     }
-    for (beside, words) in [
-        (json!({ "meta": { "has_more": true } }), "`has_more` shows more pages"),
-        (json!({ "@odata.nextLink": "?n=2" }), "shows more pages"),
-        (json!({ "totalCount": 3 }), "2 of its 3"),
-        (json!({ "totalCount": 2, "next": null, "hasMore": false }), ""),
-    ] {
-        map_tests(&aval, &lab, "records = 'reply.rows'").exited(0);
-        let (mut body, all) = (beside, readings(&lab, 0));
-        body["rows"] = json!(all[..2]);
-        lab.on("/lab", move |seen| {
-            reply(Json(if seen.target.contains("WP-1002") { body.clone() } else { json!({ "rows": [] }) }))
-        });
-        if words.is_empty() {
-            _ = aval.check("WP-1002")
-        } else {
-            says(blocked_by(&aval, "WP-1002", "gas.toxic"), words)
-        }
-    }
     for (keys, words) in [
         ("page = 'n'\noffset = 'm'", "one of"),
         ("page = 'n'\nrecords = 'reply.rows.filter(r, r.h2s > 0)'", "may not filter"),
         ("records = 'reply.rows.first()'", "no method"),
     ] {
         says(map_tests(&aval, &lab, keys).failed(2, "INVALID_INPUT"), words);
+    }
+}
+
+#[test]
+fn a_sign_of_more_that_the_mapping_does_not_follow_is_unknown() {
+    let (aval, lab) = (Installation::demo(), Remote::start());
+    let misspelt = "next = 'has(reply.nextPage) ? reply.nextPage : null'\ncursor = 'n'";
+    let by_count = "next = 'reply.pages > 1 ? reply.nextPage : null'\ncursor = 'n'";
+    for (keys, beside, words) in [
+        ("", json!({ "meta": { "has_more": true } }), Some("`has_more` shows")),
+        ("", json!({ "@odata.nextLink": "?n=2" }), Some("more pages")),
+        ("", json!({ "last": false }), Some("more pages")),
+        ("", json!({ "link": [{ "relation": "next" }] }), Some("more pages")),
+        ("", json!({ "count": "3" }), Some("2 of its 3")),
+        (misspelt, json!({ "next_page": 2 }), Some("`next_page` shows")),
+        ("", json!({ "totalCount": 2, "next": null, "offset": 0 }), None),
+        ("", json!({ "nextCursor": "always", "hasMore": false }), None),
+        (by_count, json!({ "nextPage": 2, "pages": 1 }), None),
+        ("next = 'null'", json!({ "total": 480, "done": false }), None),
+    ] {
+        map_tests(&aval, &lab, &format!("records = 'reply.rows'\n{keys}")).exited(0);
+        let (mut body, none) = (beside, json!({ "rows": [], "pages": 1 }));
+        body["rows"] = json!(readings(&lab, 0)[..2]);
+        lab.on("/lab", move |seen| reply(Json(if seen.target.contains("WP-1002") { &body } else { &none })));
+        match words {
+            Some(words) => says(blocked_by(&aval, "WP-1002", "gas.toxic"), words),
+            None => _ = aval.check("WP-1002"),
+        }
+    }
+}
+
+#[test]
+fn a_list_that_moves_under_its_pages_is_unknown_and_a_next_that_is_an_address_is_followed() {
+    let (aval, remote) = Installation::connected();
+    for (last, words) in [(0, "on two of its pages"), (2, "FAIL")] {
+        let (all, next) = (readings(&remote, 50), format!("{}{TESTS}?p=2", remote.url));
+        remote.on(TESTS, move |seen| match (parameter(seen, "p"), seen.target.contains("cursor")) {
+            (_, true) => page(200, &[], &[]),
+            (Some(2), _) => page(200, &[("x-total-count", "3")], &all[last..=last]),
+            _ => reply(Json(json!({ "items": all[..2], "next": next }))),
+        });
+        says(blocked_by(&aval, "WP-1002", "gas.toxic"), words);
     }
 }
 

@@ -75,7 +75,7 @@ fn what_each_answer_to_a_release_leads_to() {
         (412, "FAILED", "REFUSED", 1),
         (409, "FAILED", "REFUSED", 1),
         (200, "UNVERIFIED", "READ_BACK_UNCHANGED", 1),
-        (307, "UNVERIFIED", "READ_BACK_UNCHANGED", 1),
+        (301, "FAILED", "REFUSED", 1),
         (503, "UNVERIFIED", "READ_BACK_UNCHANGED", 3),
         (429, "UNVERIFIED", "READ_BACK_UNCHANGED", 1),
     ] {

@@ -23,18 +23,23 @@ struct Outage {
 
 impl Outage {
     fn new(timeout_seconds: u32) -> Self {
+        Self::with_contract(("timeoutSeconds = 20", &format!("timeoutSeconds = {timeout_seconds}")))
+    }
+
+    fn with_contract((old, new): (&str, &str)) -> Self {
         let contract = std::fs::read_to_string(root().join("tests/agents/training.toml")).unwrap();
-        let (timeout, named) =
-            (format!("timeoutSeconds = {timeout_seconds}"), format!("delegatesTo = [\"{AGENT}\", "));
+        let named = format!("delegatesTo = [\"{AGENT}\", ");
         let capability =
             "\"training.judge\" = { kind = \"agent\", record = \"Reply\", resource = \"outside\" }\n";
         let bundle = edited_bundle(&[
-            ("agents/remote-training.toml", "", &contract.replace("timeoutSeconds = 20", &timeout)),
+            ("agents/remote-training.toml", "", &contract.replace(old, new)),
             ("agents/training.toml", "subjects =", &format!("fallback = \"{AGENT}\"\nsubjects =")),
             ("agents/supervisor.toml", "delegatesTo = [", &named),
             ("agents/enquirer.toml", "delegatesTo = [", &named),
             ("capabilities.toml", "", capability),
             ("plans/clearance.toml", "maxCapabilities = 4", "maxCapabilities = 5"),
+            ("plans/handover.toml", "maxCapabilities = 4", "maxCapabilities = 5"),
+            ("plans/standing.toml", "maxCapabilities = 4", "maxCapabilities = 5"),
             ("messages/en.toml", "[words]\n", &words("Remote training", "The remote agent's reply")),
             ("messages/pt-BR.toml", "[words]\n", &words("Treinamento remoto", "A resposta do agente remoto")),
         ]);
@@ -294,5 +299,22 @@ fn passing_faults_while_polling_are_ridden_out_and_lasting_ones_give_their_statu
     for status in [StatusCode::SERVICE_UNAVAILABLE, StatusCode::FORBIDDEN] {
         polls(status, 1000);
         says(site.blocked("WP-1001"), &format!("HTTP {}", status.as_u16()));
+    }
+}
+
+#[test]
+fn a_stand_in_judges_whoever_took_the_permit_over_or_the_watch_says_that_nobody_did() {
+    for (subjects, words) in [("crewAndHolder()", "does not hold"), ("crewIds()", "no agent judged it")] {
+        let site = Outage::with_contract(("crewAndHolder()", subjects));
+        let aval = &site.aval;
+        site.plant.behave();
+        let id = aval.check("WP-1002");
+        ["ana", "bruno"].iter().for_each(|user| _ = aval.by(user, &["approve", &id]).exited(0));
+        site.plant.site().records["permits"]["WP-1002"]["heldBy"] = json!("EMP-105");
+        aval.by("edu", &["agents", "--disable", "agent.training", "--reason", "Mending"]).exited(0);
+        let agent = PythonAgent::start(&["--key", &site.credential_key]);
+        site.refer_to(&agent.url);
+        let board = aval.by("ana", &["board"]).lines();
+        says(&board.iter().find(|row| row["id"] == "WP-1002").unwrap()["now"], words);
     }
 }

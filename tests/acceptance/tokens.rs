@@ -85,6 +85,7 @@ fn a_token_server_may_want_a_query_an_audience_and_the_secret_in_the_body() {
             json!({ "error": "invalid_client", "error_description": "pass-word" }),
             "HTTP 401: invalid_client)",
         ),
+        (200, json!({ "error": "bad_scope" }), "no access token: bad_scope"),
         (400, json!({ "error": "pass-word" }), "HTTP 400)"),
         (200, json!({ "access_token": "t", "token_type": "DPoP" }), "not a bearer token"),
     ] {

@@ -84,11 +84,15 @@ def findings(briefing: Json) -> Iterator[Json]:
     # A question about a person comes with an imagined job in place of a permit.
     permit = briefing["shared"].get("permit") or context["workPermit.get", briefing["subject"]]["data"]
     today, last_day = day(briefing["now"]), day(permit.get("extendTo", permit["endsAt"]))
+    crew: list[Json] = list(permit["crew"])
+    # Once the work is released, whoever took the permit over is judged as its supervisor.
+    if briefing["moment"] != "release" and ("employee.get", permit.get("heldBy", "")) in context:
+        crew.append({"employeeId": permit["heldBy"], "role": "SUPERVISOR"})
     for rule in briefing["rules"]:
         roles, work, courses = RULES[rule]
         if work is not None and work not in permit["work"]:
             continue
-        for person in sorted({member["employeeId"] for member in permit["crew"] if member["role"] in roles}):
+        for person in sorted({member["employeeId"] for member in crew if member["role"] in roles}):
             employee, certificates = context["employee.get", person], context["training.search", person]
             try:
                 held = any(

@@ -86,3 +86,28 @@ test("a signer sees which facts came from a connected system", async ({ desk, pa
   await row.scrollIntoViewIfNeeded();
   await desk.audit();
 });
+
+test("OAuth's audience and where its secret goes are kept, and shown again for editing", async ({
+  desk,
+  site,
+}) => {
+  await desk.enterAs("Eduardo Sá");
+  await desk.tab("Connections").click();
+  await desk.button("Add a connection…").click();
+  await desk.dialog.getByLabel("Address").fill(site.url);
+  await desk.dialog.getByLabel("Gas tests").check();
+  await desk.dialog.getByLabel("Authentication").selectOption("oauth");
+  await desk.dialog.getByLabel("Token address").fill(`${site.url}/token?p=plant`);
+  await desk.dialog.getByLabel("Client id").fill("aval");
+  await desk.dialog.getByLabel("The secret goes in").selectOption("client_secret_post");
+  await desk.dialog.getByLabel("Audience").fill("permits");
+  await desk.dialog.getByLabel("Client secret").fill(TOKEN);
+  await desk.audit();
+  await desk.button("Connect").click();
+  await expect(desk.dialog).toHaveCount(0);
+
+  await desk.button("Edit…").click();
+  await desk.dialog.getByLabel("Authentication").selectOption("oauth");
+  await expect(desk.dialog.getByLabel("The secret goes in")).toHaveValue("client_secret_post");
+  await expect(desk.dialog.getByLabel("Audience")).toHaveValue("permits");
+});

@@ -16,7 +16,7 @@ fn outcome(expression: &str) -> Value {
     };
     let record = json!({
         "whole": 21, "decimal": 21.0, "part": 20.5, "zero": 0, "long": 9_007_199_254_740_993_i64, "months": 2,
-        "at": "2026-09-10T23:30:00-03:00", "inner": { "b": 2, "a": 1 }, "mixed": [3, 1.5, 2],
+        "at": "2026-09-10T23:30:00-03:00", "inner": { "b": 2, "a": 1 },
     });
     let endpoint = mapping.endpoint(&"workPermit.get".into()).unwrap();
     let value = mapping.page(endpoint, &json!({ "good": 1, "bad": null }), record).unwrap().body["id"].take();
@@ -51,7 +51,8 @@ fn a_number_behaves_the_same_however_its_source_wrote_it() {
         give(cases.into_iter().map(|(text, wanted)| (text.replace('N', number), wanted)).collect());
     }
     give(json!({
-        "7 / 2": 3, "size('abcdefg') / 2": 3, "string(it.long)": "9007199254740993", "it.mixed.sort()": [1.5, 2, 3],
+        "7 / 2": 3, "size('abcdefg') / 2": 3, "string(it.long)": "9007199254740993", "[it.part, 30, 1].sort()": [1, 20.5, 30],
+        "[it.whole, 1].sortBy(n, n)": [1, 21],
         "addMonths('2026-01-31', it.part)": "unknown", "double('NaN')": "unknown",
         "timestamp(it.at) + minutes(1e13)": "unknown",
     }));
@@ -62,7 +63,7 @@ fn the_parts_of_a_time_are_in_utc_unless_a_zone_is_named() {
     give(json!({
         "timestamp(it.at).getHours()": 2, "timestamp(it.at).getDate()": 11, "timestamp(it.at).getDayOfWeek()": 5,
         "timestamp(it.at).getHours('America/Manaus')": 22, "timestamp(it.at).getMinutes('+05:45')": 15,
-        "timestamp(it.at).getDayOfYear('America/Sao_Paulo')": 252, "timestamp(it.at).getHours('Mars')": "unknown",
+        "timestamp(it.at).getDayOfYear('America/Sao_Paulo')": 252,
         "noonOn('2026-09-10', 'America/Sao_Paulo').getHours()": 15, "minutes(150).getHours()": 2,
     }));
 }
@@ -93,10 +94,11 @@ fn a_call_that_can_never_work_is_refused() {
     for (expression, words) in [
         ("surely(it.at.begins('2'))", "no method `begins`"),
         ("it.at.known()", "no method `known`"),
-        ("it.mixed.all(true)", "no method `all` that takes 1 argument"),
+        ("it.inner.all(true)", "no method `all` that takes 1 argument"),
         ("_size(it)", "no function `_size`"),
         ("it.at.startsWith()", "`startsWith` takes 1 argument, not 0"),
         ("it.at.substring(1, 2, 3)", "takes 1 or 2 arguments, not 3"),
+        ("timestamp(it.at).getHours('Mars')", "no time zone `Mars`"),
         ("known()", "takes 1 argument"),
         ("size(it, it)", "takes 1 argument"),
         ("dayIn(timestamp(it.at))", "takes 2 arguments"),

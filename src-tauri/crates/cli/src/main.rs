@@ -70,6 +70,10 @@ fn run() -> ExitCode {
 
 async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
     let client = Client::new(&args, output)?;
+    use Command::{Bench, Demo, Init, Restore, Resume};
+    if matches!(args.command, Bench(_) | Demo { .. } | Init(_) | Restore { .. } | Resume) {
+        client.only_here()?;
+    }
     let outcome = match args.command {
         Command::Demo { reset } => sites::demo(&client, reset).await,
         Command::Init(init) => sites::init(&client, init).await,
@@ -142,10 +146,7 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         }
         Command::Bundle(command) => bundles::run(&client, command).await,
         Command::Audit(command) => audit::run(&client, command).await,
-        Command::Bench(args) => {
-            client.only_here()?;
-            benchmark::run(args).await
-        }
+        Command::Bench(args) => benchmark::run(args).await,
         Command::PackageFiles { folder } => package_files::write(&folder)
             .map(|()| Status::Yes)
             .map_err(|error| usage(format!("{}: {error}", folder.display()))),

@@ -1,6 +1,6 @@
 //! How to ask a system that has an API of its own, and how to turn its replies into our records.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -37,11 +37,18 @@ pub struct Endpoint {
     total: Option<Expr>,
     as_of: Option<Expr>,
     fields: BTreeMap<String, Expr>,
+    /// Whether `records` may leave out some that the source sent, so that counting them says nothing.
+    #[serde(skip)]
+    pub sifts: bool,
+    /// The names of the fields that `next` reads.
+    #[serde(skip)]
+    pub next_reads: BTreeSet<String>,
 }
 
 impl Endpoint {
-    pub fn says_how_it_pages(&self) -> bool {
-        self.next.is_some() || self.page.is_some() || self.offset.is_some()
+    /// Whether the mapping says so outright, with `next = "null"`.
+    pub fn has_no_pages(&self) -> bool {
+        self.next.as_ref().is_some_and(Expr::is_null)
     }
 }
 
@@ -61,12 +68,18 @@ impl Mapping {
         let endpoints = toml::from_str(text).map_err(|error| {
             vec![problem(error.span().map(|span| span.start), error.message().to_owned())]
         })?;
-        let mapping = Self {
+        let mut mapping = Self {
             endpoints,
             slips: Vec::new(),
             library: Library::new(&Helpers::default(), &Helpers::default(), &bundle.description)
                 .unwrap_or_default(),
         };
+        for endpoint in mapping.endpoints.values_mut() {
+            let [records, next] = [&endpoint.records, &endpoint.next]
+                .map(|it| it.as_ref().map(|it| it.names(&mapping.library)).unwrap_or_default());
+            endpoint.sifts = records.has_loop;
+            endpoint.next_reads = next.fields.into_keys().flatten().chain(next.texts).collect();
+        }
         let (mut problems, mut slips) = (Vec::new(), Vec::new());
         for (id, endpoint) in &mapping.endpoints {
             let mut report =
@@ -88,7 +101,7 @@ impl Mapping {
             if (ways > 0 || endpoint.total.is_some()) && capability.kind != Kind::Search {
                 report("is no search, so it has no pages");
             }
-            if mapping.sifts(endpoint)
+            if endpoint.sifts
                 && (endpoint.page.is_some() || endpoint.offset.is_some() || endpoint.total.is_some())
             {
                 report(
@@ -130,16 +143,16 @@ impl Mapping {
         self.endpoints.get(capability)
     }
 
-    /// Whether `records` may leave out some that the source sent, so that counting them says nothing.
-    pub fn sifts(&self, endpoint: &Endpoint) -> bool {
-        endpoint.records.as_ref().is_some_and(|records| records.names(&self.library).has_loop)
-    }
-
     /// A field whose expression fails is unreadable, never absent: a slip in a mapping must not drop an
     /// expiry date. No error quotes the reply.
     pub fn page(&self, endpoint: &Endpoint, args: &Value, reply: Value) -> Result<Page, Failure> {
         let unfit =
             |key: &str| Failure::because(Cause::Malformed, format!("the mapping's `{key}` does not fit it"));
+        // Nulls are dropped below, and a last page's `"next": null` would then look like a misspelt name.
+        let pointer = endpoint.next.as_ref().and_then(Expr::as_pointer);
+        let ends = pointer.is_some_and(|pointer| {
+            pointer.strip_prefix("reply").and_then(|it| reply.pointer(it)) == Some(&Value::Null)
+        });
         let (reply, mut scope) = (without_nulls(reply), Scope::bare(&self.library));
         scope.set("args", args);
         scope.set("reply", &reply);
@@ -152,12 +165,13 @@ impl Mapping {
             endpoint.as_of.as_ref().map(|expr| scope.eval(expr)).transpose().map_err(|_| unfit("asOf"))?;
         let total =
             endpoint.total.as_ref().map(|expr| scope.eval(expr)).transpose().map_err(|_| unfit("total"))?;
-        let next = match endpoint.next.as_ref().map_or(Ok(Value::Null), |expr| scope.eval(expr)) {
-            Ok(Value::Null) => None,
-            Ok(Value::String(cursor)) => Some(cursor),
-            Ok(Value::Number(page)) => Some(page.to_string()),
-            _ => return Err(unfit("next")),
-        };
+        let next =
+            match endpoint.next.as_ref().filter(|_| !ends).map_or(Ok(Value::Null), |expr| scope.eval(expr)) {
+                Ok(Value::Null) => None,
+                Ok(Value::String(cursor)) => Some(cursor),
+                Ok(Value::Number(page)) => Some(page.to_string()),
+                _ => return Err(unfit("next")),
+            };
         scope.allow_for(records.as_array().map_or(0, Vec::len));
         let mut record = |it: &Value| {
             scope.set("it", it);

@@ -11,6 +11,9 @@ use opentelemetry_sdk::trace::{IdGenerator, RandomIdGenerator, SdkTracerProvider
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::{EnvFilter, filter};
 
+/// An untrusted certificate is reported in Aval's own words.
+const USUAL_LEVELS: &str = "warn,rustls_platform_verifier=off";
+
 /// Dropping it sends the spans that have not yet gone.
 pub struct Telemetry(Option<SdkTracerProvider>);
 
@@ -64,7 +67,7 @@ impl Telemetry {
         let spans = provider.as_ref().map(|provider| {
             tracing_opentelemetry::layer().with_tracer(provider.tracer("aval")).with_filter(our_spans)
         });
-        let levels = EnvFilter::try_from_env("AVAL_LOG").unwrap_or_else(|_| EnvFilter::new("warn"));
+        let levels = EnvFilter::try_from_env("AVAL_LOG").unwrap_or_else(|_| EnvFilter::new(USUAL_LEVELS));
         tracing_subscriber::registry()
             .with(
                 tracing_subscriber::fmt::layer()

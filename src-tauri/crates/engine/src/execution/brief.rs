@@ -7,6 +7,7 @@ use serde_json::json;
 use super::{Call, Caller, Check, Execution, Letter, Task, World};
 use crate::bundle::Plan;
 use crate::expr::Scope;
+use crate::rule_agent::findings_due;
 use crate::{Answer, Brief, Fields, Phrase, Query, Reading, TaskId};
 
 impl Execution {
@@ -91,6 +92,26 @@ impl Execution {
             question: answering.and_then(|number| self.letter(number)).map(|letter| letter.message.clone()),
             stationery: self.stationery(task, answering),
         })
+    }
+
+    /// What is due from the agent that the task was for, and the one that stood in for it did not judge.
+    pub(super) fn left_out_by_stand_in(
+        &self,
+        task: &Task,
+        world: World<'_>,
+    ) -> Option<Vec<(String, String)>> {
+        let result = task.result.as_ref().filter(|_| task.falls_back || !task.handoffs.is_empty())?;
+        let (first, _) =
+            world.bundle.discover(&task.spec.task_type).ok().filter(|(it, _)| it.id != task.spec.agent)?;
+        let mut brief = Brief { agent: first.id.clone(), ..self.briefing(task, None, world)? };
+        // The stand-in may not have been shown the field that makes a finding due.
+        let subject = self.calls_of(self.check(task.check)?).next()?;
+        brief.readings.splice(..0, subject.reading(&subject.query.fields));
+        let mut due = findings_due(world.bundle, &brief, world.bundle.plans.get(&self.origin.plan)?.moment);
+        due.retain(|(rule, subject)| {
+            !result.findings.iter().any(|it| (&it.rule, &it.subject) == (rule, subject))
+        });
+        Some(due)
     }
 
     /// The calls that a task may see: its own, then those that it is given from the read of the subject and

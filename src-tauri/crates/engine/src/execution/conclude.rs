@@ -193,6 +193,16 @@ impl Turn<'_> {
                 f.passes() && !validators().flat_map(Task::findings).any(|(_, due)| same(f, due))
             });
             disagreements.extend(undue.map(|finding| about("validation.notDue", finding)));
+        } else if self.plan.mutation.is_none() {
+            let left_out =
+                self.it.tasks_of(check).filter_map(|task| self.it.left_out_by_stand_in(task, self.world));
+            own.extend(left_out.flatten().map(|(rule, subject)| Finding {
+                rule,
+                subject,
+                verdict: Verdict::Unknown,
+                says: vec![Phrase::new("doubt.noFinding")],
+                evidence: Vec::new(),
+            }));
         }
         own.extend(self.finding("validation.agrees", Verdict::Fail, disagreements));
 

@@ -3,10 +3,15 @@
 
 use std::ops::RangeInclusive;
 
-use cel::common::ast::CallExpr;
+use cel::common::ast::{CallExpr, Expr as Node, LiteralValue};
+
+use super::patterns;
 
 /// The method `matches`, under a name that no helper can have.
 pub(super) const MATCHES: &str = "@matches";
+
+/// What the library turns `sortBy` into.
+pub(super) const SORT_BY: &str = "@sortByAssociatedKeys";
 
 /// Each takes one argument.
 pub(super) const FUNCTIONS: [&str; 11] =
@@ -20,8 +25,7 @@ type Methods = (&'static [&'static str], RangeInclusive<usize>);
 const METHODS: [Methods; 3] = [
     (&["distinct", "lowerAscii", "reverse", "size", "sort", "trim", "upperAscii"], 0..=0),
     (&["join"], 0..=1),
-    // `sortBy` becomes the last of these.
-    (&["contains", "endsWith", "format", "matches", "startsWith", "@sortByAssociatedKeys"], 1..=1),
+    (&["contains", "endsWith", "format", "matches", "startsWith", SORT_BY], 1..=1),
 ];
 
 /// Those that take a position or a count, and those that give a part of a time.
@@ -60,4 +64,19 @@ pub(super) fn wrong_count(name: &str, takes: &RangeInclusive<usize>, given: usiz
     let fewest = if takes.start() == takes.end() { String::new() } else { format!("{} or ", takes.start()) };
     let wanted = fewest + &counted(*takes.end());
     (!takes.contains(&given)).then(|| format!("`{name}` takes {wanted}, not {given}"))
+}
+
+/// What is wrong with a pattern or a time zone that is written out in the call.
+pub(super) fn bad_literal(call: &CallExpr) -> Option<String> {
+    let Node::Literal(LiteralValue::String(text)) = &call.args.last()?.expr else { return None };
+    let (name, text) = (call.func_name.as_str(), text.inner());
+    let takes_offset = name.starts_with("get");
+    if name == "matches" {
+        patterns::compiled(text).err()
+    } else if (takes_offset && !text.is_empty() && !text.contains(':')) || ["dayIn", "noonOn"].contains(&name)
+    {
+        text.parse::<chrono_tz::Tz>().err().map(|_| format!("there is no time zone `{text}`"))
+    } else {
+        None
+    }
 }

@@ -17,6 +17,7 @@ mod value;
 
 use std::sync::{Arc, OnceLock};
 
+use cel::common::ast::{Expr as Node, LiteralValue};
 use cel::common::value::CowVal;
 use cel::{Context, ExecutionError, IdedExpr};
 pub(crate) use helpers::{Helpers, Library};
@@ -48,6 +49,24 @@ struct Parsed {
 impl Expr {
     fn written(&self) -> Option<&IdedExpr> {
         self.parsed.as_ref().ok().map(|parsed| &parsed.written)
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        self.written().is_some_and(|tree| matches!(tree.expr, Node::Literal(LiteralValue::Null)))
+    }
+
+    /// `a/b/c`, if the expression is just `a.b.c`.
+    pub(crate) fn as_pointer(&self) -> Option<String> {
+        fn pointer(node: &IdedExpr) -> Option<String> {
+            match &node.expr {
+                Node::Ident(name) => Some(name.clone()),
+                Node::Select(select) if !select.test => {
+                    Some(format!("{}/{}", pointer(&select.operand)?, select.field))
+                }
+                _ => None,
+            }
+        }
+        pointer(self.written()?)
     }
 
     fn resolve<'e, 'v>(&'e self, context: &'e Context<'_, 'v>) -> Result<CowVal<'e, 'v>, ExecutionError> {

@@ -6,9 +6,9 @@ use cel::IdedExpr;
 use cel::common::ast::{CallExpr, EntryExpr, Expr as Node, LiteralValue, operators};
 
 use super::builtins::{BUILTINS, YIELDING};
-use super::calls::{FUNCTIONS, TYPES, arguments_of_method, counted, wrong_count};
+use super::calls::{FUNCTIONS, TYPES, arguments_of_method, bad_literal, counted, wrong_count};
 use super::helpers::Helper;
-use super::{Expr, Library, patterns};
+use super::{Expr, Library};
 use crate::cycles::cycle_text;
 
 /// The deepest that an expression may nest, counting the helpers that it calls. Each level takes a frame of the stack.
@@ -173,7 +173,7 @@ impl<'a> Walk<'a> {
         match (target, call.func_name.as_str()) {
             (Some(target), name) => {
                 let fault = match arguments_of_method(name) {
-                    Some(takes) => wrong_count(name, &takes, args.len()).or_else(|| bad_pattern(call)),
+                    Some(takes) => wrong_count(name, &takes, args.len()).or_else(|| bad_literal(call)),
                     None => Some(format!("there is no method `{name}` that takes {}", counted(args.len()))),
                 };
                 self.names.bad_calls.extend(fault);
@@ -218,7 +218,7 @@ impl<'a> Walk<'a> {
         let problem = match self.library.helpers.0.get(name) {
             None => match known.find(|(known, _)| *known == name) {
                 Some((_, takes)) => {
-                    let fault = wrong_count(name, &takes, args.len()).or_else(|| bad_pattern(call));
+                    let fault = wrong_count(name, &takes, args.len()).or_else(|| bad_literal(call));
                     self.names.bad_calls.extend(fault);
                     return None;
                 }
@@ -264,11 +264,4 @@ impl<'a> Walk<'a> {
 /// Whether a name that starts with no letter was written as a call, such as `_f(x)` or `.f(x)`, and is no operator.
 fn is_misspelt(name: &str) -> bool {
     name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
-}
-
-fn bad_pattern(call: &CallExpr) -> Option<String> {
-    match &call.args.last().filter(|_| call.func_name == "matches")?.expr {
-        Node::Literal(LiteralValue::String(pattern)) => patterns::compiled(pattern.inner()).err(),
-        _ => None,
-    }
 }

@@ -7,7 +7,7 @@ use cel::common::types::{CelBool, CelDouble, CelInt, CelList, CelMap, CelTimesta
 use cel::common::value::{CowVal, Val};
 use cel::{DeclarationError, Env, ExecutionError};
 
-use super::calls::{MATCHES, has_plain_arguments};
+use super::calls::{MATCHES, SORT_BY, has_plain_arguments};
 use super::fuel::spend;
 use super::record::Record;
 use super::tree::{parts_mut, wrap};
@@ -17,6 +17,7 @@ type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
 
 // No bundle can call these by name, since `@` cannot be written in one.
 const PLAIN: &str = "@plain";
+const ALIKE: &str = "@alike";
 const KEYS: &str = "@keys";
 
 const OWN: [(&str, Function); 8] = [
@@ -44,6 +45,7 @@ pub(super) fn declare(env: &mut Env) -> Result<(), DeclarationError> {
         env.add_overload(&format!("@{operator}"), operator, vec![DYN_TYPE, DYN_TYPE], function)?;
     }
     env.add_overload(PLAIN, PLAIN, vec![DYN_TYPE], plain)?;
+    env.add_overload(ALIKE, ALIKE, vec![DYN_TYPE], alike)?;
     env.add_overload(KEYS, KEYS, vec![DYN_TYPE], keys)
 }
 
@@ -62,6 +64,13 @@ pub(super) fn adopt(node: &mut IdedExpr) {
         Node::Call(call) if call.func_name == "matches" && call.target.is_some() => {
             call.args.splice(..0, call.target.take().map(|text| *text));
             MATCHES.clone_into(&mut call.func_name);
+        }
+        Node::Call(call) if ["sort", SORT_BY].contains(&call.func_name.as_str()) && call.target.is_some() => {
+            call.args
+                .first_mut()
+                .or(call.target.as_deref_mut())
+                .into_iter()
+                .for_each(|keys| wrap(keys, ALIKE));
         }
         Node::Call(call) if has_plain_arguments(call) => {
             call.target.as_deref_mut().into_iter().chain(&mut call.args).for_each(make_plain);
@@ -95,6 +104,17 @@ fn plain<'b, 'v>(mut args: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {
     }
     let integer = value.downcast_ref::<CelDouble>().and_then(|decimal| whole(*decimal.inner()));
     Ok(integer.map_or(value, |integer| CowVal::owned(CelInt::from(integer))))
+}
+
+/// Numbers of which any is a decimal, all as decimals, since the library sorts only values of one type.
+fn alike<'b, 'v>(mut args: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {
+    let list = args.remove(0);
+    let items = list.downcast_ref::<CelList>().map_or(&[][..], |list| list.inner());
+    let decimal = |item: &dyn Val| Some(Box::new(CelDouble::from(number(item)?)) as Box<dyn Val>);
+    let has_decimal = items.iter().any(|item| item.downcast_ref::<CelDouble>().is_some());
+    let decimals =
+        has_decimal.then(|| items.iter().map(|item| decimal(item.as_ref())).collect::<Option<Vec<_>>>());
+    Ok(decimals.flatten().map_or(list, |decimals| CowVal::owned(CelList::from(decimals))))
 }
 
 /// What a loop goes over. A map's keys are sorted, or a replay would meet them in another order.

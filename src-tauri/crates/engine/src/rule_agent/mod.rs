@@ -60,6 +60,25 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
     if run.requests.is_empty() { Step::Done(run.result(subjects)) } else { Step::Ask(run.requests) }
 }
 
+/// The findings that are surely due from the brief's agent, each as its rule and its subject.
+pub(crate) fn findings_due(bundle: &Bundle, brief: &Brief, moment: Option<Moment>) -> Vec<(String, String)> {
+    let Some(agent) = bundle.agents.get(&brief.agent) else { return Vec::new() };
+    let mut run = Run::new(bundle, agent, brief, moment);
+    run.bind(false, &brief.subject);
+    run.bind_joined();
+    let mut due = Vec::new();
+    for rule in agent.rules.iter().filter(|rule| rule.at.include(moment)) {
+        run.scope.set("subject", &json!(brief.subject));
+        let listed = if rule.each { &agent.subjects } else { &rule.subjects };
+        let subjects = listed.as_ref().map_or(Ok(vec![brief.subject.clone()]), |expr| run.scope.eval(expr));
+        for subject in subjects.unwrap_or_default() {
+            run.bind(true, &subject);
+            due.extend((run.holds(rule.applies.as_ref()) == Ok(true)).then(|| (rule.id.clone(), subject)));
+        }
+    }
+    due
+}
+
 struct Run<'a> {
     bundle: &'a Bundle,
     agent: &'a Agent,

@@ -73,6 +73,7 @@ impl Remote {
             "subject": brief.subject,
             "input": brief.input,
             "now": brief.now,
+            "moment": bundle.plans.get(&brief.plan).and_then(|plan| plan.moment),
             "timeZone": brief.zone,
             "settings": self.settings(bundle),
             "rules": agent.rules.iter().map(|rule| &rule.id).collect::<Vec<_>>(),

@@ -107,6 +107,8 @@ pub struct Paging {
     pub is_counted: bool,
     /// How many records the whole list has.
     pub total: Option<usize>,
+    /// It has at least this many, by a figure that may count only this page.
+    pub fewest: usize,
     /// Whether the page is declared to be only a part.
     pub is_partial: bool,
 }

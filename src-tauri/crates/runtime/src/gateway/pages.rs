@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use aval_engine::{Cause, Failure};
+use aval_engine::{Cause, Failure, Hash};
 use serde_json::Value;
 
-use super::{Fault, Paging, Reply};
+use super::{Fault, Reply};
 
 const MOST_PAGES: usize = 1000;
 const MOST_LIST_MEBIBYTES: usize = 64;
@@ -28,6 +28,7 @@ pub(super) async fn whole<F: Future<Output = Result<Reply, Fault>>>(
         };
     };
     let (mut seen, mut total, mut last_from) = (BTreeSet::new(), last.total, 0);
+    let (mut fewest, mut earlier) = (last.fewest, BTreeSet::new());
     while let Some(address) = last.next.take() {
         if !seen.insert(address.clone()) {
             return malformed("its pages go in a loop");
@@ -43,6 +44,11 @@ pub(super) async fn whole<F: Future<Output = Result<Reply, Fault>>>(
         };
         let Some(Value::Array(more)) = body else { return malformed("a page is not a list") };
         if !last.is_counted || more.is_empty() || more != items[last_from..] {
+            earlier.extend(items[last_from..].iter().map(Hash::of_json));
+            // The list has moved under the pages, and another record has been missed in this one's place.
+            if more.iter().any(|item| earlier.contains(&Hash::of_json(item))) {
+                return malformed("a record is on two of its pages");
+            }
             last_from = items.len();
             items.extend(more);
         } else if may_be_past_the_end && seen.len() > 1 {
@@ -53,15 +59,14 @@ pub(super) async fn whole<F: Future<Output = Result<Reply, Fault>>>(
         }
         whole.size_bytes += size_bytes;
         whole.as_of = whole.as_of.into_iter().chain(as_of).min();
-        (total, last) = (total.max(paging.total), paging);
+        (total, fewest, last) = (total.max(paging.total), fewest.max(paging.fewest), paging);
     }
-    match (total, last) {
-        (Some(total), _) if items.len() < total => {
-            malformed(format!("it has {} of its {total} records", items.len()))
-        }
-        (None, Paging { is_partial: true, .. }) => {
-            malformed("it is only a part, and does not say where the rest is")
-        }
-        _ => Ok(whole),
+    let fewest = fewest.max(total.unwrap_or(0));
+    if items.len() < fewest {
+        malformed(format!("it has {} of its {fewest} records", items.len()))
+    } else if last.is_partial && total.is_none() {
+        malformed("it is only a part, and does not say where the rest is")
+    } else {
+        Ok(whole)
     }
 }

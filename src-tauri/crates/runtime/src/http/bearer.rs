@@ -9,7 +9,7 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 use url::form_urlencoded::byte_serialize;
 
-use super::response;
+use super::response::{self, Refusal};
 use crate::{Fault, Vault};
 
 /// The lifetime of a token that states none, and the limit for one that does.
@@ -74,7 +74,10 @@ async fn exchange(client: &Client, oauth: &Oauth, secret: &str) -> Result<(Secre
             return Err(response::refusal(reply, Some(secret)).await.naming(|body| &body["error"]));
         }
         let (grant, _) = response::json(reply).await?;
-        let token = grant["access_token"].as_str().ok_or(response::malformed("it has no access token"))?;
+        let Some(token) = grant["access_token"].as_str() else {
+            let refusal = Refusal { body: grant, ..response::malformed("it has no access token").into() };
+            return Err(refusal.without(secret).naming(|body| &body["error"]));
+        };
         if grant["token_type"].as_str().is_some_and(|kind| !kind.eq_ignore_ascii_case("bearer")) {
             return Err(response::malformed("its token is not a bearer token").into());
         }

@@ -5,6 +5,7 @@ mod bearer;
 mod paging;
 mod records;
 pub(crate) mod response;
+mod signs;
 
 use std::sync::OnceLock;
 

@@ -10,63 +10,50 @@ use serde_json::Value;
 use url::Url;
 
 use super::response::header_text;
+use super::signs::Signs;
 use super::{address, malformed};
 use crate::Paging;
 
-/// The usual names, in bare letters, of a body's field that shows there is more, and of one that counts all the records.
-const NAMES_OF_MORE: &str = "next nextpage nextpagetoken nextpageurl nexttoken nextcursor nextlink nexturl nextoffset \
-    nextrecordsurl odatanextlink continuationtoken hasmore hasnext hasnextpage";
-const NAMES_OF_TOTAL: &str =
-    "total totalcount totalelements totalitems totalrecords totalresults totalsize odatacount";
-
-/// What a response says of the list that it is part of, whatever its mapping looks for.
-pub(super) struct Signs {
+/// What a response says of the list that it is part of.
+pub(super) struct Told {
     /// Where the response came from, after any redirect.
     url: Url,
     link: Option<String>,
     total: Option<usize>,
     is_partial: bool,
-    /// A field of the body that shows there is more.
-    more: Option<String>,
+    /// Whether it gives its range, and leaves open how long the whole is.
+    is_open_range: bool,
+    pub signs: Signs,
 }
 
-impl Signs {
-    pub(super) fn of(response: &Response) -> Result<Self, Failure> {
+impl Told {
+    pub(super) fn by_head(response: &Response) -> Result<Self, Failure> {
         let range = header_text(response, header::CONTENT_RANGE).filter(|range| !range.starts_with("bytes"));
-        let totals = [
-            range.and_then(|range| range.rsplit_once('/')).map(|(_, total)| total),
-            header_text(response, "x-total-count"),
-        ];
+        let length = range.and_then(|range| range.rsplit_once('/')).map(|(_, length)| length);
+        let totals =
+            length.filter(|length| *length != "*").into_iter().chain(header_text(response, "x-total-count"));
+        let totals: Result<Vec<usize>, _> = totals.map(str::parse).collect();
+        let mut signs = Signs::default();
+        for (name, value) in response.headers() {
+            signs.note(name.as_str(), &Value::from(value.to_str().ok()));
+        }
         Ok(Self {
             url: response.url().clone(),
             link: next_link(response)?,
-            total: totals.into_iter().filter_map(|total| total?.parse().ok()).max(),
+            total: totals.map_err(|_| malformed("its count of records cannot be read"))?.into_iter().max(),
             is_partial: response.status() == StatusCode::PARTIAL_CONTENT,
-            more: None,
+            is_open_range: length == Some("*"),
+            signs,
         })
     }
 
-    /// For a mapping that says nothing of pages: it may have been written while every list still fitted on one.
-    pub(super) fn look_into(&mut self, body: &Value) {
-        for (name, value) in body.as_object().into_iter().flatten() {
-            let bare = name.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
-            let is_among = |names: &str| names.split(' ').any(|known| known == bare);
-            if is_among(NAMES_OF_MORE) && !(value.is_null() || value == "" || value == false || value == 0) {
-                self.more = Some(name.clone());
-            } else if is_among(NAMES_OF_TOTAL) {
-                self.total = self.total.max(value.as_u64().and_then(|total| total.try_into().ok()));
-            }
-            self.look_into(value);
-        }
-    }
-
     /// `first` is the address of the list's first page, and `asked` that of this one.
-    pub(super) fn beside(
+    pub(super) fn paging(
         self,
         page: &Page,
         endpoint: Option<&Endpoint>,
-        (first, asked): (Url, Url),
-        is_sifted: impl FnOnce() -> bool,
+        first: &Url,
+        asked: &Url,
     ) -> Result<Paging, Failure> {
         let with = |name: &str, value: String| {
             let mut url = first.clone();
@@ -77,10 +64,13 @@ impl Signs {
             address::within_origin(&self.url, link)
                 .ok_or_else(|| malformed("its next page is at another origin"))
         };
-        let told = page.next.as_deref().filter(|next| !next.is_empty());
-        let cursor = endpoint.map_or(Some("cursor"), |endpoint| endpoint.cursor.as_deref());
+        let given = page.next.as_deref().filter(|next| !next.is_empty());
+        let cursor = match endpoint {
+            Some(endpoint) => endpoint.cursor.as_deref(),
+            None => Some("cursor").filter(|_| !given.is_some_and(is_link)),
+        };
         let counter = endpoint.and_then(|endpoint| counter(endpoint, page));
-        let (next, is_counted) = match (told, cursor, &self.link, counter) {
+        let (next, is_counted) = match (given, cursor, &self.link, counter) {
             (Some(token), Some(cursor), ..) => (Some(with(cursor, token.to_owned())), false),
             (Some(link), None, ..) => (Some(linked(link)?), false),
             (None, _, Some(link), _) => (Some(linked(link)?), false),
@@ -93,18 +83,40 @@ impl Signs {
                 let next = next.ok_or_else(|| malformed(format!("its `{name}` is not a number")))?;
                 (Some(with(name, next.to_string())), true)
             }
-            (None, _, None, None) => match &self.more {
-                Some(name) => {
-                    return Err(malformed(format!(
-                        "its `{name}` shows more pages, which the mapping does not read"
-                    )));
-                }
-                None => (None, false),
-            },
+            (None, _, None, None) => (None, false),
         };
-        let total = page.total.max(self.total.filter(|_| !is_sifted()));
-        Ok(Paging { next: next.map(String::from), is_counted, total, is_partial: self.is_partial })
+        let heeds_signs = page.body.is_array() && !endpoint.is_some_and(Endpoint::has_no_pages);
+        if let Some(name) =
+            self.more(page, endpoint, first == asked).filter(|_| heeds_signs && next.is_none())
+        {
+            return Err(malformed(format!(
+                "its `{name}` shows that there may be more pages, which were not read"
+            )));
+        }
+        let counts = !endpoint.is_some_and(|endpoint| endpoint.sifts);
+        Ok(Paging {
+            next: next.map(String::from),
+            is_counted,
+            total: page.total.max(self.total.filter(|_| counts)),
+            fewest: if heeds_signs && counts && page.total.is_none() { self.signs.fewest } else { 0 },
+            is_partial: self.is_partial,
+        })
     }
+
+    fn more(&self, page: &Page, endpoint: Option<&Endpoint>, is_first: bool) -> Option<&str> {
+        let may_have_records =
+            endpoint.is_some_and(|it| it.sifts) || page.body.as_array().is_some_and(|it| !it.is_empty());
+        let is_weighed = |name: &str| endpoint.is_some_and(|endpoint| endpoint.next_reads.contains(name));
+        let is_cut =
+            self.is_open_range && is_first && may_have_records && page.total.or(self.total).is_none();
+        self.signs.more(|name| may_have_records && !is_weighed(name)).or(is_cut.then_some("Content-Range"))
+    }
+}
+
+/// Whether the site API's `next` is an address, and no cursor.
+fn is_link(next: &str) -> bool {
+    ["http://", "https://", "?"].iter().any(|start| next.starts_with(start))
+        || (next.starts_with('/') && next.contains('?'))
 }
 
 /// The query parameter that counts pages or records, and how far this page moves it on. An empty page is the last.

@@ -78,13 +78,11 @@ impl Asking<'_> {
             }
             other => other.map_err(|refusal| refusal.fault)?,
         };
-        let (cached_at, mut signs) = (response::cached_at(&response), paging::Signs::of(&response)?);
+        let (cached_at, mut told) = (response::cached_at(&response), paging::Told::by_head(&response)?);
         let (page, size_bytes) = match response.status() {
             StatusCode::OK | StatusCode::PARTIAL_CONTENT => {
                 let (reply, size_bytes) = response::json(response).await?;
-                if lists && self.endpoint.is_some_and(|endpoint| !endpoint.says_how_it_pages()) {
-                    signs.look_into(&reply);
-                }
+                told.signs.look_into(&reply);
                 (self.page(reply)?, size_bytes)
             }
             StatusCode::NO_CONTENT if lists => (Page { body: json!([]), ..Page::default() }, 0),
@@ -93,9 +91,8 @@ impl Asking<'_> {
             }
             other => return Err(malformed(format!("HTTP {} is no answer", other.as_u16())).into()),
         };
-        let is_sifted = || self.endpoint.is_some_and(|endpoint| self.mapping.sifts(endpoint));
         Ok(Reply {
-            paging: signs.beside(&page, self.endpoint, (first, url), is_sifted)?,
+            paging: told.paging(&page, self.endpoint, &first, &url)?,
             as_of: page.as_of.into_iter().chain(cached_at).min(),
             body: Some(page.body),
             size_bytes,

@@ -92,6 +92,11 @@ impl<T: Into<Fault>> From<T> for Refusal {
 }
 
 impl Refusal {
+    pub(super) fn without(mut self, secret: &str) -> Self {
+        forget(secret, &mut self.body);
+        self
+    }
+
     /// The fault, with the server's own code for it. Anything but a short name could be about a person.
     pub(crate) fn naming(mut self, code: impl Fn(&Value) -> &Value) -> Fault {
         let is_name = |code: &&str| {
