@@ -41,6 +41,20 @@ export function AuthFields({ draft, editing, onChange }: Props): ReactElement {
               value={draft.clientId}
               onChange={(clientId) => onChange({ clientId })}
             />
+            <Field
+              optional
+              label={t("connections.auth.scope")}
+              value={draft.scope}
+              onChange={(scope) => onChange({ scope })}
+            />
+          </div>
+          <div className="columns">
+            <Field
+              optional
+              label={t("connections.auth.audience")}
+              value={draft.audience}
+              onChange={(audience) => onChange({ audience })}
+            />
             <Select
               label={t("connections.auth.clientAuth")}
               value={draft.clientAuth}
@@ -49,20 +63,6 @@ export function AuthFields({ draft, editing, onChange }: Props): ReactElement {
                 label: t(`connections.auth.${value}`),
               }))}
               onChange={(clientAuth) => onChange({ clientAuth })}
-            />
-          </div>
-          <div className="columns">
-            <Field
-              optional
-              label={t("connections.auth.scope")}
-              value={draft.scope}
-              onChange={(scope) => onChange({ scope })}
-            />
-            <Field
-              optional
-              label={t("connections.auth.audience")}
-              value={draft.audience}
-              onChange={(audience) => onChange({ audience })}
             />
           </div>
         </>
