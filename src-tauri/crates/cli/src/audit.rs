@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use aval_host::{Host, Meter, VerifyOptions};
+use aval_host::{Meter, VerifyOptions};
 use aval_protocol::{ApiError, Changes, Export, Filter, Request, Verification};
 use serde_json::json;
 
@@ -56,9 +56,7 @@ async fn export(client: &Client, file: &Path, filter: Filter, health: bool) -> R
 }
 
 async fn verify(client: &Client, file: Option<PathBuf>, options: VerifyOptions) -> Result<Status, ApiError> {
-    // A pack is a file on this machine, and no server has a say in it.
-    let here = file.is_some().then(|| Arc::new(Host::new(None, None)));
-    let found = match client.own_host().or(here.as_ref()) {
+    let found = match client.verifier(file.as_deref()) {
         Some(host) => {
             let meter = Arc::<Meter>::default();
             let verifying = host.verify(

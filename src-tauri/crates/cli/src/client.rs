@@ -52,6 +52,11 @@ impl Client {
         self.server.is_none().then_some(&self.host)
     }
 
+    /// Where a verification runs. A pack is a file on this machine, and no server has a say in it.
+    pub fn verifier(&self, pack: Option<&Path>) -> Option<&Arc<Host>> {
+        pack.map(|_| &self.host).or(self.own_host())
+    }
+
     /// For a command that means nothing on a server.
     pub fn only_here(&self) -> Result<&Arc<Host>, ApiError> {
         self.own_host().ok_or_else(|| {

@@ -102,7 +102,7 @@ impl<'a> Previews<'a> {
         }
         let capability = self.bundle.capabilities.get(&query.capability);
         if !capability.is_some_and(|it| {
-            let is_read = matches!(it.kind, Kind::Get | Kind::Search) && it.local.is_none();
+            let is_read = it.reads_records();
             if self.thorough { is_read || it.kind == Kind::Agent } else { is_read && it.cost.is_free() }
         }) {
             return unread;

@@ -111,6 +111,11 @@ impl Capability {
         }
     }
 
+    /// Whether it reads a source's records, and not Aval's own memory or knowledge.
+    pub fn reads_records(&self) -> bool {
+        matches!(self.kind, Kind::Get | Kind::Search) && self.local.is_none()
+    }
+
     pub fn all_fields(&self) -> Fields {
         self.shape.names().collect()
     }

@@ -176,12 +176,7 @@ impl Turn<'_> {
             let rule = bundle.agents.get(&task.spec.agent).and_then(|agent| agent.rule(&due.rule));
             let derived = rule.is_some_and(|rule| !rule.require.is_empty());
             match reported.iter().find(|finding| same(finding, due)) {
-                None => own.push(Finding {
-                    verdict: Verdict::Unknown,
-                    says: vec![Phrase::new("doubt.noFinding")],
-                    evidence: Vec::new(),
-                    ..due.clone()
-                }),
+                None => own.push(missing(due.rule.clone(), due.subject.clone())),
                 Some(found) if found.passes() != due.passes() && (derived || found.passes()) => {
                     disagreements.push(about("validation.differs", found))
                 }
@@ -196,13 +191,7 @@ impl Turn<'_> {
         } else if self.plan.mutation.is_none() {
             let left_out =
                 self.it.tasks_of(check).filter_map(|task| self.it.left_out_by_stand_in(task, self.world));
-            own.extend(left_out.flatten().map(|(rule, subject)| Finding {
-                rule,
-                subject,
-                verdict: Verdict::Unknown,
-                says: vec![Phrase::new("doubt.noFinding")],
-                evidence: Vec::new(),
-            }));
+            own.extend(left_out.flatten().map(|(rule, subject)| missing(rule, subject)));
         }
         own.extend(self.finding("validation.agrees", Verdict::Fail, disagreements));
 
@@ -371,6 +360,12 @@ impl Turn<'_> {
         }
         (!finding.says.is_empty()).then_some(finding)
     }
+}
+
+/// For a finding that is due, and that no agent made.
+fn missing(rule: String, subject: String) -> Finding {
+    let says = vec![Phrase::new("doubt.noFinding")];
+    Finding { rule, subject, verdict: Verdict::Unknown, says, evidence: Vec::new() }
 }
 
 impl Plan {

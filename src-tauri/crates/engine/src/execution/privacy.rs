@@ -46,9 +46,8 @@ impl Call {
 
     /// Whether it reads that person's records, and nobody else's.
     pub fn is_about(&self, person: &str, bundle: &Bundle) -> bool {
-        let is_read = |it: &Capability| matches!(it.kind, Kind::Get | Kind::Search) && it.local.is_none();
         self.query.args["id"].as_str().is_some_and(|id| id.trim().eq_ignore_ascii_case(person.trim()))
-            && bundle.capabilities.get(&self.query.capability).is_some_and(is_read)
+            && bundle.capabilities.get(&self.query.capability).is_some_and(Capability::reads_records)
     }
 }
 

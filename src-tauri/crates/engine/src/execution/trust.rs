@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chrono::TimeDelta;
 
 use super::{Call, Check, Execution};
-use crate::bundle::{Kind, Role};
+use crate::bundle::{Capability, Role};
 use crate::{Bundle, Evidence, EvidenceId, Finding, Phrase, SecondOpinion};
 
 impl Execution {
@@ -24,7 +24,7 @@ impl Execution {
         let cited: BTreeSet<_> = findings.iter().flat_map(|finding| &finding.evidence).collect();
         let is_record = |id: &&EvidenceId| {
             let capability = self.call(**id).and_then(|call| bundle.capabilities.get(&call.query.capability));
-            capability.is_some_and(|it| matches!(it.kind, Kind::Get | Kind::Search) && it.local.is_none())
+            capability.is_some_and(Capability::reads_records)
         };
         let judging = self.tasks_of(check).filter(|task| !task.is(Role::Analyzer, bundle));
         let uncited = judging.flat_map(|task| &task.calls).filter(|id| !cited.contains(id)).filter(is_record);

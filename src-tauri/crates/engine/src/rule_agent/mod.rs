@@ -63,9 +63,7 @@ pub fn step(bundle: &Bundle, brief: &Brief) -> Step {
 /// The findings that are surely due from the brief's agent, each as its rule and its subject.
 pub(crate) fn findings_due(bundle: &Bundle, brief: &Brief, moment: Option<Moment>) -> Vec<(String, String)> {
     let Some(agent) = bundle.agents.get(&brief.agent) else { return Vec::new() };
-    let mut run = Run::new(bundle, agent, brief, moment);
-    run.bind(false, &brief.subject);
-    run.bind_joined();
+    let mut run = Run::on_what_was_read(bundle, agent, brief, moment);
     let mut due = Vec::new();
     for rule in agent.rules.iter().filter(|rule| rule.at.include(moment)) {
         run.scope.set("subject", &json!(brief.subject));
@@ -99,6 +97,19 @@ impl<'a> Run<'a> {
                 .allow_for(readings.iter().filter_map(|it| it.answer.data()?.as_array()).map(Vec::len).sum());
         }
         Self { bundle, agent, brief, moment, scope, requests: Vec::new() }
+    }
+
+    /// For an agent whose rules are worked out on another's brief. It asks for nothing.
+    fn on_what_was_read(
+        bundle: &'a Bundle,
+        agent: &'a Agent,
+        brief: &'a Brief,
+        moment: Option<Moment>,
+    ) -> Self {
+        let mut run = Self::new(bundle, agent, brief, moment);
+        run.bind(false, &brief.subject);
+        run.bind_joined();
+        run
     }
 
     /// Sets the variables for one subject, and asks for whatever has not been read.

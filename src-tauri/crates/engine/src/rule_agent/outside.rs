@@ -185,12 +185,7 @@ fn validators_for<'a>(bundle: &'a Bundle, plan: &Plan, brief: &'a Brief) -> Vec<
     if plan.steps.iter().any(|step| bundle.discover(&step.task).is_ok_and(|(agent, _)| validates(agent))) {
         return Vec::new();
     }
-    let ready = |agent| {
-        let mut run = Run::new(bundle, agent, brief, plan.moment);
-        run.bind(false, &brief.subject);
-        run.bind_joined();
-        run
-    };
+    let ready = |agent| Run::on_what_was_read(bundle, agent, brief, plan.moment);
     bundle.agents.values().filter(|agent| validates(agent)).map(ready).collect()
 }
 

@@ -28,7 +28,9 @@ pub(super) async fn whole<F: Future<Output = Result<Reply, Fault>>>(
         };
     };
     let (mut seen, mut total, mut last_from) = (BTreeSet::new(), last.total, 0);
-    let (mut fewest, mut earlier) = (last.fewest, BTreeSet::new());
+    let hashes = |records: &[Value]| records.iter().map(Hash::of_json).collect::<BTreeSet<_>>();
+    let (mut fewest, mut earlier) =
+        (last.fewest, last.next.as_ref().map(|_| hashes(items)).unwrap_or_default());
     while let Some(address) = last.next.take() {
         if !seen.insert(address.clone()) {
             return malformed("its pages go in a loop");
@@ -44,11 +46,12 @@ pub(super) async fn whole<F: Future<Output = Result<Reply, Fault>>>(
         };
         let Some(Value::Array(more)) = body else { return malformed("a page is not a list") };
         if !last.is_counted || more.is_empty() || more != items[last_from..] {
-            earlier.extend(items[last_from..].iter().map(Hash::of_json));
+            let own = hashes(&more);
             // The list has moved under the pages, and another record has been missed in this one's place.
-            if more.iter().any(|item| earlier.contains(&Hash::of_json(item))) {
+            if !earlier.is_disjoint(&own) {
                 return malformed("a record is on two of its pages");
             }
+            earlier.extend(own);
             last_from = items.len();
             items.extend(more);
         } else if may_be_past_the_end && seen.len() > 1 {

@@ -73,10 +73,11 @@ async fn exchange(client: &Client, oauth: &Oauth, secret: &str) -> Result<(Secre
         if !reply.status().is_success() {
             return Err(response::refusal(reply, Some(secret)).await.naming(|body| &body["error"]));
         }
-        let (grant, _) = response::json(reply).await?;
+        let (mut grant, _) = response::json(reply).await?;
         let Some(token) = grant["access_token"].as_str() else {
+            response::forget(secret, &mut grant);
             let refusal = Refusal { body: grant, ..response::malformed("it has no access token").into() };
-            return Err(refusal.without(secret).naming(|body| &body["error"]));
+            return Err(refusal.naming(|body| &body["error"]));
         };
         if grant["token_type"].as_str().is_some_and(|kind| !kind.eq_ignore_ascii_case("bearer")) {
             return Err(response::malformed("its token is not a bearer token").into());

@@ -82,7 +82,9 @@ impl Asking<'_> {
         let (page, size_bytes) = match response.status() {
             StatusCode::OK | StatusCode::PARTIAL_CONTENT => {
                 let (reply, size_bytes) = response::json(response).await?;
-                told.signs.look_into(&reply);
+                if lists {
+                    told.signs.look_into(&reply);
+                }
                 (self.page(reply)?, size_bytes)
             }
             StatusCode::NO_CONTENT if lists => (Page { body: json!([]), ..Page::default() }, 0),

@@ -92,11 +92,6 @@ impl<T: Into<Fault>> From<T> for Refusal {
 }
 
 impl Refusal {
-    pub(super) fn without(mut self, secret: &str) -> Self {
-        forget(secret, &mut self.body);
-        self
-    }
-
     /// The fault, with the server's own code for it. Anything but a short name could be about a person.
     pub(crate) fn naming(mut self, code: impl Fn(&Value) -> &Value) -> Fault {
         let is_name = |code: &&str| {
@@ -135,7 +130,7 @@ pub(super) async fn refusal(response: Response, secret: Option<&str>) -> Refusal
 }
 
 /// Drops each text in which a server has echoed the secret.
-fn forget(secret: &str, body: &mut Value) {
+pub(super) fn forget(secret: &str, body: &mut Value) {
     match body {
         Value::Object(fields) => fields.values_mut().for_each(|field| forget(secret, field)),
         Value::String(text) if text.contains(secret) => *body = Value::Null,
