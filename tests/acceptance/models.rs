@@ -251,6 +251,22 @@ fn a_reasoning_model_on_azure_is_asked_as_it_wants() {
 }
 
 #[test]
+fn what_is_set_aside_for_reasoning_does_not_price_a_costly_model_out() {
+    let (aval, model) = (Installation::demo(), Remote::start());
+    let costly =
+        [model.url.as_str(), "--model", "large", "--input-price", "25000000", "--output-price", "250000000"];
+    connect_with_secret(&aval, &costly, KEY).exited(0);
+    model.on("", |seen| {
+        let routing = seen.body.contains("thumbs");
+        completion(
+            &saying(if routing { json!({ "plan": "workPermit.release" }) } else { json!({ "work": [] }) }),
+            5,
+        )
+    });
+    assert_eq!(aval.by("ana", &["ask", "WP-1001, thumbs up?"]).exited(0)["state"], "WAITING_APPROVAL");
+}
+
+#[test]
 fn a_bundle_cannot_show_a_model_health_records_or_let_it_judge() {
     let exams =
         "[[read]]\nname = \"exams\"\ncapability = \"exam.search\"\nfields = [\"result\"]\n\n[model]\n";
