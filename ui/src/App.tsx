@@ -7,6 +7,7 @@ import { useLanguage } from "@/i18n";
 import { history, newRouter } from "@/router";
 import { Described } from "@/screens/shell/Described";
 import { SignInScreen } from "@/screens/SignInScreen";
+import type { Drafts } from "@/session/drafts";
 import { LiveUpdates } from "@/session/LiveUpdates";
 import { QueryScope } from "@/session/QueryScope";
 import {
@@ -15,14 +16,22 @@ import {
   type RestoreFrom,
   SessionProvider,
 } from "@/session/SessionProvider";
+import { useDraftShelf } from "@/session/useDraftShelf";
+
+interface Entered {
+  session: Session;
+  link: Link;
+  drafts: Drafts;
+}
 
 /** The token lives here and nowhere else, so forgetting the session locks the screen. */
 export function App(): ReactElement {
   const language = useLanguage();
-  const [entered, setEntered] = useState<{ session: Session; link: Link } | null>(null);
+  const [entered, setEntered] = useState<Entered | null>(null);
   const session = entered?.session ?? null;
   const [moves, setMoves] = useState(0);
   const [lastSignIn, setLastSignIn] = useState<LastSignIn | null>(null);
+  const shelf = useDraftShelf();
   const left = useRef<Session>(null);
 
   const leave = useCallback(
@@ -35,20 +44,23 @@ export function App(): ReactElement {
       const { site, account, token } = session;
       const doorbell = reason === "idle" ? session.doorbell : null;
       setLastSignIn({ reason, tenant: site.tenant, user: account.user, doorbell, restore });
+      if (reason !== "chosen") return;
+      shelf.dropPerson(site.tenant, account.user);
       // If the server cannot be told, the token is forgotten all the same, and expires.
-      if (reason === "chosen") ask({ type: "signOut" }, token).catch(() => undefined);
+      ask({ type: "signOut" }, token).catch(() => undefined);
     },
-    [session],
+    [session, shelf],
   );
 
   function enter(next: Session, link: Link, landing?: string): void {
     if (landing !== undefined) history.replace(landing);
     else if (lastSignIn !== null && !resumes(lastSignIn, next)) history.replace("/");
-    setEntered({ session: next, link });
+    setEntered({ session: next, link, drafts: shelf.of(next.site.tenant, next.account.user) });
   }
 
   /** After joining or leaving a server, nothing from the previous store may be kept. */
   function move(): void {
+    shelf.dropAll();
     setLastSignIn(null);
     setMoves((count) => count + 1);
     history.replace("/");
@@ -58,7 +70,12 @@ export function App(): ReactElement {
     <I18nProvider locale={language}>
       <QueryScope key={session?.token ?? moves}>
         {entered === null ? (
-          <SignInScreen lastSignIn={lastSignIn} onEnter={enter} onMoved={move} />
+          <SignInScreen
+            lastSignIn={lastSignIn}
+            onEnter={enter}
+            onMoved={move}
+            onReplaced={(tenant) => shelf.dropSite(tenant)}
+          />
         ) : (
           <SessionProvider {...entered} leave={leave}>
             <LiveUpdates>

@@ -34,10 +34,10 @@ export function Paged<Item>({ items, size = 50, children }: Props<Item>): ReactE
           <span className="soft" role="status">
             {t("common.page.range", { from: from + 1, to, total })}
           </span>
-          <Button variant="link" isDisabled={page === 0} onPress={() => turn(page - 1)}>
+          <Button repeats variant="link" isDisabled={page === 0} onPress={() => turn(page - 1)}>
             {t("common.page.previous")}
           </Button>
-          <Button variant="link" isDisabled={page === last} onPress={() => turn(page + 1)}>
+          <Button repeats variant="link" isDisabled={page === last} onPress={() => turn(page + 1)}>
             {t("common.page.next")}
           </Button>
         </div>

@@ -1,9 +1,13 @@
-import { type ReactElement, type ReactNode, useState } from "react";
+import { type ReactElement, type ReactNode, useMemo, useState } from "react";
+import { useTranslation } from "react-i18next";
 
-import type { RecordChange } from "@/backend";
+import { isUnanswered, type RecordChange } from "@/backend";
 import { Button } from "@/components/Button";
 import { FormDialog } from "@/components/FormDialog";
+import type { Edited } from "@/components/Overtaken";
 import { ReasonField } from "@/components/ReasonField";
+import type { DraftKey } from "@/session/drafts";
+import { type DraftHandle, useDraft } from "@/session/useDraft";
 
 import { useChange } from "./queries";
 
@@ -18,28 +22,44 @@ interface Props extends Closing {
   action: string;
   variant?: "primary" | "danger";
   wide?: boolean;
+  draft?: DraftHandle;
+  edited?: Edited;
+  /** Gives the same change until something is typed, so that a retry is known for one. */
   change: () => RecordChange;
   /** Changes to make first. */
   after?: RecordChange[];
   /** Why it cannot be sent yet. */
   unready?: string;
   /** Another way to save, which does not need the form to be complete. */
-  draft?: { action: string; change: () => RecordChange };
+  other?: { action: string; change: () => RecordChange };
   children: ReactNode;
 }
 
 /** A form that makes one change. A refusal leaves it open, with all that was typed. */
 export function ChangeDialog(props: Props): ReactElement {
-  const { change, after, unready, draft, onSaved = props.onClose, ...dialog } = props;
-  const save = useChange();
-  const [tried, setTried] = useState(false);
+  const { change, after, unready, other, onSaved = props.onClose, ...dialog } = props;
+  const { t } = useTranslation();
+  const { draft } = dialog;
+  const save = useChange(draft?.onces);
+  // A discard begins a new round, which has not been tried.
+  const round = draft?.round ?? 0;
+  const [triedIn, setTriedIn] = useState<number | null>(null);
+  const tried = triedIn === round;
   const { isPending } = save;
-  const error = tried && unready !== undefined ? new Error(unready) : save.error;
+  const error = useMemo(() => {
+    if (tried && unready !== undefined) return new Error(unready);
+    if (save.error === null || !isUnanswered(save.error)) return save.error;
+    return new Error(`${save.error.message} ${t("drafts.safeToResend")}`);
+  }, [tried, unready, save.error, t]);
 
   function send(made: RecordChange): void {
-    setTried(true);
+    setTriedIn(round);
     if (isPending || unready !== undefined) return;
-    save.mutate({ ...made, after }, { onSuccess: ({ id }) => onSaved(id) });
+    draft?.hold();
+    // It fails into `save.error`.
+    save
+      .mutateAsync({ ...made, after }, { onSuccess: ({ id }) => onSaved(id) })
+      .then(draft?.forget, () => undefined);
   }
 
   return (
@@ -47,9 +67,9 @@ export function ChangeDialog(props: Props): ReactElement {
       {...dialog}
       progress={{ isPending, error }}
       otherAction={
-        draft && (
-          <Button isDisabled={isPending} onPress={() => send(draft.change())}>
-            {draft.action}
+        other && (
+          <Button isDisabled={isPending} onPress={() => send(other.change())}>
+            {other.action}
           </Button>
         )
       }
@@ -58,23 +78,26 @@ export function ChangeDialog(props: Props): ReactElement {
   );
 }
 
-interface ReasonProps extends Omit<Props, "change" | "children"> {
+interface ReasonProps extends Omit<Props, "change" | "draft" | "children"> {
+  draftKey: DraftKey;
   consequence: string;
   suggested?: string;
   change: (reason: string) => RecordChange;
 }
 
 export function ReasonChange({
+  draftKey,
   consequence,
   suggested = "",
   change,
   ...dialog
 }: ReasonProps): ReactElement {
-  const [reason, setReason] = useState(suggested);
+  const draft = useDraft(draftKey, { reason: suggested });
+  const { reason } = draft.value;
   return (
-    <ChangeDialog {...dialog} change={() => change(reason.trim())}>
+    <ChangeDialog {...dialog} draft={draft} change={() => change(reason.trim())}>
       <p>{consequence}</p>
-      <ReasonField value={reason} onChange={setReason} />
+      <ReasonField value={reason} onChange={(reason) => draft.edit({ reason })} />
     </ChangeDialog>
   );
 }

@@ -4,8 +4,17 @@ import {
   useQueryClient,
   type UseQueryResult,
 } from "@tanstack/react-query";
+import { useState } from "react";
 
-import type { Area, Changed, PermitFile, RecordChange } from "@/backend";
+import {
+  type Area,
+  type Changed,
+  hasCode,
+  newCallId,
+  type PermitFile,
+  type RecordChange,
+} from "@/backend";
+import type { Onces } from "@/session/drafts";
 import { useSession } from "@/session/SessionProvider";
 import { useAnswer } from "@/session/useAnswer";
 
@@ -27,22 +36,38 @@ export function useAreas(): UseQueryResult<Area[]> {
 /** A change, and any that must be made before it. */
 type Changing = RecordChange & { after?: RecordChange[] };
 
-/** Stays pending until the screen has refreshed, after a failure too. Any remark is told. */
-export function useChange(): UseMutationResult<Changed, Error, Changing> {
+/** The last change has one name whatever it says, so that an edited retry is known for a retry. */
+const LAST = "last";
+
+/**
+ * Stays pending until the screen has refreshed, after a failure too. Any remark is told.
+ * A retry is never done twice. Given a draft's `onces`, that holds for a reopened form too.
+ */
+export function useChange(kept?: Onces): UseMutationResult<Changed, Error, Changing> {
   const { ask } = useSession();
   const queries = useQueryClient();
   const tell = useTell();
+  const [own] = useState<Onces>(new Map());
+  const onces = kept ?? own;
 
-  async function make(change: RecordChange): Promise<Changed> {
-    const changed = await ask({ type: "change", change });
+  async function make(change: RecordChange, name: string): Promise<Changed> {
+    const once = onces.get(name) ?? newCallId();
+    onces.set(name, once);
+    const changed = await ask({ type: "change", change, once }).catch((error: unknown) => {
+      // The refusal says what was saved, so a further send is meant.
+      if (hasCode(error, "ALREADY_DONE")) onces.delete(name);
+      throw error;
+    });
     tell(changed);
     return changed;
   }
 
   return useMutation({
     mutationFn: async ({ after = [], ...change }: Changing) => {
-      for (const earlier of after) await make(earlier);
-      return make(change);
+      for (const earlier of after) await make(earlier, JSON.stringify(earlier));
+      const changed = await make(change, LAST);
+      onces.clear();
+      return changed;
     },
     onSettled: () => queries.invalidateQueries(),
   });

@@ -66,10 +66,10 @@ export function BoardScreen(): ReactElement {
       </header>
       <div className="row spread">
         <div className="row">
-          <Button aria-label={t("board.previous")} onPress={() => go(-1)}>
+          <Button repeats aria-label={t("board.previous")} onPress={() => go(-1)}>
             <Icon name="previous" />
           </Button>
-          <Button aria-label={t("board.next")} onPress={() => go(1)}>
+          <Button repeats aria-label={t("board.next")} onPress={() => go(1)}>
             <Icon name="chevron" />
           </Button>
           <h2 className="board-day" aria-live="polite">
@@ -81,7 +81,7 @@ export function BoardScreen(): ReactElement {
             </Link>
           )}
         </div>
-        <Button onPress={() => setPrecheck(!precheck)}>
+        <Button repeats onPress={() => setPrecheck(!precheck)}>
           {t(precheck ? "board.precheck.hide" : "board.precheck.offer")}
         </Button>
       </div>

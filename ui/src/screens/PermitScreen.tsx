@@ -123,6 +123,7 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
       {step === "copy" && (
         <PermitForm
           from={copyOf(permit, fields)}
+          original={id}
           names={names}
           onClose={onClose}
           onSaved={(permitId) => void navigate({ to: "/permits/$permitId", params: { permitId } })}

@@ -33,6 +33,8 @@ interface Props {
   onEnter: (session: Session, link: Link, landing?: string) => void;
   /** The console has joined a server, or left one. */
   onMoved: () => void;
+  /** A site's records have been restored, or its demo started again. */
+  onReplaced: (tenant: string) => void;
 }
 
 /** Everything before someone is signed in. */
@@ -65,7 +67,8 @@ function Unanswered({ query }: { query: UseQueryResult }): ReactElement {
   );
 }
 
-function Step({ lastSignIn, link, onEnter, onMoved }: Props & { link: Link }): ReactElement {
+function Step(props: Props & { link: Link }): ReactElement {
+  const { lastSignIn, link, onEnter, onMoved, onReplaced } = props;
   const [tenant, setTenant] = useState(lastSignIn?.tenant);
   const [errand, setErrand] = useState<Errand | null>(
     lastSignIn?.restore === undefined ? null : { type: "restore", from: lastSignIn.restore },
@@ -103,7 +106,16 @@ function Step({ lastSignIn, link, onEnter, onMoved }: Props & { link: Link }): R
   if (errand?.type === "recover") return <Recover site={errand.site} onBack={back} />;
   if (errand?.type === "restore") {
     const kept = errand.from === "file" ? null : errand.from;
-    return <Restore kept={kept} onRestored={open} onBack={back} />;
+    return (
+      <Restore
+        kept={kept}
+        onRestored={(restored) => {
+          onReplaced(restored.tenant);
+          return open(restored);
+        }}
+        onBack={back}
+      />
+    );
   }
   if (!sites.isSuccess) return <Unanswered query={sites} />;
 
@@ -134,7 +146,10 @@ function Step({ lastSignIn, link, onEnter, onMoved }: Props & { link: Link }): R
         bell={(doorbell) => <LockedBell doorbell={doorbell} link={link} />}
         onEnter={(session) => onEnter(session, link)}
         onForgot={() => setErrand({ type: "recover", site })}
-        onDemoRestarted={() => void sites.refetch()}
+        onDemoRestarted={() => {
+          onReplaced(site.tenant);
+          void sites.refetch();
+        }}
       />
       <OtherSites
         sites={known}

@@ -10,6 +10,7 @@ import {
   type SiteView,
 } from "@/backend";
 
+import type { Drafts } from "./drafts";
 import { useIdleLock } from "./useIdleLock";
 
 export type LeaveReason = "chosen" | "idle" | "expired" | "passphrase";
@@ -31,19 +32,21 @@ interface SignedIn extends Omit<Session, "token"> {
   /** As it was at sign-in. A console joins and leaves only while nobody is signed in. */
   link: Link;
   ask: Ask;
+  drafts: Drafts;
   leave: (reason: LeaveReason, restore?: RestoreFrom) => void;
 }
 
 interface Props {
   session: Session;
   link: Link;
+  drafts: Drafts;
   leave: (reason: LeaveReason, restore?: RestoreFrom) => void;
   children: ReactNode;
 }
 
 const SessionContext = createContext<SignedIn | null>(null);
 
-export function SessionProvider({ session, link, leave, children }: Props): ReactElement {
+export function SessionProvider({ session, link, drafts, leave, children }: Props): ReactElement {
   useIdleLock(() => leave("idle"));
 
   const signedIn = useMemo((): SignedIn => {
@@ -51,6 +54,7 @@ export function SessionProvider({ session, link, leave, children }: Props): Reac
     return {
       ...rest,
       link,
+      drafts,
       leave,
       ask: (request, options) =>
         ask(request, token, options).catch((error: unknown) => {
@@ -58,7 +62,7 @@ export function SessionProvider({ session, link, leave, children }: Props): Reac
           throw error;
         }),
     };
-  }, [session, link, leave]);
+  }, [session, link, drafts, leave]);
 
   return <SessionContext value={signedIn}>{children}</SessionContext>;
 }

@@ -32,11 +32,12 @@ export function AgentSwitch({ agent }: { agent: AgentView }): ReactElement {
       <ErrorNotice error={enable.error} />
       {asking && (
         <ReasonDialog
+          draftKey={["disableAgent", agent.agentId]}
           title={t("agents.disable.title", { agent: agent.name })}
           action={t("agents.disable.action")}
           variant="danger"
           progress={disable}
-          onSubmit={(reason) => disable.mutate(reason, { onSuccess: close })}
+          send={(reason) => disable.mutateAsync(reason, { onSuccess: close })}
           onClose={close}
         >
           <p>{t("agents.disable.consequence")}</p>

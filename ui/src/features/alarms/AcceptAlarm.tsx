@@ -43,10 +43,11 @@ export function AcceptAlarm({ kind, alarm, onAccepted }: Props): ReactElement {
       </Button>
       {asking && (
         <ReasonDialog
+          draftKey={["acceptAlarm", kind]}
           title={t(`alarms.${kind}.title`)}
           action={t("alarms.action")}
           progress={accept}
-          onSubmit={(reason) => accept.mutate(reason, { onSuccess: close })}
+          send={(reason) => accept.mutateAsync(reason, { onSuccess: close })}
           onClose={close}
         >
           <p>{alarm}</p>

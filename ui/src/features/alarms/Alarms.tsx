@@ -5,21 +5,16 @@ import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Icon, type IconName } from "@/components/Icon";
-import { useInbox } from "@/records/inbox/InboxProvider";
 import { useSession } from "@/session/SessionProvider";
 
 import { AcceptAlarm } from "./AcceptAlarm";
+import { useAlarms } from "./useAlarms";
 
 /** What the whole site must know, above every screen. None of it can be dismissed. */
 export function Alarms({ onStoreAccepted }: { onStoreAccepted: () => void }): ReactElement {
   const { t } = useTranslation();
   const { mayAdminister } = useSession();
-  const { query, items } = useInbox();
-  const clockAlarm = query.data?.clockAlarm ?? null;
-  const storeAlarm = query.data?.storeAlarm ?? null;
-  const unverified = items.flatMap(({ state, executionId, permitId }) =>
-    state === "UNVERIFIED" && executionId !== null ? [{ executionId, permitId }] : [],
-  );
+  const { unverified, storeAlarm, clockAlarm } = useAlarms();
 
   return (
     <>

@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { Area } from "@/backend";
 import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Checkbox";
+import { Fact, Facts } from "@/components/Facts";
 import { Field } from "@/components/Field";
 import { ListDialog } from "@/components/ListDialog";
 import { Empty, Failure, Loading } from "@/components/States";
@@ -12,6 +13,7 @@ import { toggled } from "@/components/toggled";
 import { ChangeDialog, ReasonChange } from "@/records/ChangeDialog";
 import { useAreas } from "@/records/queries";
 import { useSession } from "@/session/SessionProvider";
+import { useDraft } from "@/session/useDraft";
 
 const nameOf = ({ name, id }: Area): string => name ?? id ?? "";
 
@@ -96,6 +98,7 @@ export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement 
       )}
       {alarming !== null && (
         <ReasonChange
+          draftKey={["alarm", alarming.area.id, alarming.turn]}
           title={t(`board.alarm.${alarming.turn}.title`, { area: nameOf(alarming.area) })}
           action={t(`board.alarm.${alarming.turn}.action`)}
           variant={alarming.turn === "raise" ? "danger" : "primary"}
@@ -127,17 +130,50 @@ function AreaForm({
   onClose: () => void;
 }): ReactElement {
   const { t } = useTranslation();
-  const [name, setName] = useState(from.name ?? "");
-  const [adjacent, setAdjacent] = useState(from.adjacent ?? []);
+  const now = areas.find(({ id }) => id === from.id);
+  const start = now ?? from;
+  const draft = useDraft(["area", from.id], {
+    name: start.name ?? "",
+    adjacent: start.adjacent ?? [],
+    was: from.id === undefined ? undefined : start,
+  });
+  const { name, adjacent, was } = draft.value;
   const others = areas.filter(({ id }) => id !== from.id);
   return (
     <ChangeDialog
+      draft={draft}
+      edited={{
+        now:
+          now === undefined ? null : (
+            <Facts>
+              <Fact label={t("board.areas.name")}>
+                {nameOf(now)} <AlarmStatus area={now} />
+              </Fact>
+              <Fact label={t("board.areas.adjacent")}>
+                {others
+                  .filter((other) => lists(now, other))
+                  .map(nameOf)
+                  .join(", ") || "–"}
+              </Fact>
+            </Facts>
+          ),
+        onKeep: () => draft.edit({ was: now }),
+      }}
       title={from.id === undefined ? t("board.areas.new") : nameOf(from)}
       action={t("board.areas.save")}
-      change={() => ({ type: "area.save", area: { id: from.id, name: name.trim(), adjacent } })}
+      change={() => ({
+        type: "area.save",
+        area: { id: from.id, name: name.trim(), adjacent },
+        was,
+      })}
       onClose={onClose}
     >
-      <Field autoFocus label={t("board.areas.name")} value={name} onChange={setName} />
+      <Field
+        autoFocus
+        label={t("board.areas.name")}
+        value={name}
+        onChange={(name) => draft.edit({ name })}
+      />
       {others.length > 0 && (
         <fieldset>
           <legend>{t("board.areas.adjacent")}</legend>
@@ -146,7 +182,7 @@ function AreaForm({
             <Checkbox
               key={other.id}
               checked={lists({ adjacent }, other)}
-              onChange={(on) => setAdjacent(toggled(adjacent, other.id ?? "", on))}
+              onChange={(on) => draft.edit({ adjacent: toggled(adjacent, other.id ?? "", on) })}
             >
               {nameOf(other)}{" "}
               {lists(other, from) && <span className="soft">{t("board.areas.statedThere")}</span>}

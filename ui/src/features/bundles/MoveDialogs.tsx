@@ -7,6 +7,7 @@ import { ReasonDialog } from "@/components/ReasonDialog";
 import { ReasonField } from "@/components/ReasonField";
 import { Failure } from "@/components/States";
 import { KeptRules } from "@/records/bundles/KeptRules";
+import { useDraft } from "@/session/useDraft";
 
 import { Consequences } from "./Consequences";
 import { useMove, useRollout } from "./queries";
@@ -69,15 +70,17 @@ export function ActivateDialog({ file, onClose }: Props): ReactElement {
 
 export function RollBackDialog(props: { to: ReleaseView; onClose: () => void }): ReactElement {
   const { t } = useTranslation();
-  const [reason, setReason] = useState("");
   // Held from when the dialog opened: after the rollback, `props.to` is another bundle.
   const [to] = useState(props.to);
+  const draft = useDraft(["rollBack", to.hash], { reason: "" });
+  const { reason } = draft.value;
   const query = useRollout(to.hash);
   return (
     <SignedDialog
       title={t("bundles.rollBack.title")}
       action={t("bundles.rollBack.action")}
       variant="danger"
+      draft={draft}
       bundle={to}
       loading={query.isPending}
       step={(signer) => ({ type: "rollBack", reason: reason.trim(), signer })}
@@ -86,7 +89,7 @@ export function RollBackDialog(props: { to: ReleaseView; onClose: () => void }):
       {query.isSuccess && <Consequences file={query.data} imminent />}
       {query.isError && <Failure error={query.error} onRetry={query.refetch} />}
       <p>{t("bundles.rollBack.consequence")}</p>
-      <ReasonField value={reason} onChange={setReason} />
+      <ReasonField value={reason} onChange={(reason) => draft.edit({ reason })} />
     </SignedDialog>
   );
 }
@@ -96,11 +99,12 @@ export function RetireDialog({ file, onClose }: Props): ReactElement {
   const move = useMove(file.hash);
   return (
     <ReasonDialog
+      draftKey={["retire", file.hash]}
       title={t("bundles.retire.title")}
       action={t("bundles.retire.action")}
       variant="danger"
       progress={move}
-      onSubmit={(reason) => move.mutate({ type: "retire", reason }, { onSuccess: onClose })}
+      send={(reason) => move.mutateAsync({ type: "retire", reason }, { onSuccess: onClose })}
       onClose={onClose}
     >
       <p>{t(file.stage === "DEPRECATED" ? "bundles.retire.earlier" : "bundles.retire.proposal")}</p>

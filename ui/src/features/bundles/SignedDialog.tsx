@@ -8,6 +8,7 @@ import { Loading } from "@/components/States";
 import { NoSigning } from "@/records/NoSigning";
 import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
+import type { DraftHandle } from "@/session/useDraft";
 
 import { BundleName } from "./BundleName";
 import { type Moving, useMove } from "./queries";
@@ -17,6 +18,7 @@ interface Props {
   action: string;
   variant?: "primary" | "danger";
   wide?: boolean;
+  draft?: DraftHandle;
   bundle: ReleaseView;
   step: (signer: Credentials) => Moving;
   /** Why it cannot be sent yet. */
@@ -42,10 +44,13 @@ export function SignedDialog(props: Props): ReactElement {
   function submit(): void {
     setTried(true);
     if (unready !== undefined) return;
-    move.mutate(step({ user, passphrase }), {
-      onSuccess: dialog.onClose,
-      onError: () => setPassphrase(""),
-    });
+    // It fails into `move.error`.
+    move
+      .mutateAsync(step({ user, passphrase }), {
+        onSuccess: dialog.onClose,
+        onError: () => setPassphrase(""),
+      })
+      .then(dialog.draft?.forget, () => undefined);
   }
 
   return (

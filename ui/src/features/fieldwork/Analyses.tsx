@@ -3,23 +3,15 @@ import { useTranslation } from "react-i18next";
 
 import type { PermitFile, RiskAnalysis } from "@/backend";
 import { Button } from "@/components/Button";
-import { Fact, Facts } from "@/components/Facts";
 import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
 import { sameNumber } from "@/records/accounts/rules";
 import { ChangeDialog } from "@/records/ChangeDialog";
-import { FieldFacts } from "@/records/described/FieldValue";
-import { NoRecords, Unreadable } from "@/records/Unreadable";
+import { NoRecords } from "@/records/Unreadable";
 import { useSession } from "@/session/SessionProvider";
 
-import { AnalysisForm, useAnalysisFields } from "./AnalysisForm";
-
-const RISK_TONES = {
-  LOW: "NORMAL",
-  MEDIUM: "NORMAL",
-  HIGH: "CONFLICT",
-  CRITICAL: "FAILED",
-} as const;
+import { AnalysisFacts } from "./AnalysisFacts";
+import { AnalysisForm } from "./AnalysisForm";
 
 export function Analyses({ id, file }: { id: string; file: PermitFile }): ReactElement {
   const { t } = useTranslation();
@@ -93,12 +85,7 @@ export function Analyses({ id, file }: { id: string; file: PermitFile }): ReactE
         })}
       </ul>
       {editing !== null && (
-        <AnalysisForm
-          id={id}
-          permit={file.permit}
-          from={editing}
-          onClose={() => setEditing(null)}
-        />
+        <AnalysisForm id={id} file={file} from={editing} onClose={() => setEditing(null)} />
       )}
       {approving !== null && (
         <ChangeDialog
@@ -116,37 +103,5 @@ export function Analyses({ id, file }: { id: string; file: PermitFile }): ReactE
         </ChangeDialog>
       )}
     </Section>
-  );
-}
-
-function AnalysisFacts({
-  analysis,
-  names,
-}: { analysis: RiskAnalysis } & Pick<PermitFile, "names">): ReactElement {
-  const { t } = useTranslation();
-  const { residualRisk: risk, hazards = [], writtenBy } = analysis;
-  const fields = useAnalysisFields();
-  return (
-    <Facts>
-      <Fact label={t("execution.permit.risk")}>
-        {risk === undefined ? (
-          <Unreadable />
-        ) : (
-          <Status tone={RISK_TONES[risk]}>{t(`common.risk.${risk}`)}</Status>
-        )}
-      </Fact>
-      <Fact label={t("fieldwork.analysis.hazards")}>
-        {hazards.length === 0 && <Status tone="UNKNOWN">{t("fieldwork.analysis.noHazard")}</Status>}
-        {hazards.map(({ hazard, control }, index) => (
-          <p key={index}>
-            <strong>{hazard ?? <Unreadable />}:</strong> {control ?? <Unreadable />}
-          </p>
-        ))}
-      </Fact>
-      <FieldFacts fields={fields} values={analysis} names={names} />
-      {writtenBy !== undefined && (
-        <Fact label={t("fieldwork.analysis.writtenBy")}>{names[writtenBy] ?? writtenBy}</Fact>
-      )}
-    </Facts>
   );
 }

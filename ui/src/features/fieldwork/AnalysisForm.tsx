@@ -1,43 +1,43 @@
 import "./fieldwork.css";
 
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Field as Described, Hazard, Permit, RiskAnalysis } from "@/backend";
+import type { Hazard, PermitFile, RiskAnalysis } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { FieldInputs } from "@/records/described/FieldInputs";
-import { askedFields, useFields, useNeeds } from "@/records/described/kinds";
+import { useNeeds } from "@/records/described/kinds";
 import { tidied } from "@/records/described/values";
+import { useDraft } from "@/session/useDraft";
+
+import { AnalysisFacts, useAnalysisFields } from "./AnalysisFacts";
 
 const RISKS = ["LOW", "MEDIUM", "HIGH", "CRITICAL"] as const;
 const EXCUSE = "nothingToIsolate";
 
-/** The fields that the bundle gives an analysis, beside its hazards and its risk. */
-export function useAnalysisFields(): Described[] {
-  return askedFields(useFields("riskAnalysis"), ["permitId", "status", "residualRisk", "hazards"]);
-}
-
 export function AnalysisForm({
   id,
-  permit,
+  file,
   from,
   ...closing
-}: Closing & { id: string; permit: Permit; from: RiskAnalysis }): ReactElement {
+}: Closing & { id: string; file: PermitFile; from: RiskAnalysis }): ReactElement {
   const { t } = useTranslation();
-  const [analysis, setAnalysis] = useState(from);
+  const now = from.id === undefined ? undefined : file.analyses.find((each) => each.id === from.id);
+  // The draft keeps the version that it began from.
+  const draft = useDraft(["analysis", id, from.id], now ?? from);
+  const { value: analysis, edit } = draft;
   const hazards = analysis.hazards?.length ? analysis.hazards : [{}];
-  const { work, isolationPoints = [] } = permit;
+  const { work, isolationPoints = [] } = file.permit;
   const unisolated = useNeeds(work)("isolatedOrExplained") && isolationPoints.length === 0;
   const fields = useAnalysisFields().flatMap((field) => {
     if (field.name !== EXCUSE) return field;
     const hint = field.hint ?? t("fieldwork.analysis.nothingToIsolateHint");
     return unisolated || EXCUSE in from ? { ...field, hint } : [];
   });
-  const edit = (changed: RiskAnalysis): void => setAnalysis({ ...analysis, ...changed });
   const editHazard = (index: number, changed: Hazard): void =>
     edit({ hazards: hazards.map((each, at) => (at === index ? { ...each, ...changed } : each)) });
 
@@ -45,6 +45,11 @@ export function AnalysisForm({
     <ChangeDialog
       {...closing}
       wide
+      draft={draft}
+      edited={{
+        now: now === undefined ? null : <AnalysisFacts analysis={now} names={file.names} />,
+        onKeep: () => edit({ version: now?.version }),
+      }}
       title={t("fieldwork.analysis.title", { permit: id })}
       action={t("fieldwork.analysis.action")}
       change={() => ({
@@ -52,14 +57,14 @@ export function AnalysisForm({
         analysis: {
           ...tidied(fields, analysis),
           id: from.id,
-          version: from.version,
+          version: analysis.version,
           permitId: id,
           residualRisk: analysis.residualRisk,
           hazards,
         },
       })}
     >
-      {from.status === "APPROVED" && (
+      {(now ?? from).status === "APPROVED" && (
         <Notice tone="UNKNOWN">{t("fieldwork.analysis.backToDraft")}</Notice>
       )}
       <p className="soft">{t("fieldwork.analysis.needsHazard")}</p>
@@ -99,7 +104,7 @@ export function AnalysisForm({
           onChange={(residualRisk) => edit({ residualRisk })}
         />
       </div>
-      <FieldInputs fields={fields} values={analysis} onChange={setAnalysis} />
+      <FieldInputs fields={fields} values={analysis} onChange={edit} />
     </ChangeDialog>
   );
 }

@@ -1,6 +1,6 @@
 import "./fieldwork.css";
 
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Field as Described, GasTest, PermitFile } from "@/backend";
@@ -10,11 +10,12 @@ import { MomentField } from "@/components/MomentField";
 import { Select } from "@/components/Select";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { FieldInputs } from "@/records/described/FieldInputs";
-import { askedFields, named, useFields, useNeeds } from "@/records/described/kinds";
+import { askedFields, including, named, useFields, useNeeds } from "@/records/described/kinds";
 import { tidied, type Values } from "@/records/described/values";
-import { PersonPicker } from "@/records/people/PersonPicker";
+import { PersonPicker, type Picked } from "@/records/people/PersonPicker";
 import { pointDue } from "@/records/permits/readings";
 import { useSession } from "@/session/SessionProvider";
+import { useDraft } from "@/session/useDraft";
 import { dayOf } from "@/time/wallClock";
 
 /** No listed point is named so, since the register trims their names. */
@@ -31,6 +32,25 @@ export function useGasFields(): Record<"gases" | "others", Described[]> {
   };
 }
 
+interface Taken {
+  listed: string;
+  typed: string;
+  values: Values;
+  /** When the first value was typed. */
+  readAt?: string;
+  justNow: boolean;
+  at?: string;
+  bumped: boolean;
+  tester?: Picked;
+}
+
+/** A reading that has waited in a draft was not taken just now. */
+function dated(kept: Taken): Taken {
+  return kept.justNow && kept.readAt !== undefined
+    ? { ...kept, justNow: false, at: kept.readAt }
+    : kept;
+}
+
 /** The point, the time and the tester are prefilled. A reading never is. */
 export function GasTestForm({
   id,
@@ -43,32 +63,41 @@ export function GasTestForm({
   const needs = useNeeds(work);
   const { gases, others } = useGasFields();
   const asksBump = named(useFields("gasTest"), BUMP) !== undefined;
-  const [listed, setListed] = useState(pointDue(gasPoints, file.gasTests) ?? ELSEWHERE);
-  const [typed, setTyped] = useState("");
-  const [values, setValues] = useState<Values>({});
-  const [justNow, setJustNow] = useState(true);
-  const [at, setAt] = useState<string>();
-  const [bumped, setBumped] = useState(false);
-  const [tester, setTester] = useState(
-    account.employeeId === null ? undefined : { id: account.employeeId, name: account.name },
+  const draft = useDraft<Taken>(
+    ["gasTest", id],
+    {
+      listed: pointDue(gasPoints, file.gasTests) ?? ELSEWHERE,
+      typed: "",
+      values: {},
+      justNow: true,
+      bumped: false,
+      tester:
+        account.employeeId === null ? undefined : { id: account.employeeId, name: account.name },
+    },
+    dated,
   );
+  const { listed, typed, values, readAt, justNow, at, bumped, tester } = draft.value;
+  const setValues = (values: Values): void =>
+    draft.edit({ values, readAt: readAt ?? new Date().toISOString() });
 
   function test(): GasTest & Values {
     // With no time, the register stamps its own, which is after any bad reading that it holds.
     const when = justNow ? undefined : at;
+    const taken = when ?? readAt;
     return {
       ...tidied([...gases, ...others], values),
       permitId: id,
       point: listed === ELSEWHERE ? typed.trim() : listed,
       at: when,
       testedBy: tester?.id,
-      [BUMP]: bumped ? dayOf(when ?? new Date().toISOString(), site.timeZone) : undefined,
+      [BUMP]: bumped && taken !== undefined ? dayOf(taken, site.timeZone) : undefined,
     };
   }
 
   return (
     <ChangeDialog
       {...closing}
+      draft={draft}
       title={t("fieldwork.gas.title", { permit: id })}
       action={t("fieldwork.gas.action")}
       unready={
@@ -78,15 +107,16 @@ export function GasTestForm({
       }
       change={() => ({ type: "gasTest.record", test: test() })}
     >
-      {gasPoints.length > 0 && (
+      {(gasPoints.length > 0 || listed !== ELSEWHERE) && (
         <Select
           label={t("checks.tests.point")}
           value={listed}
           options={[
-            ...gasPoints.map((value) => ({ value, label: value })),
+            // A draft may name a point that the permit no longer lists.
+            ...including([], ...gasPoints, ...(listed === ELSEWHERE ? [] : [listed])),
             { value: ELSEWHERE, label: t("fieldwork.gas.elsewhere") },
           ]}
-          onChange={setListed}
+          onChange={(listed) => draft.edit({ listed })}
         />
       )}
       {listed === ELSEWHERE && (
@@ -94,7 +124,7 @@ export function GasTestForm({
           label={t("fieldwork.gas.where")}
           hint={t(gasPoints.length > 0 ? "fieldwork.gas.whereHint" : "fieldwork.gas.noPoints")}
           value={typed}
-          onChange={setTyped}
+          onChange={(typed) => draft.edit({ typed })}
         />
       )}
       <div className="gas-readings">
@@ -108,19 +138,28 @@ export function GasTestForm({
       </div>
       {needs("gasTested") && <p className="soft small">{t("fieldwork.gas.everyGas")}</p>}
       <FieldInputs fields={others} values={values} onChange={setValues} />
-      <PersonPicker label={t("fieldwork.gas.testedBy")} value={tester} onChange={setTester} />
+      <PersonPicker
+        label={t("fieldwork.gas.testedBy")}
+        value={tester}
+        onChange={(tester) => draft.edit({ tester })}
+      />
       <div>
         {asksBump && (
-          <Checkbox checked={bumped} onChange={setBumped}>
+          <Checkbox checked={bumped} onChange={(bumped) => draft.edit({ bumped })}>
             {t("fieldwork.gas.bumped")}
           </Checkbox>
         )}
-        <Checkbox checked={justNow} onChange={setJustNow}>
+        <Checkbox checked={justNow} onChange={(justNow) => draft.edit({ justNow })}>
           {t("fieldwork.gas.justNow")}
         </Checkbox>
       </div>
       {!justNow && (
-        <MomentField isRequired label={t("fieldwork.gas.at")} value={at} onChange={setAt} />
+        <MomentField
+          isRequired
+          label={t("fieldwork.gas.at")}
+          value={at}
+          onChange={(at) => draft.edit({ at })}
+        />
       )}
     </ChangeDialog>
   );

@@ -88,6 +88,7 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
       {recording && <GasTestForm id={id} file={file} onClose={() => setRecording(false)} />}
       {voiding !== null && (
         <ReasonChange
+          draftKey={["void", id, voiding.id]}
           title={t("fieldwork.void.title", {
             test: [voiding.point, voiding.at && format.moment(voiding.at, now)]
               .filter(Boolean)

@@ -8,6 +8,7 @@ import { Status } from "@/components/Status";
 import { ChangeDialog, ReasonChange } from "@/records/ChangeDialog";
 import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
 import { NoRecords, Unreadable } from "@/records/Unreadable";
+import { useDraft } from "@/session/useDraft";
 
 import { type Act, acts, isOver } from "./isolationActs";
 
@@ -41,19 +42,13 @@ export function Isolations({ id, file }: { id: string; file: PermitFile }): Reac
       )}
       <ul className="divided">
         {rows.map((isolation, index) => {
-          const { point, state, appliedBy, verifiedBy } = isolation;
+          const { point, state } = isolation;
           return (
             <li key={index}>
               <div className="row spread" role="group" aria-label={point}>
                 <span className="row">
                   <strong>{point ?? <Unreadable />}</strong>
-                  {state === undefined ? (
-                    <Status tone="UNKNOWN">{t("fieldwork.isolation.unrecorded")}</Status>
-                  ) : (
-                    <Status tone={over ? "NORMAL" : TONES[state]} icon={ICONS[state]}>
-                      {t(`fieldwork.isolation.state.${state}`)}
-                    </Status>
-                  )}
+                  <IsolationStatus state={state} over={over} />
                 </span>
                 <div className="row links">
                   {acts(isolation, file).map((act) => (
@@ -63,37 +58,70 @@ export function Isolations({ id, file }: { id: string; file: PermitFile }): Reac
                   ))}
                 </div>
               </div>
-              <p className="soft small">
-                {[
-                  appliedBy &&
-                    `${t("fieldwork.isolation.by.APPLIED")} ${names[appliedBy] ?? appliedBy}`,
-                  verifiedBy &&
-                    `${t("fieldwork.isolation.by.VERIFIED")} ${names[verifiedBy] ?? verifiedBy}`,
-                ]
-                  .filter(Boolean)
-                  .join(" · ")}
-              </p>
+              <Isolators isolation={isolation} names={names} />
             </li>
           );
         })}
       </ul>
-      {open !== null && <IsolationDialog {...open} onClose={() => setOpen(null)} />}
+      {open !== null && (
+        <IsolationDialog {...open} id={id} file={file} onClose={() => setOpen(null)} />
+      )}
     </Section>
   );
 }
 
-function IsolationDialog({
-  act,
-  isolation,
-  onClose,
-}: {
+function IsolationStatus({
+  state,
+  over,
+}: Pick<Isolation, "state"> & { over: boolean }): ReactElement {
+  const { t } = useTranslation();
+  return state === undefined ? (
+    <Status tone="UNKNOWN">{t("fieldwork.isolation.unrecorded")}</Status>
+  ) : (
+    <Status tone={over ? "NORMAL" : TONES[state]} icon={ICONS[state]}>
+      {t(`fieldwork.isolation.state.${state}`)}
+    </Status>
+  );
+}
+
+function Isolators({
+  isolation: { appliedBy, verifiedBy },
+  names,
+}: { isolation: Isolation } & Pick<PermitFile, "names">): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <p className="soft small">
+      {[
+        appliedBy && `${t("fieldwork.isolation.by.APPLIED")} ${names[appliedBy] ?? appliedBy}`,
+        verifiedBy && `${t("fieldwork.isolation.by.VERIFIED")} ${names[verifiedBy] ?? verifiedBy}`,
+      ]
+        .filter(Boolean)
+        .join(" · ")}
+    </p>
+  );
+}
+
+interface DialogProps {
+  id: string;
+  file: PermitFile;
   act: Act;
   isolation: Isolation;
   onClose: () => void;
-}): ReactElement {
+}
+
+function IsolationDialog({ id, file, act, isolation, onClose }: DialogProps): ReactElement {
   const { t } = useTranslation();
-  const [person, setPerson] = useState<Picked>();
   const { point = "" } = isolation;
+  // Empty while the point has no record.
+  const now =
+    file.isolations.find((each) =>
+      isolation.id === undefined ? each.point === point : each.id === isolation.id,
+    ) ?? {};
+  const draft = useDraft<{ was: Isolation; person?: Picked }>(["isolation", id, point, act], {
+    was: now,
+  });
+  const { was, person } = draft.value;
+  const stillOffered = acts({ point, ...now }, file).includes(act);
   const dialog = {
     title: t("fieldwork.isolation.title", { point }),
     action: t(`fieldwork.isolation.action.${act}`),
@@ -105,6 +133,7 @@ function IsolationDialog({
     return (
       <ReasonChange
         {...dialog}
+        draftKey={["foundRemoved", id, point]}
         variant="danger"
         consequence={consequence}
         change={(reason) => ({ type: "isolation.reportRemoved", point, reason })}
@@ -119,7 +148,23 @@ function IsolationDialog({
   return (
     <ChangeDialog
       {...dialog}
-      change={() => ({ type: "isolation.save", isolation: { ...isolation, ...who, state: act } })}
+      draft={draft}
+      edited={{
+        now: (
+          <div>
+            <IsolationStatus state={now.state} over={isOver(file.permit)} />
+            <Isolators isolation={now} names={file.names} />
+          </div>
+        ),
+        onKeep: stillOffered ? () => draft.edit({ was: now }) : undefined,
+      }}
+      // Discarding starts from the record as it is now, which may be past this step.
+      unready={was === now && !stillOffered ? t("fieldwork.isolation.overtaken") : undefined}
+      change={() => ({
+        type: "isolation.save",
+        isolation: { permitId: id, point, ...was, ...who, state: act },
+        was,
+      })}
     >
       <p>{consequence}</p>
       {act !== "REMOVED" && (
@@ -127,7 +172,7 @@ function IsolationDialog({
           autoFocus
           label={t(`fieldwork.isolation.by.${act}`)}
           value={person}
-          onChange={setPerson}
+          onChange={(person) => draft.edit({ person })}
         />
       )}
     </ChangeDialog>

@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Attestation, ImportCourse } from "@/backend";
@@ -7,6 +7,7 @@ import { Notice } from "@/components/Notice";
 import { FieldInputs } from "@/records/described/FieldInputs";
 import { newField, useFields } from "@/records/described/kinds";
 import { useSession } from "@/session/SessionProvider";
+import { useDraft } from "@/session/useDraft";
 
 const FACTS = ["months", "hours", "kind", "delivery"] as const;
 const MOST_MONTHS = 120;
@@ -28,7 +29,8 @@ interface Props {
 export function AttestDialog({ course, label, from = {}, onAttest, onClose }: Props): ReactElement {
   const { t } = useTranslation();
   const { account } = useSession();
-  const [word, setWord] = useState(from);
+  const draft = useDraft(["import", "attest", course.course], from);
+  const word = draft.value;
   const months = newField({
     name: "months",
     label: t("imports.attest.months"),
@@ -42,19 +44,21 @@ export function AttestDialog({ course, label, from = {}, onAttest, onClose }: Pr
     .map((field) => ({ ...field, required: false }));
 
   function attest(): void {
+    draft.forget();
     onAttest(FACTS.some((fact) => word[fact] !== undefined) ? word : undefined);
     onClose();
   }
 
   return (
     <FormDialog
+      draft={draft}
       title={t("imports.attest.title", { course: label })}
       action={t("imports.attest.action")}
       onSubmit={attest}
       onClose={onClose}
     >
       <p>{t("imports.attest.about")}</p>
-      <FieldInputs fields={fields} values={word} onChange={setWord} />
+      <FieldInputs fields={fields} values={word} onChange={draft.edit} />
       <Notice tone="UNKNOWN">{t("imports.attest.meaning", { name: account.name })}</Notice>
     </FormDialog>
   );

@@ -1,10 +1,11 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Choice, ImportCourse } from "@/backend";
 import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
 import { including } from "@/records/described/kinds";
+import { useDraft } from "@/session/useDraft";
 
 interface Props {
   course: ImportCourse;
@@ -16,16 +17,19 @@ interface Props {
 
 export function WhichCourse({ course, known, onChoose, onClose }: Props): ReactElement {
   const { t } = useTranslation();
-  const [chosen, setChosen] = useState(new Map<string, string>());
+  const draft = useDraft(["import", "which", course.course], { chosen: new Map<string, string>() });
+  const { chosen } = draft.value;
   const options = [
     ...including(known, course.course),
     { value: "", label: t("imports.which.asWritten") },
   ];
   return (
     <FormDialog
+      draft={draft}
       title={t("imports.which.title")}
       action={t("imports.which.action")}
       onSubmit={() => {
+        draft.forget();
         if (chosen.size > 0) onChoose(Object.fromEntries(chosen));
         onClose();
       }}
@@ -38,7 +42,7 @@ export function WhichCourse({ course, known, onChoose, onClose }: Props): ReactE
           label={t("common.quoted", { text: written })}
           value={chosen.get(written) ?? course.course}
           options={options}
-          onChange={(value) => setChosen(new Map(chosen).set(written, value))}
+          onChange={(value) => draft.edit({ chosen: new Map(chosen).set(written, value) })}
         />
       ))}
     </FormDialog>

@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import {
@@ -10,6 +10,7 @@ import {
   type Spreadsheet,
 } from "@/backend";
 import { useTell } from "@/records/Remarks";
+import { useDraft, useDraftLabel } from "@/session/useDraft";
 import { type LongCall, useLongCall, wasStopped } from "@/session/useLongCall";
 
 export const MOST_MEGABYTES = 50;
@@ -50,7 +51,9 @@ export function useImport(): ImportJob {
   const { ask } = call;
   const queries = useQueryClient();
   const tell = useTell();
-  const [sheet, setSheet] = useState<Spreadsheet | null>(null);
+  const draft = useDraft<{ sheet: Spreadsheet | null }>(["import"], { sheet: null });
+  useDraftLabel(draft, t("imports.title"));
+  const { sheet } = draft.value;
   const [shown, setShown] = useState<Reading | null>(null);
   const [done, setDone] = useState<Reading | null>(null);
   const latest = useRef<Promise<ImportReport> | null>(null);
@@ -76,21 +79,34 @@ export function useImport(): ImportJob {
   const applying = useMutation({
     mutationFn: ({ sheet, report }: Reading) =>
       ask({ type: "import", sheet, apply: report.fingerprint, everyRecord: false }),
-    onSuccess: ({ stopped }) => tell({ stopped, remark: null }),
+    onSuccess: ({ stopped }) => {
+      draft.forget();
+      tell({ stopped, remark: null });
+    },
     onSettled: () => queries.invalidateQueries(),
   });
 
   // Callbacks given to `mutate` run only for its latest call, so a late answer is dropped.
-  function preview(next: Spreadsheet): void {
-    setSheet(next);
+  function read(next: Spreadsheet): void {
     previewing.mutate(next, { onSuccess: (report) => setShown({ sheet: next, report }) });
   }
+
+  function preview(next: Spreadsheet): void {
+    draft.edit({ sheet: next });
+    read(next);
+  }
+
+  // A kept file is read against the records as they are now.
+  const resume = useEffectEvent(() => {
+    if (sheet !== null) read(sheet);
+  });
+  useEffect(() => resume(), []);
 
   function discard(): void {
     call.stop();
     previewing.reset();
     applying.reset();
-    setSheet(null);
+    draft.discard();
     setShown(null);
     setDone(null);
   }

@@ -21,7 +21,7 @@ interface Props extends Closing {
 export function FixPerson({ personId, mend, ...closing }: Props): ReactElement {
   const kind = named(usePlainKinds("person"), mend.form);
   const query = usePerson(personId);
-  // The form stays as it opened, whatever is read while it is filled in or saved.
+  // It stays the same form, whatever is read while it is filled in or saved.
   const [file, setFile] = useState(query.data);
   if (file === undefined && query.data !== undefined) setFile(query.data);
 
@@ -33,11 +33,18 @@ export function FixPerson({ personId, mend, ...closing }: Props): ReactElement {
     );
   }
   if (file === null) return <PersonForm {...closing} suggested={newcomer(personId)} />;
-  if (kind === undefined) return <PersonForm {...closing} from={file.employee} />;
+  const live = query.data ?? file;
+  if (kind === undefined) return <PersonForm {...closing} from={live.employee} />;
   const course = kind.fields.find(({ holds }) => holds === "course");
   const from = { employeeId: file.employee.id, ...(course && { [course.name]: mend.course }) };
   return (
-    <RecordForm {...closing} kind={kind} from={from} onFile={listIn(file, kind.plural)}>
+    <RecordForm
+      {...closing}
+      kind={kind}
+      from={from}
+      onFile={listIn(file, kind.plural)}
+      current={listIn(live, kind.plural)}
+    >
       <Whose person={file.employee} />
     </RecordForm>
   );

@@ -1,14 +1,17 @@
 import "./people.css";
 
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Employee } from "@/backend";
+import { Facts } from "@/components/Facts";
 import { Field } from "@/components/Field";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { FieldInputs } from "@/records/described/FieldInputs";
+import { FieldFacts } from "@/records/described/FieldValue";
 import { askedFields, useFields } from "@/records/described/kinds";
 import { tidied } from "@/records/described/values";
+import { useDraft } from "@/session/useDraft";
 
 import { Whose } from "./Whose";
 
@@ -20,15 +23,31 @@ interface Props extends Closing {
 
 export function PersonForm({ from, suggested, ...closing }: Props): ReactElement {
   const { t } = useTranslation();
-  const [person, setPerson] = useState<Employee>(from ?? { ...suggested, status: "ACTIVE" });
-  // As it was when the form opened: `from` follows the record, and the fields do not.
-  const [was] = useState(from);
+  const key =
+    from === undefined ? ["newPerson", suggested?.employer, suggested?.id] : ["person", from.id];
+  // `from` follows the record. The fields and `was` do not.
+  const draft = useDraft<{ person: Employee; was?: Employee }>(key, {
+    person: from ?? { ...suggested, status: "ACTIVE" },
+    was: from,
+  });
+  const { person, was } = draft.value;
   const all = askedFields(useFields("employee"));
   const takesCpf = all.some(({ holds }) => holds === "cpf");
-  const edit = (fields: Employee): void => setPerson({ ...person, ...fields });
+  const edit = (fields: Employee): void => draft.edit({ person: { ...person, ...fields } });
   return (
     <ChangeDialog
       {...closing}
+      draft={draft}
+      edited={
+        from && {
+          now: (
+            <Facts>
+              <FieldFacts fields={all} values={from} />
+            </Facts>
+          ),
+          onKeep: () => draft.edit({ was: from }),
+        }
+      }
       title={t(from === undefined ? "people.person.new" : "people.person.edit")}
       action={t("people.person.save")}
       change={() => ({
@@ -67,7 +86,7 @@ export function PersonForm({ from, suggested, ...closing }: Props): ReactElement
       <FieldInputs
         fields={askedFields(all, ["name", "employer"])}
         values={person}
-        onChange={setPerson}
+        onChange={(person) => draft.edit({ person })}
       />
     </ChangeDialog>
   );

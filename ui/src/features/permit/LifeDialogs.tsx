@@ -13,6 +13,7 @@ import { byPerson } from "@/records/permits/draft";
 import { standingAlerts } from "@/records/permits/standing";
 import { StandingNow } from "@/records/permits/StandingNow";
 import { useSession } from "@/session/SessionProvider";
+import { useDraft } from "@/session/useDraft";
 
 export interface LifeProps extends Closing {
   id: string;
@@ -23,6 +24,7 @@ export function CancelDialog({ id, onClose }: LifeProps): ReactElement {
   const { t } = useTranslation();
   return (
     <ReasonChange
+      draftKey={["cancel", id]}
       title={t("permit.cancel.title", { permit: id })}
       action={t("permit.cancel.action")}
       variant="danger"
@@ -35,13 +37,15 @@ export function CancelDialog({ id, onClose }: LifeProps): ReactElement {
 
 export function AcceptDialog({ id, file, onClose }: LifeProps): ReactElement {
   const { t } = useTranslation();
-  const [by, setBy] = useState<string>();
+  const draft = useDraft<{ by?: string }>(["accept", id], {});
+  const { by } = draft.value;
   const crew = byPerson(file.permit.crew ?? []).map(([value]) => ({
     value,
     label: file.names[value] ?? value,
   }));
   return (
     <ChangeDialog
+      draft={draft}
       title={t("permit.accept.title", { permit: id })}
       action={t("permit.accept.action")}
       change={() => ({ type: "workPermit.accept", id, by: by ?? "" })}
@@ -49,7 +53,12 @@ export function AcceptDialog({ id, file, onClose }: LifeProps): ReactElement {
     >
       {file.now?.clear === false && <StandingNow now={file.now} />}
       <p>{t("permit.accept.consequence")}</p>
-      <Radios label={t("permit.accept.by")} options={crew} value={by} onChange={setBy} />
+      <Radios
+        label={t("permit.accept.by")}
+        options={crew}
+        value={by}
+        onChange={(by) => draft.edit({ by })}
+      />
     </ChangeDialog>
   );
 }
@@ -61,9 +70,11 @@ export function HandOverDialog({
   onNewCrew,
 }: LifeProps & { onNewCrew: () => void }): ReactElement {
   const { t } = useTranslation();
-  const [crew, setCrew] = useState<"same" | "new">("same");
-  const [to, setTo] = useState<Picked>();
-  const [note, setNote] = useState("");
+  const draft = useDraft<{ crew: "same" | "new"; to?: Picked; note: string }>(["handOver", id], {
+    crew: "same",
+    note: "",
+  });
+  const { crew, to, note } = draft.value;
   const same = crew === "same";
   const alerts = same ? standingAlerts(file.alerts) : [];
   // The tick is one person's, for the alerts as they read then. It goes if either changes.
@@ -75,6 +86,7 @@ export function HandOverDialog({
     : (["same"] as const);
   return (
     <ChangeDialog
+      draft={draft}
       title={t("permit.handOver.title", { permit: id })}
       action={t(same ? "permit.handOver.action" : "permit.handOver.newAction")}
       change={() =>
@@ -93,12 +105,21 @@ export function HandOverDialog({
         label={t("permit.handOver.who")}
         options={offered.map((value) => ({ value, label: t(`permit.handOver.${value}`) }))}
         value={crew}
-        onChange={setCrew}
+        onChange={(crew) => draft.edit({ crew })}
       />
       {same ? (
         <>
-          <PersonPicker label={t("permit.handOver.to")} value={to} onChange={setTo} />
-          <Field multiline label={t("permit.handOver.note")} value={note} onChange={setNote} />
+          <PersonPicker
+            label={t("permit.handOver.to")}
+            value={to}
+            onChange={(to) => draft.edit({ to })}
+          />
+          <Field
+            multiline
+            label={t("permit.handOver.note")}
+            value={note}
+            onChange={(note) => draft.edit({ note })}
+          />
           {alerts.length > 0 && (
             <fieldset className="stack tight">
               <legend>{t("watch.place.permit")}</legend>
@@ -126,13 +147,15 @@ export function ExtendDialog({ id, file, onClose }: LifeProps): ReactElement {
   const { t } = useTranslation();
   const { timeZone } = useSession().site;
   const { extendTo, endsAt } = file.permit;
-  const [end, setEnd] = useState(extendTo ?? endsAt);
+  const draft = useDraft(["extend", id], { end: extendTo ?? endsAt });
+  const { end } = draft.value;
   return (
     <ChangeDialog
+      draft={draft}
       title={t("permit.extend.title", { permit: id })}
       action={t("permit.extend.action")}
       change={() => ({ type: "workPermit.extend", id, endsAt: end ?? null })}
-      draft={
+      other={
         extendTo === undefined
           ? undefined
           : {
@@ -143,7 +166,12 @@ export function ExtendDialog({ id, file, onClose }: LifeProps): ReactElement {
       onClose={onClose}
     >
       <p>{t("permit.extend.consequence")}</p>
-      <MomentField isRequired label={t("permit.extend.end")} value={end} onChange={setEnd} />
+      <MomentField
+        isRequired
+        label={t("permit.extend.end")}
+        value={end}
+        onChange={(end) => draft.edit({ end })}
+      />
       <p className="soft small">{t("permit.siteTime", { timeZone })}</p>
     </ChangeDialog>
   );
@@ -151,9 +179,11 @@ export function ExtendDialog({ id, file, onClose }: LifeProps): ReactElement {
 
 export function HandBackDialog({ id, onClose }: LifeProps): ReactElement {
   const { t } = useTranslation();
-  const [state, setState] = useState<"complete" | "incomplete">();
+  const draft = useDraft<{ state?: "complete" | "incomplete" }>(["handBack", id], {});
+  const { state } = draft.value;
   return (
     <ChangeDialog
+      draft={draft}
       title={t("permit.handBack.title", { permit: id })}
       action={t("permit.handBack.action")}
       change={() => ({ type: "workPermit.handBack", id, complete: state === "complete" })}
@@ -167,7 +197,7 @@ export function HandBackDialog({ id, onClose }: LifeProps): ReactElement {
           label: t(`permit.state.${value}`),
         }))}
         value={state}
-        onChange={setState}
+        onChange={(state) => draft.edit({ state })}
       />
     </ChangeDialog>
   );
@@ -187,13 +217,19 @@ export function CloseDialog({ id, onClose }: LifeProps): ReactElement {
   );
 }
 
+interface Paper {
+  form: string;
+  signedBy: string;
+  state?: "ongoing" | "complete" | "incomplete";
+}
+
 export function PaperDialog({ id, onClose }: LifeProps): ReactElement {
   const { t } = useTranslation();
-  const [form, setForm] = useState("");
-  const [signedBy, setSignedBy] = useState("");
-  const [state, setState] = useState<"ongoing" | "complete" | "incomplete">();
+  const draft = useDraft<Paper>(["paper", id], { form: "", signedBy: "" });
+  const { form, signedBy, state } = draft.value;
   return (
     <ChangeDialog
+      draft={draft}
       title={t("permit.recordPaper.title", { permit: id })}
       action={t("permit.recordPaper.action")}
       change={() => ({
@@ -205,8 +241,17 @@ export function PaperDialog({ id, onClose }: LifeProps): ReactElement {
       })}
       onClose={onClose}
     >
-      <Field autoFocus label={t("permit.recordPaper.form")} value={form} onChange={setForm} />
-      <Field label={t("permit.recordPaper.signedBy")} value={signedBy} onChange={setSignedBy} />
+      <Field
+        autoFocus
+        label={t("permit.recordPaper.form")}
+        value={form}
+        onChange={(form) => draft.edit({ form })}
+      />
+      <Field
+        label={t("permit.recordPaper.signedBy")}
+        value={signedBy}
+        onChange={(signedBy) => draft.edit({ signedBy })}
+      />
       <Radios
         label={t("permit.state.label")}
         options={(["ongoing", "complete", "incomplete"] as const).map((value) => ({
@@ -214,7 +259,7 @@ export function PaperDialog({ id, onClose }: LifeProps): ReactElement {
           label: t(`permit.state.${value}`),
         }))}
         value={state}
-        onChange={setState}
+        onChange={(state) => draft.edit({ state })}
       />
       <p>{t("permit.recordPaper.consequence")}</p>
     </ChangeDialog>

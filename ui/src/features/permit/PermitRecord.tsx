@@ -11,7 +11,19 @@ import { byPerson, LISTS, ownFields } from "@/records/permits/draft";
 import { Unreadable } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
 
-export function PermitRecord({ file: { permit, names } }: { file: PermitFile }): ReactElement {
+export function PermitRecord({ file }: { file: PermitFile }): ReactElement {
+  const { t } = useTranslation();
+  return (
+    <Section title={t("execution.permit.permit")}>
+      <RecordedPermit permit={file.permit} names={file.names} />
+    </Section>
+  );
+}
+
+export function RecordedPermit({
+  permit,
+  names,
+}: Pick<PermitFile, "permit" | "names">): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const [works, known, own] = [useWorks(), useRoles(), ownFields(useFields("workPermit"))];
@@ -19,54 +31,52 @@ export function PermitRecord({ file: { permit, names } }: { file: PermitFile }):
   const named = (id: string | undefined): ReactNode =>
     id === undefined || id === "" ? <Unreadable /> : (names[id] ?? id);
   return (
-    <Section title={t("execution.permit.permit")}>
-      <Facts>
-        {permit.description !== undefined && (
-          <Fact label={t("execution.permit.description")}>{permit.description}</Fact>
-        )}
-        <Fact label={t("execution.permit.work")}>
-          {work.map((kind) => labelOf(works, kind)).join(", ") || <Unreadable />}
-        </Fact>
-        <Fact label={t("execution.permit.area")}>{named(permit.areaId)}</Fact>
-        <Fact label={t("execution.permit.period")}>
-          {startsAt && endsAt ? format.period(startsAt, endsAt) : <Unreadable />}
-        </Fact>
-        <Fact label={t("execution.permit.requestedBy")}>{named(permit.requestedBy)}</Fact>
-        <Fact label={t("execution.permit.crew")}>
-          {crew.length === 0 && <Unreadable />}
-          {byPerson(crew).map(([id, roles]) => (
-            <p key={id}>
-              {named(id)}{" "}
-              <span className="soft">
-                {roles.map((role) => labelOf(known, role)).join(", ") || <Unreadable />}
-              </span>
-            </p>
-          ))}
-        </Fact>
-        {LISTS.map((list) => (
-          <Fact key={list} label={t(`permit.lists.${list}`)}>
-            {(permit[list] ?? []).join(", ") || (
-              <span className="soft">
-                {t(permit[list] === undefined ? "execution.permit.noneRead" : "permit.none")}
-              </span>
-            )}
-          </Fact>
+    <Facts>
+      {permit.description !== undefined && (
+        <Fact label={t("execution.permit.description")}>{permit.description}</Fact>
+      )}
+      <Fact label={t("execution.permit.work")}>
+        {work.map((kind) => labelOf(works, kind)).join(", ") || <Unreadable />}
+      </Fact>
+      <Fact label={t("execution.permit.area")}>{named(permit.areaId)}</Fact>
+      <Fact label={t("execution.permit.period")}>
+        {startsAt && endsAt ? format.period(startsAt, endsAt) : <Unreadable />}
+      </Fact>
+      <Fact label={t("execution.permit.requestedBy")}>{named(permit.requestedBy)}</Fact>
+      <Fact label={t("execution.permit.crew")}>
+        {crew.length === 0 && <Unreadable />}
+        {byPerson(crew).map(([id, roles]) => (
+          <p key={id}>
+            {named(id)}{" "}
+            <span className="soft">
+              {roles.map((role) => labelOf(known, role)).join(", ") || <Unreadable />}
+            </span>
+          </p>
         ))}
-        <FieldFacts fields={own} values={permit} names={names} />
-        {permit.onPaper !== undefined && (
-          <Fact label={t("permit.recordPaper.form")}>{permit.onPaper}</Fact>
-        )}
-        {handedBackAt !== undefined && (
-          <Fact label={t("permit.status.HANDED_BACK")}>{format.dateTime(handedBackAt)}</Fact>
-        )}
-        {complete !== undefined && (
-          <Fact label={t("permit.state.label")}>
-            <Status tone={complete ? "NORMAL" : "CONFLICT"}>
-              {t(complete ? "permit.state.complete" : "permit.state.incomplete")}
-            </Status>
-          </Fact>
-        )}
-      </Facts>
-    </Section>
+      </Fact>
+      {LISTS.map((list) => (
+        <Fact key={list} label={t(`permit.lists.${list}`)}>
+          {(permit[list] ?? []).join(", ") || (
+            <span className="soft">
+              {t(permit[list] === undefined ? "execution.permit.noneRead" : "permit.none")}
+            </span>
+          )}
+        </Fact>
+      ))}
+      <FieldFacts fields={own} values={permit} names={names} />
+      {permit.onPaper !== undefined && (
+        <Fact label={t("permit.recordPaper.form")}>{permit.onPaper}</Fact>
+      )}
+      {handedBackAt !== undefined && (
+        <Fact label={t("permit.status.HANDED_BACK")}>{format.dateTime(handedBackAt)}</Fact>
+      )}
+      {complete !== undefined && (
+        <Fact label={t("permit.state.label")}>
+          <Status tone={complete ? "NORMAL" : "CONFLICT"}>
+            {t(complete ? "permit.state.complete" : "permit.state.incomplete")}
+          </Status>
+        </Fact>
+      )}
+    </Facts>
   );
 }

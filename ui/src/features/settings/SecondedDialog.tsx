@@ -6,8 +6,10 @@ import { hasCode, type Second } from "@/backend";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { Notice } from "@/components/Notice";
+import type { Edited } from "@/components/Overtaken";
 import { Radios } from "@/components/Radios";
 import { CredentialFields } from "@/records/accounts/CredentialFields";
+import type { DraftHandle } from "@/session/useDraft";
 
 const WAYS = ["approver", "recoveryCode"] as const;
 
@@ -22,6 +24,8 @@ interface Props<Answer> {
   summary?: string;
   variant?: "primary" | "danger";
   wide?: boolean;
+  draft?: DraftHandle;
+  edited?: Edited;
   /** The recovery code will not do. With `always`, an approver is asked for from the start. */
   approver?: "ifNeeded" | "always";
   send: (second: Second | null) => Promise<Answer>;
@@ -37,6 +41,7 @@ export function SecondedDialog<Answer>(props: Props<Answer>): ReactElement {
   const [second, setSecond] = useState(approver === "always" ? blank("approver") : null);
   const change = useMutation({
     mutationFn: send,
+    onSuccess: dialog.draft?.forget,
     onSettled: () => queries.invalidateQueries(),
     // It holds secrets, which must not outlast the dialog.
     gcTime: 0,

@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import { ask, type Credentials, type Link, type Session, type SiteView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
+import { Form } from "@/components/Form";
 import { ModeLabel } from "@/components/ModeLabel";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import type { LastSignIn } from "@/session/SessionProvider";
@@ -61,10 +61,8 @@ export function SignIn(props: Props): ReactElement {
       )}
       <Form
         className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!signIn.isPending) signIn.mutate({ user: user.trim(), passphrase });
-        }}
+        blocked={signIn.isPending}
+        onSubmit={() => signIn.mutate({ user: user.trim(), passphrase })}
       >
         <div className="columns">
           <Field

@@ -1,8 +1,8 @@
 import { type ReactElement, type ReactNode, useEffect, useRef } from "react";
-import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
+import { Form } from "@/components/Form";
 import { ErrorNotice } from "@/components/Notice";
 
 export interface Way {
@@ -33,13 +33,7 @@ export function StepForm(props: Props): ReactElement {
 
   return (
     <div ref={box} tabIndex={-1} role="group" aria-label={title}>
-      <Form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!busy) onSubmit();
-        }}
-      >
+      <Form className="stack" blocked={busy} onSubmit={onSubmit}>
         <h1>{title}</h1>
         {props.children}
         <ErrorNotice error={progress?.error ?? null} />

@@ -8,6 +8,7 @@ import { Modal } from "@/components/Modal";
 import { ModeLabel } from "@/components/ModeLabel";
 import { useDecision } from "@/records/executions/queries";
 import { useCutOff } from "@/session/LiveUpdates";
+import { useDraft } from "@/session/useDraft";
 
 import type { Obstacle } from "./ObstacleNotice";
 import { isOutdated, isRuledOut, meaningOf, type Purpose } from "./signers";
@@ -24,6 +25,9 @@ interface Props {
 export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactElement {
   const { t } = useTranslation();
   const sign = useDecision();
+  // Only the reason is kept. Who signs is chosen, and proved, each time.
+  const draft = useDraft(["sign", shown.executionId, purpose], { reason: "" });
+  const title = t(`signing.title.${purpose}`, { permit: shown.permitId });
   const cutOff = useCutOff() !== null;
   const lost = isUnanswered(sign.error);
 
@@ -51,7 +55,7 @@ export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactEl
 
   function submit({ signer, reason }: Signature): void {
     setAtSigning(live);
-    sign.mutate(
+    const signing = sign.mutateAsync(
       {
         type: "sign",
         execution: shown.executionId,
@@ -62,12 +66,13 @@ export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactEl
       },
       { onSuccess: onClose },
     );
+    draft.forgetAfter(signing);
   }
 
   return (
     <Modal
       wide
-      title={t(`signing.title.${purpose}`, { permit: shown.permitId })}
+      title={title}
       badge={<ModeLabel mode={shown.demo ? "demo" : "live"} />}
       busy={sign.isPending}
       onClose={onClose}
@@ -77,6 +82,8 @@ export function SigningDialog({ purpose, shown, live, onClose }: Props): ReactEl
         <SigningForm
           view={view}
           purpose={purpose}
+          title={title}
+          draft={draft}
           obstacle={obstacle()}
           progress={{ isPending: sign.isPending, error: lost ? null : sign.error }}
           onSign={submit}

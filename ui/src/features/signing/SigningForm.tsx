@@ -1,15 +1,17 @@
 import { type ReactElement, useRef, useState } from "react";
-import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import type { Credentials, ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
+import { DraftNotice } from "@/components/DraftNotice";
 import { Field } from "@/components/Field";
+import { Form } from "@/components/Form";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { ReasonField } from "@/components/ReasonField";
 import { Select } from "@/components/Select";
 import { completesRound } from "@/records/executions/state";
 import { useSession } from "@/session/SessionProvider";
+import type { Draft } from "@/session/useDraft";
 
 import { type Obstacle, ObstacleNotice } from "./ObstacleNotice";
 import { possibleSigners, type Purpose } from "./signers";
@@ -22,6 +24,8 @@ export interface Signature {
 interface Props {
   view: ExecutionView;
   purpose: Purpose;
+  title: string;
+  draft: Draft<{ reason: string }>;
   obstacle: Obstacle | null;
   progress: { isPending: boolean; error: Error | null };
   onSign: (signature: Signature) => void;
@@ -29,12 +33,12 @@ interface Props {
 }
 
 export function SigningForm(props: Props): ReactElement {
-  const { view, purpose, obstacle, progress, onSign, onClose } = props;
+  const { view, purpose, title, draft, obstacle, progress, onSign, onClose } = props;
   const { t } = useTranslation();
   const { account, site } = useSession();
   const people = possibleSigners(view, purpose, account);
   const [user, setUser] = useState(people[0]?.user ?? "");
-  const [reason, setReason] = useState("");
+  const { reason } = draft.value;
   const [passphrase, setPassphrase] = useState("");
   const passphraseInput = useRef<HTMLInputElement>(null);
   const act = purpose === "APPROVE" && completesRound(view, user) ? "RELEASE" : purpose;
@@ -48,9 +52,8 @@ export function SigningForm(props: Props): ReactElement {
   return (
     <Form
       className="signing-form stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (progress.isPending || obstacle !== null) return;
+      blocked={progress.isPending || obstacle !== null}
+      onSubmit={() => {
         onSign({ signer: { user, passphrase }, reason: needsReason ? reason.trim() : null });
         // Each attempt takes the passphrase afresh.
         setPassphrase("");
@@ -79,7 +82,8 @@ export function SigningForm(props: Props): ReactElement {
           })}
         </Notice>
       )}
-      {needsReason && <ReasonField value={reason} onChange={setReason} />}
+      <DraftNotice draft={draft} title={title} busy={progress.isPending} />
+      {needsReason && <ReasonField value={reason} onChange={(reason) => draft.edit({ reason })} />}
       <Field
         label={t("signing.passphraseOf", {
           name: people.find((person) => person.user === user)?.name,

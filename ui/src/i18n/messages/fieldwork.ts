@@ -54,6 +54,7 @@ export const en = {
     section: "Isolations",
     none: "The permit lists no isolation points.",
     unrecorded: "No state on record",
+    overtaken: "This step no longer applies to the point. Go back to see how it stands.",
     title: "Isolation of {{point}}",
     state: {
       PLANNED: "Planned",
@@ -145,6 +146,7 @@ export const ptBR: typeof en = {
     section: "Bloqueios",
     none: "A permissão não lista pontos de bloqueio.",
     unrecorded: "Sem estado registrado",
+    overtaken: "Esta etapa não se aplica mais ao ponto. Volte para ver como ele está.",
     title: "Bloqueio de {{point}}",
     state: {
       PLANNED: "Planejado",

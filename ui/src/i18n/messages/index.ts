@@ -10,6 +10,7 @@ import * as checks from "./checks";
 import * as common from "./common";
 import * as compare from "./compare";
 import * as connections from "./connections";
+import * as drafts from "./drafts";
 import * as endSignIns from "./endSignIns";
 import * as execution from "./execution";
 import * as exports from "./exports";
@@ -50,6 +51,7 @@ const PARTS = {
   common,
   compare,
   connections,
+  drafts,
   endSignIns,
   execution,
   exports,

@@ -1,11 +1,14 @@
-import { type ReactElement, type ReactNode, useState } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { RecordKind } from "@/backend";
+import type { PermitFile, RecordKind } from "@/backend";
 import { Button } from "@/components/Button";
+import { Facts } from "@/components/Facts";
+import { useDraft } from "@/session/useDraft";
 
 import { ChangeDialog, type Closing } from "../ChangeDialog";
 import { FieldInputs } from "./FieldInputs";
+import { FieldFacts } from "./FieldValue";
 import { askedFields, including, inSentence, newField, ownerField } from "./kinds";
 import { useRecordName } from "./useRecordName";
 import { plainChange, textOf, tidied, type Values } from "./values";
@@ -18,16 +21,28 @@ interface Props extends Closing {
   assets?: string[];
   /** Newest first. The latest like `from` is offered for correction: it may be wrong, not old. */
   onFile?: Values[];
+  /** The records as they are now, if `onFile` does not give them. */
+  current?: Values[];
+  names?: PermitFile["names"];
   /** Says whose record it is. */
   children?: ReactNode;
 }
 
 /** Adds or corrects a record of a plain kind. */
 export function RecordForm(props: Props): ReactElement {
-  const { kind, from, assets, onFile = [], children, ...closing } = props;
+  const { kind, from, assets, onFile = [], current = onFile, names, children, ...closing } = props;
   const { t } = useTranslation();
   const nameOf = useRecordName(kind);
-  const [record, setRecord] = useState(from);
+  const nowOf = ({ id }: Values): Values | undefined =>
+    id === undefined ? undefined : current.find((other) => other.id === id);
+  // A new record is told from others by whose it is, and by the equipment that it may be of.
+  const about = textOf(from.id) ?? JSON.stringify([from, assets]);
+  const draft = useDraft(["record", kind.name, about], () => {
+    const record = nowOf(from) ?? from;
+    return { record, was: from.id === undefined ? undefined : record };
+  });
+  const { record, was } = draft.value;
+  const now = nowOf(record);
   const { words } = kind;
   const owner = ownerField(kind);
   const id = textOf(record.id);
@@ -48,6 +63,16 @@ export function RecordForm(props: Props): ReactElement {
   return (
     <ChangeDialog
       {...closing}
+      draft={draft}
+      edited={{
+        now:
+          now === undefined ? null : (
+            <Facts>
+              <FieldFacts fields={fields} values={now} names={names} />
+            </Facts>
+          ),
+        onKeep: () => draft.edit({ was: now }),
+      }}
       title={
         id === undefined
           ? (words.new ?? t("records.new", what))
@@ -57,6 +82,7 @@ export function RecordForm(props: Props): ReactElement {
       change={() =>
         plainChange(kind.name, "save", {
           [kind.name]: { id, ...tidied([tag, ...fields], record) },
+          was,
         })
       }
     >
@@ -65,7 +91,7 @@ export function RecordForm(props: Props): ReactElement {
       {kind.edited && id === undefined && latest !== undefined && (
         <div className="row spread">
           <span className="soft">{t("records.onFile", { record: nameOf(latest) })}</span>
-          <Button variant="link" onPress={() => setRecord(latest)}>
+          <Button variant="link" onPress={() => draft.edit({ record: latest, was: latest })}>
             {t("records.correctInstead")}
           </Button>
         </div>
@@ -75,7 +101,7 @@ export function RecordForm(props: Props): ReactElement {
         fields={asked}
         values={record}
         focus={asked.find(({ name }) => id !== undefined || from[name] === undefined)?.name}
-        onChange={setRecord}
+        onChange={(record) => draft.edit({ record })}
       />
       {(words.hint !== undefined || id !== undefined) && (
         <p className="soft small">

@@ -99,12 +99,20 @@ export function RecordList(props: Props): ReactElement {
         </>
       )}
       {editing !== null && (
-        <RecordForm kind={kind} from={editing} assets={assets} onClose={() => setEditing(null)}>
+        <RecordForm
+          kind={kind}
+          from={editing}
+          current={records}
+          names={names}
+          assets={assets}
+          onClose={() => setEditing(null)}
+        >
           {whose}
         </RecordForm>
       )}
       {withdrawing !== null && (
         <ReasonChange
+          draftKey={["withdraw", kind.name, textOf(withdrawing.id)]}
           variant="danger"
           title={t("records.withdraw.title", {
             record: [textOf(withdrawing.assetId), nameOf(withdrawing)].filter(Boolean).join(" · "),

@@ -15,6 +15,7 @@ export function SuspendDialog({
   const { t } = useTranslation();
   return (
     <ReasonChange
+      draftKey={["suspend", id]}
       title={t("permit.suspend.title", { permit: id })}
       action={t("permit.suspend.action")}
       variant="danger"

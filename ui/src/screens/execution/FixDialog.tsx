@@ -84,13 +84,7 @@ function FixPermit(props: FixDialogProps): ReactElement {
   ) {
     // Once an analysis is saved, the list below replaces this form and offers the approval.
     return (
-      <AnalysisForm
-        id={id}
-        permit={file.permit}
-        from={{}}
-        onClose={onClose}
-        onSaved={() => undefined}
-      />
+      <AnalysisForm id={id} file={file} from={{}} onClose={onClose} onSaved={() => undefined} />
     );
   }
   if (form === "permit" && file.may.includes("workPermit.save")) {

@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 
 import { Brand } from "@/components/Brand";
 import { Button } from "@/components/Button";
+import { DialogAlerts } from "@/components/Modal";
 import { type Mode, ModeLabel } from "@/components/ModeLabel";
 import { ErrorNotice } from "@/components/Notice";
 import { Preferences } from "@/components/Preferences";
@@ -29,7 +30,9 @@ import { useDescription, useDescriptionQuery } from "@/session/description";
 import { useCutOff } from "@/session/LiveUpdates";
 import { useSession } from "@/session/SessionProvider";
 
+import { AlertsInDialog } from "./AlertsInDialog";
 import { JournalStatus } from "./JournalStatus";
+import { KeptDrafts } from "./KeptDrafts";
 import { Navigation } from "./Navigation";
 
 /** State that is kept across screens, until the person signs out. */
@@ -37,15 +40,17 @@ function Lasting({ children }: { children: ReactNode }): ReactElement {
   return (
     <InboxProvider>
       <InboxBell />
-      <RemarksProvider>
-        <VerificationProvider>
-          <CompareProvider>
-            <SimulatorWithDraft>
-              <OpenPersonProvider dialog={PersonDialog}>{children}</OpenPersonProvider>
-            </SimulatorWithDraft>
-          </CompareProvider>
-        </VerificationProvider>
-      </RemarksProvider>
+      <DialogAlerts value={<AlertsInDialog />}>
+        <RemarksProvider>
+          <VerificationProvider>
+            <CompareProvider>
+              <SimulatorWithDraft>
+                <OpenPersonProvider dialog={PersonDialog}>{children}</OpenPersonProvider>
+              </SimulatorWithDraft>
+            </CompareProvider>
+          </VerificationProvider>
+        </RemarksProvider>
+      </DialogAlerts>
     </InboxProvider>
   );
 }
@@ -101,6 +106,7 @@ export function Shell(): ReactElement {
               onRestarted={() => leave("chosen")}
             />
           )}
+          <KeptDrafts />
           <Outlet />
         </main>
         <footer className="status-bar">

@@ -1,13 +1,15 @@
 import "./settings-form.css";
 
 import { type ReactElement, useState } from "react";
-import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import type { JsonValue, Setting } from "@/backend";
 import { Button } from "@/components/Button";
+import { DraftNotice } from "@/components/DraftNotice";
+import { Form } from "@/components/Form";
 import { Modal } from "@/components/Modal";
 import { Failure, Loading } from "@/components/States";
+import { useDraft } from "@/session/useDraft";
 
 import { useSettings } from "../queries";
 import { SettingChanges } from "../SettingChanges";
@@ -33,7 +35,8 @@ export function SettingsDialog({ onClose }: Props): ReactElement {
 
 function SettingsForm({ settings, onClose }: Props & { settings: Setting[] }): ReactElement {
   const { t } = useTranslation();
-  const [edits, setEdits] = useState<Record<string, JsonValue>>({});
+  const draft = useDraft<Record<string, JsonValue>>(["settings"], {});
+  const edits = draft.value;
   const [reviewing, setReviewing] = useState(false);
   const edited = settings.map((each) => ({ ...each, value: edits[each.path] ?? each.value }));
   const changes = changesBetween(settings, edited);
@@ -43,12 +46,11 @@ function SettingsForm({ settings, onClose }: Props & { settings: Setting[] }): R
     <>
       <Form
         className="change settings-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          setReviewing(changes.length > 0);
-        }}
+        blocked={changes.length === 0}
+        onSubmit={() => setReviewing(true)}
       >
-        <div className="change-fields stack padded">
+        <div key={draft.round} className="change-fields stack padded">
+          <DraftNotice draft={draft} title={t("bundles.settings.title")} />
           <p className="soft">{t("bundles.settings.about")}</p>
           {grouped(settings).map(([group, members]) => (
             <fieldset key={group}>
@@ -59,7 +61,7 @@ function SettingsForm({ settings, onClose }: Props & { settings: Setting[] }): R
                     key={setting.path}
                     setting={setting}
                     value={edits[setting.path] ?? setting.value}
-                    onChange={(value) => setEdits((old) => ({ ...old, [setting.path]: value }))}
+                    onChange={(value) => draft.edit({ [setting.path]: value })}
                   />
                 ))}
               </div>
@@ -80,7 +82,10 @@ function SettingsForm({ settings, onClose }: Props & { settings: Setting[] }): R
         <ProposeDialog
           proposal={{ type: "settings", values }}
           onClose={() => setReviewing(false)}
-          onDone={onClose}
+          onDone={() => {
+            draft.forget();
+            onClose();
+          }}
         >
           <SettingChanges changes={changes} />
         </ProposeDialog>

@@ -22,11 +22,12 @@ export function TakeOverDialog({ execution, task, onClose }: Props): ReactElemen
   const takeOver = useDecision();
   return (
     <ReasonDialog
+      draftKey={["takeOver", execution, task.taskId]}
       title={t("intervention.takeOver.title")}
       action={t("intervention.takeOver.action")}
       progress={takeOver}
-      onSubmit={(reason) =>
-        takeOver.mutate(
+      send={(reason) =>
+        takeOver.mutateAsync(
           { type: "takeOver", execution, task: task.taskId, verdict, reason },
           { onSuccess: onClose },
         )

@@ -3,7 +3,7 @@ import "../permit.css";
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Permit, PermitStatus, RecordChange } from "@/backend";
+import type { Permit, PermitFile, PermitStatus, RecordChange } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
@@ -18,21 +18,32 @@ import { type Picked, picked, PersonPicker } from "@/records/people/PersonPicker
 import { fromNow, LISTS, ownFields, USUAL_HOURS } from "@/records/permits/draft";
 import { useAreas } from "@/records/queries";
 import { useSession } from "@/session/SessionProvider";
+import { useDraft } from "@/session/useDraft";
 
+import { RecordedPermit } from "../PermitRecord";
 import { CrewFields } from "./CrewFields";
 
 interface Props extends Closing {
   /** With no id, it becomes a new permit. By default, a blank one that starts now. */
   from?: Permit;
-  names?: Partial<Record<string, string>>;
+  /** The permit that `from` is a copy of. */
+  original?: string;
+  names?: PermitFile["names"];
 }
 
-export function PermitForm({ from, names: known = {}, ...closing }: Props): ReactElement {
+export function PermitForm({ from, original, names: known = {}, ...closing }: Props): ReactElement {
   const { t } = useTranslation();
   const { timeZone } = useSession().site;
   const areas = useAreas();
-  const [permit, setPermit] = useState<Permit>(() => from ?? fromNow(Date.now()));
-  const [names, setNames] = useState(known);
+  // `from` follows the record. The draft keeps the version that it began from.
+  const draft = useDraft(
+    ["permit", from?.id, original],
+    (): Pick<PermitFile, "permit" | "names"> => ({
+      permit: from ?? fromNow(Date.now()),
+      names: known,
+    }),
+  );
+  const { permit, names } = draft.value;
   // Filling in the dates remounts their fields, which would otherwise show an old error until blur.
   const [fills, setFills] = useState(0);
   const { id, version, work = [], areaId = "" } = permit;
@@ -46,8 +57,10 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
     gasPoints: needs("gasTested") ? "needsPoints" : "onePerLine",
   } as const;
 
-  const edit = (fields: Permit): void => setPermit((before) => ({ ...before, ...fields }));
-  const learn = (person: Picked): void => setNames({ ...names, [person.id]: person.name });
+  const edit = (fields: Permit): void =>
+    draft.edit((before) => ({ permit: { ...before.permit, ...fields } }));
+  const learn = (person: Picked): void =>
+    draft.edit({ names: { ...names, [person.id]: person.name } });
   const saveAs = (status: PermitStatus) => (): RecordChange => ({
     type: "workPermit.save",
     permit: { ...tidied(askedFields(described), permit), id, version, status },
@@ -68,10 +81,22 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
     <ChangeDialog
       {...closing}
       wide
+      draft={draft}
+      edited={
+        from && {
+          now: (
+            <>
+              <strong>{from.title}</strong>
+              <RecordedPermit permit={from} names={known} />
+            </>
+          ),
+          onKeep: () => edit({ version: from.version, status: from.status, started: from.started }),
+        }
+      }
       title={id === undefined ? t("permit.form.new") : t("permit.form.edit", { permit: id })}
       action={t(suspended || permit.status === "REQUESTED" ? "permit.save" : "permit.form.request")}
       change={saveAs("REQUESTED")}
-      draft={suspended ? undefined : { action: t("permit.form.draft"), change: saveAs("DRAFT") }}
+      other={suspended ? undefined : { action: t("permit.form.draft"), change: saveAs("DRAFT") }}
     >
       <div className="columns permit-form">
         <div className="stack">
@@ -139,7 +164,11 @@ export function PermitForm({ from, names: known = {}, ...closing }: Props): Reac
             value={permit.description ?? ""}
             onChange={(description) => edit({ description })}
           />
-          <FieldInputs fields={ownFields(described)} values={permit} onChange={setPermit} />
+          <FieldInputs
+            fields={ownFields(described)}
+            values={permit}
+            onChange={(permit) => draft.edit({ permit })}
+          />
         </div>
         <div className="stack">
           {from !== undefined && id === undefined && (

@@ -9,19 +9,22 @@ import { Notice } from "@/components/Notice";
 import { AccountFields, BLANK_ACCOUNT } from "@/records/accounts/AccountFields";
 import { NewPassphrase } from "@/records/accounts/NewPassphrase";
 import { RecoverySheet } from "@/records/accounts/RecoverySheet";
-import { RoleFields } from "@/records/accounts/Roles";
+import { RoleFields, RoleNames } from "@/records/accounts/Roles";
 import { useSession } from "@/session/SessionProvider";
+import { useDraft } from "@/session/useDraft";
 
 import { SecondedDialog } from "../SecondedDialog";
 
 export interface AccountDialogProps {
+  /** As it was when the dialog opened. */
   account: AccountView;
+  now?: AccountView;
   /** With a sentence that says what was done. */
   onDone: (outcome: string) => void;
   onClose: () => void;
 }
 
-type AddProps = Omit<AccountDialogProps, "account"> & { others: AccountView[] };
+type AddProps = Omit<AccountDialogProps, "account" | "now"> & { others: AccountView[] };
 
 function outcome(t: TFunction, done: string, [account]: AccountView[]): string {
   return account?.unconfirmed === true ? `${done} ${t("accounts.awaits")}` : done;
@@ -30,9 +33,12 @@ function outcome(t: TFunction, done: string, [account]: AccountView[]): string {
 export function AddAccount({ others, onDone, onClose }: AddProps): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();
-  const [account, setAccount] = useState(BLANK_ACCOUNT);
+  const draft = useDraft(["newAccount"], BLANK_ACCOUNT);
+  const [passphrase, setPassphrase] = useState("");
+  const account = { ...draft.value, passphrase };
   return (
     <SecondedDialog
+      draft={draft}
       title={t("accounts.add.title")}
       summary={t("accounts.add.summary", { name: account.name, number: account.employeeId })}
       action={t("accounts.add.action")}
@@ -40,26 +46,48 @@ export function AddAccount({ others, onDone, onClose }: AddProps): ReactElement 
       onDone={(made) => onDone(outcome(t, t("accounts.add.done", { name: account.name }), made))}
       onClose={onClose}
     >
-      <AccountFields value={account} others={others} onChange={setAccount} />
+      <AccountFields
+        value={account}
+        others={others}
+        onChange={({ passphrase, ...rest }) => {
+          setPassphrase(passphrase);
+          draft.edit(rest);
+        }}
+      />
     </SecondedDialog>
   );
 }
 
-export function ChangeRoles({ account, onDone, onClose }: AccountDialogProps): ReactElement {
+export function ChangeRoles({
+  account,
+  now = account,
+  onDone,
+  onClose,
+}: AccountDialogProps): ReactElement {
   const { t } = useTranslation();
   const { ask, account: me } = useSession();
   const { user, name, employeeId } = account;
-  const [roles, setRoles] = useState(account.roles);
+  const draft = useDraft(["roles", user], { roles: now.roles, was: now.roles });
+  const { roles, was } = draft.value;
   return (
     <SecondedDialog
+      draft={draft}
+      edited={{
+        now: (
+          <p>
+            <RoleNames roles={now.roles} />
+          </p>
+        ),
+        onKeep: () => draft.edit({ was: now.roles }),
+      }}
       title={t("accounts.change.title", { name })}
       action={t("accounts.change.action")}
       approver={user === me.user ? "ifNeeded" : undefined}
-      send={(second) => ask({ type: "changeAccount", user, roles, enabled: null, second })}
+      send={(second) => ask({ type: "changeAccount", user, roles, was, enabled: null, second })}
       onDone={(made) => onDone(outcome(t, t("accounts.change.done", { name }), made))}
       onClose={onClose}
     >
-      <RoleFields value={roles} onChange={setRoles} />
+      <RoleFields value={roles} onChange={(roles) => draft.edit({ roles })} />
       {employeeId === null && roles.includes("approver") && (
         <Notice tone="UNKNOWN">{t("accounts.change.noNumber")}</Notice>
       )}
@@ -67,14 +95,29 @@ export function ChangeRoles({ account, onDone, onClose }: AccountDialogProps): R
   );
 }
 
-export function LinkAccount({ account, onDone, onClose }: AccountDialogProps): ReactElement {
+export function LinkAccount({
+  account,
+  now = account,
+  onDone,
+  onClose,
+}: AccountDialogProps): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();
   const { user, name } = account;
-  const [typed, setTyped] = useState(account.employeeId ?? "");
+  const draft = useDraft(["linkAccount", user], {
+    typed: now.employeeId ?? "",
+    was: now.employeeId,
+  });
+  const { typed, was } = draft.value;
   const number = typed.trim();
   return (
     <SecondedDialog
+      draft={draft}
+      edited={{
+        outdated: was !== now.employeeId,
+        now: <p>{now.employeeId ?? "–"}</p>,
+        onKeep: () => draft.edit({ was: now.employeeId }),
+      }}
       title={t("accounts.link.title", { name })}
       summary={t("accounts.link.summary", { name, number })}
       action={t("accounts.link.action")}
@@ -91,7 +134,7 @@ export function LinkAccount({ account, onDone, onClose }: AccountDialogProps): R
         hint={t("accounts.numberHint")}
         autoComplete="off"
         value={typed}
-        onChange={setTyped}
+        onChange={(typed) => draft.edit({ typed })}
       />
     </SecondedDialog>
   );

@@ -53,6 +53,7 @@ export function AccountsSection(): ReactElement {
     },
   };
   const picked = typeof open === "string" ? null : open;
+  const now = query.data?.find(({ user }) => user === picked?.account.user);
   const Dialog = picked && DIALOGS[picked.dialog];
 
   return (
@@ -86,7 +87,7 @@ export function AccountsSection(): ReactElement {
       )}
       {open === "add" && <AddAccount others={query.data ?? []} {...closing} />}
       {open === "code" && <NewRecoveryCode onClose={closing.onClose} />}
-      {Dialog && <Dialog account={picked.account} {...closing} />}
+      {Dialog && <Dialog account={picked.account} now={now} {...closing} />}
     </section>
   );
 }

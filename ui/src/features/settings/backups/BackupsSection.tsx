@@ -2,9 +2,8 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Backup, Backups } from "@/backend";
+import { type Backup, type Backups, isUnanswered, newCallId } from "@/backend";
 import { Button } from "@/components/Button";
-import { Fact, Facts } from "@/components/Facts";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { Section } from "@/components/Section";
 import { Failure, Loading } from "@/components/States";
@@ -15,16 +14,21 @@ import { useSession } from "@/session/SessionProvider";
 import { useAnswer } from "@/session/useAnswer";
 import { useFormat } from "@/time/useFormat";
 
-import { ScheduleDialog, useHowOften } from "./ScheduleDialog";
+import { ScheduleDialog, ScheduleFacts } from "./ScheduleDialog";
 
 export function BackupsSection(): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();
   const queries = useQueryClient();
   const query = useAnswer({ type: "backups" }, { refetchInterval: REFRESH_MS });
+  // One call id makes one backup, so it is kept while its outcome is unknown.
+  const [id, setId] = useState(newCallId);
   const backUp = useMutation({
-    mutationFn: () => ask({ type: "backUpNow" }),
-    onSettled: () => queries.invalidateQueries({ queryKey: ["backups"] }),
+    mutationFn: () => ask({ type: "backUpNow" }, { id }),
+    onSettled: (_, error) => {
+      if (!isUnanswered(error)) setId(newCallId());
+      return queries.invalidateQueries({ queryKey: ["backups"] });
+    },
   });
   const own = query.data?.inCluster === false ? query.data : null;
 
@@ -61,9 +65,8 @@ export function BackupsSection(): ReactElement {
 
 function Schedule({ backups }: { backups: Backups }): ReactElement {
   const { t } = useTranslation();
-  const howOften = useHowOften();
   const [editing, setEditing] = useState(false);
-  const { everyHours, keep, folder, problem } = backups;
+  const { everyHours, problem } = backups;
   return (
     <Section
       title={t("backups.schedule")}
@@ -75,11 +78,7 @@ function Schedule({ backups }: { backups: Backups }): ReactElement {
         </Notice>
       )}
       {everyHours === 0 && <Notice tone="UNKNOWN">{t("backups.off")}</Notice>}
-      <Facts>
-        <Fact label={t("backups.howOften")}>{howOften(everyHours)}</Fact>
-        <Fact label={t("backups.keep")}>{keep}</Fact>
-        <Fact label={t("backups.folder")}>{folder}</Fact>
-      </Facts>
+      <ScheduleFacts backups={backups} />
       {editing && <ScheduleDialog from={backups} onClose={() => setEditing(false)} />}
     </Section>
   );

@@ -1,12 +1,14 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Backups } from "@/backend";
+import { Fact, Facts } from "@/components/Facts";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
 import { useSession } from "@/session/SessionProvider";
+import { useDraft } from "@/session/useDraft";
 
 const USUAL_HOURS = [1, 6, 12, 24, 168, 0];
 const NAMED: Partial<Record<number, "never" | "hour" | "day" | "week">> = {
@@ -16,9 +18,21 @@ const NAMED: Partial<Record<number, "never" | "hour" | "day" | "week">> = {
   168: "week",
 };
 
-export function useHowOften(): (hours: number) => string {
+function useHowOften(): (hours: number) => string {
   const { t } = useTranslation();
   return (hours) => t(`backups.every.${NAMED[hours] ?? "hours"}`, { hours });
+}
+
+export function ScheduleFacts({ backups }: { backups: Backups }): ReactElement {
+  const { t } = useTranslation();
+  const howOften = useHowOften();
+  return (
+    <Facts>
+      <Fact label={t("backups.howOften")}>{howOften(backups.everyHours)}</Fact>
+      <Fact label={t("backups.keep")}>{backups.keep}</Fact>
+      <Fact label={t("backups.folder")}>{backups.folder}</Fact>
+    </Facts>
+  );
 }
 
 export function ScheduleDialog(props: { from: Backups; onClose: () => void }): ReactElement {
@@ -27,9 +41,14 @@ export function ScheduleDialog(props: { from: Backups; onClose: () => void }): R
   const { ask } = useSession();
   const queries = useQueryClient();
   const howOften = useHowOften();
-  const [hours, setHours] = useState(String(from.everyHours));
-  const [keep, setKeep] = useState(String(from.keep));
-  const [folder, setFolder] = useState<string | null>(null);
+  const now = JSON.stringify([from.everyHours, from.keep, from.folder]);
+  const draft = useDraft(["backupSchedule"], {
+    hours: String(from.everyHours),
+    keep: String(from.keep),
+    folder: null as string | null,
+    was: now,
+  });
+  const { hours, keep, folder, was } = draft.value;
   const save = useMutation({
     mutationFn: () =>
       ask({
@@ -38,6 +57,7 @@ export function ScheduleDialog(props: { from: Backups; onClose: () => void }): R
         keep: Number(keep),
         folder: folder?.trim() ?? null,
       }),
+    onSuccess: draft.forget,
     onSettled: () => queries.invalidateQueries({ queryKey: ["backups"] }),
   });
 
@@ -45,6 +65,12 @@ export function ScheduleDialog(props: { from: Backups; onClose: () => void }): R
     <FormDialog
       title={t("backups.schedule")}
       action={t("permit.save")}
+      draft={draft}
+      edited={{
+        outdated: was !== now,
+        now: <ScheduleFacts backups={from} />,
+        onKeep: () => draft.edit({ was: now }),
+      }}
       progress={save}
       onSubmit={() => save.mutate(undefined, { onSuccess: onClose })}
       onClose={onClose}
@@ -53,11 +79,11 @@ export function ScheduleDialog(props: { from: Backups; onClose: () => void }): R
         <Select
           label={t("backups.howOften")}
           value={hours}
-          options={[...new Set([...USUAL_HOURS, from.everyHours])].map((each) => ({
+          options={[...new Set([...USUAL_HOURS, from.everyHours, Number(hours)])].map((each) => ({
             value: String(each),
             label: howOften(each),
           }))}
-          onChange={setHours}
+          onChange={(hours) => draft.edit({ hours })}
         />
         <Field
           label={t("backups.keep")}
@@ -65,7 +91,7 @@ export function ScheduleDialog(props: { from: Backups; onClose: () => void }): R
           inputMode="numeric"
           value={keep}
           validate={(text) => (/^[1-9]\d{0,3}$/.test(text.trim()) ? null : t("backups.notCount"))}
-          onChange={setKeep}
+          onChange={(keep) => draft.edit({ keep })}
         />
       </div>
       <Field
@@ -73,7 +99,7 @@ export function ScheduleDialog(props: { from: Backups; onClose: () => void }): R
         label={t("backups.folder")}
         hint={t("backups.folderHint")}
         value={folder ?? from.folder}
-        onChange={setFolder}
+        onChange={(folder) => draft.edit({ folder })}
       />
     </FormDialog>
   );

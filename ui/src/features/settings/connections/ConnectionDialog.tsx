@@ -9,8 +9,9 @@ import { Select } from "@/components/Select";
 import { AddressFields } from "./AddressFields";
 import { AuthFields } from "./AuthFields";
 import { CapabilityFields } from "./CapabilityFields";
-import { type Draft, draftOf, newConnection } from "./draft";
+import { newConnection } from "./draft";
 import { SourceChange } from "./SourceChange";
+import { useConnectionDraft } from "./useConnectionDraft";
 
 const DUTIES = ["PRIMARY", "FALLBACK", "CROSS_CHECK"] as const;
 
@@ -23,9 +24,9 @@ interface Props {
 
 export function ConnectionDialog({ editing, all, onClose }: Props): ReactElement {
   const { t } = useTranslation();
-  const [draft, setDraft] = useState(() => draftOf(editing));
+  const now = all.connections.find(({ name }) => name === editing?.name) ?? editing;
+  const { draft, change, kept } = useConnectionDraft(["connection", editing?.name], now);
   const [taken] = useState(all.connections.map(({ name }) => name));
-  const change = (fields: Partial<Draft>): void => setDraft((old) => ({ ...old, ...fields }));
   const replaces = taken.includes(draft.name.trim());
 
   function connection(): NewConnection {
@@ -39,6 +40,7 @@ export function ConnectionDialog({ editing, all, onClose }: Props): ReactElement
 
   return (
     <SourceChange
+      {...kept}
       wide
       title={
         editing === null

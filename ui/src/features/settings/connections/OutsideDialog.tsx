@@ -1,18 +1,18 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ConnectionView, ModelChoice, NewAuth, NewConnection } from "@/backend";
+import type { ConnectionView, NewAuth, NewConnection } from "@/backend";
 import { Checkbox } from "@/components/Checkbox";
 import { DecimalField } from "@/components/DecimalField";
 import { Field } from "@/components/Field";
 import { Notice } from "@/components/Notice";
 
 import { AddressFields } from "./AddressFields";
-import { canKeepSecret, type Draft, draftOf } from "./draft";
+import { canKeepSecret } from "./draft";
 import { SourceChange } from "./SourceChange";
+import { useConnectionDraft } from "./useConnectionDraft";
 
 const MICROS = 1_000_000;
-const NO_MODEL: ModelChoice = { name: "", inputPrice: 0, outputPrice: 0 };
 
 interface Props {
   title: string;
@@ -27,9 +27,8 @@ interface Props {
 export function OutsideDialog(props: Props): ReactElement {
   const { title, kind, capability, editing, credentialKey, onClose } = props;
   const { t } = useTranslation();
-  const [draft, setDraft] = useState(() => draftOf(editing));
-  const [model, setModel] = useState(editing?.model ?? NO_MODEL);
-  const change = (fields: Partial<Draft>): void => setDraft((old) => ({ ...old, ...fields }));
+  const { draft, change, kept } = useConnectionDraft(["outside", capability], editing);
+  const { model } = draft;
   const keeps = canKeepSecret(draft, editing);
   const hadKey = editing !== null && editing.auth.type !== "none";
 
@@ -51,6 +50,7 @@ export function OutsideDialog(props: Props): ReactElement {
 
   return (
     <SourceChange
+      {...kept}
       title={title}
       action={t(editing === null ? "connections.connect" : "connections.edit.action")}
       summary={t("connections.summary", { url: draft.url.trim() })}
@@ -83,7 +83,7 @@ export function OutsideDialog(props: Props): ReactElement {
           <Field
             label={t("connections.outside.model.name")}
             value={model.name}
-            onChange={(name) => setModel({ ...model, name })}
+            onChange={(name) => change({ model: { ...model, name } })}
           />
           <Field
             optional
@@ -106,7 +106,9 @@ export function OutsideDialog(props: Props): ReactElement {
                 hint={t("connections.outside.model.priceHint")}
                 initial={model[price] / MICROS}
                 least={0}
-                onChange={(value) => setModel({ ...model, [price]: Math.round(value * MICROS) })}
+                onChange={(value) =>
+                  change({ model: { ...model, [price]: Math.round(value * MICROS) } })
+                }
               />
             ))}
           </div>

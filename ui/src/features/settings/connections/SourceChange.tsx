@@ -3,7 +3,9 @@ import { useTranslation } from "react-i18next";
 
 import type { Request } from "@/backend";
 import { Notice } from "@/components/Notice";
+import type { Edited } from "@/components/Overtaken";
 import { useSession } from "@/session/SessionProvider";
+import type { DraftHandle } from "@/session/useDraft";
 
 import { SecondedDialog } from "../SecondedDialog";
 
@@ -13,6 +15,8 @@ interface Props {
   summary?: string;
   variant?: "primary" | "danger";
   wide?: boolean;
+  draft?: DraftHandle;
+  edited?: Edited;
   /** Throws if the form cannot be sent yet. */
   request: () => Extract<Request, { type: "connect" | "disconnect" }>;
   onClose: () => void;

@@ -1,11 +1,11 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
-import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import type { Probe, ProbeOutcome, Tone } from "@/backend";
 import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
+import { Form } from "@/components/Form";
 import type { IconName } from "@/components/Icon";
 import { Modal } from "@/components/Modal";
 import { ErrorNotice } from "@/components/Notice";
@@ -39,13 +39,7 @@ export function TestDialog({ name, onClose }: { name: string; onClose: () => voi
 
   return (
     <Modal wide title={t("connections.test.title", { name })} onClose={onClose}>
-      <Form
-        className="change"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!test.isPending) test.mutate();
-        }}
-      >
+      <Form className="change" blocked={test.isPending} onSubmit={() => test.mutate()}>
         <div className="change-fields stack padded">
           <p className="soft">{t("connections.test.about")}</p>
           <div className="columns">

@@ -39,7 +39,8 @@ interface Props extends Way {
 
 export function PeopleStep({ admin, value, onChange, ...way }: Props): ReactElement {
   const { t } = useTranslation();
-  const [adding, setAdding] = useState<NewAccount | null>(null);
+  const [open, setOpen] = useState(false);
+  const [adding, setAdding] = useState(BLANK_ACCOUNT);
   const everyone = [admin, ...value];
   return (
     <StepForm {...way} title={t("signIn.people.title")} action={t("signIn.next")}>
@@ -69,18 +70,22 @@ export function PeopleStep({ admin, value, onChange, ...way }: Props): ReactElem
         ))}
       </ul>
       <div>
-        <Button onPress={() => setAdding(BLANK_ACCOUNT)}>{t("accounts.add.offer")}</Button>
+        <Button onPress={() => setOpen(true)}>{t("accounts.add.offer")}</Button>
       </div>
       <Shortages accounts={everyone} />
-      {adding !== null && (
+      {open && (
         <FormDialog
           title={t("accounts.add.title")}
           action={t("accounts.add.action")}
           onSubmit={() => {
             onChange([...value, adding]);
-            setAdding(null);
+            setAdding(BLANK_ACCOUNT);
+            setOpen(false);
           }}
-          onClose={() => setAdding(null)}
+          onClose={() => {
+            setAdding({ ...adding, passphrase: "" });
+            setOpen(false);
+          }}
         >
           <AccountFields value={adding} others={everyone} onChange={setAdding} />
         </FormDialog>

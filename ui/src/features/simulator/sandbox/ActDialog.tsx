@@ -1,10 +1,11 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
 import { ROLES } from "@/records/accounts/rules";
+import { useDraft } from "@/session/useDraft";
 
 import { DECISIONS, editedSite, fieldsOf, type Step } from "../scenario";
 import { recordLabel } from "./describe";
@@ -12,17 +13,25 @@ import type { StepFormProps } from "./stepForm";
 
 const ACTS = ["check", ...DECISIONS, "ask"] as const;
 
+interface Acting {
+  act: (typeof ACTS)[number];
+  by: string;
+  permit: string;
+  text: string;
+}
+
 export function ActDialog({ sandbox: { scenario }, onAdd, onClose }: StepFormProps): ReactElement {
   const { t } = useTranslation();
   const site = editedSite(scenario);
   const [users, permits] = [fieldsOf(site.users), Object.keys(fieldsOf(site.permits))];
   const last = scenario.steps.filter((step) => "permit" in step).at(-1);
-  const [act, setAct] = useState<(typeof ACTS)[number]>(last === undefined ? "check" : "approve");
-  const [by, setBy] = useState(
-    last !== undefined && last.by in users ? last.by : (Object.keys(users)[0] ?? ""),
-  );
-  const [permit, setPermit] = useState(last?.permit ?? permits[0] ?? "");
-  const [text, setText] = useState("");
+  const draft = useDraft<Acting>(["sandbox", "act"], {
+    act: last === undefined ? "check" : "approve",
+    by: last !== undefined && last.by in users ? last.by : (Object.keys(users)[0] ?? ""),
+    permit: last?.permit ?? permits[0] ?? "",
+    text: "",
+  });
+  const { act, by, permit, text } = draft.value;
   const reasoned = act === "reject" || act === "resolve";
 
   function personLabel(user: string): string {
@@ -41,9 +50,13 @@ export function ActDialog({ sandbox: { scenario }, onAdd, onClose }: StepFormPro
 
   return (
     <FormDialog
+      draft={draft}
       title={t("simulator.act.title")}
       action={t("simulator.sandbox.add")}
-      onSubmit={() => onAdd(step())}
+      onSubmit={() => {
+        draft.forget();
+        onAdd(step());
+      }}
       onClose={onClose}
     >
       <Select
@@ -51,13 +64,13 @@ export function ActDialog({ sandbox: { scenario }, onAdd, onClose }: StepFormPro
         hint={t("simulator.act.whoHint")}
         value={by}
         options={Object.keys(users).map((value) => ({ value, label: personLabel(value) }))}
-        onChange={setBy}
+        onChange={(by) => draft.edit({ by })}
       />
       <Select
         label={t("simulator.act.what")}
         value={act}
         options={ACTS.map((value) => ({ value, label: t(`simulator.act.acts.${value}`) }))}
-        onChange={setAct}
+        onChange={(act) => draft.edit({ act })}
       />
       {act !== "ask" && (
         <Select
@@ -67,14 +80,14 @@ export function ActDialog({ sandbox: { scenario }, onAdd, onClose }: StepFormPro
             value,
             label: recordLabel(site, "permits", value),
           }))}
-          onChange={setPermit}
+          onChange={(permit) => draft.edit({ permit })}
         />
       )}
       {(reasoned || act === "ask") && (
         <Field
           label={t(reasoned ? "simulator.act.reason" : "simulator.act.text")}
           value={text}
-          onChange={setText}
+          onChange={(text) => draft.edit({ text })}
         />
       )}
     </FormDialog>

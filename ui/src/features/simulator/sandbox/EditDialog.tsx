@@ -6,6 +6,7 @@ import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
 import { tidied, type Values } from "@/records/described/values";
 import { useDescription } from "@/session/description";
+import { useDraft } from "@/session/useDraft";
 
 import { editedSite, type Fields, fieldsOf, patchBetween } from "../scenario";
 import { recordLabel } from "./describe";
@@ -30,9 +31,16 @@ export function EditDialog({ sandbox, onAdd, onClose }: StepFormProps): ReactEle
   const { t } = useTranslation();
   const { kinds } = useDescription();
   const site = editedSite(sandbox.scenario);
-  const [draft, setDraft] = useState(() => draftOf(site, "permits"));
-  const [wanted, setMode] = useState<(typeof MODES)[number]>("change");
-  const [newId, setNewId] = useState("");
+  const kept = useDraft(
+    ["sandbox", "edit"],
+    (): { draft: Draft; wanted: (typeof MODES)[number]; newId: string } => ({
+      draft: draftOf(site, "permits"),
+      wanted: "change",
+      newId: "",
+    }),
+  );
+  const { draft, wanted, newId } = kept.value;
+  const setDraft = (next: Draft): void => kept.edit({ draft: next });
   const [unchanged, setUnchanged] = useState<Draft | null>(null);
   const { kind, id, values } = draft;
   const fields = editableFields(
@@ -52,12 +60,15 @@ export function EditDialog({ sandbox, onAdd, onClose }: StepFormProps): ReactEle
     ) as Fields;
     const change = { change: patchBetween(original, edited), copy: edited, remove: null }[mode];
     if (change !== null && Object.keys(change).length === 0) setUnchanged(draft);
-    else
+    else {
+      kept.forget();
       onAdd({ do: "edit", patch: { [kind]: { [mode === "copy" ? newId : (id ?? "")]: change } } });
+    }
   }
 
   return (
     <FormDialog
+      draft={kept}
       title={t("simulator.edit.title")}
       action={t("simulator.sandbox.add")}
       progress={{
@@ -82,7 +93,7 @@ export function EditDialog({ sandbox, onAdd, onClose }: StepFormProps): ReactEle
             label={t("simulator.edit.mode")}
             value={mode}
             options={MODES.map((value) => ({ value, label: t(`simulator.edit.modes.${value}`) }))}
-            onChange={setMode}
+            onChange={(wanted) => kept.edit({ wanted })}
           />
         )}
       </div>
@@ -104,7 +115,7 @@ export function EditDialog({ sandbox, onAdd, onClose }: StepFormProps): ReactEle
           label={t("simulator.edit.newId")}
           value={newId}
           validate={(typed) => (Object.hasOwn(records, typed) ? t("simulator.edit.taken") : null)}
-          onChange={setNewId}
+          onChange={(newId) => kept.edit({ newId })}
         />
       )}
       {mode !== "remove" && (

@@ -1,9 +1,10 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
+import { useDraft } from "@/session/useDraft";
 
 import type { StepFormProps } from "./stepForm";
 
@@ -14,15 +15,22 @@ const LONGEST_MINUTES = 5_270_400;
 
 export function WaitDialog({ onAdd, onClose }: StepFormProps): ReactElement {
   const { t } = useTranslation();
-  const [amount, setAmount] = useState("30");
-  const [unit, setUnit] = useState<(typeof UNITS)[number]>("minutes");
+  const draft = useDraft<{ amount: string; unit: (typeof UNITS)[number] }>(["sandbox", "wait"], {
+    amount: "30",
+    unit: "minutes",
+  });
+  const { amount, unit } = draft.value;
   const minutes = Number(amount) * MINUTES_IN[unit];
   const sound = /^\d+$/.test(amount.trim()) && minutes > 0 && minutes <= LONGEST_MINUTES;
   return (
     <FormDialog
+      draft={draft}
       title={t("simulator.wait.title")}
       action={t("simulator.sandbox.add")}
-      onSubmit={() => onAdd({ do: "wait", minutes })}
+      onSubmit={() => {
+        draft.forget();
+        onAdd({ do: "wait", minutes });
+      }}
       onClose={onClose}
     >
       <div className="columns">
@@ -32,13 +40,13 @@ export function WaitDialog({ onAdd, onClose }: StepFormProps): ReactElement {
           inputMode="numeric"
           value={amount}
           validate={() => (sound ? null : t("simulator.wait.invalid"))}
-          onChange={setAmount}
+          onChange={(amount) => draft.edit({ amount })}
         />
         <Select
           label={t("simulator.wait.unit")}
           value={unit}
           options={UNITS.map((value) => ({ value, label: t(`simulator.wait.units.${value}`) }))}
-          onChange={setUnit}
+          onChange={(unit) => draft.edit({ unit })}
         />
       </div>
     </FormDialog>
