@@ -185,7 +185,10 @@ fn a_model_is_the_last_tier_of_discovery_and_names_only_a_plan_that_can_be_asked
             5,
         )
     });
-    let view = aval.by("ana", &["ask", vague]).exited(0);
+    // The model may have passed over a word, so the person is asked first.
+    let meant = aval.by("ana", &["ask", vague]).failed(2, "AMBIGUOUS");
+    assert!(meant.contains("Can WP-1001 be released?"), "{meant}");
+    let view = aval.by("ana", &["ask", "yes"]).exited(0);
     assert_eq!(
         json!([view["request"]["foundBy"], view["permitId"], view["state"], view["budget"]["llmCalls"]]),
         json!(["MODEL", READY, "WAITING_APPROVAL", 2])
@@ -263,7 +266,8 @@ fn what_is_set_aside_for_reasoning_does_not_price_a_costly_model_out() {
             5,
         )
     });
-    assert_eq!(aval.by("ana", &["ask", "WP-1001, thumbs up?"]).exited(0)["state"], "WAITING_APPROVAL");
+    aval.by("ana", &["ask", "WP-1001, thumbs up?"]).failed(2, "AMBIGUOUS");
+    assert_eq!(aval.by("ana", &["ask", "sim"]).exited(0)["state"], "WAITING_APPROVAL");
 }
 
 #[test]

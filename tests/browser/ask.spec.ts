@@ -39,7 +39,8 @@ test("a question about one person is answered with evidence, and nothing to sign
   await expect(desk.evidence).toContainText("Certificates");
   await expect(page.getByRole("tab")).toHaveText(["Answer", "Plan", "Messages", "History"]);
   await expect(desk.verdict.getByRole("button")).toHaveCount(0);
-  await expect(desk.inbox.getByRole("heading")).toHaveText(["Alerts", "Not checked"]);
+  await expect(desk.verdict).toContainText("Sebastião Gonçalves's NR-35 is valid until");
+  await expect(desk.inbox.getByRole("heading")).toHaveText(["Not checked"]);
   await expect(page.getByRole("tabpanel")).toContainText("Monitor: The NR-35 certificate");
   await desk.audit();
 });
@@ -69,7 +70,7 @@ test("an ambiguous request is asked back, and answered in the same box", async (
   const question = page.getByRole("search").getByRole("alert");
   await desk.ask("is EMP-104's training valid?");
   await expect(question).toContainText("NR-35");
-  await expect(desk.askBox).toBeEmpty();
+  await expect(desk.askBox).toHaveValue("is EMP-104's training valid?");
   await expect(desk.askBox).toBeFocused();
   await desk.audit();
 
@@ -77,4 +78,27 @@ test("an ambiguous request is asked back, and answered in the same box", async (
   await expect(page.getByRole("heading", { level: 1 })).toContainText("NR-35");
   await expect(page.getByRole("rowheader")).toContainText("EMP-104");
   await expect(question).toHaveCount(0);
+
+  await desk.ask("is EMP-201's training valid?");
+  await expect(question).toContainText("Which course");
+  await desk.askBox.press("Escape");
+  await desk.ask("the NR-35");
+  await expect(question, "the dismissed question is forgotten").toContainText("Which person");
+});
+
+test("what needs no execution is looked up, and leads to its permit or person", async ({
+  desk,
+  page,
+}) => {
+  await desk.ask("por que a PT 1007 está bloqueada?");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Is WP-1007 blocked?");
+  await expect(page.getByRole("list", { name: "What is in the way" })).toContainText("NR-35");
+  await expect(desk.link("Open permit")).toBeVisible();
+  await desk.audit();
+
+  await desk.ask("who has an expired certificate?");
+  await expect(desk.headline).toHaveText("1 person");
+  await desk.audit();
+  await page.getByRole("link", { name: "Vítor Assunção" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Vítor Assunção");
 });

@@ -1,4 +1,4 @@
-//! Requests in words, and the two plans that answer questions.
+//! Requests in words, and the plans that answer questions.
 
 use aval_protocol::Language;
 use aval_test_support::{ask, edit, edited_bundle, fault, last, play, play_with, site};
@@ -28,12 +28,12 @@ fn a_request_is_understood_by_the_first_tier_that_can() {
         ),
         (
             "Quem está liberado para espaço confinado depois de amanhã?",
-            "Who is cleared for confined space on 12/09/2026?",
+            "Who is cleared for confined space on 12/09/2026, as worker?",
             "CONCEPT",
         ),
         (
-            "who has training for electrical work on 2026-10-01?",
-            "Who is cleared for electrical work on 01/10/2026?",
+            "who may do electrical work on 2026-10-01?",
+            "Who is cleared for electrical work on 01/10/2026, as worker?",
             "CONCEPT",
         ),
     ] {
@@ -50,22 +50,39 @@ fn what_is_in_doubt_is_asked_about_and_starts_nothing() {
     let texts = [
         "",
         "hello",
-        "WP-1001",
         "release WP-1001 and WP-1002",
         "cancel the release of WP-1001",
         "don't release WP-1001",
         "não libere a WP-1001",
         "can EMP-104 be released on WP-1001",
         "is EMP-107's NR-10 SEP valid?",
-        "who is cleared for height on Friday?",
-        "who is cleared for height on 01/02/27?",
+        "who is cleared for height on Thursday?",
+        "who is cleared for height next Friday?",
+        "who is cleared for height on 5 Sep?",
+        "who is cleared for height at night?",
+        "who is cleared for height but not tomorrow?",
+        "who can work at height, not as supervisor?",
+        "who isn't not cleared for height?",
+        "quem pode trabalhar em altura sem supervisor?",
+        "Sebastião pode trabalhar em altura com supervisor?",
+        "can I work at height?",
+        "is everyone cleared for height?",
+        "who was working yesterday?",
+        "who is working tomorrow?",
+        "who has NR-35 and ASO expired?",
+        "quem tem só NR-33?",
+        "isn't EMP-104's NR-35 valid?",
+        "o NR-35 do Sebastião Pereira está válido?",
+        "o NR-35 do Sebastião e da Inês está válido?",
+        "is Sebastião's NR-20 valid?",
+        "a PT está liberada?",
+        "quais PTs foram canceladas?",
         "is EMP-104's NR-35 valid on 01/01/2020?",
         "is EMP-104's NR-35 valid on 12/31/2027?",
-        "is EMP-104's NR-35 valid on 31.12.2027?",
         "is EMP-104's NR-35 valid next month?",
         "a NR-35 de EMP-104 vale em 2028?",
-        "who is cleared as entry supervisor for confined space tomorrow?",
-        "quem pode ser vigia em espaço confinado hoje?",
+        "quem pode ser supervisor?",
+        "quem pode ser vigia em trabalho a quente?",
     ];
     play(
         texts.into_iter().flat_map(|text| [unclear(text), json!({ "do": "wait", "minutes": 10 })]).collect(),
@@ -79,6 +96,10 @@ fn a_conversation_is_one_persons_and_runs_out() {
     let question = unclear("is EMP-104's training valid?");
     play(json!([question, other, { "do": "restart" }, ask("NR-35", answered), unclear("NR-35")]));
     play(json!([question, { "do": "wait", "minutes": 10 }, unclear("NR-35")]));
+    // Only an answer takes a question up, and nothing of it is left afterwards.
+    let tomorrow = unclear("is EMP-201's training valid tomorrow?");
+    play(json!([tomorrow, unclear("is the NR-35 valid?"), ask("Inês", json!({ "permitId": "EMP-105" }))]));
+    play(json!([tomorrow, unclear("hello"), unclear("NR-35")]));
     play(json!([
         unclear("pode ser liberada?"),
         ask("7731", json!({ "permitId": "7731", "reason": "NOT_FOUND" }))
@@ -205,9 +226,48 @@ fn the_fan_out_keeps_to_its_limits() {
     let running_at = |at| workers.iter().filter(|task| task.started_at <= at && at < task.ended_at).count();
     assert_eq!(workers.iter().map(|task| running_at(task.started_at)).max(), Some(16));
     assert!(workers.iter().all(|task| task.resources.len() == 1));
-    let stopped = last(json!([
-        hire(490),
-        ask("who is cleared for lifting today", json!({ "state": "FAILED", "reason": "TOO_MANY_TASKS" }))
+
+    // More people than one execution may hold are judged all the same, outside the journal.
+    let mut report = play(json!([hire(490), ask("who is cleared for height today", json!({}))]));
+    let step = report.steps.pop().unwrap();
+    let rows = step.looked_up.unwrap().answer.rows;
+    let cleared: Vec<_> =
+        rows.iter().filter(|it| json!(it.verdict) == "PASS").map(|it| &it.subject).collect();
+    assert_eq!(
+        (json!(cleared), rows.len(), step.execution.is_none()),
+        (json!(["EMP-104", "EMP-105"]), 501, true)
+    );
+}
+
+#[test]
+fn namesakes_are_asked_about_and_told_apart_by_name_or_number() {
+    let mut other = site()["employees"]["EMP-106"].take();
+    other["name"] = json!("Sebastião Dias");
+    let (hire, which) =
+        (edit(json!({ "employees": { "EMP-900": other } })), unclear("o NR-35 do Sebastião vale?"));
+    let about = |text, id| ask(text, json!({ "permitId": id }));
+    play(json!([hire, which, about("Gonçalves", "EMP-104"), which, about("900", "EMP-900")]));
+    play(json!([
+        hire,
+        about("NR-35 do Sebastião Dias", "EMP-900"),
+        about("NR-35 do Sebastião (EMP-104)", "EMP-104")
     ]));
-    assert_eq!(stopped.evidence.len(), 1, "nobody's records were read");
+}
+
+/// Each line has a request, what is understood, the verdict, and the rows that say yes. They are model-labelled.
+#[test]
+fn requests_as_people_type_them_are_understood_and_answered() {
+    let text = std::fs::read_to_string(aval_test_support::fixture("wordings.tsv")).unwrap();
+    let asked: Vec<_> = text.lines().map(|line| ask(line.split('\t').next().unwrap(), json!({}))).collect();
+    for (line, step) in text.lines().zip(play(json!(asked)).steps) {
+        let view = step.looked_up.map_or(json!(step.execution), |found| json!(found));
+        let rows =
+            view["answer"]["rows"].as_array().into_iter().flatten().filter(|row| row["verdict"] == "PASS");
+        let yes: Vec<_> = rows.map(|row| row["subject"].as_str().unwrap()).collect();
+        let said = [&view["request"]["text"], &view["request"]["understood"], &view["answer"]["verdict"]];
+        assert_eq!(
+            format!("{}\t{}", said.map(|it| it.as_str().unwrap_or("-")).join("\t"), yes.join(" ")).trim_end(),
+            line
+        );
+    }
 }

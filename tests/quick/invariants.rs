@@ -19,7 +19,7 @@ fn i1_the_engine_can_reach_no_io_clock_or_randomness() {
     let engine = root().join("src-tauri/crates/engine");
     let manifest: toml::Table = std::fs::read_to_string(engine.join("Cargo.toml")).unwrap().parse().unwrap();
     let libraries = "cedar-policy cel chrono chrono-tz ed25519-dalek hex jsonschema miette petgraph regex schemars \
-        serde serde_json serde_json_canonicalizer sha2 stacker thiserror toml ts-rs unicode-normalization";
+        serde serde_json serde_json_canonicalizer sha2 stacker strsim thiserror toml ts-rs unicode-normalization";
     for library in manifest["dependencies"].as_table().unwrap().keys() {
         assert!(
             libraries.split(' ').any(|pure| pure == library),

@@ -118,6 +118,7 @@ class Verifier:
                 self.bundles.add(sha(canonical(line["files"])))
             elif line["type"] == "entry":
                 header = json.loads(line["header"])
+                require(stream != "records", "it is out of place")
                 if header["stream"] != stream:
                     in_place = header["stream"].startswith("execution/") if stream else header["stream"] == "tenant"
                     require(in_place and header["seq"] > start, "its stream is out of place")
@@ -127,6 +128,13 @@ class Verifier:
                 require(header["bodyHash"] == sha(line["body"].encode()), "its body is not what was hashed")
                 events += [(number, header["seq"], event) for event in json.loads(line["body"])]
                 last_entry = sha(line["header"].encode())
+            elif line["type"] == "record":
+                header = json.loads(line["header"])
+                after = start if stream == "records" else 0
+                require(stream and header["stream"] == "records" and header["seq"] > after, "it is out of place")
+                require(header["bodyHash"] == sha(line["body"].encode()), "its body is not what was hashed")
+                self.follow(stream, events, seals)
+                stream, start, size, events, seals = "records", header["seq"], 0, [], {}
             elif line["type"] == "sealed":
                 require(sha(bytes.fromhex(line["salt"]) + line["body"].encode()) == line["hash"], "its hash is wrong")
                 seals[line["hash"]] = json.loads(line["body"])
@@ -136,7 +144,7 @@ class Verifier:
                 self.follow(stream, events, seals)
                 require(stream and signs(self.first["key"], f"aval pack {prev}".encode(), line["signature"]), UNSIGNED)
             else:
-                require(line["type"] == "leftOut", "it is out of place")
+                require(line["type"] in ("leftOut", "recordLeftOut"), "it is out of place")
             prev = sha(text)
         require(ended, "the pack is cut short")
 
@@ -146,7 +154,7 @@ class Verifier:
             keys = [event.get("profile", event)["key"] for *_, event in events if event["type"] in SETS_KEY]
             found = (events[0][2]["type"], events[0][2]["profile"]["id"], keys[-1])
             require(found == ("TenantCreated", self.first["tenant"], self.first["key"]), "the pack is not this site's")
-        elif stream:
+        elif stream.startswith("execution/"):
             here, (self.line, seq, origin) = self.line, events[0]
             born, created = self.tenant[0]
             moves = (event for at, event in self.tenant if at < seq and event["type"] == "BundleMoved")

@@ -6,6 +6,7 @@ import {
   Navigate,
 } from "@tanstack/react-router";
 
+import { LastAnswer } from "@/features/ask/LastAnswer";
 import { readDay } from "@/features/board/layout";
 import { readSimulatorSearch } from "@/features/simulator/search";
 import { readActivityFilter, readFilter } from "@/records/search/filter";
@@ -43,6 +44,7 @@ const inbox = createRoute({ getParentRoute: () => shell, path: "inbox", componen
 
 const inboxPanes = [
   createRoute({ getParentRoute: () => inbox, path: "/", component: NothingOpen }),
+  createRoute({ getParentRoute: () => inbox, path: "answer", component: LastAnswer }),
   createRoute({
     getParentRoute: () => inbox,
     path: "permits/$permitId",

@@ -1,6 +1,6 @@
 import { currentLanguage, i18next } from "@/i18n";
 
-import type { ErrorCode, Request, Response } from "./generated";
+import type { ErrorCode, Reason, Request, Response } from "./generated";
 import { send } from "./transport";
 
 const ANSWERED_BY = {
@@ -21,7 +21,7 @@ const ANSWERED_BY = {
   resume: "resumed",
   inbox: "inbox",
   check: "execution",
-  ask: "execution",
+  ask: ["execution", "lookedUp"],
   show: "execution",
   sign: "execution",
   cancel: "execution",
@@ -39,6 +39,7 @@ const ANSWERED_BY = {
   search: "found",
   choices: "choices",
   activity: "lines",
+  parts: "lines",
   timeline: "lines",
   replay: "replay",
   export: "filePart",
@@ -86,10 +87,12 @@ const ANSWERED_BY = {
   confirmAccount: "accounts",
   changePassphrase: "accounts",
   changes: "changes",
-} as const satisfies Record<Request["type"], Response["type"]>;
+} as const satisfies Record<Request["type"], Response["type"] | readonly Response["type"][]>;
 
 type Values = { [R in Response as R["type"]]: R["value"] };
-export type Answer<R extends Request> = Values[(typeof ANSWERED_BY)[R["type"]]];
+type OneOf<Types> = Types extends readonly (infer Type)[] ? Type : Types;
+export type Answer<R extends Request> = Values[OneOf<(typeof ANSWERED_BY)[R["type"]]> &
+  keyof Values];
 
 interface Options {
   signal?: AbortSignal;
@@ -99,11 +102,11 @@ interface Options {
 
 export type Ask = <R extends Request>(request: R, options?: Options) => Promise<Answer<R>>;
 
-/** A refusal by the API, or no answer from it. */
+/** A refusal by the API, under its reason if it has one, or no answer from it. */
 export class CallError extends Error {
-  readonly code: ErrorCode | "NO_ANSWER";
+  readonly code: ErrorCode | Reason | "NO_ANSWER";
 
-  constructor(code: ErrorCode | "NO_ANSWER", message: string, options?: ErrorOptions) {
+  constructor(code: CallError["code"], message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
   }
@@ -133,12 +136,15 @@ export async function ask<R extends Request>(
     throw new CallError("NO_ANSWER", i18next.t("common.noAnswer"), { cause });
   });
   if (response.type === "error") {
-    const { code, message } = response.value;
+    const { code, reason, message } = response.value;
     // The backend's message gives the cause, but does not warn that the change may have been made.
     const doubt = code === "UNREACHABLE" && token !== null;
-    throw new CallError(code, doubt ? `${message} ${i18next.t("common.noAnswer")}` : message);
+    throw new CallError(
+      reason ?? code,
+      doubt ? `${message} ${i18next.t("common.noAnswer")}` : message,
+    );
   }
-  if (response.type !== ANSWERED_BY[request.type]) {
+  if (![ANSWERED_BY[request.type]].flat().some((type) => type === response.type)) {
     throw new CallError("INTERNAL", i18next.t("common.wrongAnswer"));
   }
   return response.value as Answer<R>;

@@ -67,6 +67,10 @@ acknowledgedBy: string | null, mayAcknowledge: boolean, maySuspend: boolean, };
 export type AnalysisStatus = "DRAFT" | "APPROVED";
 export type AnswerRow = { subject: string, name: string | null, verdict: Verdict, 
 /**
+ * Whether that needs attention: a yes to "has it expired?" does.
+ */
+tone: Tone, 
+/**
  * What is wrong, or else what holds.
  */
 message: string, };
@@ -74,12 +78,16 @@ export type AnswerView = {
 /**
  * `PASS` is yes, `FAIL` no.
  */
-verdict: Verdict, 
+verdict: Verdict, of: RowsOf, 
 /**
- * One for each person that it is about, those who pass first.
+ * Those for which the answer is yes come first.
  */
 rows: Array<AnswerRow>, };
-export type ApiError = { code: ErrorCode, message: string, };
+export type ApiError = { code: ErrorCode, message: string, 
+/**
+ * Of some that are `REFUSED`.
+ */
+reason?: Reason, };
 export type Area = { 
 /**
  * Left out for a new area.
@@ -179,7 +187,7 @@ export type BundleView = { name: string, version: string, hash: string, };
 export type Bytes = string;
 export type Call = { 
 /**
- * Chosen by the client. A check, signature or cancellation repeated under one id happens once.
+ * Chosen by the client. A check, signature, change, backup or cancellation repeated under one id happens once.
  */
 id: string, 
 /**
@@ -374,7 +382,7 @@ id?: string, name?: string,
  */
 employer?: string, status?: EmployeeStatus, };
 export type EmployeeStatus = "ACTIVE" | "ON_LEAVE" | "TERMINATED";
-export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "CHANGED" | "ALREADY_DONE" | "SECOND_NEEDED" | "REFUSED" | "SIGNED_OUT" | "INVALID_INPUT" | "AMBIGUOUS" | "STOPPED" | "TOO_MANY_REQUESTS" | "UNREACHABLE" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
+export type ErrorCode = "AUTHENTICATION_FAILED" | "NOT_FOUND" | "NOT_PERMITTED" | "NOT_WAITING" | "SEGREGATION_OF_DUTIES" | "ALREADY_VOTED" | "BINDING_CHANGED" | "SECOND_NEEDED" | "REFUSED" | "SIGNED" | "SIGNED_OUT" | "INVALID_INPUT" | "AMBIGUOUS" | "STOPPED" | "TOO_MANY_REQUESTS" | "UNREACHABLE" | "STORE_TOO_NEW" | "KEYRING_UNAVAILABLE" | "STORAGE_FAILED" | "INTERNAL";
 export type EvaluationView = { passed: boolean, cases: Array<CaseResult>, 
 /**
  * The kinds of test that it has no case of.
@@ -950,6 +958,10 @@ seq: number, at: string, kind: LineKind, tone: Tone,
  */
 message: string, executionId: string | null, 
 /**
+ * In a list that is about several permits.
+ */
+permitId?: string, 
+/**
  * Of a record: each field with its earlier value, which is empty if the record is new.
  */
 changes: Array<FieldChange>, };
@@ -969,14 +981,31 @@ server: string | null,
  */
 maySetUp: boolean, sharing: Sharing | null, };
 export type LinkKind = "OWN" | "JOINED" | "BROWSER";
+export type LookedUp = { request: RequestView, 
+/**
+ * `COMPLETED`, as a question that the agents answered is.
+ */
+state: ExecutionState, headline: string, summary: string, tone: Tone, answer: AnswerView, 
+/**
+ * The one permit that it is about.
+ */
+permitId: string | null, at: string, };
 export type Meaning = "APPROVE" | "REJECT" | "RESOLVE";
 export type Measures = { tasks: number, 
 /**
- * It reported in time, whatever its verdicts. Over `tasks`, this is its reliability.
+ * It reported in time, whatever its verdicts. Over the `tasks` for which it was not `disabled`, this is its reliability.
  */
-succeeded: number, failed: number, timedOut: number, 
+succeeded: number, failed: number, disabled: number, timedOut: number, 
 /**
- * Summed: divide by `tasks`.
+ * A source or another agent did not answer it.
+ */
+shortOfData: number, 
+/**
+ * The tasks that it worked on to their end.
+ */
+timed: number, 
+/**
+ * Summed: divide by `timed`.
  */
 latencyMs: number, calls: number, llmCalls: number, inputTokens: number, outputTokens: number, costMicros: number, handoffs: number, fallbacks: number, conflicts: number, findings: number, 
 /**
@@ -1076,7 +1105,11 @@ export type People = {
 /**
  * The heading of each cell.
  */
-columns: Array<string>, rows: Array<PersonRow>, 
+columns: Array<string>, 
+/**
+ * The kinds of work, in words.
+ */
+work: Array<string>, rows: Array<PersonRow>, 
 /**
  * How many match the search, whether or not anything of theirs expires.
  */
@@ -1160,6 +1193,10 @@ notes: Array<HistoryLine>,
  */
 names: { [key in string]: string }, overdue: boolean, latestExecution: string | null, 
 /**
+ * The names of those who have signed its waiting check. A change to what they signed voids that.
+ */
+signedBy: Array<string>, 
+/**
  * The types of change that the caller may make to it as it stands, and `check` and `print`.
  */
 may: Array<string>, };
@@ -1201,7 +1238,11 @@ isolations: Array<string>, };
 export type Person = { user: string, name: string, };
 export type PersonBrief = { id: string, name: string | null, employer: string | null, status: EmployeeStatus | null, };
 export type PersonFile = { employee: Employee, };
-export type PersonRow = { person: PersonBrief, cells: Array<Standing>, };
+export type PersonRow = { person: PersonBrief, cells: Array<Standing>, 
+/**
+ * For each of the page's kinds of work, as a worker today.
+ */
+cleared: Array<Verdict>, };
 export type Precheck = { 
 /**
  * One for each person on the crew, in its order.
@@ -1212,7 +1253,7 @@ crew: Array<Clearance>,
  */
 problems: Array<FindingView>, 
 /**
- * Those that only wait for the day: gas tests, and the start time.
+ * Those that only wait for the day: gas tests, the start time, and clashes with permits that end before it starts.
  */
 due: Array<FindingView>, 
 /**
@@ -1244,11 +1285,12 @@ evaluator: number,
  * The clock that the rule saw.
  */
 at: string, };
-export type RecordChange = { "type": "workPermit.save", permit: Permit, } | { "type": "workPermit.accept", id: string, by: string, } | { "type": "workPermit.suspend", id: string, reason: string, } | { "type": "workPermit.extend", id: string, endsAt: string | null, } | { "type": "workPermit.handOver", id: string, to: string, note: string, } | { "type": "workPermit.handBack", id: string, complete: boolean, } | { "type": "workPermit.close", id: string, } | { "type": "workPermit.cancel", id: string, reason: string, } | { "type": "workPermit.recordPaper", id: string, form: string, signedBy: string, complete: boolean | null, } | { "type": "riskAnalysis.save", analysis: RiskAnalysis, } | { "type": "riskAnalysis.approve", id: string, permitId: string, version: number | null, } | { "type": "gasTest.record", test: GasTest, } | { "type": "gasTest.void", id: string, reason: string, } | { "type": "isolation.save", isolation: Isolation, was?: Isolation, } | { "type": "isolation.reportRemoved", point: string, reason: string, } | { "type": "area.save", area: Area, was?: Area, } | { "type": "area.setAlarm", id: string, alarm: boolean, reason: string, } | { "type": "employee.save", employee: Employee, new: boolean, 
+export type Reason = "CHANGED" | "ALREADY_DONE";
+export type RecordChange = { "type": "workPermit.save", permit: Permit, } | { "type": "workPermit.accept", id: string, by: string, } | { "type": "workPermit.suspend", id: string, reason: string, } | { "type": "workPermit.extend", id: string, endsAt: string | null, } | { "type": "workPermit.handOver", id: string, to: string, note: string, } | { "type": "workPermit.handBack", id: string, complete: boolean, } | { "type": "workPermit.close", id: string, } | { "type": "workPermit.cancel", id: string, reason: string, } | { "type": "workPermit.recordPaper", id: string, form: string, signedBy: string, complete: boolean | null, } | { "type": "riskAnalysis.save", analysis: RiskAnalysis, } | { "type": "riskAnalysis.approve", id: string, permitId: string, version: number | null, } | { "type": "gasTest.record", test: GasTest, } | { "type": "gasTest.void", id: string, reason: string, } | { "type": "isolation.save", isolation: Isolation, 
 /**
- * The record as it was shown. If it has changed since, nothing is saved.
+ * Empty if the point had no record.
  */
-was?: Employee, } | { "type": "import.undo", id: string, } | { "type": "alert.acknowledge", id: string, };
+was?: Isolation, } | { "type": "isolation.reportRemoved", point: string, reason: string, } | { "type": "area.save", area: Area, was?: Area, } | { "type": "area.setAlarm", id: string, alarm: boolean, reason: string, } | { "type": "employee.save", employee: Employee, new: boolean, was?: Employee, } | { "type": "import.undo", id: string, } | { "type": "alert.acknowledge", id: string, };
 export type RecordKind = { 
 /**
  * What its capabilities begin with: `gasTest`.
@@ -1330,6 +1372,10 @@ examples: Array<Comparison>,
  * Of one that was made from the shipped bundle: each of the site's own edits that it lacks, by file and key.
  */
 leftOut: Array<string>, 
+/**
+ * Of one that is not yet in force: the earlier changes to the bundle that it would undo, as sentences.
+ */
+undoes: Array<string>, 
 /**
  * The permits in force that putting it in force would suspend.
  */
@@ -1504,11 +1550,28 @@ bundle?: BundleFiles,
 /**
  * The whole path of a folder for its backups, on another disk. By default they lie beside the store.
  */
-backupFolder?: string, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "examineBackup", from: BackupSource, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "session" } | { "type": "signOut" } | { "type": "endSignIns", user: string, } | { "type": "doorbell" } | { "type": "link" } | { "type": "join", url: string, fingerprint: string | null, } | { "type": "leave" } | { "type": "share", listen: string, } | { "type": "unshare" } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, } | { "type": "ask", text: string, wait: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, second?: Second, } | { "type": "disconnect", name: string, second?: Second, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, 
+backupFolder?: string, } | { "type": "recover", tenant: string | null, code: Secret, user: string, passphrase: Secret, } | { "type": "upload", upload: string | null, data: Bytes, } | { "type": "examineBackup", from: BackupSource, } | { "type": "restore", from: BackupSource, admin: Credentials, } | { "type": "attend", tenant: string, } | { "type": "signIn", tenant: string | null, credentials: Credentials, } | { "type": "session" } | { "type": "signOut" } | { "type": "endSignIns", user: string, } | { "type": "doorbell" } | { "type": "link" } | { "type": "join", url: string, fingerprint: string | null, } | { "type": "leave" } | { "type": "share", listen: string, } | { "type": "unshare" } | { "type": "resume", tenant: string | null, } | { "type": "inbox", limit: number, } | { "type": "check", permit: string, wait: boolean, 
+/**
+ * A check takes the place of the permit's waiting one. With this, it is refused with `SIGNED` if that has a signature.
+ */
+keepSignatures?: boolean, } | { "type": "ask", text: string, wait: boolean, 
+/**
+ * It is no answer to any earlier question.
+ */
+afresh?: boolean, } | { "type": "show", execution: string, } | { "type": "sign", execution: string, meaning: Meaning, reason: string | null, binding: string | null, signer: Credentials, } | { "type": "cancel", execution: string, } | { "type": "revoke", execution: string, task: string, } | { "type": "takeOver", execution: string, task: string, verdict: Verdict, reason: string, } | { "type": "agents" } | { "type": "disableAgent", agent: string, reason: string | null, } | { "type": "readBack", execution: string, } | { "type": "connections" } | { "type": "connect", connection: NewConnection, second?: Second, } | { "type": "disconnect", name: string, second?: Second, } | { "type": "testConnection", name: string, permit: string | null, employee: string | null, } | { "type": "acceptClock", reason: string, } | { "type": "search", filter: Filter, before: number | null, limit: number, } | { "type": "choices" } | { "type": "activity", kind: LineKind | null, user: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "parts", person: string, permit: string | null, from: string | null, to: string | null, before: number | null, } | { "type": "timeline", permit: string, } | { "type": "replay", execution: string, step: number | null, } | { "type": "verify", deep: boolean, head: string | null, 
 /**
  * The fingerprint that the site's key must have.
  */
-signer?: string, stop?: boolean, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "simulate", files: { [key in string]: string }, bundle: BundleChoice, } | { "type": "sandbox", from: SandboxSource, } | { "type": "rehearse", permit: string, bundle: BundleChoice, } | { "type": "releases" } | { "type": "release", bundle: string, } | { "type": "propose", proposal: Proposal, reason: string, } | { "type": "moveBundle", bundle: string, step: BundleMove, } | { "type": "settings" } | { "type": "change", change: RecordChange, once?: string, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "description" } | { "type": "assets", search: string, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "erasePerson", id: string, second: Second | null, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, was?: Array<string>, second: Second | null, } | { "type": "linkAccount", user: string, employeeId: string, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "confirmAccount", user: string, approver: Credentials, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
+signer?: string, stop?: boolean, } | { "type": "acceptStore", reason: string, } | { "type": "export", what: Export, } | { "type": "fetch", more: string, } | { "type": "progress", call: string, stop: boolean, } | { "type": "bundle" } | { "type": "checkBundle", bundle: BundleFiles, } | { "type": "compare", bundle: BundleFiles, filter: Filter, before: number | null, everyFinding: boolean, } | { "type": "compareOne", bundle: BundleFiles, execution: string, } | { "type": "simulate", files: { [key in string]: string }, bundle: BundleChoice, } | { "type": "sandbox", from: SandboxSource, } | { "type": "rehearse", permit: string, bundle: BundleChoice, } | { "type": "releases" } | { "type": "release", bundle: string, } | { "type": "propose", proposal: Proposal, reason: string, } | { "type": "moveBundle", bundle: string, step: BundleMove, } | { "type": "settings" } | { "type": "change", change: RecordChange, 
+/**
+ * A form's own token. Of the changes sent with it, one is made: the same again gets that one's answer, and
+ * another is refused, for the `reason` `ALREADY_DONE`.
+ */
+once?: string, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "description" } | { "type": "assets", search: string, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "erasePerson", id: string, second: Second | null, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, 
+/**
+ * The roles as they were shown. If they have changed since, it is refused, for the `reason` `CHANGED`.
+ */
+was?: Array<string>, second: Second | null, } | { "type": "linkAccount", user: string, employeeId: string, second: Second | null, } | { "type": "resetAccount", user: string, passphrase: Secret, second: Second | null, } | { "type": "confirmAccount", user: string, approver: Credentials, } | { "type": "changePassphrase", current: Secret, new: Secret, } | { "type": "changes", afterSeq: number, };
 export type RequestView = { plan: string, 
 /**
  * The plan with its input, in words.
@@ -1526,7 +1589,7 @@ text: string | null, foundBy: FoundBy | null,
  * The execution whose agent started this one.
  */
 startedFrom: string | null, };
-export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "description", "value": Description } | { "type": "assets", "value": Assets } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "backupFacts", "value": BackupFacts } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "doorbell", "value": Doorbell } | { "type": "link", "value": Link } | { "type": "error", "value": ApiError };
+export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "lookedUp", "value": LookedUp } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "description", "value": Description } | { "type": "assets", "value": Assets } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "backupFacts", "value": BackupFacts } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "doorbell", "value": Doorbell } | { "type": "link", "value": Link } | { "type": "error", "value": ApiError };
 export type Restored = { site: SiteView, 
 /**
  * What the person must know now, as sentences.
@@ -1544,6 +1607,7 @@ writtenBy?: string,
  * An employee id.
  */
 approvedBy?: string, };
+export type RowsOf = "PEOPLE" | "PERMITS" | "PROBLEMS";
 export type Sandbox = { 
 /**
  * As in a scenario's file, with its site inside it. It may hold health data.
@@ -1554,10 +1618,14 @@ scenario: JsonValue,
  */
 remarks: Array<string>, 
 /**
+ * Of a copy of real records: the people whose own are all in it. The rules would misjudge anyone else.
+ */
+whole: Array<string> | null, 
+/**
  * Those that a fault can be injected into.
  */
 capabilities: Array<Choice>, };
-export type SandboxSource = { "type": "sample" } | { "type": "execution", execution: string, } | { "type": "permit", permit: string, people: Array<string>, };
+export type SandboxSource = { "type": "sample" } | { "type": "execution", execution: string, } | { "type": "permit", permit: string, people: Array<string>, } | { "type": "people", people: Array<string>, };
 export type Second = { "type": "approver", credentials: Credentials, } | { "type": "recoveryCode", code: Secret, };
 export type Secret = string;
 export type Section = "ALERTS" | "NEEDS_YOU" | "WAITING" | "BLOCKED" | "NOT_CHECKED" | "RECENT";
@@ -1665,7 +1733,11 @@ export type StepReport = {
 /**
  * The step in short: "check WP-1001 by ana".
  */
-step: string, execution: ExecutionView | null, refused: ErrorCode | null, releases: number, 
+step: string, execution: ExecutionView | null, 
+/**
+ * Of a request in words that needed no execution.
+ */
+lookedUp: LookedUp | null, refused: ErrorCode | null, releases: number, 
 /**
  * Each expectation that did not hold.
  */

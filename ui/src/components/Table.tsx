@@ -28,7 +28,7 @@ export function Table<Item>(props: Props<Item>): ReactElement {
           </th>
         ) : (
           <td key={place} data-label={heading}>
-            {cell(item)}
+            <div>{cell(item)}</div>
           </td>
         ),
       )}
@@ -42,7 +42,7 @@ export function Table<Item>(props: Props<Item>): ReactElement {
   return (
     <Paged items={items} size={pageSize}>
       {(page) => (
-        <table className={`table ${className}`} aria-label={label}>
+        <table className={`table stacked ${className}`} aria-label={label}>
           <thead>
             <tr>
               {columns.map(([heading], place) => (

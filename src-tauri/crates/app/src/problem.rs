@@ -2,7 +2,7 @@
 
 use aval_engine::tenant::Refusal;
 use aval_engine::{Language, Phrase, Speech};
-use aval_protocol::{ApiError, ErrorCode};
+use aval_protocol::{ApiError, ErrorCode, Reason};
 use aval_register::Denial;
 use aval_runtime::keys::KeyError;
 use aval_runtime::{DriverError, StoreError, VaultError};
@@ -47,7 +47,12 @@ impl Problem {
 
     /// The one place where a problem is put into words, whether the sentence is Aval's own or a bundle's.
     pub fn told(&self, speech: &Speech<'_>) -> ApiError {
-        ApiError { code: self.code, message: speech.say(&self.phrase) }
+        let reason = match self.phrase.code.as_str() {
+            "no.changed" => Some(Reason::Changed),
+            "no.alreadyDone" => Some(Reason::AlreadyDone),
+            _ => None,
+        };
+        ApiError { code: self.code, message: speech.say(&self.phrase), reason }
     }
 }
 

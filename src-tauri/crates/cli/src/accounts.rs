@@ -15,8 +15,9 @@ pub async fn run(
         true => recovery_code().map(|code| Some(Second::RecoveryCode { code })),
         false => approver(with.clone()),
     };
-    let edit =
-        |user, roles, enabled| second().map(|second| Request::ChangeAccount { user, roles, enabled, second });
+    let edit = |user, roles, enabled| {
+        second().map(|second| Request::ChangeAccount { user, roles, enabled, was: None, second })
+    };
     let signed_in =
         if matches!(command, User::Recover { .. }) { None } else { Some(client.sign_in().await?) };
     let own = || signed_in.as_ref().map_or_else(|| client.credentials(), |(_, own)| Ok(own.clone()));

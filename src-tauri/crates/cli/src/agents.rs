@@ -8,19 +8,20 @@ use crate::output::{Status, code, table};
 pub async fn run(client: &Client, request: Request) -> Result<Status, ApiError> {
     let registry: Registry = client.send(Some(&client.sign_in().await?.0), request).await?;
     client.output.result(&registry, || {
-        let header =
-            ["Agent", "Roles", "Health", "Tasks", "Succeeded", "Mean ms", "Cost, micros"].map(str::to_owned);
+        let header = ["Agent", "Roles", "Health", "Tasks", "In time", "Disabled", "Mean ms", "Cost, micros"]
+            .map(str::to_owned);
         let rows = registry.agents.iter().map(|agent| {
             let measures = &agent.measures;
             let mean_ms = measures
                 .latency_ms
-                .checked_div(measures.tasks)
+                .checked_div(measures.timed)
                 .map_or("-".to_owned(), |mean| mean.to_string());
-            let (name, [tasks, succeeded, cost]) = (
+            let (name, [tasks, succeeded, disabled, cost]) = (
                 format!("{}@{}", agent.agent_id, agent.version),
-                [measures.tasks, measures.succeeded, measures.cost_micros].map(|n| n.to_string()),
+                [measures.tasks, measures.succeeded, measures.disabled, measures.cost_micros]
+                    .map(|n| n.to_string()),
             );
-            [name, agent.roles.join(", "), code(&agent.health), tasks, succeeded, mean_ms, cost]
+            [name, agent.roles.join(", "), code(&agent.health), tasks, succeeded, disabled, mean_ms, cost]
         });
         let dead = registry.dead_letters.iter().map(|dead| {
             [

@@ -72,31 +72,65 @@ pub async fn search(
         if rows.is_empty() { vec!["No execution matches.".to_owned()] } else { rows }
     });
     all.next.iter().for_each(|_| client.output.remark("there is more; raise --limit"));
+    match (&filter.person, client.output.json) {
+        (None, _) => {}
+        (Some(_), true) => {
+            client.output.remark("these are executions; --parts lists their part in permits, checked or not")
+        }
+        (Some(_), false) => return parts(client, &session, filter, limit).await,
+    }
     Ok(Status::Yes)
 }
 
+pub async fn parts(
+    client: &Client,
+    session: &Session,
+    filter: Filter,
+    limit: usize,
+) -> Result<Status, ApiError> {
+    let Filter { person, permit, from, to, .. } = filter;
+    let page = |before| Request::Parts {
+        person: person.clone().unwrap_or_default(),
+        permit: permit.clone(),
+        from,
+        to,
+        before,
+    };
+    show_pages(client, session, limit, page).await
+}
+
 pub async fn activity(client: &Client, args: Activity) -> Result<Status, ApiError> {
-    let ((session, _), mut all) = (client.sign_in().await?, Lines { lines: Vec::new(), next: None });
+    let (session, _) = client.sign_in().await?;
     let kinds = [
         (args.refusals, LineKind::Refusal),
         (args.changes, LineKind::Administration),
         (args.health, LineKind::Health),
     ];
     let kind = kinds.into_iter().find_map(|(is_wanted, kind)| is_wanted.then_some(kind));
+    let page =
+        |before| Request::Activity { kind, user: args.of.clone(), from: args.from, to: args.to, before };
+    show_pages(client, &session, args.limit, page).await
+}
+
+async fn show_pages(
+    client: &Client,
+    session: &Session,
+    limit: usize,
+    page: impl Fn(Option<u64>) -> Request,
+) -> Result<Status, ApiError> {
+    let mut all = Lines { lines: Vec::new(), next: None };
     loop {
-        let request =
-            Request::Activity { kind, user: args.of.clone(), from: args.from, to: args.to, before: all.next };
-        let page: Lines = client.send(Some(&session), request).await?;
+        let page: Lines = client.send(Some(session), page(all.next)).await?;
         all = Lines { lines: [all.lines, page.lines].concat(), next: page.next };
-        if all.next.is_none() || all.lines.len() > args.limit {
+        if all.next.is_none() || all.lines.len() > limit {
             break;
         }
     }
-    if all.lines.len() > args.limit {
-        all.lines.truncate(args.limit);
+    if all.lines.len() > limit {
+        all.lines.truncate(limit);
         client.output.remark("there is more; raise --limit");
     }
-    Ok(show(client, &session, &all))
+    Ok(show(client, session, &all))
 }
 
 pub async fn timeline(client: &Client, permit: String, out: Option<PathBuf>) -> Result<Status, ApiError> {

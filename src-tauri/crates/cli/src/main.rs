@@ -100,8 +100,8 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::Restore { file, with_recovery_code } => {
             backups::restore(&client, &file, with_recovery_code).await
         }
-        Command::Check { permit } => executions::run(&client, Request::Check { permit, wait: true }).await,
-        Command::Ask { text } => executions::run(&client, Request::Ask { text, wait: true }).await,
+        Command::Check { permit } => executions::check(&client, permit).await,
+        Command::Ask { text } => executions::ask_in_words(&client, text).await,
         Command::Revoke { execution, task } => {
             executions::run(&client, Request::Revoke { execution, task }).await
         }
@@ -135,7 +135,10 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::AcceptClock { reason } => sites::accept_clock(&client, reason).await,
         Command::Inbox { limit } => executions::inbox(&client, limit).await,
         Command::Show { execution } => executions::run(&client, Request::Show { execution }).await,
-        Command::Search { filter, limit, out } => {
+        Command::Search { filter, limit, parts: true, .. } => {
+            looking_back::parts(&client, &client.sign_in().await?.0, filter.with(Vec::new()), limit).await
+        }
+        Command::Search { filter, limit, out, .. } => {
             looking_back::search(&client, filter.with(Vec::new()), limit, out).await
         }
         Command::Activity(args) => looking_back::activity(&client, args).await,

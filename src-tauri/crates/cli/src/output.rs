@@ -28,11 +28,11 @@ impl From<Status> for ExitCode {
 }
 
 pub fn usage(message: impl ToString) -> ApiError {
-    ApiError { code: ErrorCode::InvalidInput, message: message.to_string() }
+    ApiError::new(ErrorCode::InvalidInput, message)
 }
 
 pub fn fault(message: impl ToString) -> ApiError {
-    ApiError { code: ErrorCode::Internal, message: message.to_string() }
+    ApiError::new(ErrorCode::Internal, message)
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +82,7 @@ impl Output {
             | ErrorCode::AlreadyVoted
             | ErrorCode::BindingChanged
             | ErrorCode::SecondNeeded
+            | ErrorCode::Signed
             | ErrorCode::Refused
             | ErrorCode::SignedOut
             | ErrorCode::TooManyRequests
@@ -114,4 +115,15 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec
 /// A code as it appears in JSON.
 pub fn code(value: &impl Serialize) -> String {
     json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+/// What the person types after the prompt, trimmed. None if there is no terminal to ask on.
+pub fn typed_answer(prompt: &str) -> std::io::Result<Option<String>> {
+    if !std::io::IsTerminal::is_terminal(&std::io::stdin()) {
+        return Ok(None);
+    }
+    let mut typed = String::new();
+    write!(std::io::stderr(), "{prompt}")?;
+    std::io::stdin().read_line(&mut typed)?;
+    Ok(Some(typed.trim().to_owned()))
 }

@@ -14,7 +14,7 @@ use crate::output::{Status, code, table};
 use crate::print;
 
 pub async fn change(client: &Client, change: AnyChange) -> Result<Status, ApiError> {
-    let request = Request::Change { change };
+    let request = Request::Change { change, once: None };
     let (session, _) = client.sign_in().await.map_err(|error| match request.stops_work() {
         true => aval_host::refusal(error.code, "notStopped", error.message, client.language),
         false => error,

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use aval_protocol::{
-    AccountView, ExecutionState, ExecutionView, FindingView, Inbox, Section, SiteView, TaskView, Verdict,
+    AccountView, AnswerView, ExecutionState, ExecutionView, FindingView, Inbox, LookedUp, RowsOf, Section,
+    SiteView, TaskView, Verdict,
 };
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
@@ -102,6 +103,23 @@ pub fn execution(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<St
         .collect()
 }
 
+pub fn looked_up(found: &LookedUp, site: &SiteView) -> Vec<String> {
+    let (question, rows) = (format!("{}{}", label(site), found.request.understood), rows(&found.answer));
+    let gap = (!rows.is_empty()).then(String::new);
+    [question, format!("{}. {}", found.headline, found.summary)].into_iter().chain(gap).chain(rows).collect()
+}
+
+fn rows(answer: &AnswerView) -> Vec<String> {
+    table(answer.rows.iter().map(|row| {
+        let verdict = match (answer.of, row.verdict) {
+            (RowsOf::Problems, _) | (_, Verdict::Unknown) => code(&row.verdict),
+            (_, Verdict::Pass) => "YES".to_owned(),
+            (_, Verdict::Fail) => "NO".to_owned(),
+        };
+        [verdict, row.subject.clone(), row.name.clone().unwrap_or_default(), row.message.clone()]
+    }))
+}
+
 /// As `execution` in brief, without what to do next.
 pub fn outcome(view: &ExecutionView, site: &SiteView) -> Vec<String> {
     standing(view, site, false)
@@ -135,10 +153,7 @@ fn standing(view: &ExecutionView, site: &SiteView, in_full: bool) -> Vec<String>
             })
             .collect(),
     );
-    let rows = view.answer.iter().flat_map(|answer| &answer.rows);
-    section(table(rows.map(|row| {
-        [code(&row.verdict), row.subject.clone(), row.name.clone().unwrap_or_default(), row.message.clone()]
-    })));
+    section(view.answer.iter().flat_map(rows).collect());
     section(table(view.notices.iter().map(|notice| [notice.agent_name.clone(), notice.message.clone()])));
     let findings = view
         .findings

@@ -142,6 +142,7 @@ fn described(file: &ReleaseFile, in_full: bool) -> Vec<String> {
         lines.extend(found.unreadable.iter().map(|what| format!("Kept, and unknown to its rules. {what}")));
     }
     lines.extend(file.left_out.iter().map(|edit| format!("Left out of the site's own edits: {edit}")));
+    lines.extend(file.undoes.iter().cloned());
     lines.extend(would_stop(file));
     lines.extend(
         (!file.stopped.is_empty())

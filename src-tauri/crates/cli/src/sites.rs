@@ -1,6 +1,5 @@
 //! `demo`, `init` and `accept-clock`.
 
-use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use aval_protocol::{ApiError, Changes, NewAccount, Request, SiteView};
@@ -77,13 +76,9 @@ pub async fn init(client: &Client, init: Init) -> Result<Status, ApiError> {
 
 /// None for a blank answer, and where nobody is there to answer.
 fn ask_for_backup_folder() -> std::io::Result<Option<PathBuf>> {
-    if !std::io::stdin().is_terminal() {
-        return Ok(None);
-    }
-    let mut typed = String::new();
-    write!(std::io::stderr(), "A folder on another disk, for backups (Enter to choose later): ")?;
-    std::io::stdin().read_line(&mut typed)?;
-    Ok(Some(typed.trim()).filter(|it| !it.is_empty()).map(PathBuf::from))
+    let typed =
+        crate::output::typed_answer("A folder on another disk, for backups (Enter to choose later): ")?;
+    Ok(typed.filter(|it| !it.is_empty()).map(PathBuf::from))
 }
 
 pub async fn accept_clock(client: &Client, reason: String) -> Result<Status, ApiError> {

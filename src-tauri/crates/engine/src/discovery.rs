@@ -23,16 +23,14 @@ pub enum FoundBy {
 }
 
 /// A text, with what the concept graph makes of it.
-pub(crate) struct Need<'a> {
+struct Need<'a> {
     text: String,
-    /// The concepts that the text names.
-    pub named: BTreeSet<&'a str>,
-    /// The named concepts, and every broader one.
+    /// The concepts that the text names, and every broader one.
     reached: BTreeSet<&'a str>,
 }
 
 impl<'a> Need<'a> {
-    pub(crate) fn new(bundle: &'a Bundle, text: &str) -> Self {
+    fn new(bundle: &'a Bundle, text: &str) -> Self {
         let mut words: Vec<_> = bundle
             .description
             .concepts
@@ -63,19 +61,13 @@ impl<'a> Need<'a> {
                 );
             }
         }
-        Self { text, named, reached }
+        Self { text, reached }
     }
 
-    /// The first tier of discovery at which the text matches these tasks, domains or capabilities.
-    pub(crate) fn meets(
-        &self,
-        tasks: &[String],
-        domains: &[String],
-        capabilities: &BTreeSet<crate::CapabilityId>,
-    ) -> Option<FoundBy> {
+    /// The first tier of discovery at which the text matches these domains or capabilities.
+    fn meets(&self, domains: &[String], capabilities: &BTreeSet<crate::CapabilityId>) -> Option<FoundBy> {
         let says = |term: &str| self.text.contains(&plain(term));
         let tiers = [
-            (FoundBy::Task, tasks.iter().any(|task| says(task))),
             (FoundBy::Domain, domains.iter().any(|domain| says(domain))),
             (FoundBy::Capability, capabilities.iter().any(|id| says(id.as_str()))),
             (FoundBy::Concept, domains.iter().any(|domain| self.reached.contains(domain.as_str()))),
@@ -99,9 +91,7 @@ impl Bundle {
                 listed().filter(|agent| agent.status == Status::Active && !stands_in(agent)),
             );
             found.extend(
-                active.filter_map(|agent| {
-                    Some((agent, need.meets(&[], &agent.domains, &agent.capabilities())?))
-                }),
+                active.filter_map(|agent| Some((agent, need.meets(&agent.domains, &agent.capabilities())?))),
             );
         }
         found.sort_by_key(|(_, tier)| *tier);

@@ -15,6 +15,20 @@ pub enum Verdict {
     Fail,
 }
 
+impl Verdict {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Pass => Self::Fail,
+            Self::Unknown => Self::Unknown,
+            Self::Fail => Self::Pass,
+        }
+    }
+
+    pub fn yes_if(holds: bool) -> Self {
+        if holds { Self::Pass } else { Self::Fail }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Decision {

@@ -16,7 +16,7 @@ mod flaw;
 mod hash;
 mod health;
 mod ids;
-mod intent;
+pub mod intent;
 mod language;
 mod mapping;
 mod message;
@@ -44,7 +44,6 @@ pub use ids::{
     AgentId, CapabilityId, EvidenceId, ExecutionId, PERSON, TaskId, TenantId, UserId, bare_id, bare_tag,
     typed_id,
 };
-pub use intent::{Conversation, Understanding};
 pub use language::{Language, Messages};
 pub use mapping::{Endpoint, Mapping, Page};
 pub use message::{Envelope, Message, MessageKind, MessageState};

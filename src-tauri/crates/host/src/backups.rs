@@ -36,7 +36,8 @@ pub(crate) struct BackupFolder {
 /// Makes the backups of a site that is open, one at a time.
 #[derive(Default)]
 pub(crate) struct BackupMaker {
-    turn: Arc<Mutex<()>>,
+    /// Holds the last call that a backup was made for, so that a repeat of it makes no other.
+    turn: Arc<Mutex<String>>,
     /// When the last attempt failed, and why.
     failure: std::sync::Mutex<Option<(tokio::time::Instant, Phrase)>>,
 }
@@ -192,9 +193,18 @@ impl BackupMaker {
         self.failure.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) async fn back_up(&self, place: &BackupFolder, meter: Arc<Progress>) -> Outcome<()> {
-        let _turn = self.turn.lock().await;
-        self.attempt(place, meter).await
+    pub(crate) async fn back_up(
+        &self,
+        place: &BackupFolder,
+        call: &str,
+        meter: Arc<Progress>,
+    ) -> Outcome<()> {
+        let mut last_call = self.turn.lock().await;
+        if *last_call != call {
+            self.attempt(place, meter).await?;
+            call.clone_into(&mut last_call);
+        }
+        Ok(())
     }
 
     async fn attempt(&self, place: &BackupFolder, meter: Arc<Progress>) -> Outcome<()> {

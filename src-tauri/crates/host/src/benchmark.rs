@@ -86,7 +86,8 @@ async fn ask<T: TryFrom<Response, Error = ApiError>>(
 async fn one_release(host: Arc<Host>, token: String, id: String) -> Result<Duration, ApiError> {
     let (began, token) = (Instant::now(), Some(token.as_str()));
     let checked: Box<ExecutionView> =
-        ask(&host, token, &id, Request::Check { permit: id.clone(), wait: true }).await?;
+        ask(&host, token, &id, Request::Check { permit: id.clone(), wait: true, keep_signatures: None })
+            .await?;
     let sign = Request::Sign {
         execution: checked.execution_id,
         meaning: Meaning::Approve,
@@ -109,7 +110,7 @@ async fn one_release(host: Arc<Host>, token: String, id: String) -> Result<Durat
             &host,
             token,
             &id,
-            Request::Change { change: aval_protocol::AnyChange::Fixed(change) },
+            Request::Change { change: aval_protocol::AnyChange::Fixed(change), once: None },
         )
         .await?;
     }

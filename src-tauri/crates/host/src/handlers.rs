@@ -74,8 +74,11 @@ impl<'a> ReadWrite<'a> {
 
     pub(crate) async fn back_up_now(self) -> Outcome<Backups> {
         self.keeps_backups()?;
-        let made =
-            self.live.backups.back_up(&self.live.backup_folder(), self.queries.jobs.begin(self.caller)).await;
+        let made = self
+            .live
+            .backups
+            .back_up(&self.live.backup_folder(), &self.caller.request, self.queries.jobs.begin(self.caller))
+            .await;
         self.live.heed_alarm().await.and(made)?;
         self.backups().await
     }

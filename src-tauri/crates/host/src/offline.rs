@@ -14,7 +14,7 @@ use crate::text_file::{files_under, read_text};
 pub struct Scenarios(Simulator);
 
 fn invalid(message: String) -> ApiError {
-    ApiError { code: ErrorCode::InvalidInput, message }
+    ApiError::new(ErrorCode::InvalidInput, message)
 }
 
 impl Scenarios {

@@ -4,7 +4,7 @@
 use aval_engine::Action::{
     Administer, Audit, Compare, Propose, Read, SeeActivity, SeeAgents, Simulate, Verify,
 };
-use aval_protocol::{ErrorCode, Export, Link, LinkKind, Request};
+use aval_protocol::{ErrorCode, Export, Filter, Link, LinkKind, Request};
 use aval_runtime::Act;
 
 use crate::bundle_folder::shipped;
@@ -85,10 +85,10 @@ pub(crate) fn route(request: Request) -> Route {
                 answer(it.site.add_account(it.caller, account, second))
             }),
         ),
-        Request::ChangeAccount { user, roles, enabled, second } => (
+        Request::ChangeAccount { user, roles, enabled, was, second } => (
             Yes,
             read_write(may_on(&[Administer], &user), move |it| {
-                answer(it.site.change_account(it.caller, user.into(), (roles, enabled), second))
+                answer(it.site.change_account(it.caller, user.into(), (roles, enabled), was, second))
             }),
         ),
         Request::LinkAccount { user, employee_id, second } => (
@@ -124,12 +124,23 @@ pub(crate) fn route(request: Request) -> Route {
         }
 
         // Executions.
-        Request::Check { permit, wait } => {
-            (Yes, read_write(CaseByCase, move |it| answer(it.site.check(it.caller, permit, wait))))
-        }
-        Request::Ask { text, wait } => {
-            (Yes, read_write(CaseByCase, move |it| answer(it.site.ask(it.caller, text, wait))))
-        }
+        Request::Check { permit, wait, keep_signatures } => (
+            Yes,
+            read_write(CaseByCase, move |it| {
+                answer(it.site.check(it.caller, permit, wait, keep_signatures == Some(true)))
+            }),
+        ),
+        Request::Ask { text, wait, afresh } => (
+            Yes,
+            read_write(CaseByCase, move |it| {
+                answer(it.site.ask(
+                    it.caller,
+                    text,
+                    (wait, afresh == Some(true)),
+                    it.queries.jobs.begin(it.caller),
+                ))
+            }),
+        ),
         Request::Show { execution } => {
             (Yes, read_write(CaseByCase, |it| answer(it.site.show(it.caller, execution.into()))))
         }
@@ -156,8 +167,8 @@ pub(crate) fn route(request: Request) -> Route {
         }
 
         // The site's records.
-        Request::Change { change } => {
-            (Yes, read_write(CaseByCase, |it| answer(it.site.change(it.caller, change))))
+        Request::Change { change, once } => {
+            (Yes, read_write(CaseByCase, |it| answer(it.site.change(it.caller, change, once))))
         }
         Request::Import { sheet, apply, every_record } => (
             Yes,
@@ -235,6 +246,10 @@ pub(crate) fn route(request: Request) -> Route {
             read_only(may(&[Read]), move |it| answer(it.queries.search(it.viewer, filter, before, limit))),
         ),
         Request::Choices => (Yes, read_only(may(&[Read]), |it| answer(it.queries.choices(it.viewer)))),
+        Request::Parts { person, permit, from, to, before } => {
+            let filter = Filter { person: Some(person), permit, from, to, ..Filter::default() };
+            (Yes, read_only(may(&[Read]), move |it| answer(it.queries.parts(it.viewer, filter, before))))
+        }
         Request::Timeline { permit } => {
             (Yes, read_only(may(&[Read]), |it| answer(it.queries.timeline(it.viewer, permit))))
         }

@@ -56,6 +56,11 @@ pub(crate) fn shown_by(
             Some(("search", Some(rule), Vec::from_iter(filter.person.as_deref().map(typed_id))))
         }
         (Request::Person { id }, _) => of_person("person", id),
+        (Request::Sandbox { from: SandboxSource::People { people } }, _) => Some((
+            "sandbox",
+            people.first().map(|id| typed_id(id)),
+            people.iter().map(|id| typed_id(id)).collect(),
+        )),
         (
             Request::Sandbox {
                 from: SandboxSource::Execution { execution: id } | SandboxSource::Permit { permit: id, .. },

@@ -71,16 +71,21 @@ pub struct ContextField {
     pub sensitivity: String,
 }
 
-/// Totals over every execution that has ended. None of them grants an agent anything.
+/// Totals over every execution. Each check gives an agent a task, and a release has two checks or more. None of them grants an agent anything.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Measures {
     pub tasks: u64,
-    /// It reported in time, whatever its verdicts. Over `tasks`, this is its reliability.
+    /// It reported in time, whatever its verdicts. Over the `tasks` for which it was not `disabled`, this is its reliability.
     pub succeeded: u64,
     pub failed: u64,
+    pub disabled: u64,
     pub timed_out: u64,
-    /// Summed: divide by `tasks`.
+    /// A source or another agent did not answer it.
+    pub short_of_data: u64,
+    /// The tasks that it worked on to their end.
+    pub timed: u64,
+    /// Summed: divide by `timed`.
     pub latency_ms: u64,
     pub calls: u64,
     pub llm_calls: u64,

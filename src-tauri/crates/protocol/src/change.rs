@@ -10,7 +10,8 @@ use ts_rs::TS;
 use crate::records::{Area, Employee, GasTest, Isolation, Permit, RiskAnalysis};
 use crate::{Fields, RecordKind};
 
-/// `id` is the permit's, unless the type names another kind of record.
+/// `id` is the permit's, unless the type names another kind of record. An edit says what it saw, by the record's `version` or
+/// by `was`, the record as it was shown. If that has changed since, it is refused, for the `reason` `CHANGED`.
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "type", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum RecordChange {
@@ -51,20 +52,30 @@ pub enum RecordChange {
     VoidGasTest { id: String, reason: String },
     /// A point that is in place cannot be taken away while any unclosed permit lists it.
     #[serde(rename = "isolation.save")]
-    SaveIsolation { isolation: Isolation },
+    SaveIsolation {
+        isolation: Isolation,
+        /// Empty if the point had no record.
+        #[serde(default)]
+        #[ts(optional)]
+        was: Option<Isolation>,
+    },
     /// It was found removed all the same. Every unclosed permit that lists the point then says so.
     #[serde(rename = "isolation.reportRemoved")]
     ReportRemoved { point: String, reason: String },
     /// It leaves the alarm as it is.
     #[serde(rename = "area.save")]
-    SaveArea { area: Area },
+    SaveArea {
+        area: Area,
+        #[serde(default)]
+        #[ts(optional)]
+        was: Option<Area>,
+    },
     #[serde(rename = "area.setAlarm")]
     SetAlarm { id: String, alarm: bool, reason: String },
     #[serde(rename = "employee.save")]
     SaveEmployee {
         employee: Employee,
         new: bool,
-        /// The record as it was shown. If it has changed since, nothing is saved.
         #[serde(default)]
         #[ts(optional)]
         was: Option<Employee>,
@@ -77,7 +88,7 @@ pub enum RecordChange {
 }
 
 /// `NAME.save` with the record under `NAME`, or `NAME.withdraw` with an `id` and a `reason`. A record that is saved
-/// with an id corrects that one.
+/// with an id corrects that one, and may come with `was`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PlainChange {
     #[serde(rename = "type")]

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{FoundBy, MessageKind, MessageState, Verdict};
+use super::{
+    ApiError, ExecutionState, ExecutionView, FoundBy, MessageKind, MessageState, Response, Tone, Verdict,
+};
 
 /// What was asked, and how it was understood.
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
@@ -30,8 +32,60 @@ pub struct RequestView {
 pub struct AnswerView {
     /// `PASS` is yes, `FAIL` no.
     pub verdict: Verdict,
-    /// One for each person that it is about, those who pass first.
+    pub of: RowsOf,
+    /// Those for which the answer is yes come first.
     pub rows: Vec<AnswerRow>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum RowsOf {
+    People,
+    Permits,
+    /// What is held against one permit, each with its finding's verdict.
+    Problems,
+}
+
+/// An answer from the records as they stand. It is in no journal, and authorises nothing.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LookedUp {
+    pub request: RequestView,
+    /// `COMPLETED`, as a question that the agents answered is.
+    pub state: ExecutionState,
+    pub headline: String,
+    pub summary: String,
+    pub tone: Tone,
+    pub answer: AnswerView,
+    /// The one permit that it is about.
+    pub permit_id: Option<String>,
+    pub at: DateTime<Utc>,
+}
+
+/// What a request in words comes to.
+pub enum Asked {
+    Execution(Box<ExecutionView>),
+    LookedUp(Box<LookedUp>),
+}
+
+impl From<Asked> for Response {
+    fn from(asked: Asked) -> Self {
+        match asked {
+            Asked::Execution(view) => view.into(),
+            Asked::LookedUp(answer) => answer.into(),
+        }
+    }
+}
+
+impl TryFrom<Response> for Asked {
+    type Error = ApiError;
+
+    fn try_from(response: Response) -> Result<Self, ApiError> {
+        match response {
+            Response::LookedUp(answer) => Ok(Self::LookedUp(answer)),
+            other => other.try_into().map(Self::Execution),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
@@ -40,6 +94,8 @@ pub struct AnswerRow {
     pub subject: String,
     pub name: Option<String>,
     pub verdict: Verdict,
+    /// Whether that needs attention: a yes to "has it expired?" does.
+    pub tone: Tone,
     /// What is wrong, or else what holds.
     pub message: String,
 }

@@ -10,6 +10,25 @@ use ts_rs::TS;
 pub struct ApiError {
     pub code: ErrorCode,
     pub message: String,
+    /// Of some that are `REFUSED`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub reason: Option<Reason>,
+}
+
+impl ApiError {
+    pub fn new(code: ErrorCode, message: impl ToString) -> Self {
+        Self { code, message: message.to_string(), reason: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Reason {
+    /// Someone else changed the record after it was shown. Nothing was saved.
+    Changed,
+    /// The form was already saved, with other content. Nothing more was saved.
+    AlreadyDone,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
@@ -26,6 +45,8 @@ pub enum ErrorCode {
     SecondNeeded,
     /// The records do not allow it as they stand.
     Refused,
+    /// It would discard signatures. Nothing was done.
+    Signed,
     /// The token is missing, forged or too old: sign in again.
     SignedOut,
     InvalidInput,

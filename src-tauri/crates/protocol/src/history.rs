@@ -100,6 +100,10 @@ pub struct Line {
     /// A whole sentence, which names who did it.
     pub message: String,
     pub execution_id: Option<String>,
+    /// In a list that is about several permits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub permit_id: Option<String>,
     /// Of a record: each field with its earlier value, which is empty if the record is new.
     pub changes: Vec<FieldChange>,
 }

@@ -77,7 +77,7 @@ records! {
         on_paper: String,
     }
     Member { employee_id: String, role: String }
-    /// The register keeps `status`, `version`, `writtenBy` and `approvedBy` itself.
+    /// The register keeps `status`, `version`, `writtenBy` and `approvedBy` itself. An edit sends the `version` that it saw.
     RiskAnalysis {
         id: String,
         permit_id: String,

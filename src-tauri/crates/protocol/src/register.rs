@@ -46,6 +46,8 @@ pub struct PermitFile {
     pub names: BTreeMap<String, String>,
     pub overdue: bool,
     pub latest_execution: Option<String>,
+    /// The names of those who have signed its waiting check. A change to what they signed voids that.
+    pub signed_by: Vec<String>,
     /// The types of change that the caller may make to it as it stands, and `check` and `print`.
     pub may: Vec<String>,
 }
@@ -77,7 +79,7 @@ pub struct Precheck {
     pub crew: Vec<Clearance>,
     /// The findings about the permit itself that do not pass, worst first.
     pub problems: Vec<FindingView>,
-    /// Those that only wait for the day: gas tests, and the start time.
+    /// Those that only wait for the day: gas tests, the start time, and clashes with permits that end before it starts.
     pub due: Vec<FindingView>,
     /// The worst of `crew` and `problems`.
     pub verdict: Verdict,
@@ -129,6 +131,8 @@ pub struct BoardPermit {
 pub struct People {
     /// The heading of each cell.
     pub columns: Vec<String>,
+    /// The kinds of work, in words.
+    pub work: Vec<String>,
     pub rows: Vec<PersonRow>,
     /// How many match the search, whether or not anything of theirs expires.
     pub total: usize,
@@ -140,6 +144,8 @@ pub struct People {
 pub struct PersonRow {
     pub person: PersonBrief,
     pub cells: Vec<Standing>,
+    /// For each of the page's kinds of work, as a worker today.
+    pub cleared: Vec<Verdict>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]

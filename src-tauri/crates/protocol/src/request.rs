@@ -109,12 +109,20 @@ pub enum Request {
     Check {
         permit: String,
         wait: bool,
+        /// A check takes the place of the permit's waiting one. With this, it is refused with `SIGNED` if that has a signature.
+        #[serde(default)]
+        #[ts(optional)]
+        keep_signatures: Option<bool>,
     },
-    /// The same, from a request in Portuguese or English. One that could mean several things is refused
-    /// with `AMBIGUOUS` and a question, and the person's next `ask` may be only the answer to that.
+    /// A request in Portuguese or English, answered by `execution` or `lookedUp`. It discards no signature. One that is in doubt is
+    /// refused with `AMBIGUOUS` and a question, and the person's next `ask` may be only the answer to that. It can take long: see `progress`.
     Ask {
         text: String,
         wait: bool,
+        /// It is no answer to any earlier question.
+        #[serde(default)]
+        #[ts(optional)]
+        afresh: Option<bool>,
     },
     /// Answered by `execution`.
     Show {
@@ -196,6 +204,14 @@ pub enum Request {
     Activity {
         kind: Option<LineKind>,
         user: Option<String>,
+        from: Option<NaiveDate>,
+        to: Option<NaiveDate>,
+        before: Option<u64>,
+    },
+    /// Each change to a permit, or to one of its records, that names this person. Answered by `lines`.
+    Parts {
+        person: String,
+        permit: Option<String>,
         from: Option<NaiveDate>,
         to: Option<NaiveDate>,
         before: Option<u64>,
@@ -292,6 +308,11 @@ pub enum Request {
     Change {
         #[ts(as = "RecordChange")]
         change: AnyChange,
+        /// A form's own token. Of the changes sent with it, one is made: the same again gets that one's answer, and
+        /// another is refused, for the `reason` `ALREADY_DONE`.
+        #[serde(default)]
+        #[ts(optional)]
+        once: Option<String>,
     },
     /// Answered by `permitFile`.
     Permit {
@@ -367,6 +388,10 @@ pub enum Request {
         user: String,
         roles: Option<Vec<String>>,
         enabled: Option<bool>,
+        /// The roles as they were shown. If they have changed since, it is refused, for the `reason` `CHANGED`.
+        #[serde(default)]
+        #[ts(optional)]
+        was: Option<Vec<String>>,
         second: Option<Second>,
     },
     /// Corrects the employee number of an account.
@@ -402,7 +427,7 @@ impl Request {
     }
 
     pub fn stops_work(&self) -> bool {
-        matches!(self, Self::Change { change: AnyChange::Fixed(RecordChange::Suspend { .. }) })
+        matches!(self, Self::Change { change: AnyChange::Fixed(RecordChange::Suspend { .. }), .. })
     }
 
     /// Whether it could be a guess at a passphrase or a recovery code.
@@ -432,7 +457,7 @@ impl Request {
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Call {
-    /// Chosen by the client. A check, signature or cancellation repeated under one id happens once.
+    /// Chosen by the client. A check, signature, change, backup or cancellation repeated under one id happens once.
     pub id: String,
     /// From `signIn`. It alone says which tenant and which person is calling.
     pub token: Option<String>,

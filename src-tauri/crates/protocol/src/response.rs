@@ -29,7 +29,7 @@ macro_rules! responses {
                 match response {
                     Response::$name(value) => Ok(value),
                     Response::Error(error) => Err(error),
-                    _ => Err(ApiError { code: ErrorCode::Internal, message: "the answer is to another question".to_owned() }),
+                    _ => Err(ApiError::new(ErrorCode::Internal, "the answer is to another question")),
                 }
             }
         })*
@@ -56,6 +56,7 @@ responses! {
     Verification(Verification),
     Inbox(Inbox),
     Execution(Box<ExecutionView>),
+    LookedUp(Box<LookedUp>),
     Accounts(Vec<AccountView>),
     Changes(Changes),
     Connections(Connections),

@@ -98,6 +98,8 @@ pub struct ReleaseFile {
     pub examples: Vec<Comparison>,
     /// Of one that was made from the shipped bundle: each of the site's own edits that it lacks, by file and key.
     pub left_out: Vec<String>,
+    /// Of one that is not yet in force: the earlier changes to the bundle that it would undo, as sentences.
+    pub undoes: Vec<String>,
     /// The permits in force that putting it in force would suspend.
     pub would_stop: Vec<Stoppage>,
     /// In the answer to activating or rolling back: the permits that were suspended.

@@ -32,6 +32,8 @@ pub enum SandboxSource {
     Execution { execution: String },
     /// As the sources have it now, with the records of `people` beside those of its crew.
     Permit { permit: String, people: Vec<String> },
+    /// Only these people's records, as the sources have them now, to add to a copy. The scenario has no steps.
+    People { people: Vec<String> },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
@@ -40,6 +42,8 @@ pub struct Sandbox {
     pub scenario: Value,
     /// What the copy cannot reproduce, as sentences.
     pub remarks: Vec<String>,
+    /// Of a copy of real records: the people whose own are all in it. The rules would misjudge anyone else.
+    pub whole: Option<Vec<String>>,
     /// Those that a fault can be injected into.
     pub capabilities: Vec<Choice>,
 }
@@ -64,10 +68,13 @@ pub struct Report {
 
 /// How things stood after a step.
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct StepReport {
     /// The step in short: "check WP-1001 by ana".
     pub step: String,
     pub execution: Option<ExecutionView>,
+    /// Of a request in words that needed no execution.
+    pub looked_up: Option<super::LookedUp>,
     pub refused: Option<ErrorCode>,
     pub releases: u32,
     /// Each expectation that did not hold.

@@ -1,6 +1,7 @@
 //! One change to the register as it is worked out: what it reads, and what it would write. Nothing is written
 //! unless the whole change is accepted.
 
+use aval_engine::bundle::Description;
 use aval_engine::{Duty, Instant, Phrase, Tenant, UserId};
 use aval_import::plain;
 use aval_runtime::StoreError;
@@ -55,6 +56,25 @@ pub(crate) fn no(code: &str) -> Phrase {
 
 pub(crate) fn require(holds: bool, why: Phrase) -> Verdict<()> {
     if holds { Ok(()) } else { Err(why.into()) }
+}
+
+/// Refuses an edit whose author was shown something other than what is stored.
+pub(crate) fn as_shown(
+    description: &Description,
+    kind: Kind<'_>,
+    stored: &impl Serialize,
+    was: Option<impl Serialize>,
+) -> Verdict<()> {
+    // Merging drops the fields that are null.
+    let shown = |record: Value| {
+        let mut fields = Value::Null;
+        json_patch::merge(&mut fields, &record);
+        fields
+    };
+    require(
+        was.is_none_or(|was| shown(json!(was)) == shown(description.screen(kind.name(), &plain(stored)))),
+        no("changed"),
+    )
 }
 
 /// A field that must be there.

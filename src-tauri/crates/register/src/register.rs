@@ -195,9 +195,12 @@ fn change(
     order: &Order,
 ) -> Result<Value, Denial> {
     let (by, key) = order.by.clone().zip(order.idempotency_key.as_ref()).ok_or_else(|| no("nobody"))?;
-    let key = Hash::of_json(&json!([key, query.capability, query.args])).to_string();
+    let content = Hash::of_json(&json!([key, query.capability, query.args])).to_string();
+    let key =
+        if order.once { Hash::of_json(&json!([key, query.capability])).to_string() } else { content.clone() };
     if let Some(receipt) = stored(tx.db, Kind::Receipts, &key)? {
-        return Ok(receipt);
+        let is_same = receipt.get("of").is_none_or(|of| *of == content);
+        return require(is_same, no("alreadyDone").with("id", &receipt["id"])).map(|()| receipt);
     }
     let (tenant, _) = tx.db.tenant()?;
     let mut ledger = Ledger::new(tx.db, &tenant, now, Some(by), key[..10].to_uppercase());
@@ -210,7 +213,10 @@ fn change(
         Some(file) => imports::apply(&mut ledger, description, &query.args, file)?,
         None => changes::make(&mut ledger, description, query)?,
     };
-    let receipt = json!({ "id": id, "remark": remark });
+    let mut receipt = json!({ "id": id, "remark": remark });
+    if order.once {
+        receipt["of"] = json!(content);
+    }
     ledger.sign_off(&key, &receipt);
     ledger.write(tx)?;
     Ok(receipt)

@@ -90,7 +90,7 @@ impl Crew {
 
     /// Whether it was made. Many are refused, such as the acceptance of a permit that is not released.
     async fn change(&self, user: &str, change: Value) -> bool {
-        let made = self.site.change(&self.caller(user), serde_json::from_value(change).unwrap()).await;
+        let made = self.site.change(&self.caller(user), serde_json::from_value(change).unwrap(), None).await;
         let refusal = made.err().map(|problem| problem.code);
         assert!(
             matches!(refusal, None | Some(ErrorCode::Refused | ErrorCode::SegregationOfDuties)),
@@ -123,7 +123,7 @@ impl Crew {
     async fn advance(&mut self, permit: &'static str) {
         let caller = self.caller("ana");
         let Some(it) = self.under_way(permit).await else {
-            let view = self.site.check(&caller, permit.to_owned(), true).await;
+            let view = self.site.check(&caller, permit.to_owned(), true, false).await;
             return self.checks.extend(view.ok().map(|view| (permit, view.execution_id.into())));
         };
         let user = if it.voters().any(|user| user.as_str() == "ana") { "bruno" } else { "ana" };

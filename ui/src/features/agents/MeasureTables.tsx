@@ -6,33 +6,39 @@ import { useFormat } from "@/time/useFormat";
 
 type Unit = "percent" | "duration" | "money" | "mean";
 
+/** `worked` is the tasks for which the agent was not disabled. */
+type Figures = Measures & { worked: number };
+
 /** Each measure is a ratio: numerator, denominator and unit. */
 const GROUPS = {
   work: [
-    ["succeeded", "tasks", "percent"],
-    ["failed", "tasks", "percent"],
-    ["timedOut", "tasks", "percent"],
-    ["handoffs", "tasks", "percent"],
+    ["disabled", "tasks", "percent"],
+    ["succeeded", "worked", "percent"],
+    ["shortOfData", "worked", "percent"],
+    ["failed", "worked", "percent"],
+    ["timedOut", "worked", "percent"],
     ["fallbacks", "tasks", "percent"],
-    ["conflicts", "tasks", "percent"],
+    ["conflicts", "worked", "percent"],
+    ["handoffs", "tasks", "count"],
   ],
   quality: [
     ["wellEvidenced", "findings", "percent"],
     ["disputed", "findings", "percent"],
-    ["badReferences", "tasks", "percent"],
-    ["corrected", "tasks", "percent"],
+    ["badReferences", "worked", "percent"],
+    ["corrected", "worked", "percent"],
   ],
   perTask: [
-    ["latencyMs", "tasks", "duration"],
-    ["calls", "tasks", "mean"],
-    ["llmCalls", "tasks", "mean"],
-    ["inputTokens", "tasks", "mean"],
-    ["outputTokens", "tasks", "mean"],
-    ["costMicros", "tasks", "money"],
+    ["latencyMs", "timed", "duration"],
+    ["calls", "worked", "mean"],
+    ["llmCalls", "worked", "mean"],
+    ["inputTokens", "worked", "mean"],
+    ["outputTokens", "worked", "mean"],
+    ["costMicros", "worked", "money"],
   ],
-} as const satisfies Record<string, [keyof Measures, keyof Measures, Unit][]>;
+} as const satisfies Record<string, [keyof Measures, keyof Figures, Unit | "count"][]>;
 
-export function MeasureTables({ measures }: { measures: Measures }): ReactElement {
+export function MeasureTables(props: { measures: Measures }): ReactElement {
+  const measures = { ...props.measures, worked: props.measures.tasks - props.measures.disabled };
   const { t } = useTranslation();
   const format = useFormat();
   return (
@@ -54,7 +60,11 @@ export function MeasureTables({ measures }: { measures: Measures }): ReactElemen
                       })}
                   </td>
                   <td className="figure">
-                    <Ratio part={measures[part]} whole={measures[whole]} as={unit} />
+                    {unit === "count" ? (
+                      format.number(measures[part])
+                    ) : (
+                      <Ratio part={measures[part]} whole={measures[whole]} as={unit} />
+                    )}
                   </td>
                 </tr>
               ))}

@@ -14,7 +14,7 @@ import { Ratio } from "./MeasureTables";
 import { useTerm } from "./useTerm";
 
 const WORDS = ["agent", "status", "health"] as const;
-const FIGURES = ["reliability", "latency", "cost"] as const;
+const FIGURES = ["tasks", "reliability", "latency", "cost"] as const;
 
 export function RegistryTab({ registry }: { registry: Registry }): ReactElement {
   const { t } = useTranslation();
@@ -27,7 +27,7 @@ export function RegistryTab({ registry }: { registry: Registry }): ReactElement 
   return (
     <div className="registry">
       <div className="registry-list stack tight">
-        <table className="table" aria-label={t("agents.registry")}>
+        <table className="table stacked" aria-label={t("agents.registry")}>
           <thead>
             <tr>
               {WORDS.map((column) => (
@@ -76,9 +76,10 @@ interface RowProps {
 }
 
 function AgentRow({ agent, isOpen, onOpen }: RowProps): ReactElement {
+  const { t } = useTranslation();
   const format = useFormat();
   const term = useTerm();
-  const { tasks, succeeded, latencyMs, costMicros } = agent.measures;
+  const { tasks, disabled, succeeded, timed, latencyMs, costMicros } = agent.measures;
   return (
     // The whole row is clickable. For the keyboard, the button's click bubbles up to it.
     <tr data-open={isOpen || undefined} onClick={onOpen}>
@@ -90,17 +91,22 @@ function AgentRow({ agent, isOpen, onOpen }: RowProps): ReactElement {
           </span>
         </button>
       </th>
-      <td>{term("status", agent.status)}</td>
-      <td>
+      <td data-label={t("agents.column.status")}>{term("status", agent.status)}</td>
+      <td data-label={t("agents.column.health")}>
         <HealthStatus health={agent.health} />
       </td>
-      <td className="figure">
-        <Ratio part={succeeded} whole={tasks} as="percent" />
+      <td className="figure" data-label={t("agents.column.tasks")}>
+        {format.number(tasks)}
       </td>
-      <td className="figure">
-        <Ratio part={latencyMs} whole={tasks} as="duration" />
+      <td className="figure" data-label={t("agents.column.reliability")}>
+        <Ratio part={succeeded} whole={tasks - disabled} as="percent" />
       </td>
-      <td className="figure">{format.money(costMicros)}</td>
+      <td className="figure" data-label={t("agents.column.latency")}>
+        <Ratio part={latencyMs} whole={timed} as="duration" />
+      </td>
+      <td className="figure" data-label={t("agents.column.cost")}>
+        {format.money(costMicros)}
+      </td>
     </tr>
   );
 }

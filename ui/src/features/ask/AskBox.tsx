@@ -7,6 +7,7 @@ import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 import { Icon } from "@/components/Icon";
 import { ErrorNotice, Notice } from "@/components/Notice";
+import { Working } from "@/components/Working";
 import { useInbox } from "@/records/inbox/InboxProvider";
 import { useDescription } from "@/session/description";
 import { useSession } from "@/session/SessionProvider";
@@ -30,7 +31,11 @@ export function AskBox(): ReactElement {
   const [text, setText] = useState("");
   const [suggesting, setSuggesting] = useState(false);
   const [movedTo, setMovedTo] = useState<string>();
-  const { question, refusal, isPending, send, end } = useConversation(() => setText(""));
+  const { question, refusal, isPending, call, send, end } = useConversation(
+    () => setText(""),
+    // Typing an answer replaces the request, and an arrow key keeps it to be reworded.
+    () => input.current?.select(),
+  );
 
   const label = mayAsk || mayCheck ? t("ask.label") : t("ask.labelToOpen");
   const options = optionsFor(text.trim(), {
@@ -110,7 +115,7 @@ export function AskBox(): ReactElement {
         onKeyDown={onKeyDown}
       />
       <kbd aria-hidden="true">Ctrl K</kbd>
-      {(isOpen || question !== null || refusal !== null) && (
+      {(isOpen || question !== null || refusal !== null || call.progress !== null) && (
         <div
           className="ask-popup card stack tight"
           // The box keeps the focus, or the list would close before the click lands.
@@ -125,6 +130,14 @@ export function AskBox(): ReactElement {
             </Notice>
           )}
           <ErrorNotice error={refusal} />
+          {call.progress !== null && (
+            <Working
+              label={t("ask.judging")}
+              progress={call.progress}
+              stopping={call.stopping}
+              onStop={call.stop}
+            />
+          )}
           {isOpen && (
             <Suggestions
               id={listId}

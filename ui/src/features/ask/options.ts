@@ -33,7 +33,7 @@ export function optionsFor(text: string, situation: Situation): Option[] {
   if (answering || permits.some(({ permitId }) => fold(permitId) === fold(text))) return options;
 
   const words = text.split(/\s+/).length;
-  if (mayAsk && words > 1) options.push({ kind: "ask", text });
+  if (mayAsk && (words > 1 || !/\d/.test(text))) options.push({ kind: "ask", text });
   if (!mayAsk || words <= 2) options.push({ kind: "unlisted", text });
   return options;
 }

@@ -2,41 +2,52 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 
-import { CallError } from "@/backend";
-import { useSession } from "@/session/SessionProvider";
+import { hasCode } from "@/backend";
+import { type LongCall, useLongCall, wasStopped } from "@/session/useLongCall";
+
+import { useKeepAnswer } from "./LastAnswer";
 
 interface Conversation {
   /** The backend's follow-up question, and the request that it is about. */
   question: { about: string; message: string } | null;
   refusal: Error | null;
   isPending: boolean;
+  call: LongCall;
   send: (text: string) => void;
   end: () => void;
 }
 
-/** Sends a request and opens its execution. `onHeard` is called unless the words were refused. */
-export function useConversation(onHeard: () => void): Conversation {
-  const { ask } = useSession();
+/** Sends a request and opens its answer. Only a question that is on the screen can be answered. */
+export function useConversation(onAnswered: () => void, onAskedBack: () => void): Conversation {
+  const call = useLongCall();
   const navigate = useNavigate();
+  const keep = useKeepAnswer();
   const [question, setQuestion] = useState<Conversation["question"]>(null);
   const asking = useMutation({
-    mutationFn: (text: string) => ask({ type: "ask", text, wait: false }),
-    onSuccess: ({ executionId }) => {
+    mutationFn: (text: string) =>
+      call.ask({ type: "ask", text, wait: false, afresh: question === null }),
+    onSuccess: (answer) => {
       setQuestion(null);
-      onHeard();
-      return navigate({ to: "/inbox/executions/$executionId", params: { executionId } });
+      onAnswered();
+      if ("executionId" in answer) {
+        const { executionId } = answer;
+        return navigate({ to: "/inbox/executions/$executionId", params: { executionId } });
+      }
+      keep(answer);
+      return navigate({ to: "/inbox/answer" });
     },
     onError: (error, about) => {
-      if (!isQuestion(error)) return;
-      setQuestion({ about, message: error.message });
-      onHeard();
+      const askedBack = hasCode(error, "AMBIGUOUS");
+      setQuestion(askedBack ? { about, message: error.message } : null);
+      if (askedBack) onAskedBack();
     },
   });
 
   return {
     question,
-    refusal: isQuestion(asking.error) ? null : asking.error,
+    refusal: hasCode(asking.error, "AMBIGUOUS") || wasStopped(asking.error) ? null : asking.error,
     isPending: asking.isPending,
+    call,
     send: (text) => {
       if (!asking.isPending) asking.mutate(text);
     },
@@ -45,8 +56,4 @@ export function useConversation(onHeard: () => void): Conversation {
       if (!asking.isPending) asking.reset();
     },
   };
-}
-
-function isQuestion(error: Error | null): boolean {
-  return error instanceof CallError && error.code === "AMBIGUOUS";
 }

@@ -15,9 +15,9 @@ interface Props {
   imminent?: boolean;
 }
 
-/** What putting a bundle in force would stop, and which of the site's edits it would lose. */
+/** What putting a bundle in force would stop, and which changes and edits it would lose. */
 export function Consequences({
-  file: { wouldStop, leftOut },
+  file: { wouldStop, leftOut, undoes },
   imminent = false,
 }: Props): ReactElement {
   const { t } = useTranslation();
@@ -25,6 +25,16 @@ export function Consequences({
   const unlisted = wouldStop.find(({ permitId }) => permitId === UNLISTED);
   return (
     <>
+      {undoes.length > 0 && (
+        <Notice tone="CONFLICT">
+          <strong>{t("bundles.undoes")}</strong>
+          <ul className="consequences">
+            {undoes.map((sentence) => (
+              <li key={sentence}>{sentence}</li>
+            ))}
+          </ul>
+        </Notice>
+      )}
       {stops.length > 0 && (
         <Notice tone="FAILED">
           <strong>{t("bundles.wouldStop", { count: stops.length })}</strong>

@@ -4,8 +4,9 @@ import { useTranslation } from "react-i18next";
 import type { ExecutionView } from "@/backend";
 import { Button } from "@/components/Button";
 import { Confirm } from "@/components/Confirm";
-import { ErrorNotice, Notice } from "@/components/Notice";
-import { useCheck, useDecision } from "@/records/executions/queries";
+import { Notice } from "@/components/Notice";
+import { CheckButton, Recheck } from "@/records/executions/CheckButton";
+import { useDecision } from "@/records/executions/queries";
 import { hasLapsed } from "@/records/executions/state";
 
 /** The ways to drop a check that has not ended. Both lose its signatures, so both ask first. */
@@ -33,7 +34,9 @@ export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
           {t(`${words}.cancel.offer`)}
         </Button>
       )}
-      {asking === "recheck" && <Recheck permit={permit} onClose={close} />}
+      {asking === "recheck" && (
+        <Recheck permit={permit} consequence={t("execution.recheck.consequence")} onClose={close} />
+      )}
       {asking === "cancel" && (
         <Confirm
           title={t(`${words}.cancel.title`, { permit })}
@@ -50,21 +53,6 @@ export function CheckActions({ view }: { view: ExecutionView }): ReactElement {
   );
 }
 
-function Recheck({ permit, onClose }: { permit: string; onClose: () => void }): ReactElement {
-  const { t } = useTranslation();
-  const check = useCheck(permit);
-  return (
-    <Confirm
-      title={t("execution.recheck.title", { permit })}
-      consequence={t("execution.recheck.consequence")}
-      action={t("execution.checkAgain")}
-      progress={check}
-      onConfirm={() => check.mutate()}
-      onClose={onClose}
-    />
-  );
-}
-
 interface CheckAgainProps {
   view: ExecutionView;
   /** A record has been saved since the check was made. */
@@ -74,28 +62,18 @@ interface CheckAgainProps {
 /** The next action on a check that has ended, or that can no longer be signed. */
 export function CheckAgain({ view, fixed }: CheckAgainProps): ReactElement | null {
   const { t } = useTranslation();
-  const check = useCheck(view.permitId);
-  const [asking, setAsking] = useState(false);
   const lapsed = hasLapsed(view);
   if (!view.actions.checkAgain || (view.endedAt === null && !lapsed)) return null;
-  // A fresh test can mend it, and the signatures given would then still count.
-  const asks = lapsed && view.votes.length > 0 && view.now?.tone !== "CONFLICT";
   return (
     <>
-      <Button
-        variant={fixed || lapsed ? "primary" : "plain"}
-        isPending={check.isPending}
-        onPress={() => (asks ? setAsking(true) : check.mutate())}
-      >
-        {t(asks ? "execution.recheck.offer" : "execution.checkAgain")}
-      </Button>
-      {asking && <Recheck permit={view.permitId} onClose={() => setAsking(false)} />}
+      <CheckButton permit={view.permitId} primary={fixed || lapsed}>
+        {t(lapsed && view.votes.length > 0 ? "execution.recheck.offer" : "execution.checkAgain")}
+      </CheckButton>
       {fixed && (
         <Notice tone="NORMAL" role="status">
           {t("fix.saved")}
         </Notice>
       )}
-      <ErrorNotice error={check.error} />
     </>
   );
 }

@@ -30,7 +30,7 @@ export function VerdictBar({ view, children }: Props): ReactElement {
           t("execution.endedAs", { verdict: view.headline, when: format.dateTime(endedAt) }),
         ];
   const unverified = state === "UNVERIFIED";
-  const favourable = state === "WAITING_APPROVAL" || view.answer?.verdict === "PASS";
+  const favourable = state === "WAITING_APPROVAL" || view.answer !== null;
   const icon = unverified ? "warning" : (TONE_ICONS[tone] ?? (favourable ? "check" : "dash"));
 
   return (

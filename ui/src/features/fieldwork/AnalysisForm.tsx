@@ -12,6 +12,7 @@ import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { FieldInputs } from "@/records/described/FieldInputs";
 import { useNeeds } from "@/records/described/kinds";
 import { tidied } from "@/records/described/values";
+import { SignaturesAtStake } from "@/records/permits/SignaturesAtStake";
 import { useDraft } from "@/session/useDraft";
 
 import { AnalysisFacts, useAnalysisFields } from "./AnalysisFacts";
@@ -64,6 +65,7 @@ export function AnalysisForm({
         },
       })}
     >
+      <SignaturesAtStake permit={id} />
       {(now ?? from).status === "APPROVED" && (
         <Notice tone="UNKNOWN">{t("fieldwork.analysis.backToDraft")}</Notice>
       )}

@@ -8,6 +8,7 @@ import { Status } from "@/components/Status";
 import { ChangeDialog, ReasonChange } from "@/records/ChangeDialog";
 import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
 import { NoRecords, Unreadable } from "@/records/Unreadable";
+import { SignaturesAtStake } from "@/records/permits/SignaturesAtStake";
 import { useDraft } from "@/session/useDraft";
 
 import { type Act, acts, isOver } from "./isolationActs";
@@ -166,6 +167,7 @@ function IsolationDialog({ id, file, act, isolation, onClose }: DialogProps): Re
         was,
       })}
     >
+      <SignaturesAtStake permit={id} />
       <p>{consequence}</p>
       {act !== "REMOVED" && (
         <PersonPicker

@@ -52,7 +52,7 @@ function TimelineRow({ row }: { row: Line }): ReactElement {
   const { t } = useTranslation();
   const { mayRead } = useSession();
   const format = useFormat();
-  const { at, kind, tone, message, executionId, changes } = row;
+  const { at, kind, tone, message, executionId, permitId, changes } = row;
   const icon = kind === "HEALTH" ? "eye" : undefined;
   return (
     <>
@@ -70,6 +70,11 @@ function TimelineRow({ row }: { row: Line }): ReactElement {
         )}
         {changes.length > 0 && <Changes changes={changes} />}
       </div>
+      {permitId !== undefined && (
+        <Link className="link" to="/executions/timeline/$permitId" params={{ permitId }}>
+          {t("history.parts.open")}
+        </Link>
+      )}
       {executionId !== null && mayRead && (
         <Link className="link" to="/executions/show/$executionId" params={{ executionId }}>
           {t("history.openExecution")}

@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { PersonRow } from "@/backend";
 import { VirtualList } from "@/components/VirtualList";
 
+import { ClearedFor } from "./ClearedFor";
 import { EmploymentStatus } from "./EmploymentStatus";
 import type { Matrix } from "./queries";
 import { type Cell, StandingCell, StandingDialog } from "./Standing";
@@ -14,7 +15,8 @@ const keyOf = ({ person }: PersonRow): string => person.id;
 export function PeopleMatrix({ matrix }: { matrix: Matrix }): ReactElement {
   const { t } = useTranslation();
   const [open, setOpen] = useState<Cell | null>(null);
-  const header = [t("people.name"), ...matrix.columns].map((column) => (
+  const clearedFor = matrix.work.length > 0 ? [t("people.cleared.title")] : [];
+  const header = [t("people.name"), ...clearedFor, ...matrix.columns].map((column) => (
     <div key={column} role="columnheader">
       {column}
     </div>
@@ -23,7 +25,7 @@ export function PeopleMatrix({ matrix }: { matrix: Matrix }): ReactElement {
   return (
     <>
       <VirtualList
-        className="people-matrix"
+        className="people-matrix stacked"
         label={t("people.matrix")}
         items={matrix.items}
         keyOf={keyOf}
@@ -31,7 +33,7 @@ export function PeopleMatrix({ matrix }: { matrix: Matrix }): ReactElement {
         header={header}
         onEnd={matrix.onEnd}
       >
-        {({ person, cells }) => (
+        {({ person, cells, cleared }) => (
           <>
             <div role="rowheader">
               <Link className="people-name" to="/people" search={{ person: person.id }}>
@@ -44,8 +46,13 @@ export function PeopleMatrix({ matrix }: { matrix: Matrix }): ReactElement {
                 {person.status !== "ACTIVE" && <EmploymentStatus status={person.status} />}
               </div>
             </div>
+            {cleared.length > 0 && (
+              <div role="cell" className="people-cleared small" data-label={clearedFor[0]}>
+                <ClearedFor work={matrix.work} cleared={cleared} />
+              </div>
+            )}
             {cells.map((standing, index) => (
-              <div key={index} role="cell">
+              <div key={index} role="cell" data-label={matrix.columns[index]}>
                 <StandingCell
                   cell={{ person, standing, column: matrix.columns[index] ?? "" }}
                   onOpen={setOpen}

@@ -8,6 +8,8 @@ import { useSession } from "@/session/SessionProvider";
 
 export interface Matrix extends Pages<PersonRow> {
   columns: string[];
+  /** The kinds of work, in words. */
+  work: string[];
   total: number;
 }
 
@@ -33,6 +35,7 @@ export function useMatrix(search: string, expiring: boolean): Matrix {
     more,
     error,
     columns: data?.pages[0]?.columns ?? [],
+    work: data?.pages[0]?.work ?? [],
     total: data?.pages[0]?.total ?? 0,
     loading: query.isPending || hollow,
     retry: query.refetch,

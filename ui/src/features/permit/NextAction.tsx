@@ -5,10 +5,10 @@ import { useTranslation } from "react-i18next";
 import type { PermitFile, PermitStatus, Tone } from "@/backend";
 import { Button } from "@/components/Button";
 import { Icon } from "@/components/Icon";
-import { ErrorNotice, Notice } from "@/components/Notice";
+import { Notice } from "@/components/Notice";
 import { TONE_ICONS } from "@/components/Status";
 import { DownloadButton } from "@/records/DownloadButton";
-import { useCheck } from "@/records/executions/queries";
+import { CheckButton } from "@/records/executions/CheckButton";
 import { useInbox } from "@/records/inbox/InboxProvider";
 import { standingAlerts } from "@/records/permits/standing";
 import { StandingNow } from "@/records/permits/StandingNow";
@@ -47,7 +47,6 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
   const { t } = useTranslation();
   const format = useFormat();
   const { mayChange } = useSession();
-  const check = useCheck(id);
   const { status = "unknown", extendTo } = file.permit;
   const tone = toneOf(file);
   const icon = TONE_ICONS[tone];
@@ -87,13 +86,9 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
           </Link>
         )}
         {underWay === null && file.may.includes("check") && (
-          <Button
-            variant={next === "check" ? "primary" : "plain"}
-            isPending={check.isPending}
-            onPress={() => check.mutate()}
-          >
+          <CheckButton permit={id} primary={next === "check"}>
             {t("inbox.checkNow")}
-          </Button>
+          </CheckButton>
         )}
         {prominent.map((step) => (
           <Button
@@ -113,7 +108,6 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
             beside={[trouble ?? "", ...standingAlerts(file.alerts).map(({ message }) => message)]}
           />
         )}
-        <ErrorNotice error={check.error} />
         {extendTo !== undefined && (
           <Notice tone="UNKNOWN" icon="clock">
             {t("permit.extend.asked", { end: format.dateTime(extendTo) })}

@@ -37,7 +37,8 @@ const SimulatorContext = createContext<Simulating | null>(null);
 /** Keeps the sandbox and the results while the person looks at other screens. */
 export function SimulatorProvider({ draft, children }: Props): ReactElement {
   const { ask } = useSession();
-  const [wanted, choose] = useState(ACTIVE);
+  // Whoever has a draft has come to try it.
+  const [wanted, choose] = useState(DRAFT);
   const chosen = wanted === DRAFT && draft === null ? ACTIVE : wanted;
   const files = chosen === DRAFT ? draft : null;
   const bundle = useMemo((): BundleChoice => {

@@ -5,6 +5,7 @@ import type { ErrorCode, StepReport } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { Empty } from "@/components/States";
 import { Status } from "@/components/Status";
+import { LookedUpAnswer } from "@/records/answers/LookedUpAnswer";
 
 import type { ExecutionSlot } from "./executionSlot";
 
@@ -30,7 +31,7 @@ interface Props extends ExecutionSlot {
 /** How things stood after a step. */
 export function StepOutcome({ report, clock, drawExecution, children }: Props): ReactElement {
   const { t } = useTranslation();
-  const { refused, execution } = report;
+  const { refused, execution, lookedUp } = report;
   const explained = EXPLAINED.find((code) => code === refused);
   return (
     <>
@@ -43,11 +44,9 @@ export function StepOutcome({ report, clock, drawExecution, children }: Props): 
         )}
         {children}
       </div>
-      {execution === null ? (
-        <Empty>{t("simulator.step.noExecution")}</Empty>
-      ) : (
-        drawExecution(execution, clock)
-      )}
+      {lookedUp !== null && <LookedUpAnswer found={lookedUp} />}
+      {execution !== null && drawExecution(execution, clock)}
+      {(execution ?? lookedUp) === null && <Empty>{t("simulator.step.noExecution")}</Empty>}
     </>
   );
 }
@@ -64,7 +63,7 @@ export function StepResult({
   const { refused, execution } = report;
   const shown =
     refused === null
-      ? execution
+      ? (execution ?? report.lookedUp)
       : ({ tone: "UNKNOWN", headline: t("simulator.step.refused") } as const);
   if (shown === null) return null;
   return (

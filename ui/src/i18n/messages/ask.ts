@@ -5,6 +5,7 @@ export const en = {
   ask: "Ask:",
   answer: "Answer:",
   answerHere: "Type your answer",
+  judging: "Judging each person…",
   examples: "Type a permit's number, or ask",
 };
 
@@ -15,5 +16,6 @@ export const ptBR: typeof en = {
   ask: "Perguntar:",
   answer: "Responder:",
   answerHere: "Digite sua resposta",
+  judging: "Avaliando cada pessoa…",
   examples: "Digite o número da permissão ou pergunte",
 };

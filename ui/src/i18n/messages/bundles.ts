@@ -107,6 +107,8 @@ export const en = {
   wouldStop_other: "Putting it in force suspends these {{count}} permits:",
   stopsNothing: "It suspends no permit that is in force now.",
   stopsUnknown: "Aval cannot tell which permits it would suspend.",
+  undoes:
+    "It takes back what has changed in the rules. If that is not meant, propose it again from the bundle in force.",
   leftOut: "These edits of the site's are not carried over:",
   offered: {
     label: "New rules",
@@ -299,6 +301,8 @@ export const ptBR: typeof en = {
   wouldStop_other: "Pô-lo em vigor suspende estas {{count}} permissões:",
   stopsNothing: "Ele não suspende nenhuma permissão em vigor agora.",
   stopsUnknown: "O Aval não sabe dizer quais permissões ele suspenderia.",
+  undoes:
+    "Ele desfaz o que mudou nas regras. Se não for a intenção, proponha de novo a partir do pacote em vigor.",
   leftOut: "Estas alterações da unidade não são mantidas:",
   offered: {
     label: "Novo pacote de regras",

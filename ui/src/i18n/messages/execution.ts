@@ -24,6 +24,7 @@ export const en = {
   stillUnverified: "Read back again at {{time}}. The release is still not confirmed.",
   settled: "Settled as not released by {{name}} ({{when}}):",
   checkAgain: "Check again",
+  atStake: "Its waiting check is signed by {{names}}. This change discards those signatures.",
   recheck: {
     offer: "Check again…",
     title: "Check {{permit}} again?",
@@ -90,6 +91,8 @@ export const ptBR: typeof en = {
   stillUnverified: "Relida às {{time}}. A liberação continua não confirmada.",
   settled: "Encerrada como não liberada por {{name}} ({{when}}):",
   checkAgain: "Verificar de novo",
+  atStake:
+    "A verificação em espera foi assinada por {{names}}. Esta alteração descarta essas assinaturas.",
   recheck: {
     offer: "Verificar de novo…",
     title: "Verificar {{permit}} de novo?",

@@ -12,6 +12,7 @@ export const en = {
     clear: "Clear filters",
     permit: "Permit",
     person: "Person",
+    personHint: "Name or number",
     approver: "Approver",
     area: "Area",
     rule: "Rule that did not pass",
@@ -33,6 +34,13 @@ export const en = {
     CANCELLED: "Cancelled",
     FAILED: "Failed",
     UNVERIFIED: "Release not confirmed",
+  },
+  parts: {
+    title: "Their part in permits",
+    about:
+      "Checked or not: crews, acceptances, analyses, tests and isolations. By permit and days only.",
+    none: "No permit's records name this person.",
+    open: "Open the timeline",
   },
   search: {
     none: "No execution has been recorded yet.",
@@ -87,6 +95,7 @@ export const ptBR: typeof en = {
     clear: "Limpar filtros",
     permit: "Permissão",
     person: "Pessoa",
+    personHint: "Nome ou matrícula",
     approver: "Aprovador",
     area: "Área",
     rule: "Regra não atendida",
@@ -108,6 +117,13 @@ export const ptBR: typeof en = {
     CANCELLED: "Cancelada",
     FAILED: "Falhou",
     UNVERIFIED: "Liberação não confirmada",
+  },
+  parts: {
+    title: "Participação em permissões",
+    about:
+      "Verificadas ou não: equipes, aceites, análises, testes e bloqueios. Filtra só por permissão e dias.",
+    none: "Nenhum registro de permissão cita esta pessoa.",
+    open: "Abrir a linha do tempo",
   },
   search: {
     none: "Nenhuma execução foi registrada ainda.",

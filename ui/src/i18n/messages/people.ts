@@ -12,6 +12,12 @@ export const en = {
     noMatch: "Nobody matches this search.",
     noneExpiring: "Nothing of these people's has ended or is about to.",
   },
+  cleared: {
+    title: "Cleared, as a worker, for",
+    all: "All work",
+    allBut: "All but: {{work}}",
+    none: "No work",
+  },
   holding: {
     VALID: "Valid",
     EXPIRING: "Ends soon",
@@ -52,6 +58,12 @@ export const ptBR: typeof en = {
     nobody: "Ainda não há ninguém. Importe uma planilha de pessoas ou cadastre uma a uma.",
     noMatch: "Ninguém corresponde a esta busca.",
     noneExpiring: "Nada destas pessoas venceu ou está para vencer.",
+  },
+  cleared: {
+    title: "Liberação como executante",
+    all: "Todo trabalho",
+    allBut: "Tudo, menos: {{work}}",
+    none: "Nenhum trabalho",
   },
   holding: {
     VALID: "Válido",

@@ -119,6 +119,8 @@ export const en = {
       copy: "Add one like it",
       remove: "Remove it",
     },
+    bringIn: "Bring someone into the copy",
+    bringInHint: "Their records are copied as they are now. They can then be chosen below.",
     users: "Accounts",
     noRecords: "The copy has none. Add one, a field at a time.",
     newId: "Id of the new record",
@@ -327,6 +329,9 @@ export const ptBR: typeof en = {
       copy: "Criar um parecido",
       remove: "Remover",
     },
+    bringIn: "Trazer alguém para a cópia",
+    bringInHint:
+      "Os registros são copiados como estão agora. Depois, a pessoa pode ser escolhida abaixo.",
     users: "Contas",
     noRecords: "A cópia não tem nenhum. Crie um, campo a campo.",
     newId: "Código do novo registro",

@@ -41,5 +41,10 @@ export function withinFolder(path: string): string {
 export function placeOf(name: string, paths: string[], open: string): string | null {
   const namesakes = paths.filter((path) => path.split("/").at(-1) === name);
   if (namesakes.includes(open)) return open;
-  return namesakes.length > 1 ? null : (namesakes[0] ?? name);
+  return namesakes.length > 1 ? null : (namesakes[0] ?? amongCases(name));
+}
+
+/** A scenario runs only from `cases/`, and the only JSON that belongs at the top is a schema. */
+export function amongCases(path: string): string {
+  return /^[^/]*(?<!\.schema)\.json$/.test(path) ? `cases/${path}` : path;
 }

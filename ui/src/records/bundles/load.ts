@@ -1,6 +1,6 @@
 import { i18next } from "@/i18n";
 
-import { belongs, EXTENSIONS, type Files, placeOf, withinFolder } from "./files";
+import { amongCases, belongs, EXTENSIONS, type Files, placeOf, withinFolder } from "./files";
 
 /** Far more than any bundle. Keeps a folder that was picked by mistake from filling memory. */
 const MOST_MIB = 16;
@@ -20,7 +20,7 @@ export async function loadFiles(picked: File[], draft: Files, open: string): Pro
 
   const files = folder ? {} : { ...draft };
   for (const file of wanted) {
-    const path = folder ? pathOf(file) : placeOf(file.name, Object.keys(draft), open);
+    const path = folder ? amongCases(pathOf(file)) : placeOf(file.name, Object.keys(draft), open);
     if (path === null) throw new Error(i18next.t("compare.load.ambiguous", { file: file.name }));
     files[path] = await read(file);
   }

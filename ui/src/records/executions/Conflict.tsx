@@ -11,6 +11,7 @@ import { useFormat } from "@/time/useFormat";
 
 import { Evidence } from "./Evidence";
 import { evidenceWithIds } from "./finding";
+import { Hazards } from "./PermitFacts";
 
 /** The claims that disagree, side by side. Once it is resolved, the reason comes first. */
 export function Conflict({ view }: { view: ExecutionView }): ReactElement | null {
@@ -19,11 +20,18 @@ export function Conflict({ view }: { view: ExecutionView }): ReactElement | null
   if (view.conflict === null) return null;
 
   const { rule, claims, resolution } = view.conflict;
+  const hazards = view.permit?.hazards ?? [];
   const dispute = (
     <>
       <p>
         <strong>{t("checks.conflict.rule")}:</strong> {rule}
       </p>
+      {view.risk === "HIGH" && hazards.length > 0 && (
+        <div className="card padded stack tight">
+          <h3 className="eyebrow">{t("fieldwork.analysis.hazards")}</h3>
+          <Hazards hazards={hazards} />
+        </div>
+      )}
       <ul className="columns">
         {claims.map((claim) => (
           <Claim key={claim.taskId} view={view} claim={claim} />

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ExecutionView, Risk, Tone } from "@/backend";
+import type { ExecutionView, Hazard, Risk, Tone } from "@/backend";
 import { Fact, Facts } from "@/components/Facts";
 import { Status } from "@/components/Status";
 import { useFormat } from "@/time/useFormat";
@@ -71,11 +71,7 @@ export function PermitFacts({ view }: { view: ExecutionView }): ReactElement {
       )}
       {permit.hazards.length > 0 && (
         <Fact label={t("fieldwork.analysis.hazards")}>
-          {permit.hazards.map(({ hazard, control }, index) => (
-            <p key={index}>
-              <strong>{hazard}:</strong> {control}
-            </p>
-          ))}
+          <Hazards hazards={permit.hazards} />
         </Fact>
       )}
       <Fact label={t("execution.permit.risk")}>
@@ -83,4 +79,12 @@ export function PermitFacts({ view }: { view: ExecutionView }): ReactElement {
       </Fact>
     </Facts>
   );
+}
+
+export function Hazards({ hazards }: { hazards: Hazard[] }): ReactElement[] {
+  return hazards.map(({ hazard, control }, index) => (
+    <p key={index}>
+      <strong>{hazard}:</strong> {control}
+    </p>
+  ));
 }

@@ -29,12 +29,17 @@ export function useExecution(executionId: string): UseQueryResult<ExecutionView>
   });
 }
 
-/** Starts a check and opens it at once, so that it is watched as it runs. */
-export function useCheck(permit: string): UseMutationResult<ExecutionView, Error, void> {
+/**
+ * Starts a check and opens it at once, so that it is watched as it runs. It is refused with
+ * `SIGNED` if it would discard a signature that the person was not told of.
+ */
+export function useCheck(
+  permit: string,
+): UseMutationResult<ExecutionView, Error, { told: boolean }> {
   const { ask } = useSession();
   const navigate = useNavigate();
   return useMutation({
-    mutationFn: () => ask({ type: "check", permit, wait: false }),
+    mutationFn: ({ told }) => ask({ type: "check", permit, wait: false, keepSignatures: !told }),
     onSuccess: ({ executionId }) =>
       navigate({ to: "/inbox/executions/$executionId", params: { executionId } }),
   });

@@ -13,6 +13,7 @@ import { useSession } from "@/session/SessionProvider";
 import { useAnswer } from "@/session/useAnswer";
 
 import { STATES } from "./filter";
+import { PersonFilter } from "./PersonFilter";
 
 interface Props {
   filter: Filter;
@@ -46,7 +47,7 @@ export function FilterFields({ filter, onChange }: Props): ReactElement {
   return (
     <>
       <TextFilter {...field("permit")} />
-      {mayRead && choice("person", "people")}
+      {mayRead && <PersonFilter {...field("person")} />}
       {mayRead && choice("approver", "approvers")}
       {choice("area", "areas")}
       {choice("rule", "rules")}

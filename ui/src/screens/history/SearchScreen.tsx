@@ -8,6 +8,7 @@ import { Empty, Failure, Loading } from "@/components/States";
 import { usePages } from "@/components/usePages";
 import { ExportButton } from "@/features/export/ExportButton";
 import { FoundTable } from "@/features/history/FoundTable";
+import { Parts } from "@/features/history/Parts";
 import { countFilters, readFilter } from "@/records/search/filter";
 import { FilterFields } from "@/records/search/FilterFields";
 import { useSession } from "@/session/SessionProvider";
@@ -32,6 +33,7 @@ export function SearchScreen(): ReactElement {
       </div>
       {/* A selection does not outlive its search: it would export rows that are out of sight. */}
       <Results key={JSON.stringify(filter)} filter={filter} />
+      {filter.person !== undefined && <Parts person={filter.person} filter={filter} />}
     </>
   );
 }
@@ -81,7 +83,7 @@ function Results({ filter }: { filter: Filter }): ReactElement {
           </>
         )}
         <ExportButton
-          isDisabled={items.length === 0}
+          isDisabled={items.length === 0 && (filter.person ?? filter.permit) === undefined}
           offer={{
             scope,
             pack: chosen,

@@ -1,12 +1,12 @@
 import "@/features/verify/verify.css";
 
 import { type ReactElement, useState } from "react";
-import { Form } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
+import { Form } from "@/components/Form";
 import { ErrorNotice, Notice } from "@/components/Notice";
 import { Empty } from "@/components/States";
 import { Working } from "@/components/Working";
@@ -24,11 +24,9 @@ export function VerifyScreen(): ReactElement {
     <div className="verify">
       <Form
         className="card stack padded"
-        onSubmit={(event) => {
-          event.preventDefault();
-          // A hash is printed in groups, so it may be typed with spaces.
-          if (!running) start({ deep, head: head.replace(/\s/g, "") || null });
-        }}
+        blocked={running}
+        // A hash is printed in groups, so it may be typed with spaces.
+        onSubmit={() => start({ deep, head: head.replace(/\s/g, "") || null })}
       >
         <h2>{t("verify.question")}</h2>
         <p className="soft">{t("verify.what")}</p>

@@ -2,10 +2,8 @@ import { Link, Navigate, useParams } from "@tanstack/react-router";
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import { Button } from "@/components/Button";
-import { ErrorNotice } from "@/components/Notice";
 import { Failure, Loading } from "@/components/States";
-import { useCheck } from "@/records/executions/queries";
+import { CheckButton } from "@/records/executions/CheckButton";
 import { useInbox } from "@/records/inbox/InboxProvider";
 import { standingExecution } from "@/records/inbox/items";
 import { useSession } from "@/session/SessionProvider";
@@ -18,7 +16,6 @@ export function PermitPane(): ReactElement {
   const { mayCheck } = useSession();
   const { query, items } = useInbox();
   const format = useFormat();
-  const check = useCheck(permitId);
 
   if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />;
   if (query.isPending) return <Loading />;
@@ -27,6 +24,9 @@ export function PermitPane(): ReactElement {
   const executionId = item === undefined ? null : standingExecution(item);
   if (executionId !== null) {
     return <Navigate to="/inbox/executions/$executionId" params={{ executionId }} replace />;
+  }
+  if (item?.section === "RECENT") {
+    return <Navigate to="/permits/$permitId" params={{ permitId }} replace />;
   }
 
   return (
@@ -37,18 +37,21 @@ export function PermitPane(): ReactElement {
           <p className="soft">{t("inbox.starts", { when: format.dateTime(item.at) })}</p>
         )}
       </header>
-      <section className="verdict card" data-tone="NORMAL">
+      <section
+        className="verdict card"
+        data-tone={item?.section === "NOT_CHECKED" ? item.tone : "NORMAL"}
+      >
         <div className="verdict-text">
           <h2>{item === undefined ? t("inbox.notListed") : t("inbox.notChecked")}</h2>
+          {item?.section === "NOT_CHECKED" && <p>{item.message}</p>}
           <p className="soft">{mayCheck ? t("inbox.checkHint") : t("inbox.mayNotCheck")}</p>
         </div>
         {mayCheck && (
-          <Button variant="primary" isPending={check.isPending} onPress={() => check.mutate()}>
+          <CheckButton primary permit={permitId}>
             {t("inbox.checkNow")}
-          </Button>
+          </CheckButton>
         )}
       </section>
-      <ErrorNotice error={check.error} />
       <p>
         <Link className="link" to="/permits/$permitId" params={{ permitId }}>
           {t("permit.open")}

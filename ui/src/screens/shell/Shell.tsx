@@ -12,6 +12,7 @@ import { ErrorNotice } from "@/components/Notice";
 import { Preferences } from "@/components/Preferences";
 import { Alarms } from "@/features/alarms/Alarms";
 import { AskBox } from "@/features/ask/AskBox";
+import { LastAnswerProvider } from "@/features/ask/LastAnswer";
 import { CompareProvider, useComparing } from "@/features/compare/CompareProvider";
 import { CutOffBanner } from "@/features/link/CutOffBanner";
 import { JoinedTo } from "@/features/link/JoinedTo";
@@ -45,7 +46,9 @@ function Lasting({ children }: { children: ReactNode }): ReactElement {
           <VerificationProvider>
             <CompareProvider>
               <SimulatorWithDraft>
-                <OpenPersonProvider dialog={PersonDialog}>{children}</OpenPersonProvider>
+                <OpenPersonProvider dialog={PersonDialog}>
+                  <LastAnswerProvider>{children}</LastAnswerProvider>
+                </OpenPersonProvider>
               </SimulatorWithDraft>
             </CompareProvider>
           </VerificationProvider>

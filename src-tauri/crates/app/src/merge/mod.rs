@@ -59,13 +59,12 @@ fn of(files: &Files, name: &str) -> Option<Value> {
 
 /// Each edit that the site has made since `base`.
 pub(crate) fn edits(base: &Files, site: &Files) -> Vec<String> {
-    let of_file = |name: &String| {
-        values::differences(of(base, name).as_ref(), of(site, name).as_ref())
-            .into_iter()
-            .map(|path| placed(name, &path))
-            .collect::<Vec<_>>()
-    };
-    names(&[base, site]).into_iter().flat_map(of_file).collect()
+    names(&[base, site]).into_iter().flat_map(|name| edits_of(name, base, site)).collect()
+}
+
+pub(crate) fn edits_of(name: &str, base: &Files, site: &Files) -> Vec<String> {
+    let paths = values::differences(of(base, name).as_ref(), of(site, name).as_ref());
+    paths.into_iter().map(|path| placed(name, &path)).collect()
 }
 
 fn placed(file: &str, path: &str) -> String {

@@ -14,11 +14,20 @@ use super::{Queries, Snapshot, Viewer, or_damage};
 use crate::problem::{Outcome, Problem};
 use crate::views::{person, text};
 
-const LINES_PER_PAGE: usize = 100;
-const MOST_ENTRIES_PER_PAGE: usize = 5000;
+pub(super) const LINES_PER_PAGE: usize = 100;
+pub(super) const MOST_ENTRIES_PER_PAGE: usize = 5000;
 
 pub(super) fn timeline_row(header: &Header, kind: LineKind, tone: Tone, message: String) -> Line {
-    Line { seq: header.seq, at: header.at, kind, tone, message, execution_id: None, changes: Vec::new() }
+    Line {
+        seq: header.seq,
+        at: header.at,
+        kind,
+        tone,
+        message,
+        execution_id: None,
+        permit_id: None,
+        changes: Vec::new(),
+    }
 }
 
 pub(super) fn damage_row(seq: u64, at: Instant, flaw: &Flaw, speech: &Speech<'_>) -> Line {
@@ -30,6 +39,7 @@ pub(super) fn damage_row(seq: u64, at: Instant, flaw: &Flaw, speech: &Speech<'_>
         tone: Tone::Failed,
         message,
         execution_id: None,
+        permit_id: None,
         changes: Vec::new(),
     }
 }

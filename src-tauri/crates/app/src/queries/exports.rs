@@ -1,12 +1,15 @@
 //! Files made of the journal: packs, reports and tables. Each returns the name to save it under.
 
+use std::collections::BTreeSet;
 use std::io::{BufWriter, Write};
 
 use aval_documents::{Cell, Table};
 use aval_engine::{ExecutionId, Instant, Phrase, PublicKey};
 use aval_protocol::{Filter, TableFormat};
+use aval_register::Kind;
 use aval_runtime::Clock;
 use aval_runtime::audit::{Health, PackOrder, write_pack};
+use aval_runtime::store::{Record, Term};
 
 use super::search::LONGEST_PAGE;
 use super::{Queries, Snapshot, Viewer, pinned};
@@ -25,12 +28,29 @@ impl Queries {
         self.read(viewer, move |it| {
             let (executions, by) =
                 (it.db.matching(&it.searching(&filter)?)?, it.viewer.account().user.clone());
+            let (records, description) = (it.records_for(&filter)?, &it.viewer.bundle.description);
             let health = match filter.person.filter(|person| !person.trim().is_empty()) {
                 _ if !health => Health::Nobodys,
                 Some(person) => Health::Of(person),
                 None => Health::Everyones,
             };
-            let order = PackOrder { executions: &executions, health, by, at, key: &key };
+            let may_show = |record: &Record| {
+                let mut held = description.fields(&record.kind).iter().filter(|field| field.holds_health());
+                let has_health =
+                    held.any(|it| !record.body[&it.name].is_null() || !record.before[&it.name].is_null());
+                let is_of_permits = record.topic.is_some()
+                    || [Kind::Receipts, Kind::Tested].map(Kind::name).contains(&&*record.kind);
+                is_of_permits && (!has_health || matches!(health, Health::Everyones))
+            };
+            let order = PackOrder {
+                executions: &executions,
+                records: &records,
+                may_show: &may_show,
+                health: health.clone(),
+                by,
+                at,
+                key: &key,
+            };
             write_pack(it.db, order, BufWriter::new(out), &meter)?;
             Ok(format!("{}.jsonl", it.viewer.stamp(at)))
         })
@@ -99,6 +119,35 @@ impl Viewer {
 }
 
 impl Snapshot<'_> {
+    /// The entries that changed the permits which a filter finds, or any of their records. A permit, a person or no filter at
+    /// all also finds those that were never checked.
+    fn records_for(&self, filter: &Filter) -> Outcome<Vec<u64>> {
+        let Filter { executions, permit, person, approver, area, rule, state, agent, from, to } = filter;
+        let found = self.db.search(&self.searching(filter)?, None, i64::MAX as usize)?;
+        let mut permits: BTreeSet<_> = found.into_iter().map(|row| row.subject).collect();
+        let is_of_checks = executions.is_some()
+            || state.is_some()
+            || [approver, area, rule, agent].iter().any(|it| it.is_some());
+        match (person, permit) {
+            _ if is_of_checks => {}
+            (Some(_), _) => {
+                let mut before = Some(u64::MAX);
+                while before.is_some() {
+                    let page = self.parts(filter, before)?;
+                    permits.extend(page.lines.into_iter().filter_map(|line| line.permit_id));
+                    before = page.next;
+                }
+            }
+            (None, Some(permit)) => _ = permits.insert(permit.clone()),
+            (None, None) if from.is_none() && to.is_none() => {
+                permits.extend(self.db.values_of("topic", usize::MAX)?)
+            }
+            (None, None) => {}
+        }
+        let entries = permits.iter().map(|permit| self.db.having(&Term::new("topic", permit)));
+        Ok(BTreeSet::from_iter(entries.collect::<Result<Vec<_>, _>>()?.concat()).into_iter().collect())
+    }
+
     fn report(&self, id: &ExecutionId, health: bool, signer: &PublicKey) -> Outcome<Vec<u8>> {
         let (it, history) = self.execution(id)?;
         let (bundle, last) = (

@@ -6,6 +6,7 @@ mod administration;
 mod comparison;
 mod exports;
 mod jobs;
+mod parts;
 mod personal;
 mod replay;
 mod search;

@@ -131,6 +131,9 @@ impl Snapshot<'_> {
                 .map(|value| labels.remove(&value).unwrap_or(Choice { label: value.clone(), value }))
                 .collect();
             all.sort_by(|a, b| a.label.cmp(&b.label));
+            for namesakes in all.chunk_by_mut(|a, b| a.label == b.label).filter(|it| it.len() > 1) {
+                namesakes.iter_mut().for_each(|it| it.label = format!("{} ({})", it.label, it.value));
+            }
             Ok(all)
         };
         let bundles =

@@ -7,7 +7,7 @@ use aval_engine::{Execution, ExecutionState, Phrase, Speech};
 use aval_protocol::{Line, LineKind, Lines, Tone};
 use aval_register::Kind;
 use aval_runtime::Refused;
-use aval_runtime::store::{Entry, ExecutionRow, RecordsWritten, Search, Stream, Term};
+use aval_runtime::store::{Entry, ExecutionRow, Header, Record, RecordsWritten, Search, Stream, Term};
 use serde_json::Value;
 
 use super::activity::{damage_row, timeline_row};
@@ -25,11 +25,7 @@ impl Queries {
 
 impl Snapshot<'_> {
     pub(super) fn timeline(&self, permit: &str) -> Outcome<Lines> {
-        let mut speech = self.viewer.speech();
-        speech.names.extend(
-            [aval_register::names(self.db, Kind::Employees)?, aval_register::names(self.db, Kind::Areas)?]
-                .concat(),
-        );
+        let speech = self.speech_with_names()?;
         let mut lines = self.record_rows(permit, &speech)?;
 
         let search = Search { terms: vec![vec![Term::new("subject", permit)]], ..Search::default() };
@@ -60,12 +56,21 @@ impl Snapshot<'_> {
                 tone: Tone::Unknown,
                 message,
                 execution_id: None,
+                permit_id: None,
                 changes: Vec::new(),
             });
         }
         lines.sort_by_key(|line| line.seq);
         lines.reverse();
         Ok(Lines { lines, next: None })
+    }
+
+    pub(super) fn speech_with_names(&self) -> Outcome<Speech<'_>> {
+        let mut speech = self.viewer.speech();
+        for kind in [Kind::Employees, Kind::Areas] {
+            speech.names.extend(aval_register::names(self.db, kind)?);
+        }
+        Ok(speech)
     }
 
     /// Each entry that is whole is told, whatever has become of the others.
@@ -123,26 +128,33 @@ impl Snapshot<'_> {
                 for record in records.iter().filter(|record| {
                     record.topic.as_ref().is_some_and(|own| Term::new("topic", own) == topic)
                 }) {
-                    let message = speech.say(&why.clone().with("kind", kind_in_words(&record.kind, speech)));
-                    let told = |kind, tone| timeline_row(&entry.header, kind, tone, message);
-                    lines.push(match why.code.as_str() {
-                        "why.alert.raised" | "no.suspensionUnconfirmed" => {
-                            told(LineKind::Alert, Tone::Failed)
-                        }
-                        _ if record.kind == Kind::Alerts.name() => told(LineKind::Alert, Tone::Normal),
-                        _ => Line {
-                            changes: field_changes(
-                                &self.open(&record.kind, &record.before),
-                                &self.open(&record.kind, &record.body),
-                                speech,
-                            ),
-                            ..told(LineKind::Record, Tone::Normal)
-                        },
-                    });
+                    lines.push(self.record_row(&entry.header, &why, record, speech));
                 }
             }
         }
         Ok(lines)
+    }
+
+    pub(super) fn record_row(
+        &self,
+        header: &Header,
+        why: &Phrase,
+        record: &Record,
+        speech: &Speech<'_>,
+    ) -> Line {
+        let message = speech.say(&why.clone().with("kind", kind_in_words(&record.kind, speech)));
+        let told = |kind, tone| timeline_row(header, kind, tone, message);
+        match why.code.as_str() {
+            "why.alert.raised" | "no.suspensionUnconfirmed" => told(LineKind::Alert, Tone::Failed),
+            _ if record.kind == Kind::Alerts.name() => told(LineKind::Alert, Tone::Normal),
+            _ => {
+                let [before, after] = [&record.before, &record.body].map(|it| self.open(&record.kind, it));
+                Line {
+                    changes: field_changes(&before, &after, speech),
+                    ..told(LineKind::Record, Tone::Normal)
+                }
+            }
+        }
     }
 }
 

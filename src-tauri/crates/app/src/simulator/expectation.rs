@@ -49,13 +49,16 @@ impl Expectation {
     /// How the outcome differs from what was expected. A misspelt key is an error in the scenario: otherwise
     /// expecting `null` of it would always hold.
     pub(super) fn failures(&self, outcome: &StepReport) -> Result<Vec<String>, String> {
-        let (execution, mut failures) = (json!(outcome.execution), Vec::new());
+        let execution =
+            outcome.looked_up.as_ref().map_or_else(|| json!(outcome.execution), |found| json!(found));
+        let mut failures = Vec::new();
         differ("refused", &json!(self.refused), &json!(outcome.refused), &mut failures)?;
         if let Some(releases) = self.releases {
             differ("releases", &json!(releases), &json!(outcome.releases), &mut failures)?;
         }
         differ_in("", &self.fields, &execution, &mut failures)?;
-        failures.extend(self.at_most.iter().flat_map(|most| most.passed_by(outcome.execution.as_ref())));
+        let ceilings = self.at_most.iter().filter(|_| outcome.looked_up.is_none());
+        failures.extend(ceilings.flat_map(|most| most.passed_by(outcome.execution.as_ref())));
 
         let findings = execution["findings"].as_array().map_or(&[][..], Vec::as_slice);
         for wanted in &self.findings {

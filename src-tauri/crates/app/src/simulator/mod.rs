@@ -66,8 +66,7 @@ impl Simulator {
     pub fn play(&self, path: &Path, read: Reader<'_>) -> Result<Report, ApiError> {
         let scenario = Scenario::read(path, read, &self.bundle.description).map_err(invalid)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
-        let runtime =
-            runtime.map_err(|error| ApiError { code: ErrorCode::Internal, message: error.to_string() })?;
+        let runtime = runtime.map_err(|error| ApiError::new(ErrorCode::Internal, error))?;
         let placed = |place: String| {
             move |error: ApiError| ApiError {
                 message: format!("{}: {place}: {error}", path.display()),

@@ -168,5 +168,5 @@ fn json_file<T: DeserializeOwned>(path: &Path, read: Reader<'_>) -> Result<T, St
 pub type Reader<'a> = &'a dyn Fn(&Path) -> Result<String, String>;
 
 pub(super) fn invalid(message: String) -> ApiError {
-    ApiError { code: ErrorCode::InvalidInput, message }
+    ApiError::new(ErrorCode::InvalidInput, message)
 }

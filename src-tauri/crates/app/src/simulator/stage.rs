@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use aval_engine::tenant::{Event, KeyRecipe, Profile};
 use aval_engine::{Account, Bundle, ExecutionId, Meaning, PublicKey, rule_agent_step};
-use aval_protocol::{ApiError, Call, Credentials, ErrorCode, Language, Request, StepReport};
+use aval_protocol::{ApiError, Asked, Call, Credentials, ErrorCode, Language, Request, StepReport};
 use aval_register::{SimulatedSite, SiteFile, SiteUser};
 use aval_runtime::keys::{self, SigningKey};
 use aval_runtime::store::Stream;
@@ -73,12 +73,15 @@ impl Stage {
     pub(super) async fn play(&mut self, step: &Step) -> Result<StepReport, ApiError> {
         let language = self.language;
         let told = move |problem: Problem| problem.told(&without_site(language));
-        let asked;
+        let (mut subject, mut looked_up) = (None, None);
         let (permit, outcome) = match &step.action {
             Action::Check { permit, by } => (Some(permit), self.check(by, permit).await),
             Action::Ask { text, by } => {
-                asked = self.ask(by, text).await.map_err(|problem| problem.code);
-                (asked.as_ref().ok(), asked.as_ref().map(drop).map_err(|code| Problem::from(*code)))
+                let outcome = self.ask(by, text).await.map(|asked| match asked {
+                    Asked::Execution(view) => subject = Some(view.permit_id),
+                    Asked::LookedUp(found) => looked_up = Some(*found),
+                });
+                (subject.as_ref(), outcome)
             }
             Action::Approve(decision) => {
                 (Some(&decision.permit), self.decide(decision, Some(Meaning::Approve)).await)
@@ -118,11 +121,14 @@ impl Stage {
         let plain = Expectation::default();
         let expectation = step.expect.as_ref().unwrap_or(&plain);
         self.last_permit = permit.cloned().or(self.last_permit.take());
-        let permit =
-            self.last_permit.as_ref().filter(|_| permit.is_some() || expectation.is_about_execution());
+        let permit = self
+            .last_permit
+            .as_ref()
+            .filter(|_| permit.is_some() || (expectation.is_about_execution() && looked_up.is_none()));
         let mut report = StepReport {
             step: step.summary.clone(),
             execution: None,
+            looked_up,
             refused,
             releases: self.remote.releases(),
             failures: Vec::new(),
@@ -138,17 +144,18 @@ impl Stage {
 
     async fn check(&mut self, by: &str, permit: &str) -> Outcome<()> {
         let caller = self.sign_in(by).await?;
-        let view = self.site.check(&caller, permit.to_owned(), true).await?;
+        let view = self.site.check(&caller, permit.to_owned(), true, false).await?;
         self.latest.insert(view.permit_id, view.execution_id.into());
         Ok(())
     }
 
-    /// Returns the subject of the execution that the request started.
-    async fn ask(&mut self, by: &str, text: &str) -> Outcome<String> {
+    async fn ask(&mut self, by: &str, text: &str) -> Outcome<Asked> {
         let caller = self.sign_in(by).await?;
-        let view = self.site.ask(&caller, text.to_owned(), true).await?;
-        self.latest.insert(view.permit_id.clone(), view.execution_id.into());
-        Ok(view.permit_id)
+        let asked = Box::pin(self.site.ask(&caller, text.to_owned(), (true, false), Arc::default())).await?;
+        if let Asked::Execution(view) = &asked {
+            self.latest.insert(view.permit_id.clone(), view.execution_id.clone().into());
+        }
+        Ok(asked)
     }
 
     /// Signs with that meaning, or cancels if there is none.

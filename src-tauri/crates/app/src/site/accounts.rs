@@ -81,8 +81,13 @@ impl Site {
         caller: &Caller,
         user: UserId,
         (roles, enabled): (Option<Vec<String>>, Option<bool>),
+        was: Option<Vec<String>>,
         second: Option<Second>,
     ) -> Outcome<Vec<AccountView>> {
+        let now = self.driver.tenant().accounts.get(&user).map(|account| account.roles.clone());
+        if was.zip(now).is_some_and(|(was, now)| now != was.into_iter().collect()) {
+            return Err(Problem::refused(Phrase::new("no.changed")));
+        }
         let change =
             AccountChange::Edit { user: user.clone(), roles: roles.map(FromIterator::from_iter), enabled };
         self.administer(caller, change, second).await?;

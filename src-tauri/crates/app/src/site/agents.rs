@@ -30,12 +30,19 @@ impl Site {
 
     pub async fn registry(&self, caller: &Caller) -> Outcome<Registry> {
         let (tenant, bundle) = (self.driver.tenant(), self.bundle().await?);
-        let read = self
-            .parts
-            .store
-            .reader()
-            .read(|db| Ok((db.measures()?, db.with_dead_letters(EXECUTIONS_WITH_DEAD_LETTERS)?)));
-        let (measures, troubled) = read.await?;
+        let read = self.parts.store.reader().read(|db| {
+            let live = db.live_executions()?.into_iter().map(|row| db.execution(&row.id));
+            let live: Vec<_> = live.collect::<Result<_, _>>()?;
+            Ok((db.measures()?, db.with_dead_letters(EXECUTIONS_WITH_DEAD_LETTERS)?, live))
+        });
+        let (mut measures, troubled, live) = read.await?;
+        // The stored totals gain an execution only when it ends.
+        for (it, _) in live.iter().flatten().filter(|(it, _)| it.ending().is_none()) {
+            for (key, amount) in it.measures(&*self.driver.bundle(it.origin.bundle).await?) {
+                let total = measures.entry(key).or_default();
+                *total = total.saturating_add(amount);
+            }
+        }
         let mut dead_letters = Vec::new();
         for row in troubled {
             let Some(execution) = self.load(&row.id).await? else { continue };

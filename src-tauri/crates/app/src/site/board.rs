@@ -1,10 +1,12 @@
 //! A day's permits, with their clashes. The agents' rules say which permits clash, so that is not worked out
 //! a second time here.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use aval_documents::{Cell, Table};
-use aval_engine::{Answer, Phrase};
+use aval_engine::{Answer, Phrase, Speech};
 use aval_protocol::PermitStatus::{Cancelled, Closed, Draft, HandedBack, Requested, Suspended};
-use aval_protocol::{AlertView, Area, Board, BoardPermit, Permit};
+use aval_protocol::{AlertView, Area, Board, BoardPermit, Permit, Precheck};
 use aval_register::typed;
 use aval_runtime::Previews;
 use chrono::NaiveDate;
@@ -19,7 +21,8 @@ use crate::problem::{Outcome, Problem};
 use crate::views::records;
 use aval_register::RELEASE_PLAN;
 
-const UNFINISHED: [&str; 6] = ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK"];
+pub(super) const UNFINISHED: [&str; 6] =
+    ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK"];
 
 /// No clash depends on these reads, or on those of plain kinds, so no source is asked for them.
 const UNNEEDED: [&str; 4] =
@@ -50,6 +53,27 @@ impl Reads<'_> {
         Ok(areas)
     }
 
+    pub(super) fn touches(&self, permit: &Permit, day: NaiveDate) -> bool {
+        permit.starts_at.is_none_or(|at| self.day_of(at) <= day)
+            && permit.ends_at.is_none_or(|at| day <= self.day_of(at))
+    }
+
+    /// The permits that are due to end before this one starts. One that is overdue may well go on.
+    pub(super) fn over_before<'a>(
+        &self,
+        permit: &Permit,
+        others: impl Iterator<Item = &'a Permit>,
+    ) -> BTreeSet<String> {
+        let is_over = |other: &&Permit| {
+            let end = other
+                .ends_at
+                .filter(|end| *end > self.now)
+                .map(|end| other.extend_to.map_or(end, |later| later.max(end)));
+            end.zip(permit.starts_at).is_some_and(|(end, start)| end <= start)
+        };
+        others.filter(is_over).filter_map(|other| other.id.clone()).collect()
+    }
+
     pub async fn board(&self, day: Option<NaiveDate>, precheck: bool) -> Outcome<Board> {
         let day = day.unwrap_or(self.day_of(self.now));
         let found = self.read(self.query("workPermit.search", json!({ "status": UNFINISHED }))).await;
@@ -57,14 +81,10 @@ impl Reads<'_> {
         let mut all: Vec<Listed<'_>> = records(&found).iter().map(|record| (record, typed(record))).collect();
         all.retain(|(_, permit)| !matches!(permit.status, Some(Closed | Cancelled)));
         all.sort_by_key(|(_, permit)| (permit.starts_at, permit.id.clone()));
-        let touches = |permit: &Permit| {
-            permit.starts_at.is_none_or(|at| self.day_of(at) <= day)
-                && permit.ends_at.is_none_or(|at| day <= self.day_of(at))
-        };
         let (previews, alerts) = (self.previews(), self.alerts().await?);
         let own = self.site.own_reads(self.language).await?;
         let judge = own.judge(Some(BRIEF_PATIENCE), SHOWN_FOR).await?;
-        let shown = all.iter().filter(|(_, permit)| !is_coming(permit) || touches(permit));
+        let shown = all.iter().filter(|(_, permit)| !is_coming(permit) || self.touches(permit, day));
         let entries: Vec<_> =
             shown.map(|listed| self.entry((&previews, &judge), listed, &all, &alerts, precheck)).collect();
         let permits = futures::stream::iter(entries).buffered(AT_ONCE).try_collect().await?;
@@ -81,7 +101,8 @@ impl Reads<'_> {
     ) -> Outcome<BoardPermit> {
         let (permit, id) = (&listed.1, listed.1.id.clone().unwrap_or_default());
         let precheck = if precheck && matches!(permit.status, Some(Draft | Requested | Suspended)) {
-            Some(self.scene(&self.preview(previews, RELEASE_PLAN, &id, &[]).await?).precheck())
+            let over = self.over_before(permit, all.iter().map(|(_, other)| other));
+            Some(self.scene(&self.preview(previews, RELEASE_PLAN, &id, &[]).await?).precheck(&over))
         } else {
             None
         };
@@ -120,8 +141,10 @@ impl Reads<'_> {
         (record, permit): &Listed<'_>,
         all: &[Listed<'_>],
     ) -> Outcome<Vec<String>> {
+        let over = self.over_before(permit, all.iter().map(|(_, other)| other));
         let others = all
             .iter()
+            .filter(|(_, other)| other.id.as_ref().is_none_or(|id| !over.contains(id)))
             .filter(|(_, other)| !is_coming(other) || (is_placed(other) && overlap(permit, other)))
             .map(|(record, other)| {
                 let mut record = Value::clone(record);
@@ -171,14 +194,32 @@ impl Reads<'_> {
     }
 
     pub(super) async fn board_table(&self, day: Option<NaiveDate>) -> Outcome<(Table, NaiveDate)> {
-        let (board, speech) = (self.board(day, false).await?, self.speech());
+        let (board, speech) = (self.board(day, true).await?, self.speech());
+        let people = self.entries("employee.search", json!({}), &["name"]).await.unwrap_or_default();
+        let named =
+            Speech { names: people.into_iter().map(|it| (it.id, it.name)).collect(), ..self.speech() };
+        let all = self.list::<Permit>("workPermit.search", json!({ "status": UNFINISHED })).await;
+        let crews: BTreeMap<_, _> =
+            all.map_err(Problem::refused)?.into_iter().map(|it| (it.id, it.crew)).collect();
         let mut table = Table::new(
-            &["permit", "title", "status", "work", "area", "started", "ended", "warnings"],
+            &[
+                "permit", "title", "status", "work", "area", "started", "ended", "warnings", "crew",
+                "precheck",
+            ],
             &speech,
         );
         table.rows.extend(board.permits.into_iter().map(|permit| {
             let area =
                 board.areas.iter().find(|area| area.id == permit.area_id).and_then(|area| area.name.clone());
+            let crew = crews.get(&Some(permit.id.clone())).into_iter().flatten().flatten().map(|member| {
+                named.say(
+                    &Phrase::new("board.member")
+                        .with("person", &member.employee_id)
+                        .with("role", &member.role),
+                )
+            });
+            let crew = crew.collect::<Vec<_>>().join("; ");
+            let precheck = permit.precheck.as_ref().map(|it| in_words(it, &speech)).unwrap_or_default();
             let texts = [
                 permit.id,
                 permit.title.unwrap_or_default(),
@@ -191,8 +232,26 @@ impl Reads<'_> {
             let alerts = permit.alerts.into_iter().map(|alert| alert.message).collect();
             let against = permit.now.filter(|now| !now.clear).map_or(alerts, |now| now.problems);
             let warnings = [against, permit.clashes].concat();
-            texts.map(Cell::Text).into_iter().chain(times).chain([Cell::Text(warnings.join(" "))]).collect()
+            texts
+                .map(Cell::Text)
+                .into_iter()
+                .chain(times)
+                .chain([warnings.join(" "), crew, precheck].map(Cell::Text))
+                .collect()
         }));
         Ok((table, board.day))
     }
+}
+
+fn in_words(precheck: &Precheck, speech: &Speech<'_>) -> String {
+    let of_crew = precheck.crew.iter().flat_map(|one| {
+        one.problems
+            .iter()
+            .map(|it| format!("{}: {}", one.name.as_ref().unwrap_or(&one.employee_id), it.message))
+    });
+    let due: Vec<_> = precheck.due.iter().map(|it| it.message.as_str()).collect();
+    let due = (!due.is_empty()).then(|| speech.say(&Phrase::new("board.due").with("what", due.join(" "))));
+    let verdict = speech.word(&format!("board.precheck.{:?}", precheck.verdict));
+    let problems = precheck.problems.iter().map(|it| it.message.clone());
+    [verdict].into_iter().chain(of_crew).chain(problems).chain(due).collect::<Vec<_>>().join(" ")
 }

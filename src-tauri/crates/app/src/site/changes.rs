@@ -37,7 +37,11 @@ impl Site {
         Ok(reads)
     }
 
-    pub async fn change(&self, caller: &Caller, change: AnyChange) -> Outcome<Changed> {
+    pub async fn change(&self, caller: &Caller, change: AnyChange, once: Option<String>) -> Outcome<Changed> {
+        // Each try of one form counts as the same call.
+        let request =
+            once.as_ref().map_or(caller.request.clone(), |once| format!("{} {once}", caller.account.user));
+        let (caller, once) = (&Caller { request, ..caller.clone() }, once.is_some());
         let (capability, args) = change.query();
         let target = text(&args["permitId"]).or(text(&args["id"])).unwrap_or(capability.clone());
         let change = match change {
@@ -57,12 +61,12 @@ impl Site {
             Some(RecordChange::Accept { id, .. }) => reads.accept(caller, query, id).await?,
             None => {
                 reads.has_permit(&query).await?;
-                reads.made(reads.send(caller, query, false, Order::default()).await)?
+                reads.made(reads.send(caller, query, false, Order { once, ..Order::default() }).await)?
             }
             Some(other) => {
                 let order = reads.guard(caller, other).await?;
                 let checked = matches!(other, RecordChange::ApproveAnalysis { .. });
-                reads.made(reads.send(caller, query, checked, order).await)?
+                reads.made(reads.send(caller, query, checked, Order { once, ..order }).await)?
             }
         };
         let ends_work = matches!(

@@ -52,12 +52,13 @@ impl Reads<'_> {
 
         let mut asked: Vec<_> = self.bundle.askable().collect();
         asked.sort_by_key(|plan| plan.mutation.is_none());
+        let looked_up = ["lookUp.ending", "lookUp.working"].map(str::to_owned);
         Description {
             languages: own.vocabulary.languages.clone(),
             date_order: own.vocabulary.date_order,
             kinds: own.kinds.iter().map(kind).collect(),
             work: own.vocabulary.work.clone(),
-            examples: asked.into_iter().map(|plan| example(&plan.id)).collect(),
+            examples: asked.into_iter().map(|plan| &plan.id).chain(&looked_up).map(example).collect(),
         }
     }
 

@@ -16,16 +16,47 @@ use super::verdicts::summary;
 use super::{Caller, Site};
 use crate::keeping::kept_by;
 use crate::problem::{Outcome, Problem, unless_damaged};
-use crate::views::{Past, Scene, text};
+use crate::views::{Past, Scene, person, text};
 use crate::words::without_site;
 use aval_engine::execution::World;
 use aval_register::RELEASE_PLAN;
 
 impl Site {
-    pub async fn check(&self, caller: &Caller, permit: String, wait: bool) -> Outcome<ExecutionView> {
+    pub async fn check(
+        &self,
+        caller: &Caller,
+        permit: String,
+        wait: bool,
+        keep_signatures: bool,
+    ) -> Outcome<ExecutionView> {
+        if keep_signatures
+            && self.bundle().await?.allows(&caller.account, Action::Check)
+            && let Some((_, names)) = self.signed_check(&permit).await?
+        {
+            let phrase = Phrase::new("check.signed").with("permit", permit).with("names", names);
+            return Err(Problem { code: ErrorCode::Signed, phrase });
+        }
         let (plan, input, by) =
             (RELEASE_PLAN.to_owned(), json!({ "permit": permit }), caller.account.user.clone());
         self.begin(caller, Start { plan, input, by, asked: None, started_from: None }, wait).await
+    }
+
+    /// The permit's waiting check, with the names of those who have signed it, if anyone has.
+    pub(super) async fn signed_check(&self, permit: &str) -> Outcome<Option<(ExecutionId, Vec<String>)>> {
+        let permit = permit.to_owned();
+        let read = self.parts.store.reader().read(move |db| {
+            let live =
+                db.live_executions()?.into_iter().rfind(|it| it.subject == permit && it.plan == RELEASE_PLAN);
+            live.map(|row| db.execution(&row.id)).transpose()
+        });
+        let Some((it, _)) = read.await?.flatten().filter(|(it, _)| it.ending().is_none()) else {
+            return Ok(None);
+        };
+        let resolver =
+            it.round.as_ref().and_then(|round| round.resolution.as_ref()).map(|signed| signed.user());
+        let (signers, tenant) = (BTreeSet::from_iter(it.voters().chain(resolver)), self.driver.tenant());
+        let names: Vec<_> = signers.into_iter().map(|user| person(&tenant, user).name).collect();
+        Ok((!names.is_empty()).then(|| (it.origin.id.clone(), names)))
     }
 
     pub(super) async fn begin(&self, caller: &Caller, start: Start, wait: bool) -> Outcome<ExecutionView> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aval_engine::{Action, Cause, Evidence, Phrase, Query};
+use aval_engine::{Action, Cause, Evidence, Phrase, Query, Speech};
 use aval_protocol::{Doorbell, ErrorCode, ExecutionState, Inbox, InboxItem, Section, Tone};
 use serde_json::{Value, json};
 
@@ -22,6 +22,7 @@ use std::collections::BTreeMap;
 
 const SEARCH: &str = "workPermit.search";
 const AWAITING: [&str; 2] = ["REQUESTED", "SUSPENDED"];
+const IN_FORCE: [&str; 2] = ["RELEASED", "ACCEPTED"];
 const MOST_PER_SECTION: usize = 1000;
 const MOST_JUDGED: usize = 100;
 /// How old a remote source's answer may be in the list.
@@ -56,13 +57,10 @@ impl Site {
         let mut items: Vec<_> =
             shared.executions.iter().flat_map(|each| each.seen_by(&reads.account.user, reads.now)).collect();
         let alerts = reads.alert_views(&shared.alerts);
-        // A release that has since been suspended is no longer news: the permit is listed as it is now.
+        items.retain_mut(|item| requested.brings_up_to_date(item, &reads.speech()));
         let is_released = |item: &InboxItem| {
-            item.state == Some(ExecutionState::Completed) && item.section == Section::Recent
+            item.section == Section::Recent && item.state != Some(ExecutionState::Rejected)
         };
-        items.retain(|item| {
-            !is_released(item) || requested.items.iter().all(|it| it.permit_id != item.permit_id)
-        });
         let standings = reads.standings(limit, &shared).await?;
         for item in items.iter_mut().filter(|item| item.section != Section::Alerts) {
             let now = item.execution_id.as_ref().and_then(|id| standings.get(id));
@@ -76,7 +74,8 @@ impl Site {
                 (item.message, item.tone) = (alert.message.clone(), alert.tone);
             }
         }
-        let listed: BTreeSet<_> = items.iter().map(|item| &item.permit_id).collect();
+        let listed: BTreeSet<_> =
+            items.iter().filter(|it| it.section != Section::Alerts).map(|it| &it.permit_id).collect();
         let unchecked = requested.items.iter().filter(|item| !listed.contains(&item.permit_id));
         items.extend(unchecked.take(limit + 1).cloned().collect::<Vec<_>>());
 
@@ -137,8 +136,12 @@ impl Reads<'_> {
     }
 
     async fn requested(&self) -> Outcome<Arc<Requested>> {
-        let fields = ["title", "status", "startsAt"].into_iter().collect();
-        let query = Query { capability: SEARCH.into(), args: json!({ "status": AWAITING }), fields };
+        let fields = ["title", "status", "startsAt", "extendTo"].into_iter().collect();
+        let query = Query {
+            capability: SEARCH.into(),
+            args: json!({ "status": (AWAITING.iter().chain(&IN_FORCE).collect::<Vec<_>>()) }),
+            fields,
+        };
         if self.bundle.grant_read(&self.account, None, query.clone()).is_none() {
             return Ok(self.listed(&Evidence::unanswered(Cause::Denied, self.now)).into());
         }
@@ -152,6 +155,10 @@ impl Reads<'_> {
     fn listed(&self, found: &Evidence) -> Requested {
         let (speech, source) = (self.speech(), found.source.as_ref().map(|source| source.name.as_str()));
         let permits = found.answer.data().and_then(Value::as_array).into_iter().flatten();
+        let state = |permit: &Value| {
+            Some((text(&permit["id"])?, (text(&permit["status"])?, permit["extendTo"].is_string())))
+        };
+        let states = permits.clone().filter_map(state).collect();
         // A remote system may ignore the filter on status.
         let permits = permits
             .filter(|permit| permit["status"].as_str().is_none_or(|status| AWAITING.contains(&status)));
@@ -172,8 +179,44 @@ impl Reads<'_> {
         items.sort_by_cached_key(urgency);
         Requested {
             items,
+            states,
             problem: found.answer.failure().map(|failure| speech.say(&failure.doubt(&SEARCH.into(), source))),
         }
+    }
+}
+
+impl Requested {
+    /// An ended check says what was true then, so its item is made to say what is true now. False if it says nothing any more.
+    fn brings_up_to_date(&self, item: &mut InboxItem, speech: &Speech<'_>) -> bool {
+        if !matches!(item.section, Section::Blocked | Section::Recent) {
+            return true;
+        }
+        let (is_release, state) =
+            (matches!(item.state, Some(ExecutionState::Completed) | None), self.states.get(&item.permit_id));
+        let (status, is_extended) = state.map_or(("", false), |(status, asked)| (status.as_str(), *asked));
+        let said =
+            |code: &str| speech.say(&Phrase::new(code).with("status", status).with("check", &item.message));
+        let is_unread = self.problem.is_some()
+            || self.items.iter().any(|it| state.is_none() && it.permit_id == item.permit_id);
+        match (status, is_release) {
+            (_, true) if is_unread => {
+                (item.message, item.tone) = (said("inbox.standingUnknown"), Tone::Unknown)
+            }
+            (_, false) if is_unread => {}
+            ("REQUESTED", false) => {}
+            ("RELEASED" | "ACCEPTED", true) if item.state.is_some() => {}
+            ("REQUESTED" | "SUSPENDED", true) => return false,
+            ("SUSPENDED", false) => (item.message, item.tone) = (said("inbox.stillSuspended"), Tone::Failed),
+            ("RELEASED" | "ACCEPTED", false) if is_extended => item.message = said("inbox.notExtended"),
+            ("RELEASED" | "ACCEPTED", _) => {
+                (item.message, item.tone, item.section) =
+                    (said("inbox.notChecked"), Tone::Done, Section::Recent);
+                (item.execution_id, item.state) = (None, None);
+            }
+            (_, true) => (item.message, item.tone) = (said("inbox.over"), Tone::Normal),
+            (_, false) => return item.section == Section::Recent,
+        }
+        true
     }
 }
 

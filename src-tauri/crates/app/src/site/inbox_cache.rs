@@ -52,5 +52,7 @@ pub(super) struct ListedExecutions(pub Mutex<BTreeMap<(ExecutionId, Language), A
 /// The permits that their source has as awaiting release, soonest first.
 pub(super) struct Requested {
     pub items: Vec<InboxItem>,
+    /// Of each requested or open permit: its status, and whether an extension is asked for.
+    pub states: BTreeMap<String, (String, bool)>,
     pub problem: Option<String>,
 }

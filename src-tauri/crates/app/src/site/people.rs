@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 
 use aval_documents::{Cell, Table};
-use aval_engine::{Finding, Query, Speech, Verdict, cpf};
+use aval_engine::{Finding, Phrase, Query, Speech, Verdict, cpf};
 use aval_import::fold;
 use aval_protocol::{
     Employee, EmployeeStatus, Holding, Mend, Owner, People, PersonBrief, PersonFile, PersonRow, Standing,
 };
 use aval_register::{holder_of_cpf, typed};
-use aval_runtime::Previews;
 use chrono::{Days, NaiveDate};
 use futures::future::try_join_all;
 use serde_json::json;
@@ -18,14 +17,15 @@ use super::reads::Reads;
 use crate::problem::{Outcome, Problem};
 use crate::views::{fix_by_rule, records};
 
-const PLAN: &str = "person.standing";
+pub(super) const PLAN: &str = "person.standing";
+const CLEARED_PLAN: &str = "workforce.cleared";
 const MOST_FOUND: usize = 30;
-const PAGE: usize = 50;
+pub(super) const PAGE: usize = 50;
 const MOST_JUDGED_FOR_A_PAGE: usize = 500;
 
 impl Reads<'_> {
     /// The people who match the search, sorted by name.
-    async fn matching(&self, search: &str) -> Outcome<Vec<PersonBrief>> {
+    pub(super) async fn matching(&self, search: &str) -> Outcome<Vec<PersonBrief>> {
         let is_kept =
             self.bundle.description.fields("employees").iter().any(|field| field.name == "laterIds");
         let fields =
@@ -60,47 +60,88 @@ impl Reads<'_> {
     pub async fn people(&self, search: String, expiring: bool, from: usize) -> Outcome<People> {
         let (all, mut rows, mut next) = (self.matching(&search).await?, Vec::new(), from);
         for page in all.get(from..).unwrap_or_default().chunks(PAGE) {
-            let wanted = |row: &PersonRow| {
-                row.person.status != Some(EmployeeStatus::Terminated)
-                    && row.cells.iter().any(|cell| {
-                        matches!(cell.state, Holding::Expiring | Holding::Invalid | Holding::Unknown)
-                    })
+            let is_wanted = |person: &PersonBrief, cells: &[Standing]| {
+                person.status != Some(EmployeeStatus::Terminated)
+                    && cells
+                        .iter()
+                        .any(|it| matches!(it.state, Holding::Expiring | Holding::Invalid | Holding::Unknown))
             };
-            rows.extend(self.rows(page).await?.into_iter().filter(|row| !expiring || wanted(row)));
+            let judged = page.iter().cloned().zip(self.cells(page, self.day_of(self.now)).await?);
+            rows.extend(judged.filter(|(person, cells)| !expiring || is_wanted(person, cells)));
             next += page.len();
             if rows.len() >= PAGE || next - from >= MOST_JUDGED_FOR_A_PAGE {
                 break;
             }
         }
         Ok(People {
-            columns: headings(&self.speech()),
-            rows,
+            columns: self.headings(),
+            work: self.kinds_of_work().map(|work| self.speech().word(work)).collect(),
+            rows: self.with_clearances(rows).await,
             total: all.len(),
             next: Some(next).filter(|next| *next < all.len()),
         })
     }
 
-    async fn rows(&self, people: &[PersonBrief]) -> Outcome<Vec<PersonRow>> {
-        let previews = self.previews();
-        try_join_all(people.iter().map(|person| self.row(&previews, person))).await
+    pub(super) fn headings(&self) -> Vec<String> {
+        self.bundle.description.columns().iter().map(|column| self.speech().label(&column.heading)).collect()
     }
 
-    async fn row(&self, previews: &Previews<'_>, person: &PersonBrief) -> Outcome<PersonRow> {
-        if self.bundle.description.vocabulary.columns.is_empty() {
-            return Ok(PersonRow { person: person.clone(), cells: Vec::new() });
-        }
-        let it = self.preview(previews, PLAN, &person.id, &[]).await?;
-        let (findings, speech) = (self.scene(&it).findings_for_a_list(), self.speech());
+    /// The last day on which something counts as ending soon.
+    pub(super) fn soon(&self) -> NaiveDate {
         let notice = Days::new(self.bundle.settings["renewalNoticeDays"].as_u64().unwrap_or(0));
-        let soon = self.day_of(self.now).checked_add_days(notice).unwrap_or(NaiveDate::MAX);
-        let description = &self.bundle.description;
-        let cells = description.vocabulary.columns.iter().map(|column| {
-            let own =
-                column.rules.iter().filter_map(|rule| findings.iter().find(|finding| finding.rule == *rule));
-            let mend = column.rules.first().and_then(|rule| fix_by_rule(description, rule));
-            standing(own.min_by_key(|finding| Reverse(finding.verdict)), mend, soon, &speech)
-        });
-        Ok(PersonRow { person: person.clone(), cells: cells.collect() })
+        self.day_of(self.now).checked_add_days(notice).unwrap_or(NaiveDate::MAX)
+    }
+
+    /// Each person's cells, for work done on that day.
+    pub(super) async fn cells(&self, people: &[PersonBrief], day: NaiveDate) -> Outcome<Vec<Vec<Standing>>> {
+        let (description, previews, speech) = (&self.bundle.description, self.previews(), self.speech());
+        let (columns, soon) = (description.columns(), self.soon());
+        if columns.is_empty() {
+            return Ok(vec![Vec::new(); people.len()]);
+        }
+        let (work, roles) = (Vec::from_iter(description.work()), Vec::from_iter(description.roles()));
+        let is_given_them = self.bundle.plans.get(PLAN).is_some_and(|plan| plan.takes("roles"));
+        let input =
+            if is_given_them { json!({ "day": day, "work": work, "roles": roles }) } else { json!({}) };
+        let of_one = async |person: &PersonBrief| {
+            let it = previews.with_input(PLAN, &person.id, input.clone(), &[]).await;
+            let it = it.ok_or_else(|| Problem::refused(Phrase::new("no.plan").with("plan", PLAN)))?;
+            let findings = self.scene(&it).findings_for_a_list();
+            let cells = columns.iter().map(|column| {
+                let own = column.rules.iter().filter_map(|rule| findings.iter().find(|it| it.rule == *rule));
+                let mend = column.rules.first().and_then(|rule| fix_by_rule(description, rule));
+                standing(own.min_by_key(|finding| Reverse(finding.verdict)), mend, soon, &speech)
+            });
+            Ok::<_, Problem>(cells.collect())
+        };
+        try_join_all(people.iter().map(of_one).collect::<Vec<_>>()).await
+    }
+
+    /// None if the bundle cannot say who is cleared.
+    fn kinds_of_work(&self) -> impl Iterator<Item = &String> {
+        self.bundle.description.work().filter(|_| self.bundle.plans.contains_key(CLEARED_PLAN))
+    }
+
+    /// The plan that answers "who is cleared?" judges them, so the screen and the ask box agree.
+    async fn with_clearances(&self, people: Vec<(PersonBrief, Vec<Standing>)>) -> Vec<PersonRow> {
+        let records: Vec<_> = people.iter().map(|(person, _)| json!(person)).collect();
+        let mut rows: Vec<_> = people
+            .into_iter()
+            .map(|(person, cells)| PersonRow { person, cells, cleared: Vec::new() })
+            .collect();
+        let (Some(plan), previews) = (self.bundle.plans.get(CLEARED_PLAN), self.previews()) else {
+            return rows;
+        };
+        for work in self.bundle.description.work() {
+            let input = json!({ "work": work, "day": self.day_of(self.now) });
+            let judged = self.judge_many(&previews, plan, &input, &records).await;
+            for row in &mut rows {
+                // The plan leaves out those who have left.
+                let own = judged.iter().find(|it| it.subject == row.person.id);
+                row.cleared.push(own.map_or(Verdict::Fail, |it| it.verdict));
+            }
+        }
+        rows
     }
 
     pub async fn person_file(&self, id: String) -> Outcome<PersonFile> {
@@ -113,10 +154,10 @@ impl Reads<'_> {
 
     pub(super) async fn people_table(&self) -> Outcome<Table> {
         let mut table = Table::new(&["employee", "name", "employer", "status"], &self.speech());
-        table.headers.extend(headings(&self.speech()));
+        table.headers.extend(self.headings());
         for page in self.matching("").await?.chunks(PAGE) {
-            let (rows, speech) = (self.rows(page).await?, self.speech());
-            table.rows.extend(rows.into_iter().map(|PersonRow { person, cells }| {
+            let (cells, speech) = (self.cells(page, self.day_of(self.now)).await?, self.speech());
+            table.rows.extend(page.iter().cloned().zip(cells).map(|(person, cells)| {
                 let status = speech.value(&json!(person.status), "word");
                 let own =
                     [person.id, person.name.unwrap_or_default(), person.employer.unwrap_or_default(), status];
@@ -128,15 +169,6 @@ impl Reads<'_> {
         }
         Ok(table)
     }
-}
-
-fn headings(speech: &Speech<'_>) -> Vec<String> {
-    speech
-        .description
-        .into_iter()
-        .flat_map(|it| &it.vocabulary.columns)
-        .map(|column| speech.label(&column.heading))
-        .collect()
 }
 
 fn standing(finding: Option<&Finding>, mend: Option<Mend>, soon: NaiveDate, speech: &Speech<'_>) -> Standing {

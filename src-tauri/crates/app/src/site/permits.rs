@@ -17,7 +17,7 @@ use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use super::judgement::BRIEF_PATIENCE;
-use super::reads::Reads;
+use super::reads::{OPEN, Reads};
 use crate::keeping::may_change;
 use crate::problem::{Outcome, Problem};
 use crate::views::{Past, person, text};
@@ -40,6 +40,10 @@ const MOVING: [&str; 8] =
 pub(super) fn is_overdue(permit: &Permit, now: aval_engine::Instant) -> bool {
     matches!(permit.status, Some(Released | Accepted | Suspended))
         && permit.ends_at.is_some_and(|end| end <= now)
+}
+
+pub(super) fn awaits_release(permit: &Permit) -> bool {
+    matches!(permit.status, Some(Requested | Suspended)) || permit.extend_to.is_some()
 }
 
 fn is_in_force(permit: &Permit, now: aval_engine::Instant) -> bool {
@@ -92,9 +96,12 @@ impl Reads<'_> {
             names: names.into_iter().flatten().filter_map(|area| area.id.zip(area.name)).collect(),
             overdue: is_overdue(&permit, self.now),
             latest_execution: self.checks_of(id).await?.first().map(|row| row.id.to_string()),
+            signed_by: self.site.signed_check(id).await?.map(|(_, names)| names).unwrap_or_default(),
             may: self.possible_steps(&permit),
             permit,
         };
+        // One that has never been edited has no version, and an edit must be able to say that it saw that.
+        file.analyses.iter_mut().for_each(|analysis| _ = analysis.version.get_or_insert(0));
         file.gas_tests.sort_by_key(|test| Reverse(test.at));
         let mut lists = json!({ "permits": file.permit, "riskAnalyses": file.analyses, "gasTests": file.gas_tests, "isolations": file.isolations });
         file.records.iter().for_each(|(plural, records)| lists[plural] = json!(records));
@@ -141,14 +148,14 @@ impl Reads<'_> {
             steps_from(permit).contains(&change.as_str())
                 || self.bundle.description.kind_of(change).is_some_and(is_open_to)
         });
-        let awaits = matches!(permit.status, Some(Requested | Suspended)) || permit.extend_to.is_some();
+        let awaits = awaits_release(permit);
         may.extend((awaits && self.bundle.allows(&self.account, Action::Check)).then(|| "check".to_owned()));
         may.extend(is_in_force(permit, self.now).then(|| "print".to_owned()));
         may
     }
 
     /// The permit's executions of the release plan, newest first.
-    async fn checks_of(&self, permit: &str) -> Outcome<Vec<ExecutionRow>> {
+    pub(super) async fn checks_of(&self, permit: &str) -> Outcome<Vec<ExecutionRow>> {
         let permit = permit.to_owned();
         let read = self
             .site
@@ -181,7 +188,14 @@ impl Reads<'_> {
             ..permit
         };
         let assumed = [("workPermit.get", Answer::Data(json!(tried)))];
-        Ok(self.scene(&self.preview(&self.previews(), RELEASE_PLAN, &id, &assumed).await?).precheck())
+        let is_ahead = tried.starts_at.is_some_and(|start| start > self.now);
+        let open = if is_ahead {
+            self.list("workPermit.search", json!({ "status": OPEN })).await
+        } else {
+            Ok(Vec::new())
+        };
+        let over = self.over_before(&tried, open.iter().flatten());
+        Ok(self.scene(&self.preview(&self.previews(), RELEASE_PLAN, &id, &assumed).await?).precheck(&over))
     }
 
     /// The permit as a PDF, with how it stands now. It is refused unless the permit is in force and unchanged since it was signed.

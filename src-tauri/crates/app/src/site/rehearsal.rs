@@ -64,7 +64,7 @@ impl Site {
             request: step.to_string(),
         };
         let officer = officer.ok_or(ErrorCode::NotPermitted)?;
-        let mut view = self.check(&acting(officer.clone(), 0), permit, true).await?;
+        let mut view = self.check(&acting(officer.clone(), 0), permit, true, false).await?;
         for step in 1..=MOST_SIGNATURES {
             let (meaning, reason) = match view.state {
                 ExecutionState::WaitingReview => (Meaning::Resolve, Some(reason.clone())),

@@ -352,6 +352,7 @@ impl Reads<'_> {
             canary,
             examples,
             left_out: rollout.left_out.clone(),
+            undoes: self.undone_by(&bundle, rollout).await?,
             would_stop,
             stopped: Vec::new(),
         })

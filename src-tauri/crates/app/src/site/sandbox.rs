@@ -12,14 +12,28 @@ use super::reads::Reads;
 use super::{Caller, Site};
 use crate::problem::{Outcome, Problem};
 use crate::simulator::CASES;
-use crate::views::records;
+use crate::views::{records, text};
 
 const MOST_EXTRA_PEOPLE: usize = 100;
 
 impl Site {
     pub async fn sandbox(&self, caller: &Caller, from: SandboxSource) -> Outcome<Sandbox> {
         let reads = self.reads(caller).await?;
+        let is_real = !matches!(from, SandboxSource::Sample);
+        let mut whole = match &from {
+            SandboxSource::Permit { people, .. } | SandboxSource::People { people } => people.clone(),
+            _ => Vec::new(),
+        };
+        whole.truncate(MOST_EXTRA_PEOPLE);
         let (scenario, remarks) = match from {
+            SandboxSource::People { .. } => {
+                self.require(caller, Action::Read, "people").await?;
+                let (site, faults) = reads.site_of(reads.answers(reads.of_people(&whole)).await);
+                if !faults.is_empty() {
+                    return Err(Problem::refused(Phrase::new("sandbox.unread")));
+                }
+                (json!({ "site": site }), Vec::new())
+            }
             SandboxSource::Sample => (reads.sample()?, Vec::new()),
             SandboxSource::Execution { execution } => {
                 self.require(caller, Action::Read, &execution).await?;
@@ -41,11 +55,14 @@ impl Site {
                     remarks.into_iter().flatten().collect(),
                 )
             }
-            SandboxSource::Permit { permit, people } => {
+            SandboxSource::Permit { permit, .. } => {
                 self.require(caller, Action::Read, &permit).await?;
-                (reads.present(&permit, &people).await?, vec!["sandbox.present", "sandbox.private"])
+                (reads.present(&permit, &whole).await?, vec!["sandbox.present", "sandbox.private"])
             }
         };
+        let checked = scenario["steps"].as_array().and_then(|steps| steps.last()?["permit"].as_str());
+        let crew = records(&scenario["site"]["permits"][checked.unwrap_or_default()]["crew"]);
+        whole.extend(crew.iter().filter_map(|member| text(&member["employeeId"])));
         let speech = reads.speech();
         let reachable = reads.bundle.capabilities.iter().filter(|(id, capability)| {
             !capability.path.is_empty() || Kind::read_by(&reads.bundle.description, id.as_str()).is_some()
@@ -56,6 +73,7 @@ impl Site {
         Ok(Sandbox {
             scenario,
             remarks: remarks.into_iter().map(|code| speech.word(code)).collect(),
+            whole: is_real.then_some(whole),
             capabilities,
         })
     }
@@ -91,24 +109,33 @@ impl Reads<'_> {
         self.record("workPermit.get", permit).await?;
         let it = self.preview(&self.previews(), RELEASE_PLAN, permit, &[]).await?;
         let asked =
-            it.calls.iter().map(|Asked { query, .. }| (query.capability.as_str(), query.args.clone()));
-        let description = &self.bundle.description;
-        let searches = description.plain_of(Owner::Person).map(|kind| kind.capability("search"));
-        let of_person: Vec<_> = ["employee.get".to_owned()].into_iter().chain(searches).collect();
-        let more = people.iter().take(MOST_EXTRA_PEOPLE).flat_map(|id| {
-            of_person.iter().map(move |capability| (capability.as_str(), json!({ "id": id })))
-        });
-        let mut queries: Vec<Query> = Vec::new();
-        for (capability, args) in
-            asked.chain(more).filter(|(capability, _)| Kind::read_by(description, capability).is_some())
-        {
-            queries.extend(Some(self.query(capability, args)).filter(|query| !queries.contains(query)));
-        }
-        let answers = queries.into_iter().map(async |query| (query.clone(), self.ask(query).await.answer));
-        Ok(self.scenario(&it, self.now, join_all(answers.collect::<Vec<_>>()).await))
+            it.calls.iter().map(|Asked { query, .. }| (query.capability.to_string(), query.args.clone()));
+        Ok(self.scenario(&it, self.now, self.answers(asked.chain(self.of_people(people)).collect()).await))
     }
 
-    fn scenario(&self, it: &Execution, now: aval_engine::Instant, answers: Vec<(Query, Answer)>) -> Value {
+    /// The reads of all that is kept on these people.
+    fn of_people(&self, people: &[String]) -> Vec<(String, Value)> {
+        let searches = self.bundle.description.plain_of(Owner::Person).map(|kind| kind.capability("search"));
+        let of_person: Vec<_> = ["employee.get".to_owned()].into_iter().chain(searches).collect();
+        people
+            .iter()
+            .flat_map(|id| of_person.iter().map(move |read| (read.clone(), json!({ "id": id }))))
+            .collect()
+    }
+
+    async fn answers(&self, reads: Vec<(String, Value)>) -> Vec<(Query, Answer)> {
+        let mut queries: Vec<Query> = Vec::new();
+        for (capability, args) in
+            reads.into_iter().filter(|(it, _)| Kind::read_by(&self.bundle.description, it).is_some())
+        {
+            queries.extend(Some(self.query(&capability, args)).filter(|query| !queries.contains(query)));
+        }
+        let answers = queries.into_iter().map(async |query| (query.clone(), self.ask(query).await.answer));
+        join_all(answers.collect::<Vec<_>>()).await
+    }
+
+    /// The records, and a step for each read that failed.
+    fn site_of(&self, answers: Vec<(Query, Answer)>) -> (Value, Vec<Value>) {
         let user = |it: &Account| {
             (it.user.to_string(), json!({ "name": it.name, "roles": it.roles, "employeeId": it.employee_id }))
         };
@@ -142,6 +169,11 @@ impl Reads<'_> {
                 fault.map(|kind| json!({ "do": "fault", "capability": query.capability, "kind": kind }));
             steps.extend(fault.filter(|fault| !steps.contains(fault)));
         }
+        (site, steps)
+    }
+
+    fn scenario(&self, it: &Execution, now: aval_engine::Instant, answers: Vec<(Query, Answer)>) -> Value {
+        let (site, mut steps) = self.site_of(answers);
         let checks = |account: &&Account| self.bundle.allows(account, Action::Check);
         let by = self
             .tenant

@@ -63,7 +63,7 @@ pub(super) fn summary(now: &PermitStanding, speech: &Speech<'_>) -> String {
     now.problems.first().map_or(advice.clone(), |first| format!("{first} {advice}"))
 }
 
-fn once_each(sentences: impl Iterator<Item = String>) -> Vec<String> {
+pub(super) fn once_each(sentences: impl Iterator<Item = String>) -> Vec<String> {
     let mut said = std::collections::BTreeSet::new();
     sentences.filter(|sentence| said.insert(sentence.clone())).collect()
 }

@@ -1,15 +1,17 @@
 //! The request and its answer, and what the agents said to each other and to people on the way.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use aval_engine::bundle::Local;
 use aval_engine::execution::{Handoff, Letter, Task};
 use aval_engine::{MessageKind, MessageState, Phrase, TaskId, TaskStatus, Verdict};
 use aval_protocol::{
-    AnswerRow, AnswerView, BudgetView, ConsensusView, MessageStep, MessageView, Notice, RequestView,
+    AnswerRow, AnswerView, BudgetView, ConsensusView, MessageStep, MessageView, Notice, RequestView, RowsOf,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Scene;
+use super::{Scene, tone_of};
 
 impl Scene<'_> {
     pub(super) fn is_question(&self) -> bool {
@@ -18,16 +20,9 @@ impl Scene<'_> {
 
     pub(super) fn request(&self) -> RequestView {
         let origin = &self.it.origin;
-        let args = origin
-            .input
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, value)| (name.clone(), value.clone()))
-            .collect();
         RequestView {
             plan: origin.plan.clone(),
-            understood: self.say(Phrase { code: format!("plan.{}", origin.plan), args }),
+            understood: self.say(self.world.bundle.in_words(&origin.plan, &origin.input)),
             question: self.is_question(),
             text: origin.asked.as_ref().map(|asked| asked.text.clone()),
             found_by: origin.asked.as_ref().map(|asked| asked.found_by),
@@ -35,31 +30,47 @@ impl Scene<'_> {
         }
     }
 
+    /// Whether a yes is what needs attention, as it is to "has it expired?".
+    pub(super) fn asks_opposite(&self) -> bool {
+        let origin = &self.it.origin;
+        self.world.bundle.plans.get(&origin.plan).is_some_and(|plan| plan.asks_opposite(&origin.input))
+    }
+
+    /// The answer about one person, with the day that it holds until if the bundle has a sentence for that. The day is not
+    /// journaled in the answer, which people who may see no health data can read.
+    pub(super) fn answer_until(&self) -> Option<String> {
+        let says = &self.it.concluded()?.1.answer.as_ref()?.says;
+        let said = self.found().filter(|(_, it)| it.passes()).flat_map(|(_, it)| &it.says);
+        let until = said.filter_map(|it| it.args.get("until")?.as_str()).min()?;
+        let dated = Phrase { code: format!("{}.until", says.code), ..says.clone() }.with("until", until);
+        Some(self.speech.say(&dated)).filter(|sentence| *sentence != dated.code)
+    }
+
     /// An answer about more than one person is a list.
-    pub(super) fn answer(&self) -> Option<AnswerView> {
+    pub(crate) fn answer(&self) -> Option<AnswerView> {
         let reply = self.it.concluded()?.1.answer.as_ref()?;
         let is_opened = reply.about.iter().all(|(subject, _)| *subject == self.it.origin.subject);
         let mut findings = if is_opened { self.findings() } else { self.listed_findings() };
-        let mut said = std::collections::BTreeSet::new();
+        let mut said = BTreeSet::new();
         findings.retain(|it| !it.message.is_empty() && said.insert((it.subject.clone(), it.message.clone())));
+        let (mut by_subject, is_opposite) = (BTreeMap::<_, Vec<_>>::new(), self.asks_opposite());
+        findings.iter().for_each(|finding| by_subject.entry(&finding.subject).or_default().push(finding));
         let row = |(subject, verdict): &(String, Verdict)| {
-            let own = findings.iter().filter(|finding| {
-                finding.subject == *subject && finding.passes() == (*verdict == Verdict::Pass)
-            });
-            let message = own
-                .map(|finding| finding.message.as_str())
-                .collect::<Vec<_>>()
-                .join(if *verdict == Verdict::Pass { "; " } else { " " });
+            let found = if is_opposite { verdict.opposite() } else { *verdict };
+            let passes = found == Verdict::Pass;
+            let own = by_subject.get(subject).into_iter().flatten().filter(|it| it.passes() == passes);
+            let said: Vec<_> = own.map(|finding| finding.message.as_str()).collect();
             AnswerRow {
                 subject: subject.clone(),
                 name: self.speech.names.get(subject).cloned(),
                 verdict: *verdict,
-                message,
+                tone: tone_of(found),
+                message: said.join(if passes { "; " } else { " " }),
             }
         };
         let mut rows: Vec<_> = reply.about.iter().map(row).collect();
         rows.sort_by_key(|row| row.verdict);
-        Some(AnswerView { verdict: reply.verdict, rows })
+        Some(AnswerView { verdict: reply.verdict, of: RowsOf::People, rows })
     }
 
     /// The notices that the latest check made through these kinds of local capability.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use aval_engine::bundle::{Local, Role};
 use aval_engine::execution::{Phase, Task};
-use aval_engine::{Account, Decision, ExecutionState, Finding, Hash};
+use aval_engine::{Account, Decision, ExecutionState, Finding, Hash, Phrase};
 use aval_protocol::{ComparedFinding, ExecutionView, FindingView, Provenance, TaskView};
 
 use super::privacy::not_cleared;
@@ -40,7 +40,7 @@ impl Scene<'_> {
             },
             risk: conclusion.and_then(|conclusion| conclusion.risk),
             headline: standing.headline,
-            summary: standing.summary,
+            summary: self.answer_until().unwrap_or(standing.summary),
             tone: standing.tone,
             now: None,
             recorded: self.recorded(),
@@ -115,7 +115,22 @@ impl Scene<'_> {
     }
 
     fn message(&self, finding: &Finding) -> String {
-        finding.says.iter().map(|phrase| self.speech.say(phrase)).collect::<Vec<_>>().join(" ")
+        let mut sentences: Vec<_> =
+            self.with_cause(finding).says.iter().map(|said| self.speech.say(said)).collect();
+        sentences.dedup();
+        sentences.join(" ")
+    }
+
+    /// What was left unjudged says "check again", which does not help while an agent is disabled.
+    pub(super) fn with_cause(&self, finding: &Finding) -> Finding {
+        let is_unjudged =
+            |said: &Phrase| ["doubt.noFinding", "plan.unfinished"].contains(&said.code.as_str());
+        let agents = if finding.says.iter().any(is_unjudged) { self.disabled_agents() } else { Vec::new() };
+        let told = |said: &Phrase| match agents.is_empty() || !is_unjudged(said) {
+            true => said.clone(),
+            false => Phrase::new("doubt.disabled").with("agents", &agents),
+        };
+        Finding { says: finding.says.iter().map(told).collect(), ..finding.clone() }
     }
 
     fn provenance(&self, task: &Task) -> Provenance {

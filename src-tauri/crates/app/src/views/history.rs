@@ -31,10 +31,22 @@ impl Scene<'_> {
             .collect()
     }
 
-    fn incident(&self, Incident { task, why, response }: &Incident) -> Phrase {
-        let agent = self.it.tasks.get(task).map(|task| &task.spec.agent);
+    /// The agents that were disabled in the check that is shown, and that nothing stood in for.
+    pub(super) fn disabled_agents(&self) -> Vec<&aval_engine::AgentId> {
+        let incidents = self.shown_check().into_iter().flat_map(|check| &check.incidents);
+        let unmade = |it: &&Incident| self.it.tasks.get(&it.task).is_some_and(|task| task.result.is_none());
+        let agents = incidents
+            .filter(|it| it.is_of_disabled_agent())
+            .filter(unmade)
+            .filter_map(|it| self.it.agent_of(it));
+        std::collections::BTreeSet::from_iter(agents).into_iter().collect()
+    }
+
+    fn incident(&self, incident: &Incident) -> Phrase {
+        let Incident { why, response, .. } = incident;
+        let why = if incident.is_of_disabled_agent() { &Phrase::new("incident.disabled") } else { why };
         Phrase::new("incident")
-            .with("agent", agent)
+            .with("agent", self.it.agent_of(incident))
             .with("why", why)
             .with("response", format!("response.{response:?}"))
     }

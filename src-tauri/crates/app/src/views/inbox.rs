@@ -10,7 +10,7 @@ use super::{NO_HOLDERS, Scene, text};
 /// An execution's inbox items, as shown to someone whom it is not waiting for.
 #[derive(Default)]
 pub(crate) struct InboxLines {
-    /// An alert, if something failed or an agent published an event.
+    /// An alert, if something failed in a check or an agent of it published an event.
     alert: Option<InboxItem>,
     own: Option<InboxItem>,
     is_question: bool,
@@ -46,6 +46,10 @@ pub(crate) fn needs(it: &Execution, tenant: &Tenant, bundle: &Bundle, now: Insta
 impl Scene<'_> {
     pub(crate) fn inbox_lines(&self) -> InboxLines {
         let Some(item) = self.inbox_item() else { return InboxLines::default() };
+        // What a question finds is for whoever asked it.
+        if self.is_question() {
+            return InboxLines { alert: None, own: Some(item), is_question: true };
+        }
         let incident = self.incidents().into_iter().next().filter(|_| item.section != Section::Alerts);
         let events = self.notices(&[Local::Publish]).into_iter().map(|event| event.message);
         let alert = Some(incident.into_iter().chain(events).collect::<Vec<_>>().join(" "))
@@ -57,7 +61,7 @@ impl Scene<'_> {
             runs_out_at: None,
             ..item.clone()
         });
-        InboxLines { alert, own: Some(item), is_question: self.is_question() }
+        InboxLines { alert, own: Some(item), is_question: false }
     }
 
     /// None if the execution no longer says anything about its permit.
@@ -85,15 +89,19 @@ impl Scene<'_> {
         };
         let round = it.round.as_ref().filter(|_| it.ending().is_none());
         let gas = self.atmosphere(&findings).and_then(|atmosphere| atmosphere.fresh_until);
+        // A check of a permit that was past needing one says nothing of how it stands.
+        let permit =
+            self.subject().filter(|permit| state == ExecutionState::Blocked && permit["extendTo"].is_null());
+        let was_needless = permit.is_some_and(|it| it["status"] == "RELEASED" || it["status"] == "ACCEPTED");
         Some(InboxItem {
-            section,
+            section: if was_needless { Section::Recent } else { section },
             permit_id: it.origin.subject.clone(),
             title: self
                 .is_question()
                 .then(|| self.request().understood)
                 .or_else(|| text(&it.subject_of(self.shown_check()?)?["title"])),
-            execution_id: Some(it.origin.id.to_string()),
-            state: Some(state),
+            execution_id: Some(it.origin.id.to_string()).filter(|_| !was_needless),
+            state: Some(state).filter(|_| !was_needless),
             message,
             tone: standing.tone,
             at: Some(it.updated_at),

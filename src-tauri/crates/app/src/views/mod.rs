@@ -23,7 +23,7 @@ use aval_engine::{
     Account, Bundle, Execution, ExecutionId, ExecutionState, Instant, Language, Phrase, Signed, Speech,
     Tenant, UserId,
 };
-use aval_protocol::{AccountView, DemoView, Person, SiteView};
+use aval_protocol::{AccountView, DemoView, Person, SiteView, Tone, Verdict};
 use aval_register::{DEMO_PASSPHRASE, Kind};
 use aval_runtime::StoreError;
 use aval_runtime::store::{Db, Term};
@@ -131,6 +131,14 @@ impl<'a> Scene<'a> {
     /// The check that the findings come from, or the one under way if none has ended.
     fn shown_check(&self) -> Option<&'a Check> {
         self.it.concluded().map(|(check, _)| check).or(self.it.checks.last())
+    }
+}
+
+pub(crate) fn tone_of(verdict: Verdict) -> Tone {
+    match verdict {
+        Verdict::Pass => Tone::Normal,
+        Verdict::Unknown => Tone::Unknown,
+        Verdict::Fail => Tone::Failed,
     }
 }
 

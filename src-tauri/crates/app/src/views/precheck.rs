@@ -1,7 +1,9 @@
 //! The outcome of a preview, and where each finding can be fixed.
 
+use std::collections::BTreeSet;
+
 use aval_engine::bundle::Description;
-use aval_engine::{Finding, Verdict};
+use aval_engine::{Finding, Phrase, Verdict};
 use aval_protocol::{Clearance, FindingView, Mend, Precheck};
 use serde_json::Value;
 
@@ -57,7 +59,8 @@ impl Scene<'_> {
         if said.is_empty() { self.standing(&findings).summary } else { said.join(" ") }
     }
 
-    pub(crate) fn precheck(&self) -> Precheck {
+    /// A clash with one of the permits in `over_by_then` only waits for the day.
+    pub(crate) fn precheck(&self, over_by_then: &BTreeSet<String>) -> Precheck {
         let permit = self.shown_check().and_then(|check| self.it.subject_of(check));
         let all: Vec<_> = self
             .found()
@@ -82,14 +85,16 @@ impl Scene<'_> {
                 Some(clearance).filter(|new| crew.iter().all(|old| old.employee_id != new.employee_id)),
             );
         }
+        let vocabulary = &self.world.bundle.description.vocabulary;
         let rest =
             all.iter().filter(|(it, _)| !it.passes() && crew.iter().all(|one| one.employee_id != it.subject));
         let (due, problems): (Vec<_>, Vec<_>) = rest.partition(|(it, _)| {
+            let is_over = |said: &Phrase| {
+                said.args.get("permit").and_then(text).is_some_and(|id| over_by_then.contains(&id))
+            };
+            let is_due = |said| vocabulary.clash_rules.contains(&it.rule) && is_over(said);
             !it.says.is_empty()
-                && it
-                    .says
-                    .iter()
-                    .all(|said| self.world.bundle.description.vocabulary.due.contains(&said.code))
+                && it.says.iter().all(|said| vocabulary.due.contains(&said.code) || is_due(said))
         });
         let [due, problems] =
             [due, problems].map(|found| once_each(found.into_iter().map(|(_, view)| view.clone())));
@@ -101,7 +106,7 @@ impl Scene<'_> {
 
 /// Drops findings whose message is a repeat: one missing gas test fails five rules in the same words.
 fn once_each(findings: impl Iterator<Item = FindingView>) -> Vec<FindingView> {
-    let mut said = std::collections::BTreeSet::new();
+    let mut said = BTreeSet::new();
     findings
         .filter(|finding| {
             said.insert((finding.health.then(|| finding.subject.clone()), finding.message.clone()))

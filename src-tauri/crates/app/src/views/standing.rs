@@ -4,7 +4,7 @@ use aval_engine::execution::{Ending, Phase};
 use aval_engine::{ExecutionState, Phrase, Verdict};
 use aval_protocol::{FindingView, Tone};
 
-use super::Scene;
+use super::{Scene, tone_of};
 
 pub(super) struct Standing {
     pub headline: String,
@@ -46,7 +46,7 @@ impl Scene<'_> {
             Phase::Ended(_) if self.is_question() => match answer.map(|answer| answer.verdict) {
                 Some(verdict) => (
                     format!("Answered{verdict:?}"),
-                    [Tone::Normal, Tone::Unknown, Tone::Failed][verdict as usize],
+                    tone_of(if self.asks_opposite() { verdict.opposite() } else { verdict }),
                 ),
                 None => ("Unanswered".to_owned(), Tone::Unknown),
             },
@@ -84,13 +84,18 @@ impl Scene<'_> {
             .with("voters", voters.join(&format!(" {} ", self.speech.word("and"))))
             .with("by", it.rejection.as_ref().map(|signed| self.person(signed.user()).name))
             .with("reason", it.rejection.as_ref().and_then(|signed| signed.statement.reason.as_ref()));
+        let disabled = Some(self.disabled_agents()).filter(|all| !all.is_empty() && it.terms().is_none());
         let summary = it
             .ending()
             .and_then(|ending| self.explained(ending))
             .or(answer.map(|answer| answer.says.clone()))
+            .or(disabled
+                .filter(|_| it.concluded().is_some())
+                .map(|all| Phrase::new("summary.Disabled").with("agents", all)))
             .unwrap_or(summary);
         // A plan may have its own headline, for a question whose answer is not yes or no.
-        let own = format!("headline.{name}.{}", it.origin.plan);
+        let asked = self.world.bundle.in_words(&it.origin.plan, &it.origin.input).code;
+        let own = asked.replacen("plan", &format!("headline.{name}"), 1);
         let headline = Some(self.speech.word(&own))
             .filter(|words| *words != own)
             .unwrap_or_else(|| self.speech.word(&format!("headline.{name}")));

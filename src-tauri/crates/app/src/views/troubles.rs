@@ -46,7 +46,7 @@ impl Scene<'_> {
         let (bundle, permit) = (self.world.bundle, &self.it.origin.subject);
         let counted = self.found().filter(|(task, _)| !task.is(Role::Analyzer, bundle));
         let told = counted.map(|(task, finding)| {
-            let is_about_health = self.is_about_health(task, finding);
+            let (is_about_health, finding) = (self.is_about_health(task, finding), &self.with_cause(finding));
             if !is_about_health && (task.spec.parent.is_none() || !task.may_know_health(bundle)) {
                 return Told {
                     rule: finding.rule.clone(),

@@ -141,7 +141,7 @@ pub enum Command {
     },
     /// Check whether a permit can be released
     Check { permit: String },
-    /// The same, or a question about people, in Portuguese or English
+    /// The same, or a question about people or permits, in Portuguese or English
     Ask { text: String },
     /// Sign a vote; the last one releases the permit
     Approve(Signing),
@@ -248,6 +248,9 @@ pub enum Command {
         filter: Narrowing,
         #[arg(long, default_value_t = 50)]
         limit: usize,
+        /// List only the person's parts in permits, which need no check: crews, acceptances, tests and isolations
+        #[arg(long, requires = "person", conflicts_with = "out")]
+        parts: bool,
         /// Write every match to this .csv or .xlsx file instead
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,

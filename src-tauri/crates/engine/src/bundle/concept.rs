@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::plain::plain;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Concept {
     pub words: Vec<String>,
@@ -19,6 +19,19 @@ pub struct Concept {
     /// Other concepts, and domains.
     #[serde(default)]
     pub broader: Vec<String>,
+    /// The domains of the questions in which it makes sense, though it does not point to them.
+    #[serde(default)]
+    pub within: Vec<String>,
+    /// It makes sense in any question, as "please" does.
+    #[serde(default)]
+    pub anywhere: bool,
+    /// The concepts, each with a `kind`, whose ids it gives as values.
+    #[serde(default)]
+    pub means: Vec<String>,
+    /// It counts only in a request that also has this concept, or a value of this kind.
+    pub with: Option<String>,
+    /// The opposite of `with`.
+    pub without: Option<String>,
     /// What its id can be the value of in a request, such as a course.
     pub kind: Option<String>,
     /// A request that has it wants something that no plan does.
@@ -27,8 +40,8 @@ pub struct Concept {
 }
 
 impl Concept {
-    pub(super) fn of_kind(kind: &str, words: Vec<String>) -> Self {
-        Self { words, signs: None, broader: Vec::new(), kind: Some(kind.to_owned()), unsupported: false }
+    pub(crate) fn of_kind(kind: &str, words: Vec<String>) -> Self {
+        Self { words, kind: Some(kind.to_owned()), ..Self::default() }
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::shape::Shape;
+use super::vocabulary::Column;
 use super::{Concept, Field, GasLimits, Owner, RecordKind, Vocabulary};
 use crate::language::{Language, Messages, capitalised};
 
@@ -74,6 +75,23 @@ impl Description {
     pub fn work(&self) -> impl Iterator<Item = &String> {
         let work = self.fields("permits").iter().filter(|field| field.name == "work");
         work.flat_map(|field| &field.choices).map(|choice| &choice.value)
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = &String> {
+        let crew = self.fields("permits").iter().filter(|field| field.name == "crew");
+        let role = crew.flat_map(|field| &field.fields).filter(|field| field.name == "role");
+        role.flat_map(|field| &field.choices).map(|choice| &choice.value)
+    }
+
+    /// Of the People screen: those that are listed, and one for each other course that has a rule.
+    pub fn columns(&self) -> Vec<Column> {
+        let Vocabulary { columns, courses, .. } = &self.vocabulary;
+        let unlisted = courses.iter().filter_map(|course| {
+            let rule =
+                course.rule.clone().filter(|rule| columns.iter().all(|it| !it.rules.contains(rule)))?;
+            Some(Column { heading: course.id.clone(), rules: vec![rule] })
+        });
+        columns.iter().cloned().chain(unlisted).collect()
     }
 
     pub fn gases(&self) -> impl Iterator<Item = (&Field, &GasLimits)> {

@@ -74,6 +74,8 @@ pub struct Answering {
     pub rules: Option<BTreeSet<String>>,
     pub(crate) about: Expr,
     pub(crate) verdict: Expr,
+    /// Whether the question is the other way round, such as "has it expired?". Yes and no then change places.
+    pub(crate) opposite: Option<Expr>,
     pub(crate) says: Expr,
 }
 
@@ -189,6 +191,17 @@ pub struct Mutation {
 }
 
 impl Plan {
+    pub fn takes(&self, input: &str) -> bool {
+        self.input.source["properties"].get(input).is_some()
+    }
+
+    /// Whether its question is the other way round, which only its input can say.
+    pub fn asks_opposite(&self, input: &Value) -> bool {
+        let mut scope = Scope::bare(&self.library);
+        scope.set("input", input);
+        self.answer.as_ref().and_then(|it| scope.eval(it.opposite.as_ref()?).ok()).unwrap_or(false)
+    }
+
     /// Whether a person can start this plan, by a request in words or by checking a permit.
     pub fn can_be_asked_for(&self) -> bool {
         !self.slots.is_empty() || self.mutation.is_some()

@@ -13,7 +13,7 @@ use crate::{Finding, Phrase, TaskResult, Verdict};
 pub struct Reply {
     pub verdict: Verdict,
     pub says: Phrase,
-    /// Each subject with the worst verdict of its findings. A subject with no finding is unknown.
+    /// Each subject with the worst verdict of its findings, or the opposite if that was asked. One with no finding is unknown.
     #[serde(rename = "sealed", deserialize_with = "crate::flaw::or_withheld")]
     pub about: Vec<(String, Verdict)>,
 }
@@ -37,19 +37,26 @@ impl Answering {
                 .or_insert(finding.verdict);
         }
         let subjects: Vec<String> = scope.eval(&self.about)?;
-        let about: Vec<_> = subjects
+        let mut about: Vec<_> = subjects
             .into_iter()
             .map(|id| (id.clone(), worst.get(&id).copied().unwrap_or(Verdict::Unknown)))
             .collect();
-        for (name, wanted) in
-            [("passed", Verdict::Pass), ("failed", Verdict::Fail), ("unknown", Verdict::Unknown)]
-        {
-            scope.set(
-                name,
-                &about.iter().filter(|(_, verdict)| *verdict == wanted).map(|(id, _)| json!(id)).collect(),
-            );
+        sort_into(scope, &about);
+        let says = scope.eval(&self.says)?;
+        if self.opposite.as_ref().map_or(Ok(false), |it| scope.eval(it))? {
+            about.iter_mut().for_each(|(_, verdict)| *verdict = verdict.opposite());
+            sort_into(scope, &about);
         }
-        Ok(Reply { verdict: scope.eval(&self.verdict)?, says: scope.eval(&self.says)?, about })
+        Ok(Reply { verdict: scope.eval(&self.verdict)?, says, about })
+    }
+}
+
+fn sort_into(scope: &mut Scope<'_>, about: &[(String, Verdict)]) {
+    for (name, wanted) in
+        [("passed", Verdict::Pass), ("failed", Verdict::Fail), ("unknown", Verdict::Unknown)]
+    {
+        let own = about.iter().filter(|(_, verdict)| *verdict == wanted);
+        scope.set(name, &own.map(|(id, _)| json!(id)).collect());
     }
 }
 

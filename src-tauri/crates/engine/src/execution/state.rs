@@ -234,7 +234,24 @@ pub struct Intent {
     pub reader: Option<UserId>,
 }
 
+impl Incident {
+    pub fn is_of_disabled_agent(&self) -> bool {
+        self.why.args.get("reason").is_some_and(|reason| reason == "DISABLED")
+    }
+}
+
 impl Execution {
+    /// The agent that an incident befell, which is not the one that then stood in for it.
+    pub fn agent_of(&self, incident: &Incident) -> Option<&crate::AgentId> {
+        let task = self.tasks.get(&incident.task)?;
+        let replaced = task.earlier_agents.iter().find(|it| task.handoffs.iter().all(|own| own.from != **it));
+        Some(
+            replaced
+                .filter(|_| incident.response == crate::bundle::OnFailure::Fallback)
+                .unwrap_or(&task.spec.agent),
+        )
+    }
+
     pub fn state(&self) -> ExecutionState {
         match &self.phase {
             Phase::Checking if !self.with_people.is_empty() => ExecutionState::WaitingReview,

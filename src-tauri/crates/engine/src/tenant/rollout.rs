@@ -18,7 +18,7 @@ use crate::{Action, Bundle, Hash, Instant, Phrase, UserId};
 
 impl Tenant {
     pub(super) fn apply_move(&mut self, at: Instant, bundle: Hash, step: &Move, by: &UserId) {
-        let Rollouts { all, earlier, last_offered, .. } = &mut self.rollouts;
+        let Rollouts { all, earlier, last_offered, changes, .. } = &mut self.rollouts;
         if let Move::Propose { reason, shipped, left_out } = step {
             if by.as_str() == super::SYSTEM {
                 *last_offered = Some(bundle);
@@ -39,6 +39,11 @@ impl Tenant {
             }
             earlier.retain(|hash| *hash != bundle);
             earlier.extend(matches!(step, Move::Activate).then_some(self.bundle));
+            let why = match step {
+                Move::RollBack { reason } => Some(reason),
+                _ => all[&bundle].proposal.as_ref().map(|(_, reason)| reason),
+            };
+            changes.push((at, bundle, why.cloned()));
             self.bundle = bundle;
         }
         let Some(rollout) = all.get_mut(&bundle) else { return };

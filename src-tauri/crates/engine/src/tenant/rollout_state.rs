@@ -200,6 +200,8 @@ pub struct Rollouts {
     pub first: Hash,
     /// The bundles that were in force before, the latest last.
     pub(super) earlier: Vec<Hash>,
+    /// Each bundle that has come into force, rollbacks too, with when and why. The latest is last.
+    pub changes: Vec<(Instant, Hash, Option<String>)>,
     /// The latest that Aval itself proposed, whatever has become of it.
     pub last_offered: Option<Hash>,
 }
@@ -210,6 +212,7 @@ impl Rollouts {
             all: [(bundle, Rollout::new(Stage::Active, at, None, Some(bundle)))].into(),
             first: bundle,
             earlier: Vec::new(),
+            changes: vec![(at, bundle, None)],
             last_offered: None,
         }
     }

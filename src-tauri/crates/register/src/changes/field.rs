@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::life::{open_to, with_status};
 use crate::Kind;
 use crate::conform::CLOCK_SKEW;
-use crate::ledger::{Ledger, Verdict, filed, filled, given, no, require, why};
+use crate::ledger::{Ledger, Verdict, as_shown, filed, filled, given, no, require, why};
 use crate::ledger::{record, stored};
 use crate::tested;
 
@@ -99,12 +99,14 @@ pub(super) fn save_isolation(
     ledger: &mut Ledger<'_>,
     description: &Description,
     sent: Isolation,
+    was: Option<Isolation>,
 ) -> Verdict<String> {
     let permit_id = filled(sent.permit_id.as_deref(), "permitId")?;
     let permit = open_to(ledger, &permit_id, "isolation.save")?;
     let (point, state) =
         (spelt(sent.point.as_deref(), permit.isolation_points.as_ref())?, given(sent.state, "state")?);
     let old = records_at(ledger, &permit_id, &point)?.into_iter().next().unwrap_or_default();
+    as_shown(description, Kind::Isolations, &old, was)?;
     let sent = ledger.whole(description, Kind::Isolations, &sent, &old)?;
     let in_place = |state| matches!(state, Some(IsolationState::Applied | IsolationState::Verified));
     if state == IsolationState::Removed || (in_place(old.state) && !in_place(Some(state))) {

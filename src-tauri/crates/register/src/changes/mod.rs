@@ -29,9 +29,11 @@ pub(crate) fn make(ledger: &mut Ledger<'_>, description: &Description, query: &Q
         }
         RecordChange::RecordGasTest { test } => field::record_test(ledger, description, test),
         RecordChange::VoidGasTest { id, reason } => field::void_test(ledger, id, &reason),
-        RecordChange::SaveIsolation { isolation } => field::save_isolation(ledger, description, isolation),
+        RecordChange::SaveIsolation { isolation, was } => {
+            field::save_isolation(ledger, description, isolation, was)
+        }
         RecordChange::ReportRemoved { point, reason } => field::report_removed(ledger, point, &reason),
-        RecordChange::SaveArea { area } => people::save_area(ledger, description, area),
+        RecordChange::SaveArea { area, was } => people::save_area(ledger, description, area, was),
         RecordChange::SetAlarm { id, alarm, reason } => people::set_alarm(ledger, id, alarm, &reason),
         RecordChange::SaveEmployee { employee, new, was } => {
             return people::save_employee(ledger, description, employee, new, was);

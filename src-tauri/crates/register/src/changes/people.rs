@@ -10,15 +10,23 @@ use serde_json::{Value, json};
 
 use crate::Kind;
 use crate::imports::{add_absences, new_area_id};
-use crate::ledger::{Done, Ledger, Verdict, filed, filled, no, optional, require, typed, why};
+use crate::ledger::{Done, Ledger, Verdict, as_shown, filed, filled, no, optional, require, why};
 use crate::moves::Listing;
 use crate::namesakes::is_close;
 use crate::people_index::{PeopleIndex, Person, Unnumbered, could_be, new_id};
 
-pub(super) fn save_area(ledger: &mut Ledger<'_>, description: &Description, sent: Area) -> Verdict<String> {
+pub(super) fn save_area(
+    ledger: &mut Ledger<'_>,
+    description: &Description,
+    sent: Area,
+    was: Option<Area>,
+) -> Verdict<String> {
     let old = sent.id.as_ref().map(|id| ledger.get::<Area>(Kind::Areas, id)).transpose()?;
     let (old, said) =
         old.map_or((Area { alarm: Some(false), ..Area::default() }, "made"), |old| (old, "corrected"));
+    // This edit leaves the alarm as it is, so one that was raised meanwhile is not lost.
+    let quiet = |it: Area| Area { alarm: None, alarm_reason: None, alarm_since: None, ..it };
+    as_shown(description, Kind::Areas, &quiet(old.clone()), was.filter(|_| sent.id.is_some()).map(quiet))?;
     let sent = ledger.whole(description, Kind::Areas, &sent, &old)?;
     let (name, all) = (filled(sent.name.as_deref(), "name")?, filed::<Area>(ledger.db, Kind::Areas, "")?);
     let others = || all.iter().filter(|other| sent.id.is_none() || other.id != sent.id);
@@ -95,10 +103,7 @@ pub(super) fn save_employee(
         let id = filled(sent.id.as_deref(), "id")?;
         let old: Employee = ledger.get(Kind::Employees, &id)?;
         require(old.employer.as_deref().map(code) == employer.as_deref().map(code), no("otherEmployer"))?;
-        require(
-            was.is_none_or(|was| was == typed(&description.screen(Kind::Employees.name(), &json!(old)))),
-            no("changed"),
-        )?;
+        as_shown(description, Kind::Employees, &old, was)?;
         holder.filter(|holder| holder.id != id).map_or(Ok(()), |holder| Err(is_taken(holder)))?;
         (id, old)
     };

@@ -125,7 +125,11 @@ pub(super) fn save_analysis(
     let permit = filled(sent.permit_id.as_deref(), "permitId")?;
     open_to(ledger, &permit, "riskAnalysis.save")?;
     let old = sent.id.as_ref().map(|id| ledger.get::<RiskAnalysis>(Kind::RiskAnalyses, id)).transpose()?;
-    require(old.as_ref().is_none_or(|old| old.permit_id.as_ref() == Some(&permit)), no("changed"))?;
+    let is_as_shown = |old: &RiskAnalysis| sent.version.is_none_or(|seen| seen == old.version.unwrap_or(0));
+    require(
+        old.as_ref().is_none_or(|old| old.permit_id.as_ref() == Some(&permit) && is_as_shown(old)),
+        no("changed"),
+    )?;
     let sent = ledger.whole(description, Kind::RiskAnalyses, &sent, &old.clone().unwrap_or_default())?;
     for hazard in sent.hazards.iter().flatten() {
         given(hazard.hazard.as_ref(), "hazard").and(given(hazard.control.as_ref(), "control"))?;
@@ -151,7 +155,11 @@ pub(super) fn approve_analysis(
         ledger.get::<RiskAnalysis>(Kind::RiskAnalyses, &id)?,
     );
     require(version.is_some() || analysis.version.is_none(), no("blank").with("field", "version"))?;
-    require(analysis.version == version && analysis.permit_id.as_deref() == Some(permit_id), no("changed"))?;
+    require(
+        analysis.version.unwrap_or(0) == version.unwrap_or(0)
+            && analysis.permit_id.as_deref() == Some(permit_id),
+        no("changed"),
+    )?;
     let approver = ledger.own_id();
     // The policies have already checked segregation. This catches an edit to the permit since then.
     require(approver.as_ref().is_none_or(|approver| !takes_part(&permit, approver)), no("changed"))?;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::Kind;
 use crate::damage::ending;
 use crate::kind::filing;
-use crate::ledger::{Ledger, Verdict, filled, given, keeps, no, require, typed, why};
+use crate::ledger::{Ledger, Verdict, as_shown, filled, given, keeps, no, require, typed, why};
 
 pub(super) fn make(
     ledger: &mut Ledger<'_>,
@@ -18,7 +18,7 @@ pub(super) fn make(
     let PlainChange { capability, args } = change;
     let kind = description.kind_of(&capability).ok_or_else(|| no("unknownKind").with("type", &capability))?;
     let saves = capability == kind.capability("save");
-    let known = if saves { vec![kind.name.as_str()] } else { vec!["id", "reason"] };
+    let known = if saves { vec![kind.name.as_str(), "was"] } else { vec!["id", "reason"] };
     if let Some(other) = args.keys().find(|name| !known.contains(&name.as_str())) {
         return Err(no("unknownField").with("field", other).with("known", known).into());
     }
@@ -28,6 +28,7 @@ pub(super) fn make(
             description,
             kind,
             given(args.get(&kind.name).filter(|it| it.is_object()), &kind.label)?,
+            args.get("was").filter(|it| !it.is_null()),
         );
     }
     let text = |name| filled(args.get(name).and_then(Value::as_str), name);
@@ -66,8 +67,10 @@ fn save(
     description: &Description,
     kind: &RecordKind,
     sent: &Value,
+    was: Option<&Value>,
 ) -> Verdict<String> {
     let old = sent["id"].as_str().map(|id| ledger.get::<Value>(Kind::Plain(kind), id)).transpose()?;
+    old.iter().try_for_each(|old| as_shown(description, Kind::Plain(kind), old, was))?;
 
     // What is typed over an unread row is a record like any other, and must not keep the id that marks the doubt.
     let (marker, old) = match old {

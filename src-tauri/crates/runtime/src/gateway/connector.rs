@@ -36,6 +36,8 @@ pub struct Order {
     pub pause: Option<TimeDelta>,
     /// For a mutation: the same for each attempt.
     pub idempotency_key: Option<String>,
+    /// For a person's own change: its key is a form's, under which no other content may be saved.
+    pub once: bool,
     /// For a mutation: the reads that it rests on, from the source that it goes to.
     pub grounds: Vec<Ground>,
     /// For a person's own change: who they are, and any file that goes with it, in the connector's own form.

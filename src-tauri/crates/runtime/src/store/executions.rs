@@ -226,7 +226,7 @@ impl Db<'_> {
         self.executions("WHERE dead_letters ORDER BY first_seq DESC LIMIT ?", &[&limit])
     }
 
-    /// The executions that have ended since then, newest first. For `plan`, only each subject's latest is included.
+    /// Each subject's latest execution of the plan, if it has ended since then. Newest first.
     pub fn ended_since(
         self,
         plan: &str,
@@ -234,8 +234,8 @@ impl Db<'_> {
         limit: usize,
     ) -> Result<Vec<ExecutionRow>, StoreError> {
         self.executions(
-            "AS e WHERE updated_ms >= ?1 AND NOT live
-             AND NOT EXISTS (SELECT 1 FROM executions WHERE subject = e.subject AND first_seq > e.first_seq AND plan = e.plan AND plan = ?3)
+            "AS e WHERE updated_ms >= ?1 AND NOT live AND plan = ?3
+             AND NOT EXISTS (SELECT 1 FROM executions WHERE subject = e.subject AND first_seq > e.first_seq AND plan = ?3)
              ORDER BY updated_ms DESC LIMIT ?2",
             params![since.timestamp_millis(), limit, plan],
         )

@@ -1,18 +1,17 @@
-import "./answer.css";
-
 import { type ReactElement, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ExecutionView } from "@/backend";
+import type { AnswerRow, ExecutionView } from "@/backend";
 import { Empty } from "@/components/States";
+import { AnswerTable, type Grounds } from "@/records/answers/AnswerTable";
 import { Incidents } from "@/records/executions/Incidents";
 import { veiled } from "@/records/executions/veil";
 
+import { FindingRow } from "../checks/FindingRow";
 import { problemGroups } from "../checks/findings";
 import { Opinions } from "../checks/Opinions";
 import { Problems, type ProblemSlot } from "../checks/Problems";
-import type { Selecting } from "../selection";
-import { AnswerTable } from "./AnswerTable";
+import { findingId, type Selecting } from "../selection";
 
 interface Props extends Selecting, ProblemSlot {
   view: ExecutionView;
@@ -30,6 +29,25 @@ export function Answer({ view, problemAction, ...selecting }: Props): ReactEleme
   // These go above a list of people, where they will be seen, and below a single person.
   const opinions = <Opinions view={view} {...selecting} />;
 
+  /** Opening a person lists the rules behind their answer, and picks the worst. */
+  function groundsOf({ subject }: AnswerRow): Grounds | null {
+    const own = findings.filter((finding) => finding.subject === subject);
+    const [worst] = own;
+    if (worst === undefined) return null;
+    return {
+      onOpen: () => selecting.onSelect({ kind: "finding", id: findingId(worst) }),
+      content: (
+        <ul className="answer-findings">
+          {own.map((finding) => (
+            <li key={findingId(finding)}>
+              <FindingRow finding={finding} {...selecting} />
+            </li>
+          ))}
+        </ul>
+      ),
+    };
+  }
+
   return (
     <div className="sections">
       {problems.length > 0 && (
@@ -42,8 +60,8 @@ export function Answer({ view, problemAction, ...selecting }: Props): ReactEleme
       )}
       <Incidents incidents={view.incidents} />
       {rows.length !== 1 && opinions}
-      {rows.length > 0 ? (
-        <AnswerTable rows={rows} findings={findings} {...selecting} />
+      {answer !== null && rows.length > 0 ? (
+        <AnswerTable answer={answer} groundsOf={groundsOf} />
       ) : (
         <Empty>{t(`answer.${lack}`)}</Empty>
       )}

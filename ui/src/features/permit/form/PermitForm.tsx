@@ -17,6 +17,7 @@ import { tidied } from "@/records/described/values";
 import { type Picked, picked, PersonPicker } from "@/records/people/PersonPicker";
 import { fromNow, LISTS, ownFields, USUAL_HOURS } from "@/records/permits/draft";
 import { useAreas } from "@/records/queries";
+import { SignaturesAtStake } from "@/records/permits/SignaturesAtStake";
 import { useSession } from "@/session/SessionProvider";
 import { useDraft } from "@/session/useDraft";
 
@@ -98,6 +99,7 @@ export function PermitForm({ from, original, names: known = {}, ...closing }: Pr
       change={saveAs("REQUESTED")}
       other={suspended ? undefined : { action: t("permit.form.draft"), change: saveAs("DRAFT") }}
     >
+      <SignaturesAtStake permit={id} />
       <div className="columns permit-form">
         <div className="stack">
           <Field

@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -5,12 +6,14 @@ import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
 import { Select } from "@/components/Select";
 import { tidied, type Values } from "@/records/described/values";
+import { PersonPicker } from "@/records/people/PersonPicker";
 import { useDescription } from "@/session/description";
 import { useDraft } from "@/session/useDraft";
 
 import { editedSite, type Fields, fieldsOf, patchBetween } from "../scenario";
+import { useSimulating } from "../SimulatorProvider";
 import { recordLabel } from "./describe";
-import { editableFields } from "./editable";
+import { editableFields, peopleIn } from "./editable";
 import { RecordFields } from "./RecordFields";
 import type { StepFormProps } from "./stepForm";
 
@@ -42,6 +45,7 @@ export function EditDialog({ sandbox, onAdd, onClose }: StepFormProps): ReactEle
   const { draft, wanted, newId } = kept.value;
   const setDraft = (next: Draft): void => kept.edit({ draft: next });
   const [unchanged, setUnchanged] = useState<Draft | null>(null);
+  const bringIn = useMutation({ mutationFn: useSimulating().sandbox.bringIn });
   const { kind, id, values } = draft;
   const fields = editableFields(
     site,
@@ -59,11 +63,15 @@ export function EditDialog({ sandbox, onAdd, onClose }: StepFormProps): ReactEle
       JSON.stringify({ ...original, ...tidied(touched, values) }),
     ) as Fields;
     const change = { change: patchBetween(original, edited), copy: edited, remove: null }[mode];
-    if (change !== null && Object.keys(change).length === 0) setUnchanged(draft);
-    else {
-      kept.forget();
-      onAdd({ do: "edit", patch: { [kind]: { [mode === "copy" ? newId : (id ?? "")]: change } } });
-    }
+    if (change !== null && Object.keys(change).length === 0) return setUnchanged(draft);
+    const patch = { [kind]: { [mode === "copy" ? newId : (id ?? "")]: change } };
+    // The copy has only part of the records of someone who was not on the crew.
+    bringIn.mutate(peopleIn(change, site), {
+      onSuccess: () => {
+        kept.forget();
+        onAdd({ do: "edit", patch });
+      },
+    });
   }
 
   return (
@@ -72,8 +80,8 @@ export function EditDialog({ sandbox, onAdd, onClose }: StepFormProps): ReactEle
       title={t("simulator.edit.title")}
       action={t("simulator.sandbox.add")}
       progress={{
-        isPending: false,
-        error: unchanged === draft ? new Error(t("simulator.edit.unchanged")) : null,
+        isPending: bringIn.isPending,
+        error: unchanged === draft ? new Error(t("simulator.edit.unchanged")) : bringIn.error,
       }}
       onSubmit={submit}
       onClose={onClose}
@@ -116,6 +124,14 @@ export function EditDialog({ sandbox, onAdd, onClose }: StepFormProps): ReactEle
           value={newId}
           validate={(typed) => (Object.hasOwn(records, typed) ? t("simulator.edit.taken") : null)}
           onChange={(newId) => kept.edit({ newId })}
+        />
+      )}
+      {mode !== "remove" && sandbox.whole !== null && kind === "permits" && (
+        <PersonPicker
+          mayBeEmpty
+          label={t("simulator.edit.bringIn")}
+          hint={t("simulator.edit.bringInHint")}
+          onChange={(person) => person && bringIn.mutate([person.id])}
         />
       )}
       {mode !== "remove" && (

@@ -28,7 +28,7 @@ export function StartDialog({ offered, onClose }: Props): ReactElement {
   const { ask, mayRead } = useSession();
   const { sandbox } = useSimulating();
   const sources = SOURCES.filter((source) => mayRead || source === "sample");
-  const [type, setType] = useState<SandboxSource["type"]>(
+  const [type, setType] = useState<(typeof SOURCES)[number]>(
     sources.find((source) => source !== "sample" && offered[source] !== undefined) ?? "sample",
   );
   const [execution, setExecution] = useState(offered.execution ?? "");

@@ -18,6 +18,14 @@ export function editableFields(site: Fields, plural: string, described: Field[])
   );
 }
 
+/** The people of the copy whom a record names, in any field. */
+export function peopleIn(value: JsonValue | undefined, site: Fields): string[] {
+  if (typeof value === "string")
+    return Object.hasOwn(fieldsOf(site.employees), value) ? [value] : [];
+  if (typeof value !== "object" || value === null) return [];
+  return [...new Set(Object.values(value).flatMap((inner) => peopleIn(inner, site)))];
+}
+
 function holdsOf(value: JsonValue): Holds {
   if ([value].flat().every((item) => typeof item === "string")) return "text";
   if (typeof value === "number") return "number";

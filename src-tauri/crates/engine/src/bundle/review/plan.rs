@@ -96,6 +96,7 @@ impl<'a> Review<'a, '_> {
         }
         if let Some(answer) = &plan.answer {
             self.expressions([&answer.about], &[subject]);
+            self.expressions(&answer.opposite, &[]);
             self.expressions(
                 [&answer.verdict, &answer.says],
                 &[subject, "results", "consensus", "passed", "failed", "unknown"],

@@ -57,6 +57,15 @@ enum Content {
     LeftOut {
         execution: ExecutionId,
     },
+    /// An entry of the records. These follow the executions, and are not the whole of their stream.
+    Record {
+        header: String,
+        body: String,
+    },
+    /// As `LeftOut`, for an entry of the records.
+    RecordLeftOut {
+        seq: u64,
+    },
     End {
         #[serde(with = "hex")]
         signature: Vec<u8>,

@@ -47,11 +47,13 @@ struct Reading<'a> {
     group: Group,
     /// The number of the previous stream's first entry. Streams must come in that order, so none can come twice.
     previous_start: u64,
+    /// The number of the last entry of the records so far.
+    last_record: Option<u64>,
     left_out: Vec<String>,
     unmet: Option<Flaw>,
 }
 
-/// Returns the audit, and the ids of the executions that the pack says were left out. `progress` counts the
+/// Returns the audit, and what the pack says was left out: executions by id, and other entries by number. `progress` counts the
 /// bytes that are read.
 pub fn verify_pack(
     file: impl Read,
@@ -67,6 +69,7 @@ pub fn verify_pack(
         claimed: None,
         group: Group::default(),
         previous_start: 0,
+        last_record: None,
         left_out: Vec::new(),
         unmet: scrutiny.unmet(),
     };
@@ -163,6 +166,21 @@ impl Reading<'_> {
                 self.tenant_history.keep(Hash::of_json(&json!(files)), files)
             }
             (Content::AvalPack { .. } | Content::Bundle { .. }, _) => return Ok(Err("flaw.line")),
+            (Content::Record { header, body }, _) => {
+                let after = self.last_record.unwrap_or(0);
+                let found = serde_json::from_str::<Header>(&header).ok();
+                let is_in_place =
+                    |it: &Header| it.stream == Stream::Records && it.seq > after && self.previous_start > 0;
+                let Some(Header { seq, .. }) = found.filter(is_in_place) else { return Ok(Err("flaw.line")) };
+                self.close_group()?;
+                self.unmet.take_if(|_| self.scrutiny.expects(Hash::of(&header)));
+                (self.group.stream, self.last_record) = (Some(Stream::Records), Some(seq));
+                self.audit.tally.entries += 1;
+                self.group.lines.insert(seq, number);
+                self.group.transcript.written.push(Written { seq, header, body });
+            }
+            (Content::RecordLeftOut { seq }, _) => self.left_out.push(format!("#{seq}")),
+            (Content::Entry { .. }, _) if self.last_record.is_some() => return Ok(Err("flaw.line")),
             (Content::Entry { header, body }, _) => {
                 let Ok(Header { seq, stream, .. }) = serde_json::from_str(&header) else {
                     return Ok(Err("flaw.line"));
@@ -210,11 +228,12 @@ impl Reading<'_> {
 
     fn close_group(&mut self) -> Result<(), StoreError> {
         let Group { stream, transcript, .. } = &mut self.group;
-        transcript.withholds =
-            *stream == Some(Stream::Tenant) || self.claimed.as_ref().is_some_and(|(_, _, health)| !health);
+        transcript.withholds = matches!(stream, Some(Stream::Tenant | Stream::Records))
+            || self.claimed.as_ref().is_some_and(|(_, _, health)| !health);
         let fault = match stream {
             None => None,
             Some(Stream::Tenant) => self.tenant_history.follow(transcript).err(),
+            Some(Stream::Records) => transcript.open::<serde::de::IgnoredAny>().find_map(Result::err),
             Some(_) => {
                 let examined = examine(transcript, &self.tenant_history, self.scrutiny.deep);
                 self.audit.tally.add(examined.tally);

@@ -12,11 +12,15 @@ use crate::StoreError;
 use crate::audit::chain::{self, Chain};
 use crate::audit::examine::{Examined, examine};
 use crate::audit::{Audit, Progress, Scrutiny, TenantHistory, pipeline};
-use crate::store::{Db, Seal, Stream, Transcript, Written, seals_in};
+use crate::store::{Db, Record, Seal, Stream, Transcript, Written, seals_in};
 
 pub struct PackOrder<'a> {
     /// The first entry of each execution, in order.
     pub executions: &'a [u64],
+    /// The entries of the records that go with them, in order.
+    pub records: &'a [u64],
+    /// Whether a record may be in the pack. An entry with any that may not has all of its own withheld.
+    pub may_show: &'a dyn Fn(&Record) -> bool,
     pub health: Health,
     pub by: UserId,
     pub at: Instant,
@@ -24,6 +28,7 @@ pub struct PackOrder<'a> {
 }
 
 /// Whose health data a pack holds.
+#[derive(Clone)]
 pub enum Health {
     Nobodys,
     /// What was read of that person. Findings come a whole crew at a time, and so are withheld.
@@ -48,7 +53,7 @@ pub fn write_pack(
     audit.unexplained().cloned().map_or(Ok(()), Err)?;
     let (tenant, key) =
         (tenant_history.latest().ok_or(Flaw::at(1, "flaw.noTenant"))?, PublicKey::of(order.key));
-    let PackOrder { executions, health, by: exported_by, at: exported_at, .. } = order;
+    let PackOrder { executions, records, may_show, health, by: exported_by, at: exported_at, .. } = order;
 
     let mut pen = Pen { out, prev: Hash::default() };
     let (explained, tenant, head) = (&tenant.explained, tenant.profile.id.clone(), db.signed_head(&key)?);
@@ -66,7 +71,7 @@ pub fn write_pack(
     // The tenant's sealed values are left out, since they would let a passphrase be guessed.
     pen.stream(Transcript { seals: Default::default(), ..db.transcript(&Stream::Tenant)? })?;
 
-    progress.plan(executions.len() as u64);
+    progress.plan((executions.len() + records.len()) as u64);
     let chosen =
         parts.iter().filter(|(seq, _)| executions.binary_search(seq).is_ok()).filter_map(|(_, stream)| {
             match stream {
@@ -95,6 +100,22 @@ pub fn write_pack(
             progress.advance(1)
         },
     )?;
+    for seq in records {
+        match db.records_entry(*seq) {
+            Ok(entry) => {
+                let mut stored = db.transcript_at(*seq)?;
+                if !entry.events.iter().flat_map(|written| &written.records).all(may_show) {
+                    stored.seals.clear();
+                }
+                pen.entries(stored, |header, body| Content::Record { header, body })?;
+            }
+            Err(StoreError::Damaged(_)) if explained.iter().any(|known| known.seq == Some(*seq)) => {
+                pen.write(Content::RecordLeftOut { seq: *seq })?
+            }
+            Err(error) => return Err(error),
+        }
+        progress.advance(1)?;
+    }
     pen.write(Content::End { signature: order.key.sign(&message(pen.prev)).to_bytes().to_vec() })?;
     pen.out.flush().map_err(StoreError::other)
 }
@@ -139,13 +160,21 @@ impl<W: Write> Pen<W> {
         self.out.write_all(&line).map_err(StoreError::other)
     }
 
-    fn stream(&mut self, mut stream: Transcript) -> Result<(), StoreError> {
+    fn stream(&mut self, stream: Transcript) -> Result<(), StoreError> {
+        self.entries(stream, |header, body| Content::Entry { header, body })
+    }
+
+    fn entries(
+        &mut self,
+        mut stream: Transcript,
+        line: fn(String, String) -> Content,
+    ) -> Result<(), StoreError> {
         for Written { header, body, .. } in stream.written {
             let seals: Vec<_> =
                 seals_in(&body).filter_map(|(_, hash)| stream.seals.remove_entry(&hash)).collect();
             let erased: Vec<_> =
                 seals_in(&body).filter_map(|(_, hash)| stream.restated.remove_entry(&hash)).collect();
-            self.write(Content::Entry { header, body })?;
+            self.write(line(header, body))?;
             erased.into_iter().try_for_each(|(hash, _)| self.write(Content::Erased { hash }))?;
             seals.into_iter().try_for_each(|(hash, Seal { salt, body })| {
                 self.write(Content::Sealed { hash, salt, body })
