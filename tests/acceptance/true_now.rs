@@ -53,7 +53,7 @@ async fn a_permit_that_ends_first_does_not_block_a_precheck_and_the_export_has_i
     assert_eq!(json!([own["precheck"]["verdict"], own["clashes"]]), json!(["PASS", []]));
 
     let sheet = String::from_utf8(desk.export(json!({ "type": "board", "format": "csv" })).await).unwrap();
-    let blocked = sheet.lines().find(|line| line.starts_with("WP-1007")).unwrap();
+    let blocked = sheet.lines().find(|line| line.starts_with("\"WP-1007")).unwrap();
     says(blocked, "Vítor Assunção (EMP-201), worker");
     says(blocked, "Blocked. Vítor Assunção: NR-35 certificate ended");
 }
@@ -62,13 +62,13 @@ async fn a_permit_that_ends_first_does_not_block_a_precheck_and_the_export_has_i
 async fn people_shows_who_is_cleared_for_each_kind_of_work_and_a_course_that_the_bundle_adds() {
     let rule = "[[rule]]\nid = \"training.lifting\"\neach = true\napplies = \"does('LIFTING')\"\n";
     let judged = format!(
-        "\n{rule}pass = \"heldUntil(['NR-11'])\"\nrequire = [{{ that = \"holdsOneOf(['NR-11'])\", else = \"whyNot(['NR-11'])\" }}]\n"
+        "{rule}site = true\npass = \"heldUntil(['NR-11'])\"\nrequire = [{{ that = \"holdsOneOf(['NR-11'])\", else = \"whyNot(['NR-11'])\" }}]\n[[rule]]"
     );
     let words = "\n[words]\n\"training.lifting\" = \"Lifting training\"";
     let bundle = edited_bundle(&[
-        ("agents/training.toml", "", &judged),
-        ("agents/validator.toml", "", &format!("\n{rule}")),
-        ("settings.toml", "", "\n[courses.NR-11]\nmonths = 12\nabsenceDays = 90\n"),
+        ("agents/training.toml", "[[rule]]", &judged),
+        ("agents/validator.toml", "[[rule]]", &format!("{rule}[[rule]]")),
+        ("settings.toml", "[courses.FIRE]", "[courses.NR-11]\nmonths = 12\nabsenceDays = 90\n[courses.FIRE]"),
         (
             "vocabulary.toml",
             "[[column]]",
@@ -139,7 +139,7 @@ fn a_proposal_from_an_older_bundle_says_what_it_would_undo() {
     for stale in [earlier, proposed(&aval, &[from_an_old_copy.path().to_str().unwrap()], "A procedure")] {
         let said = undoes(&stale).to_string();
         assert!(
-            said.contains("“Less CO”") && said.contains("gas.coMax") && !said.contains("shiftHours"),
+            said.contains("“Less CO”") && said.contains("gas › coMax") && !said.contains("shiftHours"),
             "{said}"
         );
     }

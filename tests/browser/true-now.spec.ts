@@ -141,6 +141,6 @@ test("a scenario loaded with a draft runs, and a stale proposal says what it und
   });
   await expect(page.getByRole("button", { name: "mine.json" })).toBeVisible();
   await desk.link("Simulator").click();
-  await page.getByRole("button", { name: /own cases/ }).click();
+  await page.getByRole("button", { name: "Run the bundle's cases" }).click();
   await expect(page.getByRole("region", { name: "Scenarios" })).toContainText("cases/mine.json");
 });

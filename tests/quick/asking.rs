@@ -1,7 +1,7 @@
 //! Requests in words, and the plans that answer questions.
 
 use aval_protocol::Language;
-use aval_test_support::{ask, edit, edited_bundle, fault, last, play, play_with, site};
+use aval_test_support::{NOW, ask, edit, edited_bundle, fault, last, play, play_with, root, simulator, site};
 use serde_json::{Value, json};
 
 fn unclear(text: &str) -> Value {
@@ -259,7 +259,16 @@ fn namesakes_are_asked_about_and_told_apart_by_name_or_number() {
 fn requests_as_people_type_them_are_understood_and_answered() {
     let text = std::fs::read_to_string(aval_test_support::fixture("wordings.tsv")).unwrap();
     let asked: Vec<_> = text.lines().map(|line| ask(line.split('\t').next().unwrap(), json!({}))).collect();
-    for (line, step) in text.lines().zip(play(json!(asked)).steps) {
+    let demo = std::fs::read_to_string(root().join("src-tauri/crates/register/demo/site.json")).unwrap();
+    let scenario = json!({ "site": demo.parse::<Value>().unwrap(), "now": NOW, "steps": asked }).to_string();
+    let report =
+        simulator(None, Language::English).play("steps".as_ref(), &|_| Ok(scenario.clone())).unwrap();
+    assert_eq!(report.steps.len(), asked.len());
+    for (line, step) in text.lines().zip(report.steps) {
+        if let Some(text) = line.strip_suffix("\tasks back") {
+            assert_eq!(json!(step.refused), "AMBIGUOUS", "{text}");
+            continue;
+        }
         let view = step.looked_up.map_or(json!(step.execution), |found| json!(found));
         let rows =
             view["answer"]["rows"].as_array().into_iter().flatten().filter(|row| row["verdict"] == "PASS");

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ContextField } from "@/backend";
+import { Table } from "@/components/Table";
 
 import { useTerm } from "./useTerm";
 
@@ -21,24 +22,21 @@ export function VisibleFields({ context }: { context: ContextField[] }): ReactEl
       {rows.size === 0 ? (
         <p className="soft">{t("agents.contract.noContext")}</p>
       ) : (
-        <table className="table visible-fields" aria-label={t("agents.contract.context")}>
-          <thead>
-            <tr>
-              <th scope="col">{t("agents.contract.record")}</th>
-              <th scope="col">{t("agents.contract.fields")}</th>
-              <th scope="col">{t("agents.contract.sensitivity")}</th>
-            </tr>
-          </thead>
-          <tbody>
-            {[...rows].map(([key, { record, sensitivity, fields }]) => (
-              <tr key={key}>
-                <th scope="row">{record}</th>
-                <td>{fields.join(", ")}</td>
-                <td data-sensitivity={sensitivity}>{term("sensitivity", sensitivity)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table
+          className="visible-fields"
+          label={t("agents.contract.context")}
+          items={[...rows.values()]}
+          columns={[
+            [t("agents.contract.record"), ({ record }) => record],
+            [t("agents.contract.fields"), ({ fields }) => fields.join(", ")],
+            [
+              t("agents.contract.sensitivity"),
+              ({ sensitivity }) => (
+                <span data-sensitivity={sensitivity}>{term("sensitivity", sensitivity)}</span>
+              ),
+            ],
+          ]}
+        />
       )}
     </section>
   );

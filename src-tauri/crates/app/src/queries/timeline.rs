@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::activity::{damage_row, timeline_row};
 use super::{Queries, Snapshot, Viewer, or_damage, pinned};
 use crate::problem::Outcome;
-use crate::views::{Scene, field_changes, kind_in_words, person};
+use crate::views::{Scene, field_changes, kind_word, person};
 
 const MOST_EXECUTIONS: usize = 2000;
 
@@ -142,7 +142,7 @@ impl Snapshot<'_> {
         record: &Record,
         speech: &Speech<'_>,
     ) -> Line {
-        let message = speech.say(&why.clone().with("kind", kind_in_words(&record.kind, speech)));
+        let message = speech.say(&why.clone().with("kind", kind_word(&record.kind, speech)));
         let told = |kind, tone| timeline_row(header, kind, tone, message);
         match why.code.as_str() {
             "why.alert.raised" | "no.suspensionUnconfirmed" => told(LineKind::Alert, Tone::Failed),

@@ -176,7 +176,7 @@ pub fn listed_by_kind(ids: BTreeMap<String, Vec<String>>, speech: &Speech<'_>) -
             && ids.len() <= MOST_LISTED;
         format!(
             "{}: {}",
-            kind_in_words(&kind, speech),
+            speech.word(&kind_word(&kind, speech)),
             if is_named { ids.join(", ") } else { ids.len().to_string() }
         )
     });
@@ -184,9 +184,8 @@ pub fn listed_by_kind(ids: BTreeMap<String, Vec<String>>, speech: &Speech<'_>) -
 }
 
 /// A kind that the bundle no longer has is called by its plural.
-pub(crate) fn kind_in_words(kind: &str, speech: &Speech<'_>) -> String {
-    let key = format!("kind.{kind}");
-    Some(speech.word(&key)).filter(|word| *word != key).unwrap_or_else(|| kind.to_owned())
+pub(crate) fn kind_word(kind: &str, speech: &Speech<'_>) -> String {
+    Some(format!("kind.{kind}")).filter(|key| speech.word(key) != *key).unwrap_or_else(|| kind.to_owned())
 }
 
 pub(crate) fn account_view(account: &Account) -> AccountView {

@@ -65,7 +65,7 @@ struct Calendar {
 type Form = fn(&Calendar, &Captures<'_>) -> Option<When>;
 
 /// Each is matched against words that end in a space. The longest match counts.
-const FORMS: [(&str, Form); 19] = [
+const FORMS: [(&str, Form); 20] = [
     ("today|hoje|hj|tonight|this (morning|afternoon|evening)", |it, _| Some(on(it.today))),
     ("tomorrow|amanha|tmrw", |it, _| Some(on(it.today.succ_opt()?))),
     ("day after tomorrow|depois de amanha", |it, _| Some(on(it.today.succ_opt()?.succ_opt()?))),
@@ -87,6 +87,8 @@ const FORMS: [(&str, Form); 19] = [
         "((?<next>next|proxim[ao])|this|n?est[ae]|n?ess[ae]) <weekday>|(?<plain><weekday2>)( feira)?(?<later> que vem)?",
         Calendar::weekday,
     ),
+    // "A segunda" is also "the second".
+    ("d?a (segunda|quarta|quinta|sexta)", |_, _| None),
     ("(in|em|daqui( a)?) <count> <unit>|(?<n><number>) (?<u><units>) from (now|today)", |it, found| {
         let day = it.after(found)?;
         Some(When { day: Some(day), period: Some((it.today, day)) })
@@ -156,7 +158,9 @@ pub(super) fn read(words: &[String], today: NaiveDate, order: DateOrder) -> Opti
     let when = match (limit, when.period) {
         (Some(limit), Some((first, last))) => {
             let before = if first == today { last } else { first };
-            let last = if limit.name("before").is_some() { before.pred_opt()? } else { last };
+            // The last day of a month is before its end.
+            let is_an_end = ["end ", "fim ", "final "].iter().any(|word| text[start..].starts_with(word));
+            let last = if limit.name("before").is_some() && !is_an_end { before.pred_opt()? } else { last };
             if last < today { When::default() } else { When { day: Some(last), period: Some((today, last)) } }
         }
         _ => when,
