@@ -103,3 +103,31 @@ async fn a_permit_and_its_crew_are_told_as_they_stand_now() {
     let next = desk.try_to(json!({ "type": "ask", "text": "NR-35", "wait": true, "afresh": true })).await;
     says(&next["message"], "Which person");
 }
+
+#[tokio::test]
+async fn a_question_about_permits_is_answered_about_permits() {
+    let (aval, desk) = demo_desk().await;
+    desk.release("WP-1001").await;
+    desk.check("WP-1002").await;
+    desk.check("WP-1007").await;
+    for (text, permits) in [
+        ("quais PTs estão vencidas?", json!([])),
+        ("which permits are valid?", json!(["WP-1001"])),
+        ("which permits are waiting for a signature?", json!(["WP-1002"])),
+        ("quais PTs estão aguardando aprovação?", json!(["WP-1002"])),
+    ] {
+        let answer = asked(&desk, text).await;
+        assert_eq!(
+            json!([answer["answer"]["of"], saying_yes(&answer)]),
+            json!(["PERMITS", permits]),
+            "{text}"
+        );
+    }
+    for (text, headline) in [
+        ("does Sebastião's NR-35 expire in 9 days?", "Expires in those days"),
+        ("does Sebastião's NR-35 expire tomorrow?", "Expires later"),
+    ] {
+        assert_eq!(asked(&desk, text).await["headline"], headline);
+    }
+    says(aval.by("ana", &["ask", "Inês está liberada?"]).failed(2, "AMBIGUOUS"), "work");
+}

@@ -145,3 +145,18 @@ fn a_proposal_from_an_older_bundle_says_what_it_would_undo() {
     }
     assert_eq!(undoes(&proposed(&aval, &["--set", "shiftHours=9"], "Made since")), json!([]));
 }
+
+#[tokio::test]
+async fn a_new_bundle_says_first_whose_signatures_it_would_discard() {
+    let (aval, desk) = demo_desk().await;
+    desk.sign(&desk.check("WP-1003").await, "APPROVE", "ana").await;
+    desk.check("WP-1004").await;
+    let hash = proposed(&aval, &["--set", "gas.coMax=20"], "Less CO");
+    aval.by("edu", &["bundle", "evaluate", &hash]).exited(0);
+    aval.by("bruno", &["bundle", "certify", &hash, "security,evaluation,production"]).exited(0);
+    let said = aval.by("bruno", &["bundle", "activate", &hash]).stderr;
+    assert!(
+        said.contains("discards the signatures on WP-1003, by Ana Ribeiro") && !said.contains("WP-1004"),
+        "{said}"
+    );
+}

@@ -40,7 +40,7 @@ test("a question about one person is answered with evidence, and nothing to sign
   await expect(page.getByRole("tab")).toHaveText(["Answer", "Plan", "Messages", "History"]);
   await expect(desk.verdict.getByRole("button")).toHaveCount(0);
   await expect(desk.verdict).toContainText("Sebastião Gonçalves's NR-35 is valid until");
-  await expect(desk.inbox.getByRole("heading")).toHaveText(["Not checked"]);
+  await expect(desk.inbox.getByRole("heading")).toHaveText(["To be checked"]);
   await expect(page.getByRole("tabpanel")).toContainText("Monitor: The NR-35 certificate");
   await desk.audit();
 });

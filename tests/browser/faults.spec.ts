@@ -15,7 +15,7 @@ test("a source that is down blocks the permit and raises an alert", async ({
   site.down = /\/trainings$/;
   await desk.check("WP-1001");
   await expect(page.getByRole("region", { name: "Incidents" })).toContainText("unavailable");
-  await expect(desk.inbox.getByRole("heading")).toHaveText(["Alerts", "Blocked", "Not checked"]);
+  await expect(desk.inbox.getByRole("heading")).toHaveText(["Alerts", "Blocked", "To be checked"]);
   await expect(desk.item("WP-1001")).toHaveCount(2);
   await desk.audit();
 });

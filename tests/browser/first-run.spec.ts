@@ -13,7 +13,7 @@ test("the first run leads into the demo, labelled as one", async ({ desk, page }
 
   await desk.enterAs("Ana Ribeiro");
   await expect(page.getByRole("banner").getByText("DEMO", { exact: true })).toBeVisible();
-  await expect(desk.inbox.getByRole("heading")).toHaveText(["Not checked"]);
+  await expect(desk.inbox.getByRole("heading")).toHaveText(["To be checked"]);
   await expect(desk.inbox.getByRole("link")).toHaveCount(9);
   await desk.audit();
 });

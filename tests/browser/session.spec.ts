@@ -53,13 +53,13 @@ test("a stale demo offers to start again", async ({ aval, desk, page }) => {
   await expect(desk.button("Start the demo again…")).toBeVisible();
   await desk.audit();
   await desk.enterAs("Ana Ribeiro");
-  await expect(desk.inbox.getByRole("heading")).toHaveText(["Blocked", "Not checked"]);
+  await expect(desk.inbox.getByRole("heading")).toHaveText(["Blocked", "To be checked"]);
   await desk.button("Start the demo again…").click();
   await desk.audit();
   await desk.button("Start again").click();
 
   await desk.enterAs("Ana Ribeiro");
-  await expect(desk.inbox.getByRole("heading")).toHaveText(["Not checked"]);
+  await expect(desk.inbox.getByRole("heading")).toHaveText(["To be checked"]);
 });
 
 test("an auditor reads, and is offered no change", async ({ aval, desk, page }) => {

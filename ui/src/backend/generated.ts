@@ -1381,6 +1381,10 @@ undoes: Array<string>,
  */
 wouldStop: Array<Stoppage>, 
 /**
+ * The signatures that would be discarded with it, as sentences.
+ */
+discards: Array<string>, 
+/**
  * In the answer to activating or rolling back: the permits that were suspended.
  */
 stopped: Array<string>, stage: Stage, since: string, 

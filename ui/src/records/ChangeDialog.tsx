@@ -81,6 +81,7 @@ export function ChangeDialog(props: Props): ReactElement {
 interface ReasonProps extends Omit<Props, "change" | "draft" | "children"> {
   draftKey: DraftKey;
   consequence: string;
+  children?: ReactNode;
   suggested?: string;
   change: (reason: string) => RecordChange;
 }
@@ -90,12 +91,14 @@ export function ReasonChange({
   consequence,
   suggested = "",
   change,
+  children,
   ...dialog
 }: ReasonProps): ReactElement {
   const draft = useDraft(draftKey, { reason: suggested });
   const { reason } = draft.value;
   return (
     <ChangeDialog {...dialog} draft={draft} change={() => change(reason.trim())}>
+      {children}
       <p>{consequence}</p>
       <ReasonField value={reason} onChange={(reason) => draft.edit({ reason })} />
     </ChangeDialog>

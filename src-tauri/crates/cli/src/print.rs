@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use aval_protocol::{
     AccountView, AnswerView, ExecutionState, ExecutionView, FindingView, Inbox, LookedUp, RowsOf, Section,
-    SiteView, TaskView, Verdict,
+    SiteView, TaskView, Tone, Verdict,
 };
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
@@ -74,7 +74,7 @@ pub fn inbox(inbox: &Inbox, site: &SiteView) -> Vec<String> {
             Section::NeedsYou => "Needs you",
             Section::Waiting => "Waiting",
             Section::Blocked => "Blocked",
-            Section::NotChecked => "Not checked",
+            Section::NotChecked => "To be checked",
             Section::Recent => "Recent",
         };
         lines.extend([String::new(), heading.to_owned()]);
@@ -113,6 +113,7 @@ fn rows(answer: &AnswerView) -> Vec<String> {
     table(answer.rows.iter().map(|row| {
         let verdict = match (answer.of, row.verdict) {
             (RowsOf::Problems, _) | (_, Verdict::Unknown) => code(&row.verdict),
+            (_, Verdict::Pass) if row.tone == Tone::Failed => "NOT IN ORDER".to_owned(),
             (_, Verdict::Pass) => "YES".to_owned(),
             (_, Verdict::Fail) => "NO".to_owned(),
         };

@@ -101,9 +101,10 @@ fn counted(what: &str, tally: &Tally) -> String {
 }
 
 fn would_stop(file: &ReleaseFile) -> impl Iterator<Item = String> {
-    file.would_stop.iter().map(|it| {
+    let stops = file.would_stop.iter().map(|it| {
         format!("Putting it in force suspends {}. {}", it.permit_id, it.why.as_deref().unwrap_or_default())
-    })
+    });
+    stops.chain(file.discards.iter().cloned())
 }
 
 fn described(file: &ReleaseFile, in_full: bool) -> Vec<String> {

@@ -102,6 +102,8 @@ pub struct ReleaseFile {
     pub undoes: Vec<String>,
     /// The permits in force that putting it in force would suspend.
     pub would_stop: Vec<Stoppage>,
+    /// The signatures that would be discarded with it, as sentences.
+    pub discards: Vec<String>,
     /// In the answer to activating or rolling back: the permits that were suspended.
     pub stopped: Vec<String>,
 }

@@ -17,7 +17,7 @@ interface Props {
 
 /** What putting a bundle in force would stop, and which changes and edits it would lose. */
 export function Consequences({
-  file: { wouldStop, leftOut, undoes },
+  file: { wouldStop, leftOut, undoes, discards },
   imminent = false,
 }: Props): ReactElement {
   const { t } = useTranslation();
@@ -46,6 +46,13 @@ export function Consequences({
               </li>
             ))}
           </ul>
+        </Notice>
+      )}
+      {discards.length > 0 && (
+        <Notice tone="CONFLICT">
+          {discards.map((sentence) => (
+            <p key={sentence}>{sentence}</p>
+          ))}
         </Notice>
       )}
       {unlisted !== undefined && (

@@ -8,6 +8,7 @@ import { ReasonChange } from "@/records/ChangeDialog";
 import { FieldValue } from "@/records/described/FieldValue";
 import type { Values } from "@/records/described/values";
 import { type ReadingsRow, ReadingsTable } from "@/records/permits/ReadingsTable";
+import { SignaturesAtStake } from "@/records/permits/SignaturesAtStake";
 import { NoRecords } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
 import { useNow } from "@/time/useNow";
@@ -99,7 +100,9 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
           consequence={t("fieldwork.void.consequence")}
           change={(reason) => ({ type: "gasTest.void", id: voiding.id ?? "", reason })}
           onClose={() => setVoiding(null)}
-        />
+        >
+          <SignaturesAtStake permit={id} />
+        </ReasonChange>
       )}
     </Section>
   );

@@ -138,7 +138,9 @@ function IsolationDialog({ id, file, act, isolation, onClose }: DialogProps): Re
         variant="danger"
         consequence={consequence}
         change={(reason) => ({ type: "isolation.reportRemoved", point, reason })}
-      />
+      >
+        <SignaturesAtStake permit={id} />
+      </ReasonChange>
     );
   }
   const who = {

@@ -24,10 +24,21 @@ export function ClearedFor({
       </Status>
     );
   }
-  if (mayNot.length === 0) return <>{t("people.cleared.all")}</>;
-  return mayNot.length < may.length ? (
-    <>{t("people.cleared.allBut", { work: mayNot.join(", ") })}</>
-  ) : (
-    <>{may.join(", ")}</>
+  const yes = (text: string): ReactElement => (
+    <Status tone="NORMAL" icon="check">
+      {text}
+    </Status>
+  );
+  if (mayNot.length === 0) return yes(t("people.cleared.all"));
+  if (may.length <= mayNot.length) return yes(t("people.cleared.only", { work: may.join(", ") }));
+  return (
+    <div>
+      <div>
+        <Status tone="NORMAL" icon="dash">
+          {t("people.cleared.not", { work: mayNot.join(", ") })}
+        </Status>
+      </div>
+      {yes(t("people.cleared.others"))}
+    </div>
   );
 }

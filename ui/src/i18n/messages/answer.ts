@@ -13,6 +13,7 @@ export const en = {
   show: "Show",
   noMatch: "Nothing matches.",
   verdict: { ALL: "All", PASS: "Yes", FAIL: "No", UNKNOWN: "Unknown" },
+  amiss: "Not in order",
   cancel: {
     offer: "Cancel…",
     title: "Cancel this question?",
@@ -36,6 +37,7 @@ export const ptBR: typeof en = {
   show: "Mostrar",
   noMatch: "Nada corresponde à busca.",
   verdict: { ALL: "Todos", PASS: "Sim", FAIL: "Não", UNKNOWN: "Incerto" },
+  amiss: "Irregular",
   cancel: {
     offer: "Cancelar…",
     title: "Cancelar esta pergunta?",

@@ -15,7 +15,9 @@ export const en = {
   cleared: {
     title: "Cleared, as a worker, for",
     all: "All work",
-    allBut: "All but: {{work}}",
+    only: "Only {{work}}",
+    not: "Not {{work}}",
+    others: "Any other work",
     none: "No work",
   },
   holding: {
@@ -62,7 +64,9 @@ export const ptBR: typeof en = {
   cleared: {
     title: "Liberação como executante",
     all: "Todo trabalho",
-    allBut: "Tudo, menos: {{work}}",
+    only: "Só {{work}}",
+    not: "Não para {{work}}",
+    others: "Os demais trabalhos",
     none: "Nenhum trabalho",
   },
   holding: {

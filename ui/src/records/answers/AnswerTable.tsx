@@ -129,7 +129,10 @@ function Cells(props: { row: AnswerRow; brief?: boolean; children: ReactNode }):
       <th scope="row">{props.children}</th>
       <td>
         <Status tone={tone} icon={TONE_ICONS[tone] ?? (verdict === "PASS" ? "check" : "dash")}>
-          {t(`answer.verdict.${verdict}`)}
+          {/* Beside a name, a yes to "who is not cleared?" reads as a clearance. */}
+          {t(
+            verdict === "PASS" && tone === "FAILED" ? "answer.amiss" : `answer.verdict.${verdict}`,
+          )}
         </Status>
       </td>
       <td>

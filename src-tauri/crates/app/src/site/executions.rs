@@ -1,6 +1,6 @@
 //! Starting, signing, cancelling and showing executions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::execution::Start;
 use aval_engine::tenant::Refusal;
@@ -43,20 +43,29 @@ impl Site {
 
     /// The permit's waiting check, with the names of those who have signed it, if anyone has.
     pub(super) async fn signed_check(&self, permit: &str) -> Outcome<Option<(ExecutionId, Vec<String>)>> {
-        let permit = permit.to_owned();
+        Ok(self.waiting_checks(Some(permit)).await?.into_values().find(|(_, names)| !names.is_empty()))
+    }
+
+    /// By permit, each check that has come to a round of signatures and not ended, with the names of those who have signed it.
+    pub(super) async fn waiting_checks(
+        &self,
+        only: Option<&str>,
+    ) -> Outcome<BTreeMap<String, (ExecutionId, Vec<String>)>> {
+        let (only, tenant) = (only.map(str::to_owned), self.driver.tenant());
         let read = self.parts.store.reader().read(move |db| {
-            let live =
-                db.live_executions()?.into_iter().rfind(|it| it.subject == permit && it.plan == RELEASE_PLAN);
-            live.map(|row| db.execution(&row.id)).transpose()
+            let (mut live, mut waiting) = (db.live_executions()?, BTreeMap::new());
+            live.retain(|it| it.plan == RELEASE_PLAN && only.as_ref().is_none_or(|only| it.subject == *only));
+            for row in live {
+                let Some((it, _)) = db.execution(&row.id)? else { continue };
+                let Some(round) = it.round.as_ref().filter(|_| it.ending().is_none()) else { continue };
+                let signers =
+                    BTreeSet::from_iter(it.voters().chain(round.resolution.iter().map(|it| it.user())));
+                let names = signers.into_iter().map(|user| person(&tenant, user).name).collect();
+                waiting.insert(row.subject, (row.id, names));
+            }
+            Ok(waiting)
         });
-        let Some((it, _)) = read.await?.flatten().filter(|(it, _)| it.ending().is_none()) else {
-            return Ok(None);
-        };
-        let resolver =
-            it.round.as_ref().and_then(|round| round.resolution.as_ref()).map(|signed| signed.user());
-        let (signers, tenant) = (BTreeSet::from_iter(it.voters().chain(resolver)), self.driver.tenant());
-        let names: Vec<_> = signers.into_iter().map(|user| person(&tenant, user).name).collect();
-        Ok((!names.is_empty()).then(|| (it.origin.id.clone(), names)))
+        Ok(read.await?)
     }
 
     pub(super) async fn begin(&self, caller: &Caller, start: Start, wait: bool) -> Outcome<ExecutionView> {

@@ -344,7 +344,13 @@ impl Reads<'_> {
         } else {
             Vec::new()
         };
+        let waiting = if is_next { self.site.waiting_checks(None).await? } else { Default::default() };
+        let signed = waiting.into_iter().filter(|(_, (_, names))| !names.is_empty());
+        let discards = signed.map(|(permit, (_, names))| {
+            speech.say(&Phrase::new("bundle.discards").with("permit", permit).with("names", names))
+        });
         Ok(ReleaseFile {
+            discards: discards.collect(),
             release: self.rollout_view(hash, rollout).await?,
             differences,
             settings: settings::listed(&bundle, &speech),

@@ -179,7 +179,9 @@ impl Meaning {
             }
             Lookup::Permits => {
                 let is_listed = !["CLOSED", "CANCELLED", "signed"].into_iter().any(|it| is("status", it));
-                (says("permit") || has("status")) && (says("many") || has("employee")) && is_listed
+                // "Está liberada?" of a person asks whether she is cleared.
+                let is_of_permits = says("permit") || (has("status") && !has("employee"));
+                is_of_permits && (says("many") || says("permits") || has("employee")) && is_listed
             }
             Lookup::Working => {
                 says("atWork") || (is_pointed_to && (has("area") || has("work")) && !has("role"))

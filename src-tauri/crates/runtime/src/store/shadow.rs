@@ -11,7 +11,8 @@ use super::{Db, QUERY_TABLES, Seal, StoreError};
 /// The columns that name a row in a report, for each of the query tables.
 const NAMES: [&str; QUERY_TABLES.len()] =
     ["id", "term", "kind, id", "scope, owner", "dimension, name, measure", "erased", "id"];
-const TABLES_OF_FORMAT_1: usize = 5;
+/// Without its measures, which were counted another way. They decide nothing, and the migration counts them again.
+const TABLES_OF_FORMAT_1: usize = 4;
 
 impl Db<'_> {
     /// Only the journal of a format 1 store is ever taken over, so its schema is of no account.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aval_engine::{Phrase, Speech, Verdict};
-use aval_protocol::{AnswerRow, AnswerView, EmployeeStatus, Holding, PersonBrief, RowsOf, Standing};
+use aval_protocol::{AnswerRow, AnswerView, EmployeeStatus, Holding, PersonBrief, RowsOf, Standing, Tone};
 use aval_runtime::audit::Progress;
 use chrono::NaiveDate;
 
@@ -109,11 +109,13 @@ impl Reads<'_> {
         }
         meter.plan(people.len() as u64);
         let (headings, mut rows, mut already_ended) = (self.headings(), Vec::new(), 0);
+        let mut earliest = None;
         for page in people.chunks(PAGE) {
             for (person, cells) in page.iter().zip(self.cells(page, day).await?) {
                 let cells: Vec<_> =
                     picked.iter().filter_map(|at| headings.get(*at).zip(cells.get(*at))).collect();
                 already_ended += usize::from(Test::Ended.of(&cells) == Verdict::Pass);
+                earliest = cells.iter().filter_map(|(_, cell)| cell.until.filter(|_| counts(cell))).min();
                 let row = row(person, &cells, test, given.employee.is_some(), &speech);
                 rows.extend(Some(row).filter(|row| row.verdict != Verdict::Fail || given.employee.is_some()));
             }
@@ -139,6 +141,9 @@ impl Reads<'_> {
             .unwrap_or_default();
         let headline = match (test, row.verdict) {
             (Test::Ends(..), Verdict::Pass) => "lookUp.Ending".to_owned(),
+            (Test::Ends(first, _), Verdict::Fail) if row.tone == Tone::Normal && earliest.is_some() => {
+                (if earliest < Some(first) { "lookUp.EndsEarlier" } else { "lookUp.EndsLater" }).to_owned()
+            }
             _ => format!("lookUp.{:?}", row.tone),
         };
         Ok(Found {

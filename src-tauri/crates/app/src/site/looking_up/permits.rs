@@ -19,6 +19,9 @@ use crate::site::verdicts::once_each;
 use crate::views::tone_of;
 
 pub(super) const BLOCKED: &str = "blocked";
+/// It has a check that waits for people.
+const UNSIGNED: &str = "unsigned";
+const OVERDUE: &str = "overdue";
 
 /// A permit that has been accepted is still released.
 fn has_status(permit: &Permit, status: &str) -> bool {
@@ -122,6 +125,8 @@ impl Reads<'_> {
         let verdict = match asked.unwrap_or("RELEASED") {
             _ if permit.status.is_none() => Verdict::Unknown,
             BLOCKED => Verdict::yes_if(is_blocked),
+            UNSIGNED => Verdict::yes_if(!self.site.waiting_checks(Some(id)).await?.is_empty()),
+            OVERDUE => self.is_past_its_end(permit),
             "signed" => Verdict::yes_if(signers.is_some() || has_status(permit, "RELEASED")),
             "RELEASED" if has_status(permit, "RELEASED") => is_clear,
             other => Verdict::yes_if(has_status(permit, other)),
@@ -176,6 +181,10 @@ impl Reads<'_> {
             answer: AnswerView { verdict, of: RowsOf::Problems, rows },
             permit_id: Some(id.to_owned()),
         })
+    }
+
+    fn is_past_its_end(&self, permit: &Permit) -> Verdict {
+        permit.ends_at.map_or(Verdict::Unknown, |end| Verdict::yes_if(end <= self.now))
     }
 
     /// How its last check ended, if people decided that or it is in doubt.
@@ -246,6 +255,10 @@ impl Reads<'_> {
     pub(super) async fn permits(&self, given: &Given) -> Outcome<Found> {
         let (speech, own) = (self.speech_with_names(given).await?, self.site.own_reads(self.language).await?);
         let (judge, mut rows) = (own.judge(None, SHOWN_FOR).await?, Vec::new());
+        let waiting = match given.status.as_deref() {
+            Some(UNSIGNED) => self.site.waiting_checks(None).await?,
+            _ => BTreeMap::new(),
+        };
         for permit in self.asked_about(given, &UNFINISHED).await? {
             let (id, mut said) = (permit.id.clone().unwrap_or_default(), Vec::new());
             if has_status(&permit, "RELEASED") {
@@ -256,6 +269,8 @@ impl Reads<'_> {
             let verdict = match given.status.as_deref() {
                 _ if permit.status.is_none() => Verdict::Unknown,
                 Some(BLOCKED) => Verdict::yes_if(!said.is_empty()),
+                Some(UNSIGNED) => Verdict::yes_if(waiting.contains_key(&id)),
+                Some(OVERDUE) => self.is_past_its_end(&permit),
                 asked => Verdict::yes_if(asked.is_none_or(|status| has_status(&permit, status))),
             };
             let tone = if said.is_empty() && permit.status != Some(Suspended) {
