@@ -22,7 +22,7 @@ test("the registry shows contracts, and measures once there is work to measure",
   await aval.as("ana", "check", "WP-1007");
   await expect(row).toContainText("100%");
   await desk.tab("Measures").click();
-  await expect(agent.getByRole("row", { name: /reliability/ })).toContainText("1 of 1");
+  await expect(agent.getByRole("row", { name: /Reported in time/ })).toContainText("1 of 1");
   await desk.audit();
 
   await desk.tab("Costs").click();

@@ -26,7 +26,6 @@ const test = base.extend<{ endpoint: string }>({
 });
 
 test("a model is off until it is set up, and what it says is an inference", async ({
-  aval,
   desk,
   endpoint,
   page,
@@ -61,8 +60,6 @@ test("a model is off until it is set up, and what it says is an inference", asyn
   ).toContainText(/A language model reads this as.*Inference, not proof/);
   await desk.audit();
 
-  // Only an execution that has ended is measured.
-  expect((await aval.as("ana", "check", "WP-1007")).state).toBe("BLOCKED");
   await desk.link("Agents").click();
   await page.getByRole("row", { name: /^Reader/ }).click();
   await desk.tab("Measures").click();

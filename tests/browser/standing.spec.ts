@@ -214,7 +214,7 @@ test("a lethal reading between two signatures is told at once, and outlasts a re
 
   await tester.recordGasTest({}, "bottom");
   await expect(desk.headline).toHaveText("It has changed since this check");
-  await expect(desk.verdict.getByRole("button")).toHaveText(["Reject…", "Check again"]);
+  await expect(desk.verdict.getByRole("button")).toHaveText(["Reject…", "Check again…"]);
   await desk.audit();
   expect(signed).toEqual([]);
 

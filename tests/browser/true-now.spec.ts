@@ -31,7 +31,7 @@ test("an approver is shown what decides, and is told before a signature is disca
 
   await desk.link("People").click();
   await expect(page.getByRole("row", { name: "Sebastião" })).toContainText(
-    "Not confined space, electrical work",
+    "Not for confined space, electrical work",
   );
   await desk.audit();
 });
