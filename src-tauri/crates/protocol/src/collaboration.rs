@@ -6,9 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{
-    ApiError, ExecutionState, ExecutionView, FoundBy, MessageKind, MessageState, Response, Tone, Verdict,
-};
+use super::{ExecutionState, FoundBy, MessageKind, MessageState, Tone, Verdict};
 
 /// What was asked, and how it was understood.
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
@@ -60,32 +58,6 @@ pub struct LookedUp {
     /// The one permit that it is about.
     pub permit_id: Option<String>,
     pub at: DateTime<Utc>,
-}
-
-/// What a request in words comes to.
-pub enum Asked {
-    Execution(Box<ExecutionView>),
-    LookedUp(Box<LookedUp>),
-}
-
-impl From<Asked> for Response {
-    fn from(asked: Asked) -> Self {
-        match asked {
-            Asked::Execution(view) => view.into(),
-            Asked::LookedUp(answer) => answer.into(),
-        }
-    }
-}
-
-impl TryFrom<Response> for Asked {
-    type Error = ApiError;
-
-    fn try_from(response: Response) -> Result<Self, ApiError> {
-        match response {
-            Response::LookedUp(answer) => Ok(Self::LookedUp(answer)),
-            other => other.try_into().map(Self::Execution),
-        }
-    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]

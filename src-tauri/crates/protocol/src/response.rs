@@ -112,3 +112,29 @@ pub struct Changes {
     #[ts(optional)]
     pub remark: Option<String>,
 }
+
+/// What a request in words comes to.
+pub enum Asked {
+    Execution(Box<ExecutionView>),
+    LookedUp(Box<LookedUp>),
+}
+
+impl From<Asked> for Response {
+    fn from(asked: Asked) -> Self {
+        match asked {
+            Asked::Execution(view) => view.into(),
+            Asked::LookedUp(answer) => answer.into(),
+        }
+    }
+}
+
+impl TryFrom<Response> for Asked {
+    type Error = ApiError;
+
+    fn try_from(response: Response) -> Result<Self, ApiError> {
+        match response {
+            Response::LookedUp(answer) => Ok(Self::LookedUp(answer)),
+            other => other.try_into().map(Self::Execution),
+        }
+    }
+}

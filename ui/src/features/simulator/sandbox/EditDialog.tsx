@@ -63,7 +63,10 @@ export function EditDialog({ sandbox, onAdd, onClose }: StepFormProps): ReactEle
       JSON.stringify({ ...original, ...tidied(touched, values) }),
     ) as Fields;
     const change = { change: patchBetween(original, edited), copy: edited, remove: null }[mode];
-    if (change !== null && Object.keys(change).length === 0) return setUnchanged(draft);
+    if (change !== null && Object.keys(change).length === 0) {
+      setUnchanged(draft);
+      return;
+    }
     const patch = { [kind]: { [mode === "copy" ? newId : (id ?? "")]: change } };
     // The copy has only part of the records of someone who was not on the crew.
     bringIn.mutate(peopleIn(change, site), {

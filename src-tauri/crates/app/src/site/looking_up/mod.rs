@@ -16,6 +16,8 @@ use serde_json::Value;
 use super::Reads;
 use crate::problem::{Outcome, Problem};
 
+const BLOCKED: &str = "blocked";
+
 /// What the request gave.
 #[derive(Deserialize)]
 struct Given {
@@ -99,7 +101,7 @@ impl Reads<'_> {
         let given = Given::deserialize(input).map_err(Problem::internal)?;
         match lookup {
             Lookup::State => {
-                let status = given.status.as_deref().or(concepts.contains("why").then_some(permits::BLOCKED));
+                let status = given.status.as_deref().or(concepts.contains("why").then_some(BLOCKED));
                 self.state(given.permit.as_deref().unwrap_or_default(), status).await
             }
             Lookup::Crew => self.crew(&given).await,

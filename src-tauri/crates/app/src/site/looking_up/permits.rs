@@ -8,7 +8,7 @@ use aval_protocol::PermitStatus::{Accepted, Cancelled, Draft, Released, Suspende
 use aval_protocol::{AnswerRow, AnswerView, ErrorCode, Permit, PermitFile, RowsOf, Tone};
 use serde_json::json;
 
-use super::{Found, Given, not_on_file};
+use super::{BLOCKED, Found, Given, not_on_file};
 use crate::problem::{Outcome, Problem};
 use crate::site::Reads;
 use crate::site::board::UNFINISHED;
@@ -18,7 +18,6 @@ use crate::site::reads::OPEN;
 use crate::site::verdicts::once_each;
 use crate::views::tone_of;
 
-pub(super) const BLOCKED: &str = "blocked";
 /// It has a check that waits for people.
 const UNSIGNED: &str = "unsigned";
 const OVERDUE: &str = "overdue";
