@@ -88,11 +88,7 @@ test("a lost reply, a double click and a double Enter each save once", async ({ 
   const permits = new Permits(page, desk);
   const { form } = permits;
   await desk.enterAs("Ana Ribeiro");
-  await desk.link("Board").click();
-  await desk.button("New permit").click();
-  await form.getByLabel("Title").fill("Weld a handrail");
-  await form.getByLabel("Hot work").check();
-  await form.getByLabel("Area").selectOption({ label: "Pátio" });
+  await permits.beginWelding();
   await permits.pick("Requested by", "Carla Menezes");
   await permits.pick("Add to the crew", "Otávio Brandão");
   await loseReply(page, "change");

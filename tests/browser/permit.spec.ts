@@ -12,11 +12,7 @@ test("a new permit is blocked, mended, released, suspended, released again and c
   const { form } = permits;
 
   await desk.enterAs("Ana Ribeiro");
-  await desk.link("Board").click();
-  await desk.button("New permit").click();
-  await form.getByLabel("Title").fill("Weld a handrail");
-  await form.getByLabel("Hot work").check();
-  await form.getByLabel("Area").selectOption({ label: "Pátio" });
+  await permits.beginWelding();
   await form.getByLabel("Gas test points").fill("rail");
   await form.getByLabel("Isolation points").fill("V-9");
   await permits.pick("Requested by", "Carla Menezes");

@@ -25,6 +25,15 @@ export class Permits {
     this.stopped = page.getByRole("dialog", { name: "Work must stop" });
   }
 
+  /** Opens a new permit from the board, and fills in its title, work and area. */
+  async beginWelding(): Promise<void> {
+    await this.desk.link("Board").click();
+    await this.desk.button("New permit").click();
+    await this.form.getByLabel("Title").fill("Weld a handrail");
+    await this.form.getByLabel("Hot work").check();
+    await this.form.getByLabel("Area").selectOption({ label: "Pátio" });
+  }
+
   section(name: string): Locator {
     return this.page.getByRole("region", { name, exact: true });
   }

@@ -3,7 +3,7 @@ import "./bundles.css";
 import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ReleaseFile } from "@/backend";
+import type { ReleaseFile, Tone } from "@/backend";
 import { Notice } from "@/components/Notice";
 
 /** The API's stand-in for a permit, when those in force cannot be listed. */
@@ -25,16 +25,7 @@ export function Consequences({
   const unlisted = wouldStop.find(({ permitId }) => permitId === UNLISTED);
   return (
     <>
-      {undoes.length > 0 && (
-        <Notice tone="CONFLICT">
-          <strong>{t("bundles.undoes")}</strong>
-          <ul className="consequences">
-            {undoes.map((sentence) => (
-              <li key={sentence}>{sentence}</li>
-            ))}
-          </ul>
-        </Notice>
-      )}
+      <Listed tone="CONFLICT" title={t("bundles.undoes")} lines={undoes} />
       {stops.length > 0 && (
         <Notice tone="FAILED">
           <strong>{t("bundles.wouldStop", { count: stops.length })}</strong>
@@ -65,16 +56,21 @@ export function Consequences({
           {t("bundles.stopsNothing")}
         </Notice>
       )}
-      {leftOut.length > 0 && (
-        <Notice tone="UNKNOWN">
-          <strong>{t("bundles.leftOut")}</strong>
-          <ul className="consequences">
-            {leftOut.map((edit) => (
-              <li key={edit}>{edit}</li>
-            ))}
-          </ul>
-        </Notice>
-      )}
+      <Listed tone="UNKNOWN" title={t("bundles.leftOut")} lines={leftOut} />
     </>
+  );
+}
+
+function Listed(props: { tone: Tone; title: string; lines: string[] }): ReactElement | null {
+  if (props.lines.length === 0) return null;
+  return (
+    <Notice tone={props.tone}>
+      <strong>{props.title}</strong>
+      <ul className="consequences">
+        {props.lines.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </Notice>
   );
 }
