@@ -15,4 +15,4 @@ when { principal.roles.contains("approver") };
 
 // A simulation touches no record. Copying real ones into it, or rehearsing on them, also takes `read`.
 permit (principal, action == Action::"simulate", resource)
-when { !principal.roles.isEmpty() };
+when { !["requester", "field"].containsAll(principal.roles) };

@@ -1,14 +1,21 @@
 // Officers keep permits, people and field records.
 permit (principal, action == Action::"change", resource)
-when { principal.roles.contains("officer") && resource != Capability::"riskAnalysis.approve" };
+when { principal.roles.contains("officer") && ![Capability::"riskAnalysis.approve", Capability::"asset.confirm"].contains(resource) };
 
 permit (principal, action == Action::"change", resource)
 when {
   principal.roles.contains("approver") &&
   [
-    Capability::"riskAnalysis.approve", Capability::"workPermit.suspend", Capability::"alert.acknowledge"
+    Capability::"riskAnalysis.approve", Capability::"asset.confirm", Capability::"alert.acknowledge"
   ].contains(resource)
 };
+
+// Anyone who can see a permit can stop its work.
+permit (principal, action == Action::"change", resource == Capability::"workPermit.suspend")
+when { principal.roles.containsAny(["approver", "auditor"]) };
+
+// Withdrawing a "no" would bring back the answers before it.
+forbid (principal, action == Action::"change", resource == Capability::"checklist.withdraw");
 
 forbid (principal, action == Action::"change", resource)
 when { [Capability::"workPermit.accept", Capability::"riskAnalysis.approve"].contains(resource) }

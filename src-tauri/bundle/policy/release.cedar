@@ -29,6 +29,10 @@ when {
 }
 unless { context.approvals >= 2 };
 
+// And where a toxic gas is expected above its limit, or that cannot be told.
+forbid (principal, action == Action::"mutate", resource == Capability::"workPermit.release")
+unless { context.approvals >= 2 || (context.facts has toxicExpected && !context.facts.toxicExpected) };
+
 // Nobody releases alone on what they typed, nor where that cannot be told.
 forbid (principal, action == Action::"mutate", resource == Capability::"workPermit.release")
 unless { context.approvals >= 2 || (context.facts has typedBy && !context.signers.containsAny(context.facts.typedBy)) };

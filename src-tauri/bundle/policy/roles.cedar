@@ -22,7 +22,7 @@ permit (principal, action == Action::"seeActivity", resource)
 when { principal.roles.containsAny(["auditor", "admin"]) };
 
 permit (principal, action in [Action::"seeAgents", Action::"verify"], resource)
-when { !principal.roles.isEmpty() };
+when { !["requester", "field"].containsAll(principal.roles) };
 
 permit (principal, action == Action::"administer", resource)
 when { principal.roles.contains("admin") };

@@ -42,6 +42,10 @@ pub struct Claim<'a> {
     user: &'a str,
 }
 
+pub(crate) fn sees_only_own(bundle: &Bundle, account: &Account) -> bool {
+    !bundle.allows(account, Action::Read) && bundle.allows(account, Action::ReadOwn)
+}
+
 impl SignIn {
     pub(crate) fn new(now: Instant) -> Outcome<Self> {
         Ok(Self { id: hex::encode(keys::random::<12>()?), until: now + TOKEN_LIFE })
@@ -104,6 +108,8 @@ impl Tokens {
             doorbell: token(Purpose::Doorbell),
             may_check: may(Action::Check),
             may_read: may(Action::Read),
+            sees_own: sees_only_own(bundle, account),
+            firm: None,
             may_ask: may(Action::Ask),
             may_see_agents: may(Action::SeeAgents),
             may_administer: may(Action::Administer),

@@ -1,10 +1,11 @@
 //! Which system keeps each kind of record, and so which changes a person can make here.
 
-use aval_engine::{Account, Bundle, Connection, Duty, Phrase, Query, Tenant};
+use aval_engine::{Account, Bundle, Connection, Duty, Phrase, Query, Tenant, Tie};
 use serde_json::Value;
 
 use crate::problem::Problem;
 
+const SUPPLEMENT: &str = "record.supplement";
 pub(crate) const SUSPEND: &str = "workPermit.suspend";
 
 /// The remote system that keeps the records which this capability would change, or None if the register does.
@@ -25,15 +26,25 @@ pub(crate) fn can_suspend(tenant: &Tenant) -> bool {
     address(SUSPEND) == address("workPermit.get")
 }
 
+/// Whether the policies could allow it, on some record.
 pub(crate) fn roles_allow(account: &Account, bundle: &Bundle, capability: &str) -> bool {
+    [Tie::ALL, &[]].iter().any(|ties| ties_allow(account, bundle, capability, ties))
+}
+
+pub(crate) fn ties_allow(account: &Account, bundle: &Bundle, capability: &str, ties: &[Tie]) -> bool {
     let query = Query { capability: capability.into(), args: Value::Null, fields: Default::default() };
-    bundle.grant_change(account, query, true).is_some()
+    bundle.grant_change(account, query, true, ties).is_some()
 }
 
 /// The changes that the person could make here, if the records allow.
 pub(crate) fn may_change(account: &Account, tenant: &Tenant, bundle: &Bundle) -> Vec<String> {
     let possible = |capability: &&str| match *capability {
         SUSPEND => can_suspend(tenant),
+        SUPPLEMENT => bundle
+            .description
+            .kinds
+            .iter()
+            .any(|it| it.fields.iter().any(|it| it.supplied) && kept_by(tenant, &it.name).is_some()),
         other => kept_by(tenant, other).is_none(),
     };
     let all = bundle.capabilities.keys().map(|capability| capability.as_str());

@@ -44,7 +44,10 @@ impl NewSite {
             tx.append(&Stream::Tenant, Some(0), now, &self.events)?;
             Ok(match self.records {
                 Records::None => Ok(()),
-                Records::Demo(site) => Ok(aval_register::seed(tx, &self.bundle.description, now, &site)?),
+                Records::Demo(site) => {
+                    aval_register::seed(tx, &self.bundle.description, now, &site)?;
+                    aval_register::furnish_demo(tx, &self.bundle.description, now)
+                }
                 Records::SetUp(areas) => {
                     aval_register::set_up(tx, &self.bundle.description, &self.tenant, now, &areas)
                 }

@@ -71,6 +71,9 @@ impl From<Refusal> for Problem {
             Refusal::NotWaiting => ErrorCode::NotWaiting,
             Refusal::SegregationOfDuties => ErrorCode::SegregationOfDuties,
             Refusal::AlreadyVoted => ErrorCode::AlreadyVoted,
+            Refusal::WrongCapacity => {
+                return Self { code: ErrorCode::NotPermitted, phrase: Phrase::new("no.wrongCapacity") };
+            }
             Refusal::BindingChanged => ErrorCode::BindingChanged,
             Refusal::SecondNeeded => ErrorCode::SecondNeeded,
             Refusal::Invalid(phrase) => return Self::invalid(phrase),

@@ -26,6 +26,16 @@ fn leaves(table: &Value, above: &[String]) -> Vec<(Vec<String>, Value)> {
     table.as_object().into_iter().flatten().flat_map(of).collect()
 }
 
+/// The settings, with an empty checklist for each kind of work that has none, so that a form can begin one.
+fn editable(bundle: &Bundle) -> Vec<(Vec<String>, Value)> {
+    let (description, mut all) = (&bundle.description, leaves(&bundle.settings, &[]));
+    let lacking = description
+        .work()
+        .filter(|work| !description.checklists.is_empty() && !description.checklists.contains_key(*work));
+    all.extend(lacking.map(|work| (vec!["checklists".to_owned(), work.clone()], Value::Array(Vec::new()))));
+    all
+}
+
 fn at<'a>(document: &'a mut DocumentMut, path: &[String]) -> &'a mut Item {
     path.iter().fold(document.as_item_mut(), |table, key| &mut table[key])
 }
@@ -34,9 +44,9 @@ pub(crate) fn listed(bundle: &Bundle, speech: &Speech<'_>) -> Vec<Setting> {
     let word = |key: &str| {
         Some(speech.word(&format!("setting.{key}")))
             .filter(|word| !word.starts_with("setting."))
-            .unwrap_or_else(|| speech.word(key))
+            .unwrap_or_else(|| speech.label(key))
     };
-    let mut all = leaves(&bundle.settings, &[]);
+    let mut all = editable(bundle);
     all.sort_by_key(|(path, _)| path.len());
     let setting = |(path, value): (Vec<String>, Value)| {
         let mut keys = path.iter().rev().map(String::as_str);
@@ -57,7 +67,7 @@ pub(crate) fn changed(
     values: &BTreeMap<String, Value>,
     bounding: &Bundle,
 ) -> Outcome<Files> {
-    let known = leaves(&bundle.settings, &[]);
+    let known = editable(bundle);
     let placed = |(name, value): (&String, &Value)| {
         let found = known.iter().find(|(path, _)| path.join(".") == *name);
         found
@@ -115,6 +125,19 @@ pub(crate) fn carried_over(base: &Bundle, site: &Bundle, newer: &Bundle) -> Outc
     Ok((with(newer, own)?, bounded))
 }
 
+/// A list of tables has each on a line of its own, so that a change to one reads as one line.
+fn in_toml(value: &Value) -> Result<toml_edit::Value, String> {
+    let written = toml::Value::try_from(value).map_err(|error| error.to_string())?.to_string();
+    let mut new: toml_edit::Value =
+        written.parse().map_err(|error: toml_edit::TomlError| error.to_string())?;
+    if let Some(list) = new.as_array_mut().filter(|list| list.iter().any(toml_edit::Value::is_inline_table)) {
+        list.iter_mut().for_each(|item| item.decor_mut().set_prefix("\n  "));
+        list.set_trailing("\n");
+        list.set_trailing_comma(true);
+    }
+    Ok(new)
+}
+
 fn with(bundle: &Bundle, values: Vec<(Vec<String>, Value)>) -> Outcome<Files> {
     let mut document = document(bundle)?;
     for (path, value) in values {
@@ -125,8 +148,7 @@ fn with(bundle: &Bundle, values: Vec<(Vec<String>, Value)>) -> Outcome<Files> {
         // A rule that was written for a decimal may not take a whole number.
         let value = value.as_f64().filter(|_| old.is_some_and(Value::is_f64)).map_or(value, Value::from);
         let unfit = |_| Problem::invalid(Phrase::new("setting.unfit").with("path", path.join(".")));
-        let (mut new, place): (toml_edit::Value, _) =
-            (value.to_string().parse().map_err(unfit)?, at(&mut document, &path));
+        let (mut new, place) = (in_toml(&value).map_err(unfit)?, at(&mut document, &path));
         *new.decor_mut() = place.as_value().map(|old| old.decor().clone()).unwrap_or_default();
         *place = Item::Value(new);
     }

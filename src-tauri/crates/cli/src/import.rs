@@ -43,14 +43,17 @@ pub async fn run(client: &Client, command: Import) -> Result<Status, ApiError> {
     }
 }
 
+/// It reads one byte past the limit, which is enough for the file to be refused as too large.
+pub fn read_up_to(path: &std::path::Path, most_bytes: usize) -> Result<Bytes, ApiError> {
+    let mut data = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut data));
+    read.map(|_| Bytes(data.into())).map_err(|error| usage(format!("{}: {error}", path.display())))
+}
+
 fn spreadsheet(args: &Sheet) -> Result<Spreadsheet, ApiError> {
     let (kind, file) =
         args.kind.clone().zip(args.file.as_ref()).ok_or_else(|| usage("name a kind of record and a file"))?;
-    // Reading one byte past the limit is enough for the file to be refused as too large.
-    let mut data = Vec::new();
-    File::open(file)
-        .and_then(|file| file.take(Spreadsheet::MOST_BYTES as u64 + 1).read_to_end(&mut data))
-        .map_err(|error| usage(format!("{}: {error}", file.display())))?;
+    let data = read_up_to(file, Spreadsheet::MOST_BYTES)?;
     let columns = args.columns.iter().map(|(letter, field)| (letter.to_uppercase(), field.clone()));
     let mut values = BTreeMap::<_, BTreeMap<_, _>>::new();
     for (field, meaning) in args.values.iter().cloned() {
@@ -71,7 +74,7 @@ fn spreadsheet(args: &Sheet) -> Result<Spreadsheet, ApiError> {
         attest: Some(args.attest.iter().cloned().collect()),
     };
     let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Spreadsheet { kind, name, data: Bytes(data.into()), options })
+    Ok(Spreadsheet { kind, name, data, options })
 }
 
 async fn import(client: &Client, args: Sheet) -> Result<Status, ApiError> {

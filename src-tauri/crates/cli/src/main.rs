@@ -3,6 +3,7 @@
 mod accounts;
 mod agents;
 mod args;
+mod attachments;
 mod audit;
 mod backups;
 mod benchmark;
@@ -87,6 +88,7 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::People { search, expiring, out } => {
             permits::people(&client, search.unwrap_or_default(), expiring, out).await
         }
+        Command::Attachment(command) => attachments::run(&client, command).await,
         Command::Person(command) => person::run(&client, command).await,
         Command::Print { permit, out } => {
             permits::save(

@@ -193,7 +193,17 @@ pub fn blank_permit(tenant: &Tenant, speech: &Speech<'_>) -> Result<Vec<u8>, Unw
     }
     sheet.heading(&speech.word("isolationPoints"));
     sheet.form(["point", "appliedBy", "verifiedBy"].map(|label| (0.333, speech.word(label))), blanks(3));
-    for kind in description.plain().filter(|kind| kind.printed) {
+    for (work, items) in description.work().filter_map(|work| Some((work, description.checklists.get(work)?)))
+    {
+        sheet.heading(&speech.say(&Phrase::new("paper.itemsFor").with("work", work)));
+        for item in items {
+            let or_not =
+                if item.may_not_apply { speech.word("paper.orNotApplicable") } else { String::new() };
+            sheet.space(2.0);
+            sheet.text(&format!("☐ {} {or_not}", speech.word(&item.label())), BODY);
+        }
+    }
+    for kind in description.plain().filter(|kind| kind.printed && kind.answers().is_none()) {
         let fields = kind.on_paper();
         sheet.heading(&speech.label(&kind.title));
         sheet.form(

@@ -48,7 +48,7 @@ pub use language::{Language, Messages};
 pub use mapping::{Endpoint, Mapping, Page};
 pub use message::{Envelope, Message, MessageKind, MessageState};
 pub use phrase::{Phrase, Speech};
-pub use policy::{Action, Grant};
+pub use policy::{Action, Grant, Tie};
 pub use rule_agent::step as rule_agent_step;
 pub use signature::{Meaning, PublicKey, Signed, Statement};
 pub use tenant::{Account, Tenant};

@@ -102,7 +102,7 @@ async fn one_release(host: Arc<Host>, token: String, id: String) -> Result<Durat
     }
     let closing = [
         RecordChange::Suspend { id: id.clone(), reason: "The work is over".to_owned() },
-        RecordChange::HandBack { id: id.clone(), complete: true },
+        RecordChange::HandBack { id: id.clone(), complete: true, fields: None },
         RecordChange::Close { id: id.clone() },
     ];
     for change in closing {

@@ -44,8 +44,10 @@ impl<'a> ReadWrite<'a> {
 
     pub(crate) async fn inbox(self, limit: u32) -> Outcome<Inbox> {
         let mut inbox = self.site.inbox(self.caller, limit as usize).await?;
-        inbox.warnings.extend(self.live.backups.warning(self.caller.language));
         let Reads { tenant, bundle, account, .. } = self.reads;
+        if bundle.allows(account, Action::SeeAgents) || bundle.allows(account, Action::Read) {
+            inbox.warnings.extend(self.live.backups.warning(self.caller.language));
+        }
         if bundle.allows(account, Action::Administer) && self.live.folder.id != DEMO {
             let is_beside = self.live.folder.cluster.is_none() && self.live.backup_folder().shares_a_disk();
             let advice =

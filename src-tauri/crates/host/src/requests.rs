@@ -11,7 +11,8 @@ use crate::bundle_folder::shipped;
 use crate::route::Network::{No, WhileSettingUp, Yes};
 use crate::route::Who::{CaseByCase, Everyone};
 use crate::route::{
-    Home, Route, answer, in_folder, may, may_on, may_on_execution, no_token, read_only, read_write,
+    Home, Route, answer, in_folder, may, may_on, may_on_execution, no_token, read_only, read_or_own,
+    read_write,
 };
 use crate::{Served, VerifyOptions};
 
@@ -120,7 +121,7 @@ pub(crate) fn route(request: Request) -> Route {
         Request::Inbox { limit } => (Yes, read_write(Everyone, move |it| answer(it.inbox(limit)))),
         Request::Doorbell => (Yes, read_write(Everyone, |it| answer(it.site.doorbell(it.caller)))),
         Request::Changes { after_seq } => {
-            (Yes, read_write(Everyone, move |it| answer(it.site.changes(after_seq))))
+            (Yes, read_write(Everyone, move |it| answer(it.site.changes(it.caller, after_seq))))
         }
 
         // Executions.
@@ -183,27 +184,43 @@ pub(crate) fn route(request: Request) -> Route {
         ),
         Request::Imports => (Yes, read_write(may_on(&[Read], "imports"), |it| answer(it.reads.imports()))),
         Request::Permit { permit } => {
-            (Yes, read_write(may_on(&[Read], &permit), |it| answer(it.reads.permit_file(permit))))
+            (Yes, read_write(read_or_own(&permit), |it| answer(it.reads.permit_file(permit))))
         }
         Request::TryPermit { permit } => {
-            (Yes, read_write(may_on(&[Read], "permits"), |it| answer(it.reads.try_permit(permit))))
+            (Yes, read_write(read_or_own("permits"), |it| answer(it.reads.try_permit(permit))))
         }
         Request::Board { day, precheck } => {
             (Yes, read_write(may_on(&[Read], "permits"), move |it| answer(it.reads.board(day, precheck))))
         }
-        Request::Areas => (Yes, read_write(may_on(&[Read], "areas"), |it| answer(it.reads.areas()))),
+        Request::Areas => (Yes, read_write(read_or_own("areas"), |it| answer(it.reads.areas()))),
         Request::Assets { search } => {
             (Yes, read_write(may_on(&[Read], "assets"), |it| answer(it.reads.assets(search))))
         }
+        Request::Things { kind, search, tags, from } => (
+            Yes,
+            read_write(read_or_own("plant"), move |it| {
+                answer(it.reads.things(kind, search.unwrap_or_default(), tags, from.unwrap_or(0)))
+            }),
+        ),
+        Request::UnlistedAssets => {
+            (Yes, read_write(may_on(&[Read], "assets"), |it| answer(it.reads.unlisted_assets())))
+        }
+        Request::Attachments { of, owner } => {
+            (Yes, read_write(read_or_own(&owner), move |it| answer(it.reads.attachments(of, owner))))
+        }
+        Request::Attach { to, name, data } => {
+            (Yes, read_write(CaseByCase, |it| answer(it.site.attach(it.caller, to, name, data))))
+        }
+        Request::Submissions => (Yes, read_write(read_or_own("people"), |it| answer(it.reads.submissions()))),
         Request::Description => {
             (Yes, read_write(Everyone, |it| answer(async move { Ok(it.reads.description()) })))
         }
         Request::FindPeople { search } => {
-            (Yes, read_write(may_on(&[Read], "people"), |it| answer(it.reads.find_people(search))))
+            (Yes, read_write(read_or_own("people"), |it| answer(it.reads.find_people(search))))
         }
         Request::People { search, expiring, from } => (
             Yes,
-            read_write(may_on(&[Read], "people"), move |it| answer(it.reads.people(search, expiring, from))),
+            read_write(read_or_own("people"), move |it| answer(it.reads.people(search, expiring, from))),
         ),
         Request::Person { id } => {
             (Yes, read_write(may_on(&[Read], &id), |it| answer(it.reads.person_file(id))))
@@ -387,6 +404,18 @@ pub(crate) fn route(request: Request) -> Route {
             Yes,
             read_only(may_on(&[Read], &id), |it| {
                 it.download(|queries, viewer, file| queries.export_person(viewer, id, file))
+            }),
+        ),
+        Request::Export { what: Export::Attachment { id, person } } => (
+            Yes,
+            read_write(read_or_own("export"), |it| {
+                it.download(move |file| it.reads.export_attachment(id, person, file))
+            }),
+        ),
+        Request::Export { what: Export::UnlistedAssets { format } } => (
+            Yes,
+            read_write(may_on(&[Read], "export"), move |it| {
+                it.download(move |file| it.reads.export_unlisted_assets(format, file))
             }),
         ),
         Request::Export { what: Export::BlankPermit } => (

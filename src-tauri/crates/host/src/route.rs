@@ -119,6 +119,8 @@ pub(crate) enum Who {
     Everyone,
     /// Whoever the policies allow all of these actions.
     May(&'static [Action], Target),
+    /// Whoever may read, and whoever sees their own, whom the handler holds to that.
+    ReadersAndOwners(Target),
     /// The answer depends on the execution, the record or the account that the request names. So the engine
     /// asks the policies, or the handler does once it has read that.
     CaseByCase,
@@ -140,6 +142,10 @@ pub(crate) fn may_on(actions: &'static [Action], target: &str) -> Who {
     Who::May(actions, Target::Named(target.to_owned()))
 }
 
+pub(crate) fn read_or_own(target: &str) -> Who {
+    Who::ReadersAndOwners(Target::Named(target.to_owned()))
+}
+
 pub(crate) fn may_on_execution(actions: &'static [Action], id: &str) -> Who {
     Who::May(actions, Target::Execution(id.to_owned()))
 }
@@ -152,7 +158,13 @@ impl Who {
         bundle: &Bundle,
         store: &Reader,
     ) -> Outcome<Option<Refused>> {
-        let Self::May(actions, target) = self else { return Ok(None) };
+        let (actions, target) = match self {
+            Self::May(actions, target) => (actions, target),
+            Self::ReadersAndOwners(target) if !bundle.allows(account, Action::ReadOwn) => {
+                (&[Action::Read][..], target)
+            }
+            _ => return Ok(None),
+        };
         let (exists, target) = match target {
             Target::Nothing => (true, None),
             Target::Named(name) => (true, Some(name)),

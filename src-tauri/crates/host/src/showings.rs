@@ -56,6 +56,15 @@ pub(crate) fn shown_by(
             Some(("search", Some(rule), Vec::from_iter(filter.person.as_deref().map(typed_id))))
         }
         (Request::Person { id }, _) => of_person("person", id),
+        (Request::Attachments { owner, .. }, Response::Attachments(all)) => {
+            of_person("person", owner).filter(|_| all.iter().any(|it| it.health))
+        }
+        (_, Response::Submissions(all)) => {
+            let people = BTreeSet::from_iter(
+                all.iter().filter(|it| it.health).filter_map(|it| it.employee_id.clone()),
+            );
+            (!people.is_empty()).then(|| ("submissions", None, Vec::from_iter(people)))
+        }
         (Request::Sandbox { from: SandboxSource::People { people } }, _) => Some((
             "sandbox",
             people.first().map(|id| typed_id(id)),
@@ -82,6 +91,9 @@ pub(crate) fn shown_by(
             }
             Export::Report { execution, health: true } => {
                 Some(("report", Some(execution.clone()), Vec::new()))
+            }
+            Export::Attachment { id, person: Some(person) } => {
+                Some(("attachment", Some(id.clone()), vec![typed_id(person)]))
             }
             Export::Backup => Some(("backup", None, Vec::new())),
             _ => None,
@@ -119,6 +131,8 @@ pub(crate) fn without_health(request: &Request, mut response: Response, why: &st
     match (request, &mut response) {
         (Request::Rehearse { .. }, _) => return None,
         (_, Response::Execution(view)) => view.withhold_health(why),
+        (_, Response::Attachments(all)) => all.retain(|it| !it.health),
+        (_, Response::Submissions(all)) => all.retain(|it| !it.health),
         // The rest came from the person's own file.
         (_, Response::ImportReport(report)) => {
             report.changes.retain(|it| it.new);

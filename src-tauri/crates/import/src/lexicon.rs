@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aval_engine::Phrase;
-use aval_engine::bundle::{DateOrder, Description, Field, Holds, RecordKind};
+use aval_engine::bundle::{DateOrder, Description, Field, Holds, Owner, RecordKind};
 
 use crate::courses::Courses;
 use crate::files::unfit;
@@ -20,6 +20,7 @@ pub enum ImportKind {
     Exams,
     Trainings,
     Areas,
+    Plant,
     Own,
 }
 
@@ -33,6 +34,8 @@ impl ImportKind {
 pub struct Lexicon {
     pub kind: ImportKind,
     pub record: RecordKind,
+    /// The yes or no that every row says yes to, in a sheet of a part of the kind.
+    pub sublist: Option<String>,
     pub courses: Courses,
     pub(crate) date_order: DateOrder,
     pub(crate) words: Words,
@@ -47,27 +50,34 @@ pub struct Lexicon {
 
 impl Lexicon {
     pub fn of(description: &Description, plural: &str) -> Result<Self, Phrase> {
-        let all =
-            || description.kinds.iter().filter(|it| it.plain || it.is_of_people() || it.plural == "areas");
-        let known: Vec<_> = all().map(|kind| &kind.plural).collect();
-        let record = all()
-            .find(|kind| kind.plural == plural)
-            .ok_or_else(|| unfit("kind").with("kind", plural).with("known", known))?;
+        let all = description.kinds.iter().filter(|it| it.is_imported());
+        let known: Vec<_> = all
+            .flat_map(|it| [&it.plural].into_iter().chain(it.fields.iter().flat_map(|it| &it.sublist)))
+            .collect();
+        let found = description.listed_as(plural).filter(|(it, _)| it.is_imported());
+        let (record, sublist) =
+            found.ok_or_else(|| unfit("kind").with("kind", plural).with("known", known))?;
+        let plural = record.plural.as_str();
         let (vocabulary, people) = (&description.vocabulary, description.kind("employees"));
         let kind = match plural {
             "employees" => ImportKind::Employees,
             "exams" => ImportKind::Exams,
             "trainings" => ImportKind::Trainings,
             "areas" => ImportKind::Areas,
+            _ if record.of == Some(Owner::Plant) => ImportKind::Plant,
             _ => ImportKind::Own,
         };
         let spelt = |field| Spellings::of(field, vocabulary);
         let mut own = Self {
             kind,
             record: record.clone(),
+            sublist: sublist.map(|it| it.name.clone()),
             courses: Courses::of(description),
             date_order: vocabulary.date_order,
-            words: Words::of(&vocabulary.sheet, if kind == ImportKind::Own { "own" } else { plural }),
+            words: Words::of(
+                &vocabulary.sheet,
+                if matches!(kind, ImportKind::Own | ImportKind::Plant) { "own" } else { plural },
+            ),
             headers: BTreeMap::new(),
             statuses: people.and_then(|it| it.field("status")).map(spelt).unwrap_or_default(),
             spellings: record.asked().map(|field| (field.name.clone(), spelt(field))).collect(),
@@ -114,7 +124,7 @@ impl Lexicon {
         let is_whose =
             |it: &Field| self.kind == ImportKind::Employees && ["name", "cpf"].contains(&it.name.as_str());
         self.record.asked().filter(move |field| {
-            !matches!(field.holds, Holds::Records | Holds::Other)
+            !matches!(field.holds, Holds::Records | Holds::Answers | Holds::Other)
                 && field.name != "employer"
                 && !is_whose(field)
         })
@@ -145,7 +155,7 @@ impl Lexicon {
             ImportKind::Exams => &["examKind", "restrictions", "cancelled", "note"],
             ImportKind::Trainings => &["outcome", "cancelled", "note"],
             ImportKind::Areas => &["id"],
-            ImportKind::Own => &["cancelled", "note"],
+            ImportKind::Own | ImportKind::Plant => &["cancelled", "note"],
         };
         let whose = ["cpf", "name", "middleName", "surname", "employer"].into_iter();
         let whose = whose.filter(|field| self.record.is_of_people() && (*field != "cpf" || self.has_cpf));
@@ -175,15 +185,18 @@ impl Lexicon {
 
     /// The key of the words for what a column holds.
     pub fn label(&self, field: &str) -> String {
-        let own = self.record.field(field).filter(|_| !["employeeId", "id"].contains(&field));
+        let own = self
+            .record
+            .field(field)
+            .filter(|_| field != "employeeId" && (field != "id" || self.kind == ImportKind::Plant));
         own.map_or_else(|| format!("field.{field}"), |own| own.label.clone())
     }
 
-    /// Whether a row needs the field. A certificate may give its expiry alone, and nothing that a bundle adds to
-    /// employees may keep a dismissal out.
+    /// Whether a row needs the field. A certificate may give its expiry alone, one of the plant's things may
+    /// take several rows, and nothing that a bundle adds to employees may keep a dismissal out.
     pub(crate) fn needs(&self, field: &Field) -> bool {
         let is_spared = match self.kind {
-            ImportKind::Employees => true,
+            ImportKind::Employees | ImportKind::Plant => true,
             ImportKind::Trainings => ["course", "completedOn"].contains(&field.name.as_str()),
             _ => false,
         };

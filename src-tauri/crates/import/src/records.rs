@@ -17,7 +17,9 @@ impl<'a> Reader<'a> {
             _ if let Some(problem) = self.shifted() => vec![Err(problem)],
             ImportKind::Employees => vec![self.employee()],
             ImportKind::Exams => vec![self.exam()],
-            ImportKind::Own | ImportKind::Areas => vec![self.described(|field| self.layout.find(field))],
+            ImportKind::Own | ImportKind::Plant | ImportKind::Areas => {
+                vec![self.described(|field| self.layout.find(field))]
+            }
             ImportKind::Trainings if self.layout.is_matrix() => self.matrix(),
             ImportKind::Trainings => self.listed_training().transpose().into_iter().collect(),
         }

@@ -232,7 +232,7 @@ impl<'a> Reader<'a> {
                 json!(self.read(column, || fault("notAmount"), cells::number)?)
             }
             Holds::YesNo => json!(self.yes(column)?),
-            Holds::Text if field.list => json!(self.read(
+            Holds::Text | Holds::Person if field.list => json!(self.read(
                 column,
                 || fault("notText"),
                 |it| it.split([',', ';', '|', '\n']).map(text).collect::<Option<Vec<_>>>()

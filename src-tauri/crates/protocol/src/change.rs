@@ -17,7 +17,13 @@ use crate::{Fields, RecordKind};
 pub enum RecordChange {
     /// A change to its work, area, equipment, points or the bundle's own fields returns its risk analyses to draft.
     #[serde(rename = "workPermit.save")]
-    SavePermit { permit: Permit },
+    SavePermit {
+        permit: Permit,
+        /// For a new permit: the one that it is a copy of. That one's risk analyses are copied too, as drafts.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        copy_of: Option<String>,
+    },
     /// `by` is the employee id of one of the crew. Every rule that applies at acceptance is checked first.
     #[serde(rename = "workPermit.accept")]
     Accept { id: String, by: String },
@@ -32,7 +38,14 @@ pub enum RecordChange {
     #[serde(rename = "workPermit.handOver")]
     HandOver { id: String, to: String, note: String },
     #[serde(rename = "workPermit.handBack")]
-    HandBack { id: String, complete: bool },
+    HandBack {
+        id: String,
+        complete: bool,
+        /// The permit's fields that the bundle asks for at this step.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        fields: Option<Fields>,
+    },
     #[serde(rename = "workPermit.close")]
     Close { id: String },
     #[serde(rename = "workPermit.cancel")]
@@ -85,10 +98,21 @@ pub enum RecordChange {
     UndoImport { id: String },
     #[serde(rename = "alert.acknowledge")]
     Acknowledge { id: String },
+    /// Of a record that another system keeps: the fields that it lacks. `kind` is a plural, and `permitId` is whose it is.
+    #[serde(rename = "record.supplement")]
+    Supplement { kind: String, id: String, permit_id: Option<String>, fields: Fields },
+    /// Makes the change that a contractor asked for.
+    #[serde(rename = "submission.confirm")]
+    ConfirmSubmission { id: String },
+    #[serde(rename = "submission.decline")]
+    DeclineSubmission { id: String, reason: String },
+    #[serde(rename = "attachment.withdraw")]
+    WithdrawAttachment { id: String, reason: String },
 }
 
 /// `NAME.save` with the record under `NAME`, or `NAME.withdraw` with an `id` and a `reason`. A record that is saved
-/// with an id corrects that one, and may come with `was`.
+/// with an id corrects that one, and may come with `was`. One of the plant's with `new` is refused if its tag is on file,
+/// and `NAME.confirm` takes its `id` and `was`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct PlainChange {
     #[serde(rename = "type")]
@@ -111,7 +135,9 @@ impl<'de> Deserialize<'de> for AnyChange {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let change = Value::deserialize(deserializer)?;
         let read = match change["type"].as_str().and_then(|it| it.split_once('.')) {
-            Some((name, "save" | "withdraw")) if !RecordKind::is_fixed(name) => {
+            Some((name, "save" | "withdraw" | "confirm"))
+                if !RecordKind::is_fixed(name) && !["attachment", "submission"].contains(&name) =>
+            {
                 serde_json::from_value(change).map(Self::Plain)
             }
             _ => serde_json::from_value(change).map(Self::Fixed),

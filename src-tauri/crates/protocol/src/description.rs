@@ -18,6 +18,8 @@ pub struct Description {
     /// The kinds of work are the choices of a permit's `work`, and the gases are the fields of a gas test that have `gas`.
     pub kinds: Vec<RecordKind>,
     pub work: WorkLists,
+    /// By kind of work. The answers are the field of a permit's plain kind that holds `answers`.
+    pub checklists: BTreeMap<String, Vec<ChecklistItem>>,
     /// Questions that the ask box understands, by plan.
     pub examples: Vec<Choice>,
 }
@@ -39,4 +41,22 @@ pub struct Assets {
 pub struct AssetFile {
     pub id: String,
     pub records: Lists,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ChecklistItem {
+    pub id: String,
+    pub text: String,
+    pub may_not_apply: bool,
+}
+
+/// Records of one of the plant's kinds, by their tags.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Things {
+    pub rows: Vec<Fields>,
+    /// How many match.
+    pub total: usize,
+    /// Of the people and the areas that the rows name, by id.
+    pub names: BTreeMap<String, String>,
 }

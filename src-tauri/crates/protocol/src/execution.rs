@@ -45,6 +45,8 @@ pub struct ExecutionView {
     /// Of the latest check that ended: failed, then unknown, then passing.
     pub findings: Vec<FindingView>,
     pub approvals_required: u32,
+    /// Whose signatures must be among them.
+    pub capacities: Vec<CapacityView>,
     pub approved_by: Vec<String>,
     pub binding: Option<String>,
     /// The votes that stand.
@@ -427,4 +429,12 @@ impl FindingView {
     pub fn passes(&self) -> bool {
         self.verdict == Verdict::Pass
     }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+pub struct CapacityView {
+    pub label: String,
+    /// Any one of them will do.
+    pub names: Vec<String>,
+    pub signed: bool,
 }

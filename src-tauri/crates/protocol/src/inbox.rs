@@ -25,6 +25,8 @@ pub struct Inbox {
     /// Too few people can sign, or backups are failing. Sentences.
     pub warnings: Vec<String>,
     pub unconfirmed: Vec<Unconfirmed>,
+    /// How many of the contractors' records wait for this person to confirm them.
+    pub submissions: usize,
     /// Why the requested permits could not be listed, if they could not.
     pub source_problem: Option<String>,
 }
@@ -67,6 +69,10 @@ pub struct InboxItem {
     pub at: Option<DateTime<Utc>>,
     /// When the round or a gas test runs out, whichever is first.
     pub runs_out_at: Option<DateTime<Utc>>,
+    /// For someone who sees only their own: what they should be told of, as the doorbell has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub news: Option<String>,
 }
 
 /// Ids only: enough to tell that something is new, and nothing of what it is.
@@ -74,6 +80,8 @@ pub struct InboxItem {
 pub struct Doorbell {
     /// The executions that need this person.
     pub waiting: Vec<String>,
+    /// For someone who sees only their own: one for each of their permits that has been released, refused or stopped.
+    pub news: Vec<String>,
     /// Those that nobody has acknowledged.
     pub alerts: Vec<String>,
 }

@@ -2,6 +2,7 @@
 //! types and the OpenAPI document are made from them.
 
 mod agents;
+mod attachment;
 mod backup;
 mod change;
 mod collaboration;
@@ -26,6 +27,7 @@ mod simulator;
 mod site;
 
 pub use agents::*;
+pub use attachment::*;
 pub use aval_engine::tenant::{CaseKind, CaseResult, Certification, Stage, Tally};
 pub use aval_engine::{
     ClientAuth, Decision, Duty, ExecutionState, FoundBy, Health, Language, Meaning, MessageKind,

@@ -97,6 +97,17 @@ pub enum Export {
     Person {
         id: String,
     },
+    /// One that is health data needs its `person`, the employee id.
+    Attachment {
+        id: String,
+        #[serde(default)]
+        #[ts(optional)]
+        person: Option<String>,
+    },
+    /// What `unlistedAssets` answers, as a sheet to correct and import.
+    UnlistedAssets {
+        format: TableFormat,
+    },
     /// The whole site, encrypted.
     Backup,
 }
@@ -133,6 +144,8 @@ impl FilePart {
         let media_type = match ending {
             "pdf" => "application/pdf",
             "csv" => "text/csv",
+            "png" => "image/png",
+            "jpg" => "image/jpeg",
             "xlsx" => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
             "json" => "application/json",
             "jsonl" => "application/jsonl",

@@ -41,7 +41,7 @@ macro_rules! records {
 }
 
 records! {
-    /// The register keeps the last seven fields itself, whatever a form sends.
+    /// The register keeps the last eight fields itself, whatever a form sends.
     Permit {
         /// Left out, a new permit is given the next number.
         id: String,
@@ -75,6 +75,8 @@ records! {
         handed_back_at: Instant,
         /// The number of the paper form that it was issued on.
         on_paper: String,
+ /// The contractor that its requester worked for when it was saved.
+ firm: String,
     }
     Member { employee_id: String, role: String }
     /// The register keeps `status`, `version`, `writtenBy` and `approvedBy` itself. An edit sends the `version` that it saw.

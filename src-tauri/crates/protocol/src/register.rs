@@ -33,10 +33,14 @@ pub struct PermitFile {
     pub isolations: Vec<Isolation>,
     /// Its own records of the bundle's kinds, and its equipment's.
     pub records: Lists,
+    /// What the rules have to tell whoever works under it, such as the controls for a clash. Sentences.
+    pub notices: Vec<String>,
     /// Of each gas test that has a bad reading, by its id: the gases that are outside their limits.
     pub bad_readings: BTreeMap<String, Vec<String>>,
     /// Of one that is released or accepted.
     pub now: Option<PermitStanding>,
+    /// For someone who sees only their own, while it awaits release: what would block it.
+    pub precheck: Option<Precheck>,
     /// Each list that could not be read, as a sentence. It is then empty here.
     pub source_problems: Vec<String>,
     pub alerts: Vec<AlertView>,
@@ -183,4 +187,25 @@ pub struct PersonFile {
     #[serde(flatten)]
     #[ts(skip)]
     pub records: Lists,
+}
+
+/// A record of one of a contractor's people, which counts once an officer has confirmed it.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Submission {
+    pub id: String,
+    /// A plural.
+    pub kind: String,
+    pub firm: String,
+    /// None for someone who is not yet on file.
+    pub employee_id: Option<String>,
+    pub name: Option<String>,
+    /// Empty for the contractor, and once it has been declined.
+    pub record: super::Fields,
+    pub health: bool,
+    /// For an officer: what confirming it would do beside that, as a sentence.
+    pub remark: Option<String>,
+    pub by: String,
+    pub at: DateTime<Utc>,
+    pub declined_because: Option<String>,
 }

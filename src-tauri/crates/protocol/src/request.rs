@@ -333,6 +333,35 @@ pub enum Request {
     Assets {
         search: String,
     },
+    /// 100 to a page. `kind` is the plural of one of the plant's kinds, or of a part of one. With `tags`, only those.
+    /// Answered by `things`.
+    Things {
+        kind: String,
+        #[serde(default)]
+        #[ts(optional)]
+        search: Option<String>,
+        #[serde(default)]
+        #[ts(optional)]
+        tags: Option<Vec<String>>,
+        #[serde(default)]
+        #[ts(optional)]
+        from: Option<usize>,
+    },
+    /// The assets that permits name and that are not on file, as those permits describe them. Answered by `things`.
+    UnlistedAssets,
+    /// Of a permit, a person, an asset or one of the plant's things, and of their records. Answered by `attachments`.
+    Attachments {
+        of: Owner,
+        owner: String,
+    },
+    /// A PDF, PNG or JPEG of up to 20 MB. Answered by `changed`.
+    Attach {
+        to: AttachedTo,
+        name: String,
+        data: Bytes,
+    },
+    /// What contractors have recorded, and no officer has yet confirmed. Answered by `submissions`.
+    Submissions,
     /// Answered by `areas`.
     Areas,
     /// The first 30 whose name, id or employer has every word, whatever its case or accents. Answered by `foundPeople`.
@@ -423,7 +452,7 @@ pub enum Request {
 
 impl Request {
     pub fn carries_a_file(&self) -> bool {
-        matches!(self, Self::Import { .. } | Self::Upload { .. })
+        matches!(self, Self::Import { .. } | Self::Attach { .. } | Self::Upload { .. })
     }
 
     pub fn stops_work(&self) -> bool {

@@ -74,7 +74,7 @@ responses! {
     Board(Board),
     Areas(Vec<Area>),
     Description(Description),
-    Assets(Assets),
+    Assets(Assets), Things(Things), Attachments(Vec<Attachment>), Submissions(Vec<Submission>),
     FoundPeople(Vec<PersonBrief>),
     People(People),
     PersonFile(PersonFile),

@@ -38,7 +38,7 @@ pub struct DemoView {
 pub struct AccountView {
     pub user: String,
     pub name: String,
-    /// Of `officer`, `approver`, `auditor`, `developer` and `admin`.
+    /// Of those that the bundle lists.
     pub roles: Vec<String>,
     pub employee_id: Option<String>,
     /// Whether that number finds an employee. Without one they cannot sign. Only the list of accounts says.
@@ -69,6 +69,10 @@ pub struct Session {
     pub site: SiteView,
     pub may_check: bool,
     pub may_read: bool,
+    /// They may not read, and are shown what is their own.
+    pub sees_own: bool,
+    /// The contractor that such a person works for.
+    pub firm: Option<String>,
     pub may_ask: bool,
     pub may_see_agents: bool,
     pub may_administer: bool,

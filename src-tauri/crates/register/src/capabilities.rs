@@ -10,6 +10,8 @@ pub(crate) enum Operation<'a> {
     Get(Kind<'a>, &'a str),
     /// The records that are filed under any of these keys.
     Search(Kind<'a>, Vec<String>),
+    /// A list of the one record with that id, if there is one.
+    Only(Kind<'a>, &'a str),
     /// The permits that have had a gas test lately.
     Tested,
     Authorship,
@@ -24,6 +26,7 @@ impl<'a> Operation<'a> {
             "workPermit.get" => Self::Get(Kind::Permits, id),
             "employee.get" => Self::Get(Kind::Employees, id),
             "workPermit.search" if query.args["testedLately"] == true => Self::Tested,
+            "area.search" if let Some(id) = query.args["only"].as_str() => Self::Only(Kind::Areas, id),
             "authorship.search" => Self::Authorship,
             "release.search" => Self::Releases,
             "workPermit.search" => {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use aval_engine::bundle::{Description, Field, Holds, Owner, RecordKind};
+use aval_engine::bundle::{CONFIRMED_BY, Description, Field, Holds, Owner, RecordKind};
 use aval_engine::{Instant, Phrase, cpf};
 use aval_import::{Courses, plain};
 use aval_protocol::Fields;
@@ -51,7 +51,29 @@ impl Ledger<'_> {
         let person = |id: &str| self.person(Some(id), "employeeId");
         let conforming =
             Conforming { description, kind, now: self.now, today: self.today(), person: &person };
-        Ok(typed(&conforming.record(&json!(sent), &json!(old))?))
+        let record = conforming.record(&json!(sent), &json!(old))?;
+        // A gas test that names an unknown instrument must still be recorded, so only areas are looked up.
+        for field in
+            kind.fields.iter().filter(|it| !it.kept && it.refers.as_deref() == Some(Kind::Areas.name()))
+        {
+            record[&field.name].as_str().map_or(Ok(()), |id| self.on_file(Kind::Areas, "area.search", id))?;
+        }
+        Ok(typed(&record))
+    }
+
+    /// As `conformed`, for some of a record's fields on their own.
+    pub(crate) fn conformed_fields(
+        &self,
+        description: &Description,
+        kind: Kind<'_>,
+        fields: &[Field],
+        sent: &Fields,
+    ) -> Verdict<Fields> {
+        let kind = description.kind(kind.name()).ok_or_else(|| no("nobody"))?;
+        let person = |id: &str| self.person(Some(id), "employeeId");
+        let conforming =
+            Conforming { description, kind, now: self.now, today: self.today(), person: &person };
+        conforming.fields(fields, &sent.clone().into(), &|_| false)
     }
 
     /// As `conformed`, and with all that its kind requires.
@@ -71,7 +93,11 @@ impl Conforming<'_> {
     /// The record as it is to be stored. It has from `old` what Aval keeps itself, and what this bundle does not know.
     pub(crate) fn record(&self, sent: &Value, old: &Value) -> Verdict<Value> {
         // A record that was read and is sent back carries what Aval sets, and what it already had.
-        let is_echo = |name: &str| self.kind.is_built_in(name) || sent[name] == old[name];
+        let is_echo = |name: &str| {
+            self.kind.is_built_in(name)
+                || sent[name] == old[name]
+                || (self.kind.confirmed && name == CONFIRMED_BY)
+        };
         // Nobody is shown a CPF whole, so one that was left alone comes back masked.
         let is_masked = |field: &&Field| {
             field.holds == Holds::Cpf
@@ -183,6 +209,19 @@ impl Conforming<'_> {
                 let sent = Some(sent).filter(|it| it.is_object()).ok_or_else(unfit)?;
                 let inner = Value::Object(self.fields(&field.fields, sent, &|_| false)?);
                 require_filled(&field.fields, &inner).map(|()| inner)?
+            }
+            Holds::Answers => {
+                let items = || self.description.checklists.values().flatten().map(|item| &item.id);
+                let one = Field { holds: Holds::Choice, ..field.clone() };
+                let mut answers = Fields::new();
+                for (id, answer) in sent.as_object().ok_or_else(unfit)? {
+                    require(
+                        items().any(|own| own == id),
+                        no("unknownField").with("field", id).with("known", Vec::from_iter(items())),
+                    )?;
+                    answers.extend(self.one(&one, answer)?.map(|answer| (id.clone(), answer)));
+                }
+                answers.into()
             }
             Holds::Other => sent.clone(),
         }))

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use aval_engine::bundle::{Description, RecordKind, UNREAD};
+use aval_engine::bundle::{CONFIRMED_BY, Description, Owner, RecordKind, UNREAD};
 use aval_engine::{Instant, UserId};
 use aval_runtime::StoreError;
 use aval_runtime::audit::Lost;
@@ -37,7 +37,9 @@ pub fn put_in_doubt(
         let body = doubted(kind, old.body.clone());
         if body != old.body {
             in_doubt.entry(old.kind.clone()).or_default().push(old.id.clone());
-            if let Kind::Plain(plain) = kind {
+            if let Kind::Plain(plain) = kind
+                && plain.of != Some(Owner::Plant)
+            {
                 let owner = text(&old.body, plain.owner_field()).to_owned();
                 let (_, day) = latest.entry((old.kind, owner)).or_insert((plain, String::new()));
                 *day = day.clone().max(ending(plain, &old.body));
@@ -102,6 +104,13 @@ pub(crate) fn doubted(kind: Kind<'_>, mut body: Value) -> Value {
         }
         // A bad reading still stands, and a good one no longer counts.
         (Kind::GasTests, _) => json!({ "testedBy": null }),
+        // Its points and whatever else could stop work stay.
+        (Kind::Plain(plain), _) if plain.of == Some(Owner::Plant) => {
+            match plain.confirmed.then_some(CONFIRMED_BY).or(plain.dated.as_deref()) {
+                Some(field) => json!({ field: null }),
+                None => Value::Null,
+            }
+        }
         (Kind::Plain(plain), _) if !plain.is_adverse(&body) && !text(&body, "id").contains(UNREAD) => {
             Value::Null
         }

@@ -1,16 +1,23 @@
 //! The demo's invented site, with its dates moved to the present.
 
-use aval_engine::Instant;
+use aval_engine::bundle::Description;
+use aval_engine::{Instant, Query};
+use aval_protocol::{AttachedTo, Bytes};
+use aval_runtime::store::{StoreError, Tx};
 use chrono::{DateTime, NaiveDate, SubsecRound, TimeDelta};
 use chrono_tz::Tz;
 use serde_json::{Value, json};
 
-use crate::SiteFile;
+use crate::attachments::{self, Upload};
+use crate::ledger::Ledger;
+use crate::{Denial, Enclosed, SiteFile, changes};
 
 pub const DEMO_PASSPHRASE: &str = "aval-demo";
 
 const SITE: &str = include_str!("../demo/site.json");
 
+const SENT: &str = include_str!("../demo/submission.json");
+const SKETCH: &[u8] = include_bytes!("../demo/sketch.png");
 /// The moment for which the site's dates are written.
 const WRITTEN_FOR: &str = "2026-09-10T08:00:00-03:00";
 
@@ -37,6 +44,30 @@ pub fn demo_site(now: Instant) -> Result<(SiteFile, Instant), serde_json::Error>
         test["bumpTestedOn"] = json!(day(now - TESTED_AGO));
     }
     Ok((site, now + GOOD_FOR))
+}
+
+/// What a site's file cannot hold: a tank's sketch, and a certificate that a contractor has sent.
+pub fn furnish_demo(tx: &mut Tx<'_>, description: &Description, now: Instant) -> Result<(), Denial> {
+    let (tenant, _) = tx.db.tenant()?;
+    let enclosed = Enclosed { firm: Some("Montec".to_owned()), ..Enclosed::default() };
+    let mut ledger = Ledger::new(tx.db, &tenant, now, Some("rita".into()), "DEMO".to_owned());
+    ledger.enclosed = &enclosed;
+    let args: Value = serde_json::from_str(SENT).map_err(StoreError::from)?;
+    changes::make(
+        &mut ledger,
+        description,
+        &Query { capability: "training.save".into(), args, fields: Default::default() },
+    )?;
+
+    ledger.by = Some("bruno".into());
+    let to = AttachedTo { kind: "assets".to_owned(), owner: "TQ-12".to_owned(), record: None };
+    attachments::add(
+        tx,
+        &mut ledger,
+        description,
+        &Upload { to, name: "croqui.png".to_owned(), data: Bytes(SKETCH.into()) },
+    )?;
+    Ok(ledger.write(tx)?)
 }
 
 fn shift(value: &mut Value, time: TimeDelta, days: TimeDelta, zone: Tz) {

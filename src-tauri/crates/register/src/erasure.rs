@@ -33,6 +33,11 @@ pub fn without_person(
 ) -> Result<BTreeMap<Hash, String>, StoreError> {
     let (eraser, mut texts) = (Eraser::of(db, description, person)?, BTreeMap::new());
     let tenant_history = TenantHistory::of(db)?;
+    for (.., Record { kind, body, .. }) in crate::personal::changes_to(db, person)? {
+        if let Some(seq) = body["entry"].as_u64().filter(|_| kind == Kind::Attachments.name()) {
+            texts.extend(db.transcript_at(seq)?.sealed_texts().map(|(hash, _)| (hash, "{}".to_owned())));
+        }
+    }
     for stream in [Stream::Records, Stream::Memory] {
         for seq in db.entries_in(&stream, u64::MAX, i64::MAX as usize)? {
             let erase = |_, value: &mut Value| match (&stream, serde_json::from_value(value.clone())) {
@@ -155,7 +160,12 @@ impl<'a> Eraser<'a> {
             it.kind == Kind::Mappings.name()
                 && [&it.body, &it.before].iter().any(|it| it["person"] == self.person)
         };
-        records.retain(|it| !self.is_of_health(it) && !is_their_name(it));
+        // A scan or what a contractor sent can hold anything of theirs.
+        let is_their_paper = |it: &Record| {
+            [Kind::Attachments, Kind::Submissions].map(Kind::name).contains(&it.kind.as_str())
+                && [&it.body, &it.before].iter().any(|it| it["employeeId"] == self.person)
+        };
+        records.retain(|it| !self.is_of_health(it) && !is_their_name(it) && !is_their_paper(it));
         for Record { kind, id, body, before, .. } in &mut records {
             for body in [body, before].into_iter().filter(|it| it.is_object()) {
                 self.in_value(body);

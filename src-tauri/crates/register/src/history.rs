@@ -10,11 +10,12 @@ use chrono::TimeDelta;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::kind::{Kind, filing, holder};
+use crate::kind::{Kind, filing, holder, thing};
 use crate::ledger::{filed, record, stored, why};
 
 pub const RELEASE_PLAN: &str = "workPermit.release";
-const FIELD_RECORDS: [Kind<'_>; 3] = [Kind::RiskAnalyses, Kind::GasTests, Kind::Isolations];
+const FIELD_RECORDS: [Kind<'_>; 4] =
+    [Kind::RiskAnalyses, Kind::GasTests, Kind::Isolations, Kind::Supplements];
 const EXECUTIONS_LOOKED_THROUGH: usize = 1000;
 const APPROVED: &str = "why.riskAnalysis.approve";
 /// These change nothing that an analysis says.
@@ -108,6 +109,11 @@ pub(crate) fn authorship(
     #[derive(Deserialize)]
     struct Signed {
         by: Option<UserId>,
+        why: Why,
+    }
+    #[derive(Deserialize)]
+    struct Why {
+        code: String,
     }
     let (permit, mut rows) = (args["id"].as_str().unwrap_or_default(), BTreeMap::new());
     let mut add = |kind: &str,
@@ -175,7 +181,26 @@ pub(crate) fn authorship(
         }
         earlier.into_iter().rev().for_each(|(by, at)| add("earlier", None, person, by, at));
     }
+    for (plural, id) in things(args) {
+        for seq in db.having(&Term::new("recordOf", thing(plural, id)))?.into_iter().rev() {
+            let entry = db.records_outline::<Signed>(seq)?;
+            if now - entry.header.at > counts_for {
+                break;
+            }
+            // Confirming a record, like approving an analysis, types nothing.
+            for Signed { by, .. } in entry.events.into_iter().filter(|it| it.why.code != "why.confirmed") {
+                add(plural, Some(id), None, by, entry.header.at);
+            }
+        }
+    }
     Ok(rows.into_values().map(|(_, row)| row).collect())
+}
+
+/// The areas and the plant's things that `authorship.search` is asked about, each with its kind's plural.
+pub(crate) fn things(args: &Value) -> impl Iterator<Item = (&str, &str)> {
+    args["things"].as_object().into_iter().flatten().flat_map(|(plural, ids)| {
+        ids.as_array().into_iter().flatten().filter_map(|id| Some((plural.as_str(), id.as_str()?)))
+    })
 }
 
 /// The execution that last released the permit. With `under_way`, one whose release may have landed counts too.
@@ -199,7 +224,16 @@ pub(crate) fn releases(db: Db<'_>, args: &Value) -> Result<Value, StoreError> {
         let reads = it.grounds().filter(|call| call.query.capability.as_str() == "gasTest.search");
         let tests = reads.filter_map(|call| call.evidence.as_ref()?.answer.data()?.as_array()).flatten();
         let tests: BTreeSet<_> = tests.filter_map(|test| test["id"].as_str()).collect();
-        json!({ "id": it.origin.id, "permitId": args["id"], "at": it.checks.last().map(|check| check.started_at), "tests": tests })
+        let claims =
+            it.terms().into_iter().flat_map(|terms| &terms.conflict).flat_map(|conflict| &conflict.claims);
+        let about: Vec<_> =
+            claims.filter_map(|claim| claim.says.args.get("permits")?.as_array()).flatten().collect();
+        let resolution =
+            it.round.as_ref().and_then(|round| round.resolution.as_ref()?.statement.reason.as_ref());
+        json!({
+            "id": it.origin.id, "permitId": args["id"], "at": it.checks.last().map(|check| check.started_at),
+            "tests": tests, "about": about, "resolution": resolution,
+        })
     };
     Ok(last.into_iter().map(row).collect())
 }

@@ -26,11 +26,16 @@ pub enum Kind<'a> {
     Mappings,
     Receipts,
     Tested,
+    Attachments,
+    Submissions,
+    Supplements,
+    /// Which permits each person has requested.
+    Requests,
 }
 
 /// What the records of a permit, a person or an asset are filed under.
 pub(crate) fn filing(owner: Option<Owner>, id: &str) -> String {
-    if owner == Some(Owner::Asset) { bare_tag(id) } else { id.to_owned() }
+    if owner.is_some_and(Owner::is_tagged) { bare_tag(id) } else { id.to_owned() }
 }
 
 /// What the changes to them are found by. A person's id has no such beginning.
@@ -40,6 +45,11 @@ pub(crate) fn holder(owner: Owner, id: &str) -> String {
     } else {
         format!("{} {}", owner.resource(), filing(Some(owner), id))
     }
+}
+
+/// What the changes to an area or to one of the plant's things are found by.
+pub(crate) fn thing(plural: &str, id: &str) -> String {
+    format!("{plural} {}", bare_tag(id))
 }
 
 impl<'a> Kind<'a> {
@@ -84,6 +94,10 @@ impl<'a> Kind<'a> {
             Self::Mappings => "mappings",
             Self::Receipts => "receipts",
             Self::Tested => "tested",
+            Self::Attachments => "attachments",
+            Self::Submissions => "submissions",
+            Self::Supplements => "supplements",
+            Self::Requests => "requests",
         }
     }
 
@@ -104,6 +118,12 @@ impl<'a> Kind<'a> {
     pub(crate) fn holder_of(self, record: &Value) -> Option<String> {
         match self {
             Self::Employees => record["id"].as_str().map(str::to_owned),
+            Self::Plain(kind) if kind.of == Some(Owner::Plant) => {
+                Some(thing(&kind.plural, record["id"].as_str()?))
+            }
+            Self::Supplements if record["kind"] == Self::Areas.name() => {
+                Some(thing(Self::Areas.name(), record["record"].as_str()?))
+            }
             Self::Plain(kind) => Some(holder(kind.of?, record[kind.owner_field()].as_str()?)),
             _ => None,
         }
@@ -115,6 +135,9 @@ impl<'a> Kind<'a> {
         let key = match self {
             _ if record.is_null() => Some(WITHDRAWN),
             Self::Tested => record["day"].as_str(),
+            Self::Attachments => record["holder"].as_str(),
+            Self::Requests => record["requestedBy"].as_str(),
+            Self::Submissions => crate::submissions::filing(record),
             Self::Alerts => {
                 (record["clearedAt"].is_null() || record["acknowledgedBy"].is_null()).then_some(OPEN)
             }

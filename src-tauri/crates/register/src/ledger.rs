@@ -77,6 +77,11 @@ pub(crate) fn as_shown(
     )
 }
 
+pub(crate) fn only_known(args: &Map<String, Value>, known: &[&str]) -> Verdict<()> {
+    let other = args.keys().find(|name| !known.contains(&name.as_str()));
+    require(other.is_none(), no("unknownField").with("field", other).with("known", known))
+}
+
 /// A field that must be there.
 pub(crate) fn given<T>(value: Option<T>, field: &str) -> Verdict<T> {
     Ok(value.ok_or_else(|| no("blank").with("field", field))?)
@@ -120,13 +125,23 @@ pub fn typed<T: DeserializeOwned + Default>(record: &Value) -> T {
     })
 }
 
+/// An edit to what a bundle adds to an area, such as who has authority over it, can clear work, so its author must be found.
+fn reclassified(kind: Kind<'_>, id: &str, body: &Value, before: &Value) -> Option<String> {
+    let added = |area: &Value| typed::<aval_protocol::Area>(area).more;
+    (matches!(kind, Kind::Areas) && !before.is_null() && added(body) != added(before))
+        .then(|| crate::kind::thing(kind.name(), id))
+}
+
 pub(crate) fn record(kind: Kind<'_>, id: &str, body: Value, before: Value) -> Record {
     Record {
         kind: kind.name().to_owned(),
         id: id.to_owned(),
         filed_under: kind.filed_under(&body),
         topic: kind.permit_of(&body).or(kind.permit_of(&before)).map(str::to_owned),
-        person: kind.holder_of(&body).or(kind.holder_of(&before)),
+        person: kind
+            .holder_of(&body)
+            .or(kind.holder_of(&before))
+            .or_else(|| reclassified(kind, id, &body, &before)),
         body,
         before,
     }
@@ -150,6 +165,19 @@ pub fn filed<T: DeserializeOwned + Default>(
     Ok(db.records(kind.name(), under)?.iter().map(|(body, _)| typed(body)).collect())
 }
 
+/// What goes with a change that the register cannot tell for itself, since another system may keep it.
+#[derive(Default)]
+pub struct Enclosed {
+    /// To undo an import: the people and the areas that an open permit names, which are never taken off the file.
+    pub at_work: BTreeSet<String>,
+    /// The permit that a record is being added to.
+    pub permit: Value,
+    /// The contractor that a permit's requester works for, or whose record is only being submitted.
+    pub firm: Option<String>,
+}
+
+static NOTHING: Enclosed = Enclosed { at_work: BTreeSet::new(), permit: Value::Null, firm: None };
+
 pub(crate) struct Ledger<'a> {
     pub db: Db<'a>,
     pub tenant: &'a Tenant,
@@ -157,8 +185,7 @@ pub(crate) struct Ledger<'a> {
     pub by: Option<UserId>,
     /// An id for a new record, which is the same if the call is repeated.
     pub fresh_id: String,
-    /// The people and the areas that an open permit names, wherever permits are kept. Given only to undo an import.
-    pub at_work: BTreeSet<String>,
+    pub enclosed: &'a Enclosed,
     /// Follows an import as it is written, and can stop it.
     pub meter: Arc<Progress>,
     pending: Vec<RecordsWritten>,
@@ -172,16 +199,7 @@ impl<'a> Ledger<'a> {
         by: Option<UserId>,
         fresh_id: String,
     ) -> Self {
-        Self {
-            db,
-            tenant,
-            now,
-            by,
-            fresh_id,
-            at_work: BTreeSet::new(),
-            meter: Arc::default(),
-            pending: Vec::new(),
-        }
+        Self { db, tenant, now, by, fresh_id, enclosed: &NOTHING, meter: Arc::default(), pending: Vec::new() }
     }
 
     pub(crate) fn today(&self) -> chrono::NaiveDate {

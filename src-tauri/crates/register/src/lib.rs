@@ -2,6 +2,7 @@
 //! can do to them.
 
 mod alerts;
+pub mod attachments;
 mod capabilities;
 mod changes;
 mod conform;
@@ -19,11 +20,15 @@ mod namesakes;
 mod overlay;
 mod people_index;
 mod personal;
+pub mod plant;
 mod reads;
 mod register;
+mod requests;
 mod restoring;
 mod simulated;
 mod site;
+pub mod submissions;
+mod supplements;
 mod tested;
 mod unreadable;
 mod witness;
@@ -32,16 +37,17 @@ pub use alerts::{Alert, Sighting, Trouble, clear_others, note_sighting, open_ale
 pub use changes::steps_from;
 pub use copies::{copies, copy_id};
 pub use damage::{InDoubt, put_in_doubt};
-pub use demo::{DEMO_PASSPHRASE, demo_site};
+pub use demo::{DEMO_PASSPHRASE, demo_site, furnish_demo};
 pub use erasure::without_person;
 pub use history::{RELEASE_PLAN, authors, last_release, note_own_approvals};
 pub use kind::Kind;
-pub use ledger::{Denial, filed, stored, typed};
+pub use ledger::{Denial, Enclosed, filed, stored, typed};
 pub use overlay::Rehearsed;
 pub use people_index::holder_of_cpf;
 pub use personal::{changes_to, kept_until, permits_of};
 pub use reads::still_holds;
 pub use register::{Register, SOURCE, names, note, seed, set_up};
+pub use requests::requested_by;
 pub use restoring::{Carried, restored};
 pub use simulated::{FaultKind, SimulatedSite};
 pub use site::{SiteFile, SiteUser};

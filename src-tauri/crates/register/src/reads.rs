@@ -43,6 +43,9 @@ pub(crate) fn read_records(
         Ok(Operation::Get(kind, id)) => {
             (records.one(kind, id)?.into_iter().filter(|(body, _)| !body.is_null()).collect(), false)
         }
+        Ok(Operation::Only(kind, id)) => {
+            (records.one(kind, id)?.into_iter().filter(|(body, _)| !body.is_null()).collect(), true)
+        }
         Ok(Operation::Search(kind, keys)) => {
             let lists =
                 keys.into_iter().map(|key| records.under(kind, &key)).collect::<Result<Vec<_>, _>>()?;

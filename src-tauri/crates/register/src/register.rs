@@ -13,7 +13,7 @@ use crate::changes;
 use crate::imports::new_area_id;
 use crate::ledger::{Denial, Done, Ledger, filled, no, record, require, stored};
 use crate::reads::{read, still_holds};
-use crate::{Kind, SiteFile, imports};
+use crate::{Enclosed, Kind, SiteFile, attachments, imports, supplements};
 
 /// What evidence calls the register.
 pub const SOURCE: &str = "register";
@@ -31,7 +31,8 @@ pub fn seed(
     site: &SiteFile,
 ) -> Result<(), StoreError> {
     let records = Kind::all(description).flat_map(|kind| {
-        site.select(kind, |_, _| true).map(move |(id, body)| record(kind, id, body, Value::Null))
+        site.select(kind, |_, _| true)
+            .map(move |(id, body)| record(kind, id, site.spelt_out(description, kind, body), Value::Null))
     });
     tx.write_records(
         at,
@@ -138,6 +139,19 @@ impl Connector for Register {
         };
         Ok(outcome.map_err(failure)??)
     }
+
+    async fn supplement(&self, bundle: &Bundle, query: &Query, records: &mut Value) -> Result<(), Failure> {
+        if !supplements::are_read_by(&bundle.description, query) {
+            return Ok(());
+        }
+        let (description, query, mut own) = (bundle.description.clone(), query.clone(), records.take());
+        let read = self
+            .store
+            .quick()
+            .read(move |db| supplements::add(db, &description, &query, &mut own).map(|()| own));
+        *records = read.await.map_err(|error| Failure::because(Cause::Unavailable, error.to_string()))?;
+        Ok(())
+    }
 }
 
 /// Makes a change, in the same transaction as the test that the reads it rests on still hold.
@@ -203,15 +217,15 @@ fn change(
         return require(is_same, no("alreadyDone").with("id", &receipt["id"])).map(|()| receipt);
     }
     let (tenant, _) = tx.db.tenant()?;
-    let mut ledger = Ledger::new(tx.db, &tenant, now, Some(by), key[..10].to_uppercase());
-    let enclosed = order.file.as_deref();
-    ledger.at_work = enclosed
-        .and_then(|it| it.downcast_ref::<imports::AtWork>())
-        .map(|it| it.0.clone())
-        .unwrap_or_default();
-    let (id, remark): Done = match enclosed.and_then(|it| it.downcast_ref()) {
-        Some(file) => imports::apply(&mut ledger, description, &query.args, file)?,
-        None => changes::make(&mut ledger, description, query)?,
+    let (enclosed, db) = (order.file.as_deref(), tx.db);
+    let mut ledger = Ledger::new(db, &tenant, now, Some(by), key[..10].to_uppercase());
+    ledger.enclosed = enclosed.and_then(|it| it.downcast_ref::<Enclosed>()).unwrap_or(ledger.enclosed);
+    let (id, remark): Done = if let Some(sheet) = enclosed.and_then(|it| it.downcast_ref()) {
+        imports::apply(&mut ledger, description, &query.args, sheet)?
+    } else if let Some(file) = enclosed.and_then(|it| it.downcast_ref()) {
+        (attachments::add(tx, &mut ledger, description, file)?, None)
+    } else {
+        changes::make(&mut ledger, description, query)?
     };
     let mut receipt = json!({ "id": id, "remark": remark });
     if order.once {

@@ -10,9 +10,11 @@ use serde_json::{Value, json};
 
 use crate::Kind;
 use crate::changes::suspend_all;
-use crate::damage::ending;
+use crate::damage::{doubted, ending};
 use crate::imports::{add_absences, marker};
+use crate::ledger::typed;
 use crate::ledger::{Ledger, Verdict, record, stored, text, why};
+use aval_protocol::{Area, Owner};
 
 #[derive(Default)]
 pub struct Carried {
@@ -48,7 +50,13 @@ pub fn restored(
     for (key, it) in &last {
         let kind = description.kind(&it.kind).map(Kind::of);
         let fate = match kind {
+            // Its content is in an entry that the backup lacks. A withdrawal needs none.
+            None if it.kind == Kind::Attachments.name() && !it.body.is_null() => {
+                carried.lost.entry(it.kind.clone()).or_default().push(it.id.clone());
+                continue;
+            }
             _ if it.topic.as_ref().is_some_and(|topic| permits.contains(topic)) => Fate::Kept,
+            None if it.kind == Kind::Supplements.name() && it.topic.is_none() => Fate::Kept,
             Some(kind) => fate(&ledger, kind, it, needed.contains(it.id.as_str()))?,
             // Other work on the same equipment finds a reading by this.
             None if it.kind == Kind::Tested.name() => Fate::Kept,
@@ -129,6 +137,16 @@ fn fate(ledger: &Ledger<'_>, kind: Kind<'_>, it: &Record, is_needed: bool) -> Ve
         _ if it.body.is_null() => Fate::Kept,
         (Kind::Areas, _) if it.body["alarm"] == true => Fate::Kept,
         (Kind::Areas | Kind::Employees, None) if is_needed => Fate::Kept,
+        (Kind::Areas, Some(old)) => {
+            let since = Area { more: typed::<Area>(&it.body).more, ..typed(&old) };
+            Fate::Partly(Vec::from_iter(
+                (since != typed(&old)).then(|| record(kind, &it.id, json!(since), old)),
+            ))
+        }
+        // It may have gained a point since, so the later record is kept, to be confirmed or recorded again.
+        (Kind::Plain(plain), old) if plain.of == Some(Owner::Plant) => {
+            Fate::Partly(vec![record(kind, &it.id, doubted(kind, it.body.clone()), old.unwrap_or_default())])
+        }
         (Kind::Employees, Some(old)) => {
             let stricter = stricter(old.clone(), &it.body);
             Fate::Partly(Vec::from_iter((stricter != old).then(|| record(kind, &it.id, stricter, old))))

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::SiteFile;
 use crate::capabilities::{Operation, released};
-use crate::kind::{Kind, holder};
+use crate::kind::{Kind, holder, thing};
 
 pub struct SimulatedSite(Mutex<State>);
 
@@ -82,9 +82,12 @@ impl SimulatedSite {
             }
             Operation::Search(kind, keys) => Some(
                 site.select(kind, |_, record| keys.contains(&kind.filed_under(record)))
-                    .map(|(_, record)| record)
+                    .map(|(_, record)| site.spelt_out(description, kind, record))
                     .collect(),
             ),
+            Operation::Only(kind, id) => {
+                Some(site.select(kind, |key, _| key == id).map(|(_, record)| record).collect())
+            }
             Operation::Tested => {
                 let tested: Vec<_> = site
                     .select(Kind::GasTests, |_, _| true)
@@ -141,13 +144,15 @@ fn authorship(site: &SiteFile, description: &Description, args: &Value) -> Value
     let listed = |list: &str, owner| {
         args[list].as_array().into_iter().flatten().filter_map(move |id| Some(holder(owner, id.as_str()?)))
     };
-    let holders = &Vec::from_iter(listed("people", Owner::Person).chain(listed("assets", Owner::Asset)));
+    let things = crate::history::things(args).map(|(plural, id)| thing(plural, id));
+    let holders =
+        &Vec::from_iter(listed("people", Owner::Person).chain(listed("assets", Owner::Asset)).chain(things));
     let rows = Kind::all(description).flat_map(|kind| {
         let typed = site.select(kind, |_, record| record["recordedBy"].is_string());
         typed.filter_map(move |(id, record)| {
             let own = kind.holder_of(&record).filter(|own| holders.contains(own));
             let counts = own.is_some() || (kind.owner() == Some(Owner::Permit) && record["permitId"] == args["id"]);
-            let person = own.filter(|_| kind.owner() != Some(Owner::Asset));
+            let person = own.filter(|_| !kind.owner().is_some_and(Owner::is_tagged));
             counts.then(|| {
                 json!({ "id": id, "permitId": args["id"], "kind": kind.name(), "record": id, "person": person, "by": record["recordedBy"], "at": record["recordedAt"] })
             })

@@ -47,23 +47,44 @@ impl SiteFile {
         }
     }
 
+    /// An answer under `*` stands for every item of the permit's checklists that has none, so that a scenario still
+    /// holds when a site adds an item. An empty answer is a blank.
+    pub(crate) fn spelt_out(&self, description: &Description, kind: Kind<'_>, mut record: Value) -> Value {
+        let Kind::Plain(kind) = kind else { return record };
+        let permit =
+            self.records.get("permits").zip(record["permitId"].as_str()).map(|(all, id)| &all[id]["work"]);
+        if let Some(answers) = kind.answers().and_then(|it| record.get_mut(&it.name)?.as_object_mut()) {
+            let (usual, work) =
+                (answers.shift_remove("*"), permit.map(crate::typed::<Vec<String>>).unwrap_or_default());
+            for (item, usual) in description.items_for(&work).into_iter().zip(usual.iter().cycle()) {
+                answers.entry(&item.id).or_insert_with(|| usual.clone());
+            }
+            answers.retain(|_, answer| answer != "");
+        }
+        record
+    }
+
     pub(crate) fn select(
         &self,
         kind: Kind<'_>,
         wanted: impl Fn(&str, &Value) -> bool,
     ) -> impl Iterator<Item = (&String, Value)> {
-        self.records
-            .get(kind.name())
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten()
-            .filter(move |(id, record)| wanted(id, record))
-            .map(|(id, record)| {
-                let mut record = record.clone();
-                if let Some(fields) = record.as_object_mut() {
-                    fields.insert("id".to_owned(), id.as_str().into());
+        self.records.get(kind.name()).and_then(Value::as_object).into_iter().flatten().filter_map(
+            move |(id, record)| {
+                // One of the plant's things is filed under its id, which a scenario gives only as its key.
+                let is_tagged = kind.owner() == Some(aval_engine::bundle::Owner::Plant);
+                let with_id = || {
+                    let mut record = record.clone();
+                    record.as_object_mut().map(|fields| fields.insert("id".to_owned(), id.as_str().into()));
+                    record
+                };
+                if is_tagged {
+                    Some(with_id()).filter(|it| wanted(id, it))
+                } else {
+                    wanted(id, record).then(with_id)
                 }
-                (id, record)
-            })
+                .map(|it| (id, it))
+            },
+        )
     }
 }

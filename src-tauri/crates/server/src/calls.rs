@@ -57,8 +57,10 @@ pub(crate) async fn call_with_file(
                 request: Request::Session,
             };
             match app.host.call_from(&app.options.served, who).await {
-                Answer::Session(session) if session.may_change.iter().any(|it| it == "import.apply") => {}
-                // This person may not import. With the small limit the call can still reach the API, which
+                Answer::Session(session)
+                    if session.may_change.iter().any(|it| it == "import.apply" || it == "attachment.add") => {
+                }
+                // This person may send no file. With the small limit the call can still reach the API, which
                 // refuses it and journals that.
                 Answer::Session(_) => limit = CALL,
                 refused => return Ok(refused),

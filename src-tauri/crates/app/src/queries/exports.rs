@@ -39,7 +39,9 @@ impl Queries {
                 let has_health =
                     held.any(|it| !record.body[&it.name].is_null() || !record.before[&it.name].is_null());
                 let is_of_permits = record.topic.is_some()
-                    || [Kind::Receipts, Kind::Tested].map(Kind::name).contains(&&*record.kind);
+                    || [Kind::Receipts, Kind::Tested, Kind::Requests]
+                        .map(Kind::name)
+                        .contains(&&*record.kind);
                 is_of_permits && (!has_health || matches!(health, Health::Everyones))
             };
             let order = PackOrder {

@@ -48,6 +48,13 @@ fn overlap(a: &Permit, b: &Permit) -> bool {
 
 impl Reads<'_> {
     pub async fn areas(&self) -> Outcome<Vec<Area>> {
+        if let Some(limited) = self.limited().await? {
+            return limited.areas().await;
+        }
+        self.all_areas().await
+    }
+
+    pub(super) async fn all_areas(&self) -> Outcome<Vec<Area>> {
         let mut areas = self.list::<Area>("area.search", json!({})).await.map_err(Problem::refused)?;
         areas.sort_by_cached_key(|area| area.name.as_deref().map(aval_import::fold));
         Ok(areas)
@@ -102,7 +109,7 @@ impl Reads<'_> {
         let (permit, id) = (&listed.1, listed.1.id.clone().unwrap_or_default());
         let precheck = if precheck && matches!(permit.status, Some(Draft | Requested | Suspended)) {
             let over = self.over_before(permit, all.iter().map(|(_, other)| other));
-            Some(self.scene(&self.preview(previews, RELEASE_PLAN, &id, &[]).await?).precheck(&over))
+            Some(self.scene(&self.preview(previews, RELEASE_PLAN, &id, &[]).await?).precheck(&over, false))
         } else {
             None
         };

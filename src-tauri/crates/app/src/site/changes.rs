@@ -1,26 +1,31 @@
 //! People's own changes to the records. Each is a capability call, which the policies must allow.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use aval_engine::tenant::Refusal;
 use aval_engine::{Action, Answer, Cause, Failure, Hash, Phrase, Query};
 use aval_protocol::Permit;
 use aval_protocol::{AnyChange, Changed, ErrorCode, Owner, RecordChange};
-use aval_register::imports::AtWork;
-use aval_register::imports::Previewed;
+use aval_register::Enclosed;
 use aval_runtime::{Order, Route};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::judgement::BRIEF_PATIENCE;
 use super::reads::OPEN;
 use super::reads::Reads;
 use super::{Caller, Site};
 use crate::keeping::{kept_by, kept_elsewhere, roles_allow};
 use crate::problem::{Outcome, Problem};
-use crate::views::text;
+use crate::views::{records, text};
 
 /// These are faults of the request itself, whatever the records say.
 const MALFORMED: [&str; 3] = ["no.unknownField", "no.unknownValue", "no.malformed"];
+
+pub(super) fn absent(plural: &str, id: &str) -> Problem {
+    Problem::refused(Phrase::new("no.absent").with("kind", format!("kind.{plural}")).with("id", id))
+}
 
 impl Site {
     /// The caller's reads, if their roles allow that capability. Otherwise journals a refusal.
@@ -53,6 +58,8 @@ impl Site {
         };
         let reads = self.reads_to_change(caller, &capability, &target).await?;
         let query = reads.query(&capability, args);
+        let (reads, enclosed) = reads.tied_to(caller, &query, change.as_ref(), &target).await?;
+        let order = Order { once, ..Order::default() };
         let mut changed = match &change {
             Some(RecordChange::Suspend { id, reason }) => reads.suspend(caller, id, reason).await?,
             _ if let Some(system) = kept_by(&reads.tenant, &capability) => {
@@ -60,13 +67,15 @@ impl Site {
             }
             Some(RecordChange::Accept { id, .. }) => reads.accept(caller, query, id).await?,
             None => {
-                reads.has_permit(&query).await?;
-                reads.made(reads.send(caller, query, false, Order { once, ..Order::default() }).await)?
+                let permit = reads.permit_of(&query).await?;
+                let file = Some(Arc::new(Enclosed { permit, ..enclosed }) as _);
+                reads.made(reads.send(caller, query, false, Order { file, ..order }).await)?
             }
             Some(other) => {
-                let order = reads.guard(caller, other).await?;
+                let file = Some(Arc::new(reads.guard(caller, other, enclosed).await?) as _);
                 let checked = matches!(other, RecordChange::ApproveAnalysis { .. });
-                reads.made(reads.send(caller, query, checked, Order { once, ..order }).await)?
+                let is_long = matches!(other, RecordChange::UndoImport { .. });
+                reads.made(reads.send(caller, query, checked, Order { file, is_long, ..order }).await)?
             }
         };
         let ends_work = matches!(
@@ -87,6 +96,10 @@ impl Site {
         {
             self.driver.stop_subject(id).await?;
         }
+        // A judgement that read another system is kept until the next poll, and has not seen this.
+        if capability == "record.supplement" {
+            self.judgements.all().clear();
+        }
         // Ending work can clear an alert but raise none, so with no alert open the watch need not run.
         if !ends_work || !reads.open_alerts().await.is_ok_and(|alerts| alerts.is_empty()) {
             let (stopped, remark) = Box::pin(self.watch_after_change(caller.language)).await;
@@ -99,27 +112,54 @@ impl Site {
 }
 
 impl Reads<'_> {
-    /// Refuses a record of a permit that its source does not have. Under a mistyped id, no rule would ever read it.
-    async fn has_permit(&self, query: &Query) -> Outcome<()> {
+    /// The permit that a plain record is of, or null. One that its source does not have is refused: under a mistyped
+    /// id, no rule would ever read the record.
+    async fn permit_of(&self, query: &Query) -> Outcome<Value> {
         let kind = self
             .bundle
             .description
             .kind_of(query.capability.as_str())
             .filter(|kind| kind.of == Some(Owner::Permit));
-        let Some(id) = kind.and_then(|kind| query.args[&kind.name]["permitId"].as_str()).map(str::trim)
-        else {
-            return Ok(());
-        };
-        match self.read(self.query("workPermit.get", json!({ "id": id }))).await.map_err(Problem::refused)? {
-            Value::Null => {
-                Err(Problem::refused(Phrase::new("no.absent").with("kind", "kind.permits").with("id", id)))
-            }
-            _ => Ok(()),
+        match kind.and_then(|kind| query.args[&kind.name]["permitId"].as_str()) {
+            Some(id) => self.permit_as_it_is(id.trim()).await,
+            None => Ok(Value::Null),
+        }
+    }
+
+    /// On Aval's authority, so it is for the register and never for the caller.
+    async fn permit_as_it_is(&self, id: &str) -> Outcome<Value> {
+        let own = self.site.own_reads(self.language).await?;
+        match own.read(own.query("workPermit.get", json!({ "id": id }))).await.map_err(Problem::refused)? {
+            Value::Null => Err(absent("permits", id)),
+            permit => Ok(permit),
+        }
+    }
+
+    /// Refuses a supplement to a record that the register keeps itself, or that the other system does not have.
+    async fn may_supplement(&self, plural: &str, id: &str, permit: Option<&str>) -> Outcome<Value> {
+        let kind =
+            self.bundle.description.kind(plural).filter(|it| kept_by(&self.tenant, &it.name).is_some());
+        let kind = kind.ok_or_else(|| Problem::refused(Phrase::new("no.notElsewhere")))?;
+        if plural == "permits" {
+            return self.permit_as_it_is(id).await;
+        }
+        let permit = permit.filter(|_| kind.of.is_some());
+        let args = permit.map_or(json!({}), |permit| json!({ "id": permit }));
+        let all = self.read(self.query(&kind.capability("search"), args)).await.map_err(Problem::refused)?;
+        records(&all).iter().find(|it| it["id"] == id).ok_or_else(|| absent(plural, id))?;
+        match permit {
+            Some(permit) => self.permit_as_it_is(permit).await,
+            None => Ok(Value::Null),
         }
     }
 
     /// Refuses a change that the rules forbid this person, or returns what the register needs beside it.
-    async fn guard(&self, caller: &Caller, change: &RecordChange) -> Outcome<Order> {
+    async fn guard(
+        &self,
+        caller: &Caller,
+        change: &RecordChange,
+        mut enclosed: Enclosed,
+    ) -> Outcome<Enclosed> {
         match change {
             RecordChange::ApproveAnalysis { permit_id, id, .. } => {
                 self.may_approve_analysis(caller, permit_id, id).await?
@@ -136,16 +176,23 @@ impl Reads<'_> {
                     .map_err(Problem::refused)?;
                 let areas = Vec::from_iter(open.iter().filter_map(|permit| permit.area_id.clone()));
                 let crews = open.into_iter().flat_map(|permit| permit.crew).flatten();
-                let at_work = AtWork(crews.filter_map(|member| member.employee_id).chain(areas).collect());
-                return Ok(Order { file: Some(Arc::new(at_work)), ..Order::default() });
+                enclosed.at_work = crews.filter_map(|member| member.employee_id).chain(areas).collect();
+            }
+            RecordChange::SavePermit { permit: Permit { requested_by: Some(id), .. }, .. } => {
+                let own = self.site.own_reads(self.language).await?;
+                let found = tokio::time::timeout(BRIEF_PATIENCE, own.brief(id.trim())).await;
+                enclosed.firm = found.ok().and_then(|found| found.ok()??.employer);
+            }
+            RecordChange::Supplement { kind, id, permit_id, .. } => {
+                enclosed.permit = self.may_supplement(kind, id, permit_id.as_deref()).await?;
             }
             _ => {}
         }
-        Ok(Order::default())
+        Ok(enclosed)
     }
 
     pub(super) async fn send(&self, caller: &Caller, query: Query, checked: bool, order: Order) -> Answer {
-        let Some(grant) = self.bundle.grant_change(&self.account, query, checked) else {
+        let Some(grant) = self.bundle.grant_change(&self.account, query, checked, &self.ties) else {
             return Answer::Failed(Cause::Denied.into());
         };
         let order = Order {
@@ -157,9 +204,20 @@ impl Reads<'_> {
         self.site.parts.gateway.call(&self.tenant, &self.bundle, grant, order).await.answer
     }
 
-    pub(super) async fn send_file(&self, caller: &Caller, query: Query, file: Previewed) -> Outcome<Changed> {
+    pub(super) async fn send_file(
+        &self,
+        caller: &Caller,
+        query: Query,
+        file: impl Any + Send + Sync,
+    ) -> Outcome<Changed> {
         self.made(
-            self.send(caller, query, false, Order { file: Some(Arc::new(file)), ..Order::default() }).await,
+            self.send(
+                caller,
+                query,
+                false,
+                Order { file: Some(Arc::new(file)), is_long: true, ..Order::default() },
+            )
+            .await,
         )
     }
 

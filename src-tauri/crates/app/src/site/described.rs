@@ -4,21 +4,18 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use aval_documents::Listing;
-use aval_engine::{Phrase, Query, Speech, bare_tag};
+use aval_engine::{Phrase, Query, Speech, bare_tag, bundle};
 use aval_protocol::{
-    AssetFile, Assets, Choice, Description, Field, Fields, Holds, Lists, Owner, Permit, RecordKind,
+    AssetFile, Assets, ChecklistItem, Choice, Description, Field, Fields, Holds, Lists, Owner, RecordKind,
 };
 use futures::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
 use super::reads::Reads;
 use crate::problem::{Outcome, Problem};
-use crate::views::{field_in_words, records, text};
+use crate::views::{records, text};
 
 const MOST_ASSETS: usize = 50;
-/// Of each person and asset. Their history is on the screen.
-const MOST_PRINTED: usize = 3;
 
 fn in_words(field: &Field, speech: &Speech<'_>) -> Field {
     let choice =
@@ -26,10 +23,28 @@ fn in_words(field: &Field, speech: &Speech<'_>) -> Field {
     Field {
         label: speech.label(&field.label),
         hint: field.hint.as_ref().map(|key| speech.word(key)),
+        sublist_title: field.sublist.as_ref().map(|plural| speech.label(plural)),
         choices: field.choices.iter().map(choice).collect(),
         fields: field.fields.iter().map(|inner| in_words(inner, speech)).collect(),
         ..field.clone()
     }
+}
+
+/// The ids of the people whom these records name.
+pub(super) fn named(fields: &[Field], list: &Value) -> Vec<String> {
+    let of_field = |(record, field): (&Value, &Field)| {
+        let held = &record[&field.name];
+        if field.holds == Holds::Person || field.name == Owner::Person.field() {
+            records(held).iter().filter_map(text).collect()
+        } else {
+            named(&field.fields, held)
+        }
+    };
+    records(list)
+        .iter()
+        .flat_map(|record| fields.iter().map(move |field| (record, field)))
+        .flat_map(of_field)
+        .collect()
 }
 
 impl Reads<'_> {
@@ -41,6 +56,11 @@ impl Reads<'_> {
             words: kind.words.iter().map(|(which, key)| (which.clone(), speech.word(key))).collect(),
             fields: kind.fields.iter().map(|field| in_words(field, &speech)).collect(),
             ..kind.clone()
+        };
+        let item = |it: &bundle::ChecklistItem| ChecklistItem {
+            id: it.id.clone(),
+            text: speech.word(&it.label()),
+            may_not_apply: it.may_not_apply,
         };
         let example = |plan: &String| Choice {
             value: plan.clone(),
@@ -58,11 +78,16 @@ impl Reads<'_> {
             date_order: own.vocabulary.date_order,
             kinds: own.kinds.iter().map(kind).collect(),
             work: own.vocabulary.work.clone(),
+            checklists: own
+                .checklists
+                .iter()
+                .map(|(work, items)| (work.clone(), items.iter().map(item).collect()))
+                .collect(),
             examples: asked.into_iter().map(|plan| &plan.id).chain(&looked_up).map(example).collect(),
         }
     }
 
-    async fn records_of(
+    pub(super) async fn records_of(
         &self,
         kind: &RecordKind,
         id: &str,
@@ -94,21 +119,6 @@ impl Reads<'_> {
 
     /// The names of the people whom these lists of records refer to.
     pub(super) async fn people_in(&self, lists: &Value) -> BTreeMap<String, String> {
-        fn named(fields: &[Field], list: &Value) -> Vec<String> {
-            let of_field = |(record, field): (&Value, &Field)| {
-                let is_person = field.holds == Holds::Person || field.name == Owner::Person.field();
-                if is_person {
-                    Vec::from_iter(text(&record[&field.name]))
-                } else {
-                    named(&field.fields, &record[&field.name])
-                }
-            };
-            records(list)
-                .iter()
-                .flat_map(|record| fields.iter().map(move |field| (record, field)))
-                .flat_map(of_field)
-                .collect()
-        }
         let kinds = self.bundle.description.kinds.iter();
         let ids: BTreeSet<_> = kinds.flat_map(|kind| named(&kind.fields, &lists[&kind.plural])).collect();
         join_all(ids.iter().map(|id| self.name_of(id)).collect::<Vec<_>>())
@@ -135,46 +145,5 @@ impl Reads<'_> {
             rows.push(AssetFile { id: id.clone(), records });
         }
         Ok(Assets { rows, total: all.len() })
-    }
-
-    /// A table for each kind that goes on the printed permit and has a record.
-    pub(super) async fn printed_records(&self, permit: &Permit) -> Outcome<Vec<Listing>> {
-        let mut tables = Vec::new();
-        for kind in self.bundle.description.plain().filter(|kind| kind.printed) {
-            let (mut owners, most) = match kind.of {
-                Some(Owner::Asset) => (permit.asset_ids.clone().unwrap_or_default(), MOST_PRINTED),
-                Some(Owner::Person) => (
-                    permit.crew.iter().flatten().filter_map(|it| it.employee_id.clone()).collect(),
-                    MOST_PRINTED,
-                ),
-                _ => (Vec::from_iter(permit.id.clone()), usize::MAX),
-            };
-            owners.sort();
-            owners.dedup();
-            let (fields, mut records) = (kind.on_paper(), Vec::new());
-            for owner in &owners {
-                records.extend(
-                    self.records_of(kind, owner, &fields)
-                        .await
-                        .map_err(Problem::refused)?
-                        .into_iter()
-                        .take(most),
-                );
-            }
-            let speech =
-                Speech { names: self.people_in(&json!({ &kind.plural: records })).await, ..self.speech() };
-            let cell = |field: &Field, record: &Fields| match record.get(&field.name) {
-                Some(Value::Null) => speech.word("paper.unreadable"),
-                None if kind.dated.as_ref() == Some(&field.name) => speech.word("paper.unreadable"),
-                value => value.map_or("—".to_owned(), |value| field_in_words(&speech, field, value)),
-            };
-            let table = Listing {
-                title: speech.label(&kind.title),
-                headers: fields.iter().map(|field| speech.label(&field.label)).collect(),
-                rows: records.iter().map(|it| fields.iter().map(|field| cell(field, it)).collect()).collect(),
-            };
-            tables.extend(Some(table).filter(|table| !table.rows.is_empty()));
-        }
-        Ok(tables)
     }
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use aval_protocol::Changes;
 
-use super::Site;
+use super::{Caller, Site};
+use crate::access::sees_only_own;
 use crate::problem::Outcome;
 use crate::views::strings;
 
@@ -18,13 +19,14 @@ impl Site {
         Changes { seq: self.driver.head().seq, executions: None, remark: None }
     }
 
-    pub async fn changes(&self, after: u64) -> Outcome<Changes> {
+    pub async fn changes(&self, caller: &Caller, after: u64) -> Outcome<Changes> {
         let mut head = self.parts.store.head();
         let moved = async { _ = head.wait_for(|head| head.seq != after).await };
         _ = tokio::time::timeout(LONGEST_POLL, self.closing.run_until_cancelled(moved)).await;
         let seq = head.borrow().seq;
         let executions = match seq.checked_sub(after) {
             Some(0) => Some(Vec::new()),
+            _ if sees_only_own(&*self.bundle().await?, &caller.account) => None,
             Some(..=MOST_ENTRIES_LISTED) => {
                 let read = async {
                     let moved = self.parts.store.reader().read(move |db| db.executions_between(after, seq));

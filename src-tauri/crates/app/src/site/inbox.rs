@@ -34,6 +34,9 @@ const PATIENCE_WITH_SOURCE: Duration = Duration::from_secs(3);
 impl Site {
     pub async fn inbox(&self, caller: &Caller, limit: usize) -> Outcome<Inbox> {
         let (reads, limit) = (self.reads(caller).await?, limit.clamp(1, MOST_PER_SECTION));
+        if let Some(limited) = reads.limited().await? {
+            return limited.inbox().await;
+        }
         let may_read = reads.bundle.allows(&caller.account, Action::Read);
         let inbox = match if may_read { self.whole_inbox(&reads, limit).await } else { Ok(reads.alarms()) } {
             // Damage must not hide the alarm that it raises.
@@ -90,12 +93,17 @@ impl Site {
             items,
             alerts,
             source_problem: requested.problem.clone(),
+            submissions: reads.submissions_waiting().await?,
             ..shared.alarms.clone()
         })
     }
 
     pub async fn doorbell(&self, caller: &Caller) -> Outcome<Doorbell> {
         let reads = self.reads(caller).await?;
+        if let Some(limited) = reads.limited().await? {
+            let news = limited.inbox().await?.items.into_iter().filter_map(|item| item.news);
+            return Ok(Doorbell { news: news.collect(), ..Doorbell::default() });
+        }
         if !reads.bundle.allows(&caller.account, Action::Read) {
             return Ok(Doorbell::default());
         }
@@ -108,6 +116,7 @@ impl Site {
                 .filter_map(|item| item.execution_id)
                 .collect(),
             alerts: alerts.filter(|alert| alert.acknowledged_by.is_none()).map(|alert| alert.id).collect(),
+            news: Vec::new(),
         })
     }
 }
@@ -173,6 +182,7 @@ impl Reads<'_> {
                 tone: if permit["status"] == "SUSPENDED" { Tone::Failed } else { Tone::Normal },
                 at: instant(&permit["startsAt"]),
                 runs_out_at: None,
+                news: None,
             })
         };
         let mut items: Vec<_> = permits.filter_map(item).collect();

@@ -84,6 +84,7 @@ impl Reads<'_> {
                     tone: Tone::Failed,
                     at: Some(row.updated_at),
                     runs_out_at: None,
+                    news: None,
                 };
                 return Ok(Some(filed(InboxLines::only(alert), None)));
             }

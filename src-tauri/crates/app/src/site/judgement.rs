@@ -42,7 +42,17 @@ impl Site {
     pub(super) async fn own_reads(&self, language: Language) -> Outcome<Reads<'_>> {
         let (tenant, bundle) = (self.driver.tenant(), self.rules().await?);
         let (account, now) = (Account::system().clone(), self.parts.clock.now());
-        Ok(Reads { site: self, tenant, rules: Arc::clone(&bundle), bundle, account, language, now })
+        Ok(Reads {
+            site: self,
+            tenant,
+            rules: Arc::clone(&bundle),
+            bundle,
+            account,
+            language,
+            now,
+            ties: Vec::new(),
+            is_discreet: false,
+        })
     }
 }
 

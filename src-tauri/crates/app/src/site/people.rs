@@ -53,11 +53,29 @@ impl Reads<'_> {
         Ok(people.into_iter().map(|(_, person)| person).collect())
     }
 
+    /// None if they are not on file.
+    pub(super) async fn brief(&self, id: &str) -> Outcome<Option<PersonBrief>> {
+        let fields = ["name", "employer", "status"].into_iter().collect();
+        let found = self.read(Query { fields, ..self.query("employee.get", json!({ "id": id })) }).await;
+        let found = found.map_err(Problem::refused)?;
+        let Employee { name, employer, status, .. } = typed(&found);
+        // Someone whose employer cannot be read must not pass for one of the site's own.
+        let employer = employer.or(found.get("employer").map(|_| format!("?{id}")));
+        Ok((!found.is_null()).then(|| PersonBrief { id: id.to_owned(), name, employer, status }))
+    }
+
     pub async fn find_people(&self, search: String) -> Outcome<Vec<PersonBrief>> {
-        Ok(self.matching(&search).await?.into_iter().take(MOST_FOUND).collect())
+        let found = match self.limited().await? {
+            Some(limited) => limited.matching(&search).await?,
+            None => self.matching(&search).await?,
+        };
+        Ok(found.into_iter().take(MOST_FOUND).collect())
     }
 
     pub async fn people(&self, search: String, expiring: bool, from: usize) -> Outcome<People> {
+        if let Some(limited) = self.limited().await? {
+            return limited.people(&search, from).await;
+        }
         let (all, mut rows, mut next) = (self.matching(&search).await?, Vec::new(), from);
         for page in all.get(from..).unwrap_or_default().chunks(PAGE) {
             let is_wanted = |person: &PersonBrief, cells: &[Standing]| {
@@ -118,12 +136,12 @@ impl Reads<'_> {
     }
 
     /// None if the bundle cannot say who is cleared.
-    fn kinds_of_work(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn kinds_of_work(&self) -> impl Iterator<Item = &String> {
         self.bundle.description.work().filter(|_| self.bundle.plans.contains_key(CLEARED_PLAN))
     }
 
     /// The plan that answers "who is cleared?" judges them, so the screen and the ask box agree.
-    async fn with_clearances(&self, people: Vec<(PersonBrief, Vec<Standing>)>) -> Vec<PersonRow> {
+    pub(super) async fn with_clearances(&self, people: Vec<(PersonBrief, Vec<Standing>)>) -> Vec<PersonRow> {
         let records: Vec<_> = people.iter().map(|(person, _)| json!(person)).collect();
         let mut rows: Vec<_> = people
             .into_iter()

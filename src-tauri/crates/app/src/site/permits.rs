@@ -32,6 +32,7 @@ const NOTED: [&str; 6] = [
     "why.suspensionSent",
     "no.suspensionUnconfirmed",
 ];
+const STOPS: [&str; 2] = ["why.workPermit.suspend", "why.suspensionSent"];
 /// The fields that change once a permit is released, or whose times may be written another way. The rest must
 /// equal what was signed.
 const MOVING: [&str; 8] =
@@ -52,7 +53,13 @@ fn is_in_force(permit: &Permit, now: aval_engine::Instant) -> bool {
 
 impl Reads<'_> {
     pub async fn permit_file(&self, id: String) -> Outcome<PermitFile> {
-        let id = id.as_str();
+        match self.limited().await? {
+            Some(limited) => limited.permit_file(&id).await,
+            None => self.whole_file(&id).await,
+        }
+    }
+
+    pub(super) async fn whole_file(&self, id: &str) -> Outcome<PermitFile> {
         let permit: Permit = typed(&self.record("workPermit.get", id).await?);
         let about = || json!({ "id": id });
         let (analyses, tests, isolations, names) = tokio::join!(
@@ -71,7 +78,7 @@ impl Reads<'_> {
             of_assets.as_ref().err(),
         ];
         let source_problems = doubts.into_iter().flatten().map(|why| self.speech().say(why)).collect();
-        let own = self.site.own_reads(self.language).await?;
+        let own = Reads { is_discreet: self.is_discreet, ..self.site.own_reads(self.language).await? };
         let judge = own.judge(Some(BRIEF_PATIENCE), TimeDelta::zero()).await?;
         let (check, judgement) = Box::pin(judge.afresh(id, Moment::InForce)).await?;
         let now = match permit.status {
@@ -85,6 +92,8 @@ impl Reads<'_> {
             .collect();
         let mut file = PermitFile {
             now,
+            precheck: None,
+            notices: own.scene(&check).notices_for_the_job(),
             bad_readings,
             analyses: analyses.unwrap_or_default(),
             gas_tests: tests.unwrap_or_default(),
@@ -117,9 +126,13 @@ impl Reads<'_> {
         });
         let mut notes = Vec::new();
         for entry in read.await?.into_iter().rev() {
-            for RecordsWritten { why, by, .. } in
+            for RecordsWritten { mut why, by, .. } in
                 entry.events.into_iter().filter(|it| NOTED.contains(&it.why.code.as_str()))
             {
+                // Why work was stopped is often in the watch's words, which tell of other permits and of people.
+                if self.is_discreet && STOPS.contains(&why.code.as_str()) {
+                    why = Phrase::new("limited.stopped");
+                }
                 if let Some(id) = why.args.get("person").and_then(text) {
                     names.extend(self.name_of(&id).await);
                 }
@@ -139,13 +152,14 @@ impl Reads<'_> {
         Some((id.to_owned(), text(&self.read(query).await.ok()?["name"])?))
     }
 
-    fn possible_steps(&self, permit: &Permit) -> Vec<String> {
+    pub(super) fn possible_steps(&self, permit: &Permit) -> Vec<String> {
         let mut may = may_change(&self.account, &self.tenant, &self.bundle);
         let is_open_to = |kind: &RecordKind| {
             kind.plain && !kind.is_of_people() && !matches!(permit.status, Some(Closed | Cancelled))
         };
         may.retain(|change| {
             steps_from(permit).contains(&change.as_str())
+                || ["attachment.add", "attachment.withdraw", "record.supplement"].contains(&change.as_str())
                 || self.bundle.description.kind_of(change).is_some_and(is_open_to)
         });
         let awaits = awaits_release(permit);
@@ -169,6 +183,13 @@ impl Reads<'_> {
     /// Previews the release of an unsaved permit, as if it had been requested. With no dates, its crew is
     /// judged for today.
     pub async fn try_permit(&self, permit: Permit) -> Outcome<Precheck> {
+        match self.limited().await? {
+            Some(limited) => limited.try_permit(permit).await,
+            None => self.precheck(permit).await,
+        }
+    }
+
+    pub(super) async fn precheck(&self, permit: Permit) -> Outcome<Precheck> {
         if permit.crew.as_ref().is_some_and(|crew| crew.len() > LARGEST_CREW) {
             return Err(Problem::refused(
                 Phrase::new("no.many").with("field", "crew").with("most", LARGEST_CREW),
@@ -195,7 +216,9 @@ impl Reads<'_> {
             Ok(Vec::new())
         };
         let over = self.over_before(&tried, open.iter().flatten());
-        Ok(self.scene(&self.preview(&self.previews(), RELEASE_PLAN, &id, &assumed).await?).precheck(&over))
+        Ok(self
+            .scene(&self.preview(&self.previews(), RELEASE_PLAN, &id, &assumed).await?)
+            .precheck(&over, self.is_discreet))
     }
 
     /// The permit as a PDF, with how it stands now. It is refused unless the permit is in force and unchanged since it was signed.
@@ -237,7 +260,16 @@ impl Reads<'_> {
             scene.speech(),
             &view,
             &open,
-            (&analyses, &self.printed_records(&typed(&current)).await?),
+            (
+                &analyses,
+                &[
+                    self.printed_facts(&analyses, own.scene(&check).notices_for_the_job()).await,
+                    self.printed_records(&typed(&current)).await?,
+                ]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>(),
+            ),
             &stamp,
         )?)
     }

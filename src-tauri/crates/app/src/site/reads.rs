@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use aval_engine::{
     Account, Answer, Bundle, Cause, Evidence, Execution, Instant, Language, Phrase, Query, Speech, Tenant,
+    Tie,
 };
 use aval_protocol::ErrorCode;
 use aval_register::typed;
@@ -28,6 +29,10 @@ pub struct Reads<'a> {
     pub account: Account,
     pub language: Language,
     pub now: Instant,
+    /// How they stand to the record that they are changing.
+    pub(super) ties: Vec<Tie>,
+    /// What is found goes to someone who sees only their own, and so must say little of anyone else.
+    pub(super) is_discreet: bool,
 }
 
 impl Site {
@@ -40,6 +45,8 @@ impl Site {
             account: caller.account.clone(),
             language: caller.language,
             now: self.parts.clock.now(),
+            ties: Vec::new(),
+            is_discreet: false,
         })
     }
 }

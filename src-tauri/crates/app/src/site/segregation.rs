@@ -16,7 +16,7 @@ use crate::problem::{Outcome, Problem, unless_damaged};
 use crate::views::text;
 
 /// The ids under which the account's holder may be on file. The register keeps ids in upper case.
-fn spellings(account: &Account) -> BTreeSet<String> {
+pub(super) fn spellings(account: &Account) -> BTreeSet<String> {
     account.employee_id.iter().flat_map(|id| [id.trim().to_owned(), aval_engine::typed_id(id)]).collect()
 }
 

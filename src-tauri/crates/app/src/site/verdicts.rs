@@ -73,6 +73,10 @@ impl Reads<'_> {
         Speech { names: judgement.names.clone(), ..self.speech() }
     }
 
+    fn sentences_of<'a>(&self, told: &'a Told) -> &'a [Phrase] {
+        if self.is_discreet { &told.discreetly } else { &told.says }
+    }
+
     /// Of a judgement in force. A suspended permit is being mended, so what it merely lacks is no charge.
     pub(super) async fn charges(&self, id: &str, judgement: &Judgement) -> Outcome<Charges> {
         let (mut charges, is_suspended) = (Charges::default(), judgement.permit["status"] == "SUSPENDED");
@@ -82,7 +86,8 @@ impl Reads<'_> {
         let asks =
             !judgement.conflicts.is_empty() || wrong.iter().any(|(_, (it, _))| *it == InForce::AlertIfNew);
         let release = if asks && !is_suspended { self.last_release(id).await? } else { None };
-        for (Told { finding, rule, says, .. }, (consequence, codes)) in wrong {
+        for (told @ Told { finding, rule, .. }, (consequence, codes)) in wrong {
+            let says = self.sentences_of(told);
             if finding.verdict != Verdict::Fail {
                 charges.add(BLIND, false, says);
                 continue;
@@ -165,7 +170,8 @@ impl Judge<'_> {
         let accepting = Box::pin(self.permit(id, Moment::Acceptance)).await?;
         let (speech, wrong) =
             (reads.speech_of(&accepting), accepting.findings.iter().filter(|told| !told.finding.passes()));
-        let problems = once_each(wrong.flat_map(|told| &told.says).map(|said| speech.say(said)));
+        let problems =
+            once_each(wrong.flat_map(|told| reads.sentences_of(told)).map(|said| speech.say(said)));
         if problems.is_empty() {
             return Ok(now);
         }

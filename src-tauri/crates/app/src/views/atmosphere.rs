@@ -11,8 +11,10 @@ use serde_json::{Value, json};
 
 use super::{Scene, instant, list, text};
 
-/// The limits that the agent reports for this work, or else the gas's usual ones.
-fn limits_for(usual: &GasLimits, reported: &Value) -> GasLimits {
+/// The limits that the agent reports for this work, or else the gas's usual ones. They come as a table by gas, or as a
+/// list where the gases are worked out, since CEL cannot then build a table.
+fn limits_for(gas: &str, usual: &GasLimits, all: &Value) -> GasLimits {
+    let reported = list(all).find(|it| it["gas"] == gas).unwrap_or(&all[gas]);
     let [min, max, under] = ["min", "max", "under"].map(|limit| reported[limit].as_f64());
     if reported.is_object() { GasLimits { min, max, under, ..usual.clone() } } else { usual.clone() }
 }
@@ -32,7 +34,7 @@ impl Scene<'_> {
         let task = self.it.tasks_of(check).find(judges)?;
         let report = json!(task.result.as_ref()?.data);
         let gases = bundle.description.gases().map(|(field, usual)| {
-            (Gas::of(field, &self.speech), limits_for(usual, &report["gasLimits"][&field.name]))
+            (Gas::of(field, &self.speech), limits_for(&field.name, usual, &report["gasLimits"]))
         });
         let gases: Vec<_> = gases.collect();
         let call = task.calls.iter().filter_map(|id| self.it.call(*id)).find(|call| {

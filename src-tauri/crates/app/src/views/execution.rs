@@ -46,9 +46,10 @@ impl Scene<'_> {
             recorded: self.recorded(),
             typed_by: self.typed_by(),
             approvals_required: required as u32,
+            capacities: self.capacities(),
             approved_by: votes.iter().map(|vote| vote.by.user.clone()).collect(),
             binding: it.round.as_ref().map(|round| round.binding.to_string()),
-            too_few_signers: waiting && it.phase != Phase::Checking && votes.len() + signers.len() < required,
+            too_few_signers: waiting && it.phase != Phase::Checking && self.lacks_signers(required),
             votes,
             signers,
             actions: viewer.map(|viewer| self.actions(viewer)).unwrap_or_default(),
@@ -133,7 +134,7 @@ impl Scene<'_> {
         Finding { says: finding.says.iter().map(told).collect(), ..finding.clone() }
     }
 
-    fn provenance(&self, task: &Task) -> Provenance {
+    pub(super) fn provenance(&self, task: &Task) -> Provenance {
         let (bundle, check) = (self.world.bundle, self.it.check(task.check));
         let version = |hash: Hash| format!("{}+{}", bundle.manifest.version, hex::encode(&hash.0[..4]));
         let person = task.taken_over_by.as_ref().or(check.map(|check| &check.on_behalf_of));

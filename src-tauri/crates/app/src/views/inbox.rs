@@ -105,6 +105,7 @@ impl Scene<'_> {
             message,
             tone: standing.tone,
             at: Some(it.updated_at),
+            news: None,
             runs_out_at: round.map(|round| gas.map_or(round.until, |gas| gas.min(round.until))),
         })
     }

@@ -2,6 +2,7 @@
 
 mod atmosphere;
 mod collaboration;
+mod discretion;
 mod evidence;
 mod execution;
 mod history;

@@ -60,12 +60,14 @@ impl Scene<'_> {
     }
 
     /// A clash with one of the permits in `over_by_then` only waits for the day.
-    pub(crate) fn precheck(&self, over_by_then: &BTreeSet<String>) -> Precheck {
+    pub(crate) fn precheck(&self, over_by_then: &BTreeSet<String>, is_discreet: bool) -> Precheck {
         let permit = self.shown_check().and_then(|check| self.it.subject_of(check));
         let all: Vec<_> = self
             .found()
-            .map(|(_, finding)| finding)
             .zip(self.listed_findings())
+            .map(|((task, it), view)| {
+                (it, if is_discreet { self.discreet_view(task, it, view) } else { view })
+            })
             .filter(|(_, view)| !view.inference)
             .collect();
         let mut crew: Vec<Clearance> = Vec::new();

@@ -1,8 +1,10 @@
 //! Who has signed, who may, and what they should know first.
 
 use aval_engine::execution::Phase;
-use aval_engine::{Account, Action, ExecutionState, Meaning, Phrase, Signed};
-use aval_protocol::{Actions, ClaimView, ConflictView, FieldChange, Person, SignatureView, VoidedRound};
+use aval_engine::{Account, Action, ExecutionState, Meaning, Phrase, Signed, bare_id};
+use aval_protocol::{
+    Actions, CapacityView, ClaimView, ConflictView, FieldChange, Person, SignatureView, VoidedRound,
+};
 use serde_json::{Value, json};
 
 use super::{Scene, in_words, strings};
@@ -60,6 +62,32 @@ impl Scene<'_> {
             .filter(|user| self.may_sign(user, self.awaited()).is_ok())
             .map(|user| self.person(user))
             .collect()
+    }
+
+    fn account_of(&self, id: &str) -> Option<&Account> {
+        self.world.tenant.accounts.values().find(|it| it.enabled && it.employee_tag() == Some(bare_id(id)))
+    }
+
+    pub(super) fn capacities(&self) -> Vec<CapacityView> {
+        let of_terms = self.it.terms().map(|terms| {
+            let unfilled = terms.unfilled(self.it.voters(), self.world);
+            let name = |id: &String| self.account_of(id).map_or(id, |it| &it.name).clone();
+            terms.capacities.iter().map(move |(capacity, holders)| CapacityView {
+                label: self.speech.word(capacity),
+                names: holders.iter().map(name).collect(),
+                signed: !unfilled.contains(&capacity),
+            })
+        });
+        of_terms.into_iter().flatten().collect()
+    }
+
+    /// Whether those who may sign are too few, or none of them has a capacity that is wanted.
+    pub(super) fn lacks_signers(&self, required: usize) -> bool {
+        let able =
+            self.world.tenant.accounts.keys().filter(|user| self.may_sign(user, self.awaited()).is_ok());
+        let all: Vec<_> = self.it.voters().chain(able).collect();
+        all.len() < required
+            || self.it.terms().is_some_and(|it| !it.unfilled(all.iter().copied(), self.world).is_empty())
     }
 
     pub(crate) fn actions(&self, viewer: &Account) -> Actions {

@@ -18,6 +18,8 @@ pub(crate) struct Told {
     pub finding: Finding,
     pub rule: String,
     pub says: Vec<Phrase>,
+    /// For someone who sees only their own.
+    pub discreetly: Vec<Phrase>,
     pub is_about_health: bool,
 }
 
@@ -47,10 +49,12 @@ impl Scene<'_> {
         let counted = self.found().filter(|(task, _)| !task.is(Role::Analyzer, bundle));
         let told = counted.map(|(task, finding)| {
             let (is_about_health, finding) = (self.is_about_health(task, finding), &self.with_cause(finding));
+            let discreetly = self.discreetly(task, finding);
             if !is_about_health && (task.spec.parent.is_none() || !task.may_know_health(bundle)) {
                 return Told {
                     rule: finding.rule.clone(),
                     says: about(finding, permit),
+                    discreetly,
                     finding: finding.clone(),
                     is_about_health,
                 };
@@ -62,9 +66,26 @@ impl Scene<'_> {
                 }
                 None => Phrase::new("watch.personUnjudged").with("person", &finding.subject),
             };
-            Told { rule: CLEARED.to_owned(), says: vec![said], finding: finding.clone(), is_about_health }
+            Told {
+                rule: CLEARED.to_owned(),
+                says: vec![said],
+                discreetly,
+                finding: finding.clone(),
+                is_about_health,
+            }
         });
         told.collect()
+    }
+
+    /// What the agents report under `notices`, in words.
+    pub(crate) fn notices_for_the_job(&self) -> Vec<String> {
+        let tasks = self.it.concluded().into_iter().flat_map(|(check, _)| self.it.tasks_of(check));
+        let tasks = tasks.filter(|task| {
+            !task.may_know_health(self.world.bundle) && !task.is(Role::Analyzer, self.world.bundle)
+        });
+        let notices =
+            tasks.filter_map(|task| task.result.as_ref()?.data.get("notices")).flat_map(super::list);
+        notices.map(|said| self.speech.value(said, "")).collect()
     }
 
     pub(crate) fn names(&self) -> BTreeMap<String, String> {

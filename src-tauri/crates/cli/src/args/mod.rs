@@ -13,7 +13,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 pub use self::bundles::{Bundle, Rollout, Simulate};
 pub use self::looking_back::{Activity, Audit, Narrowing};
-pub use self::records::{Backup, Import, PastImports, Sheet};
+pub use self::records::{AttachedTo, Attachment, Backup, Import, PastImports, Sheet};
 pub use self::serve::Serve;
 
 const AFTER_HELP: &str = "\
@@ -124,6 +124,9 @@ pub enum Command {
     /// Give someone all that is held on them, or erase them
     #[command(subcommand)]
     Person(Person),
+    /// Attach a PDF, PNG or JPEG to a record, list what is attached, or save one
+    #[command(subcommand)]
+    Attachment(Attachment),
     /// Write the PDF of a permit in force, or with no permit a blank form
     Print {
         permit: Option<String>,

@@ -24,7 +24,7 @@ pub enum PastImports {
 
 #[derive(clap::Args)]
 pub struct Sheet {
-    /// `employees`, `areas`, or another kind of record that the bundle has, such as `exams` or `trainings`
+    /// `employees`, `areas`, or another kind of record that the bundle has, such as `exams`, `trainings` or `assets`
     #[arg(required = true)]
     pub kind: Option<String>,
     /// CSV, XLSX, XLS or ODS; for exams, also eSocial's S-2220 as XML or a zip
@@ -99,4 +99,36 @@ fn attestation(given: &str) -> Result<(String, Attestation), String> {
 
 pub fn change(given: &str) -> serde_json::Result<Box<AnyChange>> {
     serde_json::from_str(given)
+}
+
+#[derive(Subcommand)]
+pub enum Attachment {
+    /// Attach a file of up to 20 MB
+    Add {
+        #[command(flatten)]
+        to: AttachedTo,
+        file: PathBuf,
+        /// Which of a person's, a permit's or an asset's records of that kind
+        #[arg(long, value_name = "ID")]
+        record: Option<String>,
+    },
+    /// List the files of those records
+    List(AttachedTo),
+    /// Write one to a file
+    Save {
+        id: String,
+        /// Whose it is, if it is health data
+        #[arg(long, value_name = "ID")]
+        person: Option<String>,
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct AttachedTo {
+    /// `permits`, or a kind of record such as `assets` or `trainings`
+    pub kind: String,
+    /// The permit's number, the tag, or the person's id
+    pub owner: String,
 }

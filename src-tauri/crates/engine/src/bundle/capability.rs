@@ -78,7 +78,7 @@ pub struct Capability {
 
 impl Capability {
     /// What a plain kind of record has, unless capabilities.toml says otherwise. Only the register answers these.
-    pub(super) fn of_kind(kind: &RecordKind) -> [(CapabilityId, Self); 3] {
+    pub(super) fn of_kind(kind: &RecordKind) -> Vec<(CapabilityId, Self)> {
         let one = |verb, own: Kind, record: &str| {
             let capability = Self {
                 kind: own,
@@ -96,11 +96,11 @@ impl Capability {
             };
             (kind.capability(verb).as_str().into(), capability)
         };
-        [
-            one("search", Kind::Search, &kind.label),
-            one("save", Kind::Mutation, "Receipt"),
-            one("withdraw", Kind::Mutation, "Receipt"),
-        ]
+        let changes = ["save", "withdraw"].into_iter().chain(kind.confirmed.then_some("confirm"));
+        changes
+            .map(|verb| one(verb, Kind::Mutation, "Receipt"))
+            .chain([one("search", Kind::Search, &kind.label)])
+            .collect()
     }
 
     /// What a delegation must reach for this call.
@@ -167,7 +167,7 @@ impl Capability {
             whose if *whose == query.args["id"] => Ok(record),
             // People write one tag in many ways, and none of them may hide a record.
             Value::String(tag)
-                if about == Owner::Asset.field()
+                if (about == Owner::Asset.field() || self.resource == Owner::Plant.resource())
                     && query.args["id"].as_str().map(crate::bare_tag) == Some(crate::bare_tag(tag)) =>
             {
                 Ok(record)

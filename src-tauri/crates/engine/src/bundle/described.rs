@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue};
 
@@ -11,7 +12,7 @@ use super::loader::{CAPABILITIES, MANIFEST, RECORDS, SETTINGS, SETTINGS_SCHEMA, 
 use super::notes::Describing;
 use super::schema::compile;
 use super::shape::{Shape, Validators};
-use super::{Capability, Description, Loader, Place, RecordKind, Vocabulary};
+use super::{Capability, Checklists, Description, Loader, Place, RecordKind, Vocabulary};
 use crate::{CapabilityId, Language, Messages};
 
 pub(super) struct Described {
@@ -132,8 +133,16 @@ impl Loader<'_> {
                 Arc::clone(&capabilities.get(kind.capability("search").as_str())?.shape),
             ))
         };
-        let mut description =
-            Description { shapes: kinds.iter().filter_map(shape).collect(), kinds, vocabulary, concepts };
+        let listed =
+            settings.get("checklists").filter(|_| old.is_none()).map(Checklists::deserialize).transpose();
+        let place = || Place::Quoted("checklists");
+        let checklists =
+            listed.map_err(|error| self.report(SETTINGS, place(), error)).ok()?.unwrap_or_default();
+        for fault in super::checklist::learn(&checklists, &mut messages) {
+            self.report(SETTINGS, place(), fault);
+        }
+        let shapes = kinds.iter().filter_map(shape).collect();
+        let mut description = Description { shapes, kinds, vocabulary, checklists, concepts };
         description.learn_labels(&messages);
         messages.values_mut().for_each(|own| description.name_kinds(own));
         Some(Described {

@@ -7,13 +7,14 @@ use serde_json::Value;
 
 use super::shape::Shape;
 use super::vocabulary::Column;
-use super::{Concept, Field, GasLimits, Owner, RecordKind, Vocabulary};
+use super::{ChecklistItem, Checklists, Concept, Field, GasLimits, Owner, RecordKind, Vocabulary};
 use crate::language::{Language, Messages, capitalised};
 
 pub struct Description {
     /// The kinds that Aval has steps of its own for, and then the plain ones.
     pub kinds: Vec<RecordKind>,
     pub vocabulary: Vocabulary,
+    pub checklists: Checklists,
     pub(crate) concepts: BTreeMap<String, Concept>,
     /// By each kind's plural.
     pub(super) shapes: BTreeMap<String, Arc<Shape>>,
@@ -77,6 +78,21 @@ impl Description {
         work.flat_map(|field| &field.choices).map(|choice| &choice.value)
     }
 
+    /// The items that a permit for these kinds of work answers.
+    pub fn items_for(&self, work: &[String]) -> Vec<&ChecklistItem> {
+        let all = self.vocabulary.work.with_included(work);
+        all.iter().filter_map(|work| self.checklists.get(work)).flatten().collect()
+    }
+
+    /// The kind that a list of that name is of, and the field that says yes if it is only a part of the kind.
+    pub fn listed_as(&self, plural: &str) -> Option<(&RecordKind, Option<&Field>)> {
+        self.kind(plural).map(|kind| (kind, None)).or_else(|| {
+            self.kinds.iter().find_map(|kind| {
+                Some((kind, Some(kind.fields.iter().find(|it| it.sublist.as_deref() == Some(plural))?)))
+            })
+        })
+    }
+
     pub fn roles(&self) -> impl Iterator<Item = &String> {
         let crew = self.fields("permits").iter().filter(|field| field.name == "crew");
         let role = crew.flat_map(|field| &field.fields).filter(|field| field.name == "role");
@@ -136,7 +152,11 @@ impl Description {
         };
         let Vocabulary { headers, weak_headers, spellings, .. } = &mut self.vocabulary;
         for kind in &self.kinds {
-            for field in kind.fields.iter().filter(|field| !field.kept && field.name != "id") {
+            for field in kind
+                .fields
+                .iter()
+                .filter(|field| !field.kept && (field.name != "id" || kind.of == Some(Owner::Plant)))
+            {
                 let shared = kind.is_of_people().then_some("all");
                 let lists = |name: &str| {
                     [&*headers, weak_headers]

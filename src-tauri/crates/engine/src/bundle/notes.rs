@@ -18,7 +18,7 @@ const FIXED: [(&str, &str, &str, Option<Owner>); 6] = [
     ("GasTest", "gasTest", "gasTests", Some(Owner::Permit)),
     ("Isolation", "isolation", "isolations", Some(Owner::Permit)),
 ];
-const FIELD_NOTES: [&str; 10] = [
+const FIELD_NOTES: [&str; 16] = [
     "x-sensitivity",
     "x-unit",
     "x-long",
@@ -29,6 +29,12 @@ const FIELD_NOTES: [&str; 10] = [
     "x-adverse",
     "x-onlyIf",
     "x-gas",
+    "x-answers",
+    "x-stamp",
+    "x-supplied",
+    "x-handBack",
+    "x-copied",
+    "x-sublist",
 ];
 const OWN_WORDS: [&str; 6] = ["new", "edit", "save", "none", "hint", "withdrawal"];
 
@@ -42,6 +48,8 @@ struct Declared {
     dated: Option<String>,
     edited: Option<bool>,
     printed: Option<bool>,
+    #[serde(default)]
+    confirmed: bool,
 }
 
 /// `x-gas`. Each limit is the path of a setting.
@@ -77,10 +85,10 @@ impl Describing<'_, '_> {
         for (record, schema) in self.defs.as_object().into_iter().flatten() {
             self.only_notes(&[record], schema, &[&FIELD_NOTES[..], &["x-record"]].concat());
             let Some(declared) = self.note::<Declared>(&[record], schema, "x-record") else { continue };
-            let Declared { name, plural, of, dated, edited, printed } = declared;
+            let Declared { name, plural, of, dated, edited, printed, confirmed } = declared;
             let (edited, printed) = (edited != Some(false), printed != Some(false));
             let kind = self.kind(record, &name, &plural, Some(of));
-            kinds.push(RecordKind { plain: true, dated, edited, printed, ..kind });
+            kinds.push(RecordKind { plain: true, dated, edited, printed, confirmed, ..kind });
         }
         kinds
     }
@@ -121,6 +129,7 @@ impl Describing<'_, '_> {
             plain: false,
             edited: true,
             printed: false,
+            confirmed: false,
             dated: None,
             fields: self.fields(&[record], &defs[record], Sensitivity::Public),
         }
@@ -148,17 +157,30 @@ impl Describing<'_, '_> {
         entries.map(|(key, value)| (key.clone(), value.clone())).collect()
     }
 
+    /// Of the kinds that a field can name a record of.
+    fn plural_of(&self, name: &str) -> Option<String> {
+        let mut declared = self.defs.as_object()?.values().map(|schema| &schema["x-record"]);
+        let of_plant = declared.find(|it| it["name"] == name && it["of"] == "plant");
+        of_plant
+            .and_then(|it| it["plural"].as_str())
+            .or((name == "area").then_some("areas"))
+            .map(str::to_owned)
+    }
+
     fn field(&mut self, path: &[&str], schema: &Value, required: bool, around: Sensitivity) -> Field {
         let (name, own) = (path[path.len() - 1], self.resolved(schema));
         self.only_notes(path, &own, &FIELD_NOTES);
         let list = own["type"] == "array";
         let one = if list { self.resolved(&own["items"]) } else { own.clone() };
         let mut values: Vec<String> = Vec::deserialize(&one["enum"]).unwrap_or_default();
-        let holds = match (
-            one["type"].as_str(),
-            one["format"].as_str(),
-            own["x-refers"].as_str().or(one["x-refers"].as_str()),
-        ) {
+        let referred = own["x-refers"].as_str().or(one["x-refers"].as_str());
+        let refers = referred.and_then(|name| self.plural_of(name));
+        let holds = match (one["type"].as_str(), one["format"].as_str(), referred) {
+            (Some("object"), ..) if own["x-answers"] == true => {
+                values = Vec::deserialize(&own["additionalProperties"]["enum"]).unwrap_or_default();
+                Holds::Answers
+            }
+            (Some("string"), ..) if refers.is_some() => Holds::Text,
             _ if !values.is_empty() => Holds::Choice,
             (Some("string"), _, Some("person")) => Holds::Person,
             (Some("string"), _, Some("course")) => {
@@ -166,7 +188,7 @@ impl Describing<'_, '_> {
                 Holds::Course
             }
             (_, _, Some(_)) => {
-                self.report(path, "can refer only to a `person` or a `course`, and only as a string");
+                self.report(path, "can refer only to a `person`, a `course`, an `area` or a kind of the plant, and only as a string");
                 Holds::Other
             }
             (Some("string"), Some("cpf"), _) => Holds::Cpf,
@@ -217,6 +239,13 @@ impl Describing<'_, '_> {
             asked: self.note(path, &own, "x-asked").unwrap_or_default(),
             adverse: self.note(path, &own, "x-adverse").unwrap_or_default(),
             only_if: self.note(path, &own, "x-onlyIf"),
+            refers,
+            stamp: self.note(path, &own, "x-stamp"),
+            supplied: self.note(path, &own, "x-supplied") == Some(true),
+            at_hand_back: self.note(path, &own, "x-handBack") == Some(true),
+            copied: self.note(path, &own, "x-copied") != Some(false),
+            sublist: self.note(path, &own, "x-sublist"),
+            sublist_title: None,
             gas: is_gas.then(|| self.gas(path, &own)),
             fields: if holds == Holds::Records {
                 self.fields(path, &own["items"], sensitivity)

@@ -180,6 +180,9 @@ pub struct Mutation {
     /// What a vote binds beside the subject: lists of records, by name.
     #[serde(default)]
     pub(crate) binds: BTreeMap<String, Expr>,
+    /// By name: lists of employee ids. One of the signers must be on each list that is not empty.
+    #[serde(default)]
+    pub(crate) capacities: BTreeMap<String, Expr>,
     pub send_within_seconds: u32,
     /// Reads that must come from the system that is written to, as the subject must.
     pub read_alongside: Vec<CapabilityId>,

@@ -11,6 +11,9 @@ use super::Sensitivity;
 /// In the id of a record that stands for a row which could not be imported. Its owner comes before.
 pub const UNREAD: &str = ":unread";
 
+/// The field of a confirmed record that says who confirmed it.
+pub const CONFIRMED_BY: &str = "confirmedBy";
+
 /// What a record is tied to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -18,6 +21,8 @@ pub enum Owner {
     Permit,
     Person,
     Asset,
+    /// The record is itself one of the plant's things, and its id is that thing's tag.
+    Plant,
 }
 
 impl Owner {
@@ -27,6 +32,7 @@ impl Owner {
             Self::Permit => "permitId",
             Self::Person => "employeeId",
             Self::Asset => "assetId",
+            Self::Plant => "id",
         }
     }
 
@@ -36,7 +42,13 @@ impl Owner {
             Self::Permit => "permit",
             Self::Person => "employee",
             Self::Asset => "asset",
+            Self::Plant => "plant",
         }
+    }
+
+    /// Whether it is named by a tag, which people spell in many ways.
+    pub fn is_tagged(self) -> bool {
+        matches!(self, Self::Asset | Self::Plant)
     }
 }
 
@@ -60,6 +72,8 @@ pub struct RecordKind {
     pub edited: bool,
     /// Whether it goes on the printed permit.
     pub printed: bool,
+    /// `NAME.confirm` marks a record as confirmed, and any other change takes that away.
+    pub confirmed: bool,
     /// The day or time by which its records are told apart and put in order.
     pub dated: Option<String>,
     pub fields: Vec<Field>,
@@ -85,6 +99,8 @@ pub enum Holds {
     Course,
     /// Records with `fields` of their own.
     Records,
+    /// One of `choices` for each item of the checklists, by the item's id.
+    Answers,
     /// No form can show it.
     Other,
 }
@@ -116,8 +132,23 @@ pub struct Field {
     pub asked: Vec<String>,
     /// The choices that count against its owner, which a list marks.
     pub adverse: Vec<String>,
-    /// A form asks for it only while that other field has that value.
+    /// A form asks for it only while that other field has, or lists, one of those values, which `|` parts. With
+    /// `permit.` or `asset.` before it, the field is that of the record's permit, or of one of the permit's assets.
     pub only_if: Option<(String, String)>,
+    /// The plural of the kind whose id it holds: the areas, or one of the plant's.
+    pub refers: Option<String>,
+    /// What Aval puts there: `now`, `author` or `permit.FIELD`.
+    pub stamp: Option<String>,
+    /// Where another system keeps the record and leaves this out, the register keeps it.
+    pub supplied: bool,
+    /// It is asked for when the permit is handed back.
+    pub at_hand_back: bool,
+    /// False if a copy of the permit must not have it.
+    pub copied: bool,
+    /// Of a yes or no: the records that say yes have a list and an import of their own, under this plural.
+    pub sublist: Option<String>,
+    /// Only in an answer.
+    pub sublist_title: Option<String>,
     pub gas: Option<GasLimits>,
     pub fields: Vec<Field>,
     pub sensitivity: Sensitivity,
@@ -161,10 +192,20 @@ impl RecordKind {
         self.fields.iter().filter(|it| !it.kept && it.name != "id" && it.name != self.owner_field())
     }
 
+    /// What Aval stamps, such as the time of an answer, cannot come from a spreadsheet.
+    pub fn is_imported(&self) -> bool {
+        let is_stamped = self.fields.iter().any(|it| it.stamp.is_some());
+        (self.plain && !is_stamped) || self.plural == "employees" || self.plural == "areas"
+    }
+
     /// Anyone may read a permit at the job, so nothing confidential is among these.
     pub fn on_paper(&self) -> Vec<&Field> {
         let whose = self.field(self.owner_field()).filter(|_| self.of != Some(Owner::Permit));
         whose.into_iter().chain(self.asked()).filter(|it| it.sensitivity <= Sensitivity::Internal).collect()
+    }
+
+    pub fn answers(&self) -> Option<&Field> {
+        self.fields.iter().find(|it| it.holds == Holds::Answers)
     }
 
     /// Whether a bundle made it up. The site API and the import know exams and certificates.
@@ -198,6 +239,15 @@ impl Field {
     /// A list with a restricted field counts whole, since the dates of an absence tell nearly as much as its cause.
     pub fn holds_health(&self) -> bool {
         self.sensitivity == Sensitivity::Restricted || self.fields.iter().any(Self::holds_health)
+    }
+
+    /// Whether it is asked of that record. A condition on another record cannot be told here, and holds.
+    pub fn applies(&self, record: &serde_json::Value) -> bool {
+        self.only_if.as_ref().is_none_or(|(name, wanted)| {
+            let held = record[name].as_array().map_or(std::slice::from_ref(&record[name]), Vec::as_slice);
+            let is_held = |value: &str| held.iter().any(|it| it == value || it.to_string() == value);
+            name.contains('.') || wanted.split('|').any(is_held)
+        })
     }
 
     /// What a new record holds there if nothing is given.

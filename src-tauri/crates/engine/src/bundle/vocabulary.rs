@@ -86,6 +86,21 @@ pub struct WorkLists {
     pub isolated_or_explained: Vec<String>,
     /// Such a permit never takes over work that was left unfinished.
     pub returns_to_service: Vec<String>,
+    /// It must name the asset that it is done on.
+    pub names_asset: Vec<String>,
+    /// By kind of work: the other kinds whose rules and checklists it has too.
+    pub includes: BTreeMap<String, Vec<String>>,
+}
+
+impl WorkLists {
+    /// Each once.
+    pub fn with_included(&self, work: &[String]) -> Vec<String> {
+        let mut all = Vec::new();
+        for kind in work.iter().chain(work.iter().filter_map(|it| self.includes.get(it)).flatten()) {
+            all.extend(Some(kind.clone()).filter(|it| !all.contains(it)));
+        }
+        all
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

@@ -48,6 +48,9 @@ impl Execution {
             let binding = self.binding(round.number, conclusion, round.resolution.as_ref());
             let good = round.votes.iter().filter(|vote| vote.statement.binding == binding && stands(vote));
             let signers = Vec::from_iter(good.map(Signed::user).collect::<BTreeSet<_>>());
+            if !terms.unfilled(signers.iter().copied(), world).is_empty() {
+                return None;
+            }
             let approvals = signers.len();
             let resolved = round.resolution.as_ref().is_some_and(stands);
             let proposal = Proposal {

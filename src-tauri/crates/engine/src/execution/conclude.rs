@@ -1,6 +1,6 @@
 //! The end of a check. The engine decides here; the agents' results can only block.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
@@ -268,7 +268,13 @@ impl Turn<'_> {
             list.sort_by_cached_key(crate::hash::canonical);
             records.insert(name.clone(), list);
         }
+        let mut capacities = BTreeMap::new();
+        for (name, expr) in &mutation.capacities {
+            let holders: BTreeSet<String> = scope.eval(expr).map_err(unknown)?;
+            capacities.extend((!holders.is_empty()).then(|| (name.clone(), holders)));
+        }
         Ok(Terms {
+            capacities,
             content: Hash::of_json(
                 self.it.subject_of(check).ok_or_else(|| unknown(Phrase::new("plan.noSubject")))?,
             ),
@@ -324,8 +330,7 @@ impl Turn<'_> {
                         .ok_or(Phrase::new("doubt.noFinding"))
                 };
                 let says = claim.says.as_ref().map_or_else(own_words, |says| scope.eval(says))?;
-                let evidence: std::collections::BTreeSet<_> =
-                    backing().flat_map(|it| it.evidence.iter().copied()).collect();
+                let evidence: BTreeSet<_> = backing().flat_map(|it| it.evidence.iter().copied()).collect();
                 let assertion =
                     Assertion { task: task.spec.id.clone(), says, evidence: evidence.into_iter().collect() };
                 claims.extend(

@@ -169,6 +169,9 @@ pub struct Terms {
     pub locks: LockKeys,
     /// The fewest signers that would do. Who they are can make it more.
     pub approvals: usize,
+    /// By capacity: the employee ids of which one must be a signer's.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub capacities: BTreeMap<String, BTreeSet<String>>,
     pub endorsed_by: BTreeSet<AgentId>,
     pub round_minutes: u32,
     pub conflict: Option<Dispute>,

@@ -9,7 +9,7 @@ use super::{Conclusion, Ending, Event, Execution, ExecutionState, Phase, World};
 use super::{Dispute, Terms};
 use crate::bundle::OnFailure;
 use crate::tenant::{Refusal, require_reason};
-use crate::{Account, Action, Hash, Meaning, Phrase, Signed, UserId, Verdict};
+use crate::{Account, Action, Hash, Meaning, Phrase, Signed, UserId, Verdict, bare_id};
 
 impl From<Meaning> for Action {
     fn from(meaning: Meaning) -> Self {
@@ -18,6 +18,23 @@ impl From<Meaning> for Action {
             Meaning::Reject => Self::Reject,
             Meaning::Resolve => Self::Resolve,
         }
+    }
+}
+
+impl Terms {
+    /// The capacities in which none of these people signs.
+    pub fn unfilled<'a>(
+        &self,
+        signers: impl IntoIterator<Item = &'a UserId>,
+        world: World<'_>,
+    ) -> Vec<&String> {
+        let ids: Vec<_> =
+            signers.into_iter().filter_map(|it| world.tenant.accounts.get(it)?.employee_tag()).collect();
+        let unfilled = self
+            .capacities
+            .iter()
+            .filter(|(_, holders)| holders.iter().all(|it| !ids.contains(&bare_id(it))));
+        unfilled.map(|(name, _)| name).collect()
     }
 }
 
@@ -45,6 +62,19 @@ impl Execution {
 
     /// How many must sign on these terms, given who has signed so far.
     pub fn approvals_needed(&self, terms: &Terms, world: World<'_>) -> usize {
+        let is_lacking = !terms.unfilled(self.voters(), world).is_empty();
+        self.number_needed(terms, world).max(if is_lacking { self.voters().count() + 1 } else { 0 })
+    }
+
+    /// Whether this person's vote would take a place that is kept for a capacity which they lack.
+    fn is_kept_for_another(&self, user: &UserId, terms: &Terms, world: World<'_>) -> bool {
+        let unfilled = terms.unfilled(self.voters(), world).len();
+        unfilled > 0
+            && terms.unfilled(self.voters().chain([user]), world).len() == unfilled
+            && self.voters().count() + unfilled >= self.number_needed(terms, world)
+    }
+
+    fn number_needed(&self, terms: &Terms, world: World<'_>) -> usize {
         let last = self.voters().last().and_then(|user| world.tenant.accounts.get(user));
         let plan = world.bundle.plans.get(&self.origin.plan);
         let needed = last.zip(plan.and_then(|plan| plan.mutation.as_ref())).and_then(|(person, mutation)| {
@@ -90,6 +120,11 @@ impl Execution {
         }
         if meaning == Meaning::Approve && self.voters().any(|voter| voter == user) {
             return Err(Refusal::AlreadyVoted);
+        }
+        if meaning == Meaning::Approve
+            && self.terms().is_some_and(|it| self.is_kept_for_another(user, it, world))
+        {
+            return Err(Refusal::WrongCapacity);
         }
         Ok(account)
     }

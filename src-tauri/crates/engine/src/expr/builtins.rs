@@ -41,7 +41,7 @@ pub(super) const BUILTINS: [(&str, RangeInclusive<usize>, Builtin); 10] = [
 type Yielding = fn(&[&dyn Val], &Description) -> Outcome;
 
 /// The functions that give way to a helper of the same name.
-pub(super) const YIELDING: [(&str, RangeInclusive<usize>, Yielding); 10] = [
+pub(super) const YIELDING: [(&str, RangeInclusive<usize>, Yielding); 11] = [
     ("matches", 2..=2, |args, _| matches(args)),
     ("bareTag", 1..=1, |args, _| {
         Ok(Box::new(CelString::from(crate::bare_tag(text(exactly::<1>(args)?[0])?))))
@@ -59,6 +59,12 @@ pub(super) const YIELDING: [(&str, RangeInclusive<usize>, Yielding); 10] = [
         described(
             lists.get(text(name)?).ok_or_else(|| wrong_type(name, "a list of [work] in vocabulary.toml"))?,
         )
+    }),
+    ("withIncluded", 1..=1, |args, description| {
+        let [work] = exactly(args)?;
+        let kinds: Vec<_> =
+            serde_json::from_value(to_json(work)?).map_err(|_| wrong_type(work, "kinds of work"))?;
+        described(&json!(description.vocabulary.work.with_included(&kinds)))
     }),
     ("requiredFields", 0..=0, |args, description| {
         let [] = exactly(args)?;

@@ -24,6 +24,8 @@ pub enum Action {
     Ask,
     Cancel,
     Read,
+    /// Seeing what is their own, for someone who may not read.
+    ReadOwn,
     Approve,
     Reject,
     Resolve,
@@ -45,6 +47,24 @@ pub enum Action {
     /// These two are only named in refusals. Each change is a capability of its own.
     Change,
     MoveBundle,
+}
+
+/// How a person stands to a record. The policies are told each tie that holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Tie {
+    /// They requested the permit that it belongs to.
+    Requester,
+    Crew,
+    /// It is about someone who works for the same contractor.
+    Firm,
+    /// It is one of the plant's things, and is not yet on file.
+    New,
+}
+
+impl Tie {
+    /// For asking whether a person's roles could ever allow something.
+    pub const ALL: &[Self] = &[Self::Requester, Self::Crew, Self::Firm, Self::New];
 }
 
 /// Leave to make one call. Its field is private, so only this module can make one:
@@ -81,7 +101,13 @@ pub(crate) struct Proposal<'a> {
 
 impl Bundle {
     pub fn allows(&self, person: &Account, action: Action) -> bool {
-        self.on_tenant(person, json!(action).as_str().unwrap_or_default(), json!({}))
+        let context = if action == Action::ReadOwn { json!({ "ties": Tie::ALL }) } else { json!({}) };
+        self.on_tenant(person, json!(action).as_str().unwrap_or_default(), context)
+    }
+
+    /// Whether someone who may not read may see a record that they have these ties to.
+    pub fn shows_as_own(&self, person: &Account, ties: &[Tie]) -> bool {
+        self.on_tenant(person, "readOwn", json!({ "ties": ties }))
     }
 
     pub fn stands_apart(&self, person: &Account, facts: &Value) -> bool {
@@ -107,7 +133,7 @@ impl Bundle {
 
     /// Grants a person's own change to a record, but never a plan's mutation, which only votes can allow.
     /// `checked` tells the policies that any check which the change needs first has passed.
-    pub fn grant_change(&self, person: &Account, query: Query, checked: bool) -> Option<Grant> {
+    pub fn grant_change(&self, person: &Account, query: Query, checked: bool, ties: &[Tie]) -> Option<Grant> {
         self.capabilities.get(&query.capability).filter(|capability| capability.kind == Kind::Mutation)?;
         let planned = self
             .plans
@@ -120,7 +146,7 @@ impl Bundle {
             agent: None,
             action: "change",
             resource,
-            context: json!({ "checked": checked }),
+            context: json!({ "checked": checked, "ties": ties }),
         };
         (!planned && self.policy.permits(question)).then_some(Grant { query })
     }

@@ -14,6 +14,8 @@ pub enum Refusal {
     NotWaiting,
     SegregationOfDuties,
     AlreadyVoted,
+    /// The signature that is still wanted must be given in a capacity that they lack.
+    WrongCapacity,
     BindingChanged,
     SecondNeeded,
     Invalid(Phrase),

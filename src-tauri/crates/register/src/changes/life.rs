@@ -14,7 +14,7 @@
 
 use aval_engine::Phrase;
 use aval_engine::bare_tag;
-use aval_engine::bundle::Description;
+use aval_engine::bundle::{Description, Field};
 use aval_protocol::PermitStatus::{
     Accepted, Cancelled, Closed, Draft, HandedBack, Released, Requested, Suspended,
 };
@@ -115,7 +115,23 @@ pub(super) fn step(
             permit.held_by = Some(person);
             Accepted
         }
-        RecordChange::HandBack { complete, .. } => {
+        RecordChange::HandBack { complete, fields, .. } => {
+            let asked = description
+                .fields("permits")
+                .iter()
+                .filter(|it| it.at_hand_back && it.applies(&serde_json::json!(permit)));
+            let asked: Vec<_> = asked.map(|it| Field { kept: false, ..it.clone() }).collect();
+            let said = ledger.conformed_fields(
+                description,
+                Kind::Permits,
+                &asked,
+                &fields.clone().unwrap_or_default(),
+            )?;
+            // Unfinished work can always be handed back.
+            for field in asked.iter().filter(|_| *complete) {
+                given(said.get(&field.name), &field.label)?;
+            }
+            permit.more.extend(said);
             (permit.complete, permit.handed_back_at) = (Some(*complete), Some(now));
             HandedBack
         }

@@ -5,6 +5,7 @@ mod life;
 mod people;
 mod permit;
 mod plain;
+mod things;
 
 use aval_engine::Query;
 use aval_engine::bundle::Description;
@@ -13,15 +14,35 @@ use aval_protocol::{AnyChange, RecordChange};
 pub use self::life::steps_from;
 pub(crate) use self::life::suspend_all;
 use crate::ledger::{Done, Ledger, Verdict, no};
-use crate::{alerts, imports};
+use crate::{alerts, attachments, imports, submissions, supplements};
 
 pub(crate) fn make(ledger: &mut Ledger<'_>, description: &Description, query: &Query) -> Verdict<Done> {
+    if let Some((firm, kind)) =
+        ledger.enclosed.firm.as_ref().zip(description.kind_of(query.capability.as_str()))
+        && kind.is_of_people()
+    {
+        return submissions::submit(ledger, description, (kind, firm), query, make_own);
+    }
+    make_own(ledger, description, query)
+}
+
+fn make_own(ledger: &mut Ledger<'_>, description: &Description, query: &Query) -> Verdict<Done> {
     let change = match AnyChange::from_query(query).ok_or_else(|| no("nobody"))? {
         AnyChange::Plain(change) => return Ok((plain::make(ledger, description, change)?, None)),
         AnyChange::Fixed(change) => change,
     };
     let id = match change {
-        RecordChange::SavePermit { permit } => return permit::save(ledger, description, permit),
+        RecordChange::SavePermit { permit, copy_of } => {
+            return permit::save(ledger, description, permit, copy_of);
+        }
+        RecordChange::ConfirmSubmission { id } => {
+            return submissions::confirm(ledger, description, &id, make_own);
+        }
+        RecordChange::DeclineSubmission { id, reason } => submissions::decline(ledger, id, &reason),
+        RecordChange::WithdrawAttachment { id, reason } => attachments::withdraw(ledger, id, &reason),
+        RecordChange::Supplement { kind, id, permit_id, fields } => {
+            supplements::save(ledger, description, (&kind, id), permit_id, fields)
+        }
         RecordChange::UndoImport { id } => return imports::undo(ledger, description, id),
         RecordChange::SaveAnalysis { analysis } => permit::save_analysis(ledger, description, analysis),
         RecordChange::ApproveAnalysis { id, permit_id, version } => {

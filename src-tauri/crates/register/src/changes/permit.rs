@@ -36,7 +36,12 @@ fn next_number(ledger: &Ledger<'_>) -> Verdict<String> {
     Err(no("blank").with("field", "id").into())
 }
 
-pub(super) fn save(ledger: &mut Ledger<'_>, description: &Description, sent: Permit) -> Verdict<Done> {
+pub(super) fn save(
+    ledger: &mut Ledger<'_>,
+    description: &Description,
+    sent: Permit,
+    copy_of: Option<String>,
+) -> Verdict<Done> {
     let (id, old) = match (optional(sent.id.as_deref(), "id")?, sent.version) {
         (id, Some(version)) => {
             let id = given(id, "id")?;
@@ -61,6 +66,9 @@ pub(super) fn save(ledger: &mut Ledger<'_>, description: &Description, sent: Per
         given(member.employee_id.as_ref(), "employeeId").and(given(member.role.as_ref(), "role"))?;
         crew.extend(Some(member.clone()).filter(|member| !crew.contains(member)));
     }
+    // It stays the firm's that asked for it, wherever its requester goes to work.
+    let firm = if old.requested_by == sent.requested_by { &old.firm } else { &ledger.enclosed.firm };
+    let firm = firm.clone().filter(|_| description.fields("permits").iter().any(|it| it.name == "firm"));
     let permit = Permit {
         id: Some(id.clone()),
         title: Some(given(sent.title.clone(), "title")?),
@@ -70,6 +78,7 @@ pub(super) fn save(ledger: &mut Ledger<'_>, description: &Description, sent: Per
         gas_points: once_each(sent.gas_points.clone()),
         crew: Some(crew),
         work: Some(sent.work.clone().unwrap_or_default()),
+        firm,
         ..sent
     };
     permit.area_id.iter().try_for_each(|area| ledger.on_file(Kind::Areas, "area.search", area))?;
@@ -105,9 +114,38 @@ pub(super) fn save(ledger: &mut Ledger<'_>, description: &Description, sent: Per
     });
     let remark = undone.first().map(|_| aval_engine::Phrase::new("remark.analysisUndone"));
     put(ledger, &id, permit.clone(), why(if old.id.is_some() { "corrected" } else { "made" }))?;
+    crate::requests::note(ledger, &permit)?;
+    if let Some(original) = copy_of.filter(|_| old.id.is_none()) {
+        copy_analyses(ledger, description, &original, &id)?;
+    }
     super::field::forget_unlisted(ledger, &permit)?;
     undone.into_iter().try_for_each(|analysis| put_draft(ledger, analysis, "analysisUndone").map(drop))?;
     Ok((id, remark))
+}
+
+/// Each is the copier's own, in draft.
+fn copy_analyses(
+    ledger: &mut Ledger<'_>,
+    description: &Description,
+    original: &str,
+    copy: &str,
+) -> Verdict<()> {
+    ledger.get::<Permit>(Kind::Permits, original)?;
+    let is_copied = |name: &String| {
+        description.fields("riskAnalyses").iter().any(|it| it.name == *name && it.copied && !it.kept)
+    };
+    for (mut old, number) in
+        filed::<RiskAnalysis>(ledger.db, Kind::RiskAnalyses, original)?.into_iter().zip(1..)
+    {
+        old.more.retain(|name, _| is_copied(name));
+        let (id, permit_id) = (Some(format!("AR-{}-{number}", ledger.fresh_id)), Some(copy.to_owned()));
+        put_draft(
+            ledger,
+            RiskAnalysis { id, permit_id, version: None, written_by: ledger.own_id(), ..old },
+            "made",
+        )?;
+    }
+    Ok(())
 }
 
 fn put_draft(ledger: &mut Ledger<'_>, analysis: RiskAnalysis, because: &str) -> Verdict<String> {

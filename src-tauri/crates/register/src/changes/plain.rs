@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::Kind;
 use crate::damage::ending;
 use crate::kind::filing;
-use crate::ledger::{Ledger, Verdict, as_shown, filled, given, keeps, no, require, typed, why};
+use crate::ledger::{Ledger, Verdict, as_shown, filled, given, keeps, no, only_known, require, typed, why};
 
 pub(super) fn make(
     ledger: &mut Ledger<'_>,
@@ -17,11 +17,12 @@ pub(super) fn make(
 ) -> Verdict<String> {
     let PlainChange { capability, args } = change;
     let kind = description.kind_of(&capability).ok_or_else(|| no("unknownKind").with("type", &capability))?;
+    if kind.of == Some(Owner::Plant) {
+        return super::things::make(ledger, description, kind, (&capability, &args));
+    }
     let saves = capability == kind.capability("save");
     let known = if saves { vec![kind.name.as_str(), "was"] } else { vec!["id", "reason"] };
-    if let Some(other) = args.keys().find(|name| !known.contains(&name.as_str())) {
-        return Err(no("unknownField").with("field", other).with("known", known).into());
-    }
+    only_known(&args, &known)?;
     if saves {
         return save(
             ledger,
@@ -86,6 +87,15 @@ fn save(
     let mut own = sent.clone();
     own["id"] = Value::Null;
     json_patch::merge(&mut record, &ledger.whole(description, Kind::Plain(kind), &own, &old)?);
+    for field in &kind.fields {
+        let stamped = match field.stamp.as_deref() {
+            None => continue,
+            Some("now") => json!(ledger.now),
+            Some("author") => json!(ledger.own_id()),
+            Some(other) => ledger.enclosed.permit[other.trim_start_matches("permit.")].clone(),
+        };
+        json_patch::merge(&mut record, &json!({ &field.name: stamped }));
+    }
     let owner = filled(record[kind.owner_field()].as_str(), kind.owner_field())?;
     if kind.of == Some(Owner::Person) {
         ledger.person(Some(&owner), "employeeId")?;

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aval_import::{Lexicon, Problem, Reader, Rows, code, fault, fold};
+use aval_import::{Fields, Lexicon, Problem, Reader, Rows, code, fault, fold};
 use aval_runtime::store::{Db, Record};
 use serde_json::{Value, json};
 
 use super::Setting;
 use super::plan::{Plan, Stated};
 use crate::Kind;
-use crate::ledger::{Verdict, filed, record, text, typed};
+use crate::ledger::{Denial, Verdict, filed, record, text, typed};
 
 pub(crate) fn new_area_id(name: &str) -> String {
     Some(code(name)).filter(|id| !id.is_empty()).unwrap_or_else(|| name.trim().to_owned())
@@ -100,9 +100,39 @@ pub(super) fn planned(lexicon: &Lexicon, rows: &Rows<'_>, setting: &Setting<'_>)
         if all != had {
             after["adjacent"] = json!(all);
         }
+        if let Err(problem) = add_own_fields(&reader, setting, after)? {
+            plan.problems.push(problem);
+        }
     }
     plan.problems.sort_by_key(|problem| problem.row);
     Ok(plan)
+}
+
+/// The fields that the bundle adds. A sheet cannot take back a yes, such as that an area is classified.
+fn add_own_fields(
+    reader: &Reader<'_>,
+    setting: &Setting<'_>,
+    area: &mut Value,
+) -> Verdict<Result<(), Problem>> {
+    let (kind, mut first) = (&reader.lexicon.record, None);
+    for (name, value) in
+        reader.records().into_iter().flatten().flatten().filter(|(name, _)| !kind.is_built_in(name))
+    {
+        let label = kind.field(&name).map(|it| &it.label);
+        let taken = if area[&name] == true && value == false {
+            Err(fault("takesBack").with("field", label).into())
+        } else {
+            setting.conformed(kind, Fields::from_iter([(name.clone(), value)]))
+        };
+        match taken {
+            Ok(own) => json_patch::merge(area, &own.into()),
+            Err(Denial::Refused(why)) => {
+                first = first.or(Some(reader.problem(reader.layout.find(&name), why)))
+            }
+            Err(failed) => return Err(failed),
+        }
+    }
+    Ok(first.map_or(Ok(()), Err))
 }
 
 /// Of the changes that undo an import, keeps the removals, and takes those areas from the others' neighbours. Two that

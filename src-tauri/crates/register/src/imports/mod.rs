@@ -13,6 +13,7 @@ mod memory;
 mod names;
 mod owners;
 mod plan;
+mod plant;
 mod record;
 mod setting;
 mod stating;
@@ -43,7 +44,6 @@ pub use self::setting::Setting;
 pub(crate) use self::stricter::add_absences;
 use self::tags::Tags;
 pub use self::tags::assets;
-pub use self::undo::AtWork;
 pub(crate) use self::undo::undo;
 use crate::Kind;
 use crate::conform::Conforming;
@@ -142,6 +142,9 @@ fn planned(
 ) -> Verdict<Plan> {
     if lexicon.kind == ImportKind::Areas {
         return areas::planned(lexicon, rows, setting);
+    }
+    if lexicon.kind == ImportKind::Plant {
+        return plant::planned(lexicon, rows, setting);
     }
     let known = setting.people.site_names.clone();
     let (employers, adopted) = employers::sort_out(rows, given, &mut setting.people)?;

@@ -2,17 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aval_engine::bundle::Holds;
 use aval_engine::{Hash, Phrase};
-use aval_import::{Fields, ImportKind, Lexicon, Problem, Wording, fault};
+use aval_import::{Fields, ImportKind, Lexicon, Problem, Wording};
 use aval_runtime::store::{Db, Record};
-use chrono::{NaiveDate, NaiveDateTime};
-use serde_json::{Value, json};
+use chrono::NaiveDate;
+use serde_json::Value;
 
 use super::Setting;
 use super::markers::MadeUp;
 use super::names::{Named, Names};
-use crate::conform::Conforming;
 use crate::ledger::Verdict;
 use crate::moves::Listing;
 use crate::people_index::{PeopleIndex, Person, Unnumbered};
@@ -150,33 +148,9 @@ impl<'a> Planner<'a> {
     pub(super) fn conformed(&self, mut fields: Fields) -> Verdict<Fields> {
         let is_unguarded =
             |name: &String| self.kind == ImportKind::Own || !GUARDED.split(' ').any(|own| own == name);
-        let mut own: Fields = fields
-            .iter()
-            .filter(|(name, _)| is_unguarded(name))
-            .map(|(name, it)| (name.clone(), it.clone()))
-            .collect();
-        if own.is_empty() {
-            return Ok(fields);
-        }
-        for field in self.lexicon.record.fields.iter().filter(|field| field.holds == Holds::Instant) {
-            let local = own.get(&field.name).and_then(|it| it.as_str()?.parse::<NaiveDateTime>().ok());
-            own.extend(
-                local
-                    .and_then(|it| it.and_local_timezone(self.setting.zone).single())
-                    .map(|at| (field.name.clone(), json!(at))),
-            );
-        }
-        let person = |id: &str| match self
-            .people
-            .find(id.split_once('/').map(|(firm, _)| firm), id.rsplit('/').next().unwrap_or(id))
-        {
-            None if self.setting.keeps_people => Err(fault("notOnFile").with("number", id).into()),
-            found => Ok(found.map_or(id, |person| &person.id).to_owned()),
-        };
-        let Setting { description, now, today, .. } = *self.setting;
-        let conforming = Conforming { description, kind: &self.lexicon.record, now, today, person: &person };
-        let mut conformed = conforming.record(&own.clone().into(), &Value::Null)?;
-        fields.extend(own.keys().map(|name| (name.clone(), conformed[name].take())));
+        let own =
+            fields.iter().filter(|(name, _)| is_unguarded(name)).map(|(name, it)| (name.clone(), it.clone()));
+        fields.extend(self.setting.conformed(&self.lexicon.record, own.collect())?);
         Ok(fields)
     }
 

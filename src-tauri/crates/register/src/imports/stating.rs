@@ -46,7 +46,7 @@ impl Planner<'_> {
         let record = &self.lexicon.record;
 
         let telling: &[_] = match self.kind {
-            ImportKind::Employees | ImportKind::Areas => &[],
+            ImportKind::Employees | ImportKind::Areas | ImportKind::Plant => &[],
             ImportKind::Exams | ImportKind::Own => &["date"],
             ImportKind::Trainings => {
                 if fields.contains_key("completedOn") {

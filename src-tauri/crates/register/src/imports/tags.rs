@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::bare_tag;
 use aval_engine::bundle::{Description, Owner};
-use aval_import::fold;
 use aval_runtime::StoreError;
 use aval_runtime::store::Db;
 
 use crate::kind::WITHDRAWN;
+use crate::plant::loose;
 
 #[derive(Default)]
 pub(super) struct Tags {
@@ -31,10 +31,6 @@ pub fn assets(db: Db<'_>, description: &Description) -> Result<Vec<String>, Stor
         }
     }
     Ok(tags.into_values().collect())
-}
-
-fn loose(tag: &str) -> String {
-    fold(tag).split(' ').map(|word| word.trim_start_matches('0')).collect()
 }
 
 impl Tags {

@@ -16,9 +16,6 @@ use super::stricter::no_looser;
 use crate::Kind;
 use crate::ledger::{Done, Ledger, Verdict, no, record, require, stored, typed};
 
-/// Goes with the call: the people and the areas that an open permit names. Undoing never takes them off the file.
-pub struct AtWork(pub BTreeSet<String>);
-
 pub(crate) fn undo(ledger: &mut Ledger<'_>, description: &Description, id: String) -> Verdict<Done> {
     let import: Import = ledger.get(Kind::Imports, &id)?;
     require(import.undone_by.is_none(), no("changed"))?;
@@ -45,11 +42,15 @@ pub(crate) fn undo(ledger: &mut Ledger<'_>, description: &Description, id: Strin
                 kept.insert(before["employeeId"].as_str().unwrap_or(&id).to_owned());
                 continue;
             }
-            if before.is_null() && !described.plain && ledger.at_work.contains(&id) {
+            if before.is_null() && !described.plain && ledger.enclosed.at_work.contains(&id) {
                 working.push(id);
                 continue;
             }
-            let back = no_looser(kind, before.clone(), &body);
+            let back = match kind {
+                // Going back could take a point away, so what is left must be recorded or confirmed again.
+                ImportKind::Plant => crate::damage::doubted(Kind::of(&described), before.clone()),
+                _ => no_looser(kind, before.clone(), &body),
+            };
             kept.extend((back != before).then(|| body["employeeId"].as_str().unwrap_or(&id).to_owned()));
             undone.push(record(Kind::of(&described), &id, back, body));
         }
@@ -81,9 +82,13 @@ pub(crate) fn undo(ledger: &mut Ledger<'_>, description: &Description, id: Strin
     )?;
     let remarks = [
         (!kept.is_empty()).then(|| {
-            Phrase::new(if kind == ImportKind::Own { "remark.leftInDoubt" } else { "remark.notCleared" })
-                .with("count", kept.len())
-                .with("names", kept.iter().take(20).collect::<Vec<_>>())
+            Phrase::new(if matches!(kind, ImportKind::Own | ImportKind::Plant) {
+                "remark.leftInDoubt"
+            } else {
+                "remark.notCleared"
+            })
+            .with("count", kept.len())
+            .with("names", kept.iter().take(20).collect::<Vec<_>>())
         }),
         (!working.is_empty()).then(|| Phrase::new("remark.atWork").with("names", &working)),
         (later > 0).then(|| Phrase::new("remark.changedSince").with("count", later)),

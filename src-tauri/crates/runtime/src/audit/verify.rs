@@ -60,6 +60,7 @@ fn walk(
         let projected = match stream {
             Stream::Refusals => db.entry(*seq).and_then(|entry| db.project_refusals(*seq, &entry.events)),
             Stream::Showings => db.entry::<Shown>(*seq).map(drop),
+            Stream::Files => db.file(*seq).map(drop),
             Stream::Erasures => db.entry::<Erasure>(*seq).and_then(|entry| {
                 counted(entry.hash)
                     .and_then(|()| entry.events.iter().try_for_each(|it| db.project_erasure(it)))

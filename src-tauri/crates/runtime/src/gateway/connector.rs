@@ -16,6 +16,11 @@ pub trait Connector: Send + Sync {
 
     /// One attempt at one page.
     async fn call(&self, bundle: &Bundle, grant: &Grant, order: &Order) -> Result<Reply, Fault>;
+
+    /// Of the built-in source: adds to another source's records the fields that it keeps for them.
+    async fn supplement(&self, _: &Bundle, _: &Query, _records: &mut Value) -> Result<(), Failure> {
+        Ok(())
+    }
 }
 
 /// Takes every mutation in place of the sources, and shows it in what they answer afterwards.
@@ -43,6 +48,8 @@ pub struct Order {
     /// For a person's own change: who they are, and any file that goes with it, in the connector's own form.
     pub by: Option<UserId>,
     pub file: Option<Arc<dyn std::any::Any + Send + Sync>>,
+    /// The change may take minutes, as an import does.
+    pub is_long: bool,
     /// For a remote agent.
     pub referral: Option<Referral>,
 }

@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use aval_engine::bundle::Kind;
 use aval_engine::{
-    Bundle, CapabilityId, Cause, Connection, Duty, Evidence, Grant, Health, SecondOpinion, Source, Tenant,
+    Answer, Bundle, CapabilityId, Cause, Connection, Duty, Evidence, Grant, Health, SecondOpinion, Source,
+    Tenant,
 };
 
 pub use self::connector::{Connector, Fault, Ground, Order, Overlay, Paging, Reply, Route};
@@ -75,6 +76,17 @@ impl Gateway {
     }
 
     async fn ask(&self, tenant: &Tenant, bundle: &Bundle, grant: &Grant, order: Order) -> Evidence {
+        let (mut evidence, query) = (self.ask_sources(tenant, bundle, grant, order).await, grant.query());
+        if let Answer::Data(records) = &mut evidence.answer
+            && tenant.connection(&query.capability, Duty::Primary).is_some()
+            && let Err(failure) = self.built_in.connector.supplement(bundle, query, records).await
+        {
+            evidence.answer = Answer::Failed(failure);
+        }
+        evidence
+    }
+
+    async fn ask_sources(&self, tenant: &Tenant, bundle: &Bundle, grant: &Grant, order: Order) -> Evidence {
         if let Some(pause) = order.pause.and_then(|pause| pause.to_std().ok()) {
             tokio::time::sleep(pause).await;
         }

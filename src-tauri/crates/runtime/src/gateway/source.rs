@@ -28,7 +28,7 @@ const LONGEST_COMPLETION: Duration = Duration::from_secs(20);
 
 fn patience(kind: Kind, order: &Order) -> Duration {
     match kind {
-        _ if order.file.is_some() => LONGEST_IMPORT,
+        _ if order.is_long => LONGEST_IMPORT,
         Kind::Model => LONGEST_COMPLETION,
         // In practice the task's deadline ends a call to a remote agent.
         Kind::Agent => LONGEST_IMPORT,
@@ -37,7 +37,7 @@ fn patience(kind: Kind, order: &Order) -> Duration {
 }
 
 pub(super) struct SourceCalls {
-    connector: Arc<dyn Connector>,
+    pub connector: Arc<dyn Connector>,
     pub breakers: Breakers<CapabilityId>,
     slots: Semaphore,
     clock: Clock,

@@ -18,6 +18,7 @@ pub enum Stream {
     Memory,
     Showings,
     Erasures,
+    Files,
     Execution(ExecutionId),
 }
 
@@ -30,6 +31,7 @@ impl fmt::Display for Stream {
             Self::Memory => f.write_str("memory"),
             Self::Showings => f.write_str("showings"),
             Self::Erasures => f.write_str("erasures"),
+            Self::Files => f.write_str("files"),
             Self::Execution(id) => write!(f, "execution/{id}"),
         }
     }
@@ -47,9 +49,17 @@ impl TryFrom<String> for Stream {
     fn try_from(name: String) -> Result<Self, String> {
         let execution = name.strip_prefix("execution/").map(|id| Self::Execution(id.into()));
         let fixed = || {
-            [Self::Tenant, Self::Refusals, Self::Records, Self::Memory, Self::Showings, Self::Erasures]
-                .into_iter()
-                .find(|stream| stream.to_string() == name)
+            [
+                Self::Tenant,
+                Self::Refusals,
+                Self::Records,
+                Self::Memory,
+                Self::Showings,
+                Self::Erasures,
+                Self::Files,
+            ]
+            .into_iter()
+            .find(|stream| stream.to_string() == name)
         };
         execution.or_else(fixed).ok_or(format!("unknown stream `{name}`"))
     }

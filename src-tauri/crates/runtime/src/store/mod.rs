@@ -6,6 +6,7 @@ mod entry;
 mod erasures;
 mod error;
 mod executions;
+mod files;
 mod group;
 mod measures;
 mod memory;

@@ -35,7 +35,9 @@ impl Db<'_> {
         let group = match stream {
             Stream::Execution(_) => stream.to_string(),
             Stream::Records | Stream::Erasures => entry.seq.to_string(),
-            Stream::Tenant | Stream::Refusals | Stream::Memory | Stream::Showings => return Ok(()),
+            Stream::Tenant | Stream::Refusals | Stream::Memory | Stream::Showings | Stream::Files => {
+                return Ok(());
+            }
         };
         self.count_in(("entries", &[&group]), self.tag(&[&entry.hash.0])?)
     }
@@ -154,7 +156,7 @@ impl Db<'_> {
         for stream in self.all(sql, &[&after, &upto], |row| Ok(row.plain(0)))? {
             match Stream::try_from(stream) {
                 Ok(Stream::Execution(id)) => _ = moved.insert(id),
-                Ok(Stream::Refusals | Stream::Memory | Stream::Showings) => {}
+                Ok(Stream::Refusals | Stream::Memory | Stream::Showings | Stream::Files) => {}
                 Ok(Stream::Tenant | Stream::Records | Stream::Erasures) | Err(_) => return Ok(None),
             }
         }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::bundle::loader::{CAPABILITIES, RECORDS, VOCABULARY};
-use crate::bundle::{Bundle, Field, GasLimits, Holds, Kind, Loader, Place, RecordKind, Sensitivity};
+use crate::bundle::loader::{CAPABILITIES, RECORDS, SETTINGS, VOCABULARY};
+use crate::bundle::{
+    Bundle, CONFIRMED_BY, Field, GasLimits, Holds, Kind, Loader, Owner, Place, RecordKind, Sensitivity,
+};
 
 const READS: &str = "workPermit.get workPermit.search employee.get employee.search area.search riskAnalysis.search gasTest.search isolation.search";
 /// What the register, a scenario, an answer and the command line keep under these names is no kind of record.
-const RESERVED: &str = "alert alerts notes import imports mappings receipts tested authorship release earlier tenant timeZone users list undo help all id type permit board";
+const RESERVED: &str = "alert alerts notes import imports mappings receipts tested authorship release earlier tenant timeZone users list undo help all id type permit board attachment attachments submission submissions supplements requests record";
 
 struct Check<'a, 'f> {
     loader: &'a mut Loader<'f>,
@@ -17,7 +19,8 @@ struct Check<'a, 'f> {
 pub(super) fn check(loader: &mut Loader<'_>, bundle: &Bundle) {
     let (mut check, mut taken) = (Check { loader, bundle }, RESERVED.split(' ').collect::<BTreeSet<_>>());
     for kind in &bundle.description.kinds {
-        for name in BTreeSet::from([&kind.name, &kind.plural]) {
+        let sublists = kind.fields.iter().filter_map(|it| it.sublist.as_ref());
+        for name in BTreeSet::from_iter([&kind.name, &kind.plural].into_iter().chain(sublists)) {
             let is_word = name.starts_with(|c: char| c.is_ascii_lowercase())
                 && name.chars().all(|c| c.is_ascii_alphanumeric());
             check.require(
@@ -57,7 +60,7 @@ fn holding(field: &Field, wanted: &str) -> String {
         Holds::YesNo => "yes or no",
         Holds::Day => "a day",
         Holds::Instant => "a time",
-        Holds::Number | Holds::Cpf | Holds::Records | Holds::Other => "",
+        Holds::Number | Holds::Cpf | Holds::Records | Holds::Answers | Holds::Other => "",
     };
     [if field.list { "a list of " } else { "" }, one, if field.kept { ", readOnly" } else { "" }].concat()
 }
@@ -86,7 +89,10 @@ impl Check<'_, '_> {
             let fits = field.default.iter().all(|default| !screened(default)[&field.name].is_null());
             self.require(fits, RECORDS, &[record, &field.name], "has a `default` that it cannot hold");
         }
-        for (wanted, name) in kind.needed().chain([("text", "id"), ("text", kind.owner_field())]) {
+        let confirmer = kind.confirmed.then_some(("a person, readOnly", CONFIRMED_BY));
+        for (wanted, name) in
+            kind.needed().chain([("text", "id"), ("text", kind.owner_field())]).chain(confirmer)
+        {
             let path: Vec<_> = [record].into_iter().chain(name.split('.')).collect();
             let outer = kind.field(path[1]);
             let field = path.get(2).map_or(outer, |inner| outer?.fields.iter().find(|it| it.name == *inner));
@@ -98,7 +104,7 @@ impl Check<'_, '_> {
             kind.fields.iter().filter(|it| ["crew", "hazards"].contains(&it.name.as_str()) && !kind.plain);
         let inner =
             closed.flat_map(|list| list.fields.iter().map(|it| (format!("{}.{}", list.name, it.name), it)));
-        let own = kind.fields.iter().filter(|_| ["areas", "isolations"].contains(&kind.plural.as_str()));
+        let own = kind.fields.iter().filter(|_| kind.plural == "isolations");
         for (name, field) in inner.chain(own.map(|it| (it.name.clone(), it))) {
             let path: Vec<_> = [record].into_iter().chain(name.split('.')).collect();
             self.require(
@@ -108,6 +114,7 @@ impl Check<'_, '_> {
                 "is on no form, so only another system can give it. Mark it `\"readOnly\": true`",
             );
         }
+        kind.fields.iter().for_each(|field| self.notes(kind, field));
         if !kind.plain {
             return;
         }
@@ -116,7 +123,7 @@ impl Check<'_, '_> {
                 .is_some_and(|it| matches!(it.holds, Holds::Day | Holds::Instant) && it.required && !it.list)
         };
         self.require(
-            kind.dated.as_ref().is_some_and(is_dated),
+            kind.dated.as_ref().map_or(kind.of == Some(Owner::Plant), is_dated),
             RECORDS,
             &[record, "x-record"],
             "needs `dated`: the name of a required day or time",
@@ -153,16 +160,58 @@ impl Check<'_, '_> {
         );
     }
 
+    /// A note on a field that nothing would act on.
+    fn notes(&mut self, kind: &RecordKind, field: &Field) {
+        let (path, of_permit) =
+            ([kind.label.as_str(), &field.name], kind.plain && kind.of == Some(Owner::Permit));
+        let permit = self.bundle.description.kind("permits");
+        let can_stamp = |stamp: &String| match stamp.strip_prefix("permit.") {
+            Some(name) => of_permit && permit.is_some_and(|it| it.field(name).is_some()),
+            None => kind.plain && ["now", "author"].contains(&stamp.as_str()),
+        };
+        let is_added = !kind.plain && !kind.is_built_in(&field.name);
+        let notes = [
+            (
+                field.stamp.iter().all(|it| field.kept && can_stamp(it)),
+                "`x-stamp`, which is `now`, `author` or `permit.FIELD`, on a `readOnly` field of a plain kind",
+            ),
+            (
+                field.holds != Holds::Answers || of_permit,
+                "`x-answers`, which is only for a plain kind of a permit",
+            ),
+            (
+                !field.at_hand_back || (is_added && field.kept && kind.plural == "permits"),
+                "`x-handBack`, which is only for a `readOnly` field that is added to a permit",
+            ),
+            (
+                !field.supplied || (is_added && !kind.is_of_people() && field.gas.is_none()),
+                "`x-supplied`, which is only for a field that is added to an area, a permit or one of its records",
+            ),
+            (
+                field.sublist.is_none() || (field.holds == Holds::YesNo && kind.of == Some(Owner::Plant)),
+                "`x-sublist`, which is only for a yes or no in a kind of the plant",
+            ),
+        ];
+        notes.into_iter().for_each(|(fits, note)| self.require(fits, RECORDS, &path, format!("has {note}")));
+        field.sublist.iter().for_each(|plural| self.label(plural, RECORDS, &path));
+    }
+
     fn fields(&mut self, around: &[&str], fields: &[Field]) {
         for field in fields {
             let path = [around, &[&field.name]].concat();
             self.label(&field.label, RECORDS, &path);
-            for choice in field.choices.iter().filter(|_| field.holds == Holds::Choice) {
+            for choice in
+                field.choices.iter().filter(|_| matches!(field.holds, Holds::Choice | Holds::Answers))
+            {
                 self.label(&choice.value, RECORDS, &[&choice.value]);
             }
             let shown = field.kept
                 || (field.holds != Holds::Other
-                    && (!field.list || matches!(field.holds, Holds::Text | Holds::Choice | Holds::Records)));
+                    && (!field.list
+                        || matches!(
+                            field.holds,
+                            Holds::Text | Holds::Choice | Holds::Person | Holds::Records
+                        )));
             self.require(
                 shown,
                 RECORDS,
@@ -184,8 +233,17 @@ impl Check<'_, '_> {
                 &path,
                 "has in `x-notBefore` no other field of its type",
             );
-            let can_hold = |(name, value): &(String, String)| {
-                fields.iter().any(|it| it.name == *name && it.choices.iter().any(|own| own.value == *value))
+            let can_hold = |(name, values): &(String, String)| {
+                let (fields, name) = match name.split_once('.') {
+                    Some(("permit", name)) => (self.bundle.description.fields("permits"), name),
+                    Some(("asset", name)) => (self.bundle.description.fields("assets"), name),
+                    _ => (fields, name.as_str()),
+                };
+                let has = |it: &Field, value: &str| {
+                    it.choices.iter().any(|own| own.value == value)
+                        || (it.holds == Holds::YesNo && value == "true")
+                };
+                fields.iter().any(|it| it.name == name && values.split('|').all(|value| has(it, value)))
             };
             self.require(
                 field.only_if.iter().all(can_hold),
@@ -223,7 +281,12 @@ impl Check<'_, '_> {
         let lists = serde_json::json!(own.work);
         let listed = lists.as_object().into_iter().flatten().flat_map(|(_, list)| list.as_array()).flatten();
         let concepts = description.concepts.iter().filter(|(_, it)| it.kind.as_deref() == Some("work"));
-        let named = listed.filter_map(|it| Some((VOCABULARY, it.as_str()?)));
+        let included = own.work.includes.iter().flat_map(|(work, others)| others.iter().chain([work]));
+        let named = listed
+            .filter_map(|it| it.as_str())
+            .chain(included.map(String::as_str))
+            .map(|it| (VOCABULARY, it));
+        let named = named.chain(description.checklists.keys().map(|work| (SETTINGS, work.as_str())));
         for (file, work) in named.chain(concepts.map(|(id, _)| ("concepts.toml", id.as_str()))) {
             self.require(
                 description.work().any(|known| known == work),

@@ -125,7 +125,7 @@ impl<'a> Review<'a, '_> {
             [&mutation.args, &mutation.round_minutes, &mutation.holds, &mutation.avoids],
             &[subject, "results"],
         );
-        self.expressions(mutation.binds.values(), &[subject, "results"]);
+        self.expressions(mutation.binds.values().chain(mutation.capacities.values()), &[subject, "results"]);
         if !self.bundle.is_outdated() {
             self.require(!mutation.binds.is_empty(), &plan.id, "needs `binds`, to say what a vote binds");
             let watched = plan.moments.keys().eq(&Moment::AFTER_RELEASE);
