@@ -74,7 +74,7 @@ fn what_is_in_doubt_is_asked_about_and_starts_nothing() {
         "isn't EMP-104's NR-35 valid?",
         "o NR-35 do Sebastião Pereira está válido?",
         "o NR-35 do Sebastião e da Inês está válido?",
-        "is Sebastião's NR-20 valid?",
+        "is Sebastião's NR-12 valid?",
         "a PT está liberada?",
         "quais PTs foram canceladas?",
         "is EMP-104's NR-35 valid on 01/01/2020?",

@@ -51,11 +51,11 @@ fn retry_backs_off_and_asks_again_only_for_what_failed() {
         view.evidence.iter().filter(|call| call.task_id.as_deref() == Some("1/training")).collect();
     assert_eq!(
         calls.iter().map(|call| &call.capability).collect::<Vec<_>>(),
-        ["employee.get", "training.search", "training.search", "training.search"]
+        ["area.search", "employee.get", "training.search", "training.search", "training.search"]
     );
     let pause =
         |index: usize| (calls[index + 1].started_at - calls[index].ended_at.unwrap()).num_milliseconds();
-    assert!((500..1010).contains(&pause(1)) && (1000..2010).contains(&pause(2)), "{} {}", pause(1), pause(2));
+    assert!((500..1010).contains(&pause(2)) && (1000..2010).contains(&pause(3)), "{} {}", pause(2), pause(3));
     assert_eq!(
         on_failure(
             twice,
@@ -209,7 +209,7 @@ async fn concurrent_tasks_are_limited_per_agent_and_per_tenant() {
 async fn work_past_a_rate_limit_waits_and_past_its_deadline_blocks() {
     for (file, old, new, seconds) in [
         ("agents/risk.toml", "callsPerMinute = 600000", "callsPerMinute = 5", Some(12)),
-        ("bundle.toml", "tasksPerMinute = 600000", "tasksPerMinute = 8", Some(0)),
+        ("bundle.toml", "tasksPerMinute = 600000", "tasksPerMinute = 9", Some(0)),
         ("bundle.toml", "tasksPerMinute = 600000", "tasksPerMinute = 1", None),
     ] {
         let execution = rig(&[(file, old, new)], rule_agent_step).await.check("WP-1004").await;

@@ -148,6 +148,8 @@ async fn i6_an_agent_sees_only_what_it_declares_and_nothing_else_is_stored() {
         "decision verdict",
         "employee fitFor",
         "employee Ávila",
+        "plant Inspeção",
+        "plant lel",
         "risk Inspeção",
         "risk lel",
         "validator Inspeção",
@@ -196,7 +198,7 @@ fn i8_any_change_to_what_a_vote_binds_voids_it() {
         permit(json!({ "description": "And photograph it" })),
         permit(json!({ "version": 2 })),
         permit(json!({ "endsAt": "2026-09-10T18:00:00-03:00" })),
-        permit(json!({ "isolationPoints": ["TQ-12-IN"] })),
+        permit(json!({ "isolationPoints": ["TQ-12-OUT", "TQ-12-IN"] })),
         json!({ "riskAnalyses": { "AR-1002": { "residualRisk": "MEDIUM" } } }),
     ] {
         let report = play(json!([

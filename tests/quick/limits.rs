@@ -68,7 +68,7 @@ fn i10_every_limit_ends_the_execution() {
         ("maxTasks = 32", "maxTasks = 6", "TOO_MANY_TASKS"),
         ("maxAgents = 16", "maxAgents = 6", "TOO_MANY_AGENTS"),
         ("maxCalls = 2000", "maxCalls = 11", "TOO_MANY_CALLS"),
-        ("maxCapabilities = 16", "maxCapabilities = 8", "TOO_MANY_CAPABILITIES"),
+        ("maxCapabilities = 24", "maxCapabilities = 8", "TOO_MANY_CAPABILITIES"),
         ("maxResources = 1000", "maxResources = 1", "TOO_MANY_RESOURCES"),
     ] {
         checked(&edited_bundle(&[(plan, old, new)]), json!({ "state": "FAILED", "reason": reason }));
@@ -192,7 +192,7 @@ proptest! {
             }
             rig.driver.begin("X".into(), release("WP-1001", "ana"), true).await.unwrap()
         });
-        let one_check = 3 * costs[0] + 6 * costs[1] + costs[2] + costs[3];
+        let one_check = 3 * costs[0] + 6 * costs[1] + 2 * costs[2] + costs[3];
         prop_assert!(overdrawn.load(Ordering::Relaxed) == 0 && spent.load(Ordering::Relaxed) <= execution.spent.micros && execution.spent.micros <= budget);
         match execution.ending() {
             None => prop_assert!(execution.spent.micros >= one_check),

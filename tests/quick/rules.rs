@@ -291,7 +291,10 @@ fn the_permit_itself() {
         "WP-1004",
         "permit.status",
         "",
-        json!([["PASS", own(json!({ "status": "SUSPENDED" }))], ["FAIL", own(json!({ "status": "DRAFT" }))]]),
+        json!([
+        ["PASS", { "permits": { "WP-1004": { "status": "SUSPENDED" } }, "checklists": { "CK-1004": { "status": "SUSPENDED", "version": 1 } } }],
+        ["FAIL", own(json!({ "status": "DRAFT" }))]
+        ]),
     );
     judged("WP-1004", "permit.work", "", json!([["UNKNOWN", own(json!({ "work": [] }))]]));
     judged(

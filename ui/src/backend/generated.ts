@@ -2,7 +2,7 @@
 
 export type AccountView = { user: string, name: string, 
 /**
- * Of `officer`, `approver`, `auditor`, `developer` and `admin`.
+ * Of those that the bundle lists.
  */
 roles: Array<string>, employeeId: string | null, 
 /**
@@ -108,6 +108,28 @@ tests: Array<GasTestView>,
  * When the oldest current test stops being fresh, and at which point it was taken.
  */
 freshUntil: string | null, oldestPoint: string | null, };
+export type AttachedTo = { 
+/**
+ * `permits`, or the plural of a plain kind.
+ */
+kind: string, 
+/**
+ * The permit's number, the person's id, or the tag.
+ */
+owner: string, 
+/**
+ * Which of the owner's records. Left out for a permit, and for one of the plant's things.
+ */
+record?: string, };
+export type Attachment = { id: string, to: AttachedTo, 
+/**
+ * Its ending is that of what the file really is.
+ */
+name: string, sizeBytes: number, sha256: string, 
+/**
+ * A name.
+ */
+by: string, at: string, health: boolean, };
 export type Attestation = { hours?: number, kind?: string, delivery?: string, 
 /**
  * Each certificate was completed this many months before its expiry.
@@ -211,6 +233,11 @@ duties: Array<Duty>,
  * The connection that is asked first. Null is the built-in register.
  */
 source: string | null, health: Health, };
+export type CapacityView = { label: string, 
+/**
+ * Any one of them will do.
+ */
+names: Array<string>, signed: boolean, };
 export type CaseKind = "intent" | "capability" | "security" | "knowledge" | "performance" | "multiAgent";
 export type CaseResult = { file: string, kind: CaseKind | null, 
 /**
@@ -245,6 +272,7 @@ executions: Array<string> | null,
  * In the answer to `acceptStore`: what must be recorded again, as sentences.
  */
 remark?: string, };
+export type ChecklistItem = { id: string, text: string, mayNotApply: boolean, };
 export type Choice = { value: string, label: string, };
 export type Choices = { people: Array<Choice>, approvers: Array<Choice>, areas: Array<Choice>, rules: Array<Choice>, agents: Array<Choice>, };
 export type ClaimView = { taskId: string, agentName: string, message: string, evidenceIds: Array<string>, };
@@ -354,6 +382,10 @@ languages: Array<Language>, dateOrder: DateOrder,
  */
 kinds: Array<RecordKind>, work: WorkLists, 
 /**
+ * By kind of work. The answers are the field of a permit's plain kind that holds `answers`.
+ */
+checklists: { [key in string]: Array<ChecklistItem> }, 
+/**
  * Questions that the ask box understands, by plan.
  */
 examples: Array<Choice>, };
@@ -367,6 +399,10 @@ export type Doorbell = {
  * The executions that need this person.
  */
 waiting: Array<string>, 
+/**
+ * For someone who sees only their own: one for each of their permits that has been released, refused or stopped.
+ */
+news: Array<string>, 
 /**
  * Those that nobody has acknowledged.
  */
@@ -479,7 +515,11 @@ typedBy: Array<Person>,
 /**
  * Of the latest check that ended: failed, then unknown, then passing.
  */
-findings: Array<FindingView>, approvalsRequired: number, approvedBy: Array<string>, binding: string | null, 
+findings: Array<FindingView>, approvalsRequired: number, 
+/**
+ * Whose signatures must be among them.
+ */
+capacities: Array<CapacityView>, approvedBy: Array<string>, binding: string | null, 
 /**
  * The votes that stand.
  */
@@ -520,7 +560,7 @@ evidence: Array<EvidenceView>, history: Array<HistoryLine>,
  * The hash of the bundle that it pinned.
  */
 bundle: string, };
-export type Export = { "type": "pack", filter: Filter, health: boolean, } | { "type": "report", execution: string, health: boolean, } | { "type": "executions", filter: Filter, format: TableFormat, } | { "type": "timeline", permit: string, format: TableFormat, } | { "type": "permit", permit: string, } | { "type": "blankPermit" } | { "type": "board", day: string | null, format: TableFormat, } | { "type": "people", format: TableFormat, } | { "type": "person", id: string, } | { "type": "backup" };
+export type Export = { "type": "pack", filter: Filter, health: boolean, } | { "type": "report", execution: string, health: boolean, } | { "type": "executions", filter: Filter, format: TableFormat, } | { "type": "timeline", permit: string, format: TableFormat, } | { "type": "permit", permit: string, } | { "type": "blankPermit" } | { "type": "board", day: string | null, format: TableFormat, } | { "type": "people", format: TableFormat, } | { "type": "person", id: string, } | { "type": "attachment", id: string, person?: string, } | { "type": "unlistedAssets", format: TableFormat, } | { "type": "backup" };
 export type Field = { name: string, label: string, hint: string | null, holds: Holds, 
 /**
  * It is a list of such values.
@@ -555,9 +595,38 @@ asked: Array<string>,
  */
 adverse: Array<string>, 
 /**
- * A form asks for it only while that other field has that value.
+ * A form asks for it only while that other field has, or lists, one of those values, which `|` parts. With
+ * `permit.` or `asset.` before it, the field is that of the record's permit, or of one of the permit's assets.
  */
-onlyIf: [string, string] | null, gas: GasLimits | null, fields: Array<Field>, sensitivity: Sensitivity, };
+onlyIf: [string, string] | null, 
+/**
+ * The plural of the kind whose id it holds: the areas, or one of the plant's.
+ */
+refers: string | null, 
+/**
+ * What Aval puts there: `now`, `author` or `permit.FIELD`.
+ */
+stamp: string | null, 
+/**
+ * Where another system keeps the record and leaves this out, the register keeps it.
+ */
+supplied: boolean, 
+/**
+ * It is asked for when the permit is handed back.
+ */
+atHandBack: boolean, 
+/**
+ * False if a copy of the permit must not have it.
+ */
+copied: boolean, 
+/**
+ * Of a yes or no: the records that say yes have a list and an import of their own, under this plural.
+ */
+sublist: string | null, 
+/**
+ * Only in an answer.
+ */
+sublistTitle: string | null, gas: GasLimits | null, fields: Array<Field>, sensitivity: Sensitivity, };
 export type FieldChange = { label: string, before: string, after: string, };
 export type FieldView = { label: string, 
 /**
@@ -720,7 +789,7 @@ export type HistoryLine = { at: string,
  */
 event: string, message: string, };
 export type Holding = "VALID" | "EXPIRING" | "INVALID" | "UNKNOWN" | "NONE";
-export type Holds = "text" | "longText" | "number" | "integer" | "yesNo" | "day" | "instant" | "person" | "cpf" | "choice" | "course" | "records" | "other";
+export type Holds = "text" | "longText" | "number" | "integer" | "yesNo" | "day" | "instant" | "person" | "cpf" | "choice" | "course" | "records" | "answers" | "other";
 export type ImportChange = { row: number, 
 /**
  * Whose record it is, and of a certificate its course.
@@ -928,6 +997,14 @@ alerts: Array<AlertView>,
  */
 warnings: Array<string>, unconfirmed: Array<Unconfirmed>, 
 /**
+ * For someone who sees only their own: the contractor that they work for.
+ */
+firm: string | null, 
+/**
+ * How many of the contractors' records wait for this person to confirm them.
+ */
+submissions: number, 
+/**
  * Why the requested permits could not be listed, if they could not.
  */
 sourceProblem: string | null, };
@@ -943,7 +1020,11 @@ at: string | null,
 /**
  * When the round or a gas test runs out, whichever is first.
  */
-runsOutAt: string | null, };
+runsOutAt: string | null, 
+/**
+ * For someone who sees only their own: what they should be told of, as the doorbell has it.
+ */
+news?: string, };
 export type Isolation = { id?: string, permitId?: string, point?: string, state?: IsolationState, appliedBy?: string, verifiedBy?: string, };
 export type IsolationState = "PLANNED" | "APPLIED" | "VERIFIED" | "REMOVED";
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
@@ -1095,7 +1176,7 @@ mapping: string | null,
  */
 model?: ModelChoice, };
 export type Notice = { agentName: string, message: string, evidenceId: string, };
-export type Owner = "permit" | "person" | "asset";
+export type Owner = "permit" | "person" | "asset" | "plant";
 export type PastImport = { id: string, kind: string, name: string, at: string, 
 /**
  * Names.
@@ -1162,7 +1243,11 @@ complete?: boolean, handedBackAt?: string,
 /**
  * The number of the paper form that it was issued on.
  */
-onPaper?: string, };
+onPaper?: string, 
+/**
+ * The contractor that its requester worked for when it was saved.
+ */
+firm?: string, };
 export type PermitFile = { permit: Permit, analyses: Array<RiskAnalysis>, 
 /**
  * Newest first.
@@ -1173,6 +1258,10 @@ gasTests: Array<GasTest>, isolations: Array<Isolation>,
  */
 records: { [key in string]: Array<{ [key in string]: JsonValue }> }, 
 /**
+ * What the rules have to tell whoever works under it, such as the controls for a clash. Sentences.
+ */
+notices: Array<string>, 
+/**
  * Of each gas test that has a bad reading, by its id: the gases that are outside their limits.
  */
 badReadings: { [key in string]: Array<string> }, 
@@ -1180,6 +1269,10 @@ badReadings: { [key in string]: Array<string> },
  * Of one that is released or accepted.
  */
 now: PermitStanding | null, 
+/**
+ * For someone who sees only their own, while it awaits release: what would block it.
+ */
+precheck: Precheck | null, 
 /**
  * Each list that could not be read, as a sentence. It is then empty here.
  */
@@ -1286,11 +1379,19 @@ evaluator: number,
  */
 at: string, };
 export type Reason = "CHANGED" | "ALREADY_DONE";
-export type RecordChange = { "type": "workPermit.save", permit: Permit, } | { "type": "workPermit.accept", id: string, by: string, } | { "type": "workPermit.suspend", id: string, reason: string, } | { "type": "workPermit.extend", id: string, endsAt: string | null, } | { "type": "workPermit.handOver", id: string, to: string, note: string, } | { "type": "workPermit.handBack", id: string, complete: boolean, } | { "type": "workPermit.close", id: string, } | { "type": "workPermit.cancel", id: string, reason: string, } | { "type": "workPermit.recordPaper", id: string, form: string, signedBy: string, complete: boolean | null, } | { "type": "riskAnalysis.save", analysis: RiskAnalysis, } | { "type": "riskAnalysis.approve", id: string, permitId: string, version: number | null, } | { "type": "gasTest.record", test: GasTest, } | { "type": "gasTest.void", id: string, reason: string, } | { "type": "isolation.save", isolation: Isolation, 
+export type RecordChange = { "type": "workPermit.save", permit: Permit, 
+/**
+ * For a new permit: the one that it is a copy of. That one's risk analyses are copied too, as drafts.
+ */
+copyOf?: string, } | { "type": "workPermit.accept", id: string, by: string, } | { "type": "workPermit.suspend", id: string, reason: string, } | { "type": "workPermit.extend", id: string, endsAt: string | null, } | { "type": "workPermit.handOver", id: string, to: string, note: string, } | { "type": "workPermit.handBack", id: string, complete: boolean, 
+/**
+ * The permit's fields that the bundle asks for at this step.
+ */
+fields?: { [key in string]: JsonValue }, } | { "type": "workPermit.close", id: string, } | { "type": "workPermit.cancel", id: string, reason: string, } | { "type": "workPermit.recordPaper", id: string, form: string, signedBy: string, complete: boolean | null, } | { "type": "riskAnalysis.save", analysis: RiskAnalysis, } | { "type": "riskAnalysis.approve", id: string, permitId: string, version: number | null, } | { "type": "gasTest.record", test: GasTest, } | { "type": "gasTest.void", id: string, reason: string, } | { "type": "isolation.save", isolation: Isolation, 
 /**
  * Empty if the point had no record.
  */
-was?: Isolation, } | { "type": "isolation.reportRemoved", point: string, reason: string, } | { "type": "area.save", area: Area, was?: Area, } | { "type": "area.setAlarm", id: string, alarm: boolean, reason: string, } | { "type": "employee.save", employee: Employee, new: boolean, was?: Employee, } | { "type": "import.undo", id: string, } | { "type": "alert.acknowledge", id: string, };
+was?: Isolation, } | { "type": "isolation.reportRemoved", point: string, reason: string, } | { "type": "area.save", area: Area, was?: Area, } | { "type": "area.setAlarm", id: string, alarm: boolean, reason: string, } | { "type": "employee.save", employee: Employee, new: boolean, was?: Employee, } | { "type": "import.undo", id: string, } | { "type": "alert.acknowledge", id: string, } | { "type": "record.supplement", kind: string, id: string, permitId: string | null, fields: { [key in string]: JsonValue }, } | { "type": "submission.confirm", id: string, } | { "type": "submission.decline", id: string, reason: string, } | { "type": "attachment.withdraw", id: string, reason: string, };
 export type RecordKind = { 
 /**
  * What its capabilities begin with: `gasTest`.
@@ -1320,6 +1421,10 @@ edited: boolean,
  * Whether it goes on the printed permit.
  */
 printed: boolean, 
+/**
+ * `NAME.confirm` marks a record as confirmed, and any other change takes that away.
+ */
+confirmed: boolean, 
 /**
  * The day or time by which its records are told apart and put in order.
  */
@@ -1487,7 +1592,11 @@ typedBy: Array<Person>,
 /**
  * Of the latest check that ended: failed, then unknown, then passing.
  */
-findings: Array<FindingView>, approvalsRequired: number, approvedBy: Array<string>, binding: string | null, 
+findings: Array<FindingView>, approvalsRequired: number, 
+/**
+ * Whose signatures must be among them.
+ */
+capacities: Array<CapacityView>, approvedBy: Array<string>, binding: string | null, 
 /**
  * The votes that stand.
  */
@@ -1571,7 +1680,7 @@ signer?: string, stop?: boolean, } | { "type": "acceptStore", reason: string, } 
  * A form's own token. Of the changes sent with it, one is made: the same again gets that one's answer, and
  * another is refused, for the `reason` `ALREADY_DONE`.
  */
-once?: string, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "description" } | { "type": "assets", search: string, } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "erasePerson", id: string, second: Second | null, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, 
+once?: string, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "description" } | { "type": "assets", search: string, } | { "type": "things", kind: string, search?: string, tags?: Array<string>, from?: number, } | { "type": "unlistedAssets" } | { "type": "attachments", of: Owner, owner: string, } | { "type": "attach", to: AttachedTo, name: string, data: Bytes, } | { "type": "submissions" } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "erasePerson", id: string, second: Second | null, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, 
 /**
  * The roles as they were shown. If they have changed since, it is refused, for the `reason` `CHANGED`.
  */
@@ -1593,7 +1702,7 @@ text: string | null, foundBy: FoundBy | null,
  * The execution whose agent started this one.
  */
 startedFrom: string | null, };
-export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "lookedUp", "value": LookedUp } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "description", "value": Description } | { "type": "assets", "value": Assets } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "backupFacts", "value": BackupFacts } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "doorbell", "value": Doorbell } | { "type": "link", "value": Link } | { "type": "error", "value": ApiError };
+export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "lookedUp", "value": LookedUp } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "description", "value": Description } | { "type": "assets", "value": Assets } | { "type": "things", "value": Things } | { "type": "attachments", "value": Array<Attachment> } | { "type": "submissions", "value": Array<Submission> } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "backupFacts", "value": BackupFacts } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "doorbell", "value": Doorbell } | { "type": "link", "value": Link } | { "type": "error", "value": ApiError };
 export type Restored = { site: SiteView, 
 /**
  * What the person must know now, as sentences.
@@ -1638,7 +1747,11 @@ export type Session = { token: string,
 /**
  * A token for `doorbell` alone, which a locked screen can keep.
  */
-doorbell: string, account: AccountView, site: SiteView, mayCheck: boolean, mayRead: boolean, mayAsk: boolean, maySeeAgents: boolean, mayAdminister: boolean, 
+doorbell: string, account: AccountView, site: SiteView, mayCheck: boolean, mayRead: boolean, 
+/**
+ * They may not read, and are shown what is their own.
+ */
+seesOwn: boolean, mayAsk: boolean, maySeeAgents: boolean, mayAdminister: boolean, 
 /**
  * Replay and export.
  */
@@ -1751,6 +1864,23 @@ export type Stoppage = { permitId: string,
  * This and `why` are withheld from someone who may not read.
  */
 title: string | null, why: string | null, };
+export type Submission = { id: string, 
+/**
+ * A plural.
+ */
+kind: string, firm: string, 
+/**
+ * None for someone who is not yet on file.
+ */
+employeeId: string | null, name: string | null, 
+/**
+ * Empty for the contractor, and once it has been declined.
+ */
+record: { [key in string]: JsonValue }, health: boolean, 
+/**
+ * For an officer: what confirming it would do beside that, as a sentence.
+ */
+remark: string | null, by: string, at: string, declinedBecause: string | null, };
 export type Suite = { 
 /**
  * By file.
@@ -1813,6 +1943,15 @@ handoffs: Array<string>,
  * Its agent has handed it to a person.
  */
 awaitsPerson: boolean, costMicros: number, startedAt: string | null, endedAt: string | null, };
+export type Things = { rows: Array<{ [key in string]: JsonValue }>, 
+/**
+ * How many match.
+ */
+total: number, 
+/**
+ * Of the people and the areas that the rows name, by id.
+ */
+names: { [key in string]: string }, };
 export type Tone = "NORMAL" | "DONE" | "CONFLICT" | "UNKNOWN" | "FAILED";
 export type Unconfirmed = { holder: Person, 
 /**
@@ -1880,4 +2019,12 @@ isolatedOrExplained: Array<string>,
 /**
  * Such a permit never takes over work that was left unfinished.
  */
-returnsToService: Array<string>, };
+returnsToService: Array<string>, 
+/**
+ * It must name the asset that it is done on.
+ */
+namesAsset: Array<string>, 
+/**
+ * By kind of work: the other kinds whose rules and checklists it has too.
+ */
+includes: { [key in string]: Array<string> }, };

@@ -109,7 +109,6 @@ impl Tokens {
             may_check: may(Action::Check),
             may_read: may(Action::Read),
             sees_own: sees_only_own(bundle, account),
-            firm: None,
             may_ask: may(Action::Ask),
             may_see_agents: may(Action::SeeAgents),
             may_administer: may(Action::Administer),

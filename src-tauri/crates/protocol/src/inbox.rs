@@ -25,6 +25,8 @@ pub struct Inbox {
     /// Too few people can sign, or backups are failing. Sentences.
     pub warnings: Vec<String>,
     pub unconfirmed: Vec<Unconfirmed>,
+    /// For someone who sees only their own: the contractor that they work for.
+    pub firm: Option<String>,
     /// How many of the contractors' records wait for this person to confirm them.
     pub submissions: usize,
     /// Why the requested permits could not be listed, if they could not.

@@ -71,8 +71,7 @@ pub struct Session {
     pub may_read: bool,
     /// They may not read, and are shown what is their own.
     pub sees_own: bool,
-    /// The contractor that such a person works for.
-    pub firm: Option<String>,
+
     pub may_ask: bool,
     pub may_see_agents: bool,
     pub may_administer: bool,

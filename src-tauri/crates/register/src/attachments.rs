@@ -79,7 +79,9 @@ pub(crate) fn add(
     let (_, ending) =
         KINDS.iter().find(|(start, _)| data.starts_with(start)).ok_or_else(|| no("fileKind"))?;
     let name = filled(Some(name), "name")?;
-    let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
+    // It will be the name of a file on someone's disk.
+    let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let whose = owner_of(description, &to.kind).ok_or_else(|| no("unknownKind").with("type", &to.kind))?;
 
     let (sha256, mut others) = (Hash::of(data).to_string(), of(ledger.db, whose, &to.owner)?);

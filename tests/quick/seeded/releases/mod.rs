@@ -27,7 +27,7 @@ const DEEDS: usize = 14;
 /// The shipped bundle, with a call that costs and an agent that may hand its task to a person.
 static BUNDLE: LazyLock<Arc<Bundle>> = LazyLock::new(|| {
     let edits = [
-        ("capabilities.toml", "[\"area.search\"]", "[\"area.search\"]\ncost = { micros = 300000 }"),
+        ("capabilities.toml", "[\"area.search\"]", "[\"area.search\"]\ncost = { micros = 150000 }"),
         ("agents/compliance.toml", "timeoutSeconds", "handsOffTo = [\"person\"]\ntimeoutSeconds"),
     ];
     load(edited_bundle(&edits).path())

@@ -42,6 +42,7 @@ pub async fn on_sending(store: &Store, query: &Query, now: Instant) -> Vec<&'sta
     let needed = if high || it.origin.subject == "WP-1003" { 2 } else { 1 };
     let calm = read("area.search")
         .into_iter()
+        .filter(|call| call.query.fields.covers("alarm"))
         .filter_map(data)
         .flat_map(|areas| areas.as_array().unwrap())
         .all(|area| area["alarm"] == false);

@@ -103,7 +103,7 @@ impl Crew {
         let at = self.site.parts.clock.now() - TimeDelta::minutes(minutes_ago);
         let mut test = json!({
             "permitId": permit, "point": point, "at": at, "o2": 20.9, "lel": 0, "h2s": 0, "co": 0,
-            "testedBy": "EMP-101", "bumpTestedOn": NOW[..10],
+            "testedBy": "EMP-101", "detectorId": "DG-01", "bumpTestedOn": NOW[..10],
         });
         json_patch::merge(&mut test, readings);
         json!({ "type": "gasTest.record", "test": test })
@@ -229,7 +229,10 @@ impl Crew {
                 json_patch::merge(&mut it, &json!({ "state": "VERIFIED", "verifiedBy": "EMP-101" }));
                 json!({ "type": "isolation.save", "isolation": it })
             });
-        for change in tests.chain(alarms).chain(exams).chain(locks) {
+        let answers = &records.of("checklists", permit).next().unwrap()["answers"];
+        let again =
+            json!({ "type": "checklist.save", "checklist": { "permitId": permit, "answers": answers } });
+        for change in tests.chain(alarms).chain(exams).chain(locks).chain([again]) {
             self.change("carla", change).await;
         }
     }

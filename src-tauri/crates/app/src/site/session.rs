@@ -1,7 +1,7 @@
 //! Proving who someone is, by their passphrase.
 
 use aval_engine::tenant::{self, Refusal};
-use aval_engine::{Account, Language, Phrase};
+use aval_engine::{Account, Phrase};
 use aval_protocol::{Credentials, ErrorCode, Session};
 use aval_runtime::Refused;
 use aval_runtime::keys::SigningKey;
@@ -9,7 +9,7 @@ use chrono::TimeDelta;
 use tokio::sync::Mutex;
 
 use super::Site;
-use crate::access::{Caller, SignIn};
+use crate::access::SignIn;
 use crate::passphrase::{check_passphrase, user_named};
 use crate::problem::{Outcome, Problem};
 
@@ -21,12 +21,7 @@ impl Site {
 
     pub async fn session(&self, account: &Account, sign_in: &SignIn) -> Outcome<Session> {
         let bundle = self.bundle().await?;
-        let session = self.tokens.session(account, &self.driver.tenant(), &bundle, sign_in);
-        let caller = Caller { account: account.clone(), language: Language::English, request: String::new() };
-        let reads = self.reads(&caller).await?;
-        // A source that does not answer must not keep anyone from signing in.
-        let firm = reads.limited().await.ok().flatten().and_then(|it| it.firm);
-        Ok(Session { firm, ..session })
+        Ok(self.tokens.session(account, &self.driver.tenant(), &bundle, sign_in))
     }
 
     /// The account and signing key of whoever types their passphrase at a screen that is already signed in.

@@ -56,7 +56,8 @@ impl Reads<'_> {
                 continue;
             }
             let now = own.standing(&judgement, &own.charges(permit, &judgement).await?);
-            if !passed || !now.clear {
+            // A permit that is not in force is left to the register, which says what state it is in.
+            if !passed || (!now.clear && is_in_force(&judgement.permit)) {
                 // Time alone may have brought this about, with nobody watching.
                 if is_in_force(&judgement.permit) {
                     self.site.watch_round(Round::Patient, Some(permit), self.language).await?;

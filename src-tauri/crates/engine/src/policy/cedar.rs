@@ -16,6 +16,7 @@ use crate::bundle::{Agent, Loader, Place};
 
 const SCHEMA: &str = "policy/schema.cedarschema";
 
+const STACK_BYTES: usize = 1 << 20;
 const MOST_REMEMBERED: usize = 4096;
 
 pub(crate) struct Policy {
@@ -123,7 +124,8 @@ impl Policy {
                     && response.diagnostics().errors().next().is_none(),
             )
         };
-        ask() == Some(true)
+        // Cedar gives up where little stack is left, which would deny whatever a deep caller asks, even to stop work.
+        stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, ask) == Some(true)
     }
 }
 

@@ -27,7 +27,9 @@ pub(super) fn save_area(
     // This edit leaves the alarm as it is, so one that was raised meanwhile is not lost.
     let quiet = |it: Area| Area { alarm: None, alarm_reason: None, alarm_since: None, ..it };
     as_shown(description, Kind::Areas, &quiet(old.clone()), was.filter(|_| sent.id.is_some()).map(quiet))?;
-    let sent = ledger.whole(description, Kind::Areas, &sent, &old)?;
+    // A program that knows only names and neighbours must not take away an area's classification or its authority.
+    let more = old.more.clone().into_iter().chain(sent.more).collect();
+    let sent = ledger.whole(description, Kind::Areas, &Area { more, ..sent }, &old)?;
     let (name, all) = (filled(sent.name.as_deref(), "name")?, filed::<Area>(ledger.db, Kind::Areas, "")?);
     let others = || all.iter().filter(|other| sent.id.is_none() || other.id != sent.id);
     require(

@@ -54,6 +54,14 @@ pub(super) fn planned(lexicon: &Lexicon, rows: &Rows<'_>, setting: &Setting<'_>)
         setting.meter.advance(1)?;
         match read(&reader, &known) {
             Ok((area, names)) => {
+                // A new area is not made without the classification or the authority that its row gives.
+                if !on_file.contains_key(text(&area, "id"))
+                    && let Err(problem) = add_own_fields(&reader, setting, &mut area.clone())?
+                {
+                    withheld.insert(area["id"].to_string());
+                    plan.problems.push(problem);
+                    continue;
+                }
                 // Without one of its neighbours, a new area would hide the clashes with it.
                 let is_whole = names.iter().all(|name| known.contains_key(&fold(name)));
                 withheld.extend(

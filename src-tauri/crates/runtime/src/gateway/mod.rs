@@ -92,8 +92,15 @@ impl Gateway {
         }
         let registered = |duty| tenant.connection(&grant.query().capability, duty);
         let fallback = registered(Duty::Fallback).filter(|_| order.route == Route::Fallback);
-        let source = self.source(fallback.or(registered(Duty::Primary)), bundle);
-        let Some(witness) = registered(Duty::CrossCheck).filter(|_| order.route != Route::Direct) else {
+        let connection = fallback.or(registered(Duty::Primary));
+        let source = self.source(connection, bundle);
+        // Only the register heeds a hint, so a second source would be answering another question.
+        let mut hints =
+            bundle.capabilities.get(&grant.query().capability).into_iter().flat_map(|it| &it.hints);
+        let is_narrowed = connection.is_none() && hints.any(|hint| grant.query().args.get(hint).is_some());
+        let Some(witness) =
+            registered(Duty::CrossCheck).filter(|_| order.route != Route::Direct && !is_narrowed)
+        else {
             return source.ask(bundle, grant, order).await;
         };
         let (name, other) = (witness.name.clone(), self.source(Some(witness), bundle));

@@ -49,7 +49,7 @@ impl Limited<'_> {
             items.push(self.item(permit, &judge).await?);
         }
         items.sort_by_key(|item| (item.section, std::cmp::Reverse(item.at)));
-        Ok(Inbox { items, ..Inbox::default() })
+        Ok(Inbox { items, firm: self.firm.clone(), ..Inbox::default() })
     }
 
     async fn item(&self, permit: &Permit, judge: &Judge<'_>) -> Outcome<InboxItem> {
