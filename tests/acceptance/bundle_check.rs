@@ -141,7 +141,7 @@ fn what_the_description_of_the_records_lacks_is_named_before_anyone_needs_it() {
         },
         "Authorship":"#;
     let found = problems(&[
-        (RECORDS, "\"LIFTING\",", "\"LIFTING\", \"EXCAVATION\","),
+        (RECORDS, "\"LIFTING\",", "\"LIFTING\", \"BLASTING\","),
         (RECORDS, "\"o2Cause\":", gases),
         (RECORDS, "\"Authorship\":", kinds),
         (RECORDS, "\"started\": {\"type\": \"boolean\"", "\"started\": {\"type\": \"string\""),
@@ -155,7 +155,7 @@ fn what_the_description_of_the_records_lacks_is_named_before_anyone_needs_it() {
     assert_named(
         &found,
         &[
-            [RECORDS, "EXCAVATION", "has no label: add \"EXCAVATION\" to [words] in messages/en.toml"],
+            [RECORDS, "BLASTING", "has no label: add \"BLASTING\" to [words] in messages/en.toml"],
             [RECORDS, "\"benzene\"", "a gas with no limit"],
             [RECORDS, "\"benzene\"", "has no label"],
             [RECORDS, "\"toluene\"", "no number `gas.tolueneMax`"],

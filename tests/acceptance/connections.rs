@@ -209,6 +209,15 @@ fn unofficial_old_or_contradicted_evidence_is_not_trusted() {
 }
 
 #[test]
+fn a_source_that_agrees_blocks_nothing_though_the_register_narrows_its_own_answers() {
+    let (aval, remote) = (Installation::demo(), Remote::start());
+    let lists = ["--capability", "area.search", "--capability", "workPermit.search"];
+    aval.by("edu", &[&["connect", &remote.url, "--cross-check"], &lists[..]].concat()).exited(0);
+    aval.check("WP-1004");
+    assert!(!remote.seen("/areas").is_empty() && !remote.seen("/permits").is_empty());
+}
+
+#[test]
 fn a_registered_fallback_answers_when_the_primary_fails_and_the_incident_is_in_the_inbox() {
     let ((aval, primary), backup) = (Installation::connected(), Remote::start());
     aval.by("edu", &["connect", &backup.url, "--fallback", "--name", "Backup"]).exited(0);

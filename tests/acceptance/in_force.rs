@@ -103,7 +103,7 @@ async fn a_permit_that_was_extended_and_then_suspended_is_released_again() {
     desk.change("workPermit.extend", json!({ "id": "WP-1004", "endsAt": hours_from_now(15) })).await;
     desk.release("WP-1004").await;
     desk.change("workPermit.suspend", json!({ "id": "WP-1004", "reason": "Rain" })).await;
-    desk.release("WP-1004").await;
+    desk.resume("WP-1004").await;
 }
 
 #[tokio::test]
@@ -126,7 +126,7 @@ async fn whoever_took_a_permit_over_is_watched_until_it_stops() {
         desk.export(json!({ "type": "permit", "permit": permit })).await;
         assert_eq!(desk.stops(kind, args).await, json!([permit]));
         says(alerts_of(&desk, permit).await, "Suspended: stop the work.");
-        desk.release(permit).await;
+        desk.resume(permit).await;
         desk.change("workPermit.accept", accept(permit, crew)).await;
     }
 }

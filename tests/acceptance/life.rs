@@ -164,6 +164,7 @@ async fn accepting_needs_gas_isolations_and_alarms_to_pass_now() {
     desk.cannot("isolation.save", isolation("VERIFIED", "EMP-107"), "Someone other").await;
     desk.change("isolation.save", isolation("VERIFIED", "EMP-101")).await;
 
+    desk.answer_checklist("WP-1002").await;
     desk.cannot("workPermit.accept", accept.clone(), "is suspended").await;
     desk.release("WP-1002").await;
     desk.change("workPermit.accept", accept).await;
@@ -208,6 +209,7 @@ async fn suspending_cancels_what_waits_and_a_paper_permit_is_never_released_by_i
     );
     assert_eq!(desk.check("WP-1005").await["findings"][0]["rule"], "simops.clear");
 
+    desk.answer_checklist("WP-1003").await;
     let waiting = desk.check("WP-1003").await["executionId"].take();
     desk.change("workPermit.suspend", json!({ "id": "WP-1003", "reason": "Wind" })).await;
     assert_eq!(state(&waiting).await, "CANCELLED");
@@ -221,7 +223,10 @@ async fn another_systems_records_are_changed_there_and_a_suspension_is_read_back
     desk.release("WP-1004").await;
     desk.cannot("workPermit.save", json!({ "permit": painting() }), "kept in Plant").await;
     desk.cannot("gasTest.record", gas_test("WP-1002", "top", json!({})), "kept in Plant").await;
-    assert_eq!(desk.file("WP-1004").await["may"], json!(["workPermit.suspend", "print"]));
+    let may: Vec<String> = serde_json::from_value(desk.file("WP-1004").await["may"].take()).unwrap();
+    let of_the_system = ["workPermit.", "gasTest.", "isolation.", "riskAnalysis.", "print"];
+    let may: Vec<_> = may.iter().filter(|it| of_the_system.iter().any(|kind| it.starts_with(kind))).collect();
+    assert_eq!(may, ["workPermit.suspend", "print"]);
 
     remote.site().records["permits"]["WP-1004"]["crew"][0]["employeeId"] = json!("EMP-106");
     says(

@@ -4,13 +4,16 @@
 
 mod accounts;
 mod asking;
+mod attachments;
 mod backups;
 mod bad_input;
 mod bad_replies;
 mod benchmark;
 mod bundle_check;
 mod cancelling;
+mod checklists;
 mod connections;
+mod contractors;
 mod erasure;
 mod faults;
 mod importing_people;
@@ -31,6 +34,7 @@ mod own_records;
 mod packs;
 mod paging;
 mod planning;
+mod plant;
 mod privacy;
 mod recovery;
 mod release;

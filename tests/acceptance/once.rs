@@ -47,11 +47,11 @@ async fn a_form_is_saved_once_and_so_is_a_backup() {
     };
     let permit = |title: &str| change("workPermit.save", json!({ "permit": { "title": title } }));
     let (first, again) = (sent(permit("Paint")).await, sent(permit("Paint")).await);
-    assert_eq!(json!([first["id"], again["id"]]), json!(["PT-0010", "PT-0010"]));
+    assert_eq!(json!([first["id"], again["id"]]), json!(["PT-0014", "PT-0014"]));
     let edited = sent(permit("Paint the rail")).await;
     assert_eq!(edited["reason"], "ALREADY_DONE");
-    says(&edited["message"], "PT-0010");
-    assert_eq!(desk.change("workPermit.save", json!({ "permit": { "title": "Another" } })).await, "PT-0011");
+    says(&edited["message"], "PT-0014");
+    assert_eq!(desk.change("workPermit.save", json!({ "permit": { "title": "Another" } })).await, "PT-0015");
 
     let test = |changes| change("gasTest.record", gas_test("WP-1003", "work face", changes));
     assert_eq!(

@@ -46,8 +46,8 @@ seal = "Seal"
 grade = "Grade"
 BANKSMAN = "banksman"
 benzene = "Benzene"
-depth = "Depth"
-EXCAVATION = "excavation"
+reach = "Reach"
+BLASTING = "blasting"
 "#;
 /// It is careless of a record with no date, as a first rule may well be.
 const SURVEY_RULE: &str = r#"
@@ -69,16 +69,18 @@ fn own_bundle(more: &[(&str, &str, &str)]) -> TempDir {
     let benzene = r#""benzene": {"type": "number", "minimum": 0, "x-unit": "ppm", "x-gas": {"rule": "gas.toxic", "max": "gas.benzeneMax"}}, "o2Cause":"#;
     let edits = [
         (RECORDS, "\"Authorship\": {", KINDS),
-        (RECORDS, "\"LIFTING\",", "\"LIFTING\", \"EXCAVATION\","),
+        (RECORDS, "\"LIFTING\",", "\"LIFTING\", \"BLASTING\","),
         (RECORDS, "\"o2Cause\":", benzene),
         (RECORDS, "\"FIRE_WATCH\"", "\"FIRE_WATCH\", \"BANKSMAN\""),
-        (RECORDS, "\"onPaper\":", r#""depth": {"type": "number", "x-unit": "m"}, "onPaper":"#),
+        (RECORDS, "\"onPaper\":", r#""reach": {"type": "number", "x-unit": "m"}, "onPaper":"#),
         ("settings.toml", "coMax =", "benzeneMax = 1.0\ncoMax ="),
-        ("vocabulary.toml", "gasTested = [", "gasTested = [\"EXCAVATION\", "),
+        ("vocabulary.toml", "gasTested = [", "gasTested = [\"BLASTING\", "),
         ("messages/en.toml", "\n[words]", &format!("\n{WORDS}")),
         ("messages/pt-BR.toml", "\n[words]", &format!("\n{WORDS}")),
         ("cases/site.json", "\"co\": 0,", "\"co\": 0, \"benzene\": 0,"),
         ("agents/risk.toml", "\n[helpers]", SURVEY_RULE),
+        (RECORDS, r#""enum": ["o2", "#, r#""enum": ["benzene", "o2", "#),
+        ("cases/site.json", r#""gases": ["#, r#""gases": ["benzene", "#),
         (
             "agents/validator.toml",
             "id = \"crew.free\"",
@@ -136,6 +138,10 @@ fn survey(asset: &str, days: u64, sound: bool) -> Value {
 async fn a_gas_that_a_site_adds_is_judged_wherever_the_others_are() {
     let (aval, desk) = site_on(&own_bundle(&[])).await;
     says(finding(&desk, "WP-1002", "gas.toxic").await, "UNKNOWN");
+    let was = crate::plant::thing(&desk, "detectors", "DG-01").await;
+    let mut detector = was.clone();
+    detector["gases"].as_array_mut().unwrap().push(json!("benzene"));
+    desk.change("detector.save", json!({ "detector": detector, "was": was })).await;
     desk.change("gasTest.record", gas_test("WP-1002", "top", json!({ "benzene": 0 }))).await;
     let bad = gas_test("WP-1002", "bottom", json!({ "benzene": 3.5, "co": 50 }));
     let bad = desk.change("gasTest.record", bad).await;
@@ -170,13 +176,13 @@ async fn a_gas_that_a_site_adds_is_judged_wherever_the_others_are() {
 async fn what_the_bundle_does_not_know_is_refused_by_name() {
     let (_aval, desk) = site_on(&own_bundle(&[])).await;
     let permit = |more: Value| {
-        let mut permit = json!({ "title": "Trench", "work": ["EXCAVATION"], "depth": 2.5 });
+        let mut permit = json!({ "title": "Quarry", "work": ["BLASTING"], "reach": 2.5 });
         json_patch::merge(&mut permit, &more);
         json!({ "permit": permit })
     };
     let id = desk.change("workPermit.save", permit(json!({}))).await;
     let saved = desk.permit(&id).await;
-    assert_eq!((&saved["work"], &saved["depth"]), (&json!(["EXCAVATION"]), &json!(2.5)));
+    assert_eq!((&saved["work"], &saved["reach"]), (&json!(["BLASTING"]), &json!(2.5)));
     let of_survey = |more: Value| {
         let mut survey = survey("TQ-12", 1, true);
         json_patch::merge(&mut survey["survey"], &more);
@@ -185,7 +191,7 @@ async fn what_the_bundle_does_not_know_is_refused_by_name() {
     for (kind, args, words) in [
         ("workPermit.save", permit(json!({ "work": ["DIVING"] })), "do not know “DIVING”"),
         ("workPermit.save", permit(json!({ "width": 1 })), "no field “width”"),
-        ("workPermit.save", permit(json!({ "depth": "deep" })), "Depth: “deep”"),
+        ("workPermit.save", permit(json!({ "reach": "far" })), "Reach: “far”"),
         (
             "workPermit.save",
             permit(json!({ "crew": [{ "employeeId": "EMP-101", "role": "DIVER" }] })),
@@ -211,10 +217,9 @@ async fn what_the_bundle_does_not_know_is_refused_by_name() {
     ] {
         desk.cannot(kind, args, words).await;
     }
-    let asked = desk
-        .ask(json!({ "type": "ask", "text": "Who is cleared for excavation today?", "wait": true }))
-        .await;
-    says(asked, "Who is cleared for excavation on");
+    let asked =
+        desk.ask(json!({ "type": "ask", "text": "Who is cleared for blasting today?", "wait": true })).await;
+    says(asked, "Who is cleared for blasting on");
 }
 
 #[tokio::test]
@@ -358,20 +363,20 @@ async fn with_remote_permits_the_register_keeps_the_new_kinds() {
 #[tokio::test]
 async fn a_permit_that_lacks_a_field_which_the_site_now_requires_is_not_released() {
     let required = [
-        (RECORDS, "\"requestedBy\", \"crew\"]", "\"requestedBy\", \"crew\", \"depth\"]"),
-        ("cases/site.json", "\"WP-1\": {", "\"WP-1\": {\"depth\": 1, "),
-        ("cases/site.json", "\"WP-2\": {", "\"WP-2\": {\"depth\": 1, "),
+        (RECORDS, "\"requestedBy\", \"crew\"]", "\"requestedBy\", \"crew\", \"reach\"]"),
+        ("cases/site.json", "\"WP-1\": {", "\"WP-1\": {\"reach\": 1, "),
+        ("cases/site.json", "\"WP-2\": {", "\"WP-2\": {\"reach\": 1, "),
     ];
     let (_aval, desk) = site_on(&own_bundle(&required)).await;
     let view = desk.check("WP-1004").await;
     assert_eq!(
         json!([view["state"], view["permit"]["more"]]),
-        json!(["BLOCKED", [{ "label": "Depth", "value": null }]])
+        json!(["BLOCKED", [{ "label": "Reach", "value": null }]])
     );
-    says(finding(&desk, "WP-1004", "permit.fields").await, "FAIL \"The permit lacks “Depth”");
+    says(finding(&desk, "WP-1004", "permit.fields").await, "FAIL \"The permit lacks “Reach”");
 
     let mut permit = desk.permit("WP-1004").await;
-    permit["depth"] = json!(0);
+    permit["reach"] = json!(0);
     desk.change("workPermit.save", json!({ "permit": permit })).await;
     desk.approve_analysis("WP-1004").await;
     desk.release("WP-1004").await;
@@ -403,14 +408,14 @@ async fn evaluation_says_what_could_no_longer_be_read_and_it_is_kept() {
     assert_eq!(evaluation["unreadable"], json!([]));
     activate(&aval, &own);
     let desk = Desk::of(&aval, "ana").await;
-    let trench = json!({ "id": "T-1", "title": "Trench", "work": ["EXCAVATION"], "depth": 2 });
-    desk.change("workPermit.save", json!({ "permit": trench })).await;
+    let quarry = json!({ "id": "T-1", "title": "Quarry", "work": ["BLASTING"], "reach": 2 });
+    desk.change("workPermit.save", json!({ "permit": quarry })).await;
     desk.change("survey.save", survey("QD-3", 1, false)).await;
 
     let (without, evaluation) = evaluated(&aval, &edited_bundle(&[("bundle.toml", "2.0.0", "2.0.1")]));
     let told = evaluation["unreadable"].to_string();
     for words in
-        ["“Kind of work” could no longer be read, in 1 on file. Among them: T-1.", "“Depth”", "Survey: none"]
+        ["“Kind of work” could no longer be read, in 1 on file. Among them: T-1.", "“Reach”", "Survey: none"]
     {
         says(&told, words);
     }
@@ -422,7 +427,7 @@ async fn evaluation_says_what_could_no_longer_be_read_and_it_is_kept() {
     )
     .await;
     aval.by("bruno", &["bundle", "rollback", "--reason", "We need them"]).exited(0);
-    assert_eq!(desk.permit("T-1").await["depth"], 2);
+    assert_eq!(desk.permit("T-1").await["reach"], 2);
     says(finding(&desk, "WP-1004", "survey.sound").await, "FAIL");
 }
 

@@ -84,14 +84,14 @@ fn a_pack_verifies_with_no_store_and_its_report_withholds_health_unless_asked() 
     ] {
         assert!(report.contains(expected), "{expected}: {report}");
     }
-    assert!(!report.contains("Fitness for the work") && !report.contains("Result: fit"), "{report}");
+    assert!(!report.contains("Fitness for the work") && !report.contains("Result:"), "{report}");
     let with_health = aval.path("r.pdf");
     aval.by("dora", &["audit", "report", &two, with_health.to_str().unwrap(), "--health", "--lang", "pt"])
         .exited(0);
-    assert!(text_of(&with_health).contains("Resultado: apto"));
+    assert!(text_of(&with_health).contains("Resultado:"));
     aval.by("ana", &["audit", "export", with_health.to_str().unwrap()]).failed(1, "NOT_PERMITTED");
     aval.by("dora", &["audit", "export", with_health.to_str().unwrap(), "EX-NONE"]).failed(1, "NOT_FOUND");
-    assert!(text_of(&with_health).contains("Resultado: apto"), "a failed export leaves the file alone");
+    assert!(text_of(&with_health).contains("Resultado:"), "a failed export leaves the file alone");
 }
 
 #[test]

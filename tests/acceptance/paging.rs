@@ -105,7 +105,7 @@ fn no_content_is_an_empty_list_and_an_empty_cursor_is_the_last_page() {
 }
 
 fn map_tests(aval: &Installation, remote: &Remote, keys: &str) -> crate::support::Ran {
-    let fields = "id permitId point at o2 lel h2s co testedBy bumpTestedOn".split(' ');
+    let fields = "id permitId point at o2 lel h2s co testedBy detectorId bumpTestedOn".split(' ');
     let fields: String = fields.map(|name| format!("fields.{name} = 'it.{name}'\n")).collect();
     let mapping = format!("['gasTest.search']\npath = '/lab/{{id}}?size=1'\n{keys}\n{fields}");
     std::fs::write(aval.path("lab.toml"), mapping).unwrap();

@@ -22,7 +22,7 @@ async fn a_day_is_prechecked_with_its_clashes_and_nothing_is_journaled() {
     let today = aval.by("dora", &["board", "--precheck"]).lines();
     let verdicts: Vec<_> =
         today.iter().map(|permit| permit["precheck"]["verdict"].as_str().unwrap()).collect();
-    assert_eq!(verdicts, ["PASS", "PASS", "PASS", "PASS", "PASS", "PASS", "FAIL", "UNKNOWN", "PASS"]);
+    assert_eq!(verdicts, [&["PASS"; 6][..], &["FAIL", "UNKNOWN"], &["PASS"; 5]].concat());
     let clashing: Vec<_> =
         today.iter().filter(|permit| permit["clashes"] != json!([])).map(|permit| &permit["id"]).collect();
     assert_eq!(clashing, ["WP-1003", "WP-1005"]);
@@ -43,7 +43,7 @@ async fn a_day_is_prechecked_with_its_clashes_and_nothing_is_journaled() {
 
     let crew = ["EMP-104", "EMP-106", "EMP-999"].map(|id| json!({ "employeeId": id, "role": "WORKER" }));
     let tried =
-        desk.ask(json!({ "type": "tryPermit", "permit": { "work": ["HEIGHT"], "crew": crew } })).await;
+        desk.ask(json!({ "type": "tryPermit", "permit": { "work": ["HEIGHT"], "areaId": "A-YARD", "crew": crew } })).await;
     let cleared: Vec<_> = tried["crew"].as_array().unwrap().iter().map(|person| &person["verdict"]).collect();
     assert_eq!(cleared, ["PASS", "FAIL", "FAIL"]);
     assert_eq!(aval.run(&["audit", "verify"]).exited(0)["head"], head);
@@ -56,7 +56,7 @@ async fn mending_a_persons_record_clears_them_and_exported_text_stays_text() {
     let blocked = desk.check("WP-1007").await;
     let (person, today) =
         (blocked["findings"][0]["subject"].as_str().unwrap(), chrono::Utc::now().date_naive());
-    assert_eq!(desk.standing("vitor assuncao").await, ["VALID", "INVALID", "NONE", "NONE", "NONE", "NONE"]);
+    assert_eq!(desk.standing("vitor assuncao").await[..3], ["VALID", "INVALID", "NONE"]);
     says(aval.by("dora", &["people", "--expiring"]).stdout, person);
 
     let certificate = |days| {

@@ -157,7 +157,7 @@ fn a_full_disk_stops_the_work_and_the_store_stays_sound() {
     }
     assert!(stopped > 2);
     assert_eq!(aval.by("ana", &["show", id]).exited(0)["state"], "COMPLETED");
-    assert_eq!(aval.events("records").len(), 3, "the seeding, the note of its gas tests, and one release");
+    assert_eq!(aval.events("records").len(), Installation::demo().events("records").len() + 1, "one release");
 }
 
 #[tokio::test]

@@ -225,7 +225,7 @@ async fn a_bad_reading_that_a_restore_keeps_still_blocks_other_work_on_that_equi
         desk.change("gasTest.record", gas_test(&id, "drain", json!({ "h2s": 50 }))).await;
         drop(desk);
         if is_damaged {
-            let sql = r#"DELETE FROM sealed WHERE body LIKE '%"kind":"gasTests"%' AND body LIKE '%drain%'"#;
+            let sql = r#"DELETE FROM sealed WHERE body LIKE '%"kind":"gasTests"%' AND body LIKE '%"drain"%'"#;
             assert_eq!(aval.database().execute(sql, []).unwrap(), 1);
         }
         aval.by("edu", &["restore", &backup]).exited(0);

@@ -7,7 +7,7 @@ use crate::support::Installation;
 use crate::support::installation::PASSPHRASE;
 use crate::support::server::Server;
 
-const ROLES: [&str; 5] = ["officer", "approver", "auditor", "developer", "admin"];
+const ROLES: [&str; 7] = ["officer", "approver", "auditor", "developer", "admin", "requester", "field"];
 /// The demo's records that the samples ask for. None may reach nobody, or another tenant.
 const PRIVATE: [&str; 4] = ["Troca de telhas", "TQ-12", "Bruno Tavares", "A-ROOF"];
 
@@ -70,7 +70,19 @@ impl Samples<'_> {
                 None => all.push((kind, request)),
             }
         }
-        for kind in ["exam.save", "exam.withdraw", "training.save", "training.withdraw"] {
+        for kind in [
+            "exam.save",
+            "exam.withdraw",
+            "training.save",
+            "training.withdraw",
+            "asset.save",
+            "asset.confirm",
+            "asset.withdraw",
+            "detector.save",
+            "detector.withdraw",
+            "checklist.save",
+            "checklist.withdraw",
+        ] {
             all.push((format!("change {kind}"), json!({ "type": "change", "change": { "type": kind } })));
         }
         all.sort_by_key(|(name, _)| (name == "signOut", name.clone()));
@@ -107,7 +119,13 @@ async fn callers(server: &Server) -> Vec<(&'static str, Value)> {
     let second = json!({ "type": "approver", "credentials": { "user": "ana", "passphrase": PASSPHRASE } });
     let mut all = vec![("nobody", Value::Null)];
     for role in ROLES {
-        let account = json!({ "user": role, "name": role, "roles": [role], "employeeId": role, "passphrase": PASSPHRASE });
+        // The two that see only their own are on file, and WP-1001 and WP-1002 are not theirs.
+        let number = match role {
+            "requester" => "MONTEC/3",
+            "field" => "EMP-106",
+            other => other,
+        };
+        let account = json!({ "user": role, "name": role, "roles": [role], "employeeId": number, "passphrase": PASSPHRASE });
         server
             .call(role, Some(&edu), json!({ "type": "addAccount", "account": account, "second": second }))
             .await;
@@ -116,7 +134,7 @@ async fn callers(server: &Server) -> Vec<(&'static str, Value)> {
     let account = json!({ "user": "max", "name": "Max", "roles": ROLES, "employeeId": "M-2", "passphrase": PASSPHRASE });
     server.call("all", Some(&mal), json!({ "type": "addAccount", "account": account })).await;
     all.push(("max", server.session("north", "max").await));
-    assert_eq!(all[6].1["account"]["roles"].as_array().unwrap().len(), ROLES.len());
+    assert_eq!(all.last().unwrap().1["account"]["roles"].as_array().unwrap().len(), ROLES.len());
     all
 }
 
@@ -180,6 +198,7 @@ async fn every_route_answers_each_caller_as_the_table_says() {
                 "signIn" => request["tenant"] = json!("demo"),
                 "person" => request["id"] = json!("EMP-002"),
                 "check" => request["permit"] = json!("WP-1007"),
+                "things" => request["kind"] = json!("assets"),
                 _ => {}
             }
             let (token, before) =

@@ -26,6 +26,7 @@ async fn a_lethal_reading_blocks_whatever_the_work_and_reaches_next_door() {
     let lethal = gas_test("WP-1005", "flange", json!({ "lel": 100, "h2s": 300 }));
     assert_eq!(desk.stops("gasTest.record", lethal).await, json!(["WP-1005"]));
     desk.cannot("workPermit.accept", accept("WP-1005", "EMP-106"), "300 ppm").await;
+    desk.answer_checklist("WP-1005").await;
     assert_eq!(failing(&desk.check("WP-1005").await), ["gas.flammable", "gas.toxic"]);
     assert_eq!(
         desk.file("WP-1005").await["badReadings"].as_object().unwrap().values().next(),
@@ -60,6 +61,7 @@ async fn a_reading_next_door_stops_work_in_force_and_editing_its_permit_sheds_no
         desk.change("workPermit.save", json!({ "permit": permit })).await;
     };
     edit("WP-1005", json!({ "areaId": "A-STACK", "assetIds": [], "status": "DRAFT" })).await;
+    desk.answer_checklist("WP-1003").await;
     assert_eq!(failing(&desk.check("WP-1003").await), ["gas.nearby"]);
     edit("WP-1006", json!({ "assetIds": ["l 220"] })).await;
     assert!(failing(&desk.check("WP-1006").await).contains(&"gas.flammable"));
@@ -94,8 +96,8 @@ async fn a_signature_does_not_outlive_a_bad_reading_or_a_rewritten_analysis() {
 
     desk.sign(&view, "RESOLVE", "bruno").await;
     desk.sign(&view, "APPROVE", "ana").await;
-    let hazards = json!([{ "hazard": "Sludge", "control": "A paper mask" }]);
-    let analysis = json!({ "id": "AR-1002", "permitId": "WP-1002", "residualRisk": "LOW", "rescuePlan": true, "hazards": hazards });
+    let mut analysis = desk.file("WP-1002").await["analyses"][0].take();
+    analysis["hazards"] = json!([{ "hazard": "Sludge", "control": "A paper mask" }]);
     desk.change("riskAnalysis.save", json!({ "analysis": analysis })).await;
     bruno
         .change("riskAnalysis.approve", json!({ "id": "AR-1002", "permitId": "WP-1002", "version": 1 }))
@@ -109,6 +111,7 @@ async fn a_signature_does_not_outlive_a_bad_reading_or_a_rewritten_analysis() {
     desk.change("workPermit.accept", accept("WP-1002", "EMP-101")).await;
     assert_eq!(desk.file("WP-1002").await["now"]["clear"], true);
     desk.change("workPermit.suspend", json!({ "id": "WP-1002", "reason": "Rain" })).await;
+    desk.answer_checklist("WP-1002").await;
     assert_eq!(desk.check("WP-1002").await["state"], "WAITING_APPROVAL");
 }
 
@@ -124,6 +127,7 @@ async fn a_backdated_reading_counts_from_when_it_was_typed() {
     says(alerts_of(&desk, "WP-1002").await, "300 ppm");
     let earlier = json!({ "at": Utc::now() - TimeDelta::seconds(90) });
     desk.change("gasTest.record", gas_test("WP-1002", "bottom", earlier)).await;
+    desk.answer_checklist("WP-1002").await;
     let view = desk.check("WP-1002").await;
     assert_eq!(failing(&view), ["gas.toxic"]);
     // The later test is the current one, so without `stands` the bad one would read as superseded.
@@ -157,6 +161,7 @@ async fn nobody_releases_alone_on_what_they_typed() {
     let approve = json!({ "id": id, "permitId": "PT-1", "version": 1 });
     desk.cannot("riskAnalysis.approve", approve.clone(), "Whoever wrote").await;
     bruno.change("riskAnalysis.approve", approve).await;
+    desk.answer_checklist("PT-1").await;
 
     let view = desk.check("PT-1").await;
     assert_eq!(
@@ -223,5 +228,6 @@ async fn two_thousand_gas_tests_are_judged_and_watched() {
         tokio::time::sleep(std::time::Duration::from_millis(200)).await;
     }
     says(alerts_of(&desk, "WP-1002").await, "400 ppm");
+    desk.answer_checklist("WP-1002").await;
     assert_eq!(failing(&desk.check("WP-1002").await), ["gas.toxic"]);
 }

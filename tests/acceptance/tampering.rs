@@ -118,10 +118,10 @@ fn verifying_names_every_damaged_row() {
     assert_eq!(
         aval.database()
             .execute("UPDATE records SET body = replace(body, 'FIT', 'UNFIT') WHERE kind = 'exams'", []),
-        Ok(16)
+        Ok(19)
     );
     let printed = crate::support::Ran::of(&mut aval.for_a_person(&["audit", "verify"])).stdout;
-    assert_eq!(printed.matches("\n  The query table `records`").count(), 16, "{printed}");
+    assert_eq!(printed.matches("\n  The query table `records`").count(), 19, "{printed}");
     // The note that is left for the next writer is not encrypted.
     let note = std::fs::read_to_string(aval.store().with_file_name("failed-verification.json")).unwrap();
     assert!(!note.contains("ASO-"), "{note}");

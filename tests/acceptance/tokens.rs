@@ -11,9 +11,17 @@ use crate::support::desk::says;
 use crate::support::remote::{Conduct, Remote, reply};
 use crate::support::{Installation, files};
 
+/// A new site, and a system whose WP-1004 needs no checklist and no equipment on file.
+fn new_site() -> (Installation, Remote) {
+    let remote = Remote::start();
+    let general = json!({ "work": ["GENERAL"], "assetIds": [], "isolationPoints": [], "title": "Pintura" });
+    json_patch::merge(&mut remote.site().records["permits"]["WP-1004"], &general);
+    (Installation::empty(), remote)
+}
+
 #[test]
 fn a_real_site_releases_with_its_token_in_the_secret_service() {
-    let (aval, remote) = (Installation::empty(), Remote::start());
+    let (aval, remote) = new_site();
     let script = format!(
         r#"aval {} >&2
         aval user add ana --name Ana --roles officer,approver --employee EMP-001 --as rita >&2
@@ -96,7 +104,7 @@ fn a_token_server_may_want_a_query_an_audience_and_the_secret_in_the_body() {
 
 #[test]
 fn a_long_token_is_kept_in_entries_that_windows_could_hold_and_leaves_none_behind() {
-    let (aval, remote) = (Installation::empty(), Remote::start());
+    let (aval, remote) = new_site();
     let token: String = (0..1000).map(|n| format!("{n}.")).collect();
     let script = format!(
         r#"aval {} >&2

@@ -85,10 +85,11 @@ async fn people_shows_who_is_cleared_for_each_kind_of_work_and_a_course_that_the
     desk.change("training.save", json!({ "training": training })).await;
 
     let page = desk.ask(json!({ "type": "people", "search": "EMP-104", "expiring": false, "from": 0 })).await;
-    assert_eq!(json!([page["columns"][6], page["rows"][0]["cells"][6]["state"]]), json!(["NR-11", "VALID"]));
+    let column = page["columns"].as_array().unwrap().iter().position(|it| it == "NR-11").unwrap();
+    assert_eq!(page["rows"][0]["cells"][column]["state"], "VALID");
     let work = page["work"].as_array().unwrap().iter().zip(page["rows"][0]["cleared"].as_array().unwrap());
     let barred: Vec<_> = work.filter(|(_, verdict)| *verdict != "PASS").map(|(work, _)| work).collect();
-    assert_eq!(barred, ["confined space", "electrical work"]);
+    assert_eq!(barred, ["confined space", "electrical work", "scaffolding"]);
     for (text, verdict) in [("is Sebastião's NR-11 valid?", "PASS"), ("can Inês do lifting?", "FAIL")] {
         assert_eq!(
             desk.ask(json!({ "type": "ask", "text": text, "wait": true })).await["answer"]["verdict"],

@@ -6,7 +6,7 @@ use aval_test_support::{fixture, load};
 use serde_json::{Value, json};
 
 use crate::support::Installation;
-use crate::support::desk::{Desk, gas_test, hours_from_now, says};
+use crate::support::desk::{Desk, change, gas_test, hours_from_now, says};
 
 /// What Aval has proposed.
 fn offer(aval: &Installation) -> Value {
@@ -32,6 +32,7 @@ async fn electrical(desk: &Desk, crew: &[&str]) -> String {
     }
     let permit = json!({
         "title": "Panel", "status": "REQUESTED", "work": ["ELECTRICAL"], "areaId": "A-STACK", "isolationPoints": ["Q-9"],
+        "assetIds": ["Q-9"],
         "startsAt": hours_from_now(0), "endsAt": hours_from_now(2), "requestedBy": "EMP-003",
         "crew": crew.iter().map(|id| json!({ "employeeId": id, "role": "WORKER" })).collect::<Vec<_>>(),
     });
@@ -42,6 +43,24 @@ async fn electrical(desk: &Desk, crew: &[&str]) -> String {
     desk.change("riskAnalysis.save", json!({ "analysis": analysis })).await;
     desk.approve_analysis(&id).await;
     id
+}
+
+/// What the upgrade asks of a site for such a permit: its equipment on file and confirmed, and its checklist.
+async fn caught_up(desk: &Desk, id: String) -> String {
+    let asset = json!({ "id": "Q-9", "name": "Panel", "areaId": "A-STACK", "confinedSpace": false, "isolationPoints": ["Q-9"] });
+    if desk.try_to(change("asset.save", json!({ "asset": asset, "new": true }))).await["code"].is_null() {
+        let was = crate::plant::thing(desk, "assets", "Q-9").await;
+        desk.beside("bruno").await.change("asset.confirm", json!({ "id": "Q-9", "was": was })).await;
+    }
+    desk.answer_checklist(&id).await;
+    id
+}
+
+/// The rules of format 1 know no detector.
+fn old_gas_test(reading: Value) -> Value {
+    let mut test = gas_test("WP-1002", "top", reading);
+    test["test"].as_object_mut().unwrap().remove("detectorId");
+    test
 }
 
 #[tokio::test]
@@ -58,7 +77,8 @@ async fn an_old_site_releases_nothing_until_one_approver_activates_what_aval_pro
     assert_eq!(offered["hash"], aval_test_support::SHIPPED.hash.to_string());
     activate(&aval, &offered);
     assert_eq!(desk.inbox().await["upgrade"], Value::Null);
-    desk.release(&permit).await;
+    assert_eq!(desk.check(&permit).await["findings"][0]["rule"], "checklist.complete");
+    desk.release(&caught_up(&desk, permit).await).await;
 
     says(
         aval.by("bruno", &["bundle", "rollback", "--reason", "As it was"]).failed(2, "INVALID_INPUT"),
@@ -83,10 +103,7 @@ async fn permits_in_force_are_watched_meanwhile_and_one_that_lacks_a_new_record_
     let would_stop: Vec<_> =
         offered["wouldStop"].as_array().unwrap().iter().map(|it| &it["permitId"]).collect();
     assert_eq!(json!([would_stop, desk.permit("WP-1003").await["status"]]), json!([["WP-1003"], "RELEASED"]));
-    assert_eq!(
-        desk.stops("gasTest.record", gas_test("WP-1002", "top", json!({ "co": 90 }))).await,
-        json!(["WP-1002"])
-    );
+    assert_eq!(desk.stops("gasTest.record", old_gas_test(json!({ "co": 90 }))).await, json!(["WP-1002"]));
 
     assert_eq!(activate(&aval, &offered)["stopped"], json!(["WP-1003"]));
     assert_eq!(desk.permit("WP-1005").await["status"], "RELEASED");
@@ -100,10 +117,7 @@ async fn retiring_the_offer_leaves_the_watch_on() {
     let offered = offer(&aval);
     aval.by("edu", &["bundle", "retire", offered["hash"].as_str().unwrap(), "--reason", "Not now"]).exited(0);
     assert_eq!(desk.inbox().await["upgrade"], Value::Null);
-    assert_eq!(
-        desk.stops("gasTest.record", gas_test("WP-1002", "top", json!({ "h2s": 500 }))).await,
-        json!(["WP-1002"])
-    );
+    assert_eq!(desk.stops("gasTest.record", old_gas_test(json!({ "h2s": 500 }))).await, json!(["WP-1002"]));
     drop(desk);
     assert_eq!(offer(&aval)["hash"], offered["hash"]);
 }
@@ -130,9 +144,9 @@ async fn the_sites_own_rule_policy_case_and_settings_are_kept() {
     activate(&aval, &offered);
 
     let desk = Desk::of(&aval, "ana").await;
-    let alone = desk.check(&electrical(&desk, &["EMP-107"]).await).await;
+    let alone = desk.check(&caught_up(&desk, electrical(&desk, &["EMP-107"]).await).await).await;
     assert_eq!(alone["findings"][0]["message"], "Electrical work takes two people. Add one.");
-    desk.release(&electrical(&desk, &["EMP-107", "EMP-205"]).await).await;
+    desk.release(&caught_up(&desk, electrical(&desk, &["EMP-107", "EMP-205"]).await).await).await;
     let folder = aval.path("exported");
     aval.run(&["bundle", "export", folder.to_str().unwrap()]).exited(0);
     let files = &load(&folder).files;
@@ -151,10 +165,10 @@ async fn the_sites_own_gas_work_and_fields_are_kept_though_format_1_gave_them_no
     let desk = Desk::of(&aval, "ana").await;
     let id = electrical(&desk, &["EMP-107"]).await;
     let mut permit = desk.permit(&id).await;
-    permit["work"] = json!(["ELECTRICAL", "EXCAVATION"]);
+    (permit["work"], permit["depth"]) = (json!(["ELECTRICAL", "EXCAVATION"]), json!(1));
     desk.change("workPermit.save", json!({ "permit": permit })).await;
     desk.approve_analysis(&id).await;
-    assert_eq!(desk.release(&id).await["permit"]["work"][1], "EXCAVATION");
+    assert_eq!(desk.release(&caught_up(&desk, id).await).await["permit"]["work"][1], "excavation");
 
     // As under format 1, a value that only another system can give is refused, and not dropped.
     let crew = json!([{ "employeeId": "EMP-107", "role": "WORKER", "badge": "7" }]);
@@ -199,7 +213,7 @@ async fn work_that_needed_gas_tests_under_the_sites_own_rules_still_does() {
         permit["work"] = json!(["ELECTRICAL", own]);
         desk.change("workPermit.save", json!({ "permit": permit })).await;
         desk.approve_analysis(&id).await;
-        let view = desk.check(&id).await;
+        let view = desk.check(&caught_up(&desk, id.clone()).await).await;
         assert_eq!(view["state"], state, "{own}");
         let mut findings = view["findings"].as_array().unwrap().iter();
         assert_eq!(findings.any(|it| it["rule"] == "gas.fresh"), state == "BLOCKED", "{own}");
@@ -217,7 +231,7 @@ async fn where_the_merge_fails_the_shipped_bundle_is_offered_with_the_sites_sett
     says(&offered["settings"], r#""value":45"#);
     activate(&aval, &offered);
     let desk = Desk::of(&aval, "ana").await;
-    desk.release(&electrical(&desk, &["EMP-107"]).await).await;
+    desk.release(&caught_up(&desk, electrical(&desk, &["EMP-107"]).await).await).await;
 }
 
 #[tokio::test]
@@ -238,7 +252,12 @@ fn an_old_bundle_still_checks_and_simulates_as_it_did() {
     let (aval, old) = (Installation::empty(), fixture("formats/1/bundle"));
     aval.run(&["bundle", "check", &old]).exited(0);
     assert_eq!(aval.run(&["simulate", &format!("{old}/cases"), "--bundle", &old]).status, 0);
-    let lethal = fixture("scenarios/standing/line-break-in-gas.json");
+    let mut site: Value = serde_json::from_slice(&fs::read(fixture("scenarios/site.json")).unwrap()).unwrap();
+    json_patch::merge(&mut site, &json!({ "assets": null, "detectors": null, "checklists": null }));
+    fs::write(aval.path("site.json"), site.to_string()).unwrap();
+    fs::create_dir(aval.path("standing")).unwrap();
+    let lethal = aval.path("standing/lethal.json").display().to_string();
+    fs::copy(fixture("scenarios/standing/line-break-in-gas.json"), &lethal).unwrap();
     says(
         aval.run(&["simulate", &lethal, "--bundle", &old]).stdout,
         r#"expected \"BLOCKED\", found \"WAITING_APPROVAL\""#,

@@ -85,6 +85,32 @@ impl Desk {
         self.beside("bruno").await.change("riskAnalysis.approve", approval).await;
     }
 
+    /// The permit's checklist: yes to each item, other than these.
+    pub async fn answers(&self, permit: &str, others: Value) -> Value {
+        let (described, own) = (self.ask(json!({ "type": "description" })).await, self.permit(permit).await);
+        let mut answers = json!({});
+        for work in own["work"].as_array().unwrap().iter().filter_map(Value::as_str) {
+            let included = described["work"]["includes"][work].as_array().into_iter().flatten();
+            for work in included.filter_map(Value::as_str).chain([work]) {
+                for item in described["checklists"][work].as_array().into_iter().flatten() {
+                    answers[item["id"].as_str().unwrap()] = json!("YES");
+                }
+            }
+        }
+        json_patch::merge(&mut answers, &others);
+        json!({ "checklist": { "permitId": permit, "answers": answers } })
+    }
+
+    pub async fn answer_checklist(&self, permit: &str) {
+        self.change("checklist.save", self.answers(permit, json!({})).await).await;
+    }
+
+    /// A suspension takes the checklist's answers away.
+    pub async fn resume(&self, permit: &str) -> Value {
+        self.answer_checklist(permit).await;
+        self.release(permit).await
+    }
+
     /// Ana signs, and Bruno too if it takes two. He first resolves any conflict.
     pub async fn release(&self, permit: &str) -> Value {
         let mut view = self.check(permit).await;
@@ -145,7 +171,7 @@ impl Desk {
         self.ask(import(kind, text, &options, &preview["fingerprint"])).await
     }
 
-    /// The state of each cell of the People screen: the exam, NR-35, NR-33, NR-33 supervisor, NR-10 and fire.
+    /// The state of each cell of the People screen: the exam, NR-35, NR-33, NR-33 supervisor, NR-10, fire and the rest.
     pub async fn standing(&self, person: &str) -> Vec<String> {
         let people =
             self.ask(json!({ "type": "people", "search": person, "expiring": false, "from": 0 })).await;
@@ -164,6 +190,12 @@ pub fn change(kind: &str, mut args: Value) -> Value {
     json!({ "type": "change", "change": args })
 }
 
+pub const PDF: &[u8] = b"%PDF-1.7\nWhat only this file says\n%%EOF";
+
+pub fn attach(to: Value, name: &str, data: &[u8]) -> Value {
+    json!({ "type": "attach", "to": to, "name": name, "data": STANDARD.encode(data) })
+}
+
 pub fn import(kind: &str, text: &str, options: &Value, apply: &Value) -> Value {
     let sheet =
         json!({ "kind": kind, "name": "sheet.csv", "data": STANDARD.encode(text), "options": options });
@@ -174,7 +206,8 @@ pub fn import(kind: &str, text: &str, options: &Value, apply: &Value) -> Value {
 pub fn gas_test(permit: &str, point: &str, changes: Value) -> Value {
     let today = Utc::now().with_timezone(&chrono_tz::America::Sao_Paulo).date_naive();
     let mut test = json!({
-        "permitId": permit, "point": point, "o2": 20.9, "lel": 0, "h2s": 0, "co": 0, "testedBy": "EMP-101", "bumpTestedOn": today,
+        "permitId": permit, "point": point, "o2": 20.9, "lel": 0, "h2s": 0, "co": 0, "testedBy": "EMP-101",
+        "detectorId": "DG-01", "bumpTestedOn": today,
     });
     json_patch::merge(&mut test, &changes);
     json!({ "test": test })
