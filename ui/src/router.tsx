@@ -13,9 +13,9 @@ import { readActivityFilter, readFilter } from "@/records/search/filter";
 import { AgentsScreen } from "@/screens/AgentsScreen";
 import { BoardScreen } from "@/screens/BoardScreen";
 import { BundlesScreen } from "@/screens/BundlesScreen";
-import { EquipmentScreen } from "@/screens/EquipmentScreen";
 import { ExecutionScreen } from "@/screens/execution/ExecutionScreen";
 import { FoundExecution } from "@/screens/execution/FoundExecution";
+import { FirmScreen } from "@/screens/FirmScreen";
 import { ActivityScreen } from "@/screens/history/ActivityScreen";
 import { CompareScreen } from "@/screens/history/CompareScreen";
 import { FirstSection, HistoryScreen } from "@/screens/history/HistoryScreen";
@@ -29,6 +29,7 @@ import { PermitPane } from "@/screens/inbox/PermitPane";
 import { onlyWith } from "@/screens/onlyWith";
 import { PeopleScreen } from "@/screens/PeopleScreen";
 import { PermitScreen } from "@/screens/PermitScreen";
+import { PlantScreen } from "@/screens/PlantScreen";
 import { SettingsScreen } from "@/screens/SettingsScreen";
 import { Crash } from "@/screens/shell/Crash";
 import { Home } from "@/screens/shell/Home";
@@ -124,14 +125,14 @@ const board = createRoute({
 const permit = createRoute({
   getParentRoute: () => shell,
   path: "permits/$permitId",
-  component: onlyWith("mayRead", PermitScreen),
+  component: onlyWith("mayRead", PermitScreen, PermitScreen),
   remountDeps: ({ params }) => params,
 });
 
 const people = createRoute({
   getParentRoute: () => shell,
   path: "people",
-  component: onlyWith("mayRead", PeopleScreen),
+  component: onlyWith("mayRead", PeopleScreen, FirmScreen),
   // An id of digits alone is read from the address as a number.
   validateSearch: ({ person }): { person?: string } => ({
     person: typeof person === "string" || typeof person === "number" ? String(person) : undefined,
@@ -144,10 +145,10 @@ const peopleImport = createRoute({
   component: onlyWith("mayRead", ImportScreen),
 });
 
-const equipment = createRoute({
+const plant = createRoute({
   getParentRoute: () => shell,
-  path: "equipment",
-  component: onlyWith("mayRead", EquipmentScreen),
+  path: "plant",
+  component: onlyWith("mayRead", PlantScreen),
 });
 
 const agents = createRoute({
@@ -187,7 +188,7 @@ const routeTree = shell.addChildren([
   permit,
   people,
   peopleImport,
-  equipment,
+  plant,
   agents,
   simulator,
   bundles,

@@ -46,7 +46,7 @@ export async function send(call: Call, signal?: AbortSignal): Promise<Response> 
 
 async function post(call: Call, signal: AbortSignal): Promise<Response> {
   const { token, request } = call;
-  const carriesFile = request.type === "import" || request.type === "upload";
+  const carriesFile = ["import", "upload", "attach"].includes(request.type);
   const reply = await fetch(carriesFile ? "/api/files" : "/api", {
     method: "POST",
     headers: {

@@ -11,11 +11,12 @@ import { useSession } from "@/session/SessionProvider";
 interface Props {
   /** An export, or another way to get a file. */
   what: Export | ((ask: Ask) => Promise<FilePart>);
+  variant?: "plain" | "link";
   children: ReactNode;
 }
 
 /** Saves an export that has no options. The desktop has no downloads bar, so it shows the path. */
-export function DownloadButton({ what, children }: Props): ReactElement {
+export function DownloadButton({ what, variant, children }: Props): ReactElement {
   const { t } = useTranslation();
   const { ask } = useSession();
   const save = useMutation({
@@ -25,7 +26,7 @@ export function DownloadButton({ what, children }: Props): ReactElement {
   const path = save.data?.path ?? null;
   return (
     <>
-      <Button isPending={save.isPending} onPress={() => save.mutate()}>
+      <Button variant={variant} isPending={save.isPending} onPress={() => save.mutate()}>
         {children}
       </Button>
       {(save.isError || path !== null) && (

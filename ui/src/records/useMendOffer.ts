@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import type { Mend } from "@/backend";
 import { useSession } from "@/session/SessionProvider";
 
-import { inSentence, named, usePlainKinds } from "./described/kinds";
+import { answersField, inSentence, named, usePlainKinds } from "./described/kinds";
 
 /** The changes that each hand-made form makes. */
 const FORMS = [
@@ -19,8 +19,10 @@ const FORMS = [
 export function useMendOffer(mend: Mend | null): string | null {
   const { t } = useTranslation();
   const { mayChange } = useSession();
-  const kind = named(usePlainKinds("person", "permit", "asset"), mend?.form ?? "");
+  const kind = named(usePlainKinds("person", "permit", "asset", "plant"), mend?.form ?? "");
   if (kind !== undefined && mayChange.includes(`${kind.name}.save`)) {
+    if (answersField(kind) !== undefined) return t("checklist.offer");
+    if (kind.of === "plant") return t("fix.open", { what: inSentence(kind.title) });
     return t("records.offer", { what: inSentence(kind.label) });
   }
   const [form, ...changes] = FORMS.find(([name]) => name === mend?.form) ?? [];

@@ -12,6 +12,7 @@ import { PeopleMatrix } from "@/features/people/PeopleMatrix";
 import { PersonForm } from "@/features/people/PersonForm";
 import { PersonPage } from "@/features/people/PersonPage";
 import { useMatrix } from "@/features/people/queries";
+import { SubmissionsNotice } from "@/features/people/Submissions";
 import { usePlainKinds } from "@/records/described/kinds";
 import { DownloadButton } from "@/records/DownloadButton";
 import { useSession } from "@/session/SessionProvider";
@@ -62,6 +63,7 @@ function Everyone(props: { filter: Filter; onFilter: (filter: Filter) => void })
           )}
         </div>
       </header>
+      <SubmissionsNotice />
       <div className="card results">
         <div className="people-filter">
           <TextFilter

@@ -9,6 +9,7 @@ import type { PermitFile } from "@/backend";
 import { Notice } from "@/components/Notice";
 import { Failure, Loading } from "@/components/States";
 import { Analyses } from "@/features/fieldwork/Analyses";
+import { Checklists } from "@/features/fieldwork/Checklists";
 import { GasTests } from "@/features/fieldwork/GasTests";
 import { Isolations } from "@/features/fieldwork/Isolations";
 import { PermitForm } from "@/features/permit/form/PermitForm";
@@ -26,13 +27,16 @@ import { Notes } from "@/features/permit/Notes";
 import { PermitRecord } from "@/features/permit/PermitRecord";
 import { PlainRecords } from "@/features/permit/PlainRecords";
 import type { Step } from "@/features/permit/steps";
+import { WouldBlock } from "@/features/permit/WouldBlock";
 import { SandboxLink } from "@/features/simulator/SandboxLink";
 import { SwapWorker } from "@/features/simulator/swap/SwapWorker";
 import { AlertList } from "@/features/watch/AlertList";
+import { Attachments } from "@/records/attachments/Attachments";
 import { useFields } from "@/records/described/kinds";
 import { copyOf } from "@/records/permits/draft";
 import { SuspendDialog } from "@/records/permits/SuspendDialog";
 import { usePermit } from "@/records/queries";
+import { useSession } from "@/session/SessionProvider";
 
 const DIALOGS = {
   accept: AcceptDialog,
@@ -65,6 +69,7 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
   const { t } = useTranslation();
   const navigate = useNavigate();
   const fields = useFields("workPermit");
+  const { mayRead } = useSession();
   const [step, setStep] = useState<Step | "copy" | null>(null);
   const { permit, names, latestExecution: executionId } = file;
   const onClose = (): void => setStep(null);
@@ -83,9 +88,11 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
               {t("permit.latestCheck")}
             </Link>
           )}
-          <Link className="link" to="/executions/timeline/$permitId" params={{ permitId: id }}>
-            {t("history.timeline.link")}
-          </Link>
+          {mayRead && (
+            <Link className="link" to="/executions/timeline/$permitId" params={{ permitId: id }}>
+              {t("history.timeline.link")}
+            </Link>
+          )}
           <SandboxLink permit={id} />
         </div>
       </header>
@@ -93,7 +100,7 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
         id={id}
         file={file}
         alerts={<AlertList alerts={file.alerts} place="permit" />}
-        links={<SwapWorker file={file} />}
+        links={mayRead && <SwapWorker file={file} />}
         onStep={setStep}
       />
       {file.sourceProblems.map((problem) => (
@@ -101,16 +108,24 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
           {problem}
         </Notice>
       ))}
+      {file.notices.map((notice) => (
+        <Notice key={notice} tone="CONFLICT">
+          {notice}
+        </Notice>
+      ))}
+      {file.precheck !== null && <WouldBlock precheck={file.precheck} />}
       <div className="permit-body">
         <div className="stack">
           <PermitRecord file={file} />
           <Isolations id={id} file={file} />
+          <Attachments of="permit" to={{ kind: "permits", owner: id }} may={file.may} />
         </div>
         <div className="stack">
           <Notes notes={file.notes} />
           <Analyses id={id} file={file} />
-          <div className="permit-gas">
+          <div className="permit-gas stack">
             <GasTests id={id} file={file} />
+            <Checklists id={id} file={file} />
           </div>
         </div>
       </div>

@@ -8,8 +8,12 @@ import { useSession } from "@/session/SessionProvider";
 export function onlyWith(
   flag: Extract<keyof Session, `may${string}`>,
   Screen: () => ReactElement,
+  /** For someone who sees only their own. */
+  Own?: () => ReactElement,
 ): () => ReactElement {
   return function Guarded() {
-    return useSession()[flag] ? <Screen /> : <Navigate to="/executions" replace />;
+    const session = useSession();
+    if (session[flag]) return <Screen />;
+    return session.seesOwn && Own !== undefined ? <Own /> : <Navigate to="/executions" replace />;
   };
 }

@@ -3,19 +3,18 @@ import { useTranslation } from "react-i18next";
 
 import type { Area } from "@/backend";
 import { Button } from "@/components/Button";
-import { Checkbox } from "@/components/Checkbox";
-import { Fact, Facts } from "@/components/Facts";
-import { Field } from "@/components/Field";
 import { ListDialog } from "@/components/ListDialog";
 import { Empty, Failure, Loading } from "@/components/States";
-import { Status } from "@/components/Status";
-import { toggled } from "@/components/toggled";
-import { ChangeDialog, ReasonChange } from "@/records/ChangeDialog";
+import { ReasonChange } from "@/records/ChangeDialog";
+import { FieldValue } from "@/records/described/FieldValue";
+import { Supplement } from "@/records/described/Supplement";
+import type { Values } from "@/records/described/values";
 import { useAreas } from "@/records/queries";
 import { useSession } from "@/session/SessionProvider";
-import { useDraft } from "@/session/useDraft";
 
-const nameOf = ({ name, id }: Area): string => name ?? id ?? "";
+import { AlarmStatus } from "./AlarmStatus";
+import { AreaForm } from "./AreaForm";
+import { lists, nameOf, useAreaFields, useNamesIn } from "./areas";
 
 type Turn = "raise" | "clear";
 
@@ -25,20 +24,16 @@ function turnsOf({ alarm }: Area): Turn[] {
   return [alarm ? "clear" : "raise"];
 }
 
-export function AlarmStatus({ area: { alarm, alarmReason } }: { area: Area }): ReactElement | null {
+export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement {
   const { t } = useTranslation();
-  if (alarm === false) return null;
-  return alarm ? (
-    <Status tone="FAILED" icon="warning">
-      {t("board.alarm.on")}
-      {alarmReason !== undefined && `: ${alarmReason}`}
-    </Status>
-  ) : (
-    <Status tone="UNKNOWN">{t("board.alarm.unknown")}</Status>
+  return (
+    <ListDialog title={t("board.areas.title")} onClose={onClose}>
+      <AreaList />
+    </ListDialog>
   );
 }
 
-export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement {
+export function AreaList(): ReactElement {
   const { t } = useTranslation();
   const { mayChange } = useSession();
   const query = useAreas();
@@ -46,9 +41,11 @@ export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement 
   const [alarming, setAlarming] = useState<{ area: Area; turn: Turn } | null>(null);
   const areas = query.data ?? [];
   const maySave = mayChange.includes("area.save");
+  const fields = useAreaFields();
+  const names = useNamesIn(areas);
 
   return (
-    <ListDialog title={t("board.areas.title")} onClose={onClose}>
+    <div className="stack">
       {maySave && (
         <div>
           <Button onPress={() => setEditing({})}>{t("board.areas.add")}</Button>
@@ -59,7 +56,7 @@ export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement 
       {query.isSuccess && areas.length === 0 && <Empty>{t("board.areas.empty")}</Empty>}
       <ul className="divided">
         {query.isSuccess &&
-          areas.map((area) => {
+          areas.map((area: Area & Values) => {
             const near = areas.filter((other) => lists(area, other) || lists(other, area));
             return (
               <li key={area.id}>
@@ -69,6 +66,22 @@ export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement 
                       <strong>{nameOf(area)}</strong>
                       <AlarmStatus area={area} />
                     </div>
+                    {fields
+                      .filter(
+                        ({ name }) => area[name] !== false && [area[name] ?? []].flat().length > 0,
+                      )
+                      .map((field) => (
+                        <p key={field.name} className="small">
+                          {area[field.name] === true ? (
+                            <strong>{field.label}</strong>
+                          ) : (
+                            <>
+                              <span className="soft">{field.label}:</span>{" "}
+                              <FieldValue field={field} value={area[field.name]} names={names} />
+                            </>
+                          )}
+                        </p>
+                      ))}
                     {near.length > 0 && (
                       <p className="soft small">
                         {t("board.areas.adjacent")}: {near.map(nameOf).join(", ")}
@@ -81,6 +94,7 @@ export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement 
                         {t("board.areas.edit")}
                       </Button>
                     )}
+                    <Supplement savedBy="area.save" record={area} />
                     {mayChange.includes("area.setAlarm") &&
                       turnsOf(area).map((turn) => (
                         <Button key={turn} onPress={() => setAlarming({ area, turn })}>
@@ -111,85 +125,7 @@ export function AreasDialog({ onClose }: { onClose: () => void }): ReactElement 
           })}
           onClose={() => setAlarming(null)}
         />
-      )}
-    </ListDialog>
-  );
-}
-
-function lists({ adjacent = [] }: Area, { id = "" }: Area): boolean {
-  return adjacent.includes(id);
-}
-
-function AreaForm({
-  from,
-  areas,
-  onClose,
-}: {
-  from: Area;
-  areas: Area[];
-  onClose: () => void;
-}): ReactElement {
-  const { t } = useTranslation();
-  const now = areas.find(({ id }) => id === from.id);
-  const start = now ?? from;
-  const draft = useDraft(["area", from.id], {
-    name: start.name ?? "",
-    adjacent: start.adjacent ?? [],
-    was: from.id === undefined ? undefined : start,
-  });
-  const { name, adjacent, was } = draft.value;
-  const others = areas.filter(({ id }) => id !== from.id);
-  return (
-    <ChangeDialog
-      draft={draft}
-      edited={{
-        now:
-          now === undefined ? null : (
-            <Facts>
-              <Fact label={t("board.areas.name")}>
-                {nameOf(now)} <AlarmStatus area={now} />
-              </Fact>
-              <Fact label={t("board.areas.adjacent")}>
-                {others
-                  .filter((other) => lists(now, other))
-                  .map(nameOf)
-                  .join(", ") || "–"}
-              </Fact>
-            </Facts>
-          ),
-        onKeep: () => draft.edit({ was: now }),
-      }}
-      title={from.id === undefined ? t("board.areas.new") : nameOf(from)}
-      action={t("board.areas.save")}
-      change={() => ({
-        type: "area.save",
-        area: { id: from.id, name: name.trim(), adjacent },
-        was,
-      })}
-      onClose={onClose}
-    >
-      <Field
-        autoFocus
-        label={t("board.areas.name")}
-        value={name}
-        onChange={(name) => draft.edit({ name })}
-      />
-      {others.length > 0 && (
-        <fieldset>
-          <legend>{t("board.areas.adjacent")}</legend>
-          <p className="soft small">{t("board.areas.adjacentHint")}</p>
-          {others.map((other) => (
-            <Checkbox
-              key={other.id}
-              checked={lists({ adjacent }, other)}
-              onChange={(on) => draft.edit({ adjacent: toggled(adjacent, other.id ?? "", on) })}
-            >
-              {nameOf(other)}{" "}
-              {lists(other, from) && <span className="soft">{t("board.areas.statedThere")}</span>}
-            </Checkbox>
-          ))}
-        </fieldset>
-      )}
-    </ChangeDialog>
+      )}{" "}
+    </div>
   );
 }

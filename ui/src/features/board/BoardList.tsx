@@ -11,7 +11,7 @@ import { StandingNow } from "@/records/permits/StandingNow";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
-import { AlarmStatus } from "./AreasDialog";
+import { AlarmStatus } from "./AlarmStatus";
 import { type BoardRow, boardRows, dayScale } from "./layout";
 import { StatusLabel } from "./StatusLabel";
 

@@ -2,12 +2,14 @@ import type { ReactElement } from "react";
 
 import type { Setting } from "@/backend";
 import { Section } from "@/components/Section";
+import { useLanguage } from "@/i18n";
 
-import { grouped } from "./settings";
+import { grouped, itemsIn } from "./settings";
 import { useValueInWords } from "./useValueInWords";
 
 export function SettingsInForce({ settings }: { settings: Setting[] }): ReactElement {
   const inWords = useValueInWords();
+  const language = useLanguage();
   return (
     <div className="columns settings-in-force">
       {grouped(settings).map(([group, members]) => (
@@ -17,7 +19,11 @@ export function SettingsInForce({ settings }: { settings: Setting[] }): ReactEle
               {members.map(({ path, label, value }) => (
                 <tr key={path}>
                   <th scope="row">{label}</th>
-                  <td>{inWords(value).replaceAll("; ", "\n")}</td>
+                  <td>
+                    {itemsIn(path, value)
+                      ?.map(({ text }) => `• ${text[language] ?? ""}`)
+                      .join("\n") ?? inWords(value).replaceAll("; ", "\n")}
+                  </td>
                 </tr>
               ))}
             </tbody>

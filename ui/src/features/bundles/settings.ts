@@ -2,6 +2,8 @@ import type { JsonValue, Setting } from "@/backend";
 
 export type Pair = [string, string];
 
+export const ANY_WORK = "ANY";
+
 export interface SettingChange extends Omit<Setting, "value"> {
   /** Undefined on the side that does not have the setting. */
   before: JsonValue | undefined;
@@ -20,6 +22,13 @@ export function isPairs(value: JsonValue | undefined): value is Pair[] {
   const isPair = (each: JsonValue): boolean =>
     Array.isArray(each) && each.length === 2 && each.every((half) => typeof half === "string");
   return Array.isArray(value) && value.every(isPair);
+}
+
+export type Item = { id: string; text: Record<string, string>; mayNotApply?: boolean };
+
+/** An empty checklist looks like any empty list, so it is known by its place. */
+export function itemsIn(path: string, value: JsonValue | undefined): Item[] | undefined {
+  return path.startsWith("checklists.") ? ((value ?? []) as Item[]) : undefined;
 }
 
 export function changesBetween(old: Setting[], fresh: Setting[]): SettingChange[] {

@@ -4,14 +4,15 @@ import type { JsonValue } from "@/backend";
 import { labelOf, useWorks } from "@/records/described/kinds";
 import { useFormat } from "@/time/useFormat";
 
-import { isDay, isPairs } from "./settings";
+import { ANY_WORK, isDay, isPairs } from "./settings";
 
 /** A setting's value, as a person would read it. */
 export function useValueInWords(): (value: JsonValue | undefined) => string {
   const { t } = useTranslation();
   const format = useFormat();
   const works = useWorks();
-  const work = (kind: string): string => labelOf(works, kind);
+  const work = (kind: string): string =>
+    kind === ANY_WORK ? t("bundles.settings.clash.any") : labelOf(works, kind);
   return (value) => {
     if (value === undefined) return t("bundles.settings.absent");
     if (typeof value === "number") return format.number(value);

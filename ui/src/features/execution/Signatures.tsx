@@ -17,6 +17,8 @@ export function Signatures({ view }: { view: ExecutionView }): ReactElement | nu
   const current = useCutOff() === null;
   const { votes, approvalsRequired: total } = view;
   const wanted = view.state === "WAITING_APPROVAL" ? Math.max(0, total - votes.length) : 0;
+  // The last places are theirs.
+  const owed = view.capacities.filter(({ signed }) => !signed);
   if (votes.length + wanted === 0) return null;
 
   return (
@@ -31,10 +33,16 @@ export function Signatures({ view }: { view: ExecutionView }): ReactElement | nu
         </li>
       ))}
       {Array.from({ length: wanted }, (_, index) => {
+        const capacity = owed[index - wanted + owed.length];
         const yours = index === 0 && view.actions.approve && current;
         return (
           <li key={index} data-wanted={yours ? "you" : "other"}>
             <strong>{t("signing.slot", { place: votes.length + index + 1, total })}</strong>
+            {capacity !== undefined && (
+              <span>
+                {capacity.label}: {capacity.names.join(", ")}
+              </span>
+            )}
             <span className="soft">{yours ? t("signing.youMaySign") : t("signing.awaited")}</span>
           </li>
         );

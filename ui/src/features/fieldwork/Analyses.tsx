@@ -7,6 +7,7 @@ import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
 import { sameNumber } from "@/records/accounts/rules";
 import { ChangeDialog } from "@/records/ChangeDialog";
+import { Supplement } from "@/records/described/Supplement";
 import { NoRecords } from "@/records/Unreadable";
 import { useSession } from "@/session/SessionProvider";
 
@@ -69,6 +70,7 @@ export function Analyses({ id, file }: { id: string; file: PermitFile }): ReactE
                       {t("fieldwork.analysis.edit")}
                     </Button>
                   )}
+                  <Supplement savedBy="riskAnalysis.save" record={analysis} permitId={id} />
                   {status !== "APPROVED" && mayApprove && (
                     <Button onPress={() => setApproving(analysis)}>
                       {t("fieldwork.analysis.approveOffer")}

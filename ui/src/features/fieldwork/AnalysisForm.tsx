@@ -10,8 +10,10 @@ import { Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { FieldInputs } from "@/records/described/FieldInputs";
-import { useNeeds } from "@/records/described/kinds";
-import { tidied } from "@/records/described/values";
+import { named, useFields, useNeeds, useThingKind } from "@/records/described/kinds";
+import { useTagged } from "@/records/described/things";
+import { textsOf, tidied, within } from "@/records/described/values";
+import { KnownNames } from "@/records/people/PersonPicker";
 import { SignaturesAtStake } from "@/records/permits/SignaturesAtStake";
 import { useDraft } from "@/session/useDraft";
 
@@ -31,10 +33,23 @@ export function AnalysisForm({
   // The draft keeps the version that it began from.
   const draft = useDraft(["analysis", id, from.id], now ?? from);
   const { value: analysis, edit } = draft;
-  const hazards = analysis.hazards?.length ? analysis.hazards : [{}];
+  const assets = useTagged(
+    useThingKind(named(useFields("workPermit"), "assetIds")),
+    file.permit.assetIds ?? [],
+  );
+  // The plant knows the hazards. Their controls are the author's to write.
+  const known = [...new Set(assets?.flatMap(({ hazards }) => textsOf(hazards)))].map((hazard) => ({
+    hazard,
+  }));
+  const hazards: Hazard[] = [analysis.hazards ?? [], known].find(({ length }) => length > 0) ?? [
+    {},
+  ];
   const { work, isolationPoints = [] } = file.permit;
   const unisolated = useNeeds(work)("isolatedOrExplained") && isolationPoints.length === 0;
-  const fields = useAnalysisFields().flatMap((field) => {
+  const fields = within(useAnalysisFields(), analysis, {
+    permit: [file.permit],
+    asset: assets ?? [],
+  }).flatMap((field) => {
     if (field.name !== EXCUSE) return field;
     const hint = field.hint ?? t("fieldwork.analysis.nothingToIsolateHint");
     return unisolated || EXCUSE in from ? { ...field, hint } : [];
@@ -106,7 +121,9 @@ export function AnalysisForm({
           onChange={(residualRisk) => edit({ residualRisk })}
         />
       </div>
-      <FieldInputs fields={fields} values={analysis} onChange={edit} />
+      <KnownNames value={file.names}>
+        <FieldInputs fields={fields} values={analysis} onChange={edit} />
+      </KnownNames>
     </ChangeDialog>
   );
 }

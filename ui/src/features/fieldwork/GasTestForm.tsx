@@ -58,7 +58,7 @@ export function GasTestForm({
   ...closing
 }: Closing & { id: string; file: PermitFile }): ReactElement {
   const { t } = useTranslation();
-  const { account, site } = useSession();
+  const { account, site, seesOwn } = useSession();
   const { gasPoints = [], work } = file.permit;
   const needs = useNeeds(work);
   const { gases, others } = useGasFields();
@@ -129,7 +129,7 @@ export function GasTestForm({
       )}
       <div className="gas-readings">
         <FieldInputs
-          // A bad reading from a detector that lacks the other sensors must still be recorded.
+          // A bad reading from an instrument that lacks the other sensors must still be recorded.
           fields={gases.map((gas) => ({ ...gas, required: false }))}
           values={values}
           focus={gases[0]?.name}
@@ -138,11 +138,13 @@ export function GasTestForm({
       </div>
       {needs("gasTested") && <p className="soft small">{t("fieldwork.gas.everyGas")}</p>}
       <FieldInputs fields={others} values={values} onChange={setValues} />
-      <PersonPicker
-        label={t("fieldwork.gas.testedBy")}
-        value={tester}
-        onChange={(tester) => draft.edit({ tester })}
-      />
+      {!seesOwn && (
+        <PersonPicker
+          label={t("fieldwork.gas.testedBy")}
+          value={tester}
+          onChange={(tester) => draft.edit({ tester })}
+        />
+      )}
       <div>
         {asksBump && (
           <Checkbox checked={bumped} onChange={(bumped) => draft.edit({ bumped })}>

@@ -6,6 +6,7 @@ import { Button } from "@/components/Button";
 import { Section } from "@/components/Section";
 import { ReasonChange } from "@/records/ChangeDialog";
 import { FieldValue } from "@/records/described/FieldValue";
+import { Supplement } from "@/records/described/Supplement";
 import type { Values } from "@/records/described/values";
 import { type ReadingsRow, ReadingsTable } from "@/records/permits/ReadingsTable";
 import { SignaturesAtStake } from "@/records/permits/SignaturesAtStake";
@@ -57,10 +58,12 @@ export function GasTests({ id, file }: { id: string; file: PermitFile }): ReactE
           {t("fieldwork.gas.typedAt", { when: format.moment(test.recordedAt, now) })}
         </p>
       ),
-      standing: may.includes("gasTest.void") && (
+      standing: may.includes("gasTest.void") ? (
         <Button variant="link" onPress={() => setVoiding(test)}>
           {t("fieldwork.void.offer")}
         </Button>
+      ) : (
+        <Supplement savedBy="gasTest.record" record={test} permitId={id} />
       ),
     };
   }

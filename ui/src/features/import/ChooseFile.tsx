@@ -6,7 +6,7 @@ import type { RecordKind } from "@/backend";
 import { Button } from "@/components/Button";
 import { ErrorNotice } from "@/components/Notice";
 import { Section } from "@/components/Section";
-import { askedFields, ownerField } from "@/records/described/kinds";
+import { askedFields, named, ownerField } from "@/records/described/kinds";
 import { useSession } from "@/session/SessionProvider";
 
 import { type ImportJob, MOST_MEGABYTES } from "./useImport";
@@ -26,7 +26,9 @@ export function ChooseFile({ job }: { job: ImportJob }): ReactElement {
     if (!kind.plain || kind.of === null) return t("imports.holds.employees");
     if (kind.fields.some(({ holds }) => holds === "course")) return t("imports.holds.courses");
     const labels = askedFields(kind.fields, [ownerField(kind)]).map(({ label }) => label);
-    return [t(`imports.holds.${kind.of}`), ...labels].join(" · ");
+    const owner =
+      kind.of === "plant" ? named(kind.fields, "id")?.label : t(`imports.holds.${kind.of}`);
+    return [owner, ...labels].join(" · ");
   }
 
   return (
@@ -36,7 +38,7 @@ export function ChooseFile({ job }: { job: ImportJob }): ReactElement {
         <div className="import-kinds">
           {kinds.map((kind, index) => (
             <FileTrigger
-              key={kind.name}
+              key={kind.plural}
               acceptedFileTypes={ENDINGS}
               onSelect={(files) => files?.[0] && job.open(kind.plural, files[0])}
             >

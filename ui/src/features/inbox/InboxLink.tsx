@@ -8,9 +8,8 @@ import { standingExecution } from "@/records/inbox/items";
 import { useFormat } from "@/time/useFormat";
 import { useNow } from "@/time/useNow";
 
-export function InboxLink({ item }: { item: InboxItem }): ReactElement {
-  const executionId = standingExecution(item);
-  const content = (
+export function InboxSummary({ item }: { item: InboxItem }): ReactElement {
+  return (
     <>
       <span className="inbox-item-top">
         <strong>{item.permitId}</strong>
@@ -20,6 +19,11 @@ export function InboxLink({ item }: { item: InboxItem }): ReactElement {
       <Status tone={item.tone}>{item.message}</Status>
     </>
   );
+}
+
+export function InboxLink({ item }: { item: InboxItem }): ReactElement {
+  const executionId = standingExecution(item);
+  const content = <InboxSummary item={item} />;
   return executionId === null ? (
     <Link className="inbox-item" to="/inbox/permits/$permitId" params={{ permitId: item.permitId }}>
       {content}

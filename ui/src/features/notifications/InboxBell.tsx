@@ -13,11 +13,17 @@ interface Open {
 
 /** Notifies the signed-in person of what waits for them, from the inbox that is already loaded. */
 export function InboxBell(): null {
-  const { doorbell, link } = useSession();
+  const { doorbell, link, seesOwn } = useSession();
   const inbox = useInbox().query.data;
   const open: Open = useParams({ strict: false });
-  useTelling(doorbell, link, inbox && matters(inbox, open));
+  useTelling(doorbell, link, inbox && (seesOwn ? newsIn(inbox) : matters(inbox, open)));
   return null;
+}
+
+function newsIn({ items }: Inbox): Matter[] {
+  return items.flatMap(({ news, permitId, message }) =>
+    news === undefined ? [] : { kind: "news", id: news, words: `${permitId} · ${message}` },
+  );
 }
 
 function matters({ items, alerts }: Inbox, open: Open): Matter[] {

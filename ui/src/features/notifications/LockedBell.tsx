@@ -27,11 +27,12 @@ export function LockedBell({ doorbell, link }: { doorbell: string; link: Link })
     refetchIntervalInBackground: true,
   });
 
-  const { waiting = [], alerts = [] } = data ?? {};
+  const { waiting = [], alerts = [], news = [] } = data ?? {};
   const words = t("notifications.signInToSee");
   const matters = [
     ...waiting.map((id): Matter => ({ kind: "waiting", id, words })),
     ...alerts.map((id): Matter => ({ kind: "alert", id, words })),
+    ...news.map((id): Matter => ({ kind: "news", id, words })),
   ];
   useTelling(doorbell, link, data ? matters : undefined);
 

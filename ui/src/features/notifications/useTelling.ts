@@ -8,7 +8,7 @@ import { news } from "./news";
 const TITLE = "Aval";
 
 export interface Matter {
-  kind: "waiting" | "alert";
+  kind: "waiting" | "alert" | "news";
   id: string;
   /** One line, for the notification. */
   words: string;
@@ -30,8 +30,8 @@ export function useTelling(doorbell: string, link: Link, matters: Matter[] | und
     );
     // On its own store, the desktop app already notifies of alerts, whoever is signed in.
     for (const kind of link.kind === "OWN"
-      ? (["waiting"] as const)
-      : (["alert", "waiting"] as const)) {
+      ? (["waiting", "news"] as const)
+      : (["alert", "waiting", "news"] as const)) {
       const lines = new Set(untold.filter((each) => each.kind === kind).map(({ words }) => words));
       if (lines.size > 0) void notify(t(`notifications.new.${kind}`), [...lines].join("\n"));
     }
@@ -40,7 +40,7 @@ export function useTelling(doorbell: string, link: Link, matters: Matter[] | und
     if (matters !== undefined) tell(matters);
   }, [matters]);
 
-  const count = matters?.length ?? 0;
+  const count = matters?.filter(({ kind }) => kind !== "news").length ?? 0;
   useEffect(() => {
     if (count > 0) document.title = `(${count}) ${TITLE}`;
     return () => {

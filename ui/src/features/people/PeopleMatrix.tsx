@@ -16,11 +16,18 @@ export function PeopleMatrix({ matrix }: { matrix: Matrix }): ReactElement {
   const { t } = useTranslation();
   const [open, setOpen] = useState<Cell | null>(null);
   const clearedFor = matrix.work.length > 0 ? [t("people.cleared.title")] : [];
-  const header = [t("people.name"), ...clearedFor, ...matrix.columns].map((column) => (
-    <div key={column} role="columnheader">
-      {column}
-    </div>
-  ));
+  // A course that nobody listed has would only take room from the rest.
+  const held = matrix.columns.map(
+    (_, index) => index === 0 || matrix.items.some(({ cells }) => cells[index]?.state !== "NONE"),
+  );
+  const isShown = (_: unknown, index: number): boolean => held[index] === true;
+  const header = [t("people.name"), ...clearedFor, ...matrix.columns.filter(isShown)].map(
+    (column) => (
+      <div key={column} role="columnheader">
+        {column}
+      </div>
+    ),
+  );
 
   return (
     <>
@@ -51,14 +58,17 @@ export function PeopleMatrix({ matrix }: { matrix: Matrix }): ReactElement {
                 <ClearedFor work={matrix.work} cleared={cleared} />
               </div>
             )}
-            {cells.map((standing, index) => (
-              <div key={index} role="cell" data-label={matrix.columns[index]}>
-                <StandingCell
-                  cell={{ person, standing, column: matrix.columns[index] ?? "" }}
-                  onOpen={setOpen}
-                />
-              </div>
-            ))}
+            {cells.map(
+              (standing, index) =>
+                isShown(standing, index) && (
+                  <div key={index} role="cell" data-label={matrix.columns[index]}>
+                    <StandingCell
+                      cell={{ person, standing, column: matrix.columns[index] ?? "" }}
+                      onOpen={setOpen}
+                    />
+                  </div>
+                ),
+            )}
           </>
         )}
       </VirtualList>

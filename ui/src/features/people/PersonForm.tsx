@@ -11,6 +11,7 @@ import { FieldInputs } from "@/records/described/FieldInputs";
 import { FieldFacts } from "@/records/described/FieldValue";
 import { askedFields, useFields } from "@/records/described/kinds";
 import { tidied } from "@/records/described/values";
+import { useSession } from "@/session/SessionProvider";
 import { useDraft } from "@/session/useDraft";
 
 import { Whose } from "./Whose";
@@ -31,7 +32,11 @@ export function PersonForm({ from, suggested, ...closing }: Props): ReactElement
     was: from,
   });
   const { person, was } = draft.value;
-  const all = askedFields(useFields("employee"));
+  const { seesOwn } = useSession();
+  // A contractor's people work for it, and their absences are the site's to record.
+  const all = askedFields(useFields("employee")).filter(
+    ({ name }) => !seesOwn || name !== "absences",
+  );
   const takesCpf = all.some(({ holds }) => holds === "cpf");
   const edit = (fields: Employee): void => draft.edit({ person: { ...person, ...fields } });
   return (
@@ -74,13 +79,15 @@ export function PersonForm({ from, suggested, ...closing }: Props): ReactElement
             value={person.id ?? ""}
             onChange={(id) => edit({ id })}
           />
-          <Field
-            mayBeEmpty
-            label={t("people.person.employer")}
-            hint={t("people.person.employerHint")}
-            value={person.employer ?? ""}
-            onChange={(employer) => edit({ employer })}
-          />
+          {!seesOwn && (
+            <Field
+              mayBeEmpty
+              label={t("people.person.employer")}
+              hint={t("people.person.employerHint")}
+              value={person.employer ?? ""}
+              onChange={(employer) => edit({ employer })}
+            />
+          )}
         </div>
       )}
       <FieldInputs

@@ -1,13 +1,17 @@
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { PermitFile } from "@/backend";
+import type { JsonValue, PermitFile } from "@/backend";
 import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
 import { Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
+import { sameNumber } from "@/records/accounts/rules";
 import { ChangeDialog, type Closing, ReasonChange } from "@/records/ChangeDialog";
+import { FieldInputs } from "@/records/described/FieldInputs";
+import { useFields } from "@/records/described/kinds";
+import { tidied, type Values } from "@/records/described/values";
 import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
 import { byPerson } from "@/records/permits/draft";
 import { standingAlerts } from "@/records/permits/standing";
@@ -39,10 +43,13 @@ export function AcceptDialog({ id, file, onClose }: LifeProps): ReactElement {
   const { t } = useTranslation();
   const draft = useDraft<{ by?: string }>(["accept", id], {});
   const { by } = draft.value;
-  const crew = byPerson(file.permit.crew ?? []).map(([value]) => ({
-    value,
-    label: file.names[value] ?? value,
-  }));
+  const { seesOwn, account } = useSession();
+  const crew = byPerson(file.permit.crew ?? [])
+    .filter(([id]) => !seesOwn || sameNumber(id, account.employeeId ?? ""))
+    .map(([value]) => ({
+      value,
+      label: file.names[value] ?? value,
+    }));
   return (
     <ChangeDialog
       draft={draft}
@@ -177,16 +184,27 @@ export function ExtendDialog({ id, file, onClose }: LifeProps): ReactElement {
   );
 }
 
-export function HandBackDialog({ id, onClose }: LifeProps): ReactElement {
+export function HandBackDialog({ id, file, onClose }: LifeProps): ReactElement {
   const { t } = useTranslation();
-  const draft = useDraft<{ state?: "complete" | "incomplete" }>(["handBack", id], {});
-  const { state } = draft.value;
+  const draft = useDraft<{ state?: "complete" | "incomplete"; values?: Values }>(
+    ["handBack", id],
+    {},
+  );
+  const { state, values = file.permit } = draft.value;
+  const fields = useFields("workPermit")
+    .filter(({ atHandBack }) => atHandBack)
+    .map((field) => ({ ...field, required: true }));
   return (
     <ChangeDialog
       draft={draft}
       title={t("permit.handBack.title", { permit: id })}
       action={t("permit.handBack.action")}
-      change={() => ({ type: "workPermit.handBack", id, complete: state === "complete" })}
+      change={() => ({
+        type: "workPermit.handBack",
+        id,
+        complete: state === "complete",
+        fields: tidied(fields, values) as Record<string, JsonValue>,
+      })}
       onClose={onClose}
     >
       <p>{t("permit.handBack.consequence")}</p>
@@ -199,6 +217,7 @@ export function HandBackDialog({ id, onClose }: LifeProps): ReactElement {
         value={state}
         onChange={(state) => draft.edit({ state })}
       />
+      <FieldInputs fields={fields} values={values} onChange={(values) => draft.edit({ values })} />
     </ChangeDialog>
   );
 }

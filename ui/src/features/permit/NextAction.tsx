@@ -46,7 +46,7 @@ function adviceOf(
 export function NextAction({ id, file, alerts, links, onStep }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
-  const { mayChange } = useSession();
+  const { mayChange, mayRead } = useSession();
   const { status = "unknown", extendTo } = file.permit;
   const tone = toneOf(file);
   const icon = TONE_ICONS[tone];
@@ -56,7 +56,7 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
   const underWay =
     useInbox().items.find(
       ({ permitId, section }) =>
-        permitId === id && (section === "NEEDS_YOU" || section === "WAITING"),
+        mayRead && permitId === id && (section === "NEEDS_YOU" || section === "WAITING"),
     )?.executionId ?? null;
   const next = underWay === null ? nextStep(file) : null;
   // Suspending again has one use: it stops a check that could release the permit.
@@ -73,7 +73,11 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
             {t(`permit.status.${status}`)}
             {trouble !== null && ` · ${trouble}`}
           </h2>
-          <p>{t(`permit.${adviceOf(file)}`)}</p>
+          <p>
+            {!mayRead && status === "REQUESTED"
+              ? t("own.requested")
+              : t(`permit.${adviceOf(file)}`)}
+          </p>
         </div>
         {underWay !== null && (
           <Link

@@ -7,6 +7,7 @@ import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
 import { FieldFacts } from "@/records/described/FieldValue";
 import { labelOf, useFields, useRoles, useWorks } from "@/records/described/kinds";
+import { Supplement } from "@/records/described/Supplement";
 import { byPerson, LISTS, ownFields } from "@/records/permits/draft";
 import { Unreadable } from "@/records/Unreadable";
 import { useFormat } from "@/time/useFormat";
@@ -14,7 +15,12 @@ import { useFormat } from "@/time/useFormat";
 export function PermitRecord({ file }: { file: PermitFile }): ReactElement {
   const { t } = useTranslation();
   return (
-    <Section title={t("execution.permit.permit")}>
+    <Section
+      title={t("execution.permit.permit")}
+      action={
+        <Supplement savedBy="workPermit.save" record={file.permit} permitId={file.permit.id} />
+      }
+    >
       <RecordedPermit permit={file.permit} names={file.names} />
     </Section>
   );
@@ -26,7 +32,8 @@ export function RecordedPermit({
 }: Pick<PermitFile, "permit" | "names">): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
-  const [works, known, own] = [useWorks(), useRoles(), ownFields(useFields("workPermit"))];
+  const [works, known, fields] = [useWorks(), useRoles(), useFields("workPermit")];
+  const own = [...ownFields(fields), ...fields.filter(({ atHandBack }) => atHandBack)];
   const { work = [], crew = [], startsAt, endsAt, handedBackAt, complete } = permit;
   const named = (id: string | undefined): ReactNode =>
     id === undefined || id === "" ? <Unreadable /> : (names[id] ?? id);

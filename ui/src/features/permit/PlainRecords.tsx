@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 
 import type { PermitFile } from "@/backend";
-import { usePlainKinds } from "@/records/described/kinds";
+import { answersField, usePlainKinds } from "@/records/described/kinds";
 import { RecordList } from "@/records/described/RecordList";
 import { listIn } from "@/records/described/values";
 
@@ -9,7 +9,8 @@ import { listIn } from "@/records/described/values";
 export function PlainRecords({ id, file }: { id: string; file: PermitFile }): ReactElement[] {
   const { assetIds = [] } = file.permit;
   const only = assetIds.length === 1 ? assetIds[0] : undefined;
-  return usePlainKinds("permit", "asset").map((kind) => {
+  const kinds = usePlainKinds("permit", "asset").filter((kind) => answersField(kind) === undefined);
+  return kinds.map((kind) => {
     const records = listIn(file.records, kind.plural);
     const doubtful = records?.length === 0 && file.sourceProblems.length > 0;
     return (

@@ -7,7 +7,9 @@ export const en = {
   may: {
     officer: "keeps permits and records, and starts checks",
     approver: "signs permits and approves risk analyses",
-    auditor: "reads and exports, and changes nothing",
+    requester: "asks for permits, and sees only their own",
+    field: "answers checklists and tests gas, on permits whose crew they are on",
+    auditor: "reads and exports, and can stop work",
     developer: "tries out changes to the rules",
     admin: "manages accounts and backups",
   },
@@ -124,7 +126,9 @@ export const ptBR: typeof en = {
   may: {
     officer: "mantém permissões e registros, e inicia verificações",
     approver: "assina permissões e aprova análises de risco",
-    auditor: "lê e exporta, sem alterar nada",
+    requester: "solicita permissões, e só vê as suas",
+    field: "responde listas e testa gases, nas permissões em cuja equipe está",
+    auditor: "lê e exporta, e pode parar um trabalho",
     developer: "experimenta mudanças nas regras",
     admin: "cuida das contas e das cópias de segurança",
   },

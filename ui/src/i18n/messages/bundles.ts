@@ -183,6 +183,7 @@ export const en = {
     onlyInFile: "“{{label}}” can be changed only in the bundle's files.",
     clash: {
       one: "Work",
+      any: "Any work",
       other: "clashes with",
       remove: "Remove",
       add: "Add a pair",
@@ -377,6 +378,7 @@ export const ptBR: typeof en = {
     onlyInFile: "“{{label}}” só pode ser alterado nos arquivos do pacote.",
     clash: {
       one: "Trabalho",
+      any: "Qualquer trabalho",
       other: "é incompatível com",
       remove: "Remover",
       add: "Adicionar um par",

@@ -6,7 +6,7 @@ export const en = {
     "Use your files as they are: CSV, XLSX, XLS, ODS or eSocial's XML, up to {{most}} MB. Start with the people. You see what would change before anything is saved.",
   holds: {
     employees: "Name, with a number or a CPF. Employer, status and the rest, if you have them.",
-    areas: "Name, and the areas next to it. Optional.",
+    areas: "Name, the areas next to it, whether it is classified, and who signs for it.",
     courses: "A row for each certificate, or a matrix with a column for each course.",
     person: "Number, CPF or name",
     permit: "Permit",
@@ -143,7 +143,7 @@ export const ptBR: typeof en = {
     "Use seus arquivos como estão: CSV, XLSX, XLS, ODS ou XML do eSocial, de até {{most}} MB. Comece pelas pessoas. Você vê o que mudaria antes de salvar.",
   holds: {
     employees: "Nome, com matrícula ou CPF. Empresa, situação e o restante, se houver.",
-    areas: "Nome, e as áreas vizinhas. Opcional.",
+    areas: "Nome, áreas vizinhas, se é classificada e quem assina por ela.",
     courses: "Uma linha por certificado, ou uma matriz com uma coluna por curso.",
     person: "Matrícula, CPF ou nome",
     permit: "Permissão",

@@ -3,9 +3,11 @@ import * as agents from "./agents";
 import * as alarms from "./alarms";
 import * as answer from "./answer";
 import * as ask from "./ask";
+import * as attachments from "./attachments";
 import * as backups from "./backups";
 import * as board from "./board";
 import * as bundles from "./bundles";
+import * as checklist from "./checklist";
 import * as checks from "./checks";
 import * as common from "./common";
 import * as compare from "./compare";
@@ -23,8 +25,10 @@ import * as intervention from "./intervention";
 import * as link from "./link";
 import * as mail from "./mail";
 import * as notifications from "./notifications";
+import * as own from "./own";
 import * as people from "./people";
 import * as permit from "./permit";
+import * as plant from "./plant";
 import * as privacy from "./privacy";
 import * as records from "./records";
 import * as replay from "./replay";
@@ -44,9 +48,11 @@ const PARTS = {
   alarms,
   answer,
   ask,
+  attachments,
   backups,
   board,
   bundles,
+  checklist,
   checks,
   common,
   compare,
@@ -64,8 +70,10 @@ const PARTS = {
   link,
   mail,
   notifications,
+  own,
   people,
   permit,
+  plant,
   privacy,
   records,
   replay,

@@ -1,5 +1,9 @@
 export const en = {
-  new: { waiting: "Something waits for you in Aval", alert: "New alert in Aval" },
+  new: {
+    waiting: "Something waits for you in Aval",
+    alert: "New alert in Aval",
+    news: "News of your permit",
+  },
   signInToSee: "Sign in to see.",
   waiting_one: "{{count}} check waits for you.",
   waiting_other: "{{count}} checks wait for you.",
@@ -12,7 +16,11 @@ export const en = {
 };
 
 export const ptBR: typeof en = {
-  new: { waiting: "Algo espera por você no Aval", alert: "Novo alerta no Aval" },
+  new: {
+    waiting: "Algo espera por você no Aval",
+    alert: "Novo alerta no Aval",
+    news: "Novidade na sua permissão",
+  },
   signInToSee: "Entre para ver.",
   waiting_one: "{{count}} verificação espera por você.",
   waiting_other: "{{count}} verificações esperam por você.",

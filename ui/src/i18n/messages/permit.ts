@@ -68,7 +68,8 @@ export const en = {
     title: "Title",
     startsAt: "Starts",
     endsAt: "Ends",
-    copied: "A copy leaves out dates, gas tests, isolations and risk analysis.",
+    copied:
+      "A copy leaves out times, answers, gas tests and isolations. Its risk analysis must be approved again.",
     started: "Work has started, so nobody can join the crew. A new crew needs a new permit.",
     fromNow: "From now, for {{hours}} hours",
     onePerLine: "One per line, if any",
@@ -227,7 +228,8 @@ export const ptBR: typeof en = {
     title: "Título",
     startsAt: "Início",
     endsAt: "Término",
-    copied: "A cópia não leva datas, testes de gás, bloqueios nem análise de risco.",
+    copied:
+      "A cópia não leva horários, respostas, testes de gás nem bloqueios. A análise de risco precisa de nova aprovação.",
     started:
       "O trabalho já começou: ninguém mais entra na equipe. Outra equipe exige outra permissão.",
     fromNow: "De agora, por {{hours}} horas",

@@ -19,6 +19,12 @@ export const en = {
   correct: "Correct…",
   correctInstead: "Correct that one",
   keepsEarlier: "The journal keeps the earlier values.",
+  supplement: {
+    offer: "Complete…",
+    title: "Complete {{what}}",
+    about:
+      "Another system keeps this record. Aval keeps what you add here, and uses it only where that system says nothing.",
+  },
   withdraw: {
     offer: "Withdraw…",
     title: "Withdraw: {{record}}",
@@ -27,7 +33,6 @@ export const en = {
       "It stops counting at once, and an earlier record may count again. The journal keeps it.",
   },
   equipment: {
-    title: "Equipment",
     tag: "Equipment tag",
     unlisted: "The permit lists no equipment.",
     without: "Nothing is on file for {{tags}}.",
@@ -56,6 +61,12 @@ export const ptBR: typeof en = {
   correct: "Corrigir…",
   correctInstead: "Corrigir esse",
   keepsEarlier: "O diário guarda os valores anteriores.",
+  supplement: {
+    offer: "Completar…",
+    title: "Completar {{what}}",
+    about:
+      "Outro sistema guarda este registro. O Aval guarda o que você incluir aqui, e só o usa onde aquele sistema nada diz.",
+  },
   withdraw: {
     offer: "Retirar…",
     title: "Retirar: {{record}}",
@@ -64,7 +75,6 @@ export const ptBR: typeof en = {
       "O registro deixa de valer de imediato, e um anterior pode voltar a valer. O diário o guarda.",
   },
   equipment: {
-    title: "Equipamentos",
     tag: "Tag do equipamento",
     unlisted: "A permissão não lista equipamentos.",
     without: "Nada registrado para {{tags}}.",

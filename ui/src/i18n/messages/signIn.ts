@@ -51,6 +51,8 @@ export const en = {
   role: {
     officer: "Safety officer",
     approver: "Approver",
+    requester: "Requester",
+    field: "Field",
     auditor: "Auditor",
     developer: "Developer",
     admin: "Administrator",
@@ -138,6 +140,8 @@ export const ptBR: typeof en = {
   role: {
     officer: "Segurança",
     approver: "Aprovação",
+    requester: "Solicitante",
+    field: "Campo",
     auditor: "Auditoria",
     developer: "Desenvolvimento",
     admin: "Administração",

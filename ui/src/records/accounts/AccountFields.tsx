@@ -7,7 +7,7 @@ import { Notice } from "@/components/Notice";
 
 import { NewPassphrase } from "./NewPassphrase";
 import { RoleFields } from "./Roles";
-import { type Holder, isHandle, type ROLES, sameNumber } from "./rules";
+import { type Holder, isHandle, needsNumber, type ROLES, sameNumber } from "./rules";
 
 export const BLANK_ACCOUNT: NewAccount = {
   user: "",
@@ -60,7 +60,7 @@ export function AccountFields({ value, others, offered, onChange }: Props): Reac
         />
       </div>
       <Field
-        optional={!value.roles.includes("approver")}
+        optional={!needsNumber(value.roles)}
         label={t("people.person.number")}
         hint={t("accounts.numberHint")}
         autoComplete="off"

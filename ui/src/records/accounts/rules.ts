@@ -1,6 +1,14 @@
 import type { AccountView } from "@/backend";
 
-export const ROLES = ["officer", "approver", "auditor", "developer", "admin"] as const;
+export const ROLES = [
+  "officer",
+  "approver",
+  "requester",
+  "field",
+  "auditor",
+  "developer",
+  "admin",
+] as const;
 export const SHORTEST_PASSPHRASE = 8;
 
 export type Holder = Omit<AccountView, "enabled" | "onFile" | "unconfirmed"> &
@@ -24,6 +32,11 @@ export function sameNumber(a: string, b: string): boolean {
 /** An approver who is not on file may not sign: they could be the requester or on the crew. */
 export function canSign({ roles, employeeId, onFile, enabled = true }: Holder): boolean {
   return enabled && employeeId !== null && onFile !== false && roles.includes("approver");
+}
+
+/** These act as a person on file: they sign, or see what is that person's own. */
+export function needsNumber(roles: string[]): boolean {
+  return ["approver", "requester", "field"].some((role) => roles.includes(role));
 }
 
 export type Shortage = "noApprover" | "oneApprover" | "twoApprovers" | "noOfficer";

@@ -11,7 +11,7 @@ import { Unreadable } from "../Unreadable";
 import { Choices } from "./Choices";
 import { askedFields, inSentence } from "./kinds";
 import { type InputProps, OneInput } from "./OneInput";
-import { applies, itemsOf, textOf, type Values, valuesOf } from "./values";
+import { applies, itemsOf, textsOf, type Values, valuesOf } from "./values";
 
 interface Props<Held> {
   fields: Described[];
@@ -46,9 +46,9 @@ export function FieldInput(props: InputProps): ReactElement {
   const { t } = useTranslation();
   const { field, value, onChange } = props;
   const { label, hint, holds } = field;
-  const texts = itemsOf(value).flatMap((item) => textOf(item) ?? []);
+  const texts = textsOf(value);
   if (!field.list || holds === "other") return <OneInput {...props} />;
-  if (holds === "text") {
+  if (holds === "text" && field.refers === null) {
     return (
       <Field
         multiline

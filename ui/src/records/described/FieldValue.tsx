@@ -11,7 +11,7 @@ import { labelOf } from "./kinds";
 import { dateOf, type Value, type Values } from "./values";
 
 interface Naming {
-  /** Of people, by employee id. */
+  /** Of people and areas, by id. */
   names?: PermitFile["names"];
 }
 
@@ -23,7 +23,7 @@ export function FieldValue(props: Naming & { field: Field; value: Value }): Reac
   const { holds, unit, choices, adverse } = field;
   if (value === null || (value === undefined && field.required)) return <Unreadable />;
   if (value === undefined || (Array.isArray(value) && value.length === 0)) return "–";
-  if (holds === "other") return <code>{JSON.stringify(value)}</code>;
+  if (holds === "other" || holds === "answers") return <code>{JSON.stringify(value)}</code>;
   if (typeof value === "boolean") return t(value ? "records.yes" : "records.no");
   if (typeof value === "number") return format.measure(value, unit);
   if (Array.isArray(value)) {
@@ -35,7 +35,7 @@ export function FieldValue(props: Naming & { field: Field; value: Value }): Reac
     ));
   }
   if (typeof value === "object") return <InOneLine {...props} values={value} />;
-  if (holds === "person") return names[value] ?? value;
+  if (holds === "person" || field.refers === "areas") return names[value] ?? value;
   if (holds === "day" || holds === "instant") {
     if (dateOf(value) === undefined) return <Unreadable />;
     return holds === "day" ? format.day(value) : format.dateTime(value);

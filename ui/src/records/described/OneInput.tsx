@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from "react";
+import { type ReactElement, use, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Field as Described } from "@/backend";
@@ -10,9 +10,11 @@ import { MomentField } from "@/components/MomentField";
 import { Radios } from "@/components/Radios";
 import { Select } from "@/components/Select";
 
-import { PersonPicker, picked } from "../people/PersonPicker";
+import { KnownNames, PersonPicker, picked } from "../people/PersonPicker";
+import { useAreas } from "../queries";
 import { FieldValue } from "./FieldValue";
-import { including } from "./kinds";
+import { including, useThingKind } from "./kinds";
+import { ThingPicker } from "./ThingPicker";
 import { dateOf, textOf, type Value } from "./values";
 
 const MOST_RADIOS = 4;
@@ -31,8 +33,22 @@ export function OneInput(props: InputProps): ReactElement {
   const { t } = useTranslation();
   const { field, value, autoFocus, onChange } = props;
   const { holds, required, unit } = field;
+  const thingKind = useThingKind(field);
   const label = unit === null ? field.label : `${field.label} (${unit})`;
   const common = { label, hint: field.hint ?? undefined, autoFocus, onChange };
+  if (field.refers === "areas") return <AreaInput {...props} />;
+  if (thingKind !== undefined) {
+    return (
+      <ThingPicker
+        {...common}
+        listsAtOnce
+        kind={thingKind}
+        mayBeEmpty={!required}
+        value={textOf(value)}
+        onChange={(tag) => onChange(tag)}
+      />
+    );
+  }
   switch (holds) {
     case "text":
     case "longText":
@@ -40,7 +56,9 @@ export function OneInput(props: InputProps): ReactElement {
       return (
         <Field
           {...common}
-          optional={!required}
+          // One that is asked for only at times is there because a rule may need it.
+          optional={!required && field.onlyIf === null}
+          mayBeEmpty={!required}
           multiline={holds === "longText"}
           autoComplete="off"
           value={textOf(value) ?? ""}
@@ -84,6 +102,7 @@ export function OneInput(props: InputProps): ReactElement {
     case "person":
       return <PersonInput {...props} />;
     case "records":
+    case "answers":
     case "other":
       return (
         <Facts>
@@ -118,6 +137,14 @@ function ChoiceInput({ field, value, onChange }: InputProps): ReactElement {
   );
 }
 
+function AreaInput({ field, ...props }: InputProps): ReactElement {
+  const choices = (useAreas().data ?? []).map(({ id = "", name = id }) => ({
+    value: id,
+    label: name,
+  }));
+  return <ChoiceInput {...props} field={{ ...field, choices }} />;
+}
+
 function CourseInput({ field, value, onChange }: InputProps): ReactElement {
   const { t } = useTranslation();
   const [another, setAnother] = useState(
@@ -142,7 +169,7 @@ function CourseInput({ field, value, onChange }: InputProps): ReactElement {
 }
 
 function PersonInput({ field, value, onChange }: InputProps): ReactElement {
-  const [person, setPerson] = useState(picked(textOf(value), {}));
+  const [person, setPerson] = useState(picked(textOf(value), use(KnownNames)));
   return (
     <PersonPicker
       label={field.label}

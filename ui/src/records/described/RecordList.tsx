@@ -9,6 +9,7 @@ import { Section } from "@/components/Section";
 import { Status } from "@/components/Status";
 import { type Column, Table } from "@/components/Table";
 
+import { AttachmentsLink } from "../attachments/Attachments";
 import { ReasonChange } from "../ChangeDialog";
 import { NoRecords } from "../Unreadable";
 import { FieldValue } from "./FieldValue";
@@ -54,6 +55,14 @@ export function RecordList(props: Props): ReactElement {
   }
   const actions = (record: Values): ReactNode => (
     <>
+      {kind.of === "person" && owner !== undefined && (
+        <AttachmentsLink
+          of="person"
+          to={{ kind: kind.plural, owner, record: textOf(record.id) }}
+          may={may}
+          title={nameOf(record)}
+        />
+      )}
       {maySave && kind.edited && (
         <Button variant="link" onPress={() => setEditing(record)}>
           {t("records.correct")}

@@ -1,9 +1,14 @@
 import type { Choice, Field, Owner, RecordKind, WorkLists } from "@/backend";
 import { useDescription } from "@/session/description";
 
-const OWNER_FIELDS = { permit: "permitId", person: "employeeId", asset: "assetId" } as const;
+const OWNER_FIELDS = {
+  permit: "permitId",
+  person: "employeeId",
+  asset: "assetId",
+  plant: "id",
+} as const;
 
-type KnownKind = "workPermit" | "employee" | "riskAnalysis" | "gasTest" | "training";
+type KnownKind = "workPermit" | "employee" | "riskAnalysis" | "gasTest" | "training" | "area";
 
 /** The fields of a kind that Aval knows by name. None if the bundle lacks it. */
 export function useFields(name: KnownKind): Field[] {
@@ -20,7 +25,9 @@ export function useRoles(): Choice[] {
 }
 
 /** Which of the bundle's lists these kinds of work are on. It only lets a form say so sooner. */
-export function useNeeds(work: string[] = []): (list: keyof WorkLists) => boolean {
+export function useNeeds(
+  work: string[] = [],
+): (list: Exclude<keyof WorkLists, "includes">) => boolean {
   const lists = useDescription().work;
   return (list) => work.some((kind) => lists[list].includes(kind));
 }
@@ -28,6 +35,16 @@ export function useNeeds(work: string[] = []): (list: keyof WorkLists) => boolea
 /** The kinds that Aval has no steps of its own for. */
 export function usePlainKinds(...owners: Owner[]): RecordKind[] {
   return useDescription().kinds.filter(({ plain, of }) => plain && owners.some((it) => it === of));
+}
+
+/** The kind of the plant's that a field holds the tags of. */
+export function useThingKind(field: Field | undefined): RecordKind | undefined {
+  return usePlainKinds("plant").find(({ plural }) => plural === field?.refers);
+}
+
+/** The field that makes a kind a checklist. */
+export function answersField({ fields }: RecordKind): Field | undefined {
+  return fields.find(({ holds }) => holds === "answers");
 }
 
 export function named<Item extends { name: string }>(
@@ -76,6 +93,13 @@ export function newField(field: Pick<Field, "name" | "label" | "holds"> & Partia
     past: false,
     notBefore: null,
     onlyIf: null,
+    refers: null,
+    stamp: null,
+    supplied: false,
+    atHandBack: false,
+    copied: true,
+    sublist: null,
+    sublistTitle: null,
     choices: [],
     adverse: [],
     asked: [],

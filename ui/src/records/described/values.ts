@@ -30,8 +30,27 @@ export function listIn(file: Values, plural: string): Values[] | undefined {
   return Array.isArray(file[plural]) ? file[plural].map(valuesOf) : undefined;
 }
 
+function isAmong(value: Value, wanted: string): boolean {
+  if (Array.isArray(value)) return value.some((item) => isAmong(item, wanted));
+  return typeof value !== "object" && wanted.split("|").includes(String(value));
+}
+
+/** A condition on another record is left to `within`. */
 export function applies({ onlyIf }: Field, values: Values): boolean {
-  return onlyIf === null || values[onlyIf[0]] === onlyIf[1];
+  return onlyIf === null || onlyIf[0].includes(".") || isAmong(values[onlyIf[0]], onlyIf[1]);
+}
+
+/** Leaves out the fields that a record's permit or equipment does not call for, unless they were given. */
+export function within(fields: Field[], values: Values, around: Record<string, Values[]>): Field[] {
+  return fields.filter(({ name, onlyIf }) => {
+    const [record = "", field] = onlyIf?.[0].split(".") ?? [];
+    if (onlyIf === null || field === undefined || values[name] !== undefined) return true;
+    return (around[record] ?? []).some((other) => isAmong(other[field], onlyIf[1]));
+  });
+}
+
+export function textsOf(value: Value): string[] {
+  return itemsOf(value).flatMap((item) => textOf(item) ?? []);
 }
 
 /** These fields and no others, without the blanks that typing leaves. */
@@ -42,7 +61,7 @@ export function tidied(fields: Field[], values: Values): Values {
 
 function tidy(field: Field, value: Value): Value {
   if (value === undefined) return field.list && field.required ? [] : undefined;
-  if (value === null || field.holds === "other") return value;
+  if (value === null || field.holds === "other" || field.holds === "answers") return value;
   if (typeof value === "string") return value.trim() || undefined;
   if (typeof value !== "object") return value;
   if (!Array.isArray(value)) return tidied(field.fields, value);
@@ -51,6 +70,10 @@ function tidy(field: Field, value: Value): Value {
 }
 
 /** A plain kind's changes are named by the bundle, so the generated union cannot list them. */
-export function plainChange(kind: string, verb: "save" | "withdraw", rest: Values): RecordChange {
+export function plainChange(
+  kind: string,
+  verb: "save" | "confirm" | "withdraw",
+  rest: Values,
+): RecordChange {
   return { type: `${kind}.${verb}`, ...rest } as RecordChange;
 }

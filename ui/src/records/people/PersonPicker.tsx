@@ -1,24 +1,21 @@
-import "./person-picker.css";
-
-import { type KeyboardEvent, type ReactElement, useRef, useState } from "react";
-import { flushSync } from "react-dom";
+import { createContext, type ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import { Field } from "@/components/Field";
 import { ErrorNotice } from "@/components/Notice";
+import { Matches, type Picked, Picker } from "@/components/Picker";
 import { Status } from "@/components/Status";
 import { useSettled } from "@/components/useSettled";
+import { useSession } from "@/session/SessionProvider";
 import { useAnswer } from "@/session/useAnswer";
 
-export interface Picked {
-  id: string;
-  name: string;
-}
+export type { Picked };
 
-export function picked(
-  id: string | undefined,
-  names: Partial<Record<string, string>>,
-): Picked | undefined {
+type Names = Partial<Record<string, string>>;
+
+/** The names of those whom a form's record names already, so that it does not show them as numbers. */
+export const KnownNames = createContext<Names>({});
+
+export function picked(id: string | undefined, names: Names): Picked | undefined {
   return id === undefined ? undefined : { id, name: names[id] ?? id };
 }
 
@@ -33,64 +30,23 @@ interface Props {
 }
 
 /** Names repeat, so a person is always picked from the list, with their number and employer. */
-export function PersonPicker({
-  label,
-  hint,
-  value,
-  mayBeEmpty,
-  autoFocus,
-  onChange,
-}: Props): ReactElement {
+export function PersonPicker({ hint, onChange, ...props }: Props): ReactElement {
   const { t } = useTranslation();
-  const [text, setText] = useState("");
-  const input = useRef<HTMLInputElement>(null);
-  // Each pick remounts the field, which would otherwise show its old error until blur.
-  const [picks, setPicks] = useState(0);
-  const search = value === undefined ? text.trim() : "";
-  const missing = value === undefined && (mayBeEmpty !== true || search !== "");
   return (
-    <div className="stack tight" onKeyDown={moveWithArrows}>
-      <Field
-        key={picks}
-        label={label}
-        hint={value === undefined ? (hint ?? t("permit.person.hint")) : value.id}
-        value={value?.name ?? text}
-        inputRef={input}
-        autoFocus={autoFocus}
-        autoComplete="off"
-        mayBeEmpty={mayBeEmpty}
-        validate={() => (missing ? t("permit.person.pick") : null)}
-        onChange={(next) => {
-          setText(next);
-          if (value !== undefined) onChange(undefined);
-        }}
-      />
-      {search !== "" && (
-        <Matches
-          search={search}
-          onPick={(person) => {
-            flushSync(() => {
-              setPicks(picks + 1);
-              setText("");
-              onChange(person);
-            });
-            input.current?.focus();
-          }}
-        />
+    <Picker
+      {...props}
+      hint={props.value?.id ?? hint ?? t("permit.person.hint")}
+      unpicked={t("permit.person.pick")}
+      onClear={() => onChange(undefined)}
+    >
+      {(search, pick) => (
+        <People search={search} onPick={(person) => pick(() => onChange(person))} />
       )}
-    </div>
+    </Picker>
   );
 }
 
-function moveWithArrows(event: KeyboardEvent<HTMLElement>): void {
-  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
-  event.preventDefault();
-  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("input, button")];
-  const from = stops.findIndex((stop) => stop === event.target);
-  stops[from + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
-}
-
-function Matches({
+function People({
   search,
   onPick,
 }: {
@@ -98,8 +54,8 @@ function Matches({
   onPick: (person: Picked) => void;
 }): ReactElement {
   const { t } = useTranslation();
-  const settled = useSettled(search);
-  const query = useAnswer({ type: "findPeople", search: settled });
+  const { mayRead } = useSession();
+  const query = useAnswer({ type: "findPeople", search: useSettled(search) });
   if (query.isError) return <ErrorNotice error={query.error} />;
   if (query.isPending || query.data.length === 0) {
     return (
@@ -108,22 +64,18 @@ function Matches({
       </p>
     );
   }
-  return (
-    <ul
-      className="matches"
-      aria-label={t("permit.person.found")}
-      // A blur would show the field's error, and move the list from under the pointer.
-      onMouseDown={(event) => event.preventDefault()}
-    >
-      {query.data.map(({ id, name, employer, status }) => (
-        <li key={id}>
-          <button type="button" onClick={() => onPick({ id, name: name ?? id })}>
-            <strong>{name ?? id}</strong>{" "}
-            <span className="soft">{[id, employer].filter(Boolean).join(" · ")}</span>{" "}
-            {status !== "ACTIVE" && <Status tone="UNKNOWN">{t("permit.person.notActive")}</Status>}
-          </button>
-        </li>
-      ))}
-    </ul>
-  );
+  const matches = query.data.map(({ id, name, employer, status }) => ({
+    key: id,
+    onPick: () => onPick({ id, name: name ?? id }),
+    content: (
+      <>
+        <strong>{name ?? id}</strong>{" "}
+        <span className="soft">{[id, employer].filter(Boolean).join(" · ")}</span>{" "}
+        {mayRead && status !== "ACTIVE" && (
+          <Status tone="UNKNOWN">{t("permit.person.notActive")}</Status>
+        )}
+      </>
+    ),
+  }));
+  return <Matches label={t("permit.person.found")} matches={matches} />;
 }

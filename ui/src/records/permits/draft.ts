@@ -3,7 +3,8 @@ import type { Field, Member, Permit } from "@/backend";
 import { askedFields } from "../described/kinds";
 import { tidied } from "../described/values";
 
-export const LISTS = ["assetIds", "isolationPoints", "gasPoints"] as const;
+export const POINTS = ["isolationPoints", "gasPoints"] as const;
+export const LISTS = ["assetIds", ...POINTS] as const;
 export const USUAL_HOURS = 8;
 
 const OF_ONE_RUN = ["version", "status", "startsAt", "endsAt"];
@@ -24,7 +25,10 @@ export function fromNow(nowMs: number): Pick<Permit, "startsAt" | "endsAt"> {
 
 /** The job and its people, with nothing of when it ran or what became of it. */
 export function copyOf(permit: Permit, fields: Field[]): Permit {
-  return tidied(askedFields(fields, OF_ONE_RUN), permit);
+  return tidied(
+    askedFields(fields, OF_ONE_RUN).filter(({ copied }) => copied),
+    permit,
+  );
 }
 
 /** Each person once, in order, with their roles. */

@@ -9,13 +9,15 @@ import { Failure, Loading } from "@/components/States";
 import { AreasDialog } from "@/features/board/AreasDialog";
 import { Analyses } from "@/features/fieldwork/Analyses";
 import { AnalysisForm } from "@/features/fieldwork/AnalysisForm";
+import { ChecklistForm } from "@/features/fieldwork/ChecklistForm";
 import { GasTestForm } from "@/features/fieldwork/GasTestForm";
 import { Isolations } from "@/features/fieldwork/Isolations";
 import type { FixDialogProps } from "@/features/fix/FixProvider";
 import { FixPerson } from "@/features/people/FixPerson";
 import { PermitForm } from "@/features/permit/form/PermitForm";
 import { ExtendDialog } from "@/features/permit/LifeDialogs";
-import { named, usePlainKinds } from "@/records/described/kinds";
+import { ThingList } from "@/features/plant/ThingList";
+import { answersField, named, usePlainKinds } from "@/records/described/kinds";
 import { RecordForm } from "@/records/described/RecordForm";
 import { listIn } from "@/records/described/values";
 import { assetNamed } from "@/records/executions/finding";
@@ -24,6 +26,7 @@ import { usePermit } from "@/records/queries";
 export function FixDialog(props: FixDialogProps): ReactElement {
   const { mend, finding, onSaved, onClose } = props;
   const personal = named(usePlainKinds("person"), mend.form) !== undefined;
+  const thing = named(usePlainKinds("plant"), mend.form);
   const mutations = useQueryClient().getMutationCache();
   useEffect(
     () =>
@@ -46,6 +49,13 @@ export function FixDialog(props: FixDialogProps): ReactElement {
       />
     );
   }
+  if (thing !== undefined) {
+    return (
+      <ListDialog title={thing.title} onClose={onClose}>
+        <ThingList kind={thing} />
+      </ListDialog>
+    );
+  }
   return mend.form === "area" ? <AreasDialog onClose={onClose} /> : <FixPermit {...props} />;
 }
 
@@ -63,6 +73,9 @@ function FixPermit(props: FixDialogProps): ReactElement {
         {query.isError ? <Failure error={query.error} onRetry={query.refetch} /> : <Loading />}
       </ListDialog>
     );
+  }
+  if (kind !== undefined && answersField(kind) !== undefined) {
+    return <ChecklistForm kind={kind} id={id} file={file} onClose={onClose} />;
   }
   if (kind !== undefined) {
     const { assetIds = [] } = file.permit;

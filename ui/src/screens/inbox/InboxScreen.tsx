@@ -8,14 +8,17 @@ import { Icon } from "@/components/Icon";
 import { Empty } from "@/components/States";
 import { UpgradeOffer } from "@/features/bundles/Upgrade";
 import { InboxList } from "@/features/inbox/InboxList";
+import { SubmissionsNotice } from "@/features/people/Submissions";
 import { AlertList } from "@/features/watch/AlertList";
 import { Warnings } from "@/features/watch/Warnings";
 import { useSession } from "@/session/SessionProvider";
 import { useHandheld } from "@/styles/media";
 
+import { OwnPermits } from "./OwnPermits";
+
 export function InboxScreen(): ReactElement {
   const { t } = useTranslation();
-  const { mayRead } = useSession();
+  const { mayRead, seesOwn } = useSession();
   const pane = useRef<HTMLDivElement>(null);
   const opened = useLocation({
     select: ({ pathname }) => (pathname === "/inbox" ? null : pathname),
@@ -26,7 +29,7 @@ export function InboxScreen(): ReactElement {
     if (opened !== null) pane.current?.focus();
   }, [opened]);
 
-  if (!mayRead) return <NoAccess />;
+  if (!mayRead) return seesOwn ? <OwnPermits /> : <NoAccess />;
   return (
     <div className="inbox" data-opened={opened !== null}>
       <nav className="inbox-list" aria-label={t("inbox.title")}>
@@ -36,6 +39,7 @@ export function InboxScreen(): ReactElement {
             <>
               <AlertList alerts={alerts} place="inbox" />
               <Warnings />
+              <SubmissionsNotice />
             </>
           )}
         />

@@ -4,16 +4,17 @@ import { useTranslation } from "react-i18next";
 
 import { Icon, type IconName } from "@/components/Icon";
 import { InboxBadge } from "@/features/inbox/InboxBadge";
-import { usePlainKinds } from "@/records/described/kinds";
+import { useInbox } from "@/records/inbox/InboxProvider";
 import { useSession } from "@/session/SessionProvider";
 
 import { useSections } from "../history/sections";
 
 export function Navigation(): ReactElement {
   const { t } = useTranslation();
-  const { mayRead, maySeeAgents, maySimulate } = useSession();
+  const { mayRead, maySeeAgents, maySimulate, mayChange } = useSession();
+  const firm = useInbox().query.data?.firm ?? null;
   const hasHistory = useSections().length > 0;
-  const hasEquipment = usePlainKinds("asset").length > 0 && mayRead;
+  const hasPeople = mayRead || (firm !== null && mayChange.includes("employee.save"));
   // A phone has room for the first few screens. The rest, and the status bar, are a tap away.
   const [expanded, setExpanded] = useState(false);
   return (
@@ -25,8 +26,8 @@ export function Navigation(): ReactElement {
     >
       <Screen to="/inbox" icon="inbox" label={t("inbox.title")} badge={<InboxBadge />} />
       {mayRead && <Screen to="/board" icon="board" label={t("board.nav")} />}
-      {mayRead && <Screen to="/people" icon="people" label={t("shell.people")} />}
-      {hasEquipment && <Screen to="/equipment" icon="tag" label={t("records.equipment.title")} />}
+      {hasPeople && <Screen to="/people" icon="people" label={t("shell.people")} />}
+      {mayRead && <Screen to="/plant" icon="tag" label={t("plant.title")} />}
       {hasHistory && <Screen to="/executions" icon="records" label={t("history.title")} />}
       {maySeeAgents && <Screen to="/agents" icon="agents" label={t("agents.title")} />}
       {maySimulate && <Screen to="/simulator" icon="flask" label={t("simulator.title")} />}

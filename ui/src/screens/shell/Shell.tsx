@@ -24,6 +24,8 @@ import { SimulatorProvider } from "@/features/simulator/SimulatorProvider";
 import { useVerification, VerificationProvider } from "@/features/verify/VerificationProvider";
 import { Warnings } from "@/features/watch/Warnings";
 import { WatchBanner } from "@/features/watch/Watch";
+import { AddThingProvider } from "@/records/described/AddThing";
+import { ThingForm } from "@/records/described/ThingForm";
 import { InboxProvider } from "@/records/inbox/InboxProvider";
 import { OpenPersonProvider } from "@/records/people/OpenPerson";
 import { RemarksProvider } from "@/records/Remarks";
@@ -47,7 +49,9 @@ function Lasting({ children }: { children: ReactNode }): ReactElement {
             <CompareProvider>
               <SimulatorWithDraft>
                 <OpenPersonProvider dialog={PersonDialog}>
-                  <LastAnswerProvider>{children}</LastAnswerProvider>
+                  <AddThingProvider form={ThingForm}>
+                    <LastAnswerProvider>{children}</LastAnswerProvider>
+                  </AddThingProvider>
                 </OpenPersonProvider>
               </SimulatorWithDraft>
             </CompareProvider>
@@ -71,7 +75,7 @@ function SiteAlarms(): ReactElement {
 /** The frame around every screen. */
 export function Shell(): ReactElement {
   const { t } = useTranslation();
-  const { site, account, mayRead, link, leave } = useSession();
+  const { site, account, mayRead, seesOwn, link, leave } = useSession();
   const cutOff = useCutOff();
   const { languages } = useDescription();
   const undescribed = useDescriptionQuery().error;
@@ -113,10 +117,10 @@ export function Shell(): ReactElement {
           <Outlet />
         </main>
         <footer className="status-bar">
-          <JournalStatus />
+          {!seesOwn && <JournalStatus />}
           <div className="status-links row">
             <JoinedTo link={link} />
-            {mayRead && <NotifyOffer />}
+            {(mayRead || seesOwn) && <NotifyOffer />}
           </div>
           <Preferences oneLanguage={languages.length < 2} />
         </footer>

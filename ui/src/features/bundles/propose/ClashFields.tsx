@@ -5,19 +5,22 @@ import { Button } from "@/components/Button";
 import { Select } from "@/components/Select";
 import { including, useWorks } from "@/records/described/kinds";
 
-import type { Pair } from "../settings";
+import { ANY_WORK, type Pair } from "../settings";
 import { useValueInWords } from "../useValueInWords";
 
 interface Props {
   label: string;
   pairs: Pair[];
+  offersAny: boolean;
   onChange: (pairs: Pair[]) => void;
 }
 
-export function ClashFields({ label, pairs, onChange }: Props): ReactElement {
+export function ClashFields({ label, pairs, offersAny, onChange }: Props): ReactElement {
   const { t } = useTranslation();
   const inWords = useValueInWords();
-  const options = including(useWorks(), ...pairs.flat());
+  const options = including(useWorks(), ...pairs.flat(), ...(offersAny ? [ANY_WORK] : [])).map(
+    ({ value }) => ({ value, label: inWords(value) }),
+  );
   const first = options[0]?.value ?? "";
   const put = (index: number, pair: Pair): void =>
     onChange(pairs.map((old, place) => (place === index ? pair : old)));

@@ -7,8 +7,9 @@ import { DayField } from "@/components/DayField";
 import { DecimalField } from "@/components/DecimalField";
 import { Field } from "@/components/Field";
 
-import { isDay, isPairs, same } from "../settings";
+import { isDay, isPairs, itemsIn, same } from "../settings";
 import { useValueInWords } from "../useValueInWords";
+import { ChecklistFields } from "./ChecklistFields";
 import { ClashFields } from "./ClashFields";
 
 interface Props {
@@ -39,6 +40,17 @@ function Control(props: Props & { hint: string | undefined }): ReactElement {
   const { setting, value, hint, onChange } = props;
   const { label } = setting;
 
+  const items = itemsIn(setting.path, value);
+  if (items !== undefined) {
+    return (
+      <ChecklistFields
+        label={label}
+        items={items}
+        before={itemsIn(setting.path, setting.value) ?? []}
+        onChange={onChange}
+      />
+    );
+  }
   if (typeof value === "number") {
     return <DecimalField label={label} hint={hint} initial={value} onChange={onChange} />;
   }
@@ -64,7 +76,14 @@ function Control(props: Props & { hint: string | undefined }): ReactElement {
     return <Field label={label} hint={hint} value={value} onChange={onChange} />;
   }
   if (isPairs(value)) {
-    return <ClashFields label={label} pairs={value} onChange={onChange} />;
+    return (
+      <ClashFields
+        label={label}
+        pairs={value}
+        offersAny={setting.path === "managedClashes"}
+        onChange={onChange}
+      />
+    );
   }
   return <p className="soft">{t("bundles.settings.onlyInFile", { label })}</p>;
 }

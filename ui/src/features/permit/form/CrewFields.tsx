@@ -7,7 +7,8 @@ import { ErrorNotice } from "@/components/Notice";
 import { Status, VERDICT_LOOKS } from "@/components/Status";
 import { useSettled } from "@/components/useSettled";
 import { Choices } from "@/records/described/Choices";
-import { useRoles } from "@/records/described/kinds";
+import { askedFields, useFields, useRoles } from "@/records/described/kinds";
+import { tidied } from "@/records/described/values";
 import { Findings } from "@/records/executions/Findings";
 import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
 import { byPerson, withRoles } from "@/records/permits/draft";
@@ -22,14 +23,17 @@ interface Props {
 
 export function CrewFields({ permit, names, onPicked, onChange }: Props): ReactElement {
   const { t } = useTranslation();
-  const { id, work, startsAt, endsAt, crew } = permit;
+  const { work, endsAt, crew } = permit;
+  const described = useFields("workPermit");
   const offered = useRoles();
   const members = crew ?? [];
 
-  const tried = useMemo(
-    () => ({ id, work, startsAt, endsAt, crew }),
-    [id, work, startsAt, endsAt, crew],
+  // What is typed letter by letter has no bearing on who is cleared.
+  const chosen = askedFields(described).filter(
+    ({ name, holds }) => name === "areaId" || !["text", "longText"].includes(holds),
   );
+  const asked = JSON.stringify({ ...tidied(chosen, permit), id: permit.id, crew });
+  const tried = useMemo(() => JSON.parse(asked) as Permit, [asked]);
   const settled = useSettled(tried);
   // Who is cleared depends on the work and on its last day.
   const answerable = (work ?? []).length > 0 && endsAt !== undefined;

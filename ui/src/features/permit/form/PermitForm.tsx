@@ -12,16 +12,25 @@ import { Select } from "@/components/Select";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { Choices } from "@/records/described/Choices";
 import { FieldInputs } from "@/records/described/FieldInputs";
-import { askedFields, useFields, useNeeds, useWorks } from "@/records/described/kinds";
-import { tidied } from "@/records/described/values";
+import {
+  askedFields,
+  named,
+  useFields,
+  useNeeds,
+  useThingKind,
+  useWorks,
+} from "@/records/described/kinds";
+import { useTagged } from "@/records/described/things";
+import { tidied, within } from "@/records/described/values";
 import { type Picked, picked, PersonPicker } from "@/records/people/PersonPicker";
-import { fromNow, LISTS, ownFields, USUAL_HOURS } from "@/records/permits/draft";
+import { fromNow, LISTS, ownFields, POINTS, USUAL_HOURS } from "@/records/permits/draft";
 import { useAreas } from "@/records/queries";
 import { SignaturesAtStake } from "@/records/permits/SignaturesAtStake";
 import { useSession } from "@/session/SessionProvider";
 import { useDraft } from "@/session/useDraft";
 
 import { RecordedPermit } from "../PermitRecord";
+import { AssetFields } from "./AssetFields";
 import { CrewFields } from "./CrewFields";
 
 interface Props extends Closing {
@@ -34,7 +43,11 @@ interface Props extends Closing {
 
 export function PermitForm({ from, original, names: known = {}, ...closing }: Props): ReactElement {
   const { t } = useTranslation();
-  const { timeZone } = useSession().site;
+  const {
+    site: { timeZone },
+    account,
+    seesOwn,
+  } = useSession();
   const areas = useAreas();
   // `from` follows the record. The draft keeps the version that it began from.
   const draft = useDraft(
@@ -50,6 +63,10 @@ export function PermitForm({ from, original, names: known = {}, ...closing }: Pr
   const { id, version, work = [], areaId = "" } = permit;
   const described = useFields("workPermit");
   const works = useWorks();
+  const assetKind = useThingKind(named(described, "assetIds"));
+  const assets = useTagged(assetKind, permit.assetIds ?? []);
+  // Whoever sees only their own asks in their own name.
+  const requestedBy = seesOwn ? (account.employeeId ?? undefined) : permit.requestedBy;
   const needs = useNeeds(work);
   const suspended = permit.status === "SUSPENDED";
   const hints = {
@@ -64,7 +81,8 @@ export function PermitForm({ from, original, names: known = {}, ...closing }: Pr
     draft.edit({ names: { ...names, [person.id]: person.name } });
   const saveAs = (status: PermitStatus) => (): RecordChange => ({
     type: "workPermit.save",
-    permit: { ...tidied(askedFields(described), permit), id, version, status },
+    permit: { ...tidied(askedFields(described), permit), requestedBy, id, version, status },
+    copyOf: original,
   });
 
   const options = (areas.data ?? []).map((area) => ({
@@ -147,8 +165,12 @@ export function PermitForm({ from, original, names: known = {}, ...closing }: Pr
               )}
             </div>
           </div>
-          <div className="thirds">
-            {LISTS.map((list) => (
+          {assetKind !== undefined && (
+            <AssetFields kind={assetKind} permit={permit} assets={assets} onChange={edit} />
+          )}
+          <div className={assetKind === undefined ? "thirds" : "columns"}>
+            {" "}
+            {(assetKind === undefined ? LISTS : POINTS).map((list) => (
               <Field
                 key={list}
                 multiline
@@ -167,7 +189,7 @@ export function PermitForm({ from, original, names: known = {}, ...closing }: Pr
             onChange={(description) => edit({ description })}
           />
           <FieldInputs
-            fields={ownFields(described)}
+            fields={within(ownFields(described), permit, { asset: assets ?? [] })}
             values={permit}
             onChange={(permit) => draft.edit({ permit })}
           />
@@ -176,15 +198,17 @@ export function PermitForm({ from, original, names: known = {}, ...closing }: Pr
           {from !== undefined && id === undefined && (
             <Notice tone="NORMAL">{t("permit.form.copied")}</Notice>
           )}
-          <PersonPicker
-            label={t("execution.permit.requestedBy")}
-            hint={t("permit.form.requesterHint")}
-            value={picked(permit.requestedBy, names)}
-            onChange={(person) => {
-              if (person !== undefined) learn(person);
-              edit({ requestedBy: person?.id });
-            }}
-          />
+          {!seesOwn && (
+            <PersonPicker
+              label={t("execution.permit.requestedBy")}
+              hint={t("permit.form.requesterHint")}
+              value={picked(permit.requestedBy, names)}
+              onChange={(person) => {
+                if (person !== undefined) learn(person);
+                edit({ requestedBy: person?.id });
+              }}
+            />
+          )}
           <CrewFields
             permit={permit}
             names={names}

@@ -43,8 +43,10 @@ function loosened(field: Field, site: Fields): Field {
     max: null,
     gas: null,
     onlyIf: null,
+    refers: null,
     asked: [],
   };
+  if (field.holds === "answers") return { ...loose, holds: "other" };
   if (field.holds !== "person") return loose;
   const choices = Object.keys(fieldsOf(site.employees)).map((value) => ({
     value,
