@@ -1,3 +1,5 @@
+import "./board.css";
+
 import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -88,7 +90,7 @@ export function AreaList(): ReactElement {
                       </p>
                     )}
                   </div>
-                  <div className="row links">
+                  <div className="row links area-actions">
                     {maySave && (
                       <Button variant="link" onPress={() => setEditing(area)}>
                         {t("board.areas.edit")}

@@ -23,10 +23,12 @@ export function Imported({ sheet, report }: Reading): ReactElement {
   const next = kinds
     .slice(kinds.findIndex(({ plural }) => plural === kind) + 1)
     .find(({ plain }) => plain);
+  // The plant can wait, since a permit's form adds what it lacks.
+  const needed = next !== undefined && next.of !== "plant";
   const advice = next
-    ? t("imports.done.next", { what: inSentence(next.title) })
+    ? t(needed ? "imports.done.next" : "imports.done.mayWait", { what: inSentence(next.title) })
     : t("imports.done.last");
-  const onward = next === undefined && (
+  const onward = !needed && (
     <Link className="link" to="/board">
       {t("imports.done.board")}
     </Link>

@@ -79,36 +79,9 @@ function Sent({ sent, kind }: { sent: Submission; kind: RecordKind | undefined }
     employeeId !== null && { kind: sent.kind, owner: employeeId, record: id };
   return (
     <div className="stack tight" role="group" aria-label={title}>
-      <div className="row spread">
-        <div>
-          <strong>{title}</strong>
-          <p className="soft small">{[sent.firm, sent.by, format.dateTime(sent.at)].join(" · ")}</p>
-        </div>
-        <div className="row links">
-          {decides ? (
-            <>
-              {to && <AttachmentsLink of="person" to={to} may={[]} title={title} />}
-              <Button variant="link" onPress={() => setDeclining(true)}>
-                {t("own.sent.decline.offer")}
-              </Button>
-              <Button
-                isPending={confirm.isPending}
-                onPress={() => confirm.mutate({ type: "submission.confirm", id })}
-              >
-                {t("plant.confirm.action")}
-              </Button>
-            </>
-          ) : (
-            declinedBecause === null && (
-              <>
-                <Status tone="UNKNOWN" icon="clock">
-                  {t("own.sent.waiting")}
-                </Status>
-                {to && <Attach to={to} />}
-              </>
-            )
-          )}
-        </div>
+      <div>
+        <strong>{title}</strong>
+        <p className="soft small">{[sent.firm, sent.by, format.dateTime(sent.at)].join(" · ")}</p>
       </div>
       {declinedBecause !== null && (
         <Status tone="FAILED">{t("own.sent.declined", { reason: declinedBecause })}</Status>
@@ -120,6 +93,31 @@ function Sent({ sent, kind }: { sent: Submission; kind: RecordKind | undefined }
           values={record}
         />
       </Facts>
+      <div className="row links end">
+        {decides ? (
+          <>
+            {to && <AttachmentsLink of="person" to={to} may={[]} title={title} />}
+            <Button variant="link" onPress={() => setDeclining(true)}>
+              {t("own.sent.decline.offer")}
+            </Button>
+            <Button
+              isPending={confirm.isPending}
+              onPress={() => confirm.mutate({ type: "submission.confirm", id })}
+            >
+              {t("plant.confirm.action")}
+            </Button>
+          </>
+        ) : (
+          declinedBecause === null && (
+            <>
+              <Status tone="UNKNOWN" icon="clock">
+                {t("own.sent.waiting")}
+              </Status>
+              {to && <Attach to={to} />}
+            </>
+          )
+        )}
+      </div>
       <ErrorNotice error={confirm.error} />
       {declining && (
         <ReasonChange

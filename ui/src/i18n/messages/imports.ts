@@ -113,6 +113,7 @@ export const en = {
     counts: "{{name}} was imported. New: {{added}}. Corrected: {{updated}}.",
     nothing: "{{name}} changed no record.",
     next: "Next: {{what}}.",
+    mayWait: "Next, if you have a list: {{what}}. You can also add them as you write permits.",
     last: "Permits are written on the board.",
     partly: "Some rows were left out.",
     board: "Go to the board",
@@ -256,6 +257,8 @@ export const ptBR: typeof en = {
     counts: "{{name}} foi importado. Novos: {{added}}. Corrigidos: {{updated}}.",
     nothing: "{{name}} não alterou nenhum registro.",
     next: "Em seguida: {{what}}.",
+    mayWait:
+      "Em seguida, se houver uma lista: {{what}}. Também dá para incluí-los ao criar permissões.",
     last: "As permissões são criadas no quadro.",
     partly: "Algumas linhas ficaram de fora.",
     board: "Ir para o quadro",

@@ -10,7 +10,7 @@ import { findingTitle } from "./finding";
 export function Findings({ findings }: { findings: FindingView[] }): ReactElement | null {
   if (findings.length === 0) return null;
   return (
-    <ul className="small">
+    <ul className="stack tight small">
       {findings.map((finding, index) => {
         const { health, subject, verdict, message } = finding;
         const title = health ? finding.subjectName : findingTitle(finding);
