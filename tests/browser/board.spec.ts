@@ -93,6 +93,7 @@ test("an alarm next door suspends the permit, and raises an alert with its reaso
   await permits.submit("Clear alarm");
   await permits.submit("Close");
   await expect(listed).toHaveCount(0);
+  await permits.answerChecklist();
   await desk.button("Check again").click();
   await expect(desk.headline).toHaveText("Ready for release");
 });

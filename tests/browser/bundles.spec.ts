@@ -186,7 +186,7 @@ test("decimals, days and clashes are changed in Portuguese", async ({ desk, page
   await desk.button("Propor").click();
 
   await expect(section(page, "Configurações alteradas").getByRole("listitem")).toHaveText([
-    /Removido: Içamento × Trabalho em altura$/,
+    /Removido: Escavação × Qualquer trabalho$/,
     /19,5 → 19,8.*NR-33/,
     /16\/07\/2027 → 01\/02\/2027/,
   ]);

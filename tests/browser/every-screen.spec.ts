@@ -54,12 +54,14 @@ for (const locale of ["en-GB", "pt-BR"]) {
           "inbox/answer",
           "board",
           "permits/WP-1002",
+          "permits/WP-1013",
           "people",
           "people?person=EMP-104",
           "people/import",
-          "equipment",
+          "plant",
           "bundles",
         ],
+        "Rita Nogueira": ["inbox", "permits/WP-1011", "people"],
         "Dora Queiroz": [
           "executions/search?person=EMP-107",
           "executions/activity",
@@ -100,7 +102,7 @@ for (const locale of ["en-GB", "pt-BR"]) {
           else await page.evaluate((hash) => (location.hash = hash), `#/${route}`);
           await expect(page).toHaveURL(new RegExp(route.split("?")[0] ?? ""));
           await expect(page.getByRole("main").getByRole("heading").first()).toBeAttached();
-          const name = route.replace(/EX-\w+/, "");
+          const name = `${person.slice(0, 3)} ${route.replace(/EX-\w+/, "")}`;
           await audit(name);
           const tabs = page.getByRole("tab");
           for (let index = 1; index < (await tabs.count()); index++) {

@@ -69,8 +69,8 @@ test("the tabs show the permit, the plan and the history", async ({ desk, page }
   await desk.audit();
 
   await page.getByRole("tab", { name: "Plan" }).click();
-  await expect(panel.getByRole("button")).toHaveCount(8);
-  await expect(panel.locator(".react-flow__edge")).toHaveCount(11);
+  await expect(panel.getByRole("button")).toHaveCount(9);
+  await expect(panel.locator(".react-flow__edge")).toHaveCount(13);
   await expect(panel.getByRole("button", { name: /^Field/ })).toBeVisible();
   await panel.getByRole("button", { name: /^Training/ }).click();
   await expect(desk.evidence).toContainText("training.search");

@@ -8,13 +8,13 @@ test("the first run leads into the demo, labelled as one", async ({ desk, page }
   await desk.audit();
 
   await page.getByRole("button", { name: "Try the demo" }).click();
-  await expect(page.getByRole("listitem")).toHaveCount(6);
+  await expect(page.getByRole("listitem")).toHaveCount(8);
   await desk.audit();
 
   await desk.enterAs("Ana Ribeiro");
   await expect(page.getByRole("banner").getByText("DEMO", { exact: true })).toBeVisible();
   await expect(desk.inbox.getByRole("heading")).toHaveText(["To be checked"]);
-  await expect(desk.inbox.getByRole("link")).toHaveCount(9);
+  await expect(desk.inbox.getByRole("link")).toHaveCount(13);
   await desk.audit();
 });
 

@@ -92,12 +92,12 @@ test.describe("on the example bundle", () => {
 
     await test.step("the site speaks English to a Brazilian browser", async () => {
       await startSite(desk, server, filesOf(EXAMPLE));
-      await expect(desk.link("Equipment")).toBeVisible();
+      await expect(desk.link("Plant")).toBeVisible();
       await expect(page.getByLabel("Language")).toHaveCount(0);
     });
 
     await test.step("its people and inspections are imported", async () => {
-      await desk.link("Equipment").click();
+      await desk.link("Plant").click();
       await desk.link("Import spreadsheets").click();
       await expect(page.getByRole("button", { name: /^\d\. / })).toHaveText([
         /People/,
@@ -111,7 +111,7 @@ test.describe("on the example bundle", () => {
       await desk.audit();
 
       const inspections = people.section("Inspections");
-      await desk.link("Equipment").click();
+      await desk.link("Plant").click();
       await expect(inspections.getByRole("row", { name: "TK-102" })).toContainText(
         /Apr 22, 2025.*Failed/,
       );
@@ -209,10 +209,10 @@ test.describe("on the example bundle", () => {
       $defs: Record<"Permit" | "GasTest", { properties: Record<string, unknown> }>;
     };
     const { Permit: permit, GasTest: gasTest } = schema.$defs;
-    permit.properties.depth = { type: "number", minimum: 0, "x-unit": "ft" };
+    permit.properties.reach = { type: "number", minimum: 0, "x-unit": "ft" };
     for (const gas of ["toluene", "xylene", "ammonia"])
       gasTest.properties[gas] = gasTest.properties.benzene;
-    const labels = 'depth = "Depth"\ntoluene = "Toluene"\nxylene = "Xylene"\nammonia = "Ammonia"\n';
+    const labels = 'reach = "Reach"\ntoluene = "Toluene"\nxylene = "Xylene"\nammonia = "Ammonia"\n';
     await startSite(desk, server, {
       ...files,
       "records.schema.json": JSON.stringify(schema),
@@ -231,11 +231,11 @@ test.describe("on the example bundle", () => {
     await form.getByLabel("Tank cleaning").check();
     await form.getByLabel("Area").selectOption({ label: "Tank farm" });
     await form.getByLabel("Gas test points").fill("manway");
-    await form.getByLabel("Depth (ft)").fill("12.5");
+    await form.getByLabel("Reach (ft)").fill("12.5");
     await permits.pick("Requested by", "Priya Lindqvist");
     await permits.pick("Add to the crew", "Tom Brannigan");
     await permits.submit("Request permit");
-    await expect(permits.section("Permit")).toContainText("Depth12.5 ft");
+    await expect(permits.section("Permit")).toContainText("Reach12.5 ft");
     await desk.button("Record gas test…").click();
     await form.getByLabel("Ammonia (ppm)").fill("30");
     await desk.audit();
@@ -243,14 +243,14 @@ test.describe("on the example bundle", () => {
     await expect(page.getByRole("cell", { name: "30 ppm (Outside the limits)" })).toBeVisible();
     await desk.audit();
     await desk.button("Copy…").click();
-    await expect(form.getByLabel("Depth (ft)")).toHaveValue("12.5");
+    await expect(form.getByLabel("Reach (ft)")).toHaveValue("12.5");
     await desk.button("Go back").click();
 
     await desk.button("Check now").click();
     await expect(page.getByRole("button", { name: /^Ammonia 30 ppm/ })).toContainText("Fails");
     await desk.audit();
     await desk.tab("Permit").click();
-    await expect(page.getByRole("tabpanel")).toContainText(/Depth12.5/);
+    await expect(page.getByRole("tabpanel")).toContainText(/Reach12.5/);
     await desk.audit();
   });
 });

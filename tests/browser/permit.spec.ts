@@ -49,8 +49,11 @@ test("a new permit is blocked, mended, released, suspended, released again and c
   await desk.button("Record gas test…").first().click();
   await expect(form.getByLabel("O₂ (%)")).toBeEmpty();
   await permits.typeReadings();
+  await permits.pickDetector();
   await desk.audit();
   await permits.submit("Record test");
+
+  await permits.answerChecklist();
 
   await desk.button("Open isolations…").click();
   await desk.button("Apply…").click();
@@ -75,6 +78,7 @@ test("a new permit is blocked, mended, released, suspended, released again and c
   await desk.link("Latest check").click();
   await expect(desk.headline).toHaveText(/The permit is now suspended/i);
   await desk.link("Open permit").click();
+  await permits.answerChecklist();
   await desk.button("Check now").click();
   await permits.release();
 
@@ -136,7 +140,10 @@ test("a permit can still be printed once it is accepted", async ({ aval, desk, p
   expect(await permits.download("Print permit (PDF)")).toMatch(/^%PDF/);
 });
 
-test("a copy has the job and its crew, and no dates, tests or analysis", async ({ desk, page }) => {
+test("a copy has the job and its crew, and no dates, answers, tests or approvals", async ({
+  desk,
+  page,
+}) => {
   const permits = new Permits(page, desk);
   const { form } = permits;
   await desk.enterAs("Ana Ribeiro");
@@ -164,7 +171,8 @@ test("a copy has the job and its crew, and no dates, tests or analysis", async (
   await permits.submit("Request permit");
 
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(/^PT-\d+ · Inspeção interna/);
-  await expect(permits.section("Risk analysis")).toContainText("none yet");
+  await expect(permits.section("Risk analysis")).toContainText(/Not approved.*Atmosfera/);
+  await expect(permits.section("Checklist")).toContainText("have not been answered");
   await expect(permits.section("Gas tests")).toContainText("No gas test");
   await expect(permits.section("Isolations").getByText("No state on record")).toHaveCount(2);
   await desk.audit();

@@ -54,6 +54,7 @@ test("a permit is tested and signed on a phone, and released on a tablet", async
     }
     // A confined space's tester must be an entry supervisor, which Ana is not.
     await permits.pick("Tested by", "João Conceição");
+    await desk.dialog.getByRole("button", { name: /^DG-01/ }).tap();
     await desk.dialog.getByText("bump-tested").tap();
     await audit(page, desk);
     await tapInView(desk.button("Record test"));

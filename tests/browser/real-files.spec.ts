@@ -115,8 +115,10 @@ test("a site's own exports lead to a released permit, with no file edited", asyn
     await permits.open("Weld a handrail");
     await desk.button("Approve analysis…").click();
     await permits.submit("Approve analysis");
+    await permits.answerChecklist();
     await desk.button("Record gas test…").click();
     await permits.typeReadings();
+    await permits.addDetector("SN-1");
     await permits.pick("Tested by", "Odete Valadares");
     await permits.submit("Record test");
     await desk.button("Check now").click();

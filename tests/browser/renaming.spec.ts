@@ -86,7 +86,10 @@ test("a kind of work and a gas are renamed in the bundle, from form to paper", a
   await desk.button("Record gas test…").click();
   const readings = { "O₂ (%)": "20.9", "LEL (%)": "0", "Sulfide (ppm)": "1.5", "CO (ppm)": "0" };
   for (const [label, value] of Object.entries(readings)) await form.getByLabel(label).fill(value);
+  // The detectors on file do not measure a gas of that name.
+  await permits.addDetector("SN-1");
   await permits.submit("Record test");
+  await permits.answerChecklist();
   await desk.button("Check now").click();
   await expect(page.getByRole("button", { name: /^Sulfide 1.5 ppm/ })).toBeVisible();
   await permits.release();

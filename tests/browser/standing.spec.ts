@@ -7,7 +7,7 @@ import { csv, daysAgo, People } from "./support/people";
 import { Permits } from "./support/permits";
 import { expect, test } from "./support/test";
 
-const FRESH_AIR = { o2: 20.9, lel: 0, h2s: 0, co: 0 };
+const FRESH_AIR = { o2: 20.9, lel: 0, h2s: 0, co: 0, detectorId: "DG-01" };
 
 function now(within: Locator): Locator {
   return within.getByRole("group", { name: "How it stands now" });
@@ -64,6 +64,7 @@ test("lethal gas after its release suspends a line break", async ({ aval, desk, 
   expect((await aval.release("WP-1005")).state).toBe("COMPLETED");
   await desk.enterAs("Ana Ribeiro");
   await desk.link("Board").click();
+  await desk.scrollTo(permits.row("WP-1005"));
   await expect(now(permits.row("WP-1005"))).toContainText("Every rule passes now");
   await permits.open("WP-1005");
   await expect(now(permits.standing)).toContainText("Every rule passes now");
@@ -105,6 +106,7 @@ test("a reading at a point that the permit does not list is recorded, and cleare
     await permits.form.getByLabel("Point").selectOption({ label: "Another point…" });
     await permits.form.getByLabel("Where it was taken").fill("drain");
     await permits.typeReadings({ lel });
+    await permits.pickDetector();
     await desk.audit();
     await permits.submit("Record test");
   }

@@ -30,9 +30,9 @@ test("an approver is shown what decides, and is told before a signature is disca
   await desk.audit();
 
   await desk.link("People").click();
-  await expect(page.getByRole("row", { name: "Sebastião" })).toContainText(
-    "Not for confined space, electrical work",
-  );
+  const row = page.getByRole("row", { name: "Sebastião" });
+  await desk.scrollTo(row);
+  await expect(row).toContainText("Not for confined space, electrical work");
   await desk.audit();
 });
 

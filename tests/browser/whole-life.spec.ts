@@ -64,8 +64,10 @@ test("from an empty folder and spreadsheets to a closed permit", async ({ desk, 
     await desk.button("Sign out").click();
     await run.signIn(rita);
     await permits.open("Weld a handrail");
+    await permits.answerChecklist();
     await desk.button("Record gas test…").click();
     await permits.typeReadings();
+    await permits.addDetector("SN-1");
     await permits.pick("Tested by", "João Conceição");
     await permits.submit("Record test");
 
@@ -101,6 +103,7 @@ test("from an empty folder and spreadsheets to a closed permit", async ({ desk, 
     await permits.submit("Suspend now");
     await expect(permits.status).toHaveText("Suspended");
     await expect(desk.button("Print permit (PDF)")).toHaveCount(0);
+    await permits.answerChecklist();
     await desk.button("Check now").click();
     await signTwice();
   });

@@ -42,6 +42,20 @@ export class Desk {
     return this.inbox.getByRole("link", { name: permit });
   }
 
+  /** A long list draws only the rows in view. */
+  async scrollTo(row: Locator): Promise<void> {
+    const list = this.page.getByRole("main").locator(".list-scroller").last();
+    await expect(async () => {
+      if ((await row.count()) > 0) return;
+      await list.evaluate((it) => {
+        const atEnd = it.scrollTop + it.clientHeight >= it.scrollHeight - 1;
+        it.scrollTop = atEnd ? 0 : it.scrollTop + it.clientHeight;
+      });
+      await expect(row).toBeAttached({ timeout: 250 });
+    }).toPass({ timeout: 30_000, intervals: [0] });
+    await row.scrollIntoViewIfNeeded();
+  }
+
   async enterAs(name: string): Promise<void> {
     await this.page.getByRole("button", { name }).click();
     await expect(this.page.getByRole("banner")).toContainText(name);
@@ -96,6 +110,12 @@ export class Desk {
     await expect(this.dialog.getByRole("status")).toContainText(file.suggestedFilename());
     await this.button("Close").click();
     return readFile(await file.path(), "utf8");
+  }
+
+  /** Run with AVAL_SHOTS set to a folder, to look at it. */
+  async photograph(name: string): Promise<void> {
+    const folder = process.env.AVAL_SHOTS;
+    if (folder !== undefined) await this.page.screenshot({ path: `${folder}/${name}.png` });
   }
 
   /** What must hold on every screen, in both themes. */

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { expect, type Locator, type Page } from "@playwright/test";
 
 import type { Desk } from "./desk";
+import { daysAgo, People } from "./people";
 
 type Readings = Partial<Record<"o2" | "lel" | "h2s" | "co", number>>;
 
@@ -47,6 +48,7 @@ export class Permits {
 
   async open(permit: string): Promise<void> {
     await this.desk.link("Board").click();
+    await this.desk.scrollTo(this.row(permit));
     await this.row(permit).getByRole("link").click();
     await expect(this.standing).toBeVisible();
   }
@@ -100,11 +102,43 @@ export class Permits {
       await this.form.getByLabel(label).fill(String(value));
   }
 
+  /** In a gas test's form, on the demo site. */
+  async pickDetector(): Promise<void> {
+    await this.pickThing("Detector", "DG-01");
+  }
+
+  /** From a gas test's form: a sound detector that is not on file yet. */
+  async addDetector(serial: string): Promise<void> {
+    await this.form.getByRole("textbox", { name: "Detector" }).fill(serial);
+    await this.desk.button(`Add ${serial} to the plant…`).click();
+    await this.form.getByLabel("Make and model").fill("Four gases");
+    for (const gas of await this.form.getByRole("checkbox").all()) await gas.check();
+    await new People(this.page, this.desk).typeDay("Calibrated on", daysAgo(2));
+    await this.submit("Save detector");
+  }
+
+  /** In the open form: one of the plant's things. */
+  async pickThing(label: string, tag: string): Promise<void> {
+    await this.form.getByRole("textbox", { name: label }).fill(tag);
+    await this.form.getByRole("button", { name: new RegExp(`^${tag}\\b`) }).click();
+  }
+
+  /** From the permit's page, or from a finding: yes to each item, one at a time. */
+  async answerChecklist(): Promise<void> {
+    await this.page.getByRole("button", { name: /^(Answer|Open checklist)/ }).click();
+    const yeses = this.form.getByRole("radio", { name: "Yes" });
+    await expect(yeses.first()).toBeVisible();
+    for (const yes of await yeses.all()) await yes.check();
+    const count = await yeses.count();
+    await this.submit(`Save ${count} of ${count}`);
+  }
+
   /** From the permit's page. */
   async recordGasTest(readings: Readings, point?: string): Promise<void> {
     await this.desk.button("Record gas test…").click();
     if (point !== undefined) await this.form.getByLabel("Point").selectOption(point);
     await this.typeReadings(readings);
+    await this.pickDetector();
     await this.form.getByLabel("bump-tested").check();
     await this.submit("Record test");
   }
