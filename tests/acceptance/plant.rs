@@ -94,7 +94,7 @@ async fn an_area_never_loses_its_classification_or_authority_by_omission() {
     let kept = area(&desk, "Loading").await.unwrap();
     assert_eq!(json!([kept["classified"], kept["authorities"]]), json!([true, ["EMP-003"]]));
 
-    let sheet = "Name,Classified,Authorities\nJetty,yes,Nobody Known\nFlare,yes,EMP-002\n";
+    let sheet = "Área,Classificada,Autoridade\nJetty,sim,Nobody Known\nFlare,sim,EMP-002\n";
     says(&desk.import("areas", sheet, json!({})).await["problems"], "Nobody Known");
     assert_eq!(area(&desk, "Jetty").await, None);
     assert_eq!(area(&desk, "Flare").await.unwrap()["authorities"], json!(["EMP-002"]));
