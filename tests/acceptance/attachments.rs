@@ -3,9 +3,9 @@
 use aval_engine::Hash;
 use serde_json::{Value, json};
 
-use crate::support::Installation;
 use crate::support::decrypting::without_a_key;
 use crate::support::desk::{Desk, PDF, attach, demo_desk, says};
+use crate::support::{Installation, fixture};
 
 fn permit() -> Value {
     json!({ "kind": "permits", "owner": "WP-1001" })
@@ -84,4 +84,14 @@ async fn a_file_on_an_exam_is_health_data() {
         let listed = other.try_to(json!({ "type": "attachments", "of": "person", "owner": "EMP-105" })).await;
         assert!(!listed.to_string().contains("Hypertension"), "{user}");
     }
+}
+
+#[test]
+fn a_file_in_a_backup_of_format_2_still_reads() {
+    let aval = Installation::empty();
+    aval.by("edu", &["restore", &fixture("formats/2/site.avalbackup")]).exited(0);
+    let attached = aval.by("dora", &["attachment", "list", "exams", "EMP-101"]).lines();
+    let (id, out) = (attached[0]["id"].as_str().unwrap(), aval.path("aso.pdf").display().to_string());
+    aval.by("dora", &["attachment", "save", id, "--out", &out, "--person", "EMP-101"]).exited(0);
+    assert_eq!(std::fs::read_to_string(out).unwrap(), "%PDF-1.7\n");
 }

@@ -29,7 +29,7 @@ pub async fn run(client: &Client, command: Command) -> Result<Status, ApiError> 
             all.retain(|it| it.to.kind == kind);
             let line =
                 |it: &Attachment| format!("{}  {}  {} bytes  {}", it.id, it.name, it.size_bytes, it.by);
-            client.output.result(&all, || all.iter().map(line).collect());
+            client.output.each(&all, || all.iter().map(line).collect());
         }
     }
     Ok(Status::Yes)
