@@ -17,6 +17,7 @@ mod contractors;
 mod erasure;
 mod faults;
 mod importing_people;
+mod importing_plant;
 mod importing_steps;
 mod imports;
 mod in_force;

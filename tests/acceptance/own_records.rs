@@ -213,7 +213,7 @@ async fn what_the_bundle_does_not_know_is_refused_by_name() {
         ("survey.save", of_survey(json!({ "sound": null })), "Sound: this is needed"),
         ("survey.save", of_survey(json!({ "assetId": " " })), "Equipment: this is needed"),
         ("survey.save", of_survey(json!({ "madeOn": "2099-01-01" })), "in the future"),
-        ("survey.save", of_survey(json!({ "seal": "none" })), "Seal: that value is not possible"),
+        ("survey.save", of_survey(json!({ "seal": "none" })), "Seal: “none” is not accepted here"),
     ] {
         desk.cannot(kind, args, words).await;
     }

@@ -135,7 +135,7 @@ fn what_is_ambiguous_is_named_and_never_guessed() {
         ("\n;;\n".to_owned(), "no rows"),
         (sheet("1;A;NR-35;1/12/2025 12:00:00 AM;8;;"), "month first"),
         ("Matrícula;NR-35;Resultado\n1;03/09/2025;Reprovado".to_owned(), "which course"),
-        ("Matrícula;Curso;Data;Aprovação final\n1;NR-35;03/09/2025;Não".to_owned(), "stops a person"),
+        ("Matrícula;Curso;Data;Aprovação final\n1;NR-35;03/09/2025;Não".to_owned(), "whether work is safe"),
         (sheet(&format!("1{}x", ";".repeat(2000))), "far outside"),
         ("PK\u{3}\u{4}torn".to_owned(), "damaged"),
     ] {

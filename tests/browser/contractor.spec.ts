@@ -108,9 +108,17 @@ test("a contractor's request from a phone is checked, signed by the area's autho
   await test.step("the authority signs, and the requester hears", async () => {
     await office.enterAs("Carla Menezes");
     await office.open(id);
+    await phone.link("Inbox").tap();
     await office.button("Approve and release…").click();
+    await expect(office.dialog).toContainText("Yes to 4 of 4.");
+    await office.photograph("signing");
     await office.sign("Sign and release");
     await expect(office.headline).toHaveText("Released");
+    const news = page.getByRole("status").filter({ hasText: id });
+    await expect(news).toContainText("It is released");
+    await phone.photograph("news");
+    await phone.audit();
+    await news.getByRole("link").tap();
     await expect(own.status).toContainText("Released");
     await expect.poll(() => told.join()).toContain(`News of your permit: ${id}`);
     await office.page.close();

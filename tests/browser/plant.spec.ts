@@ -46,14 +46,19 @@ test("picking a tank fills in its points and hazards, and what is not on file is
   await desk.photograph("gas-test");
   await desk.button("Go back").click();
 
-  await desk.link("Plant").click();
-  await desk.photograph("plant");
-  await desk.audit();
+  await expect(permits.section("Equipment on file")).toContainText("Not confirmed");
+  await desk.photograph("permit");
   await desk.button("AG-12").click();
   await desk.button("Confirm…").click();
   await permits.submit("Confirm");
   await expect(form).toContainText("Confirmed by Ana Ribeiro");
   await desk.photograph("asset");
+  await desk.button("Close").click();
+  await expect(permits.section("Equipment on file")).not.toContainText("Not confirmed");
+  await desk.link("Plant").click();
+  await expect(desk.button("AG-12")).toBeVisible();
+  await desk.photograph("plant");
+  await desk.audit();
 });
 
 test("confined spaces are imported, and an area is given its authority", async ({ desk, page }) => {

@@ -82,9 +82,16 @@ export interface Match {
   onPick: () => void;
 }
 
+/** On a phone, the list opens under the form's buttons or the keyboard. */
+function reveal(list: HTMLElement | null): void {
+  if (list?.parentElement?.contains(document.activeElement))
+    list.scrollIntoView({ block: "nearest" });
+}
+
 export function Matches({ label, matches }: { label: string; matches: Match[] }): ReactElement {
   return (
     <ul
+      ref={reveal}
       className="matches"
       aria-label={label}
       // A blur would show the field's error, and move the list from under the pointer.

@@ -28,6 +28,7 @@ import { PermitRecord } from "@/features/permit/PermitRecord";
 import { PlainRecords } from "@/features/permit/PlainRecords";
 import type { Step } from "@/features/permit/steps";
 import { WouldBlock } from "@/features/permit/WouldBlock";
+import { PermitAssets } from "@/features/plant/PermitAssets";
 import { SandboxLink } from "@/features/simulator/SandboxLink";
 import { SwapWorker } from "@/features/simulator/swap/SwapWorker";
 import { AlertList } from "@/features/watch/AlertList";
@@ -69,7 +70,7 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
   const { t } = useTranslation();
   const navigate = useNavigate();
   const fields = useFields("workPermit");
-  const { mayRead } = useSession();
+  const { mayRead, mayChange } = useSession();
   const [step, setStep] = useState<Step | "copy" | null>(null);
   const { permit, names, latestExecution: executionId } = file;
   const onClose = (): void => setStep(null);
@@ -117,6 +118,9 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
       <div className="permit-body">
         <div className="stack">
           <PermitRecord file={file} />
+          {(mayRead || mayChange.includes("workPermit.save")) && (
+            <PermitAssets tags={permit.assetIds ?? []} />
+          )}
           <Isolations id={id} file={file} />
           <Attachments of="permit" to={{ kind: "permits", owner: id }} may={file.may} />
         </div>

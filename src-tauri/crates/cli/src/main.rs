@@ -18,6 +18,7 @@ mod output;
 mod package_files;
 mod permits;
 mod person;
+mod plant;
 mod print;
 mod progress;
 mod rollout;
@@ -88,6 +89,7 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::People { search, expiring, out } => {
             permits::people(&client, search.unwrap_or_default(), expiring, out).await
         }
+        Command::Plant { kind, search, unlisted: _ } => plant::list(&client, kind, search).await,
         Command::Attachment(command) => attachments::run(&client, command).await,
         Command::Person(command) => person::run(&client, command).await,
         Command::Print { permit, out } => {

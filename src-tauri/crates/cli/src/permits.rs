@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use aval_protocol::{
-    AnyChange, ApiError, Board, BoardPermit, Changed, Export, Holding, People, Request, SiteView,
+    AnyChange, ApiError, Board, BoardPermit, Changed, Export, Holding, People, Request, SiteView, Verdict,
 };
 use chrono::NaiveDate;
 use serde_json::json;
@@ -110,7 +110,12 @@ pub async fn people(
                     row.person.name.clone().unwrap_or_default(),
                     code(&row.person.status)
                 );
-                [who].into_iter().chain(table(held.map(|cell| [code(&cell.state), cell.message.clone()])))
+                let work = page.work.iter().zip(&row.cleared).filter(|(_, it)| **it == Verdict::Pass);
+                let work = work.map(|(work, _)| work.as_str()).collect::<Vec<_>>().join(", ");
+                let cleared =
+                    ["CLEARED".to_owned(), if work.is_empty() { "For no work".to_owned() } else { work }];
+                let held = held.map(|cell| [code(&cell.state), cell.message.clone()]);
+                [who].into_iter().chain(table(held.chain([cleared])))
             });
             lines.chain((page.total == 0).then(|| "Nobody matches.".to_owned())).collect()
         });

@@ -37,6 +37,13 @@ impl Rows<'_> {
         }
         let lacks_status = lexicon.kind == ImportKind::Employees && self.layout.find("status").is_none();
         let cells = || self.readers().filter_map(|reader| Some((reader.cell(column)?, reader)));
+        // With no header of its own, it may go on with the list beside it.
+        let beside = self.layout.columns.iter().rfind(|it| it.index < column.index && !it.header.is_empty());
+        if column.header.is_empty()
+            && beside.and_then(|it| it.field.as_ref()).is_some_and(|it| lexicon.is_texts(it))
+        {
+            return cells().next().is_some();
+        }
         let is_letters = lacks_status
             && cells().all(|(text, _)| text.len() == 1)
             && cells().any(|(text, _)| words.stop_letters.has(&fold(text)));
@@ -74,7 +81,9 @@ impl Rows<'_> {
                 // Under a header of its own, a past date is more likely that of another course.
                 day > reader.today || column.header.is_empty() || column.header.contains(UNDER)
             }
-            (ImportKind::Exams | ImportKind::Trainings, Some(dated)) if !has("validUntil") => {
+            (ImportKind::Exams | ImportKind::Trainings | ImportKind::Plant, Some(dated))
+                if !has("validUntil") =>
+            {
                 let own = reader.date(self.layout.find(dated)).ok().flatten();
                 own.is_some_and(|own| (day - own).num_days() >= SHORTEST_VALIDITY_DAYS)
             }

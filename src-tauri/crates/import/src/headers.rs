@@ -19,6 +19,12 @@ impl Lexicon {
         if let Some(found) = self.headers.get(&words.concat()) {
             return Some(found.clone());
         }
+        // A list may be spread over numbered columns.
+        if let Some((_, rest)) = words.split_last().filter(|(last, _)| last.parse::<u8>().is_ok())
+            && let Some(found) = self.headers.get(&rest.concat()).filter(|(field, _)| self.is_texts(field))
+        {
+            return Some(found.clone());
+        }
         let specific = if self.kind == ImportKind::Trainings {
             self.course_column(header)
         } else {

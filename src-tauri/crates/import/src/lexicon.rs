@@ -39,6 +39,8 @@ pub struct Lexicon {
     pub courses: Courses,
     pub(crate) date_order: DateOrder,
     pub(crate) words: Words,
+    /// The fields that a permit has too. It takes each item of such a list as one point to lock or to test.
+    pub(crate) points: Vec<String>,
     /// By a header's words, run together: its field, and whether it counts only if no column has a better one.
     pub(crate) headers: BTreeMap<String, (String, bool)>,
     /// Of an employee's status, which a sheet of any kind may give.
@@ -67,6 +69,12 @@ impl Lexicon {
             _ if record.of == Some(Owner::Plant) => ImportKind::Plant,
             _ => ImportKind::Own,
         };
+        let shared: &[_] = match kind {
+            ImportKind::Areas => &[],
+            ImportKind::Own | ImportKind::Plant => &["all", "own"],
+            _ => &["all"],
+        };
+        let is_a_permits = |name: &String| description.fields("permits").iter().any(|it| it.name == *name);
         let spelt = |field| Spellings::of(field, vocabulary);
         let mut own = Self {
             kind,
@@ -74,10 +82,8 @@ impl Lexicon {
             sublist: sublist.map(|it| it.name.clone()),
             courses: Courses::of(description),
             date_order: vocabulary.date_order,
-            words: Words::of(
-                &vocabulary.sheet,
-                if matches!(kind, ImportKind::Own | ImportKind::Plant) { "own" } else { plural },
-            ),
+            words: Words::of(&vocabulary.sheet, plural, shared),
+            points: record.asked().map(|it| it.name.clone()).filter(is_a_permits).collect(),
             headers: BTreeMap::new(),
             statuses: people.and_then(|it| it.field("status")).map(spelt).unwrap_or_default(),
             spellings: record.asked().map(|field| (field.name.clone(), spelt(field))).collect(),
@@ -128,6 +134,11 @@ impl Lexicon {
                 && field.name != "employer"
                 && !is_whose(field)
         })
+    }
+
+    /// Whether the field is a list of text, which may take several columns.
+    pub(crate) fn is_texts(&self, field: &str) -> bool {
+        self.record.field(field).is_some_and(|it| it.list && matches!(it.holds, Holds::Text | Holds::Person))
     }
 
     /// The list whose values may each have a column of yes and no.

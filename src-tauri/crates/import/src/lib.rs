@@ -12,6 +12,7 @@ mod files;
 mod headers;
 mod layout;
 mod lexicon;
+mod lists;
 mod meanings;
 mod mending;
 mod objections;

@@ -54,8 +54,9 @@ impl Layout {
         let objects = |field: &str| {
             ["note", "cancelled", "examKind"].contains(&field) && lexicon.record.field(field).is_none()
         };
+        let is_single = |field: &str| !objects(field) && !lexicon.is_texts(field);
         let single: Vec<_> =
-            self.mapped().filter(|(column, field)| column.flag.is_none() && !objects(field)).collect();
+            self.mapped().filter(|(it, field)| it.flag.is_none() && is_single(field)).collect();
         for (index, (column, field)) in single.iter().enumerate() {
             if let Some((twin, _)) =
                 single[..index].iter().find(|it| it.1 == *field && it.0.title == column.title)

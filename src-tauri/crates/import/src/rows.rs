@@ -232,11 +232,7 @@ impl<'a> Reader<'a> {
                 json!(self.read(column, || fault("notAmount"), cells::number)?)
             }
             Holds::YesNo => json!(self.yes(column)?),
-            Holds::Text | Holds::Person if field.list => json!(self.read(
-                column,
-                || fault("notText"),
-                |it| it.split([',', ';', '|', '\n']).map(text).collect::<Option<Vec<_>>>()
-            )?),
+            Holds::Text | Holds::Person if field.list => json!(self.texts(field)?),
             Holds::Text => json!(self.name(&field.name)?),
             _ => json!(self.read(column, || fault("notText"), text)?),
         })

@@ -70,6 +70,7 @@ pub(crate) struct Words {
     pub leads: WordSet,
     pub months: Vec<WordSet>,
     pub hours: WordSet,
+    pub joiners: WordSet,
     yes: Phrases,
     no: Phrases,
     nothing: Phrases,
@@ -95,11 +96,10 @@ pub(crate) struct Words {
 }
 
 impl Words {
-    /// `kind` is the key of the words that stop someone.
-    pub(crate) fn of(own: &SheetWords, kind: &str) -> Self {
+    /// `kind` is a plural, and `shared` has the other keys of the words that stop someone.
+    pub(crate) fn of(own: &SheetWords, kind: &str, shared: &[&str]) -> Self {
         let of_kind = |table: &Table| {
-            let keys = ["all", kind].into_iter().filter(|_| kind != "areas");
-            Phrases::within(keys.filter_map(|key| table.get(key)).flatten())
+            Phrases::within(shared.iter().chain([&kind]).filter_map(|key| table.get(*key)).flatten())
         };
         Self {
             header_fillers: WordSet::of(&own.header_fillers),
@@ -107,6 +107,7 @@ impl Words {
             leads: WordSet::of(&own.leads),
             months: own.months.iter().map(|names| WordSet::of(names)).collect(),
             hours: WordSet::of(&own.hours),
+            joiners: WordSet::of(&own.joiners),
             yes: Phrases::whole(&own.yes),
             no: Phrases::whole(&own.no),
             nothing: Phrases::whole(&own.nothing),

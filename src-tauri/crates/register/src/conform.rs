@@ -113,7 +113,12 @@ impl Conforming<'_> {
         if let Some(field) =
             self.kind.fields.iter().find(|field| screened.get(&field.name).is_some_and(is_spoilt))
         {
-            return Err(about("range", field).into());
+            let why = match record[&field.name].as_str() {
+                Some(text) => about("notAccepted", field).with("value", text),
+                None if field.holds == Holds::Records => about("notAllAccepted", field),
+                None => about("range", field),
+            };
+            return Err(why.into());
         }
         for (name, value) in old.as_object().into_iter().flatten() {
             if self.kind.field(name).is_none_or(|field| field.kept) {

@@ -7,6 +7,7 @@ use serde_json::Value;
 pub(crate) const STATUSES: [&str; 8] =
     ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK", "CLOSED", "CANCELLED"];
 pub(crate) const OPEN: &str = "OPEN";
+pub(crate) const DECLINED: &str = "declined";
 pub(crate) const WITHDRAWN: &str = "withdrawn";
 
 #[derive(Clone, Copy, Debug)]
@@ -137,7 +138,7 @@ impl<'a> Kind<'a> {
             Self::Tested => record["day"].as_str(),
             Self::Attachments => record["holder"].as_str(),
             Self::Requests => record["requestedBy"].as_str(),
-            Self::Submissions => crate::submissions::filing(record),
+            Self::Submissions => Some(if record["declinedBecause"].is_null() { OPEN } else { DECLINED }),
             Self::Alerts => {
                 (record["clearedAt"].is_null() || record["acknowledgedBy"].is_null()).then_some(OPEN)
             }

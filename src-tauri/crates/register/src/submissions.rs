@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::Kind;
-use crate::kind::OPEN;
+use crate::kind::{DECLINED, OPEN};
 use crate::ledger::{Done, Ledger, Verdict, filed, filled, given, no, only_known, optional, require, why};
 use crate::people_index::firm as firm_key;
 
@@ -35,10 +35,6 @@ pub struct Submitted {
     pub declined_because: Option<String>,
 }
 
-pub(crate) fn filing(record: &Value) -> Option<&'static str> {
-    Some(if record["declinedBecause"].is_null() { OPEN } else { "declined" })
-}
-
 pub fn is_same_firm(one: &str, other: &str) -> bool {
     firm_key(one) == firm_key(other)
 }
@@ -52,7 +48,7 @@ pub fn waiting(db: Db<'_>) -> Result<Vec<Submitted>, StoreError> {
 
 /// Those that wait, and those declined since then. Newest first.
 pub fn of_firm(db: Db<'_>, firm: &str, since: Instant) -> Result<Vec<Submitted>, StoreError> {
-    let mut all = [waiting(db)?, filed(db, Kind::Submissions, "declined")?].concat();
+    let mut all = [waiting(db)?, filed(db, Kind::Submissions, DECLINED)?].concat();
     all.retain(|it| is_same_firm(&it.firm, firm) && (it.declined_because.is_none() || it.at >= since));
     all.sort_by_key(|it| std::cmp::Reverse(it.at));
     Ok(all)

@@ -1,6 +1,10 @@
-import { useParams } from "@tanstack/react-router";
+import { Link, useParams } from "@tanstack/react-router";
+import { type ReactElement, useState } from "react";
+import { useTranslation } from "react-i18next";
 
 import type { Inbox } from "@/backend";
+import { Button } from "@/components/Button";
+import { Notice } from "@/components/Notice";
 import { useInbox } from "@/records/inbox/InboxProvider";
 import { useSession } from "@/session/SessionProvider";
 
@@ -11,13 +15,41 @@ interface Open {
   executionId?: string;
 }
 
-/** Notifies the signed-in person of what waits for them, from the inbox that is already loaded. */
-export function InboxBell(): null {
+/**
+ * Notifies the signed-in person of what waits for them, from the inbox that is already loaded. News
+ * of their own permits is on the page too, since a phone's browser may show no notification.
+ */
+export function InboxBell(): ReactElement[] {
+  const { t } = useTranslation();
+  const [told, setTold] = useState<string[]>([]);
   const { doorbell, link, seesOwn } = useSession();
   const inbox = useInbox().query.data;
   const open: Open = useParams({ strict: false });
-  useTelling(doorbell, link, inbox && (seesOwn ? newsIn(inbox) : matters(inbox, open)));
-  return null;
+  useTelling(doorbell, link, inbox && (seesOwn ? newsIn(inbox) : matters(inbox, open)), (ids) => {
+    if (seesOwn) setTold((before) => [...before, ...ids]);
+  });
+  return (inbox?.items ?? [])
+    .filter(({ news, permitId }) => told.includes(news ?? "") && permitId !== open.permitId)
+    .map(({ news, permitId, tone, message }) => {
+      const forget = (): void => setTold(told.filter((id) => id !== news));
+      return (
+        <Notice
+          key={news}
+          tone={tone}
+          role="status"
+          action={
+            <Button variant="link" onPress={forget}>
+              {t("common.close")}
+            </Button>
+          }
+        >
+          <Link className="link" to="/permits/$permitId" params={{ permitId }} onClick={forget}>
+            {permitId}
+          </Link>{" "}
+          · {message}
+        </Notice>
+      );
+    });
 }
 
 function newsIn({ items }: Inbox): Matter[] {

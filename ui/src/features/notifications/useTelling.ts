@@ -18,9 +18,14 @@ export interface Matter {
 
 /**
  * Puts the count of what waits for this person in the page's title, and notifies them of what is
- * new.
+ * new. `onTold` gets the ids of what they were notified of.
  */
-export function useTelling(doorbell: string, link: Link, matters: Matter[] | undefined): void {
+export function useTelling(
+  doorbell: string,
+  link: Link,
+  matters: Matter[] | undefined,
+  onTold?: (ids: string[]) => void,
+): void {
   const { t } = useTranslation();
 
   const tell = useEffectEvent((present: Matter[]): void => {
@@ -28,6 +33,7 @@ export function useTelling(doorbell: string, link: Link, matters: Matter[] | und
     const untold = present.filter(
       (matter) => fresh.has(key(matter)) && !(matter.shown === true && document.hasFocus()),
     );
+    if (untold.length > 0) onTold?.(untold.map(({ id }) => id));
     // On its own store, the desktop app already notifies of alerts, whoever is signed in.
     for (const kind of link.kind === "OWN"
       ? (["waiting", "news"] as const)

@@ -42,7 +42,6 @@ export function CancelDialog({ id, onClose }: LifeProps): ReactElement {
 export function AcceptDialog({ id, file, onClose }: LifeProps): ReactElement {
   const { t } = useTranslation();
   const draft = useDraft<{ by?: string }>(["accept", id], {});
-  const { by } = draft.value;
   const { seesOwn, account } = useSession();
   const crew = byPerson(file.permit.crew ?? [])
     .filter(([id]) => !seesOwn || sameNumber(id, account.employeeId ?? ""))
@@ -50,6 +49,7 @@ export function AcceptDialog({ id, file, onClose }: LifeProps): ReactElement {
       value,
       label: file.names[value] ?? value,
     }));
+  const by = seesOwn ? crew[0]?.value : draft.value.by;
   return (
     <ChangeDialog
       draft={draft}

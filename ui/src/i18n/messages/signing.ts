@@ -37,7 +37,7 @@ export const en = {
     APPROVE: "I have reviewed this permit and its checks, and approve its release as shown here.",
     REJECT: "I refuse the release of this permit, for the reason I give.",
     RESOLVE:
-      "I have weighed both claims, and the permit may go on to approval for the reason I give.",
+      "I have weighed what was found, and the permit may go on to approval for the reason I give.",
     RETRY: "I have read what failed, and ask for every check to run again, for the reason I give.",
     SETTLE: "I state that this release did not take effect, for the reason I give.",
   },
@@ -128,7 +128,7 @@ export const ptBR: typeof en = {
     APPROVE: "Revisei esta permissão e sua verificação, e aprovo a liberação tal como está aqui.",
     REJECT: "Recuso a liberação desta permissão, pelo motivo que informo.",
     RESOLVE:
-      "Avaliei as duas posições, e a permissão pode seguir para aprovação pelo motivo que informo.",
+      "Avaliei o que foi apontado, e a permissão pode seguir para aprovação pelo motivo que informo.",
     RETRY: "Li o que falhou, e peço que toda a verificação seja refeita, pelo motivo que informo.",
     SETTLE: "Declaro que esta liberação não teve efeito, pelo motivo que informo.",
   },

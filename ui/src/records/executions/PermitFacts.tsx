@@ -17,6 +17,7 @@ export function PermitFacts({ view }: { view: ExecutionView }): ReactElement {
 
   const { version, startsAt, endsAt, crew } = permit;
   const unreadable = <Status tone="UNKNOWN">{t("common.unreadable")}</Status>;
+  const doubtful = view.decision !== "READY_FOR_RELEASE";
   const riskTone = risk === null ? undefined : RISK_TONES[risk];
   const riskName = risk === null ? unreadable : t(`common.risk.${risk}`);
 
@@ -53,12 +54,14 @@ export function PermitFacts({ view }: { view: ExecutionView }): ReactElement {
       {(["assets", "isolationPoints", "gasPoints"] as const).map((list) => (
         <Fact key={list} label={t(`execution.permit.${list}`)}>
           {permit[list].join(", ") || (
-            <span className="soft">{t("execution.permit.noneRead")}</span>
+            <span className="soft">
+              {t(doubtful ? "execution.permit.noneRead" : "permit.none")}
+            </span>
           )}
         </Fact>
       ))}
-      {permit.more.map(({ label, value }) => (
-        <Fact key={label} label={label}>
+      {permit.more.map(({ label, value }, index) => (
+        <Fact key={index} label={label}>
           {value ?? unreadable}
         </Fact>
       ))}

@@ -1,7 +1,15 @@
 import { expect, test } from "vitest";
 
 import { newField } from "../described/kinds";
-import { byPerson, copyOf, withRoles } from "./draft";
+import { byPerson, copyOf, startingAt, withRoles } from "./draft";
+
+test("the end follows the start, until the work has begun", () => {
+  const today = { startsAt: "2026-09-10T10:00:00.000Z", endsAt: "2026-09-10T12:30:00.000Z" };
+  const startsAt = "2026-09-11T10:00:00.000Z";
+  expect(startingAt(today, startsAt)).toEqual({ startsAt, endsAt: "2026-09-11T12:30:00.000Z" });
+  expect(startingAt({ ...today, started: true }, startsAt)).toEqual({ startsAt });
+  expect(startingAt({ endsAt: today.endsAt }, startsAt)).toEqual({ startsAt });
+});
 
 test("a copy has the bundle's own fields, and no number, dates or history", () => {
   const at = "2026-09-10T10:00:00Z";

@@ -23,6 +23,14 @@ export function fromNow(nowMs: number): Pick<Permit, "startsAt" | "endsAt"> {
   };
 }
 
+/** The end moves with the start, so that a permit put off until tomorrow is as long as it was. */
+export function startingAt(permit: Permit, startsAt: string | undefined): Permit {
+  const shift = Date.parse(startsAt ?? "") - Date.parse(permit.startsAt ?? "");
+  const end = new Date(Date.parse(permit.endsAt ?? "") + shift);
+  const follows = permit.started !== true && !Number.isNaN(end.getTime());
+  return follows ? { startsAt, endsAt: end.toISOString() } : { startsAt };
+}
+
 /** The job and its people, with nothing of when it ran or what became of it. */
 export function copyOf(permit: Permit, fields: Field[]): Permit {
   return tidied(

@@ -42,7 +42,6 @@ import { Navigation } from "./Navigation";
 function Lasting({ children }: { children: ReactNode }): ReactElement {
   return (
     <InboxProvider>
-      <InboxBell />
       <DialogAlerts value={<AlertsInDialog />}>
         <RemarksProvider>
           <VerificationProvider>
@@ -102,6 +101,7 @@ export function Shell(): ReactElement {
           {cutOff !== null && <CutOffBanner cutOff={cutOff} />}
           <SiteAlarms />
           <WatchBanner />
+          <InboxBell />
           <ErrorNotice error={undescribed} />
           {/* Others see these in the inbox. An administrator has no inbox, but is the one who
               can fix them. */}

@@ -6,7 +6,8 @@ use aval_documents::{Cell, Table};
 use aval_engine::{Finding, Phrase, Query, Speech, Verdict, cpf};
 use aval_import::fold;
 use aval_protocol::{
-    Employee, EmployeeStatus, Holding, Mend, Owner, People, PersonBrief, PersonFile, PersonRow, Standing,
+    Employee, EmployeeStatus, ErrorCode, Holding, Mend, Owner, People, PersonBrief, PersonFile, PersonRow,
+    Standing,
 };
 use aval_register::{holder_of_cpf, typed};
 use chrono::{Days, NaiveDate};
@@ -74,7 +75,12 @@ impl Reads<'_> {
 
     pub async fn people(&self, search: String, expiring: bool, from: usize) -> Outcome<People> {
         if let Some(limited) = self.limited().await? {
-            return limited.people(&search, from).await;
+            // What ends soon is a reason, and they are told none.
+            return if expiring {
+                Err(ErrorCode::NotPermitted.into())
+            } else {
+                limited.people(&search, from).await
+            };
         }
         let (all, mut rows, mut next) = (self.matching(&search).await?, Vec::new(), from);
         for page in all.get(from..).unwrap_or_default().chunks(PAGE) {

@@ -1,10 +1,10 @@
 //! The permit, as a check read it.
 
 use aval_engine::Phrase;
-use aval_engine::bundle::Sensitivity;
+use aval_engine::bundle::{Field, Sensitivity};
 use aval_protocol::{CrewMember, FieldView, PermitView};
 use aval_register::typed;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Scene, field_in_words, instant, list, text};
 
@@ -29,6 +29,15 @@ impl Scene<'_> {
                     ),
             )
         };
+        let description = &self.world.bundle.description;
+        let of_analysis = || {
+            let has_own_place =
+                ["id", "permitId", "residualRisk", "rescuePlan", "nothingToIsolate", "hazards"];
+            description
+                .fields("riskAnalyses")
+                .iter()
+                .filter(move |it| !it.kept && !has_own_place.contains(&it.name.as_str()))
+        };
         Some(PermitView {
             title: text(&permit["title"]),
             description: text(&permit["description"]),
@@ -43,14 +52,9 @@ impl Scene<'_> {
             extend_to: instant(&permit["extendTo"]),
             requested_by: self.name(&permit["requestedBy"]),
             crew: self.crew(&permit["crew"]),
-            more: (self.world.bundle.description.added_to_permit())
-                .filter(|field| field.sensitivity <= Sensitivity::Internal)
-                .filter(|field| field.required || permit.get(&field.name).is_some())
-                .map(|field| (field, &permit[&field.name]))
-                .map(|(field, value)| FieldView {
-                    label: self.speech.label(&field.label),
-                    value: (!value.is_null()).then(|| field_in_words(&self.speech, field, value)),
-                })
+            more: (self.field_views(description.added_to_permit(), permit))
+                .chain(bound("riskAnalyses").flat_map(|it| self.field_views(of_analysis(), it)))
+                .chain(self.answers(bound("checklists").collect()))
                 .collect(),
             hazards: bound("riskAnalyses").flat_map(|it| list(&it["hazards"])).map(typed).collect(),
             isolations: bound("isolations")
@@ -58,6 +62,33 @@ impl Scene<'_> {
                 .chain(bound("riskAnalyses").filter_map(|it| text(&it["nothingToIsolate"])))
                 .collect(),
         })
+    }
+
+    fn field_views<'a>(
+        &'a self,
+        fields: impl Iterator<Item = &'a Field>,
+        record: &'a Value,
+    ) -> impl Iterator<Item = FieldView> {
+        fields
+            .filter(|field| field.sensitivity <= Sensitivity::Internal)
+            .filter(|field| field.required || record.get(&field.name).is_some_and(|it| *it != json!([])))
+            .map(|field| (field, &record[&field.name]))
+            .map(|(field, value)| FieldView {
+                label: self.speech.label(&field.label),
+                value: (!value.is_null()).then(|| field_in_words(&self.speech, field, value)),
+            })
+    }
+
+    /// A count of the yeses, and each other answer in full, since those are what a signer must weigh.
+    fn answers(&self, all: Vec<&Value>) -> Option<FieldView> {
+        let (yes, others): (Vec<&Value>, Vec<_>) = all.iter().partition(|it| it["answer"] == "YES");
+        let count = Phrase::new("signing.yeses").with("yes", yes.len()).with("total", all.len());
+        let others = others
+            .iter()
+            .map(|it| Phrase::new("signing.answer").with("item", &it["item"]).with("answer", &it["answer"]));
+        let said: Vec<_> = [count].into_iter().chain(others).map(|it| self.say(it)).collect();
+        (!all.is_empty())
+            .then(|| FieldView { label: self.speech.word("signing.checklist"), value: Some(said.join(" ")) })
     }
 
     /// The crew, with each person once. The permit lists a person once for each role.

@@ -121,6 +121,17 @@ pub enum Command {
         #[arg(long, value_name = "FILE", conflicts_with_all = ["search", "expiring"])]
         out: Option<PathBuf>,
     },
+    /// List the plant's assets, confined spaces or detectors
+    Plant {
+        /// `assets`, `confinedSpaces` or `detectors`
+        #[arg(required_unless_present = "unlisted")]
+        kind: Option<String>,
+        /// A tag, or words of a name
+        search: Option<String>,
+        /// List instead the assets that permits name and that are not on file
+        #[arg(long, conflicts_with = "kind")]
+        unlisted: bool,
+    },
     /// Give someone all that is held on them, or erase them
     #[command(subcommand)]
     Person(Person),
@@ -443,7 +454,7 @@ pub enum User {
         /// Their full name
         #[arg(long)]
         name: String,
-        /// Of officer, approver, auditor, developer and admin
+        /// Of officer, approver, auditor, developer, admin, requester and field
         #[arg(long, alias = "role", required = true, value_delimiter = ',')]
         roles: Vec<String>,
         /// Their employee id: without one they cannot be told from a permit's crew, and cannot sign

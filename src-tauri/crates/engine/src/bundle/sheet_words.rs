@@ -23,6 +23,9 @@ pub struct SheetWords {
     pub classes: String,
     /// What may come before a kind of work, in the header of a column of yes and no.
     pub leads: String,
+    /// Words such as "and", which show that a point in a list may be several.
+    #[serde(default)]
+    pub joiners: String,
     /// In headers.
     pub abbreviations: BTreeMap<String, String>,
     /// Each month's names, from January.

@@ -1,10 +1,11 @@
 //! Importing the plant's things. A thing may take several rows, such as one for each isolation point. A sheet adds to
 //! a list of text and never takes from it, and cannot take back a yes that puts a thing in a list of its own.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::bare_tag;
-use aval_engine::bundle::{CONFIRMED_BY, Field, Holds};
+use aval_engine::bundle::{CONFIRMED_BY, Field, Holds, RecordKind};
 use aval_import::{Fields, Lexicon, Problem, Reader, Rows, fault, fold};
 use serde_json::{Value, json};
 
@@ -95,10 +96,23 @@ fn together(field: &Field, known: &Value, said: &Value) -> Option<Value> {
     match field.holds {
         Holds::Text if field.list => Some(joined(known, said)),
         _ if known.is_null() || known == said => Some(said.clone()),
-        // A sheet of calibrations may hold the earlier ones too.
-        Holds::Day if field.past => Some(if known.as_str() > said.as_str() { known } else { said }.clone()),
         _ => None,
     }
+}
+
+/// How what is said compares by date with what is known, where both have one. A sheet of calibrations may hold the
+/// earlier ones too, and those say nothing of the thing as it is now.
+fn by_date(kind: &RecordKind, said: &Value, known: &Value) -> Option<Ordering> {
+    let dated = kind.dated.as_ref()?;
+    Some(said[dated].as_str()?.cmp(known[dated].as_str()?))
+}
+
+/// Without the dates that followed from its own, such as when the next calibration was due.
+fn without_ends(kind: &RecordKind, mut record: Value) -> Value {
+    for field in kind.asked().filter(|it| it.not_before.is_some() && it.not_before == kind.dated) {
+        json_patch::merge(&mut record, &json!({ &field.name: null }));
+    }
+    record
 }
 
 impl Planner<'_> {
@@ -118,6 +132,10 @@ impl Planner<'_> {
         self.note_sublists(&mut fields);
         let mut said =
             self.said.get(&bare_tag(&tag)).cloned().unwrap_or((reader.row.number, json!({ "id": tag })));
+        let order = by_date(&self.lexicon.record, &fields.clone().into(), &said.1);
+        if order == Some(Ordering::Greater) {
+            said.1 = without_ends(&self.lexicon.record, said.1);
+        }
         for field in self.lexicon.record.asked() {
             let Some(mut value) = fields.shift_remove(&field.name) else { continue };
             if let Some(areas) =
@@ -136,23 +154,25 @@ impl Planner<'_> {
                 Err(Denial::Refused(why)) => return problem(&field.name, why),
                 Err(failed) => return Err(failed),
             };
-            match together(field, &said.1[&field.name], &value) {
-                Some(value) => said.1[&field.name] = value,
-                None => return problem(&field.name, fault("contradicts").with("row", said.0)),
+            match (order, together(field, &said.1[&field.name], &value)) {
+                (Some(Ordering::Less), _) => {}
+                (_, Some(value)) => said.1[&field.name] = value,
+                (Some(Ordering::Greater), None) => said.1[&field.name] = value,
+                _ => return problem(&field.name, fault("contradicts").with("row", said.0)),
             }
         }
         self.said.insert(bare_tag(&tag), said);
         Ok(Ok(()))
     }
 
-    /// A row of a list's own sheet says yes, and so does one that is silent and has what only that list is asked.
+    /// A row of a list's own sheet says yes, and so does one that is silent and has points that only that list is asked.
     fn note_sublists(&self, fields: &mut Fields) {
         let kind = &self.lexicon.record;
         for flag in kind.fields.iter().filter(|it| it.sublist.is_some()) {
             let mut own = kind
                 .fields
                 .iter()
-                .filter(|it| it.only_if.as_ref().is_some_and(|(name, _)| *name == flag.name));
+                .filter(|it| it.list && it.only_if.as_ref().is_some_and(|(name, _)| *name == flag.name));
             if self.lexicon.sublist.as_ref() == Some(&flag.name)
                 || own.any(|it| fields.contains_key(&it.name))
             {
@@ -164,9 +184,15 @@ impl Planner<'_> {
     /// The error has the label of the field at fault.
     fn stated(&self, tag: &str, row: usize, said: &Value) -> Result<Stated, (String, aval_engine::Phrase)> {
         let before = self.on_file.get(tag).cloned().unwrap_or_default();
-        let mut after = if before.is_null() { json!({ "id": said["id"] }) } else { before.clone() };
-        for field in self.lexicon.record.asked() {
-            let (known, own) = (&before[&field.name], &said[&field.name]);
+        let kind = &self.lexicon.record;
+        let (mut after, said) = match by_date(kind, said, &before) {
+            _ if before.is_null() => (json!({ "id": said["id"] }), said),
+            Some(Ordering::Less) => (before.clone(), &Value::Null),
+            Some(Ordering::Greater) => (without_ends(kind, before.clone()), said),
+            _ => (before.clone(), said),
+        };
+        for field in kind.asked() {
+            let (known, own) = (&after[&field.name], &said[&field.name]);
             if field.sublist.is_some() && *known == true && *own == false {
                 return Err((String::new(), fault("takesBack").with("field", &field.label)));
             }

@@ -23,7 +23,14 @@ import {
 import { useTagged } from "@/records/described/things";
 import { tidied, within } from "@/records/described/values";
 import { type Picked, picked, PersonPicker } from "@/records/people/PersonPicker";
-import { fromNow, LISTS, ownFields, POINTS, USUAL_HOURS } from "@/records/permits/draft";
+import {
+  fromNow,
+  LISTS,
+  ownFields,
+  POINTS,
+  startingAt,
+  USUAL_HOURS,
+} from "@/records/permits/draft";
 import { useAreas } from "@/records/queries";
 import { SignaturesAtStake } from "@/records/permits/SignaturesAtStake";
 import { useSession } from "@/session/SessionProvider";
@@ -146,7 +153,9 @@ export function PermitForm({ from, original, names: known = {}, ...closing }: Pr
                   isRequired
                   label={t(`permit.form.${end}`)}
                   value={permit[end]}
-                  onChange={(at) => edit({ [end]: at })}
+                  onChange={(at) =>
+                    edit(end === "startsAt" ? startingAt(permit, at) : { [end]: at })
+                  }
                 />
               ))}
             </div>
