@@ -9,7 +9,7 @@ import { toggled } from "@/components/toggled";
 import { ChangeDialog } from "@/records/ChangeDialog";
 import { FieldInputs } from "@/records/described/FieldInputs";
 import { FieldFacts } from "@/records/described/FieldValue";
-import { tidied, type Values } from "@/records/described/values";
+import { tidied } from "@/records/described/values";
 import { KnownNames } from "@/records/people/PersonPicker";
 import { useDraft } from "@/session/useDraft";
 
@@ -31,7 +31,7 @@ export function AreaForm({
   const draft = useDraft(["area", from.id], {
     name: start.name ?? "",
     adjacent: start.adjacent ?? [],
-    own: start as Values,
+    own: start,
     was: from.id === undefined ? undefined : start,
   });
   const { name, adjacent, own, was } = draft.value;

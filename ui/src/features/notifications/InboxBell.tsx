@@ -36,17 +36,20 @@ export function InboxBell(): ReactElement[] {
         <Notice
           key={news}
           tone={tone}
+          icon={tone === "DONE" ? "check" : undefined}
           role="status"
           action={
-            <Button variant="link" onPress={forget}>
-              {t("common.close")}
-            </Button>
+            <div className="row links">
+              <Link className="link" to="/permits/$permitId" params={{ permitId }} onClick={forget}>
+                {t("permit.open")}
+              </Link>
+              <Button variant="link" onPress={forget}>
+                {t("common.close")}
+              </Button>
+            </div>
           }
         >
-          <Link className="link" to="/permits/$permitId" params={{ permitId }} onClick={forget}>
-            {permitId}
-          </Link>{" "}
-          · {message}
+          <strong>{permitId}</strong> · {message}
         </Notice>
       );
     });

@@ -32,12 +32,12 @@ export function PermitAssets({ tags }: { tags: string[] }): ReactElement | null 
                   </>
                 ) : (
                   <>
-                    <span>
+                    <div className="row">
                       <Button variant="link" onPress={() => setOpen(tag)}>
                         {tag}
-                      </Button>{" "}
+                      </Button>
                       <span className="soft">{textOf(asset.name)}</span>
-                    </span>
+                    </div>
                     {kind.confirmed && asset.confirmedBy === undefined && (
                       <Confirmation thing={asset} />
                     )}

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::changes::absent;
 use super::limited::Limited;
-use super::ties::ties_to_permit;
+use super::limited::ties_to_permit;
 use super::{Caller, Reads, Site};
 use crate::keeping::ties_allow;
 use crate::problem::{Outcome, Problem};

@@ -1,26 +1,16 @@
 //! Whose record a change is to. The policies are told, and someone who sees only their own is held to it.
 
 use aval_engine::tenant::Refusal;
-use aval_engine::{Account, Action, Phrase, Query, Tie, bare_id};
+use aval_engine::{Action, Phrase, Query, Tie};
 use aval_protocol::PermitStatus::{Draft, Requested};
 use aval_protocol::{Owner, Permit, RecordChange};
 use aval_register::{Enclosed, typed};
 use serde_json::{Value, json};
 
-use super::limited::Limited;
+use super::limited::{Limited, ties_to_permit};
 use super::{Caller, Reads};
 use crate::keeping::ties_allow;
 use crate::problem::{Outcome, Problem};
-
-pub(super) fn ties_to_permit(account: &Account, permit: &Permit) -> Vec<Tie> {
-    let is_them =
-        |id: &Option<String>| id.as_deref().is_some_and(|id| account.employee_tag() == Some(bare_id(id)));
-    let is_crew = permit.crew.iter().flatten().any(|member| is_them(&member.employee_id));
-    [(Tie::Requester, is_them(&permit.requested_by)), (Tie::Crew, is_crew)]
-        .into_iter()
-        .filter_map(|(tie, holds)| holds.then_some(tie))
-        .collect()
-}
 
 /// The record that a change carries, whatever it is called.
 fn carried(query: &Query) -> &Value {

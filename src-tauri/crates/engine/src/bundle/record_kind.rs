@@ -245,7 +245,8 @@ impl Field {
     pub fn applies(&self, record: &serde_json::Value) -> bool {
         self.only_if.as_ref().is_none_or(|(name, wanted)| {
             let held = record[name].as_array().map_or(std::slice::from_ref(&record[name]), Vec::as_slice);
-            let is_held = |value: &str| held.iter().any(|it| it == value || it.to_string() == value);
+            let written = |it: &serde_json::Value| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
+            let is_held = |value: &str| held.iter().any(|it| written(it) == value);
             name.contains('.') || wanted.split('|').any(is_held)
         })
     }

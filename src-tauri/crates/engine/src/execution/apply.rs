@@ -220,7 +220,7 @@ impl Execution {
                 self.checks
                     .last_mut()
                     .into_iter()
-                    .for_each(|check| check.conclusion = Some(conclusion.clone()));
+                    .for_each(|check| check.conclusion = Some((**conclusion).clone()));
             }
             Event::AgentConflictDetected { round, binding, until }
             | Event::IncidentReviewOpened { round, binding, until } => {

@@ -59,7 +59,7 @@ impl Turn<'_> {
         for agreement in conclusion.consensus.iter().filter(|agreement| !agreement.value.is_null()) {
             self.emit(Event::AgentConsensusReached(agreement.clone()));
         }
-        self.emit(Event::CheckConcluded(conclusion));
+        self.emit(Event::CheckConcluded(Box::new(conclusion)));
         self.after_check();
     }
 

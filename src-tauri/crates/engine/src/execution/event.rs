@@ -101,7 +101,7 @@ pub enum Event {
         id: EvidenceId,
         evidence: Evidence,
     },
-    CheckConcluded(Conclusion),
+    CheckConcluded(Box<Conclusion>),
     AgentConflictDetected {
         round: usize,
         binding: Hash,

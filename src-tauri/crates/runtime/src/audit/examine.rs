@@ -121,7 +121,9 @@ impl Examined {
                 self.unbacked.insert(EvidenceId(it.calls.len() + 1), seq);
             }
             it.apply(at, event);
-            if let Event::CheckConcluded(Conclusion { terms: Some(terms), .. }) = event {
+            if let Event::CheckConcluded(conclusion) = event
+                && let Conclusion { terms: Some(terms), .. } = &**conclusion
+            {
                 // Votes bind this hash, so it must be that of the subject in evidence, unless that is withheld.
                 let read = it.checks.last().and_then(|check| it.subject_of(check)).map(Hash::of_json);
                 let records =

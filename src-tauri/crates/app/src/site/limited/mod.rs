@@ -4,14 +4,13 @@
 mod people;
 mod permits;
 
-use aval_engine::Tie;
+use aval_engine::{Account, Tie, bare_id};
 use aval_protocol::{Area, EmployeeStatus, ErrorCode, Permit};
 use aval_register::submissions::is_same_firm;
 use aval_register::typed;
 
 use super::Reads;
 use super::segregation::spellings;
-use super::ties::ties_to_permit;
 use crate::access::sees_only_own;
 use crate::problem::Outcome;
 
@@ -22,6 +21,16 @@ pub(super) struct Limited<'a> {
     /// Their id on file. Someone who is not on file, or has left, has nothing of their own.
     pub person: Option<String>,
     pub firm: Option<String>,
+}
+
+pub(super) fn ties_to_permit(account: &Account, permit: &Permit) -> Vec<Tie> {
+    let is_them =
+        |id: &Option<String>| id.as_deref().is_some_and(|id| account.employee_tag() == Some(bare_id(id)));
+    let is_crew = permit.crew.iter().flatten().any(|member| is_them(&member.employee_id));
+    [(Tie::Requester, is_them(&permit.requested_by)), (Tie::Crew, is_crew)]
+        .into_iter()
+        .filter_map(|(tie, holds)| holds.then_some(tie))
+        .collect()
 }
 
 impl Reads<'_> {
