@@ -38,7 +38,15 @@ async fn several_points_are_never_taken_for_one() {
             "{PUMP};Pontos de bloqueio;Perigos;Produto\nB-1;Bomba;Pátio;não;\"{cell}\";Incêndio/explosão;Diesel\n"
         )
     };
-    for cell in ["topo/meio/fundo", "topo, meio e fundo", "V-1 + V-2", "V-1 V-2", "V-1 a V-4", "?"] {
+    for cell in [
+        "topo/meio/fundo",
+        "topo, meio e fundo",
+        "V-1 + V-2",
+        "V-1 V-2",
+        "V-1 a V-4",
+        "Válvulas (V-1, V-2)",
+        "?",
+    ] {
         says(&desk.import("assets", &sheet(cell), json!({})).await["problems"], "not plainly one point");
         assert_eq!(thing(&desk, "assets", "B-1").await, Value::Null, "{cell}");
     }

@@ -41,17 +41,17 @@ impl Reader<'_> {
 
     /// Several points taken for one would be cleared by one lock, or by one gas test.
     fn is_one(&self, item: &str) -> bool {
-        let item = unbracketed(item);
-        let words: Vec<_> = item.split_whitespace().collect();
+        let bare = unbracketed(item);
+        let words: Vec<_> = bare.split_whitespace().collect();
         let inner = words.get(1..words.len().saturating_sub(1)).unwrap_or_default();
         let joins = |word: &&str| self.lexicon.words.joiners.has(&fold(word));
-        // As in "V-1 V-2" and "V-1 a V-4".
-        let series: Vec<_> = words
-            .iter()
+        // As in "V-1 a V-4" and "Valves (V-1, V-2)".
+        let series: Vec<_> = item
+            .split([' ', ',', '/', '('])
             .filter_map(|word| Some(fold(&word[..word.find(char::is_numeric)?])))
             .filter(|it| !it.is_empty())
             .collect();
         let repeats = series.iter().collect::<BTreeSet<_>>().len() < series.len();
-        !(item.contains(['/', '+', '&', '?']) || inner.iter().any(joins) || repeats)
+        !(bare.contains(['/', '+', '&', '?']) || inner.iter().any(joins) || repeats)
     }
 }
