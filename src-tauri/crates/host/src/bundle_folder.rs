@@ -6,24 +6,36 @@ use std::sync::{Arc, LazyLock};
 
 use aval_app::{Outcome, Problem, bundles};
 use aval_engine::Bundle;
+use aval_engine::bundle::Files;
 use aval_protocol::BundleFiles;
 
 use crate::text_file::{files_under, read_text};
 
-/// The bundle that came with this version of Aval. The error has a line for each problem.
-pub(crate) fn load_shipped() -> Result<Arc<Bundle>, String> {
-    static LOADED: LazyLock<Result<Arc<Bundle>, String>> = LazyLock::new(|| match aval_shipped::BUNDLE {
-        aval_shipped::Folder::OnDisk(folder) => load(Path::new(folder)),
+/// The files of the bundle that came with this version of Aval, and the folder to name in their problems.
+fn shipped_files() -> Result<(&'static Path, Files), String> {
+    Ok(match aval_shipped::BUNDLE {
+        aval_shipped::Folder::OnDisk(folder) => (Path::new(folder), read(Path::new(folder))?.files),
         aval_shipped::Folder::BuiltIn(folder) => {
             let texts = aval_shipped::files_in(folder).into_iter();
-            bundles::load(Path::new(""), &texts.map(|(path, text)| named(path, text)).collect())
+            (Path::new(""), texts.map(|(path, text)| named(path, text)).collect())
         }
-    });
+    })
+}
+
+/// The error has a line for each problem.
+pub(crate) fn load_shipped() -> Result<Arc<Bundle>, String> {
+    static LOADED: LazyLock<Result<Arc<Bundle>, String>> =
+        LazyLock::new(|| shipped_files().and_then(|(folder, files)| bundles::load(folder, &files)));
     LOADED.clone()
 }
 
 pub(crate) fn shipped() -> Outcome<Arc<Bundle>> {
     load_shipped().map_err(Problem::internal)
+}
+
+/// The shipped bundle, which is `loaded` itself if their files are the same: loading is most of a short command's time.
+pub(crate) fn shipped_beside(loaded: Arc<Bundle>) -> Outcome<Arc<Bundle>> {
+    if shipped_files().is_ok_and(|(_, files)| files == loaded.files) { Ok(loaded) } else { shipped() }
 }
 
 pub(crate) fn load(folder: &Path) -> Result<Arc<Bundle>, String> {

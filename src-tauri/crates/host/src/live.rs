@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::backups::{BackupFolder, BackupMaker};
-use crate::bundle_folder::shipped;
+use crate::bundle_folder::shipped_beside;
 use crate::folder::TenantFolder;
 
 /// What a crash interrupted is finished first, but a silent source must not keep people out for long.
@@ -45,12 +45,13 @@ impl Live {
         let gateway =
             Arc::new(Gateway::new(register, Some(dial), clock, u64::from_le_bytes(keys::random()?)));
         let parts = Parts { store, gateway, clock, agents: Arc::new(rule_agent_step) };
-        let site =
-            Arc::new(Site::open(parts, &queries.key, Some(bundle), Some(vault.clone()), closing).await?);
+        let site = Arc::new(
+            Site::open(parts, &queries.key, Some(Arc::clone(&bundle)), Some(vault.clone()), closing).await?,
+        );
         tokio::time::timeout(PATIENCE_WITH_RECOVERY, site.driver.settle()).await.unwrap_or(Ok(()))?;
 
         // A site that cannot be offered the new rules must still open, so that work can be stopped in it.
-        if let Err(problem) = async { site.offer_upgrade(shipped()?, queries).await }.await {
+        if let Err(problem) = async { site.offer_upgrade(shipped_beside(bundle)?, queries).await }.await {
             tracing::warn!(?problem, "the shipped bundle could not be proposed");
         }
         let changes = folder.cluster.as_ref().map(|cluster| cluster.changes(&folder.id));
