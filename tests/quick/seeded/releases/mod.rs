@@ -3,11 +3,12 @@
 mod oracle;
 mod site;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use aval_engine::tenant::{AccountChange, Input, Second};
-use aval_engine::{Bundle, Execution, Meaning, Request, Step, Verdict, rule_agent_step};
+use aval_engine::{Bundle, Execution, ExecutionId, Hash, Meaning, Request, Step, Verdict, rule_agent_step};
 use aval_runtime::{Act, AgentHost, Driver, DriverError};
 use aval_test_support::rig::{Rig, release, signature};
 use aval_test_support::{edited_bundle, load};
@@ -35,21 +36,24 @@ static BUNDLE: LazyLock<Arc<Bundle>> = LazyLock::new(|| {
 
 /// The real agents, which now and then fail, give up, or spoil a message.
 fn unruly(seed: u64) -> AgentHost {
-    let rng = Mutex::new(StdRng::seed_from_u64(seed.rotate_left(32)));
-    Arc::new(move |bundle, brief| {
-        match (rng.lock().unwrap().random_range(0..200), rule_agent_step(bundle, brief)) {
-            (0, _) => Step::Fail("BROKEN".to_owned()),
-            (1..12, _) if brief.task.name() == "compliance" => {
-                Step::HandOff { to: "person".into(), reason: "Unsure".to_owned() }
-            }
-            (100.., Step::Ask(mut requests)) => {
-                if let Some(Request::Send(message)) = requests.last_mut() {
-                    message.envelope.sequence += 1;
-                }
-                Step::Ask(requests)
-            }
-            (_, step) => step,
+    // Executions take their steps side by side, so with one generator the threads would decide who draws what.
+    let rngs = Mutex::new(BTreeMap::new());
+    let draw = move |execution: &ExecutionId| {
+        let fresh = || StdRng::from_seed(Hash::of(format!("{seed} {execution}")).0);
+        rngs.lock().unwrap().entry(execution.clone()).or_insert_with(fresh).random_range(0..200)
+    };
+    Arc::new(move |bundle, brief| match (draw(&brief.stationery.execution), rule_agent_step(bundle, brief)) {
+        (0, _) => Step::Fail("BROKEN".to_owned()),
+        (1..12, _) if brief.task.name() == "compliance" => {
+            Step::HandOff { to: "person".into(), reason: "Unsure".to_owned() }
         }
+        (100.., Step::Ask(mut requests)) => {
+            if let Some(Request::Send(message)) = requests.last_mut() {
+                message.envelope.sequence += 1;
+            }
+            Step::Ask(requests)
+        }
+        (_, step) => step,
     })
 }
 

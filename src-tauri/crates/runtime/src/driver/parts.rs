@@ -9,7 +9,7 @@ use super::Bundles;
 use crate::breaker::Breakers;
 use crate::{Clock, Gateway, Store};
 
-/// Runs one step of whichever agent a brief is for.
+/// Runs one step of whichever agent a brief is for. Steps of different executions run at once, in no set order.
 pub type AgentHost = Arc<dyn Fn(&Bundle, &Brief) -> Step + Send + Sync>;
 
 #[derive(Clone)]
