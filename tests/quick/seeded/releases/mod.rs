@@ -34,6 +34,12 @@ static BUNDLE: LazyLock<Arc<Bundle>> = LazyLock::new(|| {
     load(edited_bundle(&edits).path())
 });
 
+/// A release takes so many reads and steps that few survive the faults. So in some seeds no read or agent fails,
+/// and the site says yes to every release.
+fn is_calm(seed: u64) -> bool {
+    seed.is_multiple_of(4)
+}
+
 /// The real agents, which now and then fail, give up, or spoil a message.
 fn unruly(seed: u64) -> AgentHost {
     // Executions take their steps side by side, so with one generator the threads would decide who draws what.
@@ -43,6 +49,7 @@ fn unruly(seed: u64) -> AgentHost {
         rngs.lock().unwrap().entry(execution.clone()).or_insert_with(fresh).random_range(0..200)
     };
     Arc::new(move |bundle, brief| match (draw(&brief.stationery.execution), rule_agent_step(bundle, brief)) {
+        (_, step) if is_calm(seed) => step,
         (0, _) => Step::Fail("BROKEN".to_owned()),
         (1..12, _) if brief.task.name() == "compliance" => {
             Step::HandOff { to: "person".into(), reason: "Unsure".to_owned() }
@@ -99,6 +106,9 @@ fn run(seed: u64) -> (Tally, String) {
             requests: 0,
         };
         PERMITS.iter().for_each(|permit| world.begin(permit));
+        if is_calm(seed) {
+            world.race().await;
+        }
         for _ in 0..DEEDS {
             let pause_ms = *[0, 0, 1, 20, 150, 700, 3000, 6000, 20_000].choose(&mut world.rng).unwrap();
             tokio::time::sleep(Duration::from_millis(pause_ms)).await;
@@ -180,6 +190,17 @@ impl World {
             self.people
                 .spawn(async move { acknowledged(driver.act(id.into(), user.into(), act, request).await) });
         }
+    }
+
+    /// Gives both permits their last signature at once. The hot work takes two, and may change between them.
+    async fn race(&mut self) {
+        tokio::time::sleep(Duration::from_secs(30)).await;
+        self.act(PERMITS[0], "ana", || signature("ana", Meaning::Approve));
+        if self.rng.random_bool(0.3) {
+            self.site.retitle(PERMITS[0]);
+        }
+        PERMITS.iter().for_each(|permit| self.act(permit, "bruno", || signature("bruno", Meaning::Approve)));
+        tokio::time::sleep(Duration::from_secs(30)).await;
     }
 
     fn deed(&mut self) {

@@ -14,13 +14,30 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use super::oracle;
+use super::{is_calm, oracle};
+
+const CALM_FATES: &[&str] = &["lands", "lands", "no effect"];
+const FATES: &[&str] = &[
+    "lands",
+    "lands",
+    "lands",
+    "error",
+    "error",
+    "silence",
+    "lost reply",
+    "no effect",
+    "late",
+    "twice",
+    "refused",
+];
 
 pub struct Unreliable {
     pub records: SimulatedSite,
     pub log: Mutex<Log>,
     rng: Mutex<StdRng>,
     read_faults: f64,
+    /// What may become of a release.
+    fates: &'static [&'static str],
     store: Store,
     clock: Clock,
     this: Weak<Self>,
@@ -39,13 +56,18 @@ pub struct Log {
 impl Unreliable {
     pub fn new(seed: u64, store: &Store, clock: Clock) -> Arc<Self> {
         let mut rng = StdRng::seed_from_u64(!seed);
-        let read_faults = *[0.0, 0.02, 0.1, 0.3].choose(&mut rng).unwrap();
+        let (read_faults, fates) = if is_calm(seed) {
+            (0.0, CALM_FATES)
+        } else {
+            (*[0.0, 0.02, 0.1, 0.3].choose(&mut rng).unwrap(), FATES)
+        };
         let (records, store) = (SimulatedSite::new(sample_site()), store.clone());
         Arc::new_cyclic(|this| Self {
             records,
             log: Mutex::default(),
             rng: Mutex::new(rng),
             read_faults,
+            fates,
             store,
             clock,
             this: this.clone(),
@@ -107,19 +129,7 @@ impl Unreliable {
             log.sent.entry(id).or_default().push((now, order.idempotency_key.clone()));
         }
         self.delay().await;
-        match self.one_of(&[
-            "lands",
-            "lands",
-            "lands",
-            "error",
-            "error",
-            "silence",
-            "lost reply",
-            "no effect",
-            "late",
-            "twice",
-            "refused",
-        ]) {
+        match self.one_of(self.fates) {
             "lands" => return self.land(query),
             "error" => return Err(Cause::Unavailable.into()),
             "refused" => return Err(Cause::Refused.into()),
