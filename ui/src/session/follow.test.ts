@@ -57,6 +57,41 @@ test("an execution is read again only if it moved", async () => {
   expect(await screen.hear(3, null)).toEqual(["execution a", "execution b", "inbox"]);
 });
 
+/** A read whose answers the test gives, in the order that they were asked for. */
+function slowRead({ queries }: Screen) {
+  const answers: ((answer: string) => void)[] = [];
+  const queryFn = () => new Promise<string>((resolve) => answers.push(resolve));
+  new QueryObserver(queries, { queryKey: ["accounts"], queryFn }).subscribe(() => undefined);
+  return async (answer: string) => {
+    answers.shift()?.(answer);
+    await vi.advanceTimersByTimeAsync(0);
+    return queries.getQueryData(["accounts"]);
+  };
+}
+
+test("a first read that began before a change is not shown", async () => {
+  const screen = new Screen();
+  const answer = slowRead(screen);
+  await screen.hear(1, null);
+  expect(await answer("before")).toBeUndefined();
+  expect(await answer("after")).toBe("after");
+});
+
+test("a form that waits for the screen to refresh is not let go by news of its own change", async () => {
+  const screen = new Screen();
+  await screen.hear(1, null);
+  const answer = slowRead(screen);
+  await answer("before");
+
+  const shownOnClosing = screen.queries
+    .invalidateQueries()
+    .then(() => screen.queries.getQueryData(["accounts"]));
+  await screen.hear(2, null);
+  expect(await answer("overtaken")).toBe("before");
+  await answer("after");
+  expect(await shownOnClosing).toBe("after");
+});
+
 test("a refused read keeps what was shown, and is cut off until it is read", async () => {
   const screen = new Screen();
   await screen.hear(1, null);

@@ -76,8 +76,11 @@ async function readAgain(queries: QueryClient, moved: string[] | null): Promise<
     kind !== "execution" ||
     state.status === "error" ||
     moved.some((each) => each === id);
-  // A read already under way may have begun before the change.
-  await queries.cancelQueries({ predicate });
+  // A read under way may have begun before the change. Invalidating replaces any but a first one.
+  // Cancelling the others too would let a form that waits for them close over the old screen.
+  await queries.cancelQueries({
+    predicate: (query) => predicate(query) && query.state.data === undefined,
+  });
   await queries.invalidateQueries({ predicate });
 }
 
