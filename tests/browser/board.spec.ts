@@ -35,7 +35,11 @@ test("the day is pre-checked and exported, and an auditor changes nothing", asyn
   await desk.button("Sign out").click();
   await desk.enterAs("Dora Queiroz");
   await permits.open("WP-1002");
-  await expect(page.getByRole("article").getByRole("button")).toHaveText([/^What if I swap/]);
+  const offered = page.getByRole("article").getByRole("button");
+  await expect(offered).toHaveText([/^What if I swap/, "TQ-12"]);
+  await desk.button("TQ-12").click();
+  await expect(permits.form).toContainText("Confirmed by");
+  await expect(permits.form.getByRole("button")).toHaveText(["croqui.png", "Close"]);
 });
 
 test("an alarm next door suspends the permit, and raises an alert with its reason", async ({

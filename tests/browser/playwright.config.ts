@@ -19,6 +19,7 @@ export default defineConfig({
     timezoneId: "Asia/Tokyo",
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: systemChromium(),
+    // A pause after each action exposes a test that holds only while its screen is still loading.
+    launchOptions: { ...systemChromium(), slowMo: Number(process.env.AVAL_PAUSE_MS ?? 0) },
   },
 });

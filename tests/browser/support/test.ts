@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 import { test as base, expect, type Page } from "@playwright/test";
 
 import { Desk } from "./desk";
@@ -74,6 +76,15 @@ async function atDesk(
       () => undefined,
     );
   });
+
+  // Calls that arrive late and out of order expose a test that acts before its screen is ready.
+  const mostLagMs = Number(process.env.AVAL_LAG_MS ?? 0);
+  if (mostLagMs > 0) {
+    await page.route("**/api", async (route) => {
+      await sleep(Math.random() * mostLagMs);
+      await route.fallback();
+    });
+  }
 
   await page.clock.install();
   await page.goto(server.url);
