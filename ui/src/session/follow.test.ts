@@ -58,9 +58,9 @@ test("an execution is read again only if it moved", async () => {
 });
 
 /** A read whose answers the test gives, in the order that they were asked for. */
-function slowRead({ queries }: Screen) {
+function slowRead({ queries }: Screen): (answer: string) => Promise<unknown> {
   const answers: ((answer: string) => void)[] = [];
-  const queryFn = () => new Promise<string>((resolve) => answers.push(resolve));
+  const queryFn = (): Promise<string> => new Promise((resolve) => answers.push(resolve));
   new QueryObserver(queries, { queryKey: ["accounts"], queryFn }).subscribe(() => undefined);
   return async (answer: string) => {
     answers.shift()?.(answer);
