@@ -1,16 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import { type Ask, type Export, type FilePart, saveFile } from "@/backend";
 import { Button } from "@/components/Button";
-import { Modal } from "@/components/Modal";
-import { ErrorNotice, Notice } from "@/components/Notice";
-import { useSession } from "@/session/SessionProvider";
+
+import { DownloadOutcome } from "./DownloadOutcome";
+import { type Download, useDownload } from "./useDownload";
 
 interface Props {
-  /** An export, or another way to get a file. */
-  what: Export | ((ask: Ask) => Promise<FilePart>);
+  what: Download;
   variant?: "plain" | "link";
   children: ReactNode;
 }
@@ -18,11 +15,7 @@ interface Props {
 /** Saves an export that has no options. The desktop has no downloads bar, so it shows the path. */
 export function DownloadButton({ what, variant, children }: Props): ReactElement {
   const { t } = useTranslation();
-  const { ask } = useSession();
-  const save = useMutation({
-    mutationFn: async () =>
-      saveFile(await (typeof what === "function" ? what(ask) : ask({ type: "export", what })), ask),
-  });
+  const save = useDownload(what);
   const path = save.data?.path ?? null;
   return (
     <>
@@ -30,21 +23,12 @@ export function DownloadButton({ what, variant, children }: Props): ReactElement
         {children}
       </Button>
       {(save.isError || path !== null) && (
-        <Modal title={t("exports.title")} onClose={save.reset}>
-          <div className="stack padded">
-            <ErrorNotice error={save.error} />
-            {path !== null && (
-              <Notice tone="DONE" icon="check" role="status">
-                {t("exports.saved", { path })}
-              </Notice>
-            )}
-            <div className="row end">
-              <Button autoFocus onPress={save.reset}>
-                {t("common.close")}
-              </Button>
-            </div>
-          </div>
-        </Modal>
+        <DownloadOutcome
+          title={t("exports.title")}
+          saved={save.data}
+          error={save.error}
+          onClose={save.reset}
+        />
       )}
     </>
   );

@@ -34,6 +34,21 @@ export const en = {
   saved: "Saved as {{path}}",
   downloaded: "Sent to your browser’s downloads as {{name}}",
   incomplete: "{{problem}}\nThe file {{path}} is incomplete. Do not use it.",
+  certificate: {
+    offer: "Sign with a certificate…",
+    title: "Sign {{permit}} with a certificate",
+    about:
+      "The permit’s PDF gets a digital signature (PAdES) from your certificate, or the site’s.",
+    choose: "Choose the certificate…",
+    kinds: "A .pfx or .p12 file, such as an ICP-Brasil A1.",
+    none: "Choose the certificate’s file first.",
+    tooLarge: "{{name}} is over {{most}} kB, which is too large for a certificate.",
+    password: "Certificate’s password",
+    notKept: "The file and its password are used once, and are not kept.",
+    untried:
+      "This has not been tried with a real ICP-Brasil certificate. Check the signed PDF in a validator before you rely on it.",
+    action: "Sign and download",
+  },
 };
 
 export const ptBR: typeof en = {
@@ -72,4 +87,19 @@ export const ptBR: typeof en = {
   saved: "Salvo em {{path}}",
   downloaded: "Enviado aos downloads do navegador como {{name}}",
   incomplete: "{{problem}}\nO arquivo {{path}} está incompleto. Não o use.",
+  certificate: {
+    offer: "Assinar com certificado…",
+    title: "Assinar {{permit}} com certificado",
+    about:
+      "O PDF da permissão recebe uma assinatura digital (PAdES) com o seu certificado, ou o da unidade.",
+    choose: "Escolher o certificado…",
+    kinds: "Um arquivo .pfx ou .p12, como um A1 da ICP-Brasil.",
+    none: "Escolha primeiro o arquivo do certificado.",
+    tooLarge: "{{name}} tem mais de {{most}} kB, o que é demais para um certificado.",
+    password: "Senha do certificado",
+    notKept: "O arquivo e a senha são usados uma única vez, e não ficam guardados.",
+    untried:
+      "Isto não foi testado com um certificado ICP-Brasil real. Confira o PDF assinado em um validador antes de confiar nele.",
+    action: "Assinar e baixar",
+  },
 };
