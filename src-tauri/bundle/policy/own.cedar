@@ -30,6 +30,8 @@ when {
   principal.roles.contains("field") && context.ties.contains("crew") &&
   [
     Capability::"checklist.save", Capability::"workPermit.accept", Capability::"gasTest.record",
-    Capability::"workPermit.suspend", Capability::"workPermit.handBack", Capability::"attachment.add"
+    Capability::"workPermit.suspend", Capability::"workPermit.handBack", Capability::"attachment.add",
+    Capability::"briefing.record", Capability::"entry.record", Capability::"entry.count", Capability::"lock.record",
+    Capability::"workPermit.inspect"
   ].contains(resource)
 };

@@ -6,7 +6,8 @@ permit (principal, action == Action::"change", resource)
 when {
   principal.roles.contains("approver") &&
   [
-    Capability::"riskAnalysis.approve", Capability::"asset.confirm", Capability::"alert.acknowledge"
+    Capability::"riskAnalysis.approve", Capability::"asset.confirm", Capability::"alert.acknowledge",
+    Capability::"workPermit.replace", Capability::"lock.remove"
   ].contains(resource)
 };
 

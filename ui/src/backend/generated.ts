@@ -95,6 +95,15 @@ export type Area = {
 id?: string, name?: string, adjacent?: Array<string>, alarm?: boolean, alarmReason?: string, alarmSince?: string, };
 export type AssetFile = { id: string, records: { [key in string]: Array<{ [key in string]: JsonValue }> }, };
 export type Assets = { rows: Array<AssetFile>, total: number, };
+export type AtWork = { employeeId: string, name: string | null, 
+/**
+ * In words.
+ */
+roles: Array<string>, 
+/**
+ * They do the work, so they are who hangs a lock and goes in.
+ */
+isWorker: boolean, isAttendant: boolean, isFireWatch: boolean, isBriefed: boolean, hasLockOn: boolean, };
 export type Atmosphere = { 
 /**
  * Those of the execution's own bundle.
@@ -168,6 +177,11 @@ problem: string | null,
  * Then Aval keeps none, and the rest says nothing: the site is backed up with its database.
  */
 inCluster: boolean, };
+export type Bar = { label: string, count: number, 
+/**
+ * Each once, though it may count more than once.
+ */
+permits: Array<string>, };
 export type Board = { day: string, areas: Array<Area>, 
 /**
  * Every open or handed-back permit, every draft with no dates, and all others that are unfinished and
@@ -272,6 +286,16 @@ executions: Array<string> | null,
  * In the answer to `acceptStore`: what must be recorded again, as sentences.
  */
 remark?: string, };
+export type Chart = { id: ChartId, title: string, 
+/**
+ * A sentence on what is counted, with the total or the median.
+ */
+summary: string, 
+/**
+ * Largest first, unless they have an order of their own. None if there was nothing to count.
+ */
+bars: Array<Bar>, };
+export type ChartId = "work" | "area" | "firm" | "timeToRelease" | "blocks" | "suspensions" | "badReadings" | "late";
 export type ChecklistItem = { id: string, text: string, mayNotApply: boolean, };
 export type Choice = { value: string, label: string, };
 export type Choices = { people: Array<Choice>, approvers: Array<Choice>, areas: Array<Choice>, rules: Array<Choice>, agents: Array<Choice>, };
@@ -394,6 +418,7 @@ export type Difference = { file: string,
  * In the unified format, without its two lines of heading.
  */
 patch: string, };
+export type Direction = "IN" | "OUT";
 export type Doorbell = { 
 /**
  * The executions that need this person.
@@ -560,7 +585,20 @@ evidence: Array<EvidenceView>, history: Array<HistoryLine>,
  * The hash of the bundle that it pinned.
  */
 bundle: string, };
-export type Export = { "type": "pack", filter: Filter, health: boolean, } | { "type": "report", execution: string, health: boolean, } | { "type": "executions", filter: Filter, format: TableFormat, } | { "type": "timeline", permit: string, format: TableFormat, } | { "type": "permit", permit: string, } | { "type": "blankPermit" } | { "type": "board", day: string | null, format: TableFormat, } | { "type": "people", format: TableFormat, } | { "type": "person", id: string, } | { "type": "attachment", id: string, person?: string, } | { "type": "unlistedAssets", format: TableFormat, } | { "type": "backup" };
+export type Export = { "type": "pack", filter: Filter, health: boolean, } | { "type": "report", execution: string, health: boolean, } | { "type": "executions", filter: Filter, format: TableFormat, } | { "type": "timeline", permit: string, format: TableFormat, } | { "type": "permit", permit: string, 
+/**
+ * Where the site is served, such as `https://aval.example`. Its QR code then opens the job page.
+ */
+address?: string, 
+/**
+ * To have it signed as PAdES. It is used for this one file, and not kept.
+ */
+certificate?: SigningCertificate, } | { "type": "muster" } | { "type": "handover" } | { "type": "figures", from: string | null, to: string | null, format: TableFormat, } | { "type": "blankPermit" } | { "type": "board", day: string | null, format: TableFormat, } | { "type": "people", format: TableFormat, } | { "type": "person", id: string, } | { "type": "attachment", id: string, person?: string, } | { "type": "unlistedAssets", format: TableFormat, } | { "type": "backup" };
+export type Fact = { label: string, value: string, 
+/**
+ * The value lists telephone numbers, as someone typed them.
+ */
+isPhones: boolean, };
 export type Field = { name: string, label: string, hint: string | null, holds: Holds, 
 /**
  * It is a list of such values.
@@ -633,6 +671,15 @@ export type FieldView = { label: string,
  * Null where the source's value was unreadable.
  */
 value: string | null, };
+export type Figures = { from: string, to: string, charts: Array<Chart>, 
+/**
+ * Of the permits behind the bars, by id.
+ */
+titles: { [key in string]: string }, 
+/**
+ * Why they may be incomplete, in sentences.
+ */
+problems: Array<string>, };
 export type FilePart = { 
 /**
  * Safe to save under.
@@ -708,6 +755,19 @@ closed: string | null, taskId: string, provenance: Provenance,
  * Of one that does not pass.
  */
 mend: Mend | null, };
+export type FireWatch = { 
+/**
+ * When the permit was handed back.
+ */
+since: string, 
+/**
+ * The earliest that the final inspection can be recorded.
+ */
+until: string, inspectedAt: string | null, 
+/**
+ * A name.
+ */
+inspectedBy: string | null, };
 export type Found = { rows: Array<FoundRow>, 
 /**
  * The `before` of the next page, if there is one.
@@ -1025,8 +1085,94 @@ runsOutAt: string | null,
  * For someone who sees only their own: what they should be told of, as the doorbell has it.
  */
 news?: string, };
-export type Isolation = { id?: string, permitId?: string, point?: string, state?: IsolationState, appliedBy?: string, verifiedBy?: string, };
+export type Inside = { 
+/**
+ * Or the plain name of someone who was found inside.
+ */
+employeeId: string, name: string | null, since: string, 
+/**
+ * A rescuer, or someone who went in against the rules.
+ */
+found: boolean, };
+export type Isolation = { id?: string, permitId?: string, point?: string, state?: IsolationState, appliedBy?: string, verifiedBy?: string, 
+/**
+ * The permit for which it was applied and verified, if another.
+ */
+sharedFrom?: string, };
 export type IsolationState = "PLANNED" | "APPLIED" | "VERIFIED" | "REMOVED";
+export type JobView = { permit: Permit, 
+/**
+ * A name.
+ */
+area: string | null, 
+/**
+ * The server's clock, when it answered.
+ */
+at: string, signal: Signal, headline: string, 
+/**
+ * Why the work must stop or cannot start, in sentences.
+ */
+reasons: Array<string>, 
+/**
+ * Its work is done inside a confined space.
+ */
+isEntered: boolean, 
+/**
+ * False while nobody has said who is inside. `inside` is then only those who are known to be.
+ */
+isCounted: boolean, 
+/**
+ * Longest first.
+ */
+inside: Array<Inside>, 
+/**
+ * Each person once, in the permit's order.
+ */
+crew: Array<AtWork>, 
+/**
+ * What keeps everyone from going in now, such as a gas test that is needed. Sentences.
+ */
+entryBars: Array<string>, 
+/**
+ * On its isolations, whichever permit they were hung under.
+ */
+locks: Array<LockView>, 
+/**
+ * The other unfinished permits that list one of its isolation points.
+ */
+sharing: Array<SharingPermit>, 
+/**
+ * The isolations that `isolation.share` would take from those.
+ */
+shareable: Array<Isolation>, 
+/**
+ * The latest at each point, newest first.
+ */
+gasTests: Array<GasTest>, 
+/**
+ * When the next gas test is due, while work that needs them is accepted.
+ */
+retestAt: string | null, 
+/**
+ * Of its approved analyses.
+ */
+hazards: Array<Hazard>, 
+/**
+ * Who rescues, how soon, and the emergency phones.
+ */
+emergency: Array<Fact>, 
+/**
+ * What the rules have to tell the crew, such as the controls for a clash. Sentences.
+ */
+notices: Array<string>, 
+/**
+ * Of hot work that has been handed back.
+ */
+fireWatch: FireWatch | null, 
+/**
+ * The types of change that the caller may make to it as it stands, and `print`.
+ */
+may: Array<string>, };
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 export type Language = "en" | "pt-BR";
 export type Line = { 
@@ -1062,6 +1208,7 @@ server: string | null,
  */
 maySetUp: boolean, sharing: Sharing | null, };
 export type LinkKind = "OWN" | "JOINED" | "BROWSER";
+export type LockView = { permitId: string, employeeId: string, name: string | null, since: string, };
 export type LookedUp = { request: RequestView, 
 /**
  * `COMPLETED`, as a question that the agents answered is.
@@ -1140,6 +1287,28 @@ problem: string | null,
  */
 envelope: JsonValue, body: JsonValue, };
 export type ModelChoice = { name: string, inputPrice: number, outputPrice: number, };
+export type Muster = { at: string, 
+/**
+ * Each permit with someone inside, with nobody having said, or with a crew at work. By area.
+ */
+jobs: Array<MusterJob>, 
+/**
+ * Why it may be incomplete, in sentences.
+ */
+problems: Array<string>, };
+export type MusterJob = { permitId: string, title: string | null, status: PermitStatus | null, 
+/**
+ * A name.
+ */
+area: string | null, assets: Array<string>, isEntered: boolean, 
+/**
+ * False while nobody has said who is inside.
+ */
+isCounted: boolean, inside: Array<Inside>, 
+/**
+ * Those inside too.
+ */
+crew: Array<AtWork>, };
 export type NewAccount = { user: string, name: string, roles: Array<string>, employeeId: string | null, 
 /**
  * At least eight characters.
@@ -1247,7 +1416,11 @@ onPaper?: string,
 /**
  * The contractor that its requester worked for when it was saved.
  */
-firm?: string, };
+firm?: string, 
+/**
+ * The final inspection that ended its fire watch.
+ */
+inspectedAt?: string, inspectedBy?: string, };
 export type PermitFile = { permit: Permit, analyses: Array<RiskAnalysis>, 
 /**
  * Newest first.
@@ -1383,7 +1556,27 @@ export type RecordChange = { "type": "workPermit.save", permit: Permit,
 /**
  * For a new permit: the one that it is a copy of. That one's risk analyses are copied too, as drafts.
  */
-copyOf?: string, } | { "type": "workPermit.accept", id: string, by: string, } | { "type": "workPermit.suspend", id: string, reason: string, } | { "type": "workPermit.extend", id: string, endsAt: string | null, } | { "type": "workPermit.handOver", id: string, to: string, note: string, } | { "type": "workPermit.handBack", id: string, complete: boolean, 
+copyOf?: string, } | { "type": "workPermit.accept", id: string, by: string, 
+/**
+ * Those of the crew who were told the hazards and controls. Left out, it is all of them.
+ */
+briefed?: Array<string>, 
+/**
+ * Any hazard that was found at the job and is not in the analysis, with what was done about it.
+ */
+noticed?: string, } | { "type": "workPermit.suspend", id: string, reason: string, 
+/**
+ * When the work was stopped, if that was earlier.
+ */
+at?: string, } | { "type": "workPermit.replace", id: string, leaves: string, joins: string, } | { "type": "workPermit.inspect", id: string, by: string, } | { "type": "briefing.record", permitId: string, briefed: Array<string>, } | { "type": "entry.record", permitId: string, 
+/**
+ * Someone who is found inside, or comes out, may have a plain name here or in `name`.
+ */
+employeeId?: string, name?: string, direction: Direction, 
+/**
+ * By default, now.
+ */
+at?: string, found?: boolean, } | { "type": "entry.count", permitId: string, inside: Array<string>, } | { "type": "lock.record", permitId: string, employeeId: string, on: boolean, } | { "type": "lock.remove", permitId: string, employeeId: string, reason: string, } | { "type": "isolation.share", permitId: string, } | { "type": "workPermit.extend", id: string, endsAt: string | null, } | { "type": "workPermit.handOver", id: string, to: string, note: string, } | { "type": "workPermit.handBack", id: string, complete: boolean, 
 /**
  * The permit's fields that the bundle asks for at this step.
  */
@@ -1647,7 +1840,11 @@ seq: number, at: string, message: string,
  */
 milestone: boolean, taskId: string | null, evidenceId: string | null, };
 export type Report = { scenario: string, about: string, kind: CaseKind | null, passed: boolean, steps: Array<StepReport>, };
-export type Request = { "type": "sites" } | { "type": "startDemo", reset: boolean, } | { "type": "createSite", tenant: string, name: string, timeZone: string, admin: NewAccount, 
+export type Request = { "type": "sites" } | { "type": "startDemo", reset: boolean, 
+/**
+ * With a job under way, and a past for the figures.
+ */
+history?: boolean, } | { "type": "createSite", tenant: string, name: string, timeZone: string, admin: NewAccount, 
 /**
  * The others who will sign. Each should type their own passphrase.
  */
@@ -1680,7 +1877,11 @@ signer?: string, stop?: boolean, } | { "type": "acceptStore", reason: string, } 
  * A form's own token. Of the changes sent with it, one is made: the same again gets that one's answer, and
  * another is refused, for the `reason` `ALREADY_DONE`.
  */
-once?: string, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "description" } | { "type": "assets", search: string, } | { "type": "things", kind: string, search?: string, tags?: Array<string>, from?: number, } | { "type": "unlistedAssets" } | { "type": "attachments", of: Owner, owner: string, } | { "type": "attach", to: AttachedTo, name: string, data: Bytes, } | { "type": "submissions" } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "erasePerson", id: string, second: Second | null, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, 
+once?: string, 
+/**
+ * The approvers who sign a change that needs them. They need not be the person signed in.
+ */
+signers?: Array<Credentials>, } | { "type": "job", permit: string, } | { "type": "muster" } | { "type": "figures", from: string | null, to: string | null, } | { "type": "permit", permit: string, } | { "type": "tryPermit", permit: Permit, } | { "type": "board", day: string | null, precheck: boolean, } | { "type": "description" } | { "type": "assets", search: string, } | { "type": "things", kind: string, search?: string, tags?: Array<string>, from?: number, } | { "type": "unlistedAssets" } | { "type": "attachments", of: Owner, owner: string, } | { "type": "attach", to: AttachedTo, name: string, data: Bytes, } | { "type": "submissions" } | { "type": "areas" } | { "type": "findPeople", search: string, } | { "type": "people", search: string, expiring: boolean, from: number, } | { "type": "person", id: string, } | { "type": "erasePerson", id: string, second: Second | null, } | { "type": "import", sheet: Spreadsheet, apply: string | null, everyRecord: boolean, } | { "type": "imports" } | { "type": "backups" } | { "type": "backUpNow" } | { "type": "scheduleBackups", everyHours: number, keep: number, folder: string | null, } | { "type": "newRecoveryCode", second: Second | null, } | { "type": "accounts" } | { "type": "addAccount", account: NewAccount, second: Second | null, } | { "type": "changeAccount", user: string, roles: Array<string> | null, enabled: boolean | null, 
 /**
  * The roles as they were shown. If they have changed since, it is refused, for the `reason` `CHANGED`.
  */
@@ -1702,7 +1903,7 @@ text: string | null, foundBy: FoundBy | null,
  * The execution whose agent started this one.
  */
 startedFrom: string | null, };
-export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "lookedUp", "value": LookedUp } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "description", "value": Description } | { "type": "assets", "value": Assets } | { "type": "things", "value": Things } | { "type": "attachments", "value": Array<Attachment> } | { "type": "submissions", "value": Array<Submission> } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "backupFacts", "value": BackupFacts } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "doorbell", "value": Doorbell } | { "type": "link", "value": Link } | { "type": "error", "value": ApiError };
+export type Response = { "type": "sites", "value": Array<SiteView> } | { "type": "site", "value": SiteView } | { "type": "session", "value": Session } | { "type": "verification", "value": Verification } | { "type": "inbox", "value": Inbox } | { "type": "execution", "value": ExecutionView } | { "type": "lookedUp", "value": LookedUp } | { "type": "accounts", "value": Array<AccountView> } | { "type": "changes", "value": Changes } | { "type": "connections", "value": Connections } | { "type": "probes", "value": Array<Probe> } | { "type": "resumed", "value": Array<Resumed> } | { "type": "registry", "value": Registry } | { "type": "changed", "value": Changed } | { "type": "suite", "value": Suite } | { "type": "sandbox", "value": Sandbox } | { "type": "releases", "value": Releases } | { "type": "releaseFile", "value": ReleaseFile } | { "type": "settings", "value": Array<Setting> } | { "type": "permitFile", "value": PermitFile } | { "type": "job", "value": JobView } | { "type": "muster", "value": Muster } | { "type": "figures", "value": Figures } | { "type": "precheck", "value": Precheck } | { "type": "board", "value": Board } | { "type": "areas", "value": Array<Area> } | { "type": "description", "value": Description } | { "type": "assets", "value": Assets } | { "type": "things", "value": Things } | { "type": "attachments", "value": Array<Attachment> } | { "type": "submissions", "value": Array<Submission> } | { "type": "foundPeople", "value": Array<PersonBrief> } | { "type": "people", "value": People } | { "type": "personFile", "value": PersonFile } | { "type": "importReport", "value": ImportReport } | { "type": "imports", "value": Array<PastImport> } | { "type": "alerts", "value": Array<AlertView> } | { "type": "backups", "value": Backups } | { "type": "uploaded", "value": Uploaded } | { "type": "backupFacts", "value": BackupFacts } | { "type": "restored", "value": Restored } | { "type": "recoveryCode", "value": RecoveryCode } | { "type": "found", "value": Found } | { "type": "choices", "value": Choices } | { "type": "lines", "value": Lines } | { "type": "replay", "value": Replay } | { "type": "filePart", "value": FilePart } | { "type": "progress", "value": Progress } | { "type": "bundleFiles", "value": BundleFiles } | { "type": "bundleCheck", "value": BundleCheck } | { "type": "comparisons", "value": Comparisons } | { "type": "sideBySide", "value": SideBySide } | { "type": "doorbell", "value": Doorbell } | { "type": "link", "value": Link } | { "type": "error", "value": ApiError };
 export type Restored = { site: SiteView, 
 /**
  * What the person must know now, as sentences.
@@ -1794,6 +1995,11 @@ fingerprint: string,
  * Why it is not listening, if it is not.
  */
 problem: string | null, };
+export type SharingPermit = { permitId: string, status: PermitStatus | null, 
+/**
+ * Those that both permits list.
+ */
+points: Array<string>, };
 export type Side = { 
 /**
  * The number of the check that this is.
@@ -1821,7 +2027,13 @@ comparison: Comparison,
  * For the trees: of each, the tasks of the check that its side names.
  */
 before: ExecutionView, after: ExecutionView | null, };
+export type Signal = "GO_ON" | "STOP" | "NOT_YET" | "FIRE_WATCH" | "OVER";
 export type SignatureView = { by: Person, meaning: Meaning, at: string, reason: string | null, };
+export type SigningCertificate = { 
+/**
+ * Base64.
+ */
+data: Bytes, password: Secret, };
 export type SiteView = { tenant: string, name: string, 
 /**
  * An IANA name. Every time is shown in it.
@@ -2024,6 +2236,14 @@ returnsToService: Array<string>,
  * It must name the asset that it is done on.
  */
 namesAsset: Array<string>, 
+/**
+ * It is done inside a space, so who goes in and out is recorded.
+ */
+entered: Array<string>, 
+/**
+ * It closes only after a fire watch.
+ */
+fireWatched: Array<string>, 
 /**
  * By kind of work: the other kinds whose rules and checklists it has too.
  */

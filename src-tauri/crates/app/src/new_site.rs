@@ -5,11 +5,13 @@ use std::sync::Arc;
 use aval_engine::tenant::{Event, Profile};
 use aval_engine::{Account, Bundle, Instant, Tenant};
 use aval_protocol::Area;
-use aval_register::SiteFile;
+use aval_register::{PastJob, SiteFile, demo_in_two};
 use aval_runtime::Store;
+use aval_runtime::keys::SigningKey;
 use aval_runtime::store::Stream;
 
-use crate::problem::Outcome;
+use crate::problem::{Outcome, Problem};
+use crate::site::play_history;
 
 pub struct NewSite {
     bundle: Arc<Bundle>,
@@ -36,6 +38,21 @@ impl NewSite {
             events.push(Event::AccountCreated { account, by: None });
         }
         Ok(Self { bundle, tenant, events, records: Records::None })
+    }
+
+    /// The demo, with a past that ends before `now`, and a job under way. `key` is the installation's.
+    pub async fn write_demo_with_history(
+        mut self,
+        store: &Store,
+        key: &SigningKey,
+        now: Instant,
+    ) -> Outcome<()> {
+        let [before, after] = demo_in_two(&self.bundle.description, now).map_err(Problem::internal)?;
+        let (bundle, description) = (Arc::clone(&self.bundle), Arc::clone(&self.bundle.description));
+        self.records = Records::Demo(Box::new(before));
+        self.write(store, now - PastJob::SITE_AGE).await?;
+        Box::pin(play_history(store, key, bundle, now)).await?;
+        Ok(store.write(move |tx| aval_register::seed(tx, &description, now, &after)).await?)
     }
 
     pub async fn write(self, store: &Store, now: Instant) -> Outcome<()> {

@@ -19,6 +19,8 @@ use crate::progress::{BETWEEN_POLLS, watching};
 pub struct Client {
     host: Arc<Host>,
     server: Option<Remote>,
+    /// The server's, as it was given.
+    pub address: Option<String>,
     pub tenant: Option<String>,
     pub output: Output,
     pub user: Option<String>,
@@ -39,6 +41,7 @@ impl Client {
         }
         Ok(Self {
             host: Arc::new(Host::from_environment(args.data.clone())),
+            address: url.clone(),
             server: url.map(|url| Remote::new(&Address { url, fingerprint }, language)).transpose()?,
             tenant: args.tenant.clone(),
             output,
@@ -204,9 +207,16 @@ impl<'a> Saving<'a> {
 
 /// The approver of `--with`.
 pub fn approver(user: Option<String>) -> Result<Option<Second>, ApiError> {
-    let Some(user) = user else { return Ok(None) };
+    Ok(user.map(credentials_of).transpose()?.map(|credentials| Second::Approver { credentials }))
+}
+
+pub fn credentials_of(user: String) -> Result<Credentials, ApiError> {
     let passphrase = passphrase("AVAL_SECOND_PASSPHRASE", &[&format!("Passphrase of {user}: ")])?;
-    Ok(Some(Second::Approver { credentials: Credentials { user, passphrase } }))
+    Ok(Credentials { user, passphrase })
+}
+
+pub fn certificate_password() -> Result<Secret, ApiError> {
+    passphrase("AVAL_CERTIFICATE_PASSWORD", &["The certificate's password: "])
 }
 
 pub fn recovery_code() -> Result<Secret, ApiError> {

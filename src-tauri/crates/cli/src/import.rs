@@ -22,7 +22,7 @@ pub async fn run(client: &Client, command: Import) -> Result<Status, ApiError> {
     match command.past {
         None => import(client, command.sheet).await,
         Some(PastImports::Undo { id }) => {
-            permits::change(client, AnyChange::Fixed(RecordChange::UndoImport { id })).await
+            permits::change(client, AnyChange::Fixed(RecordChange::UndoImport { id }), Vec::new()).await
         }
         Some(PastImports::List) => {
             let (session, _) = client.sign_in().await?;

@@ -13,6 +13,7 @@ mod comparison;
 mod connections;
 mod executions;
 mod import;
+mod job;
 mod looking_back;
 mod output;
 mod package_files;
@@ -77,13 +78,18 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         client.only_here()?;
     }
     let outcome = match args.command {
-        Command::Demo { reset } => sites::demo(&client, reset).await,
+        Command::Demo { reset, history } => sites::demo(&client, reset, history).await,
         Command::Init(init) => sites::init(&client, init).await,
         Command::User(command) => accounts::run(&client, command).await,
         Command::Import(command) => import::run(&client, command).await,
-        Command::Change { change } => permits::change(&client, *change).await,
+        Command::Change { change, with } => permits::change(&client, *change, with).await,
         Command::Suspend { permit, reason } => {
-            permits::change(&client, AnyChange::Fixed(RecordChange::Suspend { id: permit, reason })).await
+            permits::change(
+                &client,
+                AnyChange::Fixed(RecordChange::Suspend { id: permit, reason, at: None }),
+                Vec::new(),
+            )
+            .await
         }
         Command::Board { day, precheck, out } => permits::board(&client, day, precheck, out).await,
         Command::People { search, expiring, out } => {
@@ -92,14 +98,10 @@ async fn live(args: Args, output: Output) -> Result<Status, ApiError> {
         Command::Plant { kind, search, unlisted: _ } => plant::list(&client, kind, search).await,
         Command::Attachment(command) => attachments::run(&client, command).await,
         Command::Person(command) => person::run(&client, command).await,
-        Command::Print { permit, out } => {
-            permits::save(
-                &client,
-                permit.map_or(Export::BlankPermit, |permit| Export::Permit { permit }),
-                out,
-            )
-            .await
-        }
+        Command::Print(args) => job::print(&client, args).await,
+        Command::Muster { out } => job::muster(&client, out).await,
+        Command::Handover { out } => permits::save(&client, Export::Handover, out).await,
+        Command::Report { period, out } => job::report(&client, period, out).await,
         Command::Backup(args) => backups::backup(&client, args).await,
         Command::Restore { file, with_recovery_code } => {
             backups::restore(&client, &file, with_recovery_code).await

@@ -1,4 +1,4 @@
-//! `change`, `suspend`, `board`, `people` and `print`.
+//! `change`, `suspend`, `board` and `people`.
 
 use std::path::PathBuf;
 
@@ -8,17 +8,24 @@ use aval_protocol::{
 use chrono::NaiveDate;
 use serde_json::json;
 
-use crate::client::Client;
+use crate::client::{Client, credentials_of};
 use crate::looking_back::save_table;
 use crate::output::{Status, code, table};
 use crate::print;
 
-pub async fn change(client: &Client, change: AnyChange) -> Result<Status, ApiError> {
-    let request = Request::Change { change, once: None };
-    let (session, _) = client.sign_in().await.map_err(|error| match request.stops_work() {
+pub async fn change(client: &Client, change: AnyChange, with: Vec<String>) -> Result<Status, ApiError> {
+    let needed = if let AnyChange::Fixed(change) = &change { change.signers_needed() } else { 0 };
+    let mut request = Request::Change { change, once: None, signers: None };
+    let (session, own) = client.sign_in().await.map_err(|error| match request.stops_work() {
         true => aval_host::refusal(error.code, "notStopped", error.message, client.language),
         false => error,
     })?;
+    if let Request::Change { signers, .. } = &mut request {
+        let own = (with.len() < needed).then_some(Ok(own));
+        let all: Vec<_> =
+            own.into_iter().chain(with.into_iter().map(credentials_of)).collect::<Result<_, _>>()?;
+        *signers = Some(all).filter(|all| !all.is_empty());
+    }
     let changed: Changed = client.send(Some(&session), request).await?;
     client.output.result(&changed, || {
         [format!("Recorded: {}.", changed.id)].into_iter().chain(changed.remark.clone()).collect()

@@ -9,11 +9,11 @@ use crate::client::{Client, new_passphrase};
 use crate::output::{Status, usage};
 use crate::print;
 
-pub async fn demo(client: &Client, reset: bool) -> Result<Status, ApiError> {
+pub async fn demo(client: &Client, reset: bool, history: bool) -> Result<Status, ApiError> {
     if client.tenant.as_ref().is_some_and(|tenant| tenant != "demo") {
         return Err(usage("the demo's tenant is always `demo`"));
     }
-    let site: SiteView = client.send(None, Request::StartDemo { reset }).await?;
+    let site: SiteView = client.send(None, Request::StartDemo { reset, history: Some(history) }).await?;
     client.output.result(&site, || {
         let Some(demo) = &site.demo else { return Vec::new() };
         let stale = print::time(demo.stale_at, &site);

@@ -1,7 +1,7 @@
 //! An execution as a report: who allowed it, on what evidence, and under which rules.
 
-use aval_engine::{Hash, Instant, Phrase, Signed, Speech};
-use aval_protocol::{ExecutionView, FindingView, PermitView};
+use aval_engine::{Hash, Instant, Phrase, Signed, Speech, Statement};
+use aval_protocol::{ExecutionView, FindingView, LockView, PermitView};
 use serde_json::json;
 
 use crate::Unwritable;
@@ -35,6 +35,24 @@ impl Words<'_> {
         columns.map(|(share, key)| (share, self.of(key)))
     }
 
+    pub(crate) fn meaning(&self, Statement { meaning, reason, .. }: &Statement) -> String {
+        let meaning = self.0.word(&format!("meaning.{meaning:?}"));
+        [meaning].into_iter().chain(reason.clone()).collect::<Vec<_>>().join(": ")
+    }
+
+    pub(crate) fn lock_columns(&self) -> [(f32, String); 4] {
+        self.columns([(0.4, "name"), (0.2, "employee"), (0.2, "permit"), (0.2, "since")])
+    }
+
+    pub(crate) fn lock(&self, it: &LockView) -> [String; 4] {
+        [
+            it.name.clone().unwrap_or_default(),
+            it.employee_id.clone(),
+            it.permit_id.clone(),
+            self.time(it.since),
+        ]
+    }
+
     pub(crate) fn basis(&self, finding: &FindingView) -> String {
         finding
             .law
@@ -45,7 +63,7 @@ impl Words<'_> {
             .join("; ")
     }
 
-    pub(crate) fn permit(&self, permit: &PermitView) -> Vec<(String, String)> {
+    fn permit(&self, permit: &PermitView) -> Vec<(String, String)> {
         let hours = [permit.starts_at, permit.ends_at].map(|at| self.time(at)).join(" – ");
         let facts = [
             ("description", permit.description.clone().unwrap_or_default()),
@@ -111,15 +129,7 @@ pub fn report(
     if !proof.signatures.is_empty() {
         sheet.heading(&words.of("signatures"));
         let rows = proof.signatures.iter().map(|(name, Signed { statement, .. })| {
-            let meaning = [speech.word(&format!("meaning.{:?}", statement.meaning))]
-                .into_iter()
-                .chain(statement.reason.clone());
-            [
-                name.clone(),
-                words.time(statement.at),
-                meaning.collect::<Vec<_>>().join(": "),
-                statement.key_id.clone(),
-            ]
+            [name.clone(), words.time(statement.at), words.meaning(statement), statement.key_id.clone()]
         });
         sheet.table(words.columns([(0.22, "name"), (0.18, "time"), (0.39, "meaning"), (0.21, "key")]), rows);
     }

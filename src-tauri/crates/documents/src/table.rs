@@ -23,6 +23,7 @@ pub struct Table {
 pub enum Cell {
     Text(String),
     Time(Instant),
+    Count(usize),
 }
 
 impl Table {
@@ -65,6 +66,7 @@ impl Table {
         for row in &self.rows {
             out.write_record(row.iter().map(|cell| match cell {
                 Cell::Text(text) => inert(text),
+                Cell::Count(count) => count.to_string(),
                 Cell::Time(at) => self.local(at).format("%Y-%m-%d %H:%M:%S").to_string(),
             }))?;
         }
@@ -84,6 +86,7 @@ impl Table {
                         column,
                         text.chars().take(LONGEST_CELL_CHARS).collect::<String>(),
                     ),
+                    Cell::Count(count) => sheet.write_number(row, column, *count as f64),
                     Cell::Time(at) => {
                         sheet.write_number_with_format(row, column, serial(self.local(at)), &time)
                     }

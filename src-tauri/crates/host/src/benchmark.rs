@@ -101,7 +101,7 @@ async fn one_release(host: Arc<Host>, token: String, id: String) -> Result<Durat
             .told(&without_site(Language::English)));
     }
     let closing = [
-        RecordChange::Suspend { id: id.clone(), reason: "The work is over".to_owned() },
+        RecordChange::Suspend { id: id.clone(), reason: "The work is over".to_owned(), at: None },
         RecordChange::HandBack { id: id.clone(), complete: true, fields: None },
         RecordChange::Close { id: id.clone() },
     ];
@@ -110,7 +110,7 @@ async fn one_release(host: Arc<Host>, token: String, id: String) -> Result<Durat
             &host,
             token,
             &id,
-            Request::Change { change: aval_protocol::AnyChange::Fixed(change), once: None },
+            Request::Change { change: aval_protocol::AnyChange::Fixed(change), once: None, signers: None },
         )
         .await?;
     }
@@ -123,7 +123,7 @@ impl Host {
         let _alone =
             folder.lock()?.ok_or_else(|| Problem::invalid(aval_engine::Phrase::new("site.inUse")))?;
         if !folder.may_hold_store() {
-            create_demo(&folder).await?;
+            create_demo(&folder, false).await?;
         }
         folder.migrate().await?;
         let tenant = folder.tenant().await?;

@@ -22,7 +22,7 @@ pub(crate) fn short_name(tenant: &str) -> Outcome<&str> {
 }
 
 impl Owner {
-    pub(crate) async fn start_demo(&self, reset: bool) -> Outcome<SiteView> {
+    pub(crate) async fn start_demo(&self, reset: bool, history: bool) -> Outcome<SiteView> {
         if reset || !self.folder.may_hold_store() {
             // A damaged demo may be thrown away, but not one that a newer version made.
             if let Err(newer @ StoreError::TooNew(_)) = self.folder.locked_reader() {
@@ -31,7 +31,7 @@ impl Owner {
             let _closed = self.closed().await;
             // Another call may have made the demo while this one waited.
             if reset || !self.folder.may_hold_store() {
-                create_demo(&self.folder).await?;
+                create_demo(&self.folder, history).await?;
             }
         }
         Ok(site_view(&self.folder.tenant().await?))
@@ -98,11 +98,11 @@ async fn create_site(
         new_site.events.push(Event::BackupsScheduled { schedule, by: admin });
     }
     new_site.records = Records::SetUp(areas);
-    install(folder, key, new_site).await.map(|()| code)
+    install(folder, key, new_site, false).await.map(|()| code)
 }
 
 /// Replaces the demo that is there, if one is.
-pub(crate) async fn create_demo(folder: &TenantFolder) -> Outcome<()> {
+pub(crate) async fn create_demo(folder: &TenantFolder, history: bool) -> Outcome<()> {
     let (site, stale_at) = demo_site(Clock::System.now()).map_err(Problem::internal)?;
     let key = SigningKey::from_bytes(&keys::random()?);
     let profile = Profile {
@@ -124,13 +124,17 @@ pub(crate) async fn create_demo(folder: &TenantFolder) -> Outcome<()> {
     });
     let mut new_site = NewSite::new(profile, shipped()?, try_join_all(accounts).await?)?;
     new_site.records = Records::Demo(Box::new(site));
-    install(folder, key, new_site).await
+    install(folder, key, new_site, history).await
 }
 
-async fn install(folder: &TenantFolder, key: SigningKey, new_site: NewSite) -> Outcome<()> {
+async fn install(folder: &TenantFolder, key: SigningKey, new_site: NewSite, history: bool) -> Outcome<()> {
     let draft = folder.draft()?;
     let store = Store::open(&draft.path(), key.clone())?;
-    new_site.write(&store, Clock::System.now()).await?;
+    if history {
+        Box::pin(new_site.write_demo_with_history(&store, &key, Clock::System.now())).await?;
+    } else {
+        new_site.write(&store, Clock::System.now()).await?;
+    }
     store.checkpoint().await?;
     drop(store);
     folder.put_in_place(draft, &key, None).await.map(drop)

@@ -25,9 +25,10 @@ pub(crate) fn route(request: Request) -> Route {
                 answer(async move { it.data.sites(it.network.unwrap_or(&Served::everything())).await })
             }),
         ),
-        Request::StartDemo { reset } => {
-            (WhileSettingUp, no_token(Home::Demo, move |it| answer(it.owner.start_demo(reset))))
-        }
+        Request::StartDemo { reset, history } => (
+            WhileSettingUp,
+            no_token(Home::Demo, move |it| answer(it.owner.start_demo(reset, history == Some(true)))),
+        ),
         Request::CreateSite { tenant, name, time_zone, admin, people, areas, bundle, backup_folder } => {
             let people = [admin].into_iter().chain(people).collect();
             (
@@ -168,8 +169,16 @@ pub(crate) fn route(request: Request) -> Route {
         }
 
         // The site's records.
-        Request::Change { change, once } => {
-            (Yes, read_write(CaseByCase, |it| answer(it.site.change(it.caller, change, once))))
+        Request::Change { change, once, signers } => (
+            Yes,
+            read_write(CaseByCase, |it| {
+                answer(it.site.change(it.caller, change, once, signers.unwrap_or_default()))
+            }),
+        ),
+        Request::Job { permit } => (Yes, read_write(read_or_own(&permit), |it| answer(it.reads.job(permit)))),
+        Request::Muster => (Yes, read_write(may_on(&[Read], "muster"), |it| answer(it.reads.muster()))),
+        Request::Figures { from, to } => {
+            (Yes, read_write(may_on(&[Read], "figures"), move |it| answer(it.reads.figures(from, to))))
         }
         Request::Import { sheet, apply, every_record } => (
             Yes,
@@ -382,10 +391,26 @@ pub(crate) fn route(request: Request) -> Route {
         Request::Export { what: Export::Backup } => {
             (Yes, read_write(may(&[Administer]), |it| answer(it.export_backup())))
         }
-        Request::Export { what: Export::Permit { permit } } => (
+        Request::Export { what: Export::Permit { permit, address, certificate } } => (
             Yes,
             read_write(may_on(&[Read], "export"), |it| {
-                it.download(move |file| it.reads.export_permit(permit, file))
+                it.download(move |file| it.reads.export_permit(permit, (address, certificate), file))
+            }),
+        ),
+        Request::Export { what: Export::Muster } => (
+            Yes,
+            read_write(may_on(&[Read], "export"), |it| it.download(move |file| it.reads.export_muster(file))),
+        ),
+        Request::Export { what: Export::Handover } => (
+            Yes,
+            read_write(may_on(&[Read], "export"), |it| {
+                it.download(move |file| it.reads.export_handover(file))
+            }),
+        ),
+        Request::Export { what: Export::Figures { from, to, format } } => (
+            Yes,
+            read_write(may_on(&[Read], "export"), move |it| {
+                it.download(move |file| it.reads.export_figures((from, to), format, file))
             }),
         ),
         Request::Export { what: Export::Board { day, format } } => (

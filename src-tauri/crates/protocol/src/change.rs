@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use ts_rs::TS;
 
 use crate::records::{Area, Employee, GasTest, Isolation, Permit, RiskAnalysis};
-use crate::{Fields, RecordKind};
+use crate::{Direction, Fields, RecordKind};
 
 /// `id` is the permit's, unless the type names another kind of record. An edit says what it saw, by the record's `version` or
 /// by `was`, the record as it was shown. If that has changed since, it is refused, for the `reason` `CHANGED`.
@@ -26,9 +26,68 @@ pub enum RecordChange {
     },
     /// `by` is the employee id of one of the crew. Every rule that applies at acceptance is checked first.
     #[serde(rename = "workPermit.accept")]
-    Accept { id: String, by: String },
+    Accept {
+        id: String,
+        by: String,
+        /// Those of the crew who were told the hazards and controls. Left out, it is all of them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        briefed: Option<Vec<String>>,
+        /// Any hazard that was found at the job and is not in the analysis, with what was done about it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        noticed: Option<String>,
+    },
     #[serde(rename = "workPermit.suspend")]
-    Suspend { id: String, reason: String },
+    Suspend {
+        id: String,
+        reason: String,
+        /// When the work was stopped, if that was earlier.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        at: Option<Instant>,
+    },
+    /// `joins` takes every role of `leaves`, and is checked as at release. It takes one approver in `signers`.
+    #[serde(rename = "workPermit.replace")]
+    Replace { id: String, leaves: String, joins: String },
+    /// The final inspection that ends the fire watch of hot work. `by` is the employee id of its fire watch.
+    #[serde(rename = "workPermit.inspect")]
+    Inspect { id: String, by: String },
+    /// More of the crew were told the hazards and controls, after it was accepted.
+    #[serde(rename = "briefing.record")]
+    RecordBriefing { permit_id: String, briefed: Vec<String> },
+    /// Going in is checked. Coming out is never refused, nor is an entry marked `found`, which suspends the permit.
+    #[serde(rename = "entry.record")]
+    RecordEntry {
+        permit_id: String,
+        /// Someone who is found inside, or comes out, may have a plain name here or in `name`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        employee_id: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        name: Option<String>,
+        direction: Direction,
+        /// By default, now.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        at: Option<Instant>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        found: Option<bool>,
+    },
+    /// The attendant says who is inside a space of which that is not known. It takes nobody off the muster.
+    #[serde(rename = "entry.count")]
+    CountInside { permit_id: String, inside: Vec<String> },
+    /// Taking one off says that its owner did so in person.
+    #[serde(rename = "lock.record")]
+    RecordLock { permit_id: String, employee_id: String, on: bool },
+    /// The lock of someone who is absent. It takes two approvers in `signers`.
+    #[serde(rename = "lock.remove")]
+    RemoveLock { permit_id: String, employee_id: String, reason: String },
+    /// The permit takes each isolation at its points that is verified for another unfinished permit.
+    #[serde(rename = "isolation.share")]
+    ShareIsolations { permit_id: String },
     /// Asks for a later end, or with none withdraws the request. Checking the permit then starts the
     /// execution that can release it.
     #[serde(rename = "workPermit.extend")]
@@ -63,7 +122,7 @@ pub enum RecordChange {
     RecordGasTest { test: GasTest },
     #[serde(rename = "gasTest.void")]
     VoidGasTest { id: String, reason: String },
-    /// A point that is in place cannot be taken away while any unclosed permit lists it.
+    /// A point is not taken away under a lock, or while a permit that lists it has been released and is not finished.
     #[serde(rename = "isolation.save")]
     SaveIsolation {
         isolation: Isolation,
@@ -108,6 +167,31 @@ pub enum RecordChange {
     DeclineSubmission { id: String, reason: String },
     #[serde(rename = "attachment.withdraw")]
     WithdrawAttachment { id: String, reason: String },
+}
+
+impl RecordChange {
+    /// Of a briefing, an entry or a lock: its permit, and whom it is about.
+    pub fn at_the_job(&self) -> Option<(&str, Vec<&String>)> {
+        match self {
+            Self::RecordEntry { permit_id, employee_id, .. } => {
+                Some((permit_id, employee_id.iter().collect()))
+            }
+            Self::RecordLock { permit_id, employee_id, .. }
+            | Self::RemoveLock { permit_id, employee_id, .. } => Some((permit_id, vec![employee_id])),
+            Self::CountInside { permit_id, inside } => Some((permit_id, inside.iter().collect())),
+            Self::RecordBriefing { permit_id, .. } => Some((permit_id, Vec::new())),
+            _ => None,
+        }
+    }
+
+    /// How many approvers must sign it.
+    pub fn signers_needed(&self) -> usize {
+        match self {
+            Self::Replace { .. } => 1,
+            Self::RemoveLock { .. } => 2,
+            _ => 0,
+        }
+    }
 }
 
 /// `NAME.save` with the record under `NAME`, or `NAME.withdraw` with an `id` and a `reason`. A record that is saved

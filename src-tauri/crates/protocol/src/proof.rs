@@ -80,9 +80,26 @@ pub enum Export {
         permit: String,
         format: TableFormat,
     },
-    /// The PDF to post at the job, in the call's language. The permit must be in force.
+    /// The permit as a PDF, in the call's language, marked with its state.
     Permit {
         permit: String,
+        /// Where the site is served, such as `https://aval.example`. Its QR code then opens the job page.
+        #[serde(default)]
+        #[ts(optional)]
+        address: Option<String>,
+        /// To have it signed as PAdES. It is used for this one file, and not kept.
+        #[serde(default)]
+        #[ts(optional)]
+        certificate: Option<SigningCertificate>,
+    },
+    /// As a PDF.
+    Muster,
+    /// A PDF for the next shift: the open permits, people inside, isolations, locks and alerts.
+    Handover,
+    Figures {
+        from: Option<NaiveDate>,
+        to: Option<NaiveDate>,
+        format: TableFormat,
     },
     /// A PDF to fill in by hand, in an outage.
     BlankPermit,
@@ -110,6 +127,15 @@ pub enum Export {
     },
     /// The whole site, encrypted.
     Backup,
+}
+
+/// A PKCS #12 file (`.pfx` or `.p12`), such as an ICP-Brasil A1 certificate.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SigningCertificate {
+    /// Base64.
+    pub data: Bytes,
+    pub password: crate::Secret,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, TS, JsonSchema)]

@@ -41,7 +41,7 @@ macro_rules! records {
 }
 
 records! {
-    /// The register keeps the last eight fields itself, whatever a form sends.
+    /// The register keeps the fields from `extendTo` on itself, whatever a form sends.
     Permit {
         /// Left out, a new permit is given the next number.
         id: String,
@@ -75,8 +75,11 @@ records! {
         handed_back_at: Instant,
         /// The number of the paper form that it was issued on.
         on_paper: String,
- /// The contractor that its requester worked for when it was saved.
- firm: String,
+        /// The contractor that its requester worked for when it was saved.
+        firm: String,
+        /// The final inspection that ended its fire watch.
+        inspected_at: Instant,
+        inspected_by: String,
     }
     Member { employee_id: String, role: String }
     /// The register keeps `status`, `version`, `writtenBy` and `approvedBy` itself. An edit sends the `version` that it saw.
@@ -106,7 +109,16 @@ records! {
         voided_because: String,
     }
     /// A permit has one for each point.
-    Isolation { id: String, permit_id: String, point: String, state: IsolationState, applied_by: String, verified_by: String }
+    Isolation {
+        id: String,
+        permit_id: String,
+        point: String,
+        state: IsolationState,
+        applied_by: String,
+        verified_by: String,
+        /// The permit for which it was applied and verified, if another.
+        shared_from: String,
+    }
     Area {
         /// Left out for a new area.
         id: String,

@@ -15,6 +15,10 @@ pub enum Request {
     /// Needs no token. Answered by `site`.
     StartDemo {
         reset: bool,
+        /// With a job under way, and a past for the figures.
+        #[serde(default)]
+        #[ts(optional)]
+        history: Option<bool>,
     },
     /// Needs no token. Answered by `site`.
     CreateSite {
@@ -313,6 +317,21 @@ pub enum Request {
         #[serde(default)]
         #[ts(optional)]
         once: Option<String>,
+        /// The approvers who sign a change that needs them. They need not be the person signed in.
+        #[serde(default)]
+        #[ts(optional)]
+        signers: Option<Vec<Credentials>>,
+    },
+    /// Answered by `job`.
+    Job {
+        permit: String,
+    },
+    /// Answered by `muster`.
+    Muster,
+    /// Both days count. By default, this month. Answered by `figures`.
+    Figures {
+        from: Option<NaiveDate>,
+        to: Option<NaiveDate>,
     },
     /// Answered by `permitFile`.
     Permit {
@@ -477,6 +496,7 @@ impl Request {
             | Self::Disconnect { second, .. }
             | Self::ErasePerson { second, .. }
             | Self::ResetAccount { second, .. } => second.is_some(),
+            Self::Change { signers, .. } => signers.is_some(),
             _ => false,
         }
     }

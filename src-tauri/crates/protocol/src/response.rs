@@ -47,7 +47,7 @@ macro_rules! boxed {
     )*};
 }
 
-boxed!(ExecutionView, ReleaseFile, PermitFile, ImportReport, Replay, SideBySide);
+boxed!(ExecutionView, ReleaseFile, PermitFile, JobView, ImportReport, Replay, SideBySide);
 
 responses! {
     Sites(Vec<SiteView>),
@@ -70,11 +70,17 @@ responses! {
     ReleaseFile(Box<ReleaseFile>),
     Settings(Vec<Setting>),
     PermitFile(Box<PermitFile>),
+    Job(Box<JobView>),
+    Muster(Muster),
+    Figures(Figures),
     Precheck(Precheck),
     Board(Board),
     Areas(Vec<Area>),
     Description(Description),
-    Assets(Assets), Things(Things), Attachments(Vec<Attachment>), Submissions(Vec<Submission>),
+    Assets(Assets),
+    Things(Things),
+    Attachments(Vec<Attachment>),
+    Submissions(Vec<Submission>),
     FoundPeople(Vec<PersonBrief>),
     People(People),
     PersonFile(PersonFile),

@@ -4,7 +4,7 @@ use aval_engine::bundle::Description;
 use aval_engine::{Cause, Failure, Query};
 use serde_json::{Value, json};
 
-use crate::kind::{Kind, STATUSES, filing};
+use crate::kind::{Kind, OCCUPIED, STATUSES, filing};
 
 pub(crate) enum Operation<'a> {
     Get(Kind<'a>, &'a str),
@@ -27,6 +27,8 @@ impl<'a> Operation<'a> {
             "employee.get" => Self::Get(Kind::Employees, id),
             "workPermit.search" if query.args["testedLately"] == true => Self::Tested,
             "area.search" if let Some(id) = query.args["only"].as_str() => Self::Only(Kind::Areas, id),
+            "job.search" => Self::Only(Kind::Jobs, id),
+            "muster.search" => Self::Search(Kind::Jobs, vec![OCCUPIED.to_owned()]),
             "authorship.search" => Self::Authorship,
             "release.search" => Self::Releases,
             "workPermit.search" => {

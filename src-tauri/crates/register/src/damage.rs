@@ -28,6 +28,7 @@ pub fn put_in_doubt(
         Lost::These(records) => (true, records),
         Lost::Any => (false, all_that_counts(tx.db, description)?),
     };
+    let touches_a_job = !is_known || lost.iter().any(|it| it.kind == Kind::Jobs.name());
     let (mut records, mut in_doubt, mut latest) = (Vec::new(), InDoubt::new(), BTreeMap::new());
     for old in lost {
         let Some(kind) = description.kind(&old.kind).map(Kind::of) else {
@@ -54,6 +55,9 @@ pub fn put_in_doubt(
     }
     for some in records.chunks(RECORDS_PER_ENTRY) {
         tx.write_records(now, &RecordsWritten { why: why("inDoubt"), by: by.clone(), records: some.into() })?;
+    }
+    if touches_a_job {
+        crate::job::doubt_who_is_inside(tx, now, by)?;
     }
     Ok(in_doubt)
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::bundle::{Description, Owner};
-use aval_engine::{Execution, ExecutionState, Instant, Phrase, UserId};
-use aval_protocol::{Permit, RiskAnalysis};
+use aval_engine::{Execution, ExecutionState, Instant, Phrase, UserId, bare_tag};
+use aval_protocol::{Isolation, Permit, RiskAnalysis};
 use aval_runtime::store::{Db, RecordsWritten, StoreError, Term, Tx};
 use chrono::TimeDelta;
 use serde::Deserialize;
@@ -132,6 +132,17 @@ pub(crate) fn authorship(
     for it in field_history(db, permit)?.into_iter().filter(|it| !NOT_TYPING.contains(&it.why.code.as_str()))
     {
         add(&it.kind, Some(&it.record), None, it.by, it.at);
+    }
+    // A shared isolation rests on the word of whoever recorded it for the other permit.
+    for own in filed::<Isolation>(db, Kind::Isolations, permit)? {
+        let history = own.shared_from.map(|other| field_history(db, &other)).transpose()?;
+        let is_at_point = |it: &Written| {
+            let point = it.why.args.get("point").and_then(Value::as_str);
+            it.kind == Kind::Isolations.name() && point.map(bare_tag) == own.point.as_deref().map(bare_tag)
+        };
+        for it in history.into_iter().flatten().filter(is_at_point) {
+            add(&it.kind, own.id.as_deref(), None, it.by, it.at);
+        }
     }
     let signed = |seq| {
         db.records_outline::<Signed>(seq).map(|it| (it.events.into_iter().find_map(|it| it.by), it.header.at))

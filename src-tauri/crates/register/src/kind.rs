@@ -8,6 +8,10 @@ pub(crate) const STATUSES: [&str; 8] =
     ["DRAFT", "REQUESTED", "RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK", "CLOSED", "CANCELLED"];
 pub(crate) const OPEN: &str = "OPEN";
 pub(crate) const DECLINED: &str = "declined";
+/// What a job is filed under: someone is inside, or else a lock is on, or neither.
+pub(crate) const OCCUPIED: &str = "occupied";
+pub(crate) const LOCKED: &str = "locked";
+pub(crate) const IDLE: &str = "idle";
 pub(crate) const WITHDRAWN: &str = "withdrawn";
 
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +24,11 @@ pub enum Kind<'a> {
     Isolations,
     /// One that only the bundle knows.
     Plain(&'a RecordKind),
+    /// The register's own, wherever the permit is kept. The rules read it.
+    Jobs,
     // This kind and those after it are the register's own, and no capability reads them.
     Alerts,
+    Entries,
     Notes,
     Imports,
     Mappings,
@@ -72,6 +79,9 @@ impl<'a> Kind<'a> {
 
     /// The kind of record that a capability returns, if it is one of a site's reads.
     pub fn read_by(description: &'a Description, capability: &str) -> Option<Self> {
+        if ["job.search", "muster.search"].contains(&capability) {
+            return Some(Self::Jobs);
+        }
         let is_read =
             capability.ends_with(".search") || ["workPermit.get", "employee.get"].contains(&capability);
         description
@@ -89,6 +99,8 @@ impl<'a> Kind<'a> {
             Self::GasTests => "gasTests",
             Self::Isolations => "isolations",
             Self::Plain(kind) => &kind.plural,
+            Self::Jobs => "jobs",
+            Self::Entries => "entries",
             Self::Alerts => "alerts",
             Self::Notes => "notes",
             Self::Imports => "imports",
@@ -104,7 +116,7 @@ impl<'a> Kind<'a> {
 
     pub(crate) fn owner(self) -> Option<Owner> {
         match self {
-            Self::RiskAnalyses | Self::GasTests | Self::Isolations => Some(Owner::Permit),
+            Self::RiskAnalyses | Self::GasTests | Self::Isolations | Self::Entries => Some(Owner::Permit),
             Self::Plain(kind) => kind.of,
             _ => None,
         }
@@ -112,7 +124,7 @@ impl<'a> Kind<'a> {
 
     /// The permit on whose timeline the record belongs.
     pub(crate) fn permit_of(self, record: &Value) -> Option<&str> {
-        record[if matches!(self, Self::Permits) { "id" } else { "permitId" }].as_str()
+        record[if matches!(self, Self::Permits | Self::Jobs) { "id" } else { "permitId" }].as_str()
     }
 
     /// Whose record it is, for an employee's and for those of a plain kind.
@@ -136,6 +148,8 @@ impl<'a> Kind<'a> {
         let key = match self {
             _ if record.is_null() => Some(WITHDRAWN),
             Self::Tested => record["day"].as_str(),
+            Self::Jobs if !record["inside"][0].is_null() => Some(OCCUPIED),
+            Self::Jobs => Some(if record["locks"][0].is_null() { IDLE } else { LOCKED }),
             Self::Attachments => record["holder"].as_str(),
             Self::Requests => record["requestedBy"].as_str(),
             Self::Submissions => Some(if record["declinedBecause"].is_null() { OPEN } else { DECLINED }),

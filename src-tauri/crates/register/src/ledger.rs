@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 
 use crate::Kind;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) const LONGEST_NAME_CHARS: usize = 200;
@@ -166,7 +166,7 @@ pub fn filed<T: DeserializeOwned + Default>(
 }
 
 /// What goes with a change that the register cannot tell for itself, since another system may keep it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Enclosed {
     /// To undo an import: the people and the areas that an open permit names, which are never taken off the file.
     pub at_work: BTreeSet<String>,
@@ -174,9 +174,19 @@ pub struct Enclosed {
     pub permit: Value,
     /// The contractor that a permit's requester works for, or whose record is only being submitted.
     pub firm: Option<String>,
+    /// Of those whom a change at the job is about and who are on file, by id.
+    pub names: BTreeMap<String, String>,
+    /// The names of the approvers who have signed it.
+    pub signers: Vec<String>,
 }
 
-static NOTHING: Enclosed = Enclosed { at_work: BTreeSet::new(), permit: Value::Null, firm: None };
+static NOTHING: Enclosed = Enclosed {
+    at_work: BTreeSet::new(),
+    permit: Value::Null,
+    firm: None,
+    names: BTreeMap::new(),
+    signers: Vec::new(),
+};
 
 pub(crate) struct Ledger<'a> {
     pub db: Db<'a>,

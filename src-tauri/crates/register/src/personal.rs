@@ -39,7 +39,9 @@ pub fn changes_to(db: Db<'_>, person: &str) -> Result<Vec<(Instant, Option<UserI
 pub fn permits_of(db: Db<'_>, description: &Description, person: &str) -> Result<Vec<Value>, StoreError> {
     let (id, mut all) = (json!(person).to_string(), Vec::new());
     let of_permit = Vec::from_iter(
-        Kind::all(description).filter(|it| it.owner() == Some(aval_engine::bundle::Owner::Permit)),
+        Kind::all(description)
+            .chain([Kind::Entries])
+            .filter(|it| it.owner() == Some(aval_engine::bundle::Owner::Permit)),
     );
     for status in STATUSES.into_iter().chain([""]) {
         for (permit, _) in db.records(Kind::Permits.name(), status)? {

@@ -30,7 +30,7 @@ pub fn seed(
     at: Instant,
     site: &SiteFile,
 ) -> Result<(), StoreError> {
-    let records = Kind::all(description).flat_map(|kind| {
+    let records = Kind::all(description).chain([Kind::Jobs]).flat_map(|kind| {
         site.select(kind, |_, _| true)
             .map(move |(id, body)| record(kind, id, site.spelt_out(description, kind, body), Value::Null))
     });

@@ -83,7 +83,9 @@ pub fn restored(
         }
     }
     carried.suspended = suspend_all(&mut ledger, &why("restored"))?;
-    Ok(ledger.write(tx).map(|()| carried)?)
+    ledger.write(tx)?;
+    crate::job::doubt_who_is_inside(tx, now, by)?;
+    Ok(carried)
 }
 
 type Last<'a> = BTreeMap<(&'a String, &'a String), &'a Record>;
@@ -92,9 +94,10 @@ type Last<'a> = BTreeMap<(&'a String, &'a String), &'a Record>;
 fn permits_to_keep(ledger: &Ledger<'_>, last: &Last<'_>, has_gaps: bool) -> Verdict<BTreeSet<String>> {
     let mut permits = BTreeSet::new();
     for (it, permit) in last.values().filter_map(|it| it.topic.as_ref().map(|permit| (it, permit))) {
-        let is_begun = [Kind::GasTests, Kind::Isolations].iter().any(|kind| kind.name() == it.kind)
-            || (it.kind == Kind::Permits.name()
-                && !["DRAFT", "REQUESTED"].contains(&text(&it.body, "status")));
+        let is_begun =
+            [Kind::GasTests, Kind::Isolations, Kind::Jobs].iter().any(|kind| kind.name() == it.kind)
+                || (it.kind == Kind::Permits.name()
+                    && !["DRAFT", "REQUESTED"].contains(&text(&it.body, "status")));
         if has_gaps || is_begun || stored(ledger.db, Kind::Permits, permit)?.is_some() {
             permits.insert(permit.clone());
         }

@@ -37,7 +37,7 @@ impl SiteFile {
 
     /// Refuses a kind that the bundle lacks, since a misspelt one would hold records that nothing reads.
     pub fn known_to(self, description: &Description) -> Result<Self, String> {
-        let kinds: Vec<_> = Kind::all(description).map(Kind::name).collect();
+        let kinds: Vec<_> = Kind::all(description).chain([Kind::Jobs]).map(Kind::name).collect();
         match self.records.iter().find(|(key, value)| !kinds.contains(&key.as_str()) || !value.is_object()) {
             Some((key, _)) => Err(format!(
                 "{key}: expected records by id, under one of {}. Another kind needs a bundle that has it",

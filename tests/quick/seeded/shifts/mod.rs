@@ -90,7 +90,10 @@ impl Crew {
 
     /// Whether it was made. Many are refused, such as the acceptance of a permit that is not released.
     async fn change(&self, user: &str, change: Value) -> bool {
-        let made = self.site.change(&self.caller(user), serde_json::from_value(change).unwrap(), None).await;
+        let made = self
+            .site
+            .change(&self.caller(user), serde_json::from_value(change).unwrap(), None, Vec::new())
+            .await;
         let refusal = made.err().map(|problem| problem.code);
         assert!(
             matches!(refusal, None | Some(ErrorCode::Refused | ErrorCode::SegregationOfDuties)),

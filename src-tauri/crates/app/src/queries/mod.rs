@@ -25,6 +25,7 @@ use aval_runtime::store::{Db, Reader, Stream};
 use aval_runtime::{Bundles, Clock, StoreError};
 
 pub use self::jobs::Jobs;
+pub(crate) use self::search::period;
 use crate::access::{Caller, SignIn, Tokens};
 use crate::passphrase::check_passphrase;
 use crate::problem::Outcome;

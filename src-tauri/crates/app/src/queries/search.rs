@@ -17,7 +17,7 @@ pub(super) const LONGEST_PAGE: usize = 500;
 const MOST_CHOICES: usize = 5000;
 
 /// The instants from the start of the day `from` until the start of the day after `to`.
-pub(super) fn period(
+pub(crate) fn period(
     from: Option<NaiveDate>,
     to: Option<NaiveDate>,
     zone: Tz,

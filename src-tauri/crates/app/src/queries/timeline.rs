@@ -125,9 +125,10 @@ impl Snapshot<'_> {
             let Some(entry) = self.readable(seq, self.db.records_entry(seq), &mut lines)? else { continue };
             for RecordsWritten { why, by, records } in entry.events {
                 let why = why.with("by", by.map(|by| person(&self.viewer.tenant, &by).name));
-                for record in records.iter().filter(|record| {
-                    record.topic.as_ref().is_some_and(|own| Term::new("topic", own) == topic)
-                }) {
+                let is_own =
+                    |it: &&Record| it.topic.as_ref().is_some_and(|own| Term::new("topic", own) == topic);
+                // An entry is written beside its job, and one line tells of both.
+                for record in records.iter().filter(is_own).filter(|it| it.kind != Kind::Entries.name()) {
                     lines.push(self.record_row(&entry.header, &why, record, speech));
                 }
             }
@@ -147,6 +148,9 @@ impl Snapshot<'_> {
         match why.code.as_str() {
             "why.alert.raised" | "no.suspensionUnconfirmed" => told(LineKind::Alert, Tone::Failed),
             _ if record.kind == Kind::Alerts.name() => told(LineKind::Alert, Tone::Normal),
+            _ if [Kind::Jobs, Kind::Entries].iter().any(|it| it.name() == record.kind) => {
+                told(LineKind::Record, Tone::Normal)
+            }
             _ => {
                 let [before, after] = [&record.before, &record.body].map(|it| self.open(&record.kind, it));
                 Line {

@@ -1,11 +1,13 @@
 //! The watch's alerts, as people are shown them.
 
 use super::reads::Reads;
+use super::verdicts::is_in_force;
 use crate::keeping::{kept_by, may_change};
 use crate::problem::Outcome;
 use crate::views::person;
-use aval_engine::Speech;
+use aval_engine::{Phrase, Speech};
 use aval_protocol::{AlertView, Tone};
+use aval_register::job::Job;
 use aval_register::{Alert, open_alerts};
 
 impl Reads<'_> {
@@ -14,23 +16,29 @@ impl Reads<'_> {
         Ok(self.alert_views(&self.open_alerts().await?))
     }
 
-    /// Each open alert, with whether its permit has been stopped.
+    /// Each open alert, with whether its permit has been stopped. It names who is inside now, and then comes first.
     pub(super) async fn open_alerts(&self) -> Outcome<Vec<(Alert, bool)>> {
         let is_ours = kept_by(&self.tenant, "workPermit").is_none();
         let read = self.site.parts.store.quick().read(move |db| {
-            let status = |alert: Alert| {
+            let (occupied, mut all) = (Job::occupied(db)?, Vec::new());
+            for mut alert in open_alerts(db)? {
                 let permit = aval_register::stored(db, aval_register::Kind::Permits, &alert.permit_id)?;
-                Ok((
-                    alert,
-                    is_ours
-                        && permit.is_some_and(|permit| {
-                            permit["status"] != "RELEASED" && permit["status"] != "ACCEPTED"
-                        }),
-                ))
-            };
-            open_alerts(db)?.into_iter().map(status).collect::<Result<Vec<_>, _>>()
+                let is_stopped = is_ours && permit.is_some_and(|permit| !is_in_force(&permit));
+                let job = occupied.iter().find(|job| job.id == alert.permit_id);
+                alert
+                    .says
+                    .extend(job.map(|it| Phrase::new("watch.inside").with("people", it.names_inside())));
+                all.push((job.is_none(), (alert, is_stopped)));
+            }
+            all.sort_by_key(|(is_empty, _)| *is_empty);
+            Ok(all.into_iter().map(|(_, it)| it).collect())
         });
         Ok(read.await?)
+    }
+
+    pub(super) fn alert_title(&self, rule: &str) -> String {
+        let (speech, own) = (self.speech(), format!("alert.{rule}"));
+        Some(speech.word(&own)).filter(|word| *word != own).unwrap_or_else(|| speech.word(rule))
     }
 
     pub(super) fn alert_views(&self, alerts: &[(Alert, bool)]) -> Vec<AlertView> {
@@ -39,13 +47,9 @@ impl Reads<'_> {
         } else {
             may_change(&self.account, &self.tenant, &self.bundle)
         };
-        let (speech, may) = (self.speech(), |capability: &str| allowed.iter().any(|own| own == capability));
-        let title = |rule: &str| {
-            let own = format!("alert.{rule}");
-            Some(speech.word(&own)).filter(|word| *word != own).unwrap_or_else(|| speech.word(rule))
-        };
+        let may = |capability: &str| allowed.iter().any(|own| own == capability);
         let view = |(alert, stopped): (Alert, bool)| AlertView {
-            title: title(&alert.rule),
+            title: self.alert_title(&alert.rule),
             message: {
                 let speech = Speech { names: alert.names, ..self.speech() };
                 let must_stop = alert.stops && (stopped || alert.cleared_at.is_none());

@@ -13,9 +13,9 @@ use chrono::NaiveDate;
 use futures::{StreamExt, TryStreamExt};
 use serde_json::{Value, json};
 
-use super::judgement::{BRIEF_PATIENCE, Judge, SHOWN_FOR};
+use super::judgement::{Judge, SHOWN_FOR};
 use super::permits::is_overdue;
-use super::reads::Reads;
+use super::reads::{BRIEF_PATIENCE, Reads};
 use super::verdicts::is_in_force;
 use crate::problem::{Outcome, Problem};
 use crate::views::records;

@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use aval_engine::tenant::Refusal;
 use aval_engine::{Action, Answer, Cause, Failure, Hash, Phrase, Query};
-use aval_protocol::Permit;
-use aval_protocol::{AnyChange, Changed, ErrorCode, Owner, RecordChange};
-use aval_register::Enclosed;
+use aval_protocol::{AnyChange, Changed, Credentials, ErrorCode, Owner, Permit, RecordChange};
+use aval_register::job::Job;
+use aval_register::{Enclosed, open_alerts};
+use aval_runtime::store::Db;
 use aval_runtime::{Order, Route};
+use chrono::TimeDelta;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::judgement::BRIEF_PATIENCE;
-use super::reads::OPEN;
 use super::reads::Reads;
+use super::reads::{BRIEF_PATIENCE, OPEN};
 use super::{Caller, Site};
 use crate::keeping::{kept_by, kept_elsewhere, roles_allow};
 use crate::problem::{Outcome, Problem};
@@ -22,6 +23,9 @@ use crate::views::{records, text};
 
 /// These are faults of the request itself, whatever the records say.
 const MALFORMED: [&str; 3] = ["no.unknownField", "no.unknownValue", "no.malformed"];
+
+/// A stop that took longer than this to arrive says when it was made.
+const SENT_LATE: TimeDelta = TimeDelta::seconds(10);
 
 pub(super) fn absent(plural: &str, id: &str) -> Problem {
     Problem::refused(Phrase::new("no.absent").with("kind", format!("kind.{plural}")).with("id", id))
@@ -42,7 +46,13 @@ impl Site {
         Ok(reads)
     }
 
-    pub async fn change(&self, caller: &Caller, change: AnyChange, once: Option<String>) -> Outcome<Changed> {
+    pub async fn change(
+        &self,
+        caller: &Caller,
+        change: AnyChange,
+        once: Option<String>,
+        signers: Vec<Credentials>,
+    ) -> Outcome<Changed> {
         // Each try of one form counts as the same call.
         let request =
             once.as_ref().map_or(caller.request.clone(), |once| format!("{} {once}", caller.account.user));
@@ -58,14 +68,33 @@ impl Site {
         };
         let reads = self.reads_to_change(caller, &capability, &target).await?;
         let query = reads.query(&capability, args);
-        let (reads, enclosed) = reads.tied_to(caller, &query, change.as_ref(), &target).await?;
+        let (reads, mut enclosed) = reads.tied_to(caller, &query, change.as_ref(), &target).await?;
+        let needed = change.as_ref().map_or(0, RecordChange::signers_needed);
+        if signers.len() != needed {
+            let phrase = Phrase::new(format!("no.signers.{needed}"));
+            let code = if signers.len() < needed { ErrorCode::SecondNeeded } else { ErrorCode::InvalidInput };
+            return Err(Problem { code, phrase });
+        }
+        let signers = reads.signers(caller, signers, &target).await?;
         let order = Order { once, ..Order::default() };
         let mut changed = match &change {
-            Some(RecordChange::Suspend { id, reason }) => reads.suspend(caller, id, reason).await?,
+            Some(RecordChange::Suspend { id, reason, at }) => {
+                let earlier = at.filter(|at| !reason.trim().is_empty() && reads.now - *at > SENT_LATE);
+                let dated =
+                    earlier.map(|at| Phrase::new("job.stoppedAt").with("reason", reason).with("at", at));
+                reads.suspend(caller, id, &dated.map_or(reason.clone(), |it| reads.speech().say(&it))).await?
+            }
             _ if let Some(system) = kept_by(&reads.tenant, &capability) => {
                 return Err(kept_elsewhere(system));
             }
             Some(RecordChange::Accept { id, .. }) => reads.accept(caller, query, id).await?,
+            Some(RecordChange::Replace { id, leaves, joins }) => {
+                Box::pin(reads.replace(caller, (id, leaves, joins), &signers, (query, order))).await?
+            }
+            Some(other) if other.at_the_job().is_some() => {
+                enclosed.signers = signers.into_iter().map(|it| it.name).collect();
+                Box::pin(reads.change_job(caller, (other, &query), (enclosed, order))).await?
+            }
             None => {
                 let permit = reads.permit_of(&query).await?;
                 let file = Some(Arc::new(Enclosed { permit, ..enclosed }) as _);
@@ -91,6 +120,7 @@ impl Site {
             RecordChange::Cancel { id, .. }
             | RecordChange::HandBack { id, .. }
             | RecordChange::RecordPaper { id, .. }
+            | RecordChange::Replace { id, .. }
             | RecordChange::Extend { id, .. },
         ) = change
         {
@@ -100,8 +130,9 @@ impl Site {
         if capability == "record.supplement" {
             self.judgements.all().clear();
         }
-        // Ending work can clear an alert but raise none, so with no alert open the watch need not run.
-        if !ends_work || !reads.open_alerts().await.is_ok_and(|alerts| alerts.is_empty()) {
+        // With no alert open and nobody inside, ending work leaves the watch nothing to do.
+        let is_quiet = |db: Db<'_>| Ok(open_alerts(db)?.is_empty() && Job::occupied(db)?.is_empty());
+        if !ends_work || !self.parts.store.quick().read(is_quiet).await.unwrap_or(false) {
             let (stopped, remark) = Box::pin(self.watch_after_change(caller.language)).await;
             changed.remark =
                 remark.into_iter().chain(changed.remark).reduce(|first, second| format!("{first} {second}"));
@@ -127,11 +158,20 @@ impl Reads<'_> {
     }
 
     /// On Aval's authority, so it is for the register and never for the caller.
-    async fn permit_as_it_is(&self, id: &str) -> Outcome<Value> {
+    pub(super) async fn permit_as_it_is(&self, id: &str) -> Outcome<Value> {
         let own = self.site.own_reads(self.language).await?;
         match own.read(own.query("workPermit.get", json!({ "id": id }))).await.map_err(Problem::refused)? {
             Value::Null => Err(absent("permits", id)),
             permit => Ok(permit),
+        }
+    }
+
+    /// As `permit_as_it_is`, or null if its source gives no answer.
+    pub(super) async fn permit_if_answered(&self, id: &str) -> Outcome<Value> {
+        let own = self.site.own_reads(self.language).await?;
+        match own.read(own.query("workPermit.get", json!({ "id": id }))).await {
+            Ok(Value::Null) => Err(absent("permits", id)),
+            read => Ok(read.unwrap_or_default()),
         }
     }
 
@@ -233,6 +273,9 @@ impl Reads<'_> {
                 Err(Problem::invalid(why))
             }
             Answer::Failed(Failure { why: Some(why), .. }) => Err(Problem::refused(why)),
+            Answer::Failed(Failure { cause: Cause::Stale, .. }) => {
+                Err(Problem::refused(Phrase::new("no.changed")))
+            }
             Answer::Failed(Failure { cause: Cause::Denied, .. }) => Err(ErrorCode::NotPermitted.into()),
             Answer::Failed(failure) => Err(Problem {
                 code: ErrorCode::StorageFailed,

@@ -11,7 +11,8 @@ use aval_runtime::store::Stream;
 use aval_runtime::{Act, DriverError, StoreError, keys};
 use serde_json::json;
 
-use super::judgement::{BRIEF_PATIENCE, SHOWN_FOR};
+use super::judgement::SHOWN_FOR;
+use super::reads::BRIEF_PATIENCE;
 use super::verdicts::summary;
 use super::{Caller, Site};
 use crate::keeping::kept_by;

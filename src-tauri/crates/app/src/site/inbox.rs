@@ -10,8 +10,7 @@ use serde_json::{Value, json};
 
 use super::inbox_cache::Requested;
 use super::inbox_cache::SharedInbox;
-use super::judgement::BRIEF_PATIENCE;
-use super::reads::Reads;
+use super::reads::{BRIEF_PATIENCE, Reads};
 use super::verdicts::summary;
 use super::{Caller, Site};
 use crate::problem::{Outcome, Problem};

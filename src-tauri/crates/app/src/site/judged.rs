@@ -23,6 +23,10 @@ pub(super) struct Judgement {
     /// Of a release that could be signed: the hashes of the permit and of the other records that a vote binds.
     pub binds: Option<(Hash, Option<Hash>)>,
     pub names: BTreeMap<String, String>,
+    /// What the rules have to tell the crew, as phrases.
+    pub notices: Vec<Value>,
+    /// When its oldest gas test grows too old.
+    pub retest_at: Option<Instant>,
     /// Some connection was not waited for.
     pub is_cut_short: bool,
     pub tenant: Arc<Tenant>,

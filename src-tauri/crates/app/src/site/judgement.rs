@@ -1,13 +1,13 @@
 //! How one permit stands now. Every screen, the watch and the print ask here, and the answer is the release plan's
 //! own, at the moment in question. It is kept until something that it read changes, or time could alter it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use aval_engine::bundle::{Kind, Moment};
-use aval_engine::execution::{Call, World};
+use aval_engine::execution::Call;
 use aval_engine::{Account, Cause, Execution, Language};
 use aval_register::{RELEASE_PLAN, still_holds};
 use aval_runtime::store::Stream;
@@ -18,8 +18,6 @@ use super::judged::Judgement;
 use super::{Reads, Site};
 use crate::problem::Outcome;
 
-/// How long a connection is given, where others must not be kept waiting for it.
-pub(super) const BRIEF_PATIENCE: Duration = Duration::from_secs(2);
 /// How old a remote source's answer may be on a screen. Many screens ask at once, after every entry.
 pub(super) const SHOWN_FOR: TimeDelta = TimeDelta::seconds(1);
 /// A site's own rule may depend on the time in ways that cannot be foreseen.
@@ -115,8 +113,7 @@ impl Judge<'_> {
         let Reads { tenant, bundle, now, .. } = self.reads;
         let plan = bundle.plan_at(RELEASE_PLAN, moment).unwrap_or_default();
         let it = self.reads.preview(&self.previews, plan, id, &[]).await?;
-        let (scene, world) =
-            (self.reads.scene(&it), World { now: *now, tenant, bundle, holders: &BTreeMap::new() });
+        let (scene, world) = (self.reads.scene(&it), self.reads.world());
         let capability = |call: &Call| bundle.capabilities.get(&call.query.capability);
         let is_priced = it
             .calls
@@ -136,6 +133,8 @@ impl Judge<'_> {
             conflicts: scene.conflicts(),
             binds: scene.offered().map(|terms| (terms.content, terms.bound)),
             names: scene.names(),
+            notices: scene.notices_for_the_job(),
+            retest_at: scene.atmosphere(&[]).and_then(|it| it.fresh_until),
             is_cut_short: self.previews.patience.is_some()
                 && failed().any(|failure| failure.cause == Cause::Timeout),
             tenant: Arc::clone(tenant),

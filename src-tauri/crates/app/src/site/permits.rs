@@ -1,42 +1,24 @@
-//! One permit with all its records, trying one out, and printing it.
+//! One permit with all its records, and trying one out.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use aval_engine::bundle::Moment;
-use aval_engine::{Action, Answer, Execution, ExecutionState, Hash, Phrase, Query, Speech};
-use aval_protocol::ExecutionView;
+use aval_engine::{Action, Answer, Phrase, Query};
 use aval_protocol::PermitStatus::{Accepted, Cancelled, Closed, Released, Requested, Suspended};
-use aval_protocol::{
-    AnalysisStatus, Area, GasTest, HistoryLine, Owner, Permit, PermitFile, Precheck, RecordKind, RiskAnalysis,
-};
+use aval_protocol::{Area, GasTest, Owner, Permit, PermitFile, Precheck, RecordKind};
 use aval_register::RELEASE_PLAN;
 use aval_register::{steps_from, typed};
-use aval_runtime::store::{ExecutionRow, RecordsWritten, Stream, Term};
+use aval_runtime::store::ExecutionRow;
 use chrono::TimeDelta;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::judgement::BRIEF_PATIENCE;
-use super::reads::{OPEN, Reads};
+use super::reads::{BRIEF_PATIENCE, OPEN, Reads};
 use crate::keeping::may_change;
 use crate::problem::{Outcome, Problem};
-use crate::views::{Past, person, text};
+use crate::views::text;
 
 const EXECUTIONS_LOOKED_THROUGH: usize = 1000;
 const LARGEST_CREW: usize = 100;
-const NOTED: [&str; 6] = [
-    "why.workPermit.handOver",
-    "why.workPermit.suspend",
-    "why.workPermit.cancel",
-    "why.workPermit.recordPaper",
-    "why.suspensionSent",
-    "no.suspensionUnconfirmed",
-];
-const STOPS: [&str; 2] = ["why.workPermit.suspend", "why.suspensionSent"];
-/// The fields that change once a permit is released, or whose times may be written another way. The rest must
-/// equal what was signed.
-const MOVING: [&str; 8] =
-    ["version", "status", "started", "heldBy", "extendTo", "shiftFrom", "endsAt", "startsAt"];
 
 pub(super) fn is_overdue(permit: &Permit, now: aval_engine::Instant) -> bool {
     matches!(permit.status, Some(Released | Accepted | Suspended))
@@ -45,10 +27,6 @@ pub(super) fn is_overdue(permit: &Permit, now: aval_engine::Instant) -> bool {
 
 pub(super) fn awaits_release(permit: &Permit) -> bool {
     matches!(permit.status, Some(Requested | Suspended)) || permit.extend_to.is_some()
-}
-
-fn is_in_force(permit: &Permit, now: aval_engine::Instant) -> bool {
-    matches!(permit.status, Some(Released | Accepted)) && permit.ends_at.is_some_and(|end| now < end)
 }
 
 impl Reads<'_> {
@@ -93,7 +71,7 @@ impl Reads<'_> {
         let mut file = PermitFile {
             now,
             precheck: None,
-            notices: own.scene(&check).notices_for_the_job(),
+            notices: judgement.notices.iter().map(|said| own.speech_of(&judgement).value(said, "")).collect(),
             bad_readings,
             analyses: analyses.unwrap_or_default(),
             gas_tests: tests.unwrap_or_default(),
@@ -119,31 +97,6 @@ impl Reads<'_> {
         Ok(file)
     }
 
-    async fn notes(&self, permit: &str, names: &mut BTreeMap<String, String>) -> Outcome<Vec<HistoryLine>> {
-        let topic = Term::new("topic", permit);
-        let read = self.site.parts.store.reader().read(move |db| {
-            db.having(&topic)?.into_iter().map(|seq| db.records_entry(seq)).collect::<Result<Vec<_>, _>>()
-        });
-        let mut notes = Vec::new();
-        for entry in read.await?.into_iter().rev() {
-            for RecordsWritten { mut why, by, .. } in
-                entry.events.into_iter().filter(|it| NOTED.contains(&it.why.code.as_str()))
-            {
-                // Why work was stopped is often in the watch's words, which tell of other permits and of people.
-                if self.is_discreet && STOPS.contains(&why.code.as_str()) {
-                    why = Phrase::new("limited.stopped");
-                }
-                if let Some(id) = why.args.get("person").and_then(text) {
-                    names.extend(self.name_of(&id).await);
-                }
-                let (event, by) = (why.code.clone(), by.map(|by| person(&self.tenant, &by).name));
-                let message = Speech { names: names.clone(), ..self.speech() }.say(&why.with("by", by));
-                notes.push(HistoryLine { at: entry.header.at, event, message });
-            }
-        }
-        Ok(notes)
-    }
-
     pub(super) async fn name_of(&self, id: &str) -> Option<(String, String)> {
         let query = Query {
             fields: ["name"].into_iter().collect(),
@@ -164,7 +117,7 @@ impl Reads<'_> {
         });
         let awaits = awaits_release(permit);
         may.extend((awaits && self.bundle.allows(&self.account, Action::Check)).then(|| "check".to_owned()));
-        may.extend(is_in_force(permit, self.now).then(|| "print".to_owned()));
+        may.push("print".to_owned());
         may
     }
 
@@ -220,77 +173,4 @@ impl Reads<'_> {
             .scene(&self.preview(&self.previews(), RELEASE_PLAN, &id, &assumed).await?)
             .precheck(&over, self.is_discreet))
     }
-
-    /// The permit as a PDF, with how it stands now. It is refused unless the permit is in force and unchanged since it was signed.
-    pub(super) async fn print(&self, id: &str) -> Outcome<Vec<u8>> {
-        if let Some(reason) = self.tenant.halt() {
-            return Err(Problem::refused(Phrase::new(format!("no.{reason}"))));
-        }
-        let current = self.record("workPermit.get", id).await?;
-        if !is_in_force(&typed(&current), self.now) {
-            return Err(Problem::refused(Phrase::new("no.notInForce").with("id", id)));
-        }
-        let released =
-            self.checks_of(id).await?.into_iter().find(|row| row.state == ExecutionState::Completed);
-        let unsigned = || Problem::refused(Phrase::new("no.notAsSigned").with("id", id));
-        let (it, hash) = self.with_last_hash(released.ok_or_else(unsigned)?).await?;
-        let signed = it.concluded().and_then(|(check, _)| it.subject_of(check)).ok_or_else(unsigned)?;
-        if !is_as_signed(&current, &self.bundle.description.screen("permits", signed)) {
-            return Err(unsigned());
-        }
-        let analyses = self.list::<RiskAnalysis>("riskAnalysis.search", json!({ "id": id })).await;
-        let mut analyses = analyses.map_err(Problem::refused)?;
-        analyses.retain(|analysis| analysis.status == Some(AnalysisStatus::Approved));
-        let pinned = self.site.driver.bundle(it.origin.bundle).await?;
-        let requester =
-            self.record("employee.get", signed["requestedBy"].as_str().unwrap_or_default()).await.ok();
-        let scene = crate::views::Scene::new(&it, &self.tenant, &pinned, it.updated_at, self.language)
-            .knowing(requester.as_ref());
-        let own = self.site.own_reads(self.language).await?;
-        let judge = own.judge(None, TimeDelta::zero()).await?;
-        let (check, judgement) = Box::pin(judge.afresh(id, Moment::InForce)).await?;
-        let now = Some(judge.standing(id, &judgement).await?);
-        let atmosphere = own.scene(&check).atmosphere(&[]).filter(|it| !it.tests.is_empty());
-        let as_signed = scene.view(None, &Past { events: Vec::new(), rejections: Vec::new() });
-        let view = ExecutionView { now, atmosphere, ..as_signed };
-        let open = scene.without_health(view.clone()).findings;
-        let stamp = aval_documents::Stamp { hash, signer: self.tenant.profile.key.id(), at: self.now };
-        Ok(aval_documents::permit(
-            &self.tenant.profile.name,
-            scene.speech(),
-            &view,
-            &open,
-            (
-                &analyses,
-                &[
-                    self.printed_facts(&analyses, own.scene(&check).notices_for_the_job()).await,
-                    self.printed_records(&typed(&current)).await?,
-                ]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>(),
-            ),
-            &stamp,
-        )?)
-    }
-
-    async fn with_last_hash(&self, row: ExecutionRow) -> Outcome<(Execution, Hash)> {
-        let read = self.site.parts.store.reader().read(move |db| {
-            let hash = db.last(Some(&Stream::Execution(row.id.clone())))?.hash;
-            Ok(db.execution(&row.id)?.map(|(it, _)| (it, hash)))
-        });
-        read.await?.ok_or_else(|| Problem::internal("an execution that is listed is not in the journal"))
-    }
-}
-
-fn is_as_signed(current: &Value, signed: &Value) -> bool {
-    let fixed = |permit: &Value| {
-        let mut fields = permit.as_object().cloned().unwrap_or_default();
-        fields.retain(|name, _| !MOVING.contains(&name.as_str()));
-        fields
-    };
-    let (now, then): (Permit, Permit) = (typed(current), typed(signed));
-    fixed(current) == fixed(signed)
-        && now.starts_at == then.starts_at
-        && now.ends_at == then.extend_to.or(then.ends_at)
 }

@@ -2,6 +2,7 @@
 
 use aval_documents::Listing;
 use aval_engine::Speech;
+use aval_engine::bundle::Sensitivity;
 use aval_protocol::{Field, Fields, Owner, Permit, RecordKind, RiskAnalysis};
 use serde_json::{Value, json};
 
@@ -32,6 +33,46 @@ impl Reads<'_> {
         let rows: Vec<_> = facts.chain(notices).map(|line| vec![line]).collect();
         let listing = Listing { title: speech.word("paper.precautions"), headers: vec![String::new()], rows };
         Vec::from_iter(Some(listing).filter(|it| !it.rows.is_empty()))
+    }
+
+    /// Those that the bundle adds to a permit, as labels and values.
+    pub(super) fn printed_fields(&self, permit: &Permit, speech: &Speech<'_>) -> Vec<(String, String)> {
+        let description = &self.bundle.description;
+        let at_hand_back = description.fields("permits").iter().filter(|it| it.at_hand_back);
+        let fact = |field: &Field| {
+            let value = match permit.more.get(&field.name).filter(|it| **it != json!([])) {
+                Some(value) if !value.is_null() => field_in_words(speech, field, value),
+                None if !field.required => return None,
+                _ => speech.word("paper.unreadable"),
+            };
+            Some((speech.label(&field.label), value))
+        };
+        let all = description.added_to_permit().chain(at_hand_back);
+        all.filter(|it| it.sensitivity <= Sensitivity::Internal).filter_map(fact).collect()
+    }
+
+    /// What is on file for each of its assets, as labels and values.
+    pub(super) async fn printed_equipment(&self, permit: &Permit) -> Outcome<Vec<Vec<(String, String)>>> {
+        let (description, speech) = (&self.bundle.description, self.speech());
+        let assets = description.fields("permits").iter().find(|it| it.name == "assetIds");
+        let Some(kind) = assets.and_then(|it| description.kind(it.refers.as_ref()?)) else {
+            return Ok(Vec::new());
+        };
+        let (mut fields, mut all) = (kind.on_paper(), Vec::new());
+        // The permit has these already.
+        fields.retain(|it| {
+            it.name == "id" || description.fields("permits").iter().all(|own| own.name != it.name)
+        });
+        for tag in permit.asset_ids.iter().flatten() {
+            for record in self.records_of(kind, tag, &fields).await.map_err(Problem::refused)? {
+                let fact = |field: &&Field| {
+                    let value = record.get(&field.name).filter(|it| **it != json!([]))?;
+                    Some((speech.label(&field.label), field_in_words(&speech, field, value)))
+                };
+                all.push(fields.iter().filter_map(fact).collect());
+            }
+        }
+        Ok(all)
     }
 
     /// The latest answers, item by item.

@@ -1,10 +1,12 @@
 //! One person's reads of the records, as their sources have them now. Each goes through the gateway.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use aval_engine::execution::{Holder, World};
 use aval_engine::{
-    Account, Answer, Bundle, Cause, Evidence, Execution, Instant, Language, Phrase, Query, Speech, Tenant,
-    Tie,
+    Account, Answer, Bundle, Cause, Duty, Evidence, Execution, ExecutionId, Failure, Instant, Language,
+    Phrase, Query, Speech, Tenant, Tie,
 };
 use aval_protocol::ErrorCode;
 use aval_register::typed;
@@ -19,6 +21,9 @@ use crate::views::{Scene, records};
 use crate::words::speech;
 
 pub(super) const OPEN: [&str; 3] = ["RELEASED", "ACCEPTED", "SUSPENDED"];
+
+/// How long a connection is given, where others must not be kept waiting for it.
+pub(super) const BRIEF_PATIENCE: std::time::Duration = std::time::Duration::from_secs(2);
 
 pub struct Reads<'a> {
     pub(super) site: &'a Site,
@@ -97,6 +102,29 @@ impl Reads<'_> {
     ) -> Result<Vec<T>, Phrase> {
         let found = self.read(self.query(capability, args)).await?;
         Ok(records(&found).iter().filter(|record| !record.is_null()).map(typed).collect())
+    }
+
+    /// As `list`, for what must not wait for a source that hangs.
+    pub(super) async fn list_briefly<T: DeserializeOwned + Default>(
+        &self,
+        capability: &str,
+        args: Value,
+    ) -> Result<Vec<T>, Phrase> {
+        let Some(source) = self.tenant.connection(&capability.into(), Duty::Primary) else {
+            return self.list(capability, args).await;
+        };
+        let silent = Failure::from(Cause::Timeout).doubt(&capability.into(), Some(&source.name));
+        tokio::time::timeout(BRIEF_PATIENCE, self.list(capability, args)).await.unwrap_or(Err(silent))
+    }
+
+    /// While the store or the clock is in doubt, nothing may be shown or taken as clear.
+    pub(super) fn require_no_halt(&self) -> Outcome<()> {
+        self.tenant.halt().map_or(Ok(()), |reason| Err(Problem::refused(Phrase::new(format!("no.{reason}")))))
+    }
+
+    pub(super) fn world(&self) -> World<'_> {
+        static NO_HOLDERS: BTreeMap<ExecutionId, Holder> = BTreeMap::new();
+        World { now: self.now, tenant: &self.tenant, bundle: &self.bundle, holders: &NO_HOLDERS }
     }
 
     pub(super) async fn record(&self, capability: &str, id: &str) -> Outcome<Value> {

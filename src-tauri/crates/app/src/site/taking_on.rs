@@ -7,14 +7,12 @@ use super::watch::Round;
 use crate::problem::{Outcome, Problem};
 use aval_engine::bundle::Moment;
 use aval_engine::execution::Start;
-use aval_engine::execution::World;
 use aval_engine::{Action, Cause, Phrase, Query, Verdict};
 use aval_protocol::Changed;
 use aval_register::RELEASE_PLAN;
 use aval_runtime::{Ground, Order};
 use chrono::TimeDelta;
 use serde_json::json;
-use std::collections::BTreeMap;
 
 /// An outdated bundle has a plan of its own for this.
 const OUTDATED_PLAN: &str = "workPermit.acceptance";
@@ -36,9 +34,7 @@ impl Reads<'_> {
     /// Accepts a permit after a check, which is an execution of its own, and only if the watch holds nothing against
     /// it. The register accepts only while nothing that the check read has changed.
     pub(super) async fn accept(&self, caller: &Caller, query: Query, permit: &str) -> Outcome<Changed> {
-        if let Some(reason) = self.tenant.halt() {
-            return Err(Problem::refused(Phrase::new(format!("no.{reason}"))));
-        }
+        self.require_no_halt()?;
         let plan = self.bundle.plan_at(RELEASE_PLAN, Moment::Acceptance).unwrap_or(OUTDATED_PLAN);
         for attempt in 0..ACCEPTANCE_ATTEMPTS {
             let (plan, input, by) = (plan.to_owned(), json!({ "permit": permit }), self.account.user.clone());
@@ -65,13 +61,7 @@ impl Reads<'_> {
                 let why = if passed { now.problems.join(" ") } else { self.scene(&it).what_is_wrong() };
                 return Err(self.refusal("no.acceptance", why));
             }
-            let world = World {
-                now: self.now,
-                tenant: &self.tenant,
-                bundle: &self.bundle,
-                holders: &BTreeMap::new(),
-            };
-            let grounds = Ground::all_of(&it, it.reach_under(RELEASE_PLAN, &self.bundle, world));
+            let grounds = Ground::all_of(&it, it.reach_under(RELEASE_PLAN, &self.bundle, self.world()));
             let answer = self.send(caller, query.clone(), true, Order { grounds, ..Order::default() }).await;
             if answer.failure().is_none_or(|failure| failure.cause != Cause::Stale) {
                 return self.made(answer);

@@ -8,6 +8,7 @@ use aval_register::{Enclosed, typed};
 use serde_json::{Value, json};
 
 use super::limited::{Limited, ties_to_permit};
+use super::reads::BRIEF_PATIENCE;
 use super::{Caller, Reads};
 use crate::keeping::ties_allow;
 use crate::problem::{Outcome, Problem};
@@ -45,6 +46,12 @@ impl<'a> Reads<'a> {
                 Some(new.clone())
             }
             (Some(RecordChange::SavePermit { .. }), _) => self.permit_named(&sent["id"]).await?,
+            (Some(change), _) if let Some((id, _)) = change.at_the_job() => {
+                self.permit_at_the_job(id).await?
+            }
+            (Some(RecordChange::ShareIsolations { permit_id }), _) => {
+                self.permit_named(&json!(permit_id)).await?
+            }
             (_, Some("permits")) => self.permit_named(&query.args["id"]).await?,
             _ if of == Some(Owner::Permit) => self.permit_named(&sent["permitId"]).await?,
             _ => None,
@@ -82,6 +89,14 @@ impl<'a> Reads<'a> {
         Ok((Reads { ties, ..self }, enclosed))
     }
 
+    /// While its source does not answer, those who were briefed stand for its crew, so that they can record an exit.
+    async fn permit_at_the_job(&self, id: &str) -> Outcome<Option<Permit>> {
+        match tokio::time::timeout(BRIEF_PATIENCE, self.permit_named(&json!(id))).await {
+            Ok(Ok(permit)) => Ok(permit),
+            _ => Ok(Some(self.stored_job(id.trim()).await?.as_permit())),
+        }
+    }
+
     async fn permit_named(&self, id: &Value) -> Outcome<Option<Permit>> {
         let (own, Some(id)) = (self.site.own_reads(self.language).await?, id.as_str()) else {
             return Ok(None);
@@ -95,7 +110,7 @@ impl<'a> Reads<'a> {
 }
 
 impl Limited<'_> {
-    /// They ask, test and accept in their own name only, and change nothing that has been released.
+    /// They ask, test, accept, inspect and unlock in their own name only, and change nothing that has been released.
     async fn hold_to_their_part(
         &self,
         change: Option<&RecordChange>,
@@ -121,7 +136,10 @@ impl Limited<'_> {
             }
             Some(RecordChange::SaveAnalysis { .. } | RecordChange::Cancel { .. }) => unreleased(),
             Some(RecordChange::RecordGasTest { test }) => in_own_name(test.tested_by.as_ref()),
-            Some(RecordChange::Accept { by, .. }) => in_own_name(Some(by)),
+            Some(RecordChange::Accept { by, .. } | RecordChange::Inspect { by, .. }) => in_own_name(Some(by)),
+            Some(RecordChange::RecordLock { employee_id, on: false, .. }) => {
+                require(Some(employee_id) == self.person.as_ref(), "no.ownLockOnly")
+            }
             _ => Ok(()),
         }
     }

@@ -77,6 +77,15 @@ impl Reads<'_> {
         if self.is_discreet { &told.discreetly } else { &told.says }
     }
 
+    /// Of a judgement at any moment. One that came to no conclusion does not pass.
+    pub(super) fn what_fails(&self, judgement: &Judgement) -> Vec<String> {
+        let (speech, unjudged) = (self.speech_of(judgement), Phrase::new("watch.unjudged"));
+        let wrong = judgement.findings.iter().filter(|told| !told.finding.passes());
+        let is_judged = judgement.is_whole && !judgement.findings.is_empty();
+        let said = wrong.flat_map(|told| self.sentences_of(told)).chain((!is_judged).then_some(&unjudged));
+        once_each(said.map(|said| speech.say(said)))
+    }
+
     /// Of a judgement in force. A suspended permit is being mended, so what it merely lacks is no charge.
     pub(super) async fn charges(&self, id: &str, judgement: &Judgement) -> Outcome<Charges> {
         let (mut charges, is_suspended) = (Charges::default(), judgement.permit["status"] == "SUSPENDED");
@@ -168,16 +177,13 @@ impl Judge<'_> {
             return Ok(now);
         }
         let accepting = Box::pin(self.permit(id, Moment::Acceptance)).await?;
-        let (speech, wrong) =
-            (reads.speech_of(&accepting), accepting.findings.iter().filter(|told| !told.finding.passes()));
-        let problems =
-            once_each(wrong.flat_map(|told| reads.sentences_of(told)).map(|said| speech.say(said)));
+        let problems = reads.what_fails(&accepting);
         if problems.is_empty() {
             return Ok(now);
         }
         Ok(PermitStanding {
             clear: false,
-            headline: speech.word("now.notAcceptable"),
+            headline: reads.speech().word("now.notAcceptable"),
             problems,
             tone: Tone::Failed,
             ..now

@@ -7,20 +7,22 @@ use std::sync::{Arc, PoisonError};
 use aval_engine::bundle::Moment;
 use aval_engine::{Cause, Failure, Language, Phrase, Query};
 use aval_protocol::AlertView;
+use aval_register::job::Job;
 use aval_register::{Alert, Sighting, Trouble, clear_others, note_sighting, open_alerts};
 use chrono::TimeDelta;
 use futures::future::join_all;
 use serde_json::{Value, json};
 
 use super::judged::Judgement;
-use super::judgement::{BRIEF_PATIENCE, Judge};
-use super::reads::OPEN;
+use super::judgement::Judge;
+use super::reads::{BRIEF_PATIENCE, OPEN};
 use super::verdicts::{BLIND, Charges, is_in_force};
 use super::{Reads, Site};
 use crate::access::Caller;
 use crate::problem::{Outcome, Problem};
 use crate::views::{records, text};
 
+const STILL_INSIDE: &str = "watch.stillInside";
 const UNSTOPPED: &str = "watch.unstopped";
 /// Each attempt at a suspension is journaled, so one that fails is not made again in every round.
 const BETWEEN_ATTEMPTS: TimeDelta = TimeDelta::minutes(1);
@@ -108,10 +110,12 @@ impl Site {
             .await?;
         let mut alerts: Vec<_> = reads.open_alerts().await?.into_iter().map(|(alert, _)| alert).collect();
         alerts.retain(|alert| alert.cleared_at.is_none());
+        let occupied = self.parts.store.quick().read(Job::occupied).await?;
+        let occupied = BTreeSet::from_iter(occupied.into_iter().map(|job| job.id));
         let open = match only {
             Some(id) => BTreeSet::from([id.to_owned()]),
             None => match reads.open_permits(round).await {
-                Ok(open) => reads.clear_all_but(open, &alerts).await?,
+                Ok(open) => reads.clear_all_but(&open | &occupied, &alerts).await?,
                 Err((_, true)) if round == Round::Poll => {
                     return Ok(Watched { is_cut_short: true, ..Watched::default() });
                 }
@@ -127,7 +131,11 @@ impl Site {
         };
         let mut all = Watched::default();
         // One permit's fault must not keep the others from being watched, so all are finished first.
-        for one in join_all(open.iter().map(|id| judge.watch(id, round, &alerts)).collect::<Vec<_>>()).await {
+        for one in join_all(
+            open.iter().map(|id| judge.watch(id, round, &alerts, occupied.contains(id))).collect::<Vec<_>>(),
+        )
+        .await
+        {
             let one = one?;
             all.stopped.extend(one.stopped);
             all.unstopped.extend(one.unstopped);
@@ -202,9 +210,23 @@ impl Reads<'_> {
 }
 
 impl Judge<'_> {
-    async fn watch(&self, id: &str, round: Round, alerts: &[Alert]) -> Outcome<Watched> {
+    async fn watch(&self, id: &str, round: Round, alerts: &[Alert], is_occupied: bool) -> Outcome<Watched> {
         let (reads, judgement) = (self.reads, self.permit(id, Moment::InForce).await?);
         let mut charges = reads.charges(id, &judgement).await?;
+        let status = judgement.permit["status"].as_str();
+        // A permit that is not open is watched only for whoever is inside under it.
+        if status.is_some_and(|it| !OPEN.contains(&it)) {
+            charges.troubles.clear();
+        }
+        if is_occupied && status.is_some_and(|it| it != "ACCEPTED") && charges.stopping().next().is_none() {
+            let says = vec![Phrase::new("watch.mustComeOut")];
+            charges.troubles.push(Trouble {
+                rule: STILL_INSIDE.to_owned(),
+                certain: true,
+                stops: false,
+                says,
+            });
+        }
         let mut watched = Watched { is_cut_short: judgement.is_cut_short, ..Watched::default() };
         let is_whole = charges.troubles.iter().all(|it| it.certain);
         if round == Round::Poll && judgement.is_cut_short {

@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use aval_engine::Verdict;
 use aval_engine::execution::Task;
-use aval_engine::{Phrase, Verdict};
 use aval_protocol::{Atmosphere, FindingView, Gas, GasLimits, GasTestView, Gauge};
 use serde_json::{Value, json};
 
@@ -20,7 +20,7 @@ fn limits_for(gas: &str, usual: &GasLimits, all: &Value) -> GasLimits {
 }
 
 impl Scene<'_> {
-    pub(crate) fn atmosphere(&self, findings: &[FindingView]) -> Option<Atmosphere> {
+    fn gas_judge(&self) -> Option<&Task> {
         let (check, _) = self.it.concluded()?;
         let bundle = self.world.bundle;
         let judges = |task: &&Task| {
@@ -31,12 +31,20 @@ impl Scene<'_> {
                     .gases()
                     .any(|(_, it)| agent.is_some_and(|agent| agent.rule(&it.rule).is_some()))
         };
-        let task = self.it.tasks_of(check).find(judges)?;
-        let report = json!(task.result.as_ref()?.data);
-        let gases = bundle.description.gases().map(|(field, usual)| {
-            (Gas::of(field, &self.speech), limits_for(&field.name, usual, &report["gasLimits"]))
+        self.it.tasks_of(check).find(judges)
+    }
+
+    pub(crate) fn gas_limits(&self) -> Vec<(Gas, GasLimits)> {
+        let reported = self.gas_judge().and_then(|task| task.result.as_ref()?.data.get("gasLimits"));
+        let gases = self.world.bundle.description.gases().map(|(field, usual)| {
+            (Gas::of(field, &self.speech), limits_for(&field.name, usual, reported.unwrap_or(&Value::Null)))
         });
-        let gases: Vec<_> = gases.collect();
+        gases.collect()
+    }
+
+    pub(crate) fn atmosphere(&self, findings: &[FindingView]) -> Option<Atmosphere> {
+        let (task, gases) = (self.gas_judge()?, self.gas_limits());
+        let report = json!(task.result.as_ref()?.data);
         let call = task.calls.iter().filter_map(|id| self.it.call(*id)).find(|call| {
             call.query.capability.as_str() == "gasTest.search"
                 && call.query.args["id"] == *self.it.origin.subject
@@ -101,13 +109,6 @@ impl Scene<'_> {
             .reduce(|a, b| if badness(b) > badness(a) { b } else { a });
         // With a reading missing, the worst is not known, unless one is already outside.
         let worst = worst.filter(|worst| outside(*worst) || current.iter().all(|test| test[gas].is_number()));
-        let code = if min.is_some() {
-            "limits.between"
-        } else if under.is_some() {
-            "limits.under"
-        } else {
-            "limits.atMost"
-        };
         // Where one rule judges several gases, one within its limit is shown as passing even if another fails.
         let says_so = || {
             self.found().any(|(_, it)| {
@@ -122,7 +123,7 @@ impl Scene<'_> {
             worst,
             min,
             max,
-            limits: self.say(Phrase::new(code).with("min", min).with("max", max)),
+            limits: self.say(limits.phrase()),
             rule: finding.rule.clone(),
             verdict: if worst.is_some_and(outside) {
                 Verdict::Fail

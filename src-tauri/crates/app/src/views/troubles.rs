@@ -77,15 +77,18 @@ impl Scene<'_> {
         told.collect()
     }
 
-    /// What the agents report under `notices`, in words.
-    pub(crate) fn notices_for_the_job(&self) -> Vec<String> {
+    /// What the agents that know nothing of anyone's health list under that name.
+    fn reported(&self, name: &str) -> impl Iterator<Item = &Value> {
         let tasks = self.it.concluded().into_iter().flat_map(|(check, _)| self.it.tasks_of(check));
         let tasks = tasks.filter(|task| {
             !task.may_know_health(self.world.bundle) && !task.is(Role::Analyzer, self.world.bundle)
         });
-        let notices =
-            tasks.filter_map(|task| task.result.as_ref()?.data.get("notices")).flat_map(super::list);
-        notices.map(|said| self.speech.value(said, "")).collect()
+        tasks.filter_map(move |task| task.result.as_ref()?.data.get(name)).flat_map(super::list)
+    }
+
+    /// What the agents have to tell the crew, as phrases.
+    pub(crate) fn notices_for_the_job(&self) -> Vec<Value> {
+        self.reported("notices").cloned().collect()
     }
 
     pub(crate) fn names(&self) -> BTreeMap<String, String> {
@@ -113,6 +116,7 @@ impl Scene<'_> {
     pub(crate) fn next_deadline(&self) -> Option<Instant> {
         let gas = self.atmosphere(&[]).and_then(|atmosphere| atmosphere.fresh_until);
         let end = self.subject().and_then(|permit| super::instant(&permit["endsAt"]));
-        gas.into_iter().chain(end).filter(|at| *at >= self.world.now).min()
+        let reported = self.reported("changesAt").filter_map(super::instant);
+        gas.into_iter().chain(end).chain(reported).filter(|at| *at >= self.world.now).min()
     }
 }

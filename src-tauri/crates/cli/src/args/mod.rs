@@ -1,6 +1,7 @@
 //! The command line's grammar.
 
 mod bundles;
+mod job;
 mod looking_back;
 mod records;
 mod serve;
@@ -12,6 +13,7 @@ use chrono::NaiveDate;
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use self::bundles::{Bundle, Rollout, Simulate};
+pub use self::job::{Period, Print};
 pub use self::looking_back::{Activity, Audit, Narrowing};
 pub use self::records::{AttachedTo, Attachment, Backup, Import, PastImports, Sheet};
 pub use self::serve::Serve;
@@ -80,6 +82,9 @@ pub enum Command {
         /// Throw the demo away and start it again
         #[arg(long)]
         reset: bool,
+        /// With a job under way, and a past for the figures
+        #[arg(long)]
+        history: bool,
     },
     /// Make a real site, named by --tenant, with its first administrator
     Init(Init),
@@ -92,6 +97,9 @@ pub enum Command {
         /// Such as '{"type":"workPermit.close","id":"PT-0001"}'
         #[arg(value_name = "JSON", value_parser = records::change)]
         change: Box<AnyChange>,
+        /// An approver who signs it, where it needs one or two; you sign for any that is left out
+        #[arg(long, value_name = "USER")]
+        with: Vec<String>,
     },
     /// Stop the work of an open permit, at once
     Suspend {
@@ -138,11 +146,26 @@ pub enum Command {
     /// Attach a PDF, PNG or JPEG to a record, list what is attached, or save one
     #[command(subcommand)]
     Attachment(Attachment),
-    /// Write the PDF of a permit in force, or with no permit a blank form
-    Print {
-        permit: Option<String>,
+    /// Write a permit's PDF, or with no permit a blank form
+    Print(Print),
+    /// List who is inside a confined space
+    Muster {
+        /// Write it to this PDF instead, with every crew at work
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Write the PDF for the next shift
+    Handover {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+    },
+    /// Count a period's permits, blocks, suspensions and bad readings
+    Report {
+        #[command(flatten)]
+        period: Period,
+        /// Write it to this .csv or .xlsx file instead
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
     },
     /// Back the site up now, or schedule its backups
     Backup(Backup),

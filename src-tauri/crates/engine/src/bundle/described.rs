@@ -15,6 +15,8 @@ use super::shape::{Shape, Validators};
 use super::{Capability, Checklists, Description, Loader, Place, RecordKind, Vocabulary};
 use crate::{CapabilityId, Language, Messages};
 
+const FIRE_WATCH_MINUTES: &str = "fireWatchMinutes";
+
 pub(super) struct Described {
     pub description: Arc<Description>,
     pub capabilities: BTreeMap<CapabilityId, Capability>,
@@ -142,7 +144,9 @@ impl Loader<'_> {
             self.report(SETTINGS, place(), fault);
         }
         let shapes = kinds.iter().filter_map(shape).collect();
-        let mut description = Description { shapes, kinds, vocabulary, checklists, concepts };
+        let minutes = settings[FIRE_WATCH_MINUTES].as_u64().and_then(|it| u16::try_from(it).ok());
+        let fire_watch = chrono::TimeDelta::minutes(minutes.unwrap_or(0).into());
+        let mut description = Description { shapes, kinds, vocabulary, checklists, fire_watch, concepts };
         description.learn_labels(&messages);
         messages.values_mut().for_each(|own| description.name_kinds(own));
         Some(Described {

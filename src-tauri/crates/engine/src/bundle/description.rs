@@ -15,6 +15,8 @@ pub struct Description {
     pub kinds: Vec<RecordKind>,
     pub vocabulary: Vocabulary,
     pub checklists: Checklists,
+    /// How long a fire watch stays after the work.
+    pub fire_watch: chrono::TimeDelta,
     pub(crate) concepts: BTreeMap<String, Concept>,
     /// By each kind's plural.
     pub(super) shapes: BTreeMap<String, Arc<Shape>>,

@@ -47,7 +47,7 @@ use serde_json::Value;
 pub use shape::Sensitivity;
 pub use sheet_words::{SheetWords, Table};
 pub(crate) use slot::Slot;
-pub use vocabulary::{Course, DateOrder, Vocabulary, WorkLists};
+pub use vocabulary::{Course, CrewRoles, DateOrder, Vocabulary, WorkLists};
 
 use crate::expr::Item;
 use crate::policy::Policy;

@@ -65,7 +65,16 @@ const NEEDED: [(&str, &[(&str, &str)]); 8] = [
     ("trainings", &[("text", "employeeId course"), ("a day", "completedOn validUntil")]),
 ];
 /// Aval writes these where a bundle has them.
-const WRITTEN: [&str; 5] = ["testedLately", "firm", "attested", "attestedBy", "laterIds"];
+const WRITTEN: [&str; 8] = [
+    "testedLately",
+    "firm",
+    "attested",
+    "attestedBy",
+    "laterIds",
+    "inspectedAt",
+    "inspectedBy",
+    "sharedFrom",
+];
 
 impl RecordKind {
     /// What each field that Aval reads must hold, and its path.

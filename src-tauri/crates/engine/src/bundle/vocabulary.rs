@@ -17,6 +17,8 @@ pub struct Vocabulary {
     pub date_order: DateOrder,
     #[serde(default)]
     pub work: WorkLists,
+    #[serde(default)]
+    pub crew: CrewRoles,
     /// With a number after it, one of these names a course, though no rule may know it.
     #[serde(default)]
     pub course_prefixes: Vec<String>,
@@ -34,6 +36,14 @@ pub struct Vocabulary {
     /// The rules whose findings the board shows as clashes.
     #[serde(default)]
     pub clash_rules: Vec<String>,
+    /// The rules whose alerts the figures count as lateness.
+    #[serde(default)]
+    pub late_rules: Vec<String>,
+    /// The fields of a risk analysis that the job page shows for an emergency, and those that hold phones.
+    #[serde(default)]
+    pub emergency_fields: Vec<String>,
+    #[serde(default)]
+    pub phone_fields: Vec<String>,
     pub paper: Paper,
     /// By a kind's plural or `all`, and then by field: the headers that mean it in a spreadsheet.
     #[serde(default)]
@@ -88,11 +98,38 @@ pub struct WorkLists {
     pub returns_to_service: Vec<String>,
     /// It must name the asset that it is done on.
     pub names_asset: Vec<String>,
+    /// It is done inside a space, so who goes in and out is recorded.
+    pub entered: Vec<String>,
+    /// It closes only after a fire watch.
+    pub fire_watched: Vec<String>,
     /// By kind of work: the other kinds whose rules and checklists it has too.
     pub includes: BTreeMap<String, Vec<String>>,
 }
 
+/// Lists of a crew's roles. Whoever has a role that is on none of them is a worker.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct CrewRoles {
+    pub supervisors: Vec<String>,
+    pub attendants: Vec<String>,
+    pub fire_watches: Vec<String>,
+}
+
+impl CrewRoles {
+    pub fn is_a_workers(&self, role: &String) -> bool {
+        ![&self.supervisors, &self.attendants, &self.fire_watches].iter().any(|roles| roles.contains(role))
+    }
+}
+
 impl WorkLists {
+    pub fn is_entered(&self, work: &[String]) -> bool {
+        self.with_included(work).iter().any(|kind| self.entered.contains(kind))
+    }
+
+    pub fn is_fire_watched(&self, work: &[String]) -> bool {
+        self.with_included(work).iter().any(|kind| self.fire_watched.contains(kind))
+    }
+
     /// Each once.
     pub fn with_included(&self, work: &[String]) -> Vec<String> {
         let mut all = Vec::new();
@@ -140,4 +177,10 @@ pub struct Paper {
     /// The ids of the rules that are left off.
     #[serde(default)]
     pub unprinted: Vec<String>,
+    /// The title of a permit for work that is `entered`.
+    #[serde(default)]
+    pub entry_title: Option<String>,
+    /// Such a permit is printed once for each of these.
+    #[serde(default)]
+    pub entry_copies: Vec<String>,
 }

@@ -7,8 +7,10 @@
 //! | RELEASED                              | accept       | ACCEPTED                  |
 //! | RELEASED, ACCEPTED                    | extend       | the same                  |
 //! | ACCEPTED                              | handOver     | the same                  |
+//! | any open one, or under fire watch     | replace      | the same                  |
 //! | RELEASED, ACCEPTED, SUSPENDED         | suspend      | SUSPENDED                 |
 //! | ACCEPTED, SUSPENDED                   | handBack     | HANDED_BACK               |
+//! | HANDED_BACK, under fire watch         | inspect      | the same                  |
 //! | HANDED_BACK                           | close        | CLOSED                    |
 //! | any of these, if it never started     | cancel       | CANCELLED                 |
 
@@ -20,37 +22,37 @@ use aval_protocol::PermitStatus::{
 };
 use aval_protocol::{Permit, PermitStatus, RecordChange};
 
+use super::crew;
+use super::job::require_empty;
 use crate::Kind;
 use crate::conform::require_filled;
-use crate::ledger::{Ledger, Verdict, filed, filled, given, no, require, why};
+use crate::job::{Job, is_fire_watched, is_same_person};
+use crate::ledger::{Ledger, Verdict, filed, filled, given, no, optional, require, why};
 
 /// The capabilities that the permit's status allows.
 pub fn steps_from(permit: &Permit) -> Vec<&'static str> {
-    const EDITS: [&str; 3] = ["workPermit.save", "riskAnalysis.save", "riskAnalysis.approve"];
-    const FIELD: [&str; 4] = ["gasTest.record", "gasTest.void", "isolation.save", "isolation.reportRemoved"];
-    let steps = match permit.status {
-        Some(Draft | Requested) => {
-            [&EDITS[..], &FIELD, &["workPermit.recordPaper", "workPermit.cancel"]].concat()
-        }
-        Some(Released) => [
-            &FIELD[..],
-            &["workPermit.accept", "workPermit.extend", "workPermit.suspend", "workPermit.cancel"],
-        ]
-        .concat(),
-        Some(Accepted) => [
-            &FIELD[..],
-            &["workPermit.extend", "workPermit.handOver", "workPermit.suspend", "workPermit.handBack"],
-        ]
-        .concat(),
-        Some(Suspended) => {
-            [&EDITS[..], &FIELD, &["workPermit.suspend", "workPermit.handBack", "workPermit.cancel"]].concat()
-        }
-        Some(HandedBack) => [&FIELD[..], &["workPermit.close"]].concat(),
-        Some(Closed | Cancelled) => vec!["isolation.save"],
+    const EDITS: &[&str] = &["workPermit.save", "riskAnalysis.save", "riskAnalysis.approve"];
+    const FIELD: &[&str] =
+        &["gasTest.record", "gasTest.void", "isolation.save", "isolation.share", "isolation.reportRemoved"];
+    const OPEN: &[&str] = &["workPermit.suspend", "workPermit.replace", "entry.count"];
+    // Someone may be found inside, and a lock left on, whatever has become of the permit.
+    const ALWAYS: &[&str] = &["entry.record", "lock.record", "lock.remove"];
+    let steps: &[&[&str]] = match permit.status {
+        Some(Draft | Requested) => &[EDITS, FIELD, &["workPermit.recordPaper", "workPermit.cancel"]],
+        Some(Released) => &[FIELD, OPEN, &["workPermit.accept", "workPermit.extend", "workPermit.cancel"]],
+        Some(Accepted) => &[
+            FIELD,
+            OPEN,
+            &["workPermit.extend", "workPermit.handOver", "workPermit.handBack", "briefing.record"],
+        ],
+        Some(Suspended) => &[EDITS, FIELD, OPEN, &["workPermit.handBack", "workPermit.cancel"]],
+        Some(HandedBack) => &[FIELD, &["workPermit.replace", "workPermit.inspect", "workPermit.close"]],
+        Some(Closed | Cancelled) => &[&["isolation.save"]],
         // A permit whose status is unknown might be in force, and suspending it is safe.
-        None => vec!["workPermit.suspend"],
+        None => &[&["workPermit.suspend"]],
     };
-    steps.into_iter().filter(|step| *step != "workPermit.cancel" || permit.started != Some(true)).collect()
+    let steps = steps.iter().copied().flatten().chain(ALWAYS).copied();
+    steps.filter(|step| *step != "workPermit.cancel" || permit.started != Some(true)).collect()
 }
 
 /// The permit, if its status allows that capability.
@@ -85,13 +87,35 @@ pub(super) fn step(
     let on_crew = |person: &str| {
         permit.crew.iter().flatten().any(|member| member.employee_id.as_deref() == Some(person))
     };
+    let mut job = Job::of(ledger.db, id)?;
+    let is_over = match change {
+        RecordChange::RecordPaper { complete, .. } => complete.is_some(),
+        RecordChange::Cancel { .. } | RecordChange::HandBack { .. } | RecordChange::Close { .. } => true,
+        _ => false,
+    };
+    if is_over {
+        require_empty(description, &permit, &job)?;
+    }
     let next = match change {
-        RecordChange::Accept { by, .. } => {
+        RecordChange::Accept { by, briefed, noticed, .. } => {
             require(on_crew(by), no("notCrew").with("person", by))?;
             require(permit.starts_at.is_some_and(|at| at <= now), no("early").with("at", permit.starts_at))?;
             require(permit.ends_at.is_some_and(|at| now < at), no("over").with("at", permit.ends_at))?;
+            job.noticed.extend(optional(noticed.as_deref(), "note")?);
+            crew::brief_on_accepting(ledger, description, (&permit, job), briefed.as_deref())?;
             said = said.with("person", by);
             Accepted
+        }
+        RecordChange::Replace { leaves, joins, .. } => {
+            let new = crew::replace(ledger, description, &permit, (leaves, joins))?;
+            let said = said.with("leaves", leaves).with("person", joins.trim());
+            return put(ledger, id, new, said.with("signers", &ledger.enclosed.signers));
+        }
+        RecordChange::Inspect { by, .. } => {
+            let by = Some(inspector(ledger, description, &permit, by)?);
+            (permit.inspected_at, permit.inspected_by, said) =
+                (Some(now), by.clone(), said.with("person", by));
+            HandedBack
         }
         RecordChange::Suspend { reason, .. } | RecordChange::Cancel { reason, .. } => {
             said = said.with("reason", filled(Some(reason), "reason")?);
@@ -143,6 +167,10 @@ pub(super) fn step(
             if complete.is_some() { HandedBack } else { Suspended }
         }
         _ => {
+            require(
+                permit.inspected_at.is_some() || !is_fire_watched(description, &permit),
+                no("uninspected"),
+            )?;
             taken_over(ledger, &description.vocabulary.work.returns_to_service, &permit)?;
             Closed
         }
@@ -152,6 +180,20 @@ pub(super) fn step(
     let extend_to = permit.extend_to.filter(|_| next == Accepted);
     let held_by = permit.held_by.take().filter(|_| next == Accepted);
     put(ledger, id, Permit { status: Some(next), started, extend_to, held_by, ..permit }, said)
+}
+
+/// Who ends the fire watch, once it has run its time from the hand-back. A paper permit may list no fire watch.
+fn inspector(ledger: &Ledger<'_>, description: &Description, permit: &Permit, by: &str) -> Verdict<String> {
+    require(is_fire_watched(description, permit) && permit.inspected_at.is_none(), no("noFireWatch"))?;
+    let until = permit.handed_back_at.map(|since| since + description.fire_watch);
+    require(until.is_none_or(|until| until <= ledger.now), no("fireWatchRuns").with("at", until))?;
+    let roles = &description.vocabulary.crew.fire_watches;
+    let watches =
+        permit.crew.iter().flatten().filter(|it| it.role.as_ref().is_some_and(|it| roles.contains(it)));
+    match &Vec::from_iter(watches.flat_map(|it| it.employee_id.clone()))[..] {
+        [] => ledger.person(Some(by), "employeeId"),
+        all => Ok(all.iter().find(|id| is_same_person(id, by)).ok_or_else(|| no("notTheFireWatch"))?.clone()),
+    }
 }
 
 pub(crate) fn suspend_all(ledger: &mut Ledger<'_>, why: &Phrase) -> Verdict<Vec<String>> {

@@ -1,7 +1,12 @@
 //! What each change does to the records, and when it is refused.
 
-mod field;
+mod crew;
+mod entries;
+mod gas_tests;
+mod isolations;
+mod job;
 mod life;
+mod locks;
 mod people;
 mod permit;
 mod plain;
@@ -11,6 +16,9 @@ use aval_engine::Query;
 use aval_engine::bundle::Description;
 use aval_protocol::{AnyChange, RecordChange};
 
+pub use self::crew::replaced;
+use self::entries::Passing;
+pub use self::isolations::shareable;
 pub use self::life::steps_from;
 pub(crate) use self::life::suspend_all;
 use crate::ledger::{Done, Ledger, Verdict, no};
@@ -48,12 +56,30 @@ fn make_own(ledger: &mut Ledger<'_>, description: &Description, query: &Query) -
         RecordChange::ApproveAnalysis { id, permit_id, version } => {
             permit::approve_analysis(ledger, id, &permit_id, version)
         }
-        RecordChange::RecordGasTest { test } => field::record_test(ledger, description, test),
-        RecordChange::VoidGasTest { id, reason } => field::void_test(ledger, id, &reason),
+        RecordChange::RecordGasTest { test } => gas_tests::record_test(ledger, description, test),
+        RecordChange::VoidGasTest { id, reason } => gas_tests::void_test(ledger, id, &reason),
         RecordChange::SaveIsolation { isolation, was } => {
-            field::save_isolation(ledger, description, isolation, was)
+            isolations::save_isolation(ledger, description, isolation, was)
         }
-        RecordChange::ReportRemoved { point, reason } => field::report_removed(ledger, point, &reason),
+        RecordChange::ReportRemoved { point, reason } => isolations::report_removed(ledger, point, &reason),
+        RecordChange::ShareIsolations { permit_id } => isolations::share(ledger, description, permit_id),
+        RecordChange::RecordBriefing { permit_id, briefed } => crew::brief(ledger, &permit_id, &briefed),
+        RecordChange::RecordEntry { permit_id, employee_id, name, direction, at, found } => {
+            let passing = Passing { employee_id, name, direction, at, found: found == Some(true) };
+            return entries::pass(ledger, description, &permit_id, passing);
+        }
+        RecordChange::CountInside { permit_id, inside } => {
+            entries::count(ledger, description, &permit_id, &inside)
+        }
+        RecordChange::RecordLock { permit_id, employee_id, on: true } => {
+            locks::hang(ledger, &permit_id, &employee_id)
+        }
+        RecordChange::RecordLock { permit_id, employee_id, .. } => {
+            locks::take_off(ledger, &permit_id, &employee_id)
+        }
+        RecordChange::RemoveLock { permit_id, employee_id, reason } => {
+            locks::remove(ledger, &permit_id, &employee_id, &reason)
+        }
         RecordChange::SaveArea { area, was } => people::save_area(ledger, description, area, was),
         RecordChange::SetAlarm { id, alarm, reason } => people::set_alarm(ledger, id, alarm, &reason),
         RecordChange::SaveEmployee { employee, new, was } => {
@@ -62,6 +88,8 @@ fn make_own(ledger: &mut Ledger<'_>, description: &Description, query: &Query) -
         RecordChange::Acknowledge { id } => alerts::acknowledge(ledger, id),
         RecordChange::Accept { ref id, .. }
         | RecordChange::Suspend { ref id, .. }
+        | RecordChange::Replace { ref id, .. }
+        | RecordChange::Inspect { ref id, .. }
         | RecordChange::Extend { ref id, .. }
         | RecordChange::HandOver { ref id, .. }
         | RecordChange::HandBack { ref id, .. }

@@ -9,6 +9,7 @@ use aval_protocol::{AnalysisStatus, Permit, PermitStatus, RiskAnalysis};
 
 use super::life::{open_to, put, whole};
 use crate::Kind;
+use crate::job::Job;
 use crate::ledger::{Done, Ledger, Verdict, filed, filled, given, no, optional, require, stored, why};
 
 /// The list with each thing once, however it is spelt.
@@ -98,6 +99,7 @@ pub(super) fn save(
         )?;
         require(people(&permit).is_subset(&people(&old)), no("newCrew"))?;
     }
+    super::job::guard_edit(description, &Job::of(ledger.db, &id)?, &old, &permit)?;
     if permit == old {
         return Ok((id, None));
     }
@@ -118,7 +120,7 @@ pub(super) fn save(
     if let Some(original) = copy_of.filter(|_| old.id.is_none()) {
         copy_analyses(ledger, description, &original, &id)?;
     }
-    super::field::forget_unlisted(ledger, &permit)?;
+    super::isolations::forget_unlisted(ledger, &permit)?;
     undone.into_iter().try_for_each(|analysis| put_draft(ledger, analysis, "analysisUndone").map(drop))?;
     Ok((id, remark))
 }

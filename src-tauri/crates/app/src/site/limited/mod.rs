@@ -34,9 +34,13 @@ pub(super) fn ties_to_permit(account: &Account, permit: &Permit) -> Vec<Tie> {
 }
 
 impl Reads<'_> {
+    pub(super) fn is_limited(&self) -> bool {
+        sees_only_own(&self.bundle, &self.account)
+    }
+
     /// None unless they see only their own.
     pub(super) async fn limited(&self) -> Outcome<Option<Limited<'_>>> {
-        if !sees_only_own(&self.bundle, &self.account) {
+        if !self.is_limited() {
             return Ok(None);
         }
         let all = Reads { is_discreet: true, ..self.site.own_reads(self.language).await? };

@@ -15,7 +15,8 @@ use super::Limited;
 use crate::keeping::ties_allow;
 use crate::problem::{Outcome, Problem};
 use crate::site::board::UNFINISHED;
-use crate::site::judgement::{BRIEF_PATIENCE, Judge, SHOWN_FOR};
+use crate::site::judgement::{Judge, SHOWN_FOR};
+use crate::site::reads::BRIEF_PATIENCE;
 use crate::views::person;
 
 const MOST_FINISHED: usize = 50;

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use crate::bundle::loader::{CAPABILITIES, RECORDS, SETTINGS, VOCABULARY};
 use crate::bundle::{
     Bundle, CONFIRMED_BY, Field, GasLimits, Holds, Kind, Loader, Owner, Place, RecordKind, Sensitivity,
+    Vocabulary,
 };
 
 const READS: &str = "workPermit.get workPermit.search employee.get employee.search area.search riskAnalysis.search gasTest.search isolation.search";
 /// What the register, a scenario, an answer and the command line keep under these names is no kind of record.
-const RESERVED: &str = "alert alerts notes import imports mappings receipts tested authorship release earlier tenant timeZone users list undo help all id type permit board attachment attachments submission submissions supplements requests record";
+const RESERVED: &str = "alert alerts notes import imports mappings receipts tested authorship release earlier tenant timeZone users list undo help all id type permit board attachment attachments submission submissions supplements requests record job jobs entry entries lock briefing muster";
 
 struct Check<'a, 'f> {
     loader: &'a mut Loader<'f>,
@@ -319,8 +320,47 @@ impl Check<'_, '_> {
             &["notCovered"],
             "must say what the rules do not cover",
         );
-        for key in paper.not_covered.iter().chain(&paper.signers).chain(&paper.checks) {
+        let of_entry = paper.entry_title.iter().chain(&paper.entry_copies);
+        for key in paper.not_covered.iter().chain(&paper.signers).chain(&paper.checks).chain(of_entry) {
             self.label(key, VOCABULARY, &[key]);
+        }
+        self.job();
+    }
+
+    /// Without these, nobody could come out of a space, or hot work could never be closed.
+    fn job(&mut self) {
+        let (bundle, description) = (self.bundle, &self.bundle.description);
+        let Vocabulary { work, crew, emergency_fields, phone_fields, .. } = &description.vocabulary;
+        let has = |capability: &str| bundle.capabilities.contains_key(capability);
+        self.require(
+            work.entered.is_empty()
+                || (["entry.record", "entry.count", "briefing.record", "lock.record"].into_iter().all(has)
+                    && !crew.attendants.is_empty()),
+            VOCABULARY,
+            &["entered"],
+            "needs `crew.attendants`, and the capabilities entry.record, entry.count, briefing.record and lock.record",
+        );
+        let is_kept = |name| description.fields("permits").iter().any(|it| it.name == name && it.kept);
+        self.require(
+            work.fire_watched.is_empty()
+                || (has("workPermit.inspect")
+                    && !description.fire_watch.is_zero()
+                    && ["inspectedAt", "inspectedBy"].into_iter().all(is_kept)),
+            VOCABULARY,
+            &["fireWatched"],
+            "needs the capability workPermit.inspect, the setting fireWatchMinutes, and a permit's readOnly inspectedAt and inspectedBy",
+        );
+        for role in crew.supervisors.iter().chain(&crew.attendants).chain(&crew.fire_watches) {
+            self.require(
+                description.roles().any(|it| it == role),
+                VOCABULARY,
+                &[role],
+                "is no role of a crew",
+            );
+        }
+        for name in emergency_fields.iter().chain(phone_fields) {
+            let is_known = description.fields("riskAnalyses").iter().any(|it| it.name == *name);
+            self.require(is_known, VOCABULARY, &[name], "is no field of a risk analysis");
         }
     }
 }
