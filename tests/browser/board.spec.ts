@@ -36,7 +36,12 @@ test("the day is pre-checked and exported, and an auditor changes nothing", asyn
   await desk.enterAs("Dora Queiroz");
   await permits.open("WP-1002");
   const offered = page.getByRole("article").getByRole("button");
-  await expect(offered).toHaveText([/^What if I swap/, "TQ-12"]);
+  await expect(offered).toHaveText([
+    /^Print/,
+    /^Sign with a certificate/,
+    /^What if I swap/,
+    "TQ-12",
+  ]);
   await desk.button("TQ-12").click();
   await expect(permits.form).toContainText("Confirmed by");
   await expect(permits.form.getByRole("button")).toHaveText(["croqui.png", "Close"]);
@@ -87,7 +92,6 @@ test("an alarm next door suspends the permit, and raises an alert with its reaso
   await permits.open("WP-1001");
   await expect(permits.status).toHaveText("Suspended");
   await expect(permits.section("Handovers and stops")).toContainText(/alarm in Dock/);
-  await expect(desk.button("Print permit (PDF)")).toHaveCount(0);
   await desk.audit();
 
   await desk.button("Check now").click();

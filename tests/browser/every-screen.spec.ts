@@ -53,6 +53,8 @@ for (const locale of ["en-GB", "pt-BR"]) {
           `inbox/executions/${conflict}`,
           "inbox/answer",
           "board",
+          "board/muster",
+          "figures",
           "permits/WP-1002",
           "permits/WP-1013",
           "people",

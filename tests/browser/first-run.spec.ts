@@ -13,8 +13,10 @@ test("the first run leads into the demo, labelled as one", async ({ desk, page }
 
   await desk.enterAs("Ana Ribeiro");
   await expect(page.getByRole("banner").getByText("DEMO", { exact: true })).toBeVisible();
-  await expect(desk.inbox.getByRole("heading")).toHaveText(["To be checked"]);
-  await expect(desk.inbox.getByRole("link")).toHaveCount(13);
+  await expect(desk.inbox.getByRole("heading")).toHaveText(["To be checked", "Recent"]);
+  await expect(desk.item("WP-1013")).toBeAttached();
+  await desk.link("Board").click();
+  await expect(page.getByRole("region", { name: "Who is inside" })).toContainText("inside since");
   await desk.audit();
 });
 

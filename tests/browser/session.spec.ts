@@ -59,7 +59,7 @@ test("a stale demo offers to start again", async ({ aval, desk, page }) => {
   await desk.button("Start again").click();
 
   await desk.enterAs("Ana Ribeiro");
-  await expect(desk.inbox.getByRole("heading")).toHaveText(["To be checked"]);
+  await expect(desk.inbox.getByRole("heading")).toHaveText(["To be checked", "Recent"]);
 });
 
 test("an auditor reads, and is offered no change", async ({ aval, desk, page }) => {

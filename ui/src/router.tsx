@@ -8,6 +8,7 @@ import {
 
 import { LastAnswer } from "@/features/ask/LastAnswer";
 import { readDay } from "@/features/board/layout";
+import { readFiguresSearch } from "@/features/figures/period";
 import { readSimulatorSearch } from "@/features/simulator/search";
 import { readActivityFilter, readFilter } from "@/records/search/filter";
 import { AgentsScreen } from "@/screens/AgentsScreen";
@@ -15,6 +16,7 @@ import { BoardScreen } from "@/screens/BoardScreen";
 import { BundlesScreen } from "@/screens/BundlesScreen";
 import { ExecutionScreen } from "@/screens/execution/ExecutionScreen";
 import { FoundExecution } from "@/screens/execution/FoundExecution";
+import { FiguresScreen } from "@/screens/FiguresScreen";
 import { FirmScreen } from "@/screens/FirmScreen";
 import { ActivityScreen } from "@/screens/history/ActivityScreen";
 import { CompareScreen } from "@/screens/history/CompareScreen";
@@ -26,6 +28,7 @@ import { VerifyScreen } from "@/screens/history/VerifyScreen";
 import { ImportScreen } from "@/screens/ImportScreen";
 import { InboxScreen, NothingOpen } from "@/screens/inbox/InboxScreen";
 import { PermitPane } from "@/screens/inbox/PermitPane";
+import { MusterScreen } from "@/screens/MusterScreen";
 import { onlyWith } from "@/screens/onlyWith";
 import { PeopleScreen } from "@/screens/PeopleScreen";
 import { PermitScreen } from "@/screens/PermitScreen";
@@ -122,6 +125,19 @@ const board = createRoute({
   validateSearch: readDay,
 });
 
+const muster = createRoute({
+  getParentRoute: () => shell,
+  path: "board/muster",
+  component: onlyWith("mayRead", MusterScreen),
+});
+
+const figures = createRoute({
+  getParentRoute: () => shell,
+  path: "figures",
+  component: onlyWith("mayRead", FiguresScreen),
+  validateSearch: readFiguresSearch,
+});
+
 const permit = createRoute({
   getParentRoute: () => shell,
   path: "permits/$permitId",
@@ -185,6 +201,8 @@ const routeTree = shell.addChildren([
   inbox.addChildren(inboxPanes),
   executions.addChildren([tabbed.addChildren(tabs), ...opened]),
   board,
+  muster,
+  figures,
   permit,
   people,
   peopleImport,

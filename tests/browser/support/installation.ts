@@ -33,8 +33,8 @@ export class Installation {
     AVAL_TEST_WEAK_HASHING: "1",
   };
 
-  async startDemo(): Promise<void> {
-    await this.run(["demo"]);
+  async startDemo(...options: string[]): Promise<void> {
+    await this.run(["demo", ...options]);
   }
 
   /** The demo as an older Aval left it, from fixtures/formats. */

@@ -7,13 +7,15 @@ import { type ReactElement, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
-import { Icon } from "@/components/Icon";
 import { Notice } from "@/components/Notice";
 import { Failure, Loading } from "@/components/States";
+import { Stepper } from "@/components/Stepper";
 import { AreasDialog } from "@/features/board/AreasDialog";
+import { BoardDownloads } from "@/features/board/BoardDownloads";
 import { BoardList } from "@/features/board/BoardList";
+import { useMuster } from "@/features/muster/useMuster";
+import { WhoIsInside } from "@/features/muster/WhoIsInside";
 import { PermitForm } from "@/features/permit/form/PermitForm";
-import { DownloadButton } from "@/records/DownloadButton";
 import { REFRESH_MS, STANDING_MS } from "@/records/queries";
 import { useSession } from "@/session/SessionProvider";
 import { useAnswer } from "@/session/useAnswer";
@@ -35,6 +37,7 @@ export function BoardScreen(): ReactElement {
       refetchInterval: precheck ? REFRESH_MS : STANDING_MS,
     },
   );
+  const muster = useMuster();
 
   const format = useFormat();
   const now = useNow();
@@ -49,13 +52,6 @@ export function BoardScreen(): ReactElement {
       <header className="row spread">
         <h1>{t("board.title")}</h1>
         <div className="row">
-          <DownloadButton what={{ type: "blankPermit" }}>{t("board.blank")}</DownloadButton>
-          <DownloadButton what={{ type: "board", day, format: "xlsx" }}>
-            {t("board.xlsx")}
-          </DownloadButton>
-          <DownloadButton what={{ type: "board", day, format: "csv" }}>
-            {t("board.csv")}
-          </DownloadButton>
           <Button onPress={() => setDialog("areas")}>{t("board.areas.offer")}</Button>
           {mayChange.includes("workPermit.save") && (
             <Button variant="primary" onPress={() => setDialog("permit")}>
@@ -64,23 +60,27 @@ export function BoardScreen(): ReactElement {
           )}
         </div>
       </header>
+      <WhoIsInside
+        muster={muster}
+        link={
+          <Link className="link" to="/board/muster">
+            {t("muster.open")}
+          </Link>
+        }
+      />
       <div className="row spread">
-        <div className="row">
-          <Button repeats aria-label={t("board.previous")} onPress={() => go(-1)}>
-            <Icon name="previous" />
-          </Button>
-          <Button repeats aria-label={t("board.next")} onPress={() => go(1)}>
-            <Icon name="chevron" />
-          </Button>
-          <h2 className="board-day" aria-live="polite">
-            {format.longDay(shown.toString())}
-          </h2>
+        <Stepper
+          title={format.longDay(shown.toString())}
+          previous={t("board.previous")}
+          next={t("board.next")}
+          onStep={go}
+        >
           {day !== null && (
             <Link className="link" to="/board">
               {t("board.today")}
             </Link>
           )}
-        </div>
+        </Stepper>
         <Button repeats onPress={() => setPrecheck(!precheck)}>
           {t(precheck ? "board.precheck.hide" : "board.precheck.offer")}
         </Button>
@@ -95,6 +95,7 @@ export function BoardScreen(): ReactElement {
         {query.isPending && <Loading />}
         {query.isSuccess && <BoardList board={query.data} now={now} />}
       </div>
+      <BoardDownloads day={day} />
       {dialog === "areas" && <AreasDialog onClose={() => setDialog(null)} />}
       {dialog === "permit" && (
         <PermitForm

@@ -89,7 +89,7 @@ function Step(props: Props & { link: Link }): ReactElement {
   }
 
   const demo = useMutation({
-    mutationFn: () => ask({ type: "startDemo", reset: false }),
+    mutationFn: () => ask({ type: "startDemo", reset: false, history: true }),
     onSuccess: open,
   });
 

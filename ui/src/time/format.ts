@@ -10,6 +10,8 @@ export interface Format {
   day: (day: string) => string;
   /** With its weekday, and the month spelled out. */
   longDay: (day: string) => string;
+  /** The month and year of a day. */
+  month: (day: string) => string;
   dateTime: (iso: string) => string;
   /** To the second, for the record. */
   exact: (iso: string) => string;
@@ -69,6 +71,12 @@ export function createFormat(
     longDay: (day) =>
       new Date(day).toLocaleDateString(language === "en" ? dateLocale : language, {
         dateStyle: "full",
+        timeZone: "UTC",
+      }),
+    month: (day) =>
+      new Date(day).toLocaleDateString(style.locale, {
+        month: "long",
+        year: "numeric",
         timeZone: "UTC",
       }),
     dateTime,

@@ -8,12 +8,12 @@ import { Status, VERDICT_LOOKS } from "@/components/Status";
 import { VirtualList } from "@/components/VirtualList";
 import { Findings } from "@/records/executions/Findings";
 import { StandingNow } from "@/records/permits/StandingNow";
+import { StatusLabel } from "@/records/permits/StatusLabel";
 import { useSession } from "@/session/SessionProvider";
 import { useFormat } from "@/time/useFormat";
 
 import { AlarmStatus } from "./AlarmStatus";
 import { type BoardRow, boardRows, dayScale } from "./layout";
-import { StatusLabel } from "./StatusLabel";
 
 const HOURS = ["00", "03", "06", "09", "12", "15", "18", "21"];
 const keyOf = ({ key }: BoardRow): string => key;

@@ -30,6 +30,7 @@ export function FirstRun({ demo, onSetUp, onRestore, onJoin }: WaysIn): ReactEle
       >
         <strong>{demo.isPending ? t("signIn.startingDemo") : t("signIn.tryDemo")}</strong>
         <span className="soft">{t("signIn.tryDemoHint")}</span>
+        {demo.isPending && <progress aria-hidden="true" />}
       </Button>
       <Button variant="choice" isDisabled={demo.isPending} onPress={onSetUp}>
         <strong>{t("signIn.setUp")}</strong>

@@ -49,7 +49,7 @@ function Offers(props: WaysIn & { sites: SiteView[] }): ReactElement {
     <>
       {sites.every((site) => site.demo === null) && (
         <Button variant="link" isPending={demo.isPending} onPress={() => demo.mutate()}>
-          {t("signIn.tryDemo")}
+          {demo.isPending ? t("signIn.startingDemo") : t("signIn.tryDemo")}
         </Button>
       )}
       <Button variant="link" onPress={onSetUp}>

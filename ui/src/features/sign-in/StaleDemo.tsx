@@ -20,7 +20,7 @@ export function StaleDemo({ demo, mayRestart, onRestarted }: Props): ReactElemen
   const now = useNow();
   const [asking, setAsking] = useState(false);
   const restart = useMutation({
-    mutationFn: () => ask({ type: "startDemo", reset: true }),
+    mutationFn: () => ask({ type: "startDemo", reset: true, history: true }),
     onSuccess: () => {
       setAsking(false);
       onRestarted();

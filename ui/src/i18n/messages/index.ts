@@ -17,6 +17,7 @@ import * as endSignIns from "./endSignIns";
 import * as execution from "./execution";
 import * as exports from "./exports";
 import * as fieldwork from "./fieldwork";
+import * as figures from "./figures";
 import * as fix from "./fix";
 import * as history from "./history";
 import * as imports from "./imports";
@@ -24,6 +25,7 @@ import * as inbox from "./inbox";
 import * as intervention from "./intervention";
 import * as link from "./link";
 import * as mail from "./mail";
+import * as muster from "./muster";
 import * as notifications from "./notifications";
 import * as own from "./own";
 import * as people from "./people";
@@ -62,6 +64,7 @@ const PARTS = {
   execution,
   exports,
   fieldwork,
+  figures,
   fix,
   history,
   imports,
@@ -69,6 +72,7 @@ const PARTS = {
   intervention,
   link,
   mail,
+  muster,
   notifications,
   own,
   people,

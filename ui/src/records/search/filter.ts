@@ -54,12 +54,12 @@ export function countFilters(filter: Filter | ActivityFilter): number {
 }
 
 /** The router reads `permit=1001` as a number. */
-function text(value: unknown): string | undefined {
+export function text(value: unknown): string | undefined {
   if (typeof value !== "string" && typeof value !== "number") return undefined;
   return String(value).trim() || undefined;
 }
 
-function day(value: unknown): string | undefined {
+export function day(value: unknown): string | undefined {
   if (typeof value !== "string" || !/^(?!0000)\d{4}-\d\d-\d\d$/.test(value)) return undefined;
   const ms = Date.parse(value);
   return !Number.isNaN(ms) && new Date(ms).toISOString().startsWith(value) ? value : undefined;

@@ -28,6 +28,7 @@ export function Navigation(): ReactElement {
       {mayRead && <Screen to="/board" icon="board" label={t("board.nav")} />}
       {hasPeople && <Screen to="/people" icon="people" label={t("shell.people")} />}
       {mayRead && <Screen to="/plant" icon="tag" label={t("plant.title")} />}
+      {mayRead && <Screen to="/figures" icon="chart" label={t("figures.title")} />}
       {hasHistory && <Screen to="/executions" icon="records" label={t("history.title")} />}
       {maySeeAgents && <Screen to="/agents" icon="agents" label={t("agents.title")} />}
       {maySimulate && <Screen to="/simulator" icon="flask" label={t("simulator.title")} />}
