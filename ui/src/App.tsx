@@ -8,6 +8,7 @@ import { history, newRouter } from "@/router";
 import { Described } from "@/screens/shell/Described";
 import { SignInScreen } from "@/screens/SignInScreen";
 import type { Drafts } from "@/session/drafts";
+import { siteOfJob } from "@/session/jobAddress";
 import { LiveUpdates } from "@/session/LiveUpdates";
 import { QueryScope } from "@/session/QueryScope";
 import {
@@ -53,8 +54,10 @@ export function App(): ReactElement {
   );
 
   function enter(next: Session, link: Link, landing?: string): void {
+    // A printed permit's code opens its job for whoever signs in.
+    const stays = lastSignIn === null || resumes(lastSignIn, next) || siteOfJob() !== undefined;
     if (landing !== undefined) history.replace(landing);
-    else if (lastSignIn !== null && !resumes(lastSignIn, next)) history.replace("/");
+    else if (!stays) history.replace("/");
     setEntered({ session: next, link, drafts: shelf.of(next.site.tenant, next.account.user) });
   }
 

@@ -29,6 +29,7 @@ import { ImportScreen } from "@/screens/ImportScreen";
 import { InboxScreen, NothingOpen } from "@/screens/inbox/InboxScreen";
 import { PermitPane } from "@/screens/inbox/PermitPane";
 import { MusterScreen } from "@/screens/MusterScreen";
+import { JobScreen } from "@/screens/JobScreen";
 import { onlyWith } from "@/screens/onlyWith";
 import { PeopleScreen } from "@/screens/PeopleScreen";
 import { PermitScreen } from "@/screens/PermitScreen";
@@ -38,6 +39,7 @@ import { Crash } from "@/screens/shell/Crash";
 import { Home } from "@/screens/shell/Home";
 import { Shell } from "@/screens/shell/Shell";
 import { SimulatorScreen } from "@/screens/simulator/SimulatorScreen";
+import { readSite } from "@/session/jobAddress";
 
 // A new screen is a child of `shell` here, and a line in screens/shell/Navigation.tsx.
 const shell = createRootRoute({ component: Shell });
@@ -145,6 +147,14 @@ const permit = createRoute({
   remountDeps: ({ params }) => params,
 });
 
+const job = createRoute({
+  getParentRoute: () => shell,
+  path: "job/$permitId",
+  component: onlyWith("mayRead", JobScreen, JobScreen),
+  validateSearch: readSite,
+  remountDeps: ({ params }) => params,
+});
+
 const people = createRoute({
   getParentRoute: () => shell,
   path: "people",
@@ -204,6 +214,7 @@ const routeTree = shell.addChildren([
   muster,
   figures,
   permit,
+  job,
   people,
   peopleImport,
   plant,

@@ -6,6 +6,7 @@ import type { Call, Request, Response } from "./generated";
 const DEADLINES_MS: Partial<Record<Request["type"], number>> = {
   changes: 15_000,
   doorbell: 15_000,
+  job: 30_000,
   link: 15_000,
   sites: 15_000,
   signIn: 60_000,

@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { isUnanswered, type RecordChange } from "@/backend";
+import { type Credentials, isUnanswered, type RecordChange } from "@/backend";
 import { Button } from "@/components/Button";
 import { FormDialog } from "@/components/FormDialog";
 import type { Edited } from "@/components/Overtaken";
@@ -28,6 +28,10 @@ interface Props extends Closing {
   change: () => RecordChange;
   /** Changes to make first. */
   after?: RecordChange[];
+  /** They are never put in the draft. */
+  signers?: Credentials[];
+  /** Puts it in the outbox, in place of sending it and waiting. */
+  keep?: () => void;
   /** Why it cannot be sent yet. */
   unready?: string;
   /** Another way to save, which does not need the form to be complete. */
@@ -37,7 +41,16 @@ interface Props extends Closing {
 
 /** A form that makes one change. A refusal leaves it open, with all that was typed. */
 export function ChangeDialog(props: Props): ReactElement {
-  const { change, after, unready, other, onSaved = props.onClose, ...dialog } = props;
+  const {
+    change,
+    after,
+    signers,
+    keep,
+    unready,
+    other,
+    onSaved = props.onClose,
+    ...dialog
+  } = props;
   const { t } = useTranslation();
   const { draft } = dialog;
   const save = useChange(draft?.onces);
@@ -55,10 +68,16 @@ export function ChangeDialog(props: Props): ReactElement {
   function send(made: RecordChange): void {
     setTriedIn(round);
     if (isPending || unready !== undefined) return;
+    if (keep !== undefined) {
+      keep();
+      draft?.forget();
+      props.onClose();
+      return;
+    }
     draft?.hold();
     // It fails into `save.error`.
     save
-      .mutateAsync({ ...made, after }, { onSuccess: ({ id }) => onSaved(id) })
+      .mutateAsync({ ...made, after, signers }, { onSuccess: ({ id }) => onSaved(id) })
       .then(draft?.forget, () => undefined);
   }
 
@@ -82,6 +101,8 @@ interface ReasonProps extends Omit<Props, "change" | "draft" | "children"> {
   draftKey: DraftKey;
   consequence: string;
   children?: ReactNode;
+  /** After the reason. */
+  below?: ReactNode;
   suggested?: string;
   change: (reason: string) => RecordChange;
 }
@@ -92,6 +113,7 @@ export function ReasonChange({
   suggested = "",
   change,
   children,
+  below,
   ...dialog
 }: ReasonProps): ReactElement {
   const draft = useDraft(draftKey, { reason: suggested });
@@ -101,6 +123,7 @@ export function ReasonChange({
       {children}
       <p>{consequence}</p>
       <ReasonField value={reason} onChange={(reason) => draft.edit({ reason })} />
+      {below}
     </ChangeDialog>
   );
 }

@@ -9,6 +9,7 @@ import { useState } from "react";
 import {
   type Area,
   type Changed,
+  type Credentials,
   hasCode,
   newCallId,
   type PermitFile,
@@ -33,8 +34,8 @@ export function useAreas(): UseQueryResult<Area[]> {
   return useAnswer({ type: "areas" });
 }
 
-/** A change, and any that must be made before it. */
-type Changing = RecordChange & { after?: RecordChange[] };
+/** A change, and any that must be made before it, or anyone who must sign it. */
+type Changing = RecordChange & { after?: RecordChange[]; signers?: Credentials[] };
 
 /** The last change has one name whatever it says, so that an edited retry is known for a retry. */
 const LAST = "last";
@@ -50,10 +51,14 @@ export function useChange(kept?: Onces): UseMutationResult<Changed, Error, Chang
   const [own] = useState<Onces>(new Map());
   const onces = kept ?? own;
 
-  async function make(change: RecordChange, name: string): Promise<Changed> {
+  async function make(
+    change: RecordChange,
+    name: string,
+    signers?: Credentials[],
+  ): Promise<Changed> {
     const once = onces.get(name) ?? newCallId();
     onces.set(name, once);
-    const changed = await ask({ type: "change", change, once }).catch((error: unknown) => {
+    const changed = await ask({ type: "change", change, once, signers }).catch((error: unknown) => {
       // The refusal says what was saved, so a further send is meant.
       if (hasCode(error, "ALREADY_DONE")) onces.delete(name);
       throw error;
@@ -63,9 +68,9 @@ export function useChange(kept?: Onces): UseMutationResult<Changed, Error, Chang
   }
 
   return useMutation({
-    mutationFn: async ({ after = [], ...change }: Changing) => {
+    mutationFn: async ({ after = [], signers, ...change }: Changing) => {
       for (const earlier of after) await make(earlier, JSON.stringify(earlier));
-      const changed = await make(change, LAST);
+      const changed = await make(change, LAST, signers);
       onces.clear();
       return changed;
     },

@@ -12,9 +12,15 @@ import { Analyses } from "@/features/fieldwork/Analyses";
 import { Checklists } from "@/features/fieldwork/Checklists";
 import { GasTests } from "@/features/fieldwork/GasTests";
 import { Isolations } from "@/features/fieldwork/Isolations";
+import { AcceptDialog, Unbriefed } from "@/features/job/Briefing";
+import { isWorkedUnder } from "@/features/job/crew";
+import { FireWatch } from "@/features/job/FireWatch";
+import { hasLocks, Locks } from "@/features/job/Locks";
+import { Replace } from "@/features/job/Replace";
+import { Sharing } from "@/features/job/Sharing";
+import { WhoIsInside } from "@/features/job/WhoIsInside";
 import { PermitForm } from "@/features/permit/form/PermitForm";
 import {
-  AcceptDialog,
   CancelDialog,
   CloseDialog,
   ExtendDialog,
@@ -34,13 +40,15 @@ import { SwapWorker } from "@/features/simulator/swap/SwapWorker";
 import { AlertList } from "@/features/watch/AlertList";
 import { Attachments } from "@/records/attachments/Attachments";
 import { useFields } from "@/records/described/kinds";
+import { JobLink } from "@/records/job/JobLink";
+import { type Job, useJob } from "@/records/job/useJob";
 import { copyOf } from "@/records/permits/draft";
+import { StandingNow } from "@/records/permits/StandingNow";
 import { SuspendDialog } from "@/records/permits/SuspendDialog";
 import { usePermit } from "@/records/queries";
 import { useSession } from "@/session/SessionProvider";
 
 const DIALOGS = {
-  accept: AcceptDialog,
   extend: ExtendDialog,
   handBack: HandBackDialog,
   close: CloseDialog,
@@ -52,21 +60,30 @@ const DIALOGS = {
 export function PermitScreen(): ReactElement {
   const { permitId } = useParams({ from: "/permits/$permitId" });
   const query = usePermit(permitId);
-  if (query.isPending) return <Loading />;
+  const { job, query: jobQuery } = useJob(permitId);
+  // Both at once, or the second would move the page under the pointer.
+  if (query.isPending || !jobQuery.isFetched) return <Loading />;
   // What could not be refreshed is hidden and not unmounted, so an open form keeps what was typed.
   return (
     <>
       {query.isError && <Failure error={query.error} onRetry={query.refetch} />}
       {query.data !== undefined && (
         <article className="pane permit" hidden={query.isError}>
-          <PermitPage id={permitId} file={query.data} />
+          <PermitPage id={permitId} file={query.data} job={job} jobError={jobQuery.error} />
         </article>
       )}
     </>
   );
 }
 
-function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElement {
+interface PageProps {
+  id: string;
+  file: PermitFile;
+  job: Job | undefined;
+  jobError: Error | null;
+}
+
+function PermitPage({ id, file, job, jobError }: PageProps): ReactElement {
   const { t } = useTranslation();
   const navigate = useNavigate();
   const fields = useFields("workPermit");
@@ -75,7 +92,7 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
   const { permit, names, latestExecution: executionId } = file;
   const onClose = (): void => setStep(null);
   const Dialog =
-    step === null || step === "save" || step === "copy" || step === "handOver"
+    step === null || step === "save" || step === "copy" || step === "handOver" || step === "accept"
       ? null
       : DIALOGS[step];
 
@@ -84,6 +101,7 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
       <header className="row spread">
         <h1>{permit.title ? `${id} · ${permit.title}` : id}</h1>
         <div className="row links">
+          <JobLink id={id} />
           {executionId !== null && (
             <Link className="link" to="/inbox/executions/$executionId" params={{ executionId }}>
               {t("permit.latestCheck")}
@@ -100,10 +118,22 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
       <NextAction
         id={id}
         file={file}
+        watched={job?.signal === "FIRE_WATCH"}
         alerts={<AlertList alerts={file.alerts} place="permit" />}
-        links={mayRead && <SwapWorker file={file} />}
+        links={
+          <>
+            {job !== undefined && <Replace job={job} />}
+            {mayRead && <SwapWorker file={file} />}
+          </>
+        }
         onStep={setStep}
       />
+      {jobError !== null && (
+        <Notice tone="UNKNOWN">
+          {t("job.unread")} {jobError.message}
+        </Notice>
+      )}
+      {job !== undefined && <AtTheJob job={job} />}
       {file.sourceProblems.map((problem) => (
         <Notice key={problem} tone="UNKNOWN">
           {problem}
@@ -121,7 +151,15 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
           {(mayRead || mayChange.includes("workPermit.save")) && (
             <PermitAssets tags={permit.assetIds ?? []} />
           )}
-          <Isolations id={id} file={file} />
+          <Isolations id={id} file={file}>
+            {job !== undefined && (
+              <>
+                <Sharing job={job} />
+                {hasLocks(job) && <h3 className="eyebrow">{t("job.locks.section")}</h3>}
+                <Locks job={job} />
+              </>
+            )}
+          </Isolations>
           <Attachments of="permit" to={{ kind: "permits", owner: id }} may={file.may} />
         </div>
         <div className="stack">
@@ -135,6 +173,11 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
       </div>
       <PlainRecords id={id} file={file} />
       {Dialog !== null && <Dialog id={id} file={file} onClose={onClose} />}
+      {step === "accept" && job !== undefined && (
+        <AcceptDialog job={job} onClose={onClose}>
+          {file.now?.clear === false && <StandingNow now={file.now} />}
+        </AcceptDialog>
+      )}
       {step === "handOver" && (
         <HandOverDialog id={id} file={file} onClose={onClose} onNewCrew={() => setStep("copy")} />
       )}
@@ -148,6 +191,17 @@ function PermitPage({ id, file }: { id: string; file: PermitFile }): ReactElemen
           onSaved={(permitId) => void navigate({ to: "/permits/$permitId", params: { permitId } })}
         />
       )}
+    </>
+  );
+}
+
+function AtTheJob({ job }: { job: Job }): ReactElement {
+  const mayBeInside = isWorkedUnder(job) || job.inside.length > 0 || !job.isCounted;
+  return (
+    <>
+      <FireWatch job={job} />
+      {mayBeInside && <WhoIsInside job={job} />}
+      <Unbriefed job={job} />
     </>
   );
 }

@@ -19,6 +19,8 @@ import { Restore } from "@/features/sign-in/Restore";
 import { SetUp } from "@/features/sign-in/setup/SetUp";
 import { SignIn } from "@/features/sign-in/SignIn";
 import { Unreachable } from "@/features/sign-in/Unreachable";
+import { Unsent } from "@/features/sign-in/Unsent";
+import { useSiteOfJob } from "@/session/jobAddress";
 import type { LastSignIn, RestoreFrom } from "@/session/SessionProvider";
 
 type Errand =
@@ -69,7 +71,9 @@ function Unanswered({ query }: { query: UseQueryResult }): ReactElement {
 
 function Step(props: Props & { link: Link }): ReactElement {
   const { lastSignIn, link, onEnter, onMoved, onReplaced } = props;
-  const [tenant, setTenant] = useState(lastSignIn?.tenant);
+  const [picked, setTenant] = useState<string>();
+  const scanned = useSiteOfJob();
+  const tenant = picked ?? scanned ?? lastSignIn?.tenant;
   const [errand, setErrand] = useState<Errand | null>(
     lastSignIn?.restore === undefined ? null : { type: "restore", from: lastSignIn.restore },
   );
@@ -138,6 +142,7 @@ function Step(props: Props & { link: Link }): ReactElement {
   return (
     <>
       {unreachable}
+      <Unsent tenant={site.tenant} />
       <SignIn
         key={site.tenant}
         site={site}

@@ -3,6 +3,7 @@ import { createContext, type ReactElement, type ReactNode, use, useEffect, useSt
 
 import { type CutOff, follow } from "./follow";
 import { useSession } from "./SessionProvider";
+import { useDelivery } from "./useOutbox";
 
 const CutOffContext = createContext<CutOff | null>(null);
 
@@ -11,6 +12,7 @@ export function LiveUpdates({ children }: { children: ReactNode }): ReactElement
   const { ask } = useSession();
   const queries = useQueryClient();
   const [cutOff, setCutOff] = useState<CutOff | null>(null);
+  useDelivery();
 
   useEffect(() => {
     const following = new AbortController();

@@ -1,4 +1,4 @@
-import { createContext, type ReactElement, type ReactNode, use, useMemo } from "react";
+import { createContext, type ReactElement, type ReactNode, use, useMemo, useState } from "react";
 
 import {
   type Ask,
@@ -11,7 +11,8 @@ import {
 } from "@/backend";
 
 import type { Drafts } from "./drafts";
-import { useIdleLock } from "./useIdleLock";
+import { Outbox } from "./outbox";
+import { type PutOff, useIdleLock } from "./useIdleLock";
 
 export type LeaveReason = "chosen" | "idle" | "expired" | "passphrase";
 
@@ -33,6 +34,8 @@ interface SignedIn extends Omit<Session, "token"> {
   link: Link;
   ask: Ask;
   drafts: Drafts;
+  outbox: Outbox;
+  putOffLock: PutOff;
   leave: (reason: LeaveReason, restore?: RestoreFrom) => void;
 }
 
@@ -47,7 +50,8 @@ interface Props {
 const SessionContext = createContext<SignedIn | null>(null);
 
 export function SessionProvider({ session, link, drafts, leave, children }: Props): ReactElement {
-  useIdleLock(() => leave("idle"));
+  const putOffLock = useIdleLock(() => leave("idle"));
+  const [outbox] = useState(() => new Outbox(session.site.tenant, session.account.user));
 
   const signedIn = useMemo((): SignedIn => {
     const { token, ...rest } = session;
@@ -55,6 +59,8 @@ export function SessionProvider({ session, link, drafts, leave, children }: Prop
       ...rest,
       link,
       drafts,
+      outbox,
+      putOffLock,
       leave,
       ask: (request, options) =>
         ask(request, token, options).catch((error: unknown) => {
@@ -62,7 +68,7 @@ export function SessionProvider({ session, link, drafts, leave, children }: Prop
           throw error;
         }),
     };
-  }, [session, link, drafts, leave]);
+  }, [session, link, drafts, outbox, putOffLock, leave]);
 
   return <SessionContext value={signedIn}>{children}</SessionContext>;
 }

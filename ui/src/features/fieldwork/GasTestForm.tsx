@@ -12,7 +12,8 @@ import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { FieldInputs } from "@/records/described/FieldInputs";
 import { askedFields, including, named, useFields, useNeeds } from "@/records/described/kinds";
 import { tidied, type Values } from "@/records/described/values";
-import { PersonPicker, type Picked } from "@/records/people/PersonPicker";
+import type { Keeper } from "@/records/job/useKeeper";
+import { PersonPicker, type Picked, picked } from "@/records/people/PersonPicker";
 import { pointDue } from "@/records/permits/readings";
 import { useSession } from "@/session/SessionProvider";
 import { useDraft } from "@/session/useDraft";
@@ -40,7 +41,8 @@ interface Taken {
   readAt?: string;
   justNow: boolean;
   at?: string;
-  bumped: boolean;
+  /** Left out until the person says. */
+  bumped?: boolean;
   tester?: Picked;
 }
 
@@ -51,46 +53,57 @@ function dated(kept: Taken): Taken {
     : kept;
 }
 
-/** The point, the time and the tester are prefilled. A reading never is. */
-export function GasTestForm({
-  id,
-  file,
-  ...closing
-}: Closing & { id: string; file: PermitFile }): ReactElement {
+interface Props extends Closing {
+  id: string;
+  file: Pick<PermitFile, "permit" | "gasTests" | "names">;
+  /** At the job, where a reading is kept until the server has it. */
+  keeper?: Keeper;
+}
+
+/** The point and the time are prefilled, and the last test's tester and detector. A reading never is. */
+export function GasTestForm({ id, file, keeper, ...closing }: Props): ReactElement {
   const { t } = useTranslation();
   const { account, site, seesOwn } = useSession();
   const { gasPoints = [], work } = file.permit;
   const needs = useNeeds(work);
   const { gases, others } = useGasFields();
   const asksBump = named(useFields("gasTest"), BUMP) !== undefined;
+  const now = keeper?.now ?? ((): string => new Date().toISOString());
+  const last: (GasTest & Values) | undefined = file.gasTests.find(
+    ({ voidedBecause }) => voidedBecause === undefined,
+  );
+  const instruments = others.filter(({ refers }) => refers !== null).map(({ name }) => name);
+  const self =
+    account.employeeId === null ? undefined : { id: account.employeeId, name: account.name };
   const draft = useDraft<Taken>(
     ["gasTest", id],
     {
       listed: pointDue(gasPoints, file.gasTests) ?? ELSEWHERE,
       typed: "",
-      values: {},
+      values: Object.fromEntries(instruments.map((name) => [name, last?.[name] ?? undefined])),
       justNow: true,
-      bumped: false,
-      tester:
-        account.employeeId === null ? undefined : { id: account.employeeId, name: account.name },
+      tester: seesOwn ? self : (picked(last?.testedBy, file.names) ?? self),
     },
     dated,
   );
-  const { listed, typed, values, readAt, justNow, at, bumped, tester } = draft.value;
-  const setValues = (values: Values): void =>
-    draft.edit({ values, readAt: readAt ?? new Date().toISOString() });
+  const { listed, typed, values, readAt, justNow, at, tester } = draft.value;
+  // With no time, it is stamped on sending, which is after any bad reading that the register holds.
+  const when = justNow ? undefined : at;
+  const day = dayOf(when ?? readAt ?? now(), site.timeZone);
+  // The last test's record of a bump test holds only for that detector, on that day.
+  const bumped =
+    draft.value.bumped ??
+    (last?.[BUMP] === day && instruments.every((name) => values[name] === last[name]));
+  const setValues = (values: Values): void => draft.edit({ values, readAt: readAt ?? now() });
 
   function test(): GasTest & Values {
-    // With no time, the register stamps its own, which is after any bad reading that it holds.
-    const when = justNow ? undefined : at;
-    const taken = when ?? readAt;
     return {
       ...tidied([...gases, ...others], values),
       permitId: id,
       point: listed === ELSEWHERE ? typed.trim() : listed,
       at: when,
       testedBy: tester?.id,
-      [BUMP]: bumped && taken !== undefined ? dayOf(taken, site.timeZone) : undefined,
+      [BUMP]: bumped ? day : undefined,
     };
   }
 
@@ -106,6 +119,7 @@ export function GasTestForm({
           : t("fieldwork.gas.noReading")
       }
       change={() => ({ type: "gasTest.record", test: test() })}
+      keep={keeper && (() => keeper.keep({ type: "gasTest.record", test: test() }))}
     >
       {(gasPoints.length > 0 || listed !== ELSEWHERE) && (
         <Select

@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Isolation, PermitFile } from "@/backend";
@@ -21,7 +21,14 @@ const TONES = {
 } as const;
 const ICONS = { PLANNED: "clock", APPLIED: "clock", VERIFIED: "check", REMOVED: "cross" } as const;
 
-export function Isolations({ id, file }: { id: string; file: PermitFile }): ReactElement {
+interface Props {
+  id: string;
+  file: PermitFile;
+  /** Under the points. */
+  children?: ReactNode;
+}
+
+export function Isolations({ id, file, children }: Props): ReactElement {
   const { t } = useTranslation();
   const [open, setOpen] = useState<{ act: Act; isolation: Isolation } | null>(null);
   const { isolations, names, permit } = file;
@@ -64,6 +71,7 @@ export function Isolations({ id, file }: { id: string; file: PermitFile }): Reac
           );
         })}
       </ul>
+      {children}
       {open !== null && (
         <IsolationDialog {...open} id={id} file={file} onClose={() => setOpen(null)} />
       )}
@@ -86,7 +94,7 @@ function IsolationStatus({
 }
 
 function Isolators({
-  isolation: { appliedBy, verifiedBy },
+  isolation: { appliedBy, verifiedBy, sharedFrom },
   names,
 }: { isolation: Isolation } & Pick<PermitFile, "names">): ReactElement {
   const { t } = useTranslation();
@@ -95,6 +103,7 @@ function Isolators({
       {[
         appliedBy && `${t("fieldwork.isolation.by.APPLIED")} ${names[appliedBy] ?? appliedBy}`,
         verifiedBy && `${t("fieldwork.isolation.by.VERIFIED")} ${names[verifiedBy] ?? verifiedBy}`,
+        sharedFrom && t("fieldwork.isolation.sharedFrom", { permit: sharedFrom }),
       ]
         .filter(Boolean)
         .join(" · ")}

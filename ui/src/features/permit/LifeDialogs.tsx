@@ -7,21 +7,18 @@ import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
 import { Notice } from "@/components/Notice";
 import { Radios } from "@/components/Radios";
-import { sameNumber } from "@/records/accounts/rules";
 import { ChangeDialog, type Closing, ReasonChange } from "@/records/ChangeDialog";
 import { FieldInputs } from "@/records/described/FieldInputs";
 import { useFields } from "@/records/described/kinds";
 import { tidied, type Values } from "@/records/described/values";
 import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
-import { byPerson } from "@/records/permits/draft";
 import { standingAlerts } from "@/records/permits/standing";
-import { StandingNow } from "@/records/permits/StandingNow";
 import { useSession } from "@/session/SessionProvider";
 import { useDraft } from "@/session/useDraft";
 
-export interface LifeProps extends Closing {
+export interface LifeProps<File = PermitFile> extends Closing {
   id: string;
-  file: PermitFile;
+  file: File;
 }
 
 export function CancelDialog({ id, onClose }: LifeProps): ReactElement {
@@ -36,37 +33,6 @@ export function CancelDialog({ id, onClose }: LifeProps): ReactElement {
       change={(reason) => ({ type: "workPermit.cancel", id, reason })}
       onClose={onClose}
     />
-  );
-}
-
-export function AcceptDialog({ id, file, onClose }: LifeProps): ReactElement {
-  const { t } = useTranslation();
-  const draft = useDraft<{ by?: string }>(["accept", id], {});
-  const { seesOwn, account } = useSession();
-  const crew = byPerson(file.permit.crew ?? [])
-    .filter(([id]) => !seesOwn || sameNumber(id, account.employeeId ?? ""))
-    .map(([value]) => ({
-      value,
-      label: file.names[value] ?? value,
-    }));
-  const by = seesOwn ? crew[0]?.value : draft.value.by;
-  return (
-    <ChangeDialog
-      draft={draft}
-      title={t("permit.accept.title", { permit: id })}
-      action={t("permit.accept.action")}
-      change={() => ({ type: "workPermit.accept", id, by: by ?? "" })}
-      onClose={onClose}
-    >
-      {file.now?.clear === false && <StandingNow now={file.now} />}
-      <p>{t("permit.accept.consequence")}</p>
-      <Radios
-        label={t("permit.accept.by")}
-        options={crew}
-        value={by}
-        onChange={(by) => draft.edit({ by })}
-      />
-    </ChangeDialog>
   );
 }
 
@@ -184,7 +150,11 @@ export function ExtendDialog({ id, file, onClose }: LifeProps): ReactElement {
   );
 }
 
-export function HandBackDialog({ id, file, onClose }: LifeProps): ReactElement {
+export function HandBackDialog({
+  id,
+  file,
+  onClose,
+}: LifeProps<Pick<PermitFile, "permit">>): ReactElement {
   const { t } = useTranslation();
   const draft = useDraft<{ state?: "complete" | "incomplete"; values?: Values }>(
     ["handBack", id],

@@ -7,9 +7,9 @@ import { Button } from "@/components/Button";
 import { Icon } from "@/components/Icon";
 import { Notice } from "@/components/Notice";
 import { TONE_ICONS } from "@/components/Status";
-import { DownloadButton } from "@/records/DownloadButton";
 import { CheckButton } from "@/records/executions/CheckButton";
 import { useInbox } from "@/records/inbox/InboxProvider";
+import { PrintButton } from "@/records/permits/PrintButton";
 import { standingAlerts } from "@/records/permits/standing";
 import { StandingNow } from "@/records/permits/StandingNow";
 import { useSession } from "@/session/SessionProvider";
@@ -20,6 +20,8 @@ import { allowedSteps, isInDoubt, nextStep, type Step } from "./steps";
 interface Props {
   id: string;
   file: PermitFile;
+  /** Its fire watch has yet to end, and comes before closing. */
+  watched: boolean;
   /** Under the status. */
   alerts: ReactNode;
   /** After the other things that may be done. */
@@ -43,7 +45,7 @@ function adviceOf(
 }
 
 /** Where the permit stands and what comes next, then everything else that may be done to it. */
-export function NextAction({ id, file, alerts, links, onStep }: Props): ReactElement {
+export function NextAction({ id, file, watched, alerts, links, onStep }: Props): ReactElement {
   const { t } = useTranslation();
   const format = useFormat();
   const { mayChange, mayRead } = useSession();
@@ -61,7 +63,9 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
   const next = underWay === null ? nextStep(file) : null;
   // Suspending again has one use: it stops a check that could release the permit.
   const stoppable = status !== "SUSPENDED" || underWay !== null;
-  const steps = allowedSteps(file).filter((step) => step !== "suspend" || stoppable);
+  const steps = allowedSteps(file).filter(
+    (step) => (step !== "suspend" || stoppable) && (step !== "close" || !watched),
+  );
   const prominent = steps.filter((step) => step === next || step === "suspend");
 
   return (
@@ -76,7 +80,7 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
           <p>
             {!mayRead && status === "REQUESTED"
               ? t("own.requested")
-              : t(`permit.${adviceOf(file)}`)}
+              : t(watched ? "job.fireWatch.advice" : `permit.${adviceOf(file)}`)}
           </p>
         </div>
         {underWay !== null && (
@@ -103,9 +107,7 @@ export function NextAction({ id, file, alerts, links, onStep }: Props): ReactEle
             {t(`permit.offer.${step}`)}
           </Button>
         ))}
-        {file.may.includes("print") && (
-          <DownloadButton what={{ type: "permit", permit: id }}>{t("permit.print")}</DownloadButton>
-        )}
+        {file.may.includes("print") && <PrintButton permit={id} />}
         {(file.now?.clear === false || tone === "NORMAL") && (
           <StandingNow
             now={file.now}

@@ -55,6 +55,7 @@ export const en = {
     none: "The permit lists no isolation points.",
     unrecorded: "No state on record",
     overtaken: "This step no longer applies to the point. Go back to see how it stands.",
+    sharedFrom: "Shared from {{permit}}",
     title: "Isolation of {{point}}",
     state: {
       PLANNED: "Planned",
@@ -147,6 +148,7 @@ export const ptBR: typeof en = {
     none: "A permissão não lista pontos de bloqueio.",
     unrecorded: "Sem estado registrado",
     overtaken: "Esta etapa não se aplica mais ao ponto. Volte para ver como ele está.",
+    sharedFrom: "Compartilhado da {{permit}}",
     title: "Bloqueio de {{point}}",
     state: {
       PLANNED: "Planejado",

@@ -23,6 +23,7 @@ import * as history from "./history";
 import * as imports from "./imports";
 import * as inbox from "./inbox";
 import * as intervention from "./intervention";
+import * as job from "./job";
 import * as link from "./link";
 import * as mail from "./mail";
 import * as muster from "./muster";
@@ -70,6 +71,7 @@ const PARTS = {
   imports,
   inbox,
   intervention,
+  job,
   link,
   mail,
   muster,

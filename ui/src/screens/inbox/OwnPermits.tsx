@@ -11,6 +11,7 @@ import { InboxSummary } from "@/features/inbox/InboxLink";
 import { inboxRows } from "@/features/inbox/rows";
 import { PermitForm } from "@/features/permit/form/PermitForm";
 import { useInbox } from "@/records/inbox/InboxProvider";
+import { JobLink } from "@/records/job/JobLink";
 import { useSession } from "@/session/SessionProvider";
 
 /** The inbox of someone who sees only the permits that they asked for, or work under. */
@@ -21,6 +22,7 @@ export function OwnPermits(): ReactElement {
   const { query, items } = useInbox();
   const [asking, setAsking] = useState(false);
   const mayAsk = mayChange.includes("workPermit.save");
+  const isCrew = mayChange.includes("workPermit.accept");
 
   return (
     <div className="pane own-permits">
@@ -50,14 +52,21 @@ export function OwnPermits(): ReactElement {
                     {t(`own.section.${row.section}`)}
                   </h2>
                 ) : (
-                  <Link
+                  <div
                     key={row.key}
-                    className="inbox-item"
-                    to="/permits/$permitId"
-                    params={{ permitId: row.item.permitId }}
+                    className="own-permit"
+                    role="group"
+                    aria-label={row.item.permitId}
                   >
-                    <InboxSummary item={row.item} />
-                  </Link>
+                    <Link
+                      className="inbox-item"
+                      to="/permits/$permitId"
+                      params={{ permitId: row.item.permitId }}
+                    >
+                      <InboxSummary item={row.item} />
+                    </Link>
+                    {isCrew && <JobLink id={row.item.permitId} button />}
+                  </div>
                 ),
               )}
             </nav>

@@ -1,6 +1,6 @@
 import "./shell.css";
 
-import { Outlet } from "@tanstack/react-router";
+import { Outlet, useMatch } from "@tanstack/react-router";
 import type { ReactElement, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -14,6 +14,7 @@ import { Alarms } from "@/features/alarms/Alarms";
 import { AskBox } from "@/features/ask/AskBox";
 import { LastAnswerProvider } from "@/features/ask/LastAnswer";
 import { CompareProvider, useComparing } from "@/features/compare/CompareProvider";
+import { OutboxNotices } from "@/features/job/OutboxNotices";
 import { CutOffBanner } from "@/features/link/CutOffBanner";
 import { JoinedTo } from "@/features/link/JoinedTo";
 import { InboxBell } from "@/features/notifications/InboxBell";
@@ -71,8 +72,13 @@ function SiteAlarms(): ReactElement {
   return <Alarms onStoreAccepted={useVerification().forget} />;
 }
 
-/** The frame around every screen. */
 export function Shell(): ReactElement {
+  const atJob = useMatch({ from: "/job/$permitId", shouldThrow: false }) !== undefined;
+  return <Lasting>{atJob ? <Outlet /> : <Frame />}</Lasting>;
+}
+
+/** Around every screen but a job's, where nothing may come above the verdict. */
+function Frame(): ReactElement {
   const { t } = useTranslation();
   const { site, account, mayRead, seesOwn, link, leave } = useSession();
   const cutOff = useCutOff();
@@ -81,50 +87,49 @@ export function Shell(): ReactElement {
   const mode: Mode = site.demo === null ? "live" : "demo";
 
   return (
-    <Lasting>
-      <div className="shell" data-mode={mode}>
-        <header className="top-bar">
-          <Brand />
-          {mayRead && <AskBox />}
-          <div className="who">
-            <ModeLabel mode={mode} />
-            <span>
-              {site.name} · <strong>{account.name}</strong>
-            </span>
-            <Button variant="link" onPress={() => leave("chosen")}>
-              {t("shell.signOut")}
-            </Button>
-          </div>
-        </header>
-        <Navigation />
-        <main>
-          {cutOff !== null && <CutOffBanner cutOff={cutOff} />}
-          <SiteAlarms />
-          <WatchBanner />
-          <InboxBell />
-          <ErrorNotice error={undescribed} />
-          {/* Others see these in the inbox. An administrator has no inbox, but is the one who
+    <div className="shell" data-mode={mode}>
+      <header className="top-bar">
+        <Brand />
+        {mayRead && <AskBox />}
+        <div className="who">
+          <ModeLabel mode={mode} />
+          <span>
+            {site.name} · <strong>{account.name}</strong>
+          </span>
+          <Button variant="link" onPress={() => leave("chosen")}>
+            {t("shell.signOut")}
+          </Button>
+        </div>
+      </header>
+      <Navigation />
+      <main>
+        {cutOff !== null && <CutOffBanner cutOff={cutOff} />}
+        <SiteAlarms />
+        <WatchBanner />
+        <OutboxNotices />
+        <InboxBell />
+        <ErrorNotice error={undescribed} />
+        {/* Others see these in the inbox. An administrator has no inbox, but is the one who
               can fix them. */}
-          {!mayRead && <Warnings />}
-          {site.demo !== null && (
-            <StaleDemo
-              demo={site.demo}
-              mayRestart={link.maySetUp}
-              onRestarted={() => leave("chosen")}
-            />
-          )}
-          <KeptDrafts />
-          <Outlet />
-        </main>
-        <footer className="status-bar">
-          {!seesOwn && <JournalStatus />}
-          <div className="status-links row">
-            <JoinedTo link={link} />
-            {(mayRead || seesOwn) && <NotifyOffer />}
-          </div>
-          <Preferences oneLanguage={languages.length < 2} />
-        </footer>
-      </div>
-    </Lasting>
+        {!mayRead && <Warnings />}
+        {site.demo !== null && (
+          <StaleDemo
+            demo={site.demo}
+            mayRestart={link.maySetUp}
+            onRestarted={() => leave("chosen")}
+          />
+        )}
+        <KeptDrafts />
+        <Outlet />
+      </main>
+      <footer className="status-bar">
+        {!seesOwn && <JournalStatus />}
+        <div className="status-links row">
+          <JoinedTo link={link} />
+          {(mayRead || seesOwn) && <NotifyOffer />}
+        </div>
+        <Preferences oneLanguage={languages.length < 2} />
+      </footer>
+    </div>
   );
 }

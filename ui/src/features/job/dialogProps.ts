@@ -1,0 +1,6 @@
+import type { Job } from "@/records/job/useJob";
+
+export interface JobDialogProps {
+  job: Job;
+  onClose: () => void;
+}
