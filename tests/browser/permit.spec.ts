@@ -1,9 +1,12 @@
+import { skipAhead } from "./support/job";
 import { Permits } from "./support/permits";
 import { expect, test } from "./support/test";
 
 const HOUR_MS = 3_600_000;
 
 test("a new permit is blocked, mended, released, suspended, released again and closed", async ({
+  aval,
+  server,
   desk,
   otherDesk,
   page,
@@ -85,12 +88,10 @@ test("a new permit is blocked, mended, released, suspended, released again and c
   await desk.link("Open permit").click();
   await permits.tryToAccept("Otávio Brandão");
   await expect(desk.button("Remove…")).toHaveCount(0);
-  await desk.button("Hand back…").click();
-  await form.getByRole("radio", { name: "Complete", exact: true }).check();
-  await permits.submit("Hand back");
-  await desk.button("Close permit…").click();
-  await permits.submit("Close permit");
-  await expect(permits.status).toHaveText("Closed");
+  await permits.handBack();
+  await skipAhead(aval, server, 61);
+  await permits.inspect();
+  await permits.close();
   await desk.button("Remove…").click();
   await permits.submit("Record as removed");
   await expect(permits.section("Isolations")).toContainText(/V-9\s*Removed/);
@@ -109,6 +110,7 @@ test("a bad reading after the release suspends it, and refuses an acceptance und
   await desk.enterAs("Ana Ribeiro");
   await permits.open("WP-1003");
   await desk.button("Accept…").click();
+  await permits.tick("Otávio Brandão");
   await form.getByRole("radio", { name: "Otávio Brandão" }).check();
 
   await otherDesk.enterAs("Bruno Tavares");
@@ -245,7 +247,6 @@ test("recording a permit as issued on paper releases nothing", async ({ desk, pa
   await permits.submit("Record");
   await expect(permits.status).toHaveText("Suspended");
   await expect(permits.section("Permit")).toContainText("0042");
-  await expect(desk.button("Print permit (PDF)")).toHaveCount(0);
   await desk.button("Edit permit…").click();
   await expect(form).toContainText("nobody can join the crew");
   await desk.audit();

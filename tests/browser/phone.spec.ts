@@ -52,10 +52,9 @@ test("a permit is tested and signed on a phone, and released on a tablet", async
       await expect(desk.dialog.getByLabel(label)).toHaveAttribute("inputmode", "decimal");
       await desk.dialog.getByLabel(label).fill(reading);
     }
-    // A confined space's tester must be an entry supervisor, which Ana is not.
-    await permits.pick("Tested by", "João Conceição");
-    await desk.dialog.getByRole("button", { name: /^DG-01/ }).tap();
-    await desk.dialog.getByText("bump-tested").tap();
+    await expect(desk.dialog.getByLabel("Tested by")).toHaveValue("João Conceição");
+    await expect(desk.dialog.getByRole("textbox", { name: "Detector" })).toHaveValue("DG-01");
+    await desk.dialog.getByLabel("bump-tested").check();
     await audit(page, desk);
     await tapInView(desk.button("Record test"));
     await expect(permits.section("Gas tests")).toContainText("1.5");

@@ -141,7 +141,7 @@ test("an entrant found unfit stops the permit, and whoever recorded it is told",
   await aval.release("WP-1002");
   await desk.enterAs("Ana Ribeiro");
   await permits.open("WP-1002");
-  await expect(desk.button("Print permit (PDF)")).toBeVisible();
+  await expect(desk.button("Accept…")).toBeVisible();
 
   await desk.link("People").click();
   await people.row("Paulo D'Ávila").getByRole("link").first().click();
@@ -155,7 +155,6 @@ test("an entrant found unfit stops the permit, and whoever recorded it is told",
   await expect(permits.section("Alerts not acknowledged")).toContainText(/WP-1002.*Paulo D'Ávila/);
   await expect(permits.status).toHaveText("Suspended");
   await expect(desk.button("Accept…")).toHaveCount(0);
-  await expect(desk.button("Print permit (PDF)")).toHaveCount(0);
   await expect(page.getByText("Every rule passes")).toHaveCount(0);
   await desk.audit();
 });

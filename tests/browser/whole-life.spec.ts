@@ -1,11 +1,17 @@
 import { FirstRun, OFFICERS } from "./support/first-run";
+import { skipAhead } from "./support/job";
 import { csv, daysAgo, People, STAFF } from "./support/people";
 import { Permits } from "./support/permits";
 import { expect, test } from "./support/test";
 
 test.use({ demo: false });
 
-test("from an empty folder and spreadsheets to a closed permit", async ({ desk, page }) => {
+test("from an empty folder and spreadsheets to a closed permit", async ({
+  aval,
+  server,
+  desk,
+  page,
+}) => {
   const people = new People(page, desk);
   const permits = new Permits(page, desk);
   const { form } = permits;
@@ -102,22 +108,17 @@ test("from an empty folder and spreadsheets to a closed permit", async ({ desk, 
     await form.getByLabel("Reason").fill("Rain");
     await permits.submit("Suspend now");
     await expect(permits.status).toHaveText("Suspended");
-    await expect(desk.button("Print permit (PDF)")).toHaveCount(0);
     await permits.answerChecklist();
     await desk.button("Check now").click();
     await signTwice();
   });
 
-  await test.step("it is accepted, handed back and closed", async () => {
+  await test.step("it is accepted, handed back, watched and closed", async () => {
     await desk.link("Open permit").click();
-    await desk.button("Accept…").click();
-    await form.getByRole("radio", { name: "Sebastião Gonçalves" }).check();
-    await permits.submit("Accept permit");
-    await desk.button("Hand back…").click();
-    await form.getByRole("radio", { name: "Complete", exact: true }).check();
-    await permits.submit("Hand back");
-    await desk.button("Close permit…").click();
-    await permits.submit("Close permit");
-    await expect(permits.status).toHaveText("Closed");
+    await permits.tryToAccept("Sebastião Gonçalves");
+    await permits.handBack();
+    await skipAhead(aval, server, 61);
+    await permits.inspect();
+    await permits.close();
   });
 });

@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 
 import { expect, type Locator, type Page } from "@playwright/test";
 
 import type { Desk } from "./desk";
+import { download, pdfText } from "./downloads";
 import { daysAgo, People } from "./people";
 
 type Readings = Partial<Record<"o2" | "lel" | "h2s" | "co", number>>;
@@ -104,6 +104,8 @@ export class Permits {
 
   /** In a gas test's form, on the demo site. */
   async pickDetector(): Promise<void> {
+    // The last test's is there already, and is not searched for again.
+    await this.form.getByRole("textbox", { name: "Detector" }).clear();
     await this.pickThing("Detector", "DG-01");
   }
 
@@ -152,11 +154,36 @@ export class Permits {
     await expect(this.stopped).toHaveCount(0);
   }
 
-  /** From the permit's page. The dialog stays open if it is refused. */
+  /** In the open form: this person was briefed. */
+  async tick(name: string): Promise<void> {
+    await this.form.getByRole("checkbox", { name }).check();
+  }
+
+  /** From the permit's page, having briefed only who accepts. The dialog stays open if it is refused. */
   async tryToAccept(by: string): Promise<void> {
     await this.desk.button("Accept…").click();
+    await this.tick(by);
     await this.form.getByRole("radio", { name: by }).check();
     await this.desk.button("Accept permit").click();
+  }
+
+  /** From the permit's page or the job's, as complete. */
+  async handBack(): Promise<void> {
+    await this.desk.button("Hand back…").click();
+    await this.form.getByRole("radio", { name: "Complete", exact: true }).check();
+    await this.submit("Hand back");
+  }
+
+  /** Once the fire watch's time is up. */
+  async inspect(): Promise<void> {
+    await this.desk.button("Final inspection…").click();
+    await this.submit("Record inspection");
+  }
+
+  async close(): Promise<void> {
+    await this.desk.button("Close permit…").click();
+    await this.submit("Close permit");
+    await expect(this.status).toHaveText("Closed");
   }
 
   /** Presses a dialog's button, and waits for that dialog to go. */
@@ -168,19 +195,10 @@ export class Permits {
 
   /** The printed permit's text, on one line. */
   async print(): Promise<string> {
-    const [file] = await Promise.all([
-      this.page.waitForEvent("download"),
-      this.desk.button("Print permit (PDF)").click(),
-    ]);
-    const text = execFileSync("pdftotext", ["-raw", await file.path(), "-"], { encoding: "utf8" });
-    return text.replace(/\s+/g, " ");
+    return pdfText(await download(this.desk, "Print permit (PDF)"));
   }
 
   async download(button: string): Promise<string> {
-    const [file] = await Promise.all([
-      this.page.waitForEvent("download"),
-      this.desk.button(button).click(),
-    ]);
-    return readFile(await file.path(), "utf8");
+    return readFile(await download(this.desk, button), "utf8");
   }
 }

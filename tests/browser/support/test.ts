@@ -20,7 +20,11 @@ interface Fixtures {
   desk: Desk;
   /** A second browser on the same server. */
   otherDesk: Desk;
+  /** A 360-pixel touch screen on the same server. */
+  phone: Desk;
 }
+
+const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 export { expect };
 
@@ -55,6 +59,8 @@ export const test = base.extend<Fixtures>({
   desk: ({ server, page }, use) => atDesk(server, page, use),
 
   otherDesk: async ({ server, browser }, use) => atDesk(server, await browser.newPage(), use),
+
+  phone: async ({ server, browser }, use) => atDesk(server, await browser.newPage(PHONE), use),
 });
 
 /** Any test fails on a script error, a breach of the security policy or a private field. */
