@@ -36,6 +36,11 @@ pub(crate) fn ties_allow(account: &Account, bundle: &Bundle, capability: &str, t
     bundle.grant_change(account, query, true, ties).is_some()
 }
 
+/// Who is inside cannot wait for an approver to replace an outdated bundle, so these go by the one that is offered.
+pub(crate) fn keeps_the_muster(capability: &str) -> bool {
+    ["entry.", "lock.", "briefing."].iter().any(|kind| capability.starts_with(kind))
+}
+
 /// The changes that the person could make here, if the records allow.
 pub(crate) fn may_change(account: &Account, tenant: &Tenant, bundle: &Bundle) -> Vec<String> {
     let possible = |capability: &&str| match *capability {

@@ -144,13 +144,8 @@ pub fn handover(tenant: &Tenant, speech: &Speech<'_>, it: &Handover) -> Result<V
             remarks,
         ]
     };
-    let columns = words.columns([
-        (0.25, "permit"),
-        (0.12, "status"),
-        (0.16, "area"),
-        (0.12, "ended"),
-        (0.35, "remark"),
-    ]);
+    let columns =
+        words.columns([(0.25, "permit"), (0.12, "status"), (0.16, "area"), (0.12, "ends"), (0.35, "remark")]);
     section("handover.permits", &columns, it.permits.iter().map(open).collect());
 
     let isolation = |it: &Isolation| {

@@ -24,7 +24,8 @@ const BLANK_RETESTS: usize = 4;
 /// The records of one of the bundle's own kinds, in words.
 pub struct Listing {
     pub title: String,
-    pub headers: Vec<String>,
+    /// Each with its share of the width.
+    pub columns: Vec<(f32, String)>,
     pub rows: Vec<Vec<String>>,
 }
 
@@ -57,6 +58,8 @@ pub struct PermitPrint<'a> {
     /// The fields that the bundle adds to a permit, and what is on file for each of its assets: labels and values.
     pub more: Vec<(String, String)>,
     pub equipment: Vec<Vec<(String, String)>>,
+    /// What its analyses say beside their hazards, such as who rescues.
+    pub arrangements: Vec<(String, String)>,
     pub listings: Vec<Listing>,
     pub limits: Vec<(Gas, GasLimits)>,
     pub entries: Vec<Entry>,
@@ -111,18 +114,19 @@ impl Pages<'_> {
         let paper = &description(speech)?.vocabulary.paper;
         self.head(paper.entry_title.as_deref().filter(|_| print.job.is_entered), copy)?;
         self.facts();
+        self.arrangements();
         self.crew();
         self.hazards();
         self.isolations();
-        for Listing { title, headers, rows } in &print.listings {
+        for Listing { title, columns, rows } in &print.listings {
             self.sheet.heading(title);
-            let columns = headers.iter().map(|header| (1.0 / headers.len() as f32, header.clone()));
-            self.sheet.table(Vec::from_iter(columns), rows);
+            self.sheet.table(columns, rows);
         }
         self.readings();
         self.entries();
         self.signatures();
-        ink(&mut self.sheet, speech, (&[], &paper.signers, &["accepted", "handedOver", "handedBack"]));
+        let to_come: &[&str] = if self.is_over { &[] } else { &["accepted", "handedOver", "handedBack"] };
+        ink(&mut self.sheet, speech, (&[], &paper.signers, to_come));
         // The ticks of its release would say that all is well.
         let shows_ticks = self.is_over || matches!(print.standing, Standing::Clear(_));
         if let Some(Released { view, open, .. }) = print.released.as_ref().filter(|_| shows_ticks) {
@@ -173,13 +177,12 @@ impl Pages<'_> {
             Standing::NotInForce => {
                 let status = speech.value(&json!(permit.status), "word").to_uppercase();
                 line(&speech.say(&Phrase::new("paper.notInForce").with("status", status)), TITLE);
-                print
-                    .job
-                    .reasons
-                    .iter()
-                    .filter(|_| !self.is_over || !print.job.inside.is_empty())
-                    .for_each(|it| line(it, BODY));
+                print.job.reasons.iter().filter(|_| !self.is_over).for_each(|it| line(it, BODY));
             }
+        }
+        if !print.job.inside.is_empty() && !matches!(print.standing, Standing::Clear(_)) {
+            let people = print.job.inside.iter().map(|it| it.name.as_ref().unwrap_or(&it.employee_id));
+            line(&speech.say(&Phrase::new("job.comeOut").with("people", Vec::from_iter(people))), STRONG);
         }
         if print.tenant.profile.demo_until.is_some() {
             line(&speech.word("paper.demo"), BODY);
@@ -202,8 +205,12 @@ impl Pages<'_> {
         };
         let to_fill =
             |at: Option<Instant>| at.map_or_else(|| speech.word("paper.timeToFill"), |at| words.time(at));
+        let handed_back = |at| {
+            let state = if permit.complete == Some(true) { "paper.complete" } else { "handover.incomplete" };
+            format!("{} · {}", words.time(at), speech.word(state))
+        };
         let risk = print.file.analyses.iter().filter_map(|it| it.residual_risk).max();
-        let inspection =
+        let inspected =
             print.job.fire_watch.iter().filter_map(|it| Some((it.inspected_at?, it.inspected_by.as_ref()?)));
         let facts = [
             ("paper.organisation", print.tenant.profile.name.clone()),
@@ -226,8 +233,8 @@ impl Pages<'_> {
             ("column.risk", risk.map(|risk| speech.value(&json!(risk), "word")).unwrap_or_default()),
             ("paper.formNumber", permit.on_paper.clone().unwrap_or_default()),
             ("paper.issued", speech.value(&json!(print.issued_at), "time")),
-            ("paper.handedBack", words.time(permit.handed_back_at)),
-            ("inspectedAt", inspection.map(|(at, by)| format!("{} · {by}", words.time(at))).collect()),
+            ("paper.handedBack", permit.handed_back_at.map(handed_back).unwrap_or_default()),
+            ("inspectedAt", inspected.map(|(at, by)| format!("{} · {by}", words.time(at))).collect()),
             (
                 "paper.closed",
                 if permit.status == Some(Cancelled) { String::new() } else { to_fill(print.closed_at) },
@@ -243,6 +250,15 @@ impl Pages<'_> {
                 "paper.equipment"
             }));
             self.sheet.facts(facts.clone());
+        }
+    }
+
+    fn arrangements(&mut self) {
+        let (facts, notices) = (&self.print.arrangements, &self.print.file.notices);
+        if !facts.is_empty() || !notices.is_empty() {
+            self.sheet.heading(&self.speech.word("paper.precautions"));
+            self.sheet.facts(facts.clone());
+            notices.iter().for_each(|notice| self.sheet.text(notice, BODY));
         }
     }
 

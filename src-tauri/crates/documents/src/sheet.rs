@@ -243,13 +243,21 @@ impl Sheet {
                 .unwrap_or(1);
             self.reserve(BODY.size * LEADING * lines.min(6) as f32 + 16.0 + room);
             if std::mem::replace(&mut headed, self.pages.len()) != self.pages.len() {
-                self.row(&Vec::from_iter(
-                    columns.iter().map(|(share, header)| (*share, header.as_str(), SMALL)),
-                ));
+                for line in 0..columns.iter().map(|(_, header)| header.lines().count()).max().unwrap_or(0) {
+                    let cells = columns.iter().map(|it| (it.0, it.1.lines().nth(line).unwrap_or(""), SMALL));
+                    self.row(&Vec::from_iter(cells));
+                }
                 self.rule(150);
             }
+            let top = self.y - 1.0;
             self.space(room);
             self.row(&cells);
+            // Without these, nobody could tell in which column a figure was written.
+            let (mut x, height) = (MARGIN - GUTTER / 2.0, self.y + 2.5 - top);
+            for (share, _) in columns.iter().rev().skip(1).rev().filter(|_| room > 0.0 && height > 0.0) {
+                x += share * COLUMN;
+                self.mark(Mark::Bar { x, y: top, width: 0.5, height, grey: 200 });
+            }
             self.rule(grey);
         }
     }

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::reads::Reads;
 use super::reads::{BRIEF_PATIENCE, OPEN};
 use super::{Caller, Site};
-use crate::keeping::{kept_by, kept_elsewhere, roles_allow};
+use crate::keeping::{keeps_the_muster, kept_by, kept_elsewhere, roles_allow};
 use crate::problem::{Outcome, Problem};
 use crate::views::{records, text};
 
@@ -39,7 +39,10 @@ impl Site {
         capability: &str,
         target: &str,
     ) -> Outcome<Reads<'_>> {
-        let reads = self.reads(caller).await?;
+        let mut reads = self.reads(caller).await?;
+        if keeps_the_muster(capability) {
+            reads.bundle = Arc::clone(&reads.rules);
+        }
         if !roles_allow(&reads.account, &reads.bundle, capability) {
             return Err(self.refuse(caller, Action::Change, target, Refusal::NotPermitted).await);
         }

@@ -89,11 +89,11 @@ impl Counts {
         let median = middle.iter().filter_map(|at| waits.get(*at)).sum::<i64>() / 2;
         let code =
             if bars.is_empty() { "figures.none".to_owned() } else { format!("figures.summary.{id:?}") };
+        let wait = Phrase::new(if median < 60 { "figures.minutes" } else { "figures.hours" });
         let summary = Phrase::new(code)
             .with("permits", BTreeSet::from_iter(bars.iter().flat_map(|it| &it.permits)).len())
             .with("total", bars.iter().map(|it| it.count).sum::<usize>())
-            .with("hours", median / 60)
-            .with("minutes", median % 60);
+            .with("median", speech.say(&wait.with("hours", median / 60).with("minutes", median % 60)));
         Chart {
             id,
             title: speech.word(&format!("figures.title.{id:?}")),

@@ -239,7 +239,7 @@ impl Judge<'_> {
     ) -> Outcome<(Signal, Vec<String>)> {
         let (reads, speech) = (self.reads, self.reads.speech());
         let said = |code: &str| speech.say(&Phrase::new(code).with("status", permit.status));
-        let (signal, mut reasons) = match permit.status {
+        let (signal, reasons) = match permit.status {
             Some(Draft | Requested) => (Signal::NotYet, vec![said("job.unreleased")]),
             Some(Suspended) => {
                 let charges = reads.charges(&job.id, judgement).await?;
@@ -275,10 +275,7 @@ impl Judge<'_> {
                 }
             }
         };
-        if job.inside.is_empty() || signal == Signal::GoOn {
-            return Ok((signal, once_each(reasons.into_iter())));
-        }
-        reasons.insert(0, speech.say(&Phrase::new("job.comeOut").with("people", job.names_inside())));
-        Ok((Signal::Stop, once_each(reasons.into_iter())))
+        let must_come_out = !job.inside.is_empty() && signal != Signal::GoOn;
+        Ok((if must_come_out { Signal::Stop } else { signal }, once_each(reasons.into_iter())))
     }
 }

@@ -13,7 +13,7 @@ use chrono::TimeDelta;
 use serde_json::json;
 
 use super::reads::{BRIEF_PATIENCE, OPEN, Reads};
-use crate::keeping::may_change;
+use crate::keeping::{keeps_the_muster, may_change};
 use crate::problem::{Outcome, Problem};
 use crate::views::text;
 
@@ -107,6 +107,10 @@ impl Reads<'_> {
 
     pub(super) fn possible_steps(&self, permit: &Permit) -> Vec<String> {
         let mut may = may_change(&self.account, &self.tenant, &self.bundle);
+        if self.bundle.is_outdated() {
+            let offered = may_change(&self.account, &self.tenant, &self.rules);
+            may.extend(offered.into_iter().filter(|it| keeps_the_muster(it)));
+        }
         let is_open_to = |kind: &RecordKind| {
             kind.plain && !kind.is_of_people() && !matches!(permit.status, Some(Closed | Cancelled))
         };

@@ -14,25 +14,17 @@ use crate::views::field_in_words;
 const MOST_PRINTED: usize = 3;
 
 impl Reads<'_> {
-    /// What the analyses say beside their hazards, such as who rescues, and then what the rules tell the crew.
-    pub(super) async fn printed_facts(
-        &self,
-        analyses: &[RiskAnalysis],
-        notices: Vec<String>,
-    ) -> Vec<Listing> {
+    /// What the analyses say beside their hazards, as labels and values.
+    pub(super) async fn printed_facts(&self, analyses: &[RiskAnalysis]) -> Vec<(String, String)> {
         let speech =
             Speech { names: self.people_in(&json!({ "riskAnalyses": analyses })).await, ..self.speech() };
         let kind = self.bundle.description.kind("riskAnalyses");
         let fields: Vec<_> = kind.into_iter().flat_map(RecordKind::on_paper).collect();
         let fact = |(it, field): (&RiskAnalysis, &&Field)| {
             let value = it.more.get(&field.name).filter(|value| **value != false && **value != json!([]))?;
-            Some(format!("{}: {}", speech.label(&field.label), field_in_words(&speech, field, value)))
+            Some((speech.label(&field.label), field_in_words(&speech, field, value)))
         };
-        let facts =
-            analyses.iter().flat_map(|it| fields.iter().map(move |field| (it, field))).filter_map(fact);
-        let rows: Vec<_> = facts.chain(notices).map(|line| vec![line]).collect();
-        let listing = Listing { title: speech.word("paper.precautions"), headers: vec![String::new()], rows };
-        Vec::from_iter(Some(listing).filter(|it| !it.rows.is_empty()))
+        analyses.iter().flat_map(|it| fields.iter().map(move |field| (it, field))).filter_map(fact).collect()
     }
 
     /// Those that the bundle adds to a permit, as labels and values.
@@ -85,8 +77,8 @@ impl Reads<'_> {
             let answer = latest[&answers.name][&item.id].as_str();
             vec![speech.word(&item.label()), answer.map_or("—".to_owned(), |it| speech.label(it))]
         });
-        let headers = vec![speech.word("paper.item"), speech.word("paper.answer")];
-        Ok(Listing { title: speech.label(&kind.label), headers, rows: rows.collect() })
+        let columns = vec![(0.85, speech.word("paper.item")), (0.15, speech.word("paper.answer"))];
+        Ok(Listing { title: speech.label(&kind.label), columns, rows: rows.collect() })
     }
 
     /// A table for each kind that goes on the printed permit and has a record.
@@ -130,7 +122,10 @@ impl Reads<'_> {
             };
             let table = Listing {
                 title: speech.label(&kind.title),
-                headers: fields.iter().map(|field| speech.label(&field.label)).collect(),
+                columns: fields
+                    .iter()
+                    .map(|it| (1.0 / fields.len() as f32, speech.label(&it.label)))
+                    .collect(),
                 rows: records.iter().map(|it| fields.iter().map(|field| cell(field, it)).collect()).collect(),
             };
             tables.extend(Some(table).filter(|table| !table.rows.is_empty()));

@@ -78,15 +78,14 @@ impl Reads<'_> {
             (id.to_owned(), self.history(id, |code| !UNTOLD.contains(&code), &mut file.names).await?);
         let standing = self.standing_on_paper(&file, releases.last()).await?;
         let speech = Speech { names: file.names.clone(), ..self.speech() };
-        let mut listings = self.printed_facts(&file.analyses, file.notices.clone()).await;
-        listings.extend(self.printed_records(&file.permit).await?);
         let print = PermitPrint {
             tenant: &self.tenant,
             standing,
             link,
             more: self.printed_fields(&file.permit, &speech),
             equipment: self.printed_equipment(&file.permit).await?,
-            listings,
+            arrangements: self.printed_facts(&file.analyses).await,
+            listings: self.printed_records(&file.permit).await?,
             limits,
             entries: self.site.parts.store.reader().read(move |db| Job::entries(db, &permit)).await?,
             noticed: self.stored_job(id).await?.noticed,

@@ -76,7 +76,12 @@ impl<'a> Loader<'a> {
             Place::Keys(keys) => keys.iter().fold(None, |at, key| {
                 let from = at.unwrap_or(0);
                 let forms = [format!("\"{key}\":"), format!("\"{key}\""), (*key).to_owned()];
-                forms.iter().find_map(|form| text[from..].find(form)).map(|found| from + found).or(at)
+                let ends_there = |(found, form): &(usize, &str)| {
+                    let goes_on = text[from + found + form.len()..].starts_with(char::is_alphanumeric);
+                    !(goes_on && form.ends_with(char::is_alphanumeric))
+                };
+                let found = forms.iter().find_map(|form| text[from..].match_indices(form).find(ends_there));
+                found.map(|(found, _)| from + found).or(at)
             }),
             Place::Nowhere => None,
         };
