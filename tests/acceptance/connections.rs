@@ -59,7 +59,7 @@ fn a_release_through_a_server_of_the_site_api() {
     );
     assert_eq!(all.last().unwrap().target, "/permits/WP-1002");
     assert!(
-        all.iter().any(|seen| seen.target == "/permits?status=RELEASED,ACCEPTED")
+        all.iter().any(|seen| seen.target == "/permits?status=RELEASED,ACCEPTED,SUSPENDED,HANDED_BACK")
             && !remote.seen("/areas?cursor=a%2Bb%20%26c%3D6").is_empty()
     );
     for seen in &all {

@@ -32,8 +32,9 @@ async fn an_entrant_who_is_no_longer_cleared_stops_the_work() {
         says(&changed["remark"], "Suspended because of this: WP-1002");
         says(aval.by("ana", &["inbox"]).stderr, "Paulo D'Ávila");
         make("workPermit.accept", accept("WP-1002", "EMP-101")).failed(1, "REFUSED");
-        aval.by("ana", &["print", "WP-1002", "--out", aval.path("it.pdf").to_str().unwrap()])
-            .failed(1, "REFUSED");
+        aval.by("ana", &["print", "WP-1002", "--out", aval.path("it.pdf").to_str().unwrap()]).exited(0);
+        let printed = crate::packs::text_of(&aval.path("it.pdf"));
+        assert!(printed.contains("SUSPENDED: it permits no work") && !printed.contains("nfit"), "{printed}");
         says(&aval.by("ana", &["show", &id]).lines()[0]["now"]["headline"], "now suspended");
         aval.run(&["audit", "verify", "--deep"]).exited(0);
     }

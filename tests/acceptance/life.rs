@@ -1,11 +1,10 @@
 //! A permit from its form to its closing, in the built-in register.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
+use crate::packs::text_of;
+use crate::support::Installation;
 use crate::support::desk::{Desk, change, demo_desk, gas_test, hours_from_now, says};
-use crate::support::{Installation, Ran};
 
 pub fn painting() -> Value {
     json!({
@@ -229,10 +228,10 @@ async fn another_systems_records_are_changed_there_and_a_suspension_is_read_back
     assert_eq!(may, ["workPermit.suspend", "print"]);
 
     remote.site().records["permits"]["WP-1004"]["crew"][0]["employeeId"] = json!("EMP-106");
-    says(
-        desk.try_to(json!({ "type": "export", "what": { "type": "permit", "permit": "WP-1004" } })).await,
-        "was not released in Aval",
-    );
+    std::fs::write(aval.path("it.pdf"), desk.export(json!({ "type": "permit", "permit": "WP-1004" })).await)
+        .unwrap();
+    let printed = text_of(&aval.path("it.pdf"));
+    ["NOT CLEAR", "was not released in Aval"].iter().for_each(|words| says(&printed, words));
 
     let suspend = json!({ "id": "WP-1004", "reason": "Smoke" });
     remote.on("/suspend", |_| reply(axum::Json(json!({ "id": "WP-1004", "status": "SUSPENDED" }))));
@@ -241,44 +240,6 @@ async fn another_systems_records_are_changed_there_and_a_suspension_is_read_back
     desk.change("workPermit.suspend", suspend).await;
     assert_eq!(remote.seen("/suspend")[1].body, r#"{"reason":"Smoke"}"#);
     says(desk.timeline("WP-1004").await, "shows the permit suspended");
-}
-
-#[tokio::test]
-async fn the_printed_permit_says_who_signed_and_its_code_leads_to_the_journal() {
-    let (aval, desk) = demo_desk().await;
-    let path = aval.path("permit.pdf").display().to_string();
-    let print = |args: &[&str]| aval.by("ana", &[&["print", "--out", &path], args].concat());
-    let text = || Ran::of(Command::new("pdftotext").args(["-layout", &path, "-"])).stdout;
-    says(print(&["WP-1002"]).failed(1, "REFUSED"), "not in force");
-
-    let execution = desk.release("WP-1002").await["executionId"].take();
-    desk.change("workPermit.accept", json!({ "id": "WP-1002", "by": "EMP-101" })).await;
-    print(&["WP-1002"]).exited(0);
-    for words in [
-        "Inspeção interna do TQ-12",
-        "Paulo D'Ávila",
-        "Bruno Tavares",
-        "Approves the release",
-        "20.9",
-        "Attendant",
-        "Not covered",
-        "DEMO",
-    ] {
-        says(text(), words);
-    }
-    assert!(!text().contains("Fit to"), "{}", text());
-
-    Command::new("pdftoppm").args(["-r", "110", "-singlefile", &path, &path]).status().unwrap();
-    let code = Ran::of(Command::new("zbarimg").args(["-q", "--raw", &format!("{path}.ppm")])).stdout;
-    let hash = code.trim().strip_prefix(&format!("aval:demo:{}:", execution.as_str().unwrap())).unwrap();
-    aval.run(&["audit", "verify", "--head", hash]).exited(0);
-
-    print(&["WP-1002", "--lang", "pt-BR"]).exited(0);
-    says(text(), "Aprova a liberação");
-    print(&[]).exited(0);
-    says(text(), "Aval has checked none of this");
-    desk.change("workPermit.suspend", json!({ "id": "WP-1002", "reason": "Smoke" })).await;
-    print(&["WP-1002"]).failed(1, "REFUSED");
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@
 
 mod accounts;
 mod asking;
+mod at_the_job;
 mod attachments;
 mod backups;
 mod bad_input;
@@ -36,6 +37,7 @@ mod packs;
 mod paging;
 mod planning;
 mod plant;
+mod printing;
 mod privacy;
 mod recovery;
 mod release;

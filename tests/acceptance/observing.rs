@@ -29,7 +29,7 @@ fn the_registry_shows_contracts_measures_and_dead_letters_of_its_own_tenant_only
         (agent(&registry, "agent.risk"), agent(&registry, "agent.training")["measures"].take());
     let counts = ["tasks", "succeeded", "calls", "conflicts", "corrected", "disputed"]
         .map(|measure| risk["measures"][measure].clone());
-    assert_eq!((json!(counts), &risk["health"]), (json!([3, 3, 18, 1, 1, 0]), &json!("DISABLED")));
+    assert_eq!((json!(counts), &risk["health"]), (json!([3, 3, 21, 1, 1, 0]), &json!("DISABLED")));
     assert_eq!(training["findings"].as_u64().unwrap() - training["wellEvidenced"].as_u64().unwrap(), 1);
     let restricted = |id| agent(&registry, id)["contract"]["context"].to_string().contains("RESTRICTED");
     assert_eq!(["agent.employee", "agent.training"].map(restricted), [true, false]);

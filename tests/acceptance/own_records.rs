@@ -161,7 +161,7 @@ async fn a_gas_that_a_site_adds_is_judged_wherever_the_others_are() {
     desk.change("gasTest.record", gas_test("WP-1002", "bottom", json!({ "benzene": 0.25 }))).await;
     desk.release("WP-1002").await;
     let paper = printed(&aval, &desk, json!({ "type": "permit", "permit": "WP-1002" })).await;
-    ["Benzene, ppm", "0.25"].iter().for_each(|words| says(&paper, words));
+    ["Benzene,", "0.25"].iter().for_each(|words| says(&paper, words));
     assert_eq!(
         desk.stops(
             "gasTest.record",

@@ -57,6 +57,7 @@ for (const locale of ["en-GB", "pt-BR"]) {
           "figures",
           "permits/WP-1002",
           "permits/WP-1013",
+          "job/WP-1004",
           "people",
           "people?person=EMP-104",
           "people/import",

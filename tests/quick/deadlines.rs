@@ -208,7 +208,7 @@ async fn concurrent_tasks_are_limited_per_agent_and_per_tenant() {
 #[tokio::test(start_paused = true)]
 async fn work_past_a_rate_limit_waits_and_past_its_deadline_blocks() {
     for (file, old, new, seconds) in [
-        ("agents/risk.toml", "callsPerMinute = 600000", "callsPerMinute = 5", Some(12)),
+        ("agents/risk.toml", "callsPerMinute = 600000", "callsPerMinute = 5", Some(24)),
         ("bundle.toml", "tasksPerMinute = 600000", "tasksPerMinute = 9", Some(0)),
         ("bundle.toml", "tasksPerMinute = 600000", "tasksPerMinute = 1", None),
     ] {

@@ -4,6 +4,7 @@
 
 mod approvals;
 mod asking;
+mod at_the_job;
 mod deadlines;
 mod expressions;
 mod governance;
@@ -17,6 +18,7 @@ mod rules;
 mod scenarios;
 mod screen_types;
 mod seeded;
+mod shift;
 #[path = "../storage/mod.rs"]
 mod storage;
 mod words;

@@ -29,8 +29,9 @@ fn no_code_names_what_only_a_bundle_should() {
         names.extend(own.gases().map(|(gas, _)| gas.name.clone()));
         names.extend(own.plain().filter(|kind| kind.is_made_up()).map(|kind| kind.name.clone()));
     }
-    // Aval's own words too: a permit has assets, the settings have checklists, and a test's detector is bump-tested.
-    names.retain(|name| !["asset", "checklist", "detector"].contains(&name.as_str()));
+    // Aval's own words too: a permit has assets, the settings have checklists, a test's detector is bump-tested, and a
+    // fire watch ends with an inspection.
+    names.retain(|name| !["asset", "checklist", "detector", "inspection"].contains(&name.as_str()));
     for file in ["src-tauri/crates", "src-tauri/src", "ui/src"]
         .iter()
         .flat_map(|it| aval_test_support::files(root.join(it)))

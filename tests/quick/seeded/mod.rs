@@ -4,6 +4,7 @@
 
 mod releases;
 mod shifts;
+mod spaces;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
