@@ -20,7 +20,7 @@ pub(crate) fn blanks(count: usize) -> impl Iterator<Item = Vec<String>> {
 pub(crate) fn reading_columns(speech: &Speech<'_>, gases: &[(Gas, GasLimits)]) -> Vec<(f32, String)> {
     let words = Words(speech);
     let each = gases.iter().map(|(Gas { label, unit, .. }, limits)| {
-        (0.46 / gases.len() as f32, format!("{label}, {unit}\n({})", speech.say(&limits.phrase())))
+        (0.46 / gases.len() as f32, format!("{label}, {unit}\n({})", speech.say(&limits.into())))
     });
     let (before, after) = ([(0.12, "point"), (0.12, "time")], [(0.18, "tester"), (0.12, "detector")]);
     words.columns(before).into_iter().chain(each).chain(words.columns(after)).collect()

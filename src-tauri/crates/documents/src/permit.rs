@@ -115,8 +115,8 @@ impl Pages<'_> {
         self.head(paper.entry_title.as_deref().filter(|_| print.job.is_entered), copy)?;
         self.facts();
         self.arrangements();
-        self.crew();
         self.hazards();
+        self.crew();
         self.isolations();
         for Listing { title, columns, rows } in &print.listings {
             self.sheet.heading(title);
@@ -274,7 +274,7 @@ impl Pages<'_> {
                 (if it.is_briefed { "✓" } else { "☐" }).to_owned(),
             ]
         });
-        let columns = [(0.3, "name"), (0.14, "employee"), (0.18, "role"), (0.1, "briefed"), (0.28, "ink")];
+        let columns = [(0.34, "name"), (0.13, "employee"), (0.18, "role"), (0.1, "briefed"), (0.25, "ink")];
         self.sheet.form(words.columns(columns), crew);
     }
 

@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bundle::{DateOrder, Description, UNREAD};
+use crate::bundle::{DateOrder, Description, GasLimits, UNREAD};
 use crate::language::{Language, Messages, capitalised};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,17 @@ pub struct Phrase {
     pub code: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub args: BTreeMap<String, Value>,
+}
+
+impl From<&GasLimits> for Phrase {
+    fn from(limits: &GasLimits) -> Self {
+        let code = match limits {
+            GasLimits { min: Some(_), .. } => "limits.between",
+            GasLimits { under: Some(_), .. } => "limits.under",
+            _ => "limits.atMost",
+        };
+        Self::new(code).with("min", limits.min).with("max", limits.under.or(limits.max))
+    }
 }
 
 impl Phrase {

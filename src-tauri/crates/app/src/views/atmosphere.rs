@@ -123,7 +123,7 @@ impl Scene<'_> {
             worst,
             min,
             max,
-            limits: self.say(limits.phrase()),
+            limits: self.say(limits.into()),
             rule: finding.rule.clone(),
             verdict: if worst.is_some_and(outside) {
                 Verdict::Fail

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Sensitivity;
-use crate::Phrase;
 
 /// In the id of a record that stands for a row which could not be imported. Its owner comes before.
 pub const UNREAD: &str = ":unread";
@@ -259,15 +258,6 @@ impl Field {
 }
 
 impl GasLimits {
-    pub fn phrase(&self) -> Phrase {
-        let code = match self {
-            Self { min: Some(_), .. } => "limits.between",
-            Self { under: Some(_), .. } => "limits.under",
-            _ => "limits.atMost",
-        };
-        Phrase::new(code).with("min", self.min).with("max", self.under.or(self.max))
-    }
-
     pub fn is_outside(&self, reading: f64) -> bool {
         self.min.is_some_and(|min| reading < min)
             || self.max.is_some_and(|max| reading > max)
