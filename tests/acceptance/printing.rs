@@ -98,7 +98,13 @@ async fn a_pet_has_every_required_field_in_both_copies_and_a_closed_one_is_the_w
     desk.change("workPermit.handBack", json!({ "id": "WP-1002", "complete": true })).await;
     desk.change("lock.record", lock(false)).await;
     desk.change("workPermit.close", id).await;
+    let removed = json!({ "permitId": "WP-1002", "point": "TQ-12-OUT", "state": "REMOVED" });
+    desk.change("isolation.save", json!({ "isolation": removed })).await;
+    let handover = aval.path("handover.pdf");
+    aval.by("ana", &["handover", "--out", handover.to_str().unwrap()]).exited(0);
+    assert_eq!(["TQ-12-IN", "TQ-12-OUT"].map(|point| text_of(&handover).contains(point)), [true, false]);
     let kept = print(&aval, &["WP-1002"]);
+    says(&kept, "TQ-12-OUT removed Lúcia Magalhães João Conceição");
     has_it_all(&kept);
     for words in ["CLOSED: it permits no work", "40 OUTSIDE", "The work is complete.", "took their lock off"]
     {

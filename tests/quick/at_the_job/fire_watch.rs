@@ -1,3 +1,4 @@
+use aval_engine::Language;
 use aval_protocol::Signal;
 
 use super::replacing::replace;
@@ -37,6 +38,37 @@ async fn hot_work_closes_only_after_an_hours_watch_and_the_watchers_inspection()
     shift.does(inspect("EMP-109")).await;
     assert_eq!(shift.job(WELD).await.signal, Signal::Over);
     shift.does(close(WELD)).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_bad_reading_during_the_fire_watch_raises_the_alarm_and_an_overdue_retest_does_not() {
+    let shift = welding().await;
+    let alerts = async || {
+        shift.site.watch(Language::English).await.unwrap().into_iter().filter(|it| it.cleared_at.is_none())
+    };
+    shift.does(hand_back(WELD)).await;
+    shift.wait(90).await;
+    assert_eq!((alerts().await.count(), shift.job(WELD).await.signal), (0, Signal::FireWatch));
+    shift.does(shift.gas_test(WELD, &json!("work face"), &json!({ "lel": 35 }), 0)).await;
+    let (alert, job) = (alerts().await.next().unwrap(), shift.job(WELD).await);
+    assert!(alert.message.contains("35") && alert.message.contains("smoulder"), "{alert:?}");
+    assert!(job.signal == Signal::Stop && job.reasons[0].contains("35"), "{:?}", job.reasons);
+    shift.refresh(WELD).await;
+    assert_eq!((alerts().await.count(), shift.job(WELD).await.signal), (0, Signal::FireWatch));
+}
+
+#[tokio::test(start_paused = true)]
+async fn hot_work_waits_for_its_fire_watch_to_be_briefed() {
+    let shift = Shift::on(two_tanks(), 0).await;
+    shift.release(WELD).await;
+    shift.does(with(accept(WELD), json!({ "by": "EMP-106", "briefed": ["EMP-106"] }))).await;
+    let job = shift.job(WELD).await;
+    assert_eq!(
+        (job.signal, job.reasons),
+        (Signal::NotYet, vec!["Must not work until briefed: Renê Falcão.".into()])
+    );
+    shift.does(json!({ "type": "briefing.record", "permitId": WELD, "briefed": ["EMP-108"] })).await;
+    assert_eq!(shift.job(WELD).await.signal, Signal::GoOn);
 }
 
 #[tokio::test(start_paused = true)]

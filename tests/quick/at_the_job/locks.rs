@@ -1,3 +1,5 @@
+use aval_protocol::Signal;
+
 use super::*;
 
 fn removal(permit: &str, point: &str) -> Value {
@@ -77,4 +79,20 @@ async fn the_lock_of_someone_absent_takes_two_approvers_and_a_reason() {
     shift.cannot_sign(&["ana", "bruno"], remove(" "), "Reason").await;
     shift.signs(&["ana", "bruno"], remove("She went home")).await;
     assert_eq!(Vec::from_iter(shift.job(TANK).await.locks.iter().map(|it| &it.employee_id)), [PAULO]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn work_outside_a_space_does_not_go_on_with_no_lock_on() {
+    let shift = Shift::on(two_tanks(), 0).await;
+    shift.release("WP-1004").await;
+    shift.does(with(accept("WP-1004"), json!({ "by": "EMP-107" }))).await;
+    let job = shift.job("WP-1004").await;
+    assert!(
+        job.signal == Signal::NotYet && job.reasons[0].contains("lock is on: Lúcia"),
+        "{:?}",
+        job.reasons
+    );
+    shift.does(lock("WP-1004", "EMP-107", true)).await;
+    let job = shift.job("WP-1004").await;
+    assert_eq!((job.signal, job.reasons.len()), (Signal::GoOn, 0));
 }

@@ -37,8 +37,9 @@ pub(crate) fn ink(
     (before, own, after): (&[&str], &[String], &[&str]),
 ) {
     let words = Words(speech);
-    if before.len() + own.len() + after.len() == 0 {
-        return;
+    match before.len() + own.len() + after.len() {
+        0 => return,
+        lines => sheet.keep_together(lines),
     }
     sheet.heading(&words.of("inInk"));
     let key = |line: &&str| format!("paper.ink.{line}");

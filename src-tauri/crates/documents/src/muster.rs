@@ -38,9 +38,14 @@ fn begun(tenant: &Tenant, speech: &Speech<'_>, title: &str, muster: &Muster) -> 
         let attendants = job
             .crew
             .iter()
-            .filter(|it| it.is_attendant)
+            .filter(|it| {
+                it.is_attendant && job.inside.iter().all(|inside| inside.employee_id != it.employee_id)
+            })
             .map(|it| it.name.as_ref().unwrap_or(&it.employee_id));
-        let attendants = attendants.cloned().collect::<Vec<_>>().join(", ");
+        let mut attendants = attendants.cloned().collect::<Vec<_>>().join(", ");
+        if attendants.is_empty() && job.crew.iter().any(|it| it.is_attendant) {
+            attendants = speech.word("muster.unattended");
+        }
         let unknown = (!job.is_counted).then(|| (speech.word("muster.unknown"), String::new()));
         let inside = job.inside.iter().map(|it| {
             let found = it.found.then(|| format!("({})", speech.word("paper.found")));
@@ -161,6 +166,7 @@ pub fn handover(tenant: &Tenant, speech: &Speech<'_>, it: &Handover) -> Result<V
     section("paper.isolations", &columns, it.isolations.iter().map(isolation).collect());
     section("column.locks", &words.lock_columns(), it.locks.iter().map(|it| words.lock(it).into()).collect());
 
+    sheet.keep_together(2);
     sheet.heading(&words.of("inInk"));
     let lines = ["handover.given", "handover.taken"].map(|key| [speech.word(key)]);
     sheet.form(words.columns([(0.3, "meaning"), (0.25, "name"), (0.15, "time"), (0.3, "ink")]), lines);

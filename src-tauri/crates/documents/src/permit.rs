@@ -392,6 +392,7 @@ impl Pages<'_> {
         let workers = print.job.crew.iter().filter(|it| it.is_worker).count();
         let room = if self.is_over || !print.job.is_entered { 0 } else { workers.max(FEWEST_BLANK_ENTRIES) };
         if !stays.is_empty() || room > 0 {
+            self.sheet.keep_together(room.min(FEWEST_BLANK_ENTRIES));
             self.sheet.heading(&speech.word("paper.entries"));
             self.sheet.form(entry_columns(speech), stays.iter().map(row).chain(blanks(room)));
         }

@@ -148,6 +148,11 @@ impl Sheet {
         self.row(&[(1.0, text, style)]);
     }
 
+    /// Turns the page unless a heading and a form of so many rows fit.
+    pub(crate) fn keep_together(&mut self, rows: usize) {
+        self.reserve(40.0 + rows as f32 * (PEN_ROOM + BODY.size * LEADING + 3.5) + 16.0);
+    }
+
     pub(crate) fn heading(&mut self, text: &str) {
         self.space(9.0);
         self.reserve(60.0);

@@ -68,6 +68,10 @@ pub fn is_fire_watched(description: &Description, permit: &Permit) -> bool {
     description.vocabulary.work.is_fire_watched(permit.work.as_deref().unwrap_or_default())
 }
 
+pub fn is_under_fire_watch(description: &Description, permit: &Permit) -> bool {
+    permit.status == Some(HandedBack) && permit.inspected_at.is_none() && is_fire_watched(description, permit)
+}
+
 impl Job {
     /// An empty one if nothing has been recorded.
     pub fn of(db: Db<'_>, permit: &str) -> Result<Self, StoreError> {

@@ -149,6 +149,34 @@ impl Reads<'_> {
         ids.map(member).collect()
     }
 
+    /// Names whoever must not work yet. Outside a space no entry checks each person, so someone must be ready, and
+    /// any fire watch briefed, before it says to go on.
+    fn readiness(
+        &self,
+        permit: &Permit,
+        job: &Job,
+        names: &BTreeMap<String, String>,
+    ) -> (Signal, Vec<String>) {
+        let (crew, is_entered) =
+            (self.at_work(permit, job, names), is_entered(&self.bundle.description, permit));
+        let needs_lock = !is_entered && permit.isolation_points.as_ref().is_none_or(|it| !it.is_empty());
+        let lacks_lock = |it: &AtWork| needs_lock && it.is_worker && !it.has_lock_on;
+        let say = |code, lacks: &dyn Fn(&AtWork) -> bool| {
+            let people = Vec::from_iter(
+                crew.iter().filter(|it| lacks(it)).map(|it| it.name.as_ref().unwrap_or(&it.employee_id)),
+            );
+            (!people.is_empty()).then(|| self.speech().say(&Phrase::new(code).with("people", people)))
+        };
+        let mut watchers = crew.iter().filter(|it| it.is_fire_watch).peekable();
+        let is_ready = crew.iter().any(|it| it.is_worker && it.is_briefed && !lacks_lock(it))
+            && (watchers.peek().is_none() || watchers.any(|it| it.is_briefed));
+        let reasons = [say("job.unbriefed", &|it| !it.is_briefed), say("job.unlocked", &lacks_lock)];
+        (
+            if is_entered || is_ready { Signal::GoOn } else { Signal::NotYet },
+            reasons.into_iter().flatten().collect(),
+        )
+    }
+
     pub(super) fn fire_watch(&self, permit: &Permit, speech: &Speech<'_>) -> Option<FireWatch> {
         let description = &self.bundle.description;
         let is_owed = permit.status == Some(HandedBack) || permit.inspected_at.is_some();
@@ -251,10 +279,16 @@ impl Judge<'_> {
             }
             Some(HandedBack | Closed | Cancelled) => {
                 match fire_watch.filter(|it| it.inspected_at.is_none()) {
-                    Some(it) => (
-                        Signal::FireWatch,
-                        vec![speech.say(&Phrase::new("job.fireWatch").with("at", it.until))],
-                    ),
+                    Some(it) => {
+                        let mut troubles = reads.for_the_fire_watch(reads.charges(&job.id, judgement).await?);
+                        troubles.retain(|it| it.certain);
+                        let stays = Phrase::new("job.fireWatch").with("at", it.until);
+                        match Vec::from_iter(troubles.iter().flat_map(|it| &it.says).map(|it| speech.say(it)))
+                        {
+                            wrong if wrong.is_empty() => (Signal::FireWatch, vec![speech.say(&stays)]),
+                            wrong => (Signal::Stop, wrong),
+                        }
+                    }
                     None => (Signal::Over, vec![said("limited.status")]),
                 }
             }
@@ -269,7 +303,7 @@ impl Judge<'_> {
                     {
                         (Signal::NotYet, vec![said("no.uncounted")])
                     }
-                    Some(Accepted) if wrong.is_empty() => (Signal::GoOn, Vec::new()),
+                    Some(Accepted) if wrong.is_empty() => reads.readiness(permit, job, &judgement.names),
                     _ if wrong.is_empty() => (Signal::Stop, vec![said("watch.unjudged")]),
                     _ => (Signal::Stop, wrong),
                 }

@@ -3,18 +3,19 @@
 use aval_documents::{Handover, OpenPermit};
 use aval_engine::Phrase;
 use aval_protocol::PermitStatus::{Accepted, HandedBack, Released, Suspended};
-use aval_protocol::{Area, Isolation, Muster, MusterJob, Permit};
-use aval_register::job::{Job, is_entered};
+use aval_protocol::{Area, Isolation, IsolationState, Muster, MusterJob, Permit};
+use aval_register::job::{Job, is_entered, is_under_fire_watch};
 use aval_runtime::StoreError;
+use chrono::TimeDelta;
 use serde_json::json;
 
 use super::job::locks_of;
 use super::judgement::SHOWN_FOR;
-use super::reads::{BRIEF_PATIENCE, Reads};
+use super::reads::{BEGUN, BRIEF_PATIENCE, Reads};
 use crate::problem::{Outcome, Problem};
 
-/// What a muster may need, and what a handover lists.
-const BEGUN: [&str; 4] = ["RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK"];
+/// A permit that was closed this lately is on the handover while an isolation of its own is still in place.
+const LATELY: TimeDelta = TimeDelta::hours(24);
 
 fn has_begun(permit: &Permit) -> bool {
     matches!(permit.status, Some(Released | Accepted | Suspended | HandedBack) | None)
@@ -50,7 +51,7 @@ impl Reads<'_> {
             matches!(permit.status, Some(Accepted) | None)
                 || !job.inside.is_empty()
                 || job.needs_a_count(description, permit)
-                || own.fire_watch(permit, &speech).is_some_and(|it| it.inspected_at.is_none())
+                || is_under_fire_watch(description, permit)
         });
         let listed = json!({ "permits": Vec::from_iter(all.iter().map(|(_, permit)| permit)) });
         let names = tokio::time::timeout(BRIEF_PATIENCE, own.people_in(&listed)).await.unwrap_or_default();
@@ -97,10 +98,19 @@ impl Reads<'_> {
             }
             permits.push(OpenPermit { permit, remarks });
         }
+        // An isolation is removed only after its permit is closed.
+        let jobs = self.site.parts.store.quick().read(Job::active).await?;
+        let mut finished = own.finished_since(own.now - LATELY).await?;
+        finished.extend(jobs.iter().map(|it| it.id.clone()));
+        for id in finished.iter().filter(|id| permits.iter().all(|it| it.permit.id.as_ref() != Some(id))) {
+            let found = own.list::<Isolation>("isolation.search", json!({ "id": id })).await;
+            let is_in_place =
+                |it: &Isolation| matches!(it.state, Some(IsolationState::Applied | IsolationState::Verified));
+            isolations.extend(found.map_err(Problem::refused)?.into_iter().filter(is_in_place));
+        }
         let all = Vec::from_iter(permits.iter().map(|it| &it.permit));
         let mut names = own.people_in(&json!({ "permits": all, "isolations": isolations })).await;
         names.extend(own.all_areas().await.into_iter().flatten().filter_map(|it| it.id.zip(it.name)));
-        let jobs = self.site.parts.store.quick().read(Job::active).await?;
         Ok(Handover {
             muster: self.muster().await?,
             permits,

@@ -1,11 +1,13 @@
-//! What the journal says was done to a permit, as sentences.
+//! What the journal says was done to a permit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aval_engine::{Account, Instant, Phrase, Speech};
-use aval_protocol::HistoryLine;
-use aval_runtime::store::{RecordsWritten, Term};
+use aval_protocol::{HistoryLine, Isolation, IsolationState, PermitFile};
+use aval_register::typed;
+use aval_runtime::store::{RecordsWritten, Stream, Term};
 use serde::Deserialize;
+use serde_json::json;
 
 use super::reads::Reads;
 use crate::problem::Outcome;
@@ -23,6 +25,7 @@ const NOTED: [&str; 9] = [
     "no.suspensionUnconfirmed",
 ];
 pub(super) const STOPS: [&str; 2] = ["why.workPermit.suspend", "why.suspensionSent"];
+const FINISHES: [&str; 2] = ["why.workPermit.close", "why.workPermit.cancel"];
 /// The arguments that hold employee ids.
 const PEOPLE: [&str; 3] = ["person", "people", "leaves"];
 
@@ -59,6 +62,41 @@ impl Reads<'_> {
             Ok(found)
         });
         Ok(read.await?)
+    }
+
+    /// The permits that were closed or cancelled since then.
+    pub(super) async fn finished_since(&self, since: Instant) -> Outcome<BTreeSet<String>> {
+        let read = self.site.parts.store.reader().read(move |db| {
+            let mut found = BTreeSet::new();
+            for seq in db.entries_in(&Stream::Records, u64::MAX, i64::MAX as usize)? {
+                let entry = db.records_outline::<Outline>(seq)?;
+                if entry.header.at < since {
+                    break;
+                }
+                if entry.events.iter().any(|it| FINISHES.contains(&it.why.code.as_str())) {
+                    let records = db.records_entry(seq)?.events.into_iter().flat_map(|it| it.records);
+                    found.extend(records.filter_map(|it| it.topic));
+                }
+            }
+            Ok(found)
+        });
+        Ok(read.await?)
+    }
+
+    /// Gives each isolation that was removed the people who had applied and verified it, which its record then loses.
+    pub(super) async fn recall_who_isolated(&self, file: &mut PermitFile) -> Outcome<()> {
+        let (id, is_wanted) =
+            (file.permit.id.clone().unwrap_or_default(), |it: &str| it.starts_with("why.isolation."));
+        let written = self.written(&id, is_wanted, usize::MAX).await?;
+        let before = written.iter().flat_map(|(_, it)| &it.records).map(|it| typed::<Isolation>(&it.before));
+        let before = Vec::from_iter(before.filter(|it| it.applied_by.is_some()));
+        for own in file.isolations.iter_mut().filter(|it| it.state == Some(IsolationState::Removed)) {
+            if let Some(was) = before.iter().find(|it| it.id == own.id) {
+                (own.applied_by, own.verified_by) = (was.applied_by.clone(), was.verified_by.clone());
+            }
+        }
+        file.names.extend(self.people_in(&json!({ "isolations": file.isolations })).await);
+        Ok(())
     }
 
     async fn worded(

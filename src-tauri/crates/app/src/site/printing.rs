@@ -51,6 +51,7 @@ impl Reads<'_> {
             return Err(Problem::refused(Phrase::new("no.printUnread").with("why", problem)));
         }
         file.analyses.retain(|analysis| analysis.status == Some(AnalysisStatus::Approved));
+        own.recall_who_isolated(&mut file).await?;
         let (releases, job) = (self.releases_of(id).await?, Box::pin(own.job_view(id)).await?);
         let (check, _) =
             Box::pin(own.judge(None, TimeDelta::zero()).await?.afresh(id, Moment::InForce)).await?;

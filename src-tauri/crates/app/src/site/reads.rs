@@ -21,6 +21,7 @@ use crate::views::{Scene, records};
 use crate::words::speech;
 
 pub(super) const OPEN: [&str; 3] = ["RELEASED", "ACCEPTED", "SUSPENDED"];
+pub(super) const BEGUN: [&str; 4] = ["RELEASED", "ACCEPTED", "SUSPENDED", "HANDED_BACK"];
 
 /// How long a connection is given, where others must not be kept waiting for it.
 pub(super) const BRIEF_PATIENCE: std::time::Duration = std::time::Duration::from_secs(2);

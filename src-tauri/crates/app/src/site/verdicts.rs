@@ -126,6 +126,17 @@ impl Reads<'_> {
         Ok(charges)
     }
 
+    /// While hot work cools, only bad air is still held against it, and whatever is in doubt.
+    pub(super) fn for_the_fire_watch(&self, mut charges: Charges) -> Vec<Trouble> {
+        let is_of_a_gas = |rule: &str| self.bundle.description.gases().any(|(_, limits)| limits.rule == rule);
+        charges.troubles.retain(|it| !it.certain || (it.stops && is_of_a_gas(&it.rule)));
+        for it in charges.troubles.iter_mut().filter(|it| it.certain) {
+            it.stops = false;
+            it.says.push(Phrase::new("watch.airAtFireWatch"));
+        }
+        charges.troubles
+    }
+
     async fn last_release(&self, id: &str) -> Outcome<Option<(Execution, Arc<aval_engine::Bundle>)>> {
         let id = id.to_owned();
         let Some(it) = self.site.parts.store.reader().read(move |db| last_release(db, &id, true)).await?

@@ -7,15 +7,15 @@ use std::sync::{Arc, PoisonError};
 use aval_engine::bundle::Moment;
 use aval_engine::{Cause, Failure, Language, Phrase, Query};
 use aval_protocol::AlertView;
-use aval_register::job::Job;
-use aval_register::{Alert, Sighting, Trouble, clear_others, note_sighting, open_alerts};
+use aval_register::job::{Job, is_under_fire_watch};
+use aval_register::{Alert, Sighting, Trouble, clear_others, note_sighting, open_alerts, typed};
 use chrono::TimeDelta;
 use futures::future::join_all;
 use serde_json::{Value, json};
 
 use super::judged::Judgement;
 use super::judgement::Judge;
-use super::reads::{BRIEF_PATIENCE, OPEN};
+use super::reads::{BEGUN, BRIEF_PATIENCE, OPEN};
 use super::verdicts::{BLIND, Charges, is_in_force};
 use super::{Reads, Site};
 use crate::access::Caller;
@@ -146,11 +146,11 @@ impl Site {
 }
 
 impl Reads<'_> {
-    /// The error says why there is no list, and whether that is only for lack of patience.
+    /// With those under fire watch. The error says why there is no list, and whether that is only for lack of patience.
     pub(super) async fn open_permits(&self, round: Round) -> Result<BTreeSet<String>, (Phrase, bool)> {
         let query = Query {
-            fields: ["status"].into_iter().collect(),
-            ..self.query("workPermit.search", json!({ "status": OPEN }))
+            fields: ["status", "work", "inspectedAt"].into_iter().collect(),
+            ..self.query("workPermit.search", json!({ "status": BEGUN }))
         };
         let source = self.tenant.connection(&query.capability, aval_engine::Duty::Primary);
         let found = match source.filter(|_| round != Round::Patient) {
@@ -161,7 +161,10 @@ impl Reads<'_> {
             }
         };
         // A remote system may ignore the filter on status.
-        let is_open = |permit: &&Value| permit["status"].as_str().is_none_or(|status| OPEN.contains(&status));
+        let is_open = |permit: &&Value| {
+            permit["status"].as_str().is_none_or(|status| OPEN.contains(&status))
+                || is_under_fire_watch(&self.bundle.description, &typed(permit))
+        };
         let found = found.map_err(|why| (why, false))?;
         Ok(records(&found)
             .iter()
@@ -214,8 +217,10 @@ impl Judge<'_> {
         let (reads, judgement) = (self.reads, self.permit(id, Moment::InForce).await?);
         let mut charges = reads.charges(id, &judgement).await?;
         let status = judgement.permit["status"].as_str();
-        // A permit that is not open is watched only for whoever is inside under it.
-        if status.is_some_and(|it| !OPEN.contains(&it)) {
+        // A permit that is not open is watched only for its fire watch, and for whoever is inside under it.
+        if is_under_fire_watch(&reads.bundle.description, &typed(&judgement.permit)) {
+            charges.troubles = reads.for_the_fire_watch(std::mem::take(&mut charges));
+        } else if status.is_some_and(|it| !OPEN.contains(&it)) {
             charges.troubles.clear();
         }
         if is_occupied && status.is_some_and(|it| it != "ACCEPTED") && charges.stopping().next().is_none() {
