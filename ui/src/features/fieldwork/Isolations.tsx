@@ -160,7 +160,8 @@ function IsolationDialog({ id, file, act, isolation, onClose }: DialogProps): Re
   return (
     <ChangeDialog
       {...dialog}
-      draft={draft}
+      // A removal has nothing to type. Its draft only lets a retry be known for one.
+      draft={act === "REMOVED" ? { ...draft, restoredFrom: null } : draft}
       edited={{
         now: (
           <div>

@@ -11,6 +11,7 @@ import { ChangeDialog, type Closing, ReasonChange } from "@/records/ChangeDialog
 import { FieldInputs } from "@/records/described/FieldInputs";
 import { useFields } from "@/records/described/kinds";
 import { tidied, type Values } from "@/records/described/values";
+import { useJob } from "@/records/job/useJob";
 import { type Picked, PersonPicker } from "@/records/people/PersonPicker";
 import { standingAlerts } from "@/records/permits/standing";
 import { useSession } from "@/session/SessionProvider";
@@ -194,6 +195,9 @@ export function HandBackDialog({
 
 export function CloseDialog({ id, onClose }: LifeProps): ReactElement {
   const { t } = useTranslation();
+  const owners = (useJob(id).job?.locks ?? []).map(({ name, employeeId, permitId }) =>
+    permitId === id ? (name ?? employeeId) : `${name ?? employeeId} (${permitId})`,
+  );
   return (
     <ChangeDialog
       title={t("permit.close.title", { permit: id })}
@@ -201,6 +205,11 @@ export function CloseDialog({ id, onClose }: LifeProps): ReactElement {
       change={() => ({ type: "workPermit.close", id })}
       onClose={onClose}
     >
+      {owners.length > 0 && (
+        <Notice tone="UNKNOWN" icon="lock">
+          {t("permit.close.locks", { names: owners.join(", ") })}
+        </Notice>
+      )}
       <p>{t("permit.close.consequence")}</p>
     </ChangeDialog>
   );

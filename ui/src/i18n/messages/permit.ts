@@ -141,6 +141,7 @@ export const en = {
   close: {
     title: "Close {{permit}}",
     consequence: "It cannot be opened again. Its records are kept.",
+    locks: "Personal locks are still on: {{names}}. Closing does not take them off.",
     action: "Close permit",
   },
   cancel: {
@@ -302,6 +303,7 @@ export const ptBR: typeof en = {
   close: {
     title: "Encerrar {{permit}}",
     consequence: "Ela não poderá ser reaberta. Os registros ficam guardados.",
+    locks: "Ainda há cadeados individuais colocados: {{names}}. Encerrar não os retira.",
     action: "Encerrar permissão",
   },
   cancel: {
