@@ -30,6 +30,7 @@ test("a desk and a phone run a confined-space job from briefing to closing", asy
     for (const name of [ATTENDANT, SUPERVISOR]) await job.permits.tick(name);
     await job.permits.submit("Accept permit");
     await expect(job.word).toHaveText("Go on");
+    await expect(job.why).toContainText(`Must not work until briefed: ${WORKER}`);
     await expect(job.entrant(WORKER)).toContainText("Not briefed");
     await phone.button("Brief…").tap();
     await job.permits.tick(WORKER);
@@ -125,9 +126,20 @@ test("hot work closes only after its fire watch has stayed and inspected", async
   const [job, { permits }] = [new JobPage(phone), new JobPage(desk)];
   await addCrewAccount(aval, "rene", "Renê Falcão", "EMP-108");
   await aval.release("WP-1003");
-  await aval.change("ana", { type: "workPermit.accept", id: "WP-1003", by: "EMP-106" });
+  await aval.change("ana", {
+    type: "workPermit.accept",
+    id: "WP-1003",
+    by: "EMP-106",
+    briefed: ["EMP-106"],
+  });
   await job.scan(server, "WP-1003");
   await job.signIn("rene");
+  await expect(job.word).toHaveText("Not yet");
+  for (const act of ["Record gas test…", "Stop work"])
+    await expect(phone.button(act)).toBeEnabled();
+  await phone.button("Brief…").tap();
+  for (const box of await phone.dialog.getByRole("checkbox").all()) await box.check();
+  await job.permits.submit("Record briefing");
   await expect(job.word).toHaveText("Go on");
   await job.permits.handBack();
   await expect(job.word).toHaveText("Fire watch");
@@ -233,5 +245,110 @@ test("a phone that is cut off never says go on, and loses nothing", async ({
     // The phone knows the server's time only to within one answer's delay.
     expect(Date.parse(since)).toBeGreaterThan(cutAt - HOUR_MS);
     expect(Date.parse(since)).toBeLessThanOrEqual(keptBy);
+  });
+});
+
+test("what one user left unsent stops the work for the next user of the phone", async ({
+  aval,
+  server,
+  phone,
+}) => {
+  const { page } = phone;
+  const job = new JobPage(phone);
+  const permitId = "WP-1002";
+  await aval.release(permitId);
+  await aval.change("ana", { type: "workPermit.accept", id: permitId, by: "EMP-101" });
+  await aval.change("ana", { type: "lock.record", permitId, employeeId: "EMP-103", on: true });
+  await job.scan(server, permitId);
+  await job.signIn("ana");
+  await job.enter(WORKER);
+
+  await page.context().setOffline(true);
+  await phone.button("Stop work").tap();
+  await job.permits.submit("Stop now");
+  await phone.button("Silence").tap();
+  await phone.button("Someone found inside…").tap();
+  await phone.dialog.getByLabel("Name").fill("A firefighter");
+  await job.permits.submit("Record and stop");
+  await phone.button("Sign out").tap();
+  await expect(job.word).toHaveCount(0);
+  await page.goto("about:blank");
+  await page.context().setOffline(false);
+  await job.scan(server, permitId);
+  await expect(page.getByText("2 records from a job are still on this device.")).toBeVisible();
+  await job.signIn("carla");
+
+  await expect(job.word).toHaveText("Stop");
+  await expect(job.why).toContainText(/ana stopped the work.*not been sent/);
+  await expect(job.why).toContainText(`Get them out: ${WORKER}, A firefighter`);
+  await expect(job.entrant("A firefighter")).toContainText("To be sent");
+  await phone.audit();
+  await phone.photograph("left-unsent");
+
+  await test.step("the next user sends them, and only then do they leave the phone", async () => {
+    await expect(phone.button("Stop work")).toBeEnabled();
+    await phone.button("Send in my name").tap();
+    await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(0);
+    await expect(job.word).toHaveText("Stop");
+    await expect(job.why).not.toContainText("not been sent");
+    await expect(job.entrant("A firefighter")).toContainText("Found inside");
+  });
+});
+
+test("a small phone shows each bar, each namesake and each bad value", async ({
+  aval,
+  server,
+  phone,
+}) => {
+  const { page } = phone;
+  const job = new JobPage(phone);
+  const permitId = "WP-1002";
+  await page.setViewportSize({ width: 360, height: 640 });
+  await addCrewAccount(aval, "marcia", ATTENDANT, "EMP-102");
+  await aval.release(permitId);
+  await aval.change("ana", { type: "workPermit.accept", id: permitId, by: "EMP-101" });
+  await aval.change("ana", { type: "lock.record", permitId, employeeId: "EMP-103", on: true });
+
+  await test.step("another crew's permit is not to be worked on", async () => {
+    await job.scan(server, "WP-1003");
+    await job.signIn("marcia");
+    await expect(page.getByRole("heading", { name: "Do not work on WP-1003" })).toBeVisible();
+    await expect(phone.link("Open permit")).toHaveCount(0);
+    await phone.photograph("unseen");
+  });
+
+  await test.step("an emptied space is not green until it is tested again", async () => {
+    await job.scan(server, permitId);
+    await job.enter(WORKER);
+    await job.exit(WORKER);
+    await expect(job.word).toHaveText("No entry yet");
+    await expect(job.why).toContainText(/test/i);
+    await phone.photograph("no-entry");
+  });
+
+  await test.step("a bad value is marked before it is saved, and a complaint is in view", async () => {
+    await phone.button("Record gas test…").tap();
+    await job.permits.typeReadings({ h2s: 40 });
+    await phone.dialog.getByRole("textbox", { name: "Detector" }).fill("DG");
+    await phone.dialog.getByLabel("Point").scrollIntoViewIfNeeded();
+    await expect(phone.dialog.getByText("Outside the limits: get everyone out")).toBeInViewport();
+    await phone.button("Record test").tap();
+    await expect(phone.dialog.locator(".react-aria-FieldError")).toBeInViewport({ ratio: 0.9 });
+    await phone.photograph("bad-value");
+    await phone.button("Go back").tap();
+  });
+
+  await test.step("two people under one name come out one by one", async () => {
+    const found = { type: "entry.record", permitId, direction: "IN", found: true } as const;
+    for (const name of ["bombeiro", "bombeiro"]) await aval.change("ana", { ...found, name });
+    const rows = job.entrant("bombeiro");
+    await expect(rows).toHaveCount(2);
+    await rows.last().getByRole("button", { name: "Out" }).tap();
+    await expect(rows.last()).toContainText("Outside");
+    await expect(rows.first()).toContainText("Found inside");
+    await expect(job.permits.section("Who is inside")).toContainText("1 inside");
+    await phone.photograph("namesakes");
+    await rows.first().getByRole("button", { name: "Out" }).tap();
+    await expect(job.permits.section("Who is inside")).toContainText("Nobody inside");
   });
 });

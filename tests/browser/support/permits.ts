@@ -141,6 +141,9 @@ export class Permits {
     if (point !== undefined) await this.form.getByLabel("Point").selectOption(point);
     await this.typeReadings(readings);
     await this.pickDetector();
+    // The last tester is offered only if they are on the crew.
+    if ((await this.form.getByRole("textbox", { name: "Tested by" }).inputValue()) === "")
+      await this.pick("Tested by", "Conceição");
     await this.form.getByLabel("bump-tested").check();
     await this.submit("Record test");
   }

@@ -17,6 +17,12 @@ export function Form({ blocked, onSubmit, ...props }: Props): ReactElement {
   return (
     <AriaForm
       {...props}
+      // Focus brings the input into view, and not the complaint that then appears under it.
+      onInvalid={({ currentTarget: form }) =>
+        requestAnimationFrame(() =>
+          form.querySelector("[data-invalid]")?.scrollIntoView({ block: "nearest" }),
+        )
+      }
       onSubmit={(event) => {
         event.preventDefault();
         // React passes the event up from a dialog opened inside another form.

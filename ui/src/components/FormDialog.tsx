@@ -22,6 +22,8 @@ interface Props {
   progress?: { isPending: boolean; error: Error | null };
   /** Why it cannot be sent now, if it cannot. */
   obstacle?: ReactElement;
+  /** Stays in view with the buttons, and does not keep it from being sent. */
+  warning?: ReactNode;
   /** Goes before the button that sends it. */
   otherAction?: ReactNode;
   onSubmit: () => void;
@@ -76,6 +78,7 @@ export function FormDialog(props: Props): ReactElement {
           <Fragment key={draft?.round}>{props.children}</Fragment>
         </div>
         <div className="change-actions stack padded">
+          {props.warning}
           <ErrorNotice error={refused ? null : error} />
           {obstacle}
           <div className="row end">

@@ -24,6 +24,7 @@ interface Props extends Closing {
   wide?: boolean;
   draft?: DraftHandle;
   edited?: Edited;
+  warning?: ReactNode;
   /** Gives the same change until something is typed, so that a retry is known for one. */
   change: () => RecordChange;
   /** Changes to make first. */

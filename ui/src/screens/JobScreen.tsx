@@ -4,7 +4,7 @@ import { Link, useParams, useSearch } from "@tanstack/react-router";
 import { type ReactElement, useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { isPassing } from "@/backend";
+import { hasCode, isPassing } from "@/backend";
 import { Button } from "@/components/Button";
 import { DialogAlerts } from "@/components/Modal";
 import { ModeLabel } from "@/components/ModeLabel";
@@ -21,7 +21,7 @@ import { Emergency } from "@/features/job/Emergency";
 import { FireWatch } from "@/features/job/FireWatch";
 import { Hazards } from "@/features/job/Hazards";
 import { hasLocks, lacksLock, Locks } from "@/features/job/Locks";
-import { OutboxNotices } from "@/features/job/OutboxNotices";
+import { LeftUnsent, OutboxNotices } from "@/features/job/OutboxNotices";
 import { Retest } from "@/features/job/Retest";
 import { shownSignal } from "@/features/job/signal";
 import { StopWork } from "@/features/job/StopWork";
@@ -65,6 +65,11 @@ function JobPage({ id }: { id: string }): ReactElement {
   const keeper = useKeeper(id, job);
   const alarm = useAlarm(job);
   useStayOpen(job !== undefined);
+  const isUnseen = job === undefined && hasCode(query.error, "NOT_FOUND");
+
+  // What was said of this job would be taken for the next one's.
+  const { outbox } = useSession();
+  useEffect(() => () => outbox.forgetRemarks(), [outbox]);
 
   // Why it stopped, and who is inside, are at the top.
   const scroller = useRef<HTMLDivElement>(null);
@@ -88,8 +93,12 @@ function JobPage({ id }: { id: string }): ReactElement {
         <div className="job-scroller" ref={scroller}>
           {job === undefined ? (
             <div className="job-body stack">
-              <h1>{t("job.unknown", { permit: id })}</h1>
-              {query.isError ? (
+              <h1>{t(isUnseen ? "job.unseen.title" : "job.unknown", { permit: id })}</h1>
+              {isUnseen ? (
+                <Notice tone="FAILED" role="alert">
+                  {t("job.unseen.advice")}
+                </Notice>
+              ) : query.isError ? (
                 <Failure error={query.error} onRetry={query.refetch} />
               ) : (
                 <Loading />
@@ -101,7 +110,7 @@ function JobPage({ id }: { id: string }): ReactElement {
               <Body job={job} keeper={keeper} />
             </>
           )}
-          <Footer id={id} />
+          <Footer id={isUnseen ? undefined : id} />
         </div>
         <div
           className="job-notices stack tight"
@@ -141,6 +150,7 @@ function Body({ job, keeper }: { job: Job; keeper: Keeper }): ReactElement {
             {alarm}
           </Notice>
         ))}
+      <LeftUnsent job={job} />
       {may.includes("workPermit.accept") && (
         <Button variant="primary" isDisabled={!isCurrent} onPress={() => setOpen("accept")}>
           {t("permit.offer.accept")}

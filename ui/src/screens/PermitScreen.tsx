@@ -118,7 +118,7 @@ function PermitPage({ id, file, job, jobError }: PageProps): ReactElement {
       <NextAction
         id={id}
         file={file}
-        watched={job?.signal === "FIRE_WATCH"}
+        watched={job?.fireWatch?.inspectedAt === null}
         alerts={<AlertList alerts={file.alerts} place="permit" />}
         links={
           <>

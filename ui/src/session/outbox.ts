@@ -18,6 +18,10 @@ export interface Kept {
   name?: string;
   /** Of a reading that this device dated: the last time that the server had given it. */
   earliest?: string;
+  /** Of an exit by one of several namesakes: when the one whom it takes out went in. */
+  since?: string;
+  /** The `once` of another user's act, which this one sends in its place. */
+  copyOf?: string;
   refusal?: string;
 }
 
@@ -30,6 +34,8 @@ export interface Contents {
   kept: Kept[];
   /** Since this sign-in, in order. It only grows. */
   made: Made[];
+  /** What other users of this device have left unsent, in order. */
+  left: Kept[];
   /** The device would not store one of them, so a reload would lose it. */
   unstored: boolean;
 }
@@ -73,7 +79,7 @@ export function isRefusal(error: unknown): error is Error {
 
 /** One person's urgent acts at one site, kept until the server has made or refused each. */
 export class Outbox {
-  private held: Contents = { kept: [], made: [], unstored: false };
+  private held: Contents = { kept: [], made: [], left: [], unstored: false };
   private sending = false;
   private readonly listeners = new Set<() => void>();
 
@@ -82,6 +88,7 @@ export class Outbox {
     private readonly user: string,
   ) {
     this.held.kept = this.withStored();
+    this.held.left = this.leftByOthers();
   }
 
   readonly contents = (): Contents => this.held;
@@ -91,11 +98,17 @@ export class Outbox {
     return () => this.listeners.delete(listener);
   };
 
-  keep(act: Pick<Kept, "permitId" | "change" | "name" | "earliest">): void {
+  keep(act: Pick<Kept, "permitId" | "change" | "name" | "earliest" | "since" | "copyOf">): void {
     const { tenant, user } = this;
     const keptMs = Math.max(Date.now(), (this.held.kept.at(-1)?.keptMs ?? 0) + 1);
     const kept = { ...act, tenant, user, keptMs, once: newCallId() };
     this.store(kept, [...this.held.kept, kept]);
+  }
+
+  /** Sends another user's act as this one's. Theirs stays on the device until the server has it. */
+  takeOver({ permitId, change, name, earliest, once }: Kept): void {
+    if (this.held.kept.some(({ copyOf }) => copyOf === once)) return;
+    this.keep({ permitId, change, name, earliest, copyOf: once });
   }
 
   resend(act: Kept): void {
@@ -106,6 +119,10 @@ export class Outbox {
     this.remove(act, this.held.made);
   }
 
+  forgetRemarks(): void {
+    this.update({ made: this.held.made.map((each) => ({ ...each, remark: null })) });
+  }
+
   forgetRemark(act: Made): void {
     const { made } = this.held;
     this.update({ made: made.map((each) => (each === act ? { ...each, remark: null } : each)) });
@@ -113,6 +130,9 @@ export class Outbox {
 
   /** Sends what waits, in order, and another tab's too. It ends at the first that goes unanswered. */
   async flush(send: Send): Promise<void> {
+    // Another user may be signed in, in another tab.
+    const left = this.leftByOthers();
+    if (JSON.stringify(left) !== JSON.stringify(this.held.left)) this.update({ left });
     if (this.sending) return;
     this.sending = true;
     try {
@@ -122,6 +142,8 @@ export class Outbox {
       for (let act = this.next(failed); act !== undefined; act = this.next(failed)) {
         try {
           const { remark } = await send(act);
+          const { copyOf } = act;
+          if (copyOf !== undefined) attempt(() => localStorage.removeItem(PREFIX + copyOf));
           this.remove(act, [...this.held.made, { ...act, remark }]);
         } catch (error) {
           if (isPassing(error)) return;
@@ -150,6 +172,12 @@ export class Outbox {
     return [...kept, ...others].sort((one, other) => one.keptMs - other.keptMs);
   }
 
+  private leftByOthers(): Kept[] {
+    return storedActs(this.tenant)
+      .filter(({ user, copyOf }) => user !== this.user && copyOf === undefined)
+      .sort((one, other) => one.keptMs - other.keptMs);
+  }
+
   private replace(act: Kept): void {
     this.store(
       act,
@@ -168,7 +196,8 @@ export class Outbox {
   private remove({ once }: Kept, made: Made[]): void {
     attempt(() => localStorage.removeItem(PREFIX + once));
     const kept = this.held.kept.filter((each) => each.once !== once);
-    this.update({ kept, made, unstored: this.held.unstored && kept.length > 0 });
+    const unstored = this.held.unstored && kept.length > 0;
+    this.update({ kept, made, left: this.leftByOthers(), unstored });
   }
 
   private update(changed: Partial<Contents>): void {

@@ -7,11 +7,14 @@ import type { Field as Described, GasTest, PermitFile } from "@/backend";
 import { Checkbox } from "@/components/Checkbox";
 import { Field } from "@/components/Field";
 import { MomentField } from "@/components/MomentField";
+import { Notice } from "@/components/Notice";
 import { Select } from "@/components/Select";
+import { useSettled } from "@/components/useSettled";
 import { ChangeDialog, type Closing } from "@/records/ChangeDialog";
 import { FieldInputs } from "@/records/described/FieldInputs";
 import { askedFields, including, named, useFields, useNeeds } from "@/records/described/kinds";
 import { tidied, type Values } from "@/records/described/values";
+import { outsideLimits } from "@/records/job/pending";
 import type { Keeper } from "@/records/job/useKeeper";
 import { PersonPicker, type Picked, picked } from "@/records/people/PersonPicker";
 import { pointDue } from "@/records/permits/readings";
@@ -21,6 +24,8 @@ import { dayOf } from "@/time/wallClock";
 
 /** No listed point is named so, since the register trims their names. */
 const ELSEWHERE = " ";
+
+const BETWEEN_KEYS_MS = 600;
 
 const BUMP = "bumpTestedOn";
 const HANDLED = ["permitId", "point", "at", "testedBy", BUMP];
@@ -64,7 +69,7 @@ interface Props extends Closing {
 export function GasTestForm({ id, file, keeper, ...closing }: Props): ReactElement {
   const { t } = useTranslation();
   const { account, site, seesOwn } = useSession();
-  const { gasPoints = [], work } = file.permit;
+  const { gasPoints = [], crew = [], work } = file.permit;
   const needs = useNeeds(work);
   const { gases, others } = useGasFields();
   const asksBump = named(useFields("gasTest"), BUMP) !== undefined;
@@ -75,14 +80,15 @@ export function GasTestForm({ id, file, keeper, ...closing }: Props): ReactEleme
   const instruments = others.filter(({ refers }) => refers !== null).map(({ name }) => name);
   const self =
     account.employeeId === null ? undefined : { id: account.employeeId, name: account.name };
+  const lastTester = crew.find(({ employeeId }) => employeeId === last?.testedBy)?.employeeId;
   const draft = useDraft<Taken>(
     ["gasTest", id],
     {
-      listed: pointDue(gasPoints, file.gasTests) ?? ELSEWHERE,
+      listed: pointDue(gasPoints, file.gasTests, now()) ?? ELSEWHERE,
       typed: "",
       values: Object.fromEntries(instruments.map((name) => [name, last?.[name] ?? undefined])),
       justNow: true,
-      tester: seesOwn ? self : (picked(last?.testedBy, file.names) ?? self),
+      tester: seesOwn ? self : (picked(lastTester, file.names) ?? self),
     },
     dated,
   );
@@ -95,6 +101,14 @@ export function GasTestForm({ id, file, keeper, ...closing }: Props): ReactEleme
     draft.value.bumped ??
     (last?.[BUMP] === day && instruments.every((name) => values[name] === last[name]));
   const setValues = (values: Values): void => draft.edit({ values, readAt: readAt ?? now() });
+  // Settled, or the "2" of every "20.9" would cry wolf.
+  const outside = useSettled(
+    gases
+      .filter((gas) => outsideLimits(values, [gas]).length > 0)
+      .map(({ label }) => label)
+      .join(", "),
+    BETWEEN_KEYS_MS,
+  );
 
   function test(): GasTest & Values {
     return {
@@ -113,6 +127,13 @@ export function GasTestForm({ id, file, keeper, ...closing }: Props): ReactEleme
       draft={draft}
       title={t("fieldwork.gas.title", { permit: id })}
       action={t("fieldwork.gas.action")}
+      warning={
+        outside !== "" && (
+          <Notice tone="FAILED" role="alert">
+            <strong>{t("fieldwork.gas.outside", { gases: outside })}</strong>
+          </Notice>
+        )
+      }
       unready={
         gases.some(({ name }) => values[name] !== undefined)
           ? undefined

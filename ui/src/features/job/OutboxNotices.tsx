@@ -6,6 +6,7 @@ import { Details } from "@/components/Details";
 import { Notice } from "@/components/Notice";
 import { useFields } from "@/records/described/kinds";
 import type { Values } from "@/records/described/values";
+import type { Job } from "@/records/job/useJob";
 import type { Kept } from "@/session/outbox";
 import { useSession } from "@/session/SessionProvider";
 import { useOutbox } from "@/session/useOutbox";
@@ -72,6 +73,39 @@ export function OutboxNotices(): ReactElement {
         </Notice>
       )}
     </>
+  );
+}
+
+/** What others left unsent on this device. It can be sent from here, and never discarded. */
+export function LeftUnsent({ job }: { job: Job }): ReactElement | null {
+  const { t } = useTranslation();
+  const { outbox, mayChange } = useSession();
+  const acts = job.left.map(({ act }) => act);
+  if (acts.length === 0) return null;
+  const users = [...new Set(acts.map(({ user }) => user))].join(", ");
+  const sendable = acts.filter(({ change }) => mayChange.includes(change.type));
+
+  function send(): void {
+    for (const act of sendable) {
+      const { change, user } = act;
+      if (change.type !== "workPermit.suspend") outbox.takeOver(act);
+      else {
+        const reason = t("job.left.reason", { user, reason: change.reason });
+        outbox.takeOver({ ...act, change: { ...change, reason } });
+      }
+    }
+  }
+
+  return (
+    <Notice tone="FAILED">
+      <div className="stack tight">
+        <strong>{t("job.left.advice", { users })}</strong>
+        {acts.map((act) => (
+          <Act key={act.once} act={act} />
+        ))}
+        {sendable.length > 0 && <Button onPress={send}>{t("job.left.send")}</Button>}
+      </div>
+    </Notice>
   );
 }
 

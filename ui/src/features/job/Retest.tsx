@@ -8,6 +8,7 @@ import { Status } from "@/components/Status";
 import { useFields } from "@/records/described/kinds";
 import { outsideLimits } from "@/records/job/pending";
 import type { Job } from "@/records/job/useJob";
+import { inOrderOf } from "@/records/permits/readings";
 import { ReadingsTable } from "@/records/permits/ReadingsTable";
 import { remaining } from "@/time/remaining";
 import { useFormat } from "@/time/useFormat";
@@ -20,7 +21,7 @@ export function Retest({ job, onRecord }: { job: Job; onRecord: () => void }): R
   const { t } = useTranslation();
   const gases = useFields("gasTest").filter(({ gas }) => gas !== null);
   const mayRecord = job.may.includes("gasTest.record");
-  const rows = job.gasTests.map((test) => {
+  const rows = inOrderOf(job.permit.gasPoints ?? [], job.gasTests).map((test) => {
     const outside = outsideLimits(test, gases);
     return { test, outside, failed: outside.length > 0, standing: null };
   });

@@ -16,6 +16,7 @@ const SHAPES: Record<Shown, IconName> = {
   STOP: "stop",
   CUT_OFF: "warning",
   JUDGING: "clock",
+  NO_ENTRY: "warning",
   NOT_YET: "clock",
   FIRE_WATCH: "eye",
   OVER: "dash",
@@ -50,7 +51,9 @@ export function Reasons({ job, failure }: { job: Job; failure: Error | null }): 
   const served = shown === job.signal;
   const reasons = [
     ...job.halts.map((halt) => t(`job.halt.${halt}`)),
-    ...(served ? job.reasons : []),
+    ...job.left.map(({ halt, act }) => t(`job.left.${halt}`, { user: act.user })),
+    ...(shown === "NO_ENTRY" ? job.entryBars : []),
+    ...(served || shown === "NO_ENTRY" ? job.reasons : []),
     ...(shown === "JUDGING" ? [t("job.judging")] : []),
     ...(isCurrent ? [] : [t(shown === "STOP" ? "job.cutOff.stopped" : "job.cutOff.advice")]),
     ...(failure === null ? [] : [failure.message]),
@@ -61,8 +64,10 @@ export function Reasons({ job, failure }: { job: Job; failure: Error | null }): 
         <p className="job-get-out">{t("job.getOut", { names: inside.map(nameOf).join(", ") })}</p>
       )}
       {served && shown !== "GO_ON" && reasons.length === 0 && <p>{job.headline}</p>}
-      {reasons.map((reason) => (
-        <p key={reason}>{reason}</p>
+      {[...new Set(reasons)].map((reason) => (
+        <p key={reason} className={shown === "GO_ON" ? "job-caveat" : undefined}>
+          {reason}
+        </p>
       ))}
       <h1>{[id, permit.title, area].filter(Boolean).join(" · ")}</h1>
     </section>

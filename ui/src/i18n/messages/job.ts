@@ -4,11 +4,16 @@ export const en = {
   verdict: "May the work go on?",
   why: "Why",
   unknown: "It is not known yet whether {{permit}} holds.",
+  unseen: {
+    title: "Do not work on {{permit}}",
+    advice: "This account cannot see that permit, or it does not exist. Ask the supervisor.",
+  },
   unread: "Who is inside, and whose lock is on, could not be read.",
   signal: {
     GO_ON: "Go on",
     STOP: "Stop",
     NOT_YET: "Not yet",
+    NO_ENTRY: "No entry yet",
     FIRE_WATCH: "Fire watch",
     OVER: "Work is over",
     CUT_OFF: "Cut off",
@@ -23,6 +28,14 @@ export const en = {
     stop: "The work was stopped from this device.",
     found: "Someone was found inside.",
     reading: "A gas reading is outside its limits.",
+  },
+  left: {
+    stop: "{{user}} stopped the work on this device, and that has not been sent.",
+    found: "{{user}} found someone inside, and that has not been sent.",
+    reading: "{{user}} took a gas reading outside its limits, and that has not been sent.",
+    advice: "Left unsent by {{users}}. The desk may not know: tell the supervisor.",
+    send: "Send in my name",
+    reason: "Left unsent by {{user}}: {{reason}}",
   },
   cutOff: {
     advice:
@@ -173,11 +186,16 @@ export const ptBR: typeof en = {
   verdict: "O trabalho pode seguir?",
   why: "Por quê",
   unknown: "Ainda não se sabe se a {{permit}} está valendo.",
+  unseen: {
+    title: "Não trabalhe na {{permit}}",
+    advice: "Esta conta não pode ver essa permissão, ou ela não existe. Fale com o supervisor.",
+  },
   unread: "Não foi possível ler quem está dentro, nem os cadeados.",
   signal: {
     GO_ON: "Siga",
     STOP: "Pare",
     NOT_YET: "Ainda não",
+    NO_ENTRY: "Não entre ainda",
     FIRE_WATCH: "Vigia de incêndio",
     OVER: "Trabalho terminado",
     CUT_OFF: "Sem conexão",
@@ -192,6 +210,14 @@ export const ptBR: typeof en = {
     stop: "O trabalho foi parado por este aparelho.",
     found: "Alguém foi encontrado dentro.",
     reading: "Uma leitura de gás está fora dos limites.",
+  },
+  left: {
+    stop: "{{user}} parou o trabalho neste aparelho, e isso não foi enviado.",
+    found: "{{user}} encontrou alguém dentro, e isso não foi enviado.",
+    reading: "{{user}} fez uma leitura de gás fora dos limites, e isso não foi enviado.",
+    advice: "Deixado sem envio por {{users}}. A central pode não saber: avise o supervisor.",
+    send: "Enviar em meu nome",
+    reason: "Deixado sem envio por {{user}}: {{reason}}",
   },
   cutOff: {
     advice:

@@ -11,6 +11,7 @@ const GASES = [newField({ name: "x", label: "X", holds: "number", gas: { rule: "
 const VIEW = {
   at: at(6),
   inside: [{ employeeId: "E1", name: "Eva", since: at(5), found: false }],
+  crew: [],
   gasTests: [],
 } as Partial<JobView> as JobView;
 
@@ -38,4 +39,28 @@ test.each([
 ])("a reading of %d is never taken as judged", (x, halts) => {
   const test = { point: "top", x };
   expect(after({ type: "gasTest.record", test })).toMatchObject({ halts, unjudged: true });
+});
+
+test("an exit takes out one of two namesakes, even once the view has it", () => {
+  const inside = [1, 2].map((n) => ({ employeeId: "E1", name: null, since: at(n), found: true }));
+  const exits = [{ change: { ...EXIT, at: at(7) }, since: at(1) } as Kept];
+  for (const listed of [inside, inside.slice(1)])
+    expect(withPending({ ...VIEW, inside: listed }, exits, GASES).inside).toEqual(inside.slice(1));
+});
+
+test("of what another user left unsent, only the dangers count", () => {
+  const changes: Urgent[] = [
+    { ...EXIT, at: at(7) },
+    ...[1, 10].map((x) => ({ type: "gasTest.record" as const, test: { point: "top", x } })),
+    { ...EXIT, employeeId: "A rescuer", direction: "IN", found: true },
+    { type: "workPermit.suspend", id: "P", reason: "" },
+  ];
+  const job = withPending(
+    VIEW,
+    [],
+    GASES,
+    changes.map((change) => ({ change }) as Kept),
+  );
+  expect(job.left.map(({ halt }) => halt)).toEqual(["reading", "found", "stop"]);
+  expect(job.inside.map(({ employeeId }) => employeeId)).toEqual(["E1", "A rescuer"]);
 });

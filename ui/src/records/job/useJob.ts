@@ -49,7 +49,7 @@ export function useJob(id: string): { job: Job | undefined; query: UseQueryResul
   const language = useLanguage();
   useEffect(() => void refetch({ cancelRefetch: false }), [language, refetch]);
 
-  const { kept, made } = useOutbox();
+  const { kept, made, left } = useOutbox();
   const gasFields = useFields("gasTest");
   const isFresh = useFresh(data?.askedMs ?? 0);
   const isCurrent = useCutOff() === null && isFresh && !query.isError;
@@ -57,8 +57,9 @@ export function useJob(id: string): { job: Job | undefined; query: UseQueryResul
 
   const { view, askedMs, offsetMs } = data;
   const acts = [...made.slice(data.made), ...kept].filter(({ permitId }) => permitId === id);
+  const ofOthers = left.filter(({ permitId }) => permitId === id);
   return {
-    job: { ...withPending(view, acts, gasFields), id, isCurrent, askedMs, offsetMs },
+    job: { ...withPending(view, acts, gasFields, ofOthers), id, isCurrent, askedMs, offsetMs },
     query,
   };
 }

@@ -7,7 +7,7 @@ export interface Keeper {
   /** The server's time, as well as this device can tell. */
   now: () => string;
   /** Dates it, unless it has a time, and puts it in the outbox. `name` is of whom it is about. */
-  keep: (change: Urgent, name?: string) => void;
+  keep: (change: Urgent, name?: string, since?: string) => void;
 }
 
 /** Before the job's first answer the server's clock is unknown, so it is left to date the act. */
@@ -20,10 +20,10 @@ export function useKeeper(permitId: string, job: Job | undefined): Keeper {
     ).toISOString();
   return {
     now,
-    keep: (change, name) => {
+    keep: (change, name, since) => {
       const at = job && now();
       if (change.type !== "gasTest.record") {
-        outbox.keep({ permitId, name, change: { ...change, at } });
+        outbox.keep({ permitId, name, since, change: { ...change, at } });
       } else if (change.test.at === undefined) {
         const test = { ...change.test, at };
         outbox.keep({ permitId, change: { ...change, test }, earliest: job?.at });
