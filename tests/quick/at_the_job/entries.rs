@@ -127,6 +127,11 @@ async fn a_late_retest_bars_entry_to_an_empty_space_and_suspends_one_with_someon
         "{alerts:?}"
     );
 
+    // A later emergency is not hidden behind it.
+    shift.wait(1).await;
+    shift.does(with(passing("WP-1001", "A painter", "IN"), json!({ "found": true }))).await;
+    assert_eq!(shift.site.watch(Language::English).await.unwrap()[0].permit_id, "WP-1001");
+
     shift.cannot(passing(NEXT_TANK, INES, "IN"), "top").await;
     shift.refresh(NEXT_TANK).await;
     shift.does(passing(NEXT_TANK, INES, "IN")).await;

@@ -16,7 +16,7 @@ impl Reads<'_> {
         Ok(self.alert_views(&self.open_alerts().await?))
     }
 
-    /// Each open alert, with whether its permit has been stopped. It names who is inside now, and then comes first.
+    /// Each open alert, with whether its permit has been stopped. Those that name who is inside now come first, newest first.
     pub(super) async fn open_alerts(&self) -> Outcome<Vec<(Alert, bool)>> {
         let is_ours = kept_by(&self.tenant, "workPermit").is_none();
         let read = self.site.parts.store.quick().read(move |db| {
@@ -28,9 +28,9 @@ impl Reads<'_> {
                 alert
                     .says
                     .extend(job.map(|it| Phrase::new("watch.inside").with("people", it.names_inside())));
-                all.push((job.is_none(), (alert, is_stopped)));
+                all.push((job.map(|_| alert.raised_at), (alert, is_stopped)));
             }
-            all.sort_by_key(|(is_empty, _)| *is_empty);
+            all.sort_by_key(|(raised_with_someone_inside, _)| std::cmp::Reverse(*raised_with_someone_inside));
             Ok(all.into_iter().map(|(_, it)| it).collect())
         });
         Ok(read.await?)
