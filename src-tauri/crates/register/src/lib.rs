@@ -35,7 +35,7 @@ mod unreadable;
 mod witness;
 
 pub use alerts::{Alert, Sighting, Trouble, clear_others, note_sighting, open_alerts};
-pub use changes::{replaced, shareable, steps_from};
+pub use changes::{in_place, replaced, shareable, steps_from};
 pub use copies::{copies, copy_id};
 pub use damage::{InDoubt, put_in_doubt};
 pub use demo::{DEMO_PASSPHRASE, PastJob, demo_in_two, demo_site, furnish_demo};

@@ -3,7 +3,8 @@
 use aval_documents::{Handover, OpenPermit};
 use aval_engine::Phrase;
 use aval_protocol::PermitStatus::{Accepted, HandedBack, Released, Suspended};
-use aval_protocol::{Area, Isolation, IsolationState, Muster, MusterJob, Permit};
+use aval_protocol::{Area, Isolation, Muster, MusterJob, Permit};
+use aval_register::in_place;
 use aval_register::job::{Job, is_entered, is_under_fire_watch};
 use aval_runtime::StoreError;
 use chrono::TimeDelta;
@@ -104,9 +105,7 @@ impl Reads<'_> {
         finished.extend(jobs.iter().map(|it| it.id.clone()));
         for id in finished.iter().filter(|id| permits.iter().all(|it| it.permit.id.as_ref() != Some(id))) {
             let found = own.list::<Isolation>("isolation.search", json!({ "id": id })).await;
-            let is_in_place =
-                |it: &Isolation| matches!(it.state, Some(IsolationState::Applied | IsolationState::Verified));
-            isolations.extend(found.map_err(Problem::refused)?.into_iter().filter(is_in_place));
+            isolations.extend(found.map_err(Problem::refused)?.into_iter().filter(|it| in_place(it.state)));
         }
         let all = Vec::from_iter(permits.iter().map(|it| &it.permit));
         let mut names = own.people_in(&json!({ "permits": all, "isolations": isolations })).await;

@@ -31,7 +31,7 @@ fn records_at(db: Db<'_>, permit: &Permit, point: &str) -> Result<Vec<Isolation>
     Ok(records)
 }
 
-fn in_place(state: Option<IsolationState>) -> bool {
+pub fn in_place(state: Option<IsolationState>) -> bool {
     matches!(state, Some(IsolationState::Applied | IsolationState::Verified))
 }
 

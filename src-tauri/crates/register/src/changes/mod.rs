@@ -18,7 +18,7 @@ use aval_protocol::{AnyChange, RecordChange};
 
 pub use self::crew::replaced;
 use self::entries::Passing;
-pub use self::isolations::shareable;
+pub use self::isolations::{in_place, shareable};
 pub use self::life::steps_from;
 pub(crate) use self::life::suspend_all;
 use crate::ledger::{Done, Ledger, Verdict, no};

@@ -3,11 +3,10 @@ import type { ReactElement } from "react";
 import { useTranslation } from "react-i18next";
 
 import { readBase64, saveFile, type StepReport } from "@/backend";
-import { Button } from "@/components/Button";
 import { Field } from "@/components/Field";
 import { FormDialog } from "@/components/FormDialog";
-import { Modal } from "@/components/Modal";
 import { Notice } from "@/components/Notice";
+import { DownloadOutcome } from "@/records/DownloadOutcome";
 import { useSession } from "@/session/SessionProvider";
 import { useDraft } from "@/session/useDraft";
 
@@ -35,20 +34,8 @@ export function SaveDialog({ scenario, seen, onClose }: Props): ReactElement {
   const title = t("simulator.save.title");
 
   if (save.isSuccess) {
-    return (
-      <Modal title={title} onClose={onClose}>
-        <div className="stack padded">
-          <Notice tone="DONE" icon="check" role="status">
-            {t("exports.saved", { path: save.data.path ?? save.data.name })}
-          </Notice>
-          <div className="row end">
-            <Button autoFocus onPress={onClose}>
-              {t("common.close")}
-            </Button>
-          </div>
-        </div>
-      </Modal>
-    );
+    const saved = { ...save.data, path: save.data.path ?? save.data.name };
+    return <DownloadOutcome title={title} saved={saved} onClose={onClose} />;
   }
   return (
     <FormDialog
